@@ -1,0 +1,5 @@
+"""`python -m mdlgui` is the `mdlgui` command."""
+
+from mdlgui.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,125 @@
+"""The options that describe an Experiment, shared by the commands."""
+
+import argparse
+import csv
+from dataclasses import fields, replace
+from typing import Any
+
+from mdlgui.cli.reading_options import add_reading_options, read_options
+from mdlgui.engine.candidates import parameters_of
+from mdlgui.engine.criteria import CRITERIA
+from mdlgui.engine.errors import InputError
+from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
+from mdlgui.engine.models import FAMILIES, family_named
+from mdlgui.engine.schemes import SCHEMES
+from mdlgui.engine.scores import SCORES
+
+
+def names(text: str) -> tuple[str, ...]:
+    """A list separated by commas; a name that holds a comma goes in double quotes."""
+    return tuple(name.strip() for name in next(csv.reader([text], skipinitialspace=True), []) if name.strip())
+
+
+def _prior(text: str) -> tuple[float, float]:
+    try:
+        alpha, beta = map(float, text.split(","))
+    except ValueError:
+        raise argparse.ArgumentTypeError("write two numbers, ALPHA,BETA, such as 0.005,11.1") from None
+    return alpha, beta
+
+
+def add_data_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("columns and rows")
+    group.add_argument("--target", metavar="C", help="the column to predict, by name or 1-based number")
+    group.add_argument("--features", metavar="A,B", type=names, help="the input columns")
+    group.add_argument("--ignore", metavar="A,B", type=names, help="columns that are not inputs")
+    group.add_argument("--task", type=str.lower, choices=["regression", "classification"])
+    group.add_argument("--scale", type=str.lower, choices=["none", "standard", "minmax", "pixels"])
+    group.add_argument(
+        "--missing", type=str.lower, choices=["drop", "impute"], help="rows with missing inputs"
+    )
+    group.add_argument("--subsample", metavar="N", type=int, help="use N random rows")
+    group.add_argument("--split-column", metavar="C", help="the column that marks training rows; '' for none")
+    add_reading_options(parser)
+    group = parser.add_argument_group("generated data")
+    group.add_argument("--rows", metavar="N", type=int)
+    group.add_argument("--noise", metavar="SD", type=float)
+    group.add_argument("--data-seed", metavar="S", type=int)
+    group.add_argument("--order", metavar="K", type=int, help="the true order of builtin:polynomial")
+
+
+def add_experiment_options(parser: argparse.ArgumentParser) -> None:
+    add_data_options(parser)
+    listing = "; ".join(
+        f"{f.name} ({', '.join(p.name for p in parameters_of(f))})" for f in FAMILIES.values()
+    )
+    group = parser.add_argument_group("models")
+    group.add_argument(
+        "--model",
+        nargs="+",
+        action="append",
+        metavar=("NAME", "PARAM=VALUES"),
+        help=f"repeatable. VALUES: 3, 1,3,5, 1..10 or 1e-8..1e2:30 (log-spaced). Models: {listing}",
+    )
+    group = parser.add_argument_group("validation")
+    group.add_argument("--cv", metavar="SCHEME", type=str.lower, help=f"{', '.join(SCHEMES)}; as in kfold:10")
+    group.add_argument("--seed", type=int, help="of the splits and of stochastic models (default 0)")
+    group.add_argument("--repeats", metavar="R", type=int)
+    group.add_argument("--no-shuffle", dest="shuffle", action="store_false", default=None)
+    group.add_argument(
+        "--sample-splits", metavar="N", type=int, help="N random splits of an exhaustive scheme"
+    )
+    group.add_argument("--score", type=str.lower, choices=list(SCORES))
+    group.add_argument("--test", metavar="DATA", help="a final test set, matched by column name")
+    group.add_argument("--test-share", metavar="F", type=float, help="put this share aside as the test set")
+    group.add_argument("--nested", metavar="K", type=int, help="nested cross-validation with K outer folds")
+    group = parser.add_argument_group("criteria")
+    group.add_argument(
+        "--criteria",
+        metavar="A,B",
+        type=lambda text: names(text.lower()),
+        help=f"from cv, {', '.join(CRITERIA)} (default: all that are cheap)",
+    )
+    group.add_argument("--prior", metavar="ALPHA,BETA", type=_prior, help="fixed precisions for the evidence")
+    group.add_argument("--bits-per-weight", metavar="B", type=float, help="of the textbook code (default 8)")
+    group.add_argument("--textbook-form", choices=["count", "l1", "l2"], help="M·B, B·|w|₁ or B·|w|₂²")
+    group.add_argument(
+        "--textbook-ridge", action="store_true", default=None, help="add λ|w|² to its data part"
+    )
+    group.add_argument("--asymptotic-prior", action="store_true", default=None, help="add −log₂ p(w)")
+
+
+def data_ref(source: str, arguments: argparse.Namespace) -> DataRef:
+    given = {name: getattr(arguments, name, None) for name in ("rows", "noise", "order")}
+    given["seed"] = getattr(arguments, "data_seed", None)
+    options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    return DataRef(source, read_options(arguments), GeneratorOptions(**options))
+
+
+def experiment_changes(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The Experiment's fields that the options set, other than its data."""
+    given = {item.name: getattr(arguments, item.name, None) for item in fields(Experiment)}
+    changes = {name: value for name, value in given.items() if value is not None and name != "data"}
+    if "test" in changes:
+        changes["test"] = DataRef(changes["test"], read_options(arguments))
+    if getattr(arguments, "model", None):
+        changes["models"] = tuple(_grid(words) for words in arguments.model)
+    return changes
+
+
+def experiment_from(arguments: argparse.Namespace) -> Experiment:
+    return replace(Experiment(data_ref(arguments.data, arguments)), **experiment_changes(arguments))
+
+
+def _grid(words: list[str]) -> ModelGrid:
+    name, *settings = " ".join(words).split()
+    grid = ModelGrid(family_named(name).name)
+    for word in settings:
+        key, equals, values = word.partition("=")
+        key = key.lower().replace("-", "_")
+        if not (key and equals and values):
+            raise InputError(f"After --model {name}, write PARAM=VALUES with no spaces, not '{word}'.")
+        if key in dict(grid.settings):
+            raise InputError(f"{key} is given twice for {name}. List its values once, as in {key}=1,2,3.")
+        grid = grid.with_setting(key, values)
+    return grid

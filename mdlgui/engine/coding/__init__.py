@@ -1,0 +1,1 @@
+"""The entropy coders behind the bit counts."""

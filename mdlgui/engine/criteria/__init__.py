@@ -1,0 +1,22 @@
+"""The registry of criteria other than cross-validation, in the order they are computed and shown."""
+
+from mdlgui.engine.criteria.asymptotic import Asymptotic
+from mdlgui.engine.criteria.criterion import Criterion
+from mdlgui.engine.criteria.evidence import Evidence
+from mdlgui.engine.criteria.information import Aic, Bic
+from mdlgui.engine.criteria.prequential import Prequential
+from mdlgui.engine.criteria.textbook import Textbook
+from mdlgui.engine.criteria.two_part import TwoPart
+
+CRITERIA: dict[str, Criterion] = {
+    criterion.name: criterion
+    for criterion in (
+        Aic(),
+        Bic(),
+        TwoPart(),
+        Evidence(),
+        Textbook(),
+        Asymptotic(),
+        Prequential(),
+    )
+}

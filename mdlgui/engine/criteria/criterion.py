@@ -1,0 +1,78 @@
+"""What a criterion is: a way to score candidates from their fit to all rows, in named parts."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.dataset import Dataset
+from mdlgui.engine.experiment import Experiment
+from mdlgui.engine.fitting import Fitted, output_blocks
+from mdlgui.engine.models.family import Family
+from mdlgui.engine.monitor import SILENT, Monitor
+from mdlgui.engine.parameters import Params
+from mdlgui.engine.storable import storable
+
+
+@storable("assessment")
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """`parts` add up to `total`. `details` are other numbers worth keeping, such as a chosen precision."""
+
+    total: float
+    parts: dict[str, float]
+    details: dict[str, float] = field(default_factory=dict)
+
+
+@storable("unavailable")
+@dataclass(frozen=True)
+class Unavailable:
+    reason: str
+
+
+ON_REQUEST = Unavailable("It takes a while for this model, so it runs only on request (--criteria).")
+
+
+@dataclass(frozen=True, eq=False)
+class FittedGrid:
+    """The candidates of one grid that could be fitted to all rows of `data`."""
+
+    experiment: Experiment
+    data: Dataset
+    family: Family
+    grid: Sequence[Params]
+    fits: Sequence[Fitted]
+    monitor: Monitor = SILENT
+
+    @cached_property
+    def losses(self) -> Array:
+        """(candidates,): the sum of squared errors, or for classes −ln of the likelihood."""
+        data, total = self.data, np.zeros(len(self.fits))
+        for rows, outputs in output_blocks(self.family, self.fits, data.x, len(data.classes), self.monitor):
+            if data.classes:
+                given = outputs[:, np.arange(outputs.shape[1]), data.y[rows]].astype(float)
+                total -= np.log(np.maximum(given, np.finfo(float).eps)).sum(axis=1)
+            else:
+                errors = outputs - data.y[rows]
+                total += np.einsum("cn,cn->c", errors, errors)
+        return total
+
+
+class Criterion(ABC):
+    name: str
+    title: str
+    unit: str
+    formula: str
+    higher_is_better: bool = False
+    json_keys: Mapping[str, str]  # key in a candidate's JSON -> "total" or the name of a part
+
+    @abstractmethod
+    def assess(self, fitted: FittedGrid, monitor: Monitor) -> Sequence[Assessment | Unavailable]:
+        """One answer per fit."""
+
+    def cheap(self, fitted: FittedGrid) -> bool:
+        """Whether it runs without being asked for by name."""
+        return True

@@ -1,0 +1,55 @@
+"""The description length of hand exercises: B bits per weight plus the sum of squared errors.
+
+It adds bits to squared units, so it is a true code length only for σ² = 1 / (2 ln 2).
+"""
+
+import math
+from typing import cast
+
+import numpy as np
+
+from mdlgui.engine.criteria.criterion import Assessment, Criterion, FittedGrid, Unavailable
+from mdlgui.engine.models.family import Weighted
+from mdlgui.engine.monitor import Monitor
+
+
+class Textbook(Criterion):
+    name = "textbook"
+    title = "Textbook MDL"
+    unit = ""
+    formula = (
+        "M·B + Σ(t − y)² for M weights of B bits (or B·‖w‖₁, or B·‖w‖₂², in place of M·B); "
+        "for classes, −log₂ L replaces the squared errors. Lower is better."
+    )
+    json_keys = {
+        "textbook": "total",
+        "textbook_model": "model",
+        "textbook_data": "data",
+    }
+
+    def assess(self, fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unavailable]:
+        experiment, family = fitted.experiment, fitted.family
+        if not isinstance(fitted.fits[0].model, Weighted):
+            return [Unavailable(f"{family.title} has no weights to price.")] * len(fitted.fits)
+        if fitted.data.classes and not family.probabilistic:
+            return [Unavailable(f"{family.title} gives no probabilities to price its errors.")] * len(
+                fitted.fits
+            )
+        answers: list[Assessment | Unavailable] = []
+        for params, fit, loss in zip(fitted.grid, fitted.fits, fitted.losses.tolist(), strict=True):
+            model = cast(Weighted, fit.model)
+            weights = model.flat_weights()
+            if experiment.textbook_form == "count":
+                size = float(len(weights))
+            else:
+                size = float(
+                    np.sum(np.abs(weights) ** (1 if experiment.textbook_form == "l1" else 2), dtype=float)
+                )
+            misfit = loss / math.log(2) if fitted.data.classes else loss
+            if experiment.textbook_ridge:
+                misfit += params.get("l2", 0) * float(
+                    np.sum(weights[~model.intercept_mask()] ** 2, dtype=float)
+                )
+            parts = {"model": experiment.bits_per_weight * size, "data": misfit}
+            answers.append(Assessment(sum(parts.values()), parts))
+        return answers

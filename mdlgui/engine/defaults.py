@@ -1,0 +1,34 @@
+"""The models and the scheme that suit a Dataset, for a user who has chosen neither."""
+
+import numpy as np
+
+from mdlgui.engine.dataset import Dataset
+from mdlgui.engine.experiment import ModelGrid
+from mdlgui.engine.routes import shape_of
+
+
+def default_models(data: Dataset) -> tuple[ModelGrid, ...]:
+    shape = shape_of(data)
+    numbers_only = not any(item.levels for item in data.inputs)
+    if data.classes:
+        if shape.images or shape.rows * shape.inputs > 2_000_000:
+            return (ModelGrid.of("least-squares", l2="0.01..1e5:8"),)
+        if shape.inputs <= 2 and numbers_only and shape.rows <= 5000:
+            return (ModelGrid.of("logistic", degree="1..8", l2="0.01"),)
+        return (ModelGrid.of("logistic", l2="0.001..1000:13"),)
+    if shape.inputs == 1 and numbers_only:
+        sample = data.x[:10_000, 0]
+        distinct = len(np.unique(sample[~np.isnan(sample)]))
+        highest = max(1, min(10, distinct - 1, data.rows - data.rows // 10 - 2))
+        return (ModelGrid.of("polynomial", degree=f"0..{highest}"),)
+    return (ModelGrid.of("linear", l2="0.001..1e4:22"),)
+
+
+def default_scheme(data: Dataset) -> str:
+    folds = 10 if data.rows * len(data.inputs) <= 2_000_000 else 5
+    if data.classes:
+        counts = np.bincount(data.y)
+        rarest = int(counts[counts > 0].min())
+        if rarest >= 3:
+            return f"stratified:{min(folds, rarest) if rarest >= folds or rarest < 5 else 5}"
+    return f"kfold:{folds}" if data.rows >= 2 * folds else "loo"

@@ -1,0 +1,114 @@
+"""The Experiment: everything the user has chosen, as one frozen value.
+
+It is the undo entry, the heart of a project, a lesson's preset and what the command line parses to.
+A field left at None is guessed from the data; `study.prepare` fills the guesses in.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from mdlgui.engine.storable import storable
+
+Task: TypeAlias = Literal["regression", "classification"]
+Scale: TypeAlias = Literal["none", "standard", "minmax", "pixels"]
+
+
+@storable("read-options")
+@dataclass(frozen=True)
+class ReadOptions:
+    """Overrides of the reader's guesses. `kinds` pairs column names with the kind to read them as."""
+
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    header: bool | None = None
+    skip_rows: int | None = None
+    sheet: str | None = None
+    transpose: bool = False
+    missing_marks: tuple[str, ...] = ()
+    not_missing: tuple[str, ...] = ()
+    kinds: tuple[tuple[str, str], ...] = ()
+
+
+@storable("generator-options")
+@dataclass(frozen=True)
+class GeneratorOptions:
+    """Settings of generated data; None is the generator's own default."""
+
+    rows: int | None = None
+    noise: float | None = None
+    seed: int = 0
+    order: int = 3
+
+
+@storable("data-ref")
+@dataclass(frozen=True)
+class DataRef:
+    """Where a table comes from: a path, `builtin:NAME`, or the `pasted` cells under any name."""
+
+    source: str = "builtin:sine"
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    generator: GeneratorOptions = field(default_factory=GeneratorOptions)
+    pasted: str | None = field(default=None, repr=False)
+
+
+@storable("point-edit")
+@dataclass(frozen=True)
+class PointEdit:
+    """A row changed on the plot. A row past the table's end is new; no `cells` means deleted."""
+
+    row: int
+    cells: tuple[tuple[str, float], ...] = ()
+
+
+@storable("model-grid")
+@dataclass(frozen=True)
+class ModelGrid:
+    """A family and, per parameter, its values as typed: ("degree", "1..10")."""
+
+    family: str
+    settings: tuple[tuple[str, str], ...] = ()
+
+    @staticmethod
+    def of(family: str, **settings: str) -> "ModelGrid":
+        return ModelGrid(family, tuple(settings.items()))
+
+    def with_setting(self, name: str, text: str) -> "ModelGrid":
+        """Empty text returns the parameter to its default."""
+        settings = dict(self.settings) | {name: text.strip()}
+        return ModelGrid(self.family, tuple(item for item in settings.items() if item[1]))
+
+
+@storable("experiment")
+@dataclass(frozen=True)
+class Experiment:
+    data: DataRef = field(default_factory=DataRef)
+    edits: tuple[PointEdit, ...] = ()
+    target: str | None = None
+    features: tuple[str, ...] | None = None
+    ignore: tuple[str, ...] = ()
+    task: Task | None = None
+    scale: Scale | None = None
+    missing: Literal["drop", "impute"] | None = None
+    subsample: int | None = None
+
+    test: DataRef | None = None
+    split_column: str | None = None  # marks the training rows; "" for no such column
+    test_share: float = 0.0  # put aside before the selection
+
+    models: tuple[ModelGrid, ...] | None = None
+
+    cv: str | None = None
+    seed: int = 0
+    repeats: int = 1
+    shuffle: bool = True
+    sample_splits: int | None = None  # a random sample of an exhaustive scheme's splits
+    score: str | None = None
+    nested: int | None = None
+
+    criteria: tuple[str, ...] | None = None  # None: all that are cheap
+    prior: tuple[float, float] | None = None  # the evidence's α and β
+    bits_per_weight: float = 8.0  # the textbook code's B
+    textbook_form: Literal["count", "l1", "l2"] = "count"
+    textbook_ridge: bool = False
+    asymptotic_prior: bool = False

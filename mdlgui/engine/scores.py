@@ -1,0 +1,134 @@
+"""The scores that candidates can be judged by.
+
+A score is a function of a tally: sums over rows, which add up across blocks and across splits.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.errors import InputError
+from mdlgui.engine.experiment import Task
+
+
+@dataclass(frozen=True)
+class Score:
+    """`tally(y, outputs)` maps (rows,) and (candidates, rows[, classes]) to (candidates, sums).
+
+    `value` maps (..., sums) to (...). A score that is not `per_row`, a mean over rows, makes no sense
+    on one or two rows, so leave-out schemes compute it once on the pooled predictions.
+    Regression tallies are given `y` and `outputs` less a common centre, which keeps R² accurate.
+    """
+
+    name: str
+    title: str
+    formula: str
+    task: Task
+    tally: Callable[[Array, Array], Array]
+    value: Callable[[Array], Array]
+    higher_is_better: bool = False
+    per_row: bool = True
+    needs_probabilities: bool = False
+
+    @property
+    def sign(self) -> float:
+        """Multiplying by it makes lower better."""
+        return -1.0 if self.higher_is_better else 1.0
+
+
+def _with_count(total: Array, rows: int, *others: float) -> Array:
+    return np.stack(np.broadcast_arrays(total.astype(float), float(rows), *others), axis=-1)
+
+
+def _squared(y: Array, outputs: Array) -> Array:
+    errors = outputs - y
+    return _with_count(np.einsum("cn,cn->c", errors, errors), len(y), y.sum(), float(y @ y))
+
+
+def _absolute(y: Array, outputs: Array) -> Array:
+    return _with_count(np.abs(outputs - y).sum(axis=1), len(y))
+
+
+def _mistakes(y: Array, outputs: Array) -> Array:
+    return _with_count((outputs.argmax(axis=2) != y).sum(axis=1), len(y))
+
+
+def _surprise(y: Array, outputs: Array) -> Array:
+    tiny = np.finfo(float).eps
+    given = np.clip(outputs[:, np.arange(len(y)), y].astype(float), tiny, 1 - tiny)
+    return _with_count(-np.log(given).sum(axis=1), len(y))
+
+
+def _per_class(y: Array, outputs: Array) -> Array:
+    """Hits, predictions and actual rows of each class, side by side."""
+    classes = outputs.shape[2]
+    return np.array(
+        [
+            np.concatenate([np.bincount(part, minlength=classes) for part in (y[guess == y], guess, y)])
+            for guess in outputs.argmax(axis=2)
+        ],
+        dtype=float,
+    )
+
+
+def _mean(tally: Array) -> Array:
+    mean: Array = tally[..., 0] / tally[..., 1]
+    return mean
+
+
+def _r_squared(tally: Array) -> Array:
+    spread = tally[..., 3] - tally[..., 2] ** 2 / tally[..., 1]
+    explained: Array = 1 - tally[..., 0] / np.where(spread > 1e-12 * tally[..., 3], spread, np.nan)
+    return explained
+
+
+def _class_mean(top: Array, bottom: Array) -> Array:
+    mean: Array = (top / np.maximum(bottom, 1)).sum(axis=-1) / (bottom > 0).sum(axis=-1)
+    return mean
+
+
+def _balanced_accuracy(tally: Array) -> Array:
+    hits, _, actual = np.split(tally, 3, axis=-1)
+    return _class_mean(hits, actual)
+
+
+def _macro_f(tally: Array) -> Array:
+    hits, predicted, actual = np.split(tally, 3, axis=-1)
+    return _class_mean(2 * hits, predicted + actual)
+
+
+_ALL = (
+    Score("mse", "MSE", "Mean squared error: Σ(t − y)² / N, in squared target units.", "regression",
+          _squared, _mean),
+    Score("rmse", "RMSE", "Root mean squared error: √(Σ(t − y)² / N), in target units.", "regression",
+          _squared, lambda tally: np.sqrt(_mean(tally)), per_row=False),
+    Score("mae", "MAE", "Mean absolute error: Σ|t − y| / N, in target units.", "regression",
+          _absolute, _mean),
+    Score("r2", "R²", "Share of variance explained: 1 − Σ(t − y)² / Σ(t − mean t)².", "regression",
+          _squared, _r_squared, higher_is_better=True, per_row=False),
+    Score("error", "error rate", "Wrong predictions / all predictions.", "classification",
+          _mistakes, _mean),
+    Score("accuracy", "accuracy", "Right predictions / all predictions.", "classification",
+          _mistakes, lambda tally: 1 - _mean(tally), higher_is_better=True),
+    Score("balanced-accuracy", "balanced accuracy", "The mean of the classes' recalls.", "classification",
+          _per_class, _balanced_accuracy, higher_is_better=True, per_row=False),
+    Score("macro-f", "macro F", "The mean over classes of 2·TP / (2·TP + FP + FN).", "classification",
+          _per_class, _macro_f, higher_is_better=True, per_row=False),
+    Score("log-loss", "log loss", "−Σ ln p(actual class) / N, in nats.", "classification",
+          _surprise, _mean, needs_probabilities=True),
+)  # fmt: skip
+SCORES = {score.name: score for score in _ALL}
+
+
+def score_for(name: str | None, task: Task) -> Score:
+    """The named score; by default the mean squared error or the error rate."""
+    fitting = {key: score for key, score in SCORES.items() if score.task == task}
+    if name is None:
+        return next(iter(fitting.values()))
+    if name.lower() not in fitting:
+        raise InputError(
+            f"'{name}' is not a score for {task}. Choose from {', '.join(fitting)}.", "validation"
+        )
+    return fitting[name.lower()]

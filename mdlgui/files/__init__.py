@@ -1,0 +1,1 @@
+"""Reading data, and writing projects, reports and scripts. No Qt."""

@@ -1,0 +1,3 @@
+"""The version of MDL Lab."""
+
+__version__ = "1.0.0"

@@ -1,0 +1,30 @@
+"""Settings and fixtures for every test."""
+
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def one_blas_thread():
+    """Tests run in parallel processes on small matrices, where BLAS threads only fight each other."""
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1):
+        yield
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """The folder of public teaching files, which are not part of the project."""
+    folder = os.environ.get("MDLGUI_REAL_DATA")
+    if not folder:
+        pytest.skip("MDLGUI_REAL_DATA is not set")
+    return Path(folder)
