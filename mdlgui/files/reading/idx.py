@@ -1,0 +1,100 @@
+"""IDX, the format of MNIST and Fashion-MNIST: one file of images and one of their labels."""
+
+import math
+import re
+import struct
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.errors import InputError
+from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.table import Column, Table
+from mdlgui.files.reading.content import read_bytes
+from mdlgui.files.reading.limits import check_size
+
+# train-images-idx3-ubyte.gz, t10k-labels.idx1-ubyte, emnist-digits-test-images-idx3-ubyte, ...
+_NAME = re.compile(r"(?P<set>.*?)[-_.]?(?P<part>images|labels)[-_.]idx[13][-_.]ubyte(\.gz)?", re.IGNORECASE)
+_TEST = re.compile("t10k|test")
+
+
+def has_idx_name(path: Path) -> bool:
+    return _NAME.fullmatch(path.name) is not None
+
+
+def read_idx(path: Path, monitor: Monitor) -> Table:
+    """A folder or one of its training files gives the training set with its test set; a test file, itself."""
+    named = None if path.is_dir() else _NAME.fullmatch(path.name)
+    folder = path.parent if named else path
+    sets = _sets_in(folder)
+    if named:
+        chosen = named["set"].lower()
+        sets.setdefault(chosen, {})[named["part"].lower()] = path
+    else:
+        choices = [key for key in sets if not _TEST.search(key)] or list(sets)
+        if len(choices) != 1:
+            found = "several sets of images" if choices else "no IDX files such as train-images-idx3-ubyte"
+            raise InputError(f"{folder} is a folder with {found}. Open one file in it.")
+        chosen = choices[0]
+    table = _read_set(folder.resolve().name, sets[chosen], monitor.part(0, 0.85))
+    for key, files in sets.items():
+        if key != chosen and _TEST.sub("train", key) == chosen:
+            test = _read_set(f"{table.name} ({key})", files, monitor.part(0.85, 1))
+            if test.image_shape != table.image_shape:
+                raise InputError(f"The training and test images in {folder} differ in size.")
+            return replace(table, test=test, notes=(*table.notes, f"{test.rows:,} test images come with it."))
+    return table
+
+
+def _sets_in(folder: Path) -> dict[str, dict[str, Path]]:
+    """{"train": {"images": path, "labels": path}, ...}"""
+    sets: dict[str, dict[str, Path]] = {}
+    for path in sorted(folder.glob("*")):
+        if (named := _NAME.fullmatch(path.name)) and path.is_file():
+            sets.setdefault(named["set"].lower(), {}).setdefault(named["part"].lower(), path)
+    return sets
+
+
+def _read_set(name: str, files: dict[str, Path], monitor: Monitor) -> Table:
+    if len(files) == 1:
+        [(part, path)] = files.items()
+        read_bytes(path, monitor)
+        absent = "labels" if part == "images" else "images"
+        raise InputError(
+            f"{path.name} holds only the {part}. Put the file of its {absent} in the same folder."
+        )
+    images = _read_array(files["images"], 3, monitor)
+    labels = _read_array(files["labels"], 1, monitor.quiet())
+    count, height, width = images.shape
+    if count != len(labels):
+        raise InputError(
+            f"{files['images'].name} has {count:,} images but {files['labels'].name} has {len(labels):,} "
+            "labels. They do not belong together."
+        )
+    pixels = images.reshape(count, height * width)
+    columns = [Column(f"pixel{place}", "numeric", values) for place, values in enumerate(pixels.T)]
+    return Table(
+        name,
+        (Column("label", "numeric", labels), *columns),
+        notes=(f"IDX images of {height} × {width} pixels.",),
+        target="label",
+        pixels=pixels,
+        image_shape=(height, width),
+    )
+
+
+def _read_array(path: Path, dimensions: int, monitor: Monitor) -> Array:
+    data = read_bytes(path, monitor)
+    start = 4 + 4 * dimensions
+    if len(data) < start or data[:4] != bytes([0, 0, 8, dimensions]):
+        raise InputError(f"{path.name} is not the IDX file that its name says. Copy or download it again.")
+    shape = struct.unpack(f">{dimensions}I", data[4:start])
+    if not 0 < math.prod(shape) == len(data) - start:
+        raise InputError(
+            f"{path.name} says that it holds {math.prod(shape):,} values, but it holds {len(data) - start:,}. "
+            "It is damaged or cut short: copy or download it again."
+        )
+    check_size(path.name, shape[0], math.prod(shape[1:]))
+    return np.frombuffer(data, np.uint8, offset=start).reshape(shape)
