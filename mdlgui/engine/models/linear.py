@@ -1,17 +1,17 @@
-"""linear: not built yet."""
+"""Linear regression: a weight per input."""
 
-from collections.abc import Sequence
-
-from mdlgui.engine.models.family import Cost, Failure, Family, Shape, Training
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.models.regression.family import BasisFamily, OneHot
+from mdlgui.engine.models.regression.penalty import PENALTIES
+from mdlgui.engine.models.regression.powers import LinearBasis
 from mdlgui.engine.parameters import Params
 
 
-class Linear(Family):
-    name = title = summary = "linear"
-    tasks = ("regression", "classification")
+class Linear(BasisFamily):
+    name = "linear"
+    title = "Linear"
+    summary = "A weighted sum of the inputs: least squares, or with a penalty ridge or lasso."
+    parameters = PENALTIES
 
-    def fit_path(self, training: Training, grid: Sequence[Params]) -> list[Failure]:
-        return [Failure("Not built yet.")] * len(grid)
-
-    def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
-        return Cost(0, 0)
+    def basis_over(self, low: Array, high: Array, params: Params, one_hot: OneHot) -> LinearBasis:
+        return LinearBasis(low, high)

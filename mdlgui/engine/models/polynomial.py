@@ -1,17 +1,27 @@
-"""polynomial: not built yet."""
+"""Polynomial regression, in one input or several."""
 
-from collections.abc import Sequence
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.models.regression.family import BasisFamily, OneHot
+from mdlgui.engine.models.regression.penalty import PENALTIES
+from mdlgui.engine.models.regression.powers import PolynomialBasis
+from mdlgui.engine.parameters import Parameter, Params
 
-from mdlgui.engine.models.family import Cost, Failure, Family, Shape, Training
-from mdlgui.engine.parameters import Params
+DEGREE = Parameter(
+    "degree",
+    "degree",
+    "The highest power: 0 is a constant, 1 a straight line, 2 a parabola. "
+    "With several inputs, their products up to this degree are terms too.",
+    3,
+    high=100,
+    suggest="0..10",
+)
 
 
-class Polynomial(Family):
-    name = title = summary = "polynomial"
-    tasks = ("regression", "classification")
+class Polynomial(BasisFamily):
+    name = "polynomial"
+    title = "Polynomial"
+    summary = "A weighted sum of powers of the inputs. A higher degree bends more."
+    parameters = (DEGREE, *PENALTIES)
 
-    def fit_path(self, training: Training, grid: Sequence[Params]) -> list[Failure]:
-        return [Failure("Not built yet.")] * len(grid)
-
-    def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
-        return Cost(0, 0)
+    def basis_over(self, low: Array, high: Array, params: Params, one_hot: OneHot) -> PolynomialBasis:
+        return PolynomialBasis(low, high, params["degree"])

@@ -1,0 +1,99 @@
+"""The part of a regression family that does not depend on its basis."""
+
+from abc import abstractmethod
+from collections.abc import Hashable, Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.models.family import Cost, Failure, Family, Shape, Training
+from mdlgui.engine.models.regression.basis import Basis
+from mdlgui.engine.models.regression.model import BasisModel
+from mdlgui.engine.models.regression.penalty import PENALTIES, Penalty
+from mdlgui.engine.models.regression.problem import reduce_rows, squared_errors
+from mdlgui.engine.models.regression.sweep import MAX_TERMS, Sweep, sweeps_of
+from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.parameters import Params
+
+OneHot: TypeAlias = tuple[tuple[int, int], ...]
+
+
+class BasisFamily(Family):
+    """Its `parameters` are those of its basis, followed by PENALTIES."""
+
+    tasks = ("regression",)
+
+    @abstractmethod
+    def basis_over(self, low: Array, high: Array, params: Params, one_hot: OneHot) -> Basis:
+        """The basis for prepared inputs with this (inputs,) range."""
+
+    def bases(self, x: Array, grid: Sequence[Params], one_hot: OneHot = ()) -> list[Basis]:
+        """Each candidate's basis for the prepared training inputs `x`; equal ones are one object."""
+        low, high = x.min(axis=0).astype(float), x.max(axis=0).astype(float)
+        names = [parameter.name for parameter in self.parameters[: -len(PENALTIES)]]
+        keys = [tuple([params[name] for name in names]) for params in grid]
+        distinct = dict(zip(keys, grid, strict=True))
+        made = {key: self.basis_over(low, high, params, one_hot) for key, params in distinct.items()}
+        return [made[key] for key in keys]
+
+    def fit_path(self, training: Training, grid: Sequence[Params]) -> list[BasisModel | Failure]:
+        x, y, monitor = training.x, training.y, training.monitor
+        sweeps, failures = sweeps_of(
+            self.bases(x, grid, training.one_hot), list(map(Penalty.of, grid)), len(y)
+        )
+        found: dict[int, BasisModel | Failure] = {at: Failure(text) for at, text in failures.items()}
+        for done, sweep in enumerate(sweeps):
+            monitor.advance(done / len(sweeps))
+            factor = reduce_rows(sweep.basis.design, x, y, sweep.basis.size, monitor)
+            found.update(zip(sweep.places, _models(sweep, factor, monitor), strict=True))
+        return [found[place] for place in range(len(grid))]
+
+    def outputs(self, models: Sequence[BasisModel], x: Array, monitor: Monitor) -> Array:
+        nests: dict[Hashable, list[int]] = {}
+        for place, model in enumerate(models):
+            nests.setdefault(model.basis.nest, []).append(place)
+        found = np.empty((len(models), len(x)))
+        for places in nests.values():
+            basis = max((models[at] for at in places), key=lambda model: len(model.weights)).basis
+            weights = np.zeros((len(places), basis.size))
+            for row, at in zip(weights, places, strict=True):
+                row[: len(models[at].weights)] = models[at].weights
+            step = 1_000_000 // basis.size + 1
+            for start in range(0, len(x), step):
+                monitor.check()
+                found[places, start : start + step] = weights @ basis.design(x[start : start + step]).T
+        return found
+
+    def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
+        size = min(max(basis.size for basis in self.bases(np.zeros((1, shape.inputs)), grid)), MAX_TERMS)
+        return Cost((splits + 1) * (5e-4 + 2e-10 * shape.rows * size**2), 32 * shape.rows * shape.inputs)
+
+
+def _models(sweep: Sweep, factor: Array, monitor: Monitor) -> list[BasisModel | Failure]:
+    with np.errstate(all="ignore"):
+        problem = sweep.problem(factor)
+        solution = sweep.solve(problem, monitor)
+        weights, errors = solution.weights[0], squared_errors(problem.factor, solution.weights)[0]
+        converted = weights if problem.conversion is None else weights @ problem.conversion[0].T
+    return [
+        BasisModel(
+            basis,
+            weights[member, :size],
+            solution.exact[member] if member in solution.exact else converted[member, :size],
+            count,
+            error,
+            not penalty.first,
+            solution.cautions.get(member, ""),
+        )
+        for member, (basis, penalty, size, count, error) in enumerate(
+            zip(
+                sweep.bases,
+                sweep.penalties,
+                sweep.sizes.tolist(),
+                solution.counts[0].tolist(),
+                errors.tolist(),
+                strict=True,
+            )
+        )
+    ]
