@@ -1,0 +1,41 @@
+"""CSV in which numbers stay numbers and text cannot become a spreadsheet formula."""
+
+import codecs
+import csv
+import math
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from mdlgui.engine.monitor import SILENT, Monitor
+from mdlgui.engine.table import number_text
+from mdlgui.engine.tabulate import Cell
+from mdlgui.files.atomic import atomic_write
+
+_FORMULA = re.compile(r"\s*[=+\-@]")
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+
+
+def spreadsheet_text(cell: Cell) -> str:
+    """Numbers in full, gaps empty, and an apostrophe before text that would be calculated."""
+    if isinstance(cell, str):
+        return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+    if isinstance(cell, float):
+        return "" if math.isnan(cell) else number_text(cell)
+    return "" if cell is None else str(cell)
+
+
+def write_csv(
+    path: Path,
+    header: Sequence[str],
+    rows: Iterable[Iterable[Cell]],
+    monitor: Monitor = SILENT,
+    encoding: str = "utf-8-sig",
+) -> None:
+    """Excel needs the default's byte-order mark to show 'R²'; output meant for scripts uses 'utf-8'."""
+    with atomic_write(path) as file:
+        writer = csv.writer(codecs.getwriter(encoding)(file))
+        writer.writerow(map(spreadsheet_text, header))
+        for row in rows:
+            monitor.check()
+            writer.writerow(map(spreadsheet_text, row))
