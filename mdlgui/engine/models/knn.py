@@ -1,17 +1,62 @@
-"""knn: not built yet."""
+"""k nearest neighbours by Euclidean distance. One search serves every k and both weightings."""
 
 from collections.abc import Sequence
 
+from mdlgui.engine.arrays import Array
 from mdlgui.engine.models.family import Cost, Failure, Family, Shape, Training
-from mdlgui.engine.parameters import Params
+from mdlgui.engine.models.neighbours.voting import Neighbours, outputs_together
+from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.parameters import Parameter, Params
 
 
 class NearestNeighbours(Family):
-    name = title = summary = "knn"
+    name = "knn"
+    title = "Nearest neighbours"
+    summary = "Answers with the commonest class, or the mean, of the k training rows that are nearest."
     tasks = ("regression", "classification")
+    parameters = (
+        Parameter(
+            "k",
+            "k",
+            "How many neighbours are asked (n_neighbors in scikit-learn). More of them make a smoother, "
+            "simpler model.",
+            5,
+            low=1,
+            simpler="high",
+            suggest="1..25",
+        ),
+        Parameter(
+            "weights",
+            "weights",
+            "uniform: every neighbour counts the same. distance: each counts by 1 / its distance.",
+            "uniform",
+            "choice",
+            choices=("uniform", "distance"),
+        ),
+    )
 
-    def fit_path(self, training: Training, grid: Sequence[Params]) -> list[Failure]:
-        return [Failure("Not built yet.")] * len(grid)
+    def fit_path(self, training: Training, grid: Sequence[Params]) -> list[Neighbours | Failure]:
+        training.monitor.advance(1)
+        rows = len(training.y)
+        return [
+            Neighbours(training.x, training.y, training.classes, params["k"], params["weights"])
+            if params["k"] <= rows
+            else Failure(f"k is {params['k']:,}, but a split has only {rows:,} training rows. Lower k.")
+            for params in grid
+        ]
+
+    def outputs(self, models: Sequence[Neighbours], x: Array, monitor: Monitor) -> Array:
+        return outputs_together(models, x, monitor)
+
+    def scored_training_rows(self, shape: Shape) -> int:
+        return min(shape.rows, max(1000, int(0.1 / _seconds_per_query(shape))))
 
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
-        return Cost(0, 0)
+        queries = shape.rows + splits * self.scored_training_rows(shape)
+        voting = 1e-8 * sum(min(params["k"], shape.rows) + 10 for params in grid)
+        seconds = (splits + 1) * 1e-3 + queries * (_seconds_per_query(shape) + voting)
+        return Cost(seconds, 5e7 + shape.rows * shape.inputs * (9 if shape.images else 24))
+
+
+def _seconds_per_query(shape: Shape) -> float:
+    return shape.rows * (1e-9 + shape.inputs * (1.5e-11 if shape.images else 4e-11))

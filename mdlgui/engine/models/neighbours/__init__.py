@@ -1,0 +1,1 @@
+"""Finding nearest neighbours and counting their votes, for the knn family."""

@@ -1,0 +1,1 @@
+"""Growing, pruning and applying decision trees, for the tree and AdaBoost families."""
