@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from mdlgui.engine.arrays import Array
-from mdlgui.engine.dataset import Dataset, Input, input_matrix, labels_of
+from mdlgui.engine.dataset import Dataset, Input, Origin, input_matrix, labels_of
 from mdlgui.engine.edits import apply_edits
 from mdlgui.engine.errors import InputError
 from mdlgui.engine.experiment import Experiment
@@ -38,8 +38,8 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
     test_target = None if test is None else _test_target(test, table, target)
     classes = _classes(target, test_target) if experiment.task == "classification" else ()
 
-    data = _labelled_rows(table, target, inputs, classes, ~deleted, "", warnings)
-    data, impute = _settle_gaps(data, experiment.missing, "", warnings)
+    labelled = _labelled_rows(table, target, inputs, classes, ~deleted, "", warnings)
+    data, impute = _settle_gaps(labelled, experiment.missing, "", warnings)
     held: Dataset | None = None
     if test is not None and test_target is not None:
         held = _labelled_rows(
@@ -56,16 +56,29 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
     elif experiment.test_share:
         data, held = _put_aside(data, experiment.test_share, experiment.seed)
         warnings.append(f"{count_rows(held.rows)} put aside as the test set before the selection.")
+    origin = _origin(original, table.rows, labelled, data)
     if experiment.subsample is not None and experiment.subsample < data.rows:
         if experiment.subsample < 2:
             raise InputError("A subsample needs at least 2 rows.")
         warnings.append(f"A random {experiment.subsample:,} of the {data.rows:,} rows are used.")
-        order = np.random.RandomState(experiment.seed).permutation(data.rows)
-        data = data.take(np.sort(order[: experiment.subsample]))
+        drawn = draw_subsample(data.rows, experiment.subsample, experiment.seed)
+        data = data.take(np.argsort(data.source_rows)[drawn])
     _check_target(data)
     as_generated = (*experiment.features, target.name) == original and bool(classes) == target.coded
     truth = table.truth if as_generated else None
-    return replace(data, test=held if held and held.rows else None, truth=truth), warnings
+    return replace(data, test=held if held and held.rows else None, truth=truth, origin=origin), warnings
+
+
+def draw_subsample(rows: int, count: int, seed: int) -> Array:
+    """(count,) ascending places among `rows`. Code files rely on this draw staying as it is."""
+    return np.sort(np.random.RandomState(seed).permutation(rows)[:count])
+
+
+def _origin(columns: tuple[str, ...], rows: int, labelled: Dataset, used: Dataset) -> Origin:
+    blank, unused = np.ones((2, rows), bool)
+    blank[labelled.source_rows] = unused[used.source_rows] = False
+    aside = unused[labelled.source_rows]
+    return Origin(columns, rows, np.flatnonzero(blank), labelled.source_rows[aside], labelled.y[aside])
 
 
 def _input(column: Column) -> Input:

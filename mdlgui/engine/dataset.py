@@ -20,6 +20,22 @@ class Input:
     levels: tuple[str, ...] = ()
 
 
+@storable("origin")
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """The rest of the table behind a Dataset, which a code needs to give the whole target column back.
+
+    Of its `rows`, those in `blank` have no target, and those in `aside` (test rows, rows dropped for
+    missing inputs) have the targets `aside_y`. The others are the Dataset's, or its subsample's pool.
+    """
+
+    columns: tuple[str, ...]
+    rows: int
+    blank: Array
+    aside: Array
+    aside_y: Array
+
+
 @storable("dataset")
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -39,6 +55,7 @@ class Dataset:
     image_shape: tuple[int, int] | None = None
     test: "Dataset | None" = None
     truth: Truth | None = None
+    origin: Origin | None = None
 
     @property
     def rows(self) -> int:
@@ -49,10 +66,9 @@ class Dataset:
         return "classification" if self.classes else "regression"
 
     def take(self, rows: Array) -> "Dataset":
-        """Some of the rows, with no test set and no truth."""
-        return replace(
-            self, x=self.x[rows], y=self.y[rows], source_rows=self.source_rows[rows], test=None, truth=None
-        )
+        """Some of the rows, with no test set, no truth and no origin."""
+        taken = replace(self, x=self.x[rows], y=self.y[rows], source_rows=self.source_rows[rows])
+        return replace(taken, test=None, truth=None, origin=None)
 
 
 def labels_of(column: Column) -> tuple[Array, tuple[str, ...]]:
