@@ -71,7 +71,7 @@ def learn_preprocessor(x: Array, inputs: tuple[Input, ...], scale: Scale) -> Pre
             gaps = np.isnan(x)
             fill = np.nansum(x, axis=0) / np.maximum((~gaps).sum(axis=0), 1)
             filled = np.where(gaps, fill, x)
-    offset, spread = _scaling(filled, scale)
+    offset, spread = scaling_of(filled, scale)
     levels = [np.array([-1])] * len(inputs)
     for place, item in enumerate(inputs):
         if item.levels:
@@ -82,7 +82,8 @@ def learn_preprocessor(x: Array, inputs: tuple[Input, ...], scale: Scale) -> Pre
     return Preprocessor(source, np.concatenate(levels), fill[source], offset[source], spread[source])
 
 
-def _scaling(x: Array, scale: Scale) -> tuple[Array, Array]:
+def scaling_of(x: Array, scale: Scale) -> tuple[Array, Array]:
+    """The offset and the spread of each column of `x`, which has no gaps."""
     if scale in ("none", "pixels"):
         return np.zeros(x.shape[1]), np.full(x.shape[1], 255.0 if scale == "pixels" else 1.0)
     low, high = x.min(axis=0).astype(float), x.max(axis=0).astype(float)

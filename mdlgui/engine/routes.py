@@ -15,6 +15,7 @@ from mdlgui.engine.models.family import Failure, Family, Shape
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.parameters import Params
 from mdlgui.engine.schemes import Plan
+from mdlgui.engine.schemes.scheme import Split
 from mdlgui.engine.scores import Score
 
 
@@ -93,23 +94,28 @@ class PlainRoute:
         for number, split in enumerate(job.plan):
             step = monitor.part(number / count, (number + 1) / count, f"split {number + 1:,} of {count:,}")
             step.advance(0)
-            train, held_out = job.data.take(split.train), job.data.take(split.validation)
-            watch = held_out if number == 0 and job.family.iterative else None
-            fits = fit_grid(
-                job.family, job.grid, train, job.scale, job.seed, step.part(0, 0.8), watch, job.show
-            )
-            train_score, notes = training_score(job, fits, train, step.part(0.8, 0.9))
-            tally, outputs = measure(job, fits, held_out, step.part(0.9, 1), job.keep_outputs)
-            yield Outcome(
-                train_score[:, None],
-                job.score.value(tally)[:, None],
-                tally,
-                outputs,
-                {at: fit.reason for at, fit in enumerate(fits) if isinstance(fit, Failure)},
-                cautions_of(fits),
-                notes,
-                fits if watch else (),
-            )
+            yield self.outcome(split, step, number == 0 and job.family.iterative)
+
+    def outcome(self, split: Split, monitor: Monitor, watched: bool = False) -> Outcome:
+        """One split; a shortcut calls it for those that it cannot serve."""
+        job = self.job
+        train, held_out = job.data.take(split.train), job.data.take(split.validation)
+        watch = held_out if watched else None
+        fits = fit_grid(
+            job.family, job.grid, train, job.scale, job.seed, monitor.part(0, 0.8), watch, job.show
+        )
+        train_score, notes = training_score(job, fits, train, monitor.part(0.8, 0.9))
+        tally, outputs = measure(job, fits, held_out, monitor.part(0.9, 1), job.keep_outputs)
+        return Outcome(
+            train_score[:, None],
+            job.score.value(tally)[:, None],
+            tally,
+            outputs,
+            {at: fit.reason for at, fit in enumerate(fits) if isinstance(fit, Failure)},
+            cautions_of(fits),
+            notes,
+            fits if watch else (),
+        )
 
     def refit(self, monitor: Monitor) -> list[Fitted | Failure]:
         job = self.job

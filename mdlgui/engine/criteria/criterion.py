@@ -50,6 +50,8 @@ class FittedGrid:
     @cached_property
     def losses(self) -> Array:
         """(candidates,): the sum of squared errors, or for classes −ln of the likelihood."""
+        if all(hasattr(fit.model, "squared_error") for fit in self.fits):
+            return np.array([getattr(fit.model, "squared_error", 0.0) for fit in self.fits])
         data, total = self.data, np.zeros(len(self.fits))
         for rows, outputs in output_blocks(self.family, self.fits, data.x, len(data.classes), self.monitor):
             if data.classes:
