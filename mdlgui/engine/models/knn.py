@@ -1,12 +1,18 @@
 """k nearest neighbours by Euclidean distance. One search serves every k and both weightings."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.models.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.models.neighbours.voting import Neighbours, outputs_together
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.parameters import Parameter, Params
+
+if TYPE_CHECKING:
+    from mdlgui.engine.routes import Job, Route
+
+REFITTED_ROWS = 200  # up to here leave-one-out is quick enough the plain way, training scores and all
 
 
 class NearestNeighbours(Family):
@@ -48,11 +54,20 @@ class NearestNeighbours(Family):
     def outputs(self, models: Sequence[Neighbours], x: Array, monitor: Monitor) -> Array:
         return outputs_together(models, x, monitor)
 
+    def shortcut(self, job: "Job") -> "Route | None":
+        from mdlgui.engine.models.neighbours.leave_one_out import LeaveOneOut  # routes imports the families
+
+        fits = all(params["k"] < job.data.rows for params in job.grid)
+        return (
+            LeaveOneOut(job) if job.plan.leaves_one_out and job.data.rows > REFITTED_ROWS and fits else None
+        )
+
     def scored_training_rows(self, shape: Shape) -> int:
         return min(shape.rows, max(1000, int(0.1 / _seconds_per_query(shape))))
 
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
-        queries = shape.rows + splits * self.scored_training_rows(shape)
+        scored = 1 if splits == shape.rows > REFITTED_ROWS else splits
+        queries = shape.rows + scored * self.scored_training_rows(shape)
         voting = 1e-8 * sum(min(params["k"], shape.rows) + 10 for params in grid)
         seconds = (splits + 1) * 1e-3 + queries * (_seconds_per_query(shape) + voting)
         return Cost(seconds, 5e7 + shape.rows * shape.inputs * (9 if shape.images else 24))

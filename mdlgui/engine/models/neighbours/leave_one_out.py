@@ -1,0 +1,87 @@
+"""Leave-one-out for neighbours, without scoring every split's training rows against each other.
+
+The held-out predictions are exactly those of refitting. Where leaving a row out changes nothing in the
+preprocessing, one search among all the rows finds them; other rows get a fit and a query of their own.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.fitting import Fitted, fit_grid
+from mdlgui.engine.models.family import Failure
+from mdlgui.engine.models.neighbours.search import Search
+from mdlgui.engine.models.neighbours.ties import MOST_ROWS
+from mdlgui.engine.models.neighbours.voting import Neighbours
+from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.routes import Job, Outcome, PlainRoute, measure, training_score
+
+BLOCK_OUTPUTS = 2_000_000
+
+
+@dataclass(frozen=True)
+class LeaveOneOut:
+    """For a Job whose every k is less than its number of rows."""
+
+    job: Job
+
+    def outcomes(self, monitor: Monitor) -> Iterator[Outcome]:
+        job, data = self.job, self.job.data
+        fits = [fit for fit in self.refit(monitor.quiet()) if isinstance(fit, Fitted)]
+        models = [fit.model for fit in fits if isinstance(fit.model, Neighbours)]
+        train, notes = training_score(job, fits, data, monitor.part(0, 0.05))
+        notes += (f"{job.family.title}: the training score is that of the fit to all rows.",)
+        search = Search(models[0].x, data.y, max(model.k for model in models))
+        apart = self._changes_preprocessing()
+        per_row = (len(data.classes),) if data.classes else ()
+        size = len(models) * max(len(data.classes), 1)
+        step = max(1, min(64 if apart.all() else search.step, BLOCK_OUTPUTS // size))
+        for start in range(0, data.rows, step):
+            rows = np.arange(start, min(start + step, data.rows))
+            part = monitor.part(0.05, 1).part(start / data.rows, (rows[-1] + 1) / data.rows)
+            part.advance(0, f"split {start + 1:,} of {data.rows:,}")
+            outputs, own_fit = np.empty((len(models), len(rows), *per_row)), apart[rows]
+            if not own_fit.all():
+                found = search.nearest(search.x[rows], part.quiet(), own=rows)
+                for place, model in enumerate(models):
+                    part.check()
+                    outputs[place] = model.vote(found.row[:, : model.k], found.squared[:, : model.k])
+                    own_fit |= found.contested[:, model.k - 1] & (data.rows - 1 <= MOST_ROWS)
+            tallies = []
+            for place, row in enumerate(rows.tolist()):
+                part.check()
+                if own_fit[place]:
+                    outputs[:, place] = self._without(row, part.quiet())
+                tallies.append(job.tally(data.y[row : row + 1], outputs[:, place : place + 1]))
+            yield Outcome(
+                train[:, None],
+                job.score.value(np.stack(tallies, axis=1)),
+                np.sum(tallies, axis=0),
+                outputs if job.keep_outputs else None,
+                notes=notes,
+            )
+
+    def refit(self, monitor: Monitor) -> list[Fitted | Failure]:
+        return PlainRoute(self.job).refit(monitor)
+
+    def _changes_preprocessing(self) -> Array:
+        """(rows,) bool: the rows without which the others might be prepared differently."""
+        job, x = self.job, self.job.data.x
+        categories = [place for place, item in enumerate(job.data.inputs) if item.levels]
+        scaled = job.scale in ("standard", "minmax") and len(categories) < x.shape[1]
+        changes = np.full(len(x), scaled or (x.dtype != np.uint8 and np.isnan(x).any()))
+        for place in categories:
+            _, level, counts = np.unique(x[:, place], return_inverse=True, return_counts=True)
+            changes |= counts[level] == 1
+        return changes
+
+    def _without(self, row: int, monitor: Monitor) -> Array:
+        """(candidates[, classes]) outputs for one row, from a fit to the others."""
+        job, data = self.job, self.job.data
+        others = data.take(np.delete(np.arange(data.rows), row))
+        fits = fit_grid(job.family, job.grid, others, job.scale, job.seed, monitor)
+        outputs = measure(job, fits, data.take(np.array([row])), monitor, keep=True)[1]
+        assert outputs is not None
+        return outputs[:, 0]
