@@ -1,11 +1,96 @@
-"""Not built yet."""
+"""Show how a file is read: its rows, its columns' kinds and roles, and what was skipped."""
 
 import argparse
+import json
+from typing import Any
+
+from mdlgui.cli.options import add_data_options, experiment_from
+from mdlgui.cli.progress import progress
+from mdlgui.engine.experiment import Experiment
+from mdlgui.engine.overview import cell_text, class_counts, column_roles, summarise_column
+from mdlgui.engine.study import settle_roles
+from mdlgui.engine.table import Column, Table
+from mdlgui.files.sources import load_table
+
+MOST_LISTED = 60
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data")
+    parser.add_argument("data", metavar="DATA", help="a file, a folder of IDX files, or builtin:NAME")
+    parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
+    add_data_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    raise NotImplementedError
+    experiment = experiment_from(arguments)
+    with progress() as monitor:
+        table = load_table(experiment.data, monitor)
+    found = describe(settle_roles(experiment, table), table)
+    print(json.dumps(found, indent=1, allow_nan=False) if arguments.json else _as_text(found, table))
+    return 0
+
+
+def describe(settled: Experiment, table: Table) -> dict[str, Any]:
+    roles = column_roles(settled, table)
+    classes = class_counts(table.column(settled.target or "")) if settled.task == "classification" else None
+    return {
+        "rows": table.rows,
+        "target": settled.target,
+        "task": settled.task,
+        "class_counts": classes,
+        "test_rows": table.test.rows if table.test else None,
+        "image_shape": table.image_shape,
+        "sheets": table.sheets,
+        "notes": table.notes,
+        "warnings": table.warnings,
+        "columns": [_describe_column(column, *roles[column.name]) for column in table.columns],
+    }
+
+
+def _describe_column(column: Column, role: str, reason: str) -> dict[str, Any]:
+    summary = summarise_column(column)
+    ends: list[Any] = [summary.low, summary.high]
+    if column.kind == "date":
+        ends = [None if end is None else cell_text(column, end) for end in ends]
+    return {
+        "name": column.name,
+        "kind": column.kind,
+        "role": role,
+        "reason": reason or None,
+        "missing": summary.missing,
+        "mean": summary.mean if column.kind == "numeric" else None,
+        "min": ends[0],
+        "max": ends[1],
+        "levels": column.levels if column.kind == "categorical" else None,
+    }
+
+
+def _as_text(found: dict[str, Any], table: Table) -> str:
+    rows = [("", "column", "kind", "role", "missing", "values")]
+    for place, about in enumerate(found["columns"][:MOST_LISTED], 1):
+        role = about["role"] + (f" ({about['reason']})" if about["reason"] else "")
+        values = _values(about, table.columns[place - 1])
+        rows.append((str(place), about["name"], about["kind"], role, f"{about['missing']:,}", values))
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    lines = [f"{table.name}: {table.rows:,} rows, {len(table.columns):,} columns", *table.notes, ""]
+    lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    if len(table.columns) > MOST_LISTED:
+        lines.append(f"and {len(table.columns) - MOST_LISTED:,} more columns, which --json lists")
+    lines += ["", f"Target: {found['target']} ({found['task']})"]
+    if counts := found["class_counts"]:
+        lines.append("Classes: " + _some([f"{name} ({count:,})" for name, count in counts.items()], 20))
+    return "\n".join([*lines, *(f"Warning: {warning}" for warning in table.warnings)])
+
+
+def _values(about: dict[str, Any], column: Column) -> str:
+    if column.coded:
+        return f"{len(column.levels):,} different: {_some([level[:24] for level in column.levels[:4]], 3)}"
+    if about["min"] is None:
+        return ""
+    if column.kind == "date":
+        return f"{about['min']} to {about['max']}"
+    return f"{about['min']:.7g} to {about['max']:.7g}, mean {about['mean']:.6g}"
+
+
+def _some(items: list[str], most: int) -> str:
+    return ", ".join(items[:most]) + (", …" if len(items) > most else "")

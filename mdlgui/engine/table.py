@@ -1,7 +1,7 @@
 """A table as it was read: named columns, before anyone has said what to predict."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from mdlgui.engine.errors import InputError
 from mdlgui.engine.storable import storable
 
 Kind: TypeAlias = Literal["numeric", "categorical", "text", "date"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
 def number_text(value: float) -> str:

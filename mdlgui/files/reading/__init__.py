@@ -1,37 +1,40 @@
-"""Reading tables from files and pasted text."""
+"""Reading tables from files and pasted text. A file's content tells its format, whatever its extension."""
 
-import csv
 from pathlib import Path
 
-import numpy as np
-
+from mdlgui.engine.errors import InputError
 from mdlgui.engine.experiment import ReadOptions
 from mdlgui.engine.monitor import SILENT, Monitor
-from mdlgui.engine.table import Column, Table
-from mdlgui.files.reading.content import read_bytes
+from mdlgui.engine.table import Table
+from mdlgui.files.reading.arff import is_arff, read_arff
+from mdlgui.files.reading.content import decode, read_bytes, refuse_other_formats
+from mdlgui.files.reading.delimited import read_delimited
 from mdlgui.files.reading.idx import has_idx_name, read_idx
+from mdlgui.files.reading.spreadsheet import is_workbook, read_workbook
 
 
 def read_table(path: Path, options: ReadOptions, monitor: Monitor = SILENT) -> Table:
     """Read a file, or a folder of IDX files."""
+    _check(options)
     if path.is_dir() or has_idx_name(path):
         return read_idx(path, monitor)
-    return read_pasted(read_bytes(path, monitor).decode("utf-8-sig"), path.name, options, monitor)
+    data = read_bytes(path, monitor.part(0, 0.1))
+    monitor = monitor.part(0.1, 1, f"reading {path.name}")
+    if is_workbook(data):
+        return read_workbook(data, path.name, options, monitor)
+    refuse_other_formats(data, path.name)
+    text = decode(data, path.name, options.encoding)
+    del data
+    return read_pasted(text, path.name, options, monitor)
 
 
 def read_pasted(text: str, name: str, options: ReadOptions, monitor: Monitor = SILENT) -> Table:
-    lines = [line for line in text.splitlines() if line.strip()]
-    separator = max(",;\t ", key=lambda mark: lines[-1].count(mark) == lines[0].count(mark) > 0)
-    rows = list(csv.reader(lines, delimiter=separator))
-    rows = [list(row) for row in zip(*rows, strict=True)] if options.transpose else rows
-    if rows[0][0].lstrip("-").replace(".", "").isdigit():
-        rows.insert(0, [f"column {place + 1}" for place in range(len(rows[0]))])
-    return Table(name, tuple(_column(title, cells) for title, *cells in zip(*rows, strict=True)))
+    _check(options)
+    return (read_arff if is_arff(text) else read_delimited)(text, name, options, monitor)
 
 
-def _column(name: str, cells: list[str]) -> Column:
-    try:
-        return Column(name, "numeric", np.array(["nan" if c in ("", "?", "NA") else c for c in cells], float))
-    except ValueError:
-        levels, codes = np.unique(cells, return_inverse=True)
-        return Column(name, "categorical", codes.astype(np.int32), tuple(levels.tolist()))
+def _check(options: ReadOptions) -> None:
+    if options.decimal not in (None, ".", ","):
+        raise InputError("The decimal mark must be a point or a comma.")
+    if not 0 <= (options.skip_rows or 0) < 2**31:
+        raise InputError("The number of lines to skip must be 0 or more, and within the file.")

@@ -21,7 +21,7 @@ _TEST = re.compile("t10k|test")
 
 
 def has_idx_name(path: Path) -> bool:
-    return _NAME.fullmatch(path.name) is not None
+    return _NAME.fullmatch(path.name) is not None and path.is_file()
 
 
 def read_idx(path: Path, monitor: Monitor) -> Table:
@@ -60,7 +60,6 @@ def _sets_in(folder: Path) -> dict[str, dict[str, Path]]:
 def _read_set(name: str, files: dict[str, Path], monitor: Monitor) -> Table:
     if len(files) == 1:
         [(part, path)] = files.items()
-        read_bytes(path, monitor)
         absent = "labels" if part == "images" else "images"
         raise InputError(
             f"{path.name} holds only the {part}. Put the file of its {absent} in the same folder."
@@ -93,8 +92,8 @@ def _read_array(path: Path, dimensions: int, monitor: Monitor) -> Array:
     shape = struct.unpack(f">{dimensions}I", data[4:start])
     if not 0 < math.prod(shape) == len(data) - start:
         raise InputError(
-            f"{path.name} says that it holds {math.prod(shape):,} values, but it holds {len(data) - start:,}. "
-            "It is damaged or cut short: copy or download it again."
+            f"{path.name} says that it holds {math.prod(shape):,} values, but it holds "
+            f"{len(data) - start:,}. It is damaged or cut short: copy or download it again."
         )
     check_size(path.name, shape[0], math.prod(shape[1:]))
     return np.frombuffer(data, np.uint8, offset=start).reshape(shape)

@@ -5,6 +5,7 @@ from mdlgui.engine.errors import InputError
 MAX_ROWS = 10_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 500_000_000
+MAX_SHEET_CELLS = 50_000_000  # a sheet is held in memory whole, at 32 bytes a cell
 MAX_BYTES = 4_000_000_000
 MAX_UNPACKED_BYTES = 1_000_000_000
 
@@ -19,3 +20,7 @@ def check_size(name: str, rows: int, columns: int) -> None:
             raise InputError(
                 f"{name} has {count:,} {unit} or more, and the limit is {limit:,}. Save a smaller part of it."
             )
+
+
+def too_many_bytes(name: str, verb: str, limit: int) -> InputError:
+    return InputError(f"{name} {verb} more than {limit / 1e9:g} GB, the limit. Save a smaller part of it.")

@@ -1,0 +1,80 @@
+"""A table described column by column, for `mdlgui inspect` and the Data tab."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.dataset import labels_of
+from mdlgui.engine.experiment import Experiment
+from mdlgui.engine.roles import guess_roles
+from mdlgui.engine.table import Column, Table, number_text
+
+Role: TypeAlias = Literal["target", "input", "split", "ignored"]
+
+BINS = 16
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnSummary:
+    """`counts` is (bars,): a histogram from `low` to `high`, or how often the commonest levels occur.
+
+    The numbers are None for a coded column, and for one with no values.
+    """
+
+    missing: int
+    counts: Array
+    mean: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+def summarise_column(column: Column) -> ColumnSummary:
+    present = column.values[~column.missing()]
+    missing = len(column.values) - len(present)
+    if column.coded or not len(present):
+        return ColumnSummary(missing, np.sort(np.bincount(present.astype(int)))[::-1][:BINS])
+    values = present.astype(float, copy=False)
+    low, high = float(values.min()), float(values.max())
+    # Halved and divided first, so that nothing overflows near the largest float.
+    half_range = high / 2 - low / 2
+    bars = int(high - low) + 1 if half_range < BINS / 2 and not (values % 1).any() else BINS
+    places = ((values / 2 - low / 2) / (half_range or 1.0) * bars).astype(int)
+    counts = np.bincount(np.minimum(places, bars - 1), minlength=bars)
+    mean = values.mean() if max(-low, high) < 1e290 else (values / len(values)).sum()
+    return ColumnSummary(missing, counts, float(mean), low, high)
+
+
+def column_roles(settled: Experiment, table: Table) -> dict[str, tuple[Role, str]]:
+    """Each column's role and, if it is left out, the reason. `settled` comes from `settle_roles`."""
+    reasons = guess_roles(table, settled.target).reasons
+    roles: dict[str, tuple[Role, str]] = {
+        column.name: ("ignored", reasons.get(column.name, "")) for column in table.columns
+    }
+    roles |= dict.fromkeys(settled.features or (), ("input", ""))
+    if settled.split_column:
+        roles[settled.split_column] = ("split", "marks the training and test rows")
+    if settled.target:
+        roles[settled.target] = ("target", "")
+    return roles
+
+
+def class_counts(target: Column) -> dict[str, int]:
+    codes, names = labels_of(target)
+    return dict(zip(names, np.bincount(codes[codes >= 0], minlength=len(names)).tolist(), strict=True))
+
+
+def cell_text(column: Column, value: float) -> str:
+    """One of the column's values in words; empty if it is missing."""
+    if column.coded:
+        return column.levels[int(value)] if value >= 0 else ""
+    if np.isnan(value):
+        return ""
+    if column.kind == "numeric":
+        return number_text(value)
+    moment = (datetime(1970, 1, 1) + timedelta(seconds=round(value * 86400))).isoformat(" ")
+    # Times of day are stored as moments of the first day of 1970.
+    timeless = 0 < value < 1 or (value == 0 and np.nanmax(column.values[:1000], initial=0) < 1)
+    return moment[11:] if timeless else moment.removesuffix(" 00:00:00")

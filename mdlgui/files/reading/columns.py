@@ -1,0 +1,259 @@
+"""From a column's cells to its kind and values."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count, islice
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.dataset import labels_of
+from mdlgui.engine.errors import InputError
+from mdlgui.engine.experiment import ReadOptions
+from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.table import KINDS, Column, Kind, number_text
+from mdlgui.files.reading import dates
+from mdlgui.files.reading.cells import MISSING_NUMBERS, MISSING_WORDS, tidy
+from mdlgui.files.reading.numbers import (
+    AMBIGUOUS,
+    Numbers,
+    is_number,
+    parse_number,
+    proven_decimal,
+    read_numbers,
+)
+from mdlgui.files.reading.remarks import Remarks, counted, quoted
+
+MOST_CATEGORIES = 1000
+STRAY_SHARE = 0.1  # a column of numbers may hold this share of other cells, which count as missing
+
+
+def column_names(header: Sequence[str], remarks: Remarks) -> list[str]:
+    """Tidy, never empty and all different."""
+    names: dict[str, None] = {}
+    repeats: Counter[str] = Counter()
+    for place, cell in enumerate(header, 1):
+        name = written = tidy(cell) or f"column {place}"
+        while name in names:
+            repeats[written] += 1
+            name = f"{written} ({repeats[written] + 1})"
+        if name != written:
+            remarks.warnings.append(f"Column {place} is also named '{written}', so it is called '{name}'.")
+        names[name] = None
+    return list(names)
+
+
+def chosen_kinds(names: list[str], options: ReadOptions, remarks: Remarks) -> dict[str, Kind]:
+    """The user's kinds, by exact column name. A test file shares them, so an unknown name is no error."""
+    known = {str(place): name for place, name in enumerate(names, 1)}
+    known |= {name.casefold(): name for name in names} | {name: name for name in names}
+    kinds: dict[str, Kind] = {}
+    for key, kind in options.kinds:
+        if kind not in KINDS:
+            raise InputError(f"'{kind}' is not a kind of column. Choose from {', '.join(KINDS)}.")
+        if name := known.get(key) or known.get(key.casefold()):
+            kinds[name] = kind
+        else:
+            remarks.warnings.append(f"There is no column '{key}' to read as {kind}.")
+    return kinds
+
+
+@dataclass(frozen=True)
+class ColumnReader:
+    """Reads the columns of one table. `lines` gives each row's line number, for messages."""
+
+    options: ReadOptions
+    lines: Sequence[int]
+    remarks: Remarks
+    monitor: Monitor
+
+    def guess_all(self, names: list[str], columns: list[list[str]], usual_decimal: str) -> list[Column]:
+        """`usual_decimal` is the mark that goes with the separator, or empty if either does."""
+        kinds = chosen_kinds(names, self.options, self.remarks)
+        numeric = [
+            kinds.get(name) == "numeric" or self._starts_with_numbers(pieces)
+            for name, pieces in zip(names, columns, strict=True)
+        ]
+        proven = [
+            (self.options.decimal or proven_decimal(pieces, self.monitor)) if wanted else None
+            for pieces, wanted in zip(columns, numeric, strict=True)
+        ]
+        in_use = set(filter(None, proven))
+        if "," in in_use:
+            self.remarks.notes.append(f"Numbers have a decimal comma{' or point' * ('.' in in_use)}.")
+        read = []
+        for place, (name, pieces) in enumerate(zip(names, columns, strict=True)):
+            self.monitor.advance(place / len(names))
+            column, kind = None, kinds.get(name)
+            if numeric[place] and kind != "date":
+                decimal = proven[place] or self._settle_decimal(name, pieces, in_use, usual_decimal)
+                column = self.numbers(name, pieces, decimal, kind)
+            read.append(column or self._guess_words(name, pieces, kind))
+        return read
+
+    def numbers(self, name: str, pieces: list[str], decimal: str, kind: Kind | None) -> Column | None:
+        """None if too many cells are not numbers, unless `kind` insists."""
+        found = read_numbers(pieces, decimal, self._number_marks(), self.monitor)
+        if found.strays and kind != "numeric" and (kind or not self._tolerable(name, found)):
+            return None
+        if found.strays:
+            row, cell = next(iter(found.strays.items()))
+            self.remarks.warnings.append(
+                f"Column '{name}' holds numbers, but {quoted(cell)} on line {self.lines[row]} is not one. "
+                f"Read as missing: {counted(len(found.strays), 'such cell')}."
+            )
+        if found.units:
+            signs = " and ".join(found.units)
+            alike = found.units.most_common(1)[0][1] == np.count_nonzero(~np.isnan(found.values))
+            (self.remarks.notes if alike else self.remarks.warnings).append(
+                f"Column '{name}' is read without the {signs} on {'its' if alike else 'some'} numbers."
+            )
+        return self.of_values(name, found.values, kind)
+
+    def of_values(self, name: str, values: Array, kind: Kind | None) -> Column:
+        """A column of numbers, with the user's missing codes and choice of kind applied."""
+        for mark in self.options.missing_marks:
+            code = parse_number(mark, self.options.decimal or ".") or parse_number(mark, ",")
+            if code and (marked := values == code[0]).any():
+                values = np.where(marked, np.nan, values)
+        column = Column(name, "numeric", values)
+        return column if kind is None or kind == "numeric" else numbers_as_labels(column, kind)
+
+    def words(self, name: str, pieces: list[str], kind: Kind, marks: frozenset[str]) -> Column:
+        """A coded column, in which `marks` and the user's own are missing."""
+        index: defaultdict[str, int] = defaultdict(count().__next__)
+        parts = []
+        for piece in pieces:
+            self.monitor.check()
+            parts.append(np.fromiter(map(index.__getitem__, piece.split("\n")), np.int32))
+        labels = [tidy(cell) for cell in self._checked(list(index))]
+        marks = marks.difference(self.options.not_missing).union([""], map(tidy, self.options.missing_marks))
+        codes = np.concatenate(parts)
+        if "NA" in marks and "NA" in labels and "NA" not in self.options.missing_marks:
+            cells = np.isin(codes, [code for code, label in enumerate(labels) if label == "NA"]).sum()
+            self.remarks.warnings.append(
+                f"Column '{name}' has NA in {counted(int(cells), 'cell')}, read as missing. "
+                "If NA is a category, list it as not missing (--not-missing NA)."
+            )
+        return _coded(name, kind, codes, [None if label in marks else label for label in labels])
+
+    def dated(self, column: Column, parse: Callable[[str], float]) -> Column:
+        """A coded column as dates. Raises ValueError if `parse` does."""
+        moments = np.array([*map(parse, self._checked(column.levels)), np.nan])
+        return Column(column.name, "date", moments[column.values])
+
+    def _checked(self, cells: Sequence[str]) -> Iterator[str]:
+        for start in range(0, len(cells), 2000):
+            self.monitor.check()
+            yield from cells[start : start + 2000]
+
+    def _number_marks(self) -> frozenset[str]:
+        marks = MISSING_NUMBERS.difference(map(str.casefold, self.options.not_missing))
+        return marks.union([""], (mark.strip().casefold() for mark in self.options.missing_marks))
+
+    def _starts_with_numbers(self, pieces: list[str]) -> bool:
+        marks = self._number_marks()
+        cells = (cell.strip() for piece in pieces for cell in self._checked(piece.split("\n")))
+        first = list(islice((cell for cell in cells if cell.casefold() not in marks), 200))
+        if not first:  # a column of nothing but None, or of + and -, holds words
+            return all(cell.strip() in MISSING_WORDS for cell in set(pieces[0].split("\n")))
+        return all(map(is_number, first[:5])) or 4 * sum(map(is_number, first)) >= len(first)
+
+    def _settle_decimal(self, name: str, pieces: list[str], in_use: set[str], usual: str) -> str:
+        """For a column that does not show which mark it uses: as the other columns, else as it looks."""
+        doubts = (AMBIGUOUS.search(piece) for piece in pieces if "." in piece or "," in piece)
+        example = next((found[0] for found in doubts if found), None)
+        if example is None:
+            return "."
+        written = example[-4]
+        decimal = next(iter(in_use)) if len(in_use) == 1 else "." if usual == "." and not in_use else written
+        if decimal != written or not (
+            in_use == {written} or (written == "." and usual != "," and not in_use)
+        ):
+            other = "," if decimal == "." else "."
+            value, alternative = (
+                number_text((parse_number(example, m) or (0,))[0]) for m in (decimal, other)
+            )
+            self.remarks.warnings.append(
+                f"In column '{name}', {example} is ambiguous: it is read as {value}, but could be "
+                f"{alternative}. If so, set the mark (--decimal {'comma' if other == ',' else 'point'})."
+            )
+        return decimal
+
+    def _tolerable(self, name: str, found: Numbers) -> bool:
+        """Are the stray cells slips in a column of numbers, and not a sign of categories or codes?"""
+        numbers = found.values[~np.isnan(found.values)]
+        strays, spellings = len(found.strays), len(set(found.strays.values()))
+        few_whole = len(np.unique(numbers[:10_000])) <= 10 and not (numbers % 1).any()
+        if few_whole and strays > spellings:  # 0, 1, 2, 3+
+            tolerable = False
+        else:
+            tolerable = strays < len(numbers) and (spellings <= 2 or strays <= STRAY_SHARE * len(numbers))
+        if not tolerable and len(numbers) >= strays:
+            row, cell = next(iter(found.strays.items()))
+            self.remarks.warnings.append(
+                f"Column '{name}' mixes numbers with other cells, such as {quoted(cell)} on line "
+                f"{self.lines[row]}, so it is not read as numbers. Its kind can be changed (--kind)."
+            )
+        return tolerable
+
+    def _guess_words(self, name: str, pieces: list[str], kind: Kind | None) -> Column:
+        column = self.words(name, pieces, "text", MISSING_WORDS)
+        if kind in (None, "date") and (as_dates := self._guess_dates(column)):
+            return as_dates
+        if kind == "date":
+            raise InputError(f"Column '{name}' cannot be read as dates. Write them all like 2024-01-31.")
+        different, present = len(column.levels), np.count_nonzero(column.values >= 0)
+        free = different > min(MOST_CATEGORIES, max(20, present / 2)) or different > max(4, 0.9 * present)
+        if kind == "text" or (kind is None and free):
+            return column
+        return self._compare_spellings(replace(column, kind="categorical"))
+
+    def _guess_dates(self, column: Column) -> Column | None:
+        fitting = {}
+        for notation, parse in dates.NOTATIONS.items() if column.levels else ():
+            try:
+                fitting[notation] = self.dated(column, parse)
+            except ValueError:
+                continue
+            if notation != "day first":
+                break
+        if "day first" in fitting and "month first" in fitting:
+            self.remarks.warnings.append(
+                f"In column '{column.name}', dates such as {column.levels[-1]} are read with the day first, "
+                "but could have the month first. If so, write them like 2024-01-31."
+            )
+        return next(iter(fitting.values()), None)
+
+    def _compare_spellings(self, column: Column) -> Column:
+        """True and TRUE are one category. Other near twins may differ (Aa, aa), so they get a warning."""
+        first: dict[str, str] = {}
+        labels: list[str | None] = []
+        twins = None
+        for level in column.levels:
+            key = unicodedata.normalize("NFKC", level).casefold().rstrip(". ")
+            earlier = first.setdefault(key, level)
+            labels.append(earlier if key in ("true", "false", "yes", "no") else level)
+            twins = twins or (labels[-1] != earlier and (earlier, level))
+        if twins:
+            self.remarks.warnings.append(
+                f"Column '{column.name}' has both {quoted(twins[0])} and {quoted(twins[1])}, which count as "
+                "different categories. If they mean the same, spell them alike in the file."
+            )
+        return _coded(column.name, column.kind, column.values, [*labels, None])
+
+
+def numbers_as_labels(column: Column, kind: Kind) -> Column:
+    codes, labels = labels_of(column)
+    return _coded(column.name, kind, codes, [*labels, None])
+
+
+def _coded(name: str, kind: Kind, codes: Array, labels: Sequence[str | None]) -> Column:
+    """`codes` index `labels`, which may repeat, and are None for a missing value."""
+    levels = sorted(filter(None, dict.fromkeys(labels)))
+    place: dict[str | None, int] = dict(zip(levels, count()))
+    return Column(
+        name, kind, np.array([place.get(label, -1) for label in labels], np.int32)[codes], tuple(levels)
+    )

@@ -1,0 +1,67 @@
+"""Dates and times of day, as days since 1970. The order of day and month is settled for a whole column."""
+
+import re
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+# Not calendar.month_name, which follows the machine's locale.
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH_OF = {name[:size]: place for place, name in enumerate(_MONTHS.split(), 1) for size in (3, 4, 9)}
+_TIME = r"(?P<h>\d{1,2})(?::|\.(?=\d\d\.))(?P<min>[0-5]\d)(?:[:.](?P<s>[0-5]\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
+_MONTH = r"(?P<m>\d{1,2}|[a-z]{3,9})"
+_YEAR = r"(?P<y>\d{4}|\d\d)"
+_GAP = r"[-/., ]{1,2}"
+_ORDERS = {
+    "year first": rf"(?P<y>\d{{4}}){_GAP}{_MONTH}(?:{_GAP}(?P<d>\d{{1,2}}))?",
+    "day first": rf"(?P<d>\d{{1,2}}){_GAP}{_MONTH}{_GAP}{_YEAR}",
+    "month first": rf"{_MONTH}{_GAP}(?P<d>\d{{1,2}}){_GAP}{_YEAR}",
+}
+
+
+def days(moment: datetime) -> float:
+    return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) / timedelta(days=1)
+
+
+def _iso(cell: str) -> float:
+    if cell[4:5] != "-":
+        raise ValueError(cell)
+    return days(datetime.fromisoformat(cell))
+
+
+def _written_as(pattern: str) -> Callable[[str], float]:
+    compiled = re.compile(pattern)
+
+    def parse(cell: str) -> float:
+        if (found := compiled.fullmatch(cell.lower())) is None:
+            raise ValueError(cell)
+        parts = found.groupdict()
+        hour = int(parts["h"] or 0)
+        if parts["half"]:
+            hour = hour % 12 + 12 * (parts["half"] == "pm")
+        year, month = int(parts.get("y", 1970)), parts.get("m", "1")
+        if year < 100:
+            year += 1900 if year >= 69 else 2000
+        moment = datetime(year, _MONTH_OF.get(month) or int(month), int(parts.get("d") or 1), hour)
+        return days(moment + timedelta(minutes=int(parts["min"] or 0), seconds=float(parts["s"] or 0)))
+
+    return parse
+
+
+# Each raises ValueError for a cell that is not written its way. The first that fits every cell is used.
+NOTATIONS = {
+    "ISO": _iso,
+    **{name: _written_as(rf"{order}(?:[ t,]+{_TIME})?") for name, order in _ORDERS.items()},
+    "time of day": _written_as(_TIME),
+}
+
+
+def is_date(cell: str) -> bool:
+    if 4 <= len(cell) <= 40 and cell[-1] in "0123456789mMZ":
+        for parse in NOTATIONS.values():
+            try:
+                parse(cell)
+                return True
+            except ValueError:
+                continue
+    return False

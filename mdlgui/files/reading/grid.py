@@ -1,0 +1,220 @@
+"""From rows of cells, out of text or a spreadsheet, to a Table. Every row that is left out is counted."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.errors import InputError
+from mdlgui.engine.experiment import ReadOptions
+from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.table import Column, Table
+from mdlgui.files.reading.cells import Row, collect
+from mdlgui.files.reading.columns import ColumnReader, chosen_kinds, column_names
+from mdlgui.files.reading.images import as_images
+from mdlgui.files.reading.layout import Layout, extent, filled, find_layout, is_rule, sort_of, usual_width
+from mdlgui.files.reading.limits import MAX_COLUMNS, check_size
+from mdlgui.files.reading.remarks import Remarks, counted, lines_named
+
+SAMPLE_ROWS, SAMPLE_CELLS = 400, 40_000
+FOOTER_ROWS = 30
+SPACES = " "
+_SUMMARY = re.compile(
+    r"((grand |sub)?totals?|totais|sum|soma|summe|mean|average|avg|m[eé]dia|median|std\.?( ?dev)?)\b\W*",
+    re.IGNORECASE,
+)
+
+
+def first_rows(rows: Iterator[Row]) -> list[Row]:
+    """Takes enough rows to judge the table by, blank ones among them."""
+    sample, count, cells = [], 0, 0
+    for row in rows:
+        sample.append(row)
+        if any(row[1]):
+            count, cells = count + 1, cells + len(row[1])
+        if count >= SAMPLE_ROWS or (cells >= SAMPLE_CELLS and count >= 8):
+            break
+    return sample
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The steps from rows to a Table. `separator` is empty for a spreadsheet."""
+
+    name: str
+    options: ReadOptions
+    separator: str
+    monitor: Monitor
+    remarks: Remarks = field(default_factory=Remarks)
+
+    def start(self, rows: Iterator[Row]) -> tuple[Layout, Iterator[Row]]:
+        """The layout, and the rows from its first line of data on."""
+        if self.options.transpose:
+            rows = self._transposed(rows)
+        sample = first_rows(rows)
+        written = [row for row in sample if filled(row[1])]
+        if not written:
+            skipped = f" below line {self.options.skip_rows}" if self.options.skip_rows else ""
+            raise InputError(f"{self.name} is empty{skipped}.")
+        check_size(self.name, 0, max(extent(cells) for _, cells in written))
+        may_skip = self.options.skip_rows is None
+        if self.options.skip_rows:
+            self.remarks.notes.append(
+                f"Skipped the first {counted(self.options.skip_rows, 'line')}, as asked."
+            )
+        spaced = self.separator == SPACES and not self.options.transpose
+        layout = find_layout(written, self.name, self.options.header, may_skip, spaced, self.remarks)
+        return layout, chain((row for row in sample if row[0] >= layout.first_line), rows)
+
+    def table_of_rows(self, layout: Layout, rows: Iterator[Row]) -> Table:
+        left_out: defaultdict[str, list[int]] = defaultdict(list)
+        body = self._evened(self._without_footer(rows, layout, left_out), layout, left_out)
+        cells = collect(body, len(layout.header), self.name)
+        self.count_blank(len(left_out.pop("blank", ())))
+        for fate, lines in left_out.items():
+            self.remarks.warnings.append(
+                fate.format(rows=f"{counted(len(lines), 'row')} ({lines_named(lines)})")
+            )
+        kept = [
+            place
+            for place, pieces in enumerate(cells.columns)
+            if layout.header[place].strip() or any(piece.strip() for piece in pieces)
+        ]
+        if empty := len(layout.header) - len(kept):
+            self.remarks.notes.append(f"Skipped {counted(empty, 'empty column')}.")
+        names = column_names([layout.header[place] for place in kept], self.remarks)
+        reader = ColumnReader(self.options, cells.lines, self.remarks, self.monitor)
+        usual_decimal = "," if self.separator == ";" else "." if self.separator == "," else ""
+        return self._table(reader.guess_all(names, [cells.columns[place] for place in kept], usual_decimal))
+
+    def table_of_numbers(self, layout: Layout, matrix: Array) -> Table:
+        """`matrix` is (rows, columns)."""
+        names = column_names(layout.header, self.remarks)
+        kinds = chosen_kinds(names, self.options, self.remarks)
+        reader = ColumnReader(self.options, (), self.remarks, self.monitor)
+        columns = []
+        for name, values in zip(names, matrix.T, strict=True):
+            self.monitor.check()
+            columns.append(reader.of_values(name, values, kinds.get(name)))
+        return self._table(columns, matrix)
+
+    def count_blank(self, rows: int) -> None:
+        if rows:
+            self.remarks.notes.append(f"Skipped {counted(rows, 'blank row')}.")
+
+    def _table(self, columns: list[Column], matrix: Array | None = None) -> Table:
+        table = Table(self.name, tuple(columns))
+        if images := as_images(table, matrix, self.monitor):
+            return self.remarks.attach(images)
+        if len(columns) >= max(6, 3 * table.rows) and table.rows <= 3 and not self.options.transpose:
+            self.remarks.warnings.append(
+                f"The table has {len(columns):,} columns and only {counted(table.rows, 'row')}. "
+                "If each line holds one variable, transpose it (--transpose)."
+            )
+        if _ends_with_sums(table):
+            self.remarks.warnings.append(
+                "The last row equals the sum of the rows above it, and is read as data. "
+                "If it is a row of totals, delete it from the file."
+            )
+        return self.remarks.attach(table)
+
+    def _transposed(self, rows: Iterator[Row]) -> Iterator[Row]:
+        written = list(islice((row for row in rows if filled(row[1])), MAX_COLUMNS + 1))
+        if not written:
+            return
+        check_size(f"{self.name}, transposed,", 0, len(written))
+        width = usual_width(written[:SAMPLE_ROWS])
+        top = next((at for at, (_, cells) in enumerate(written) if len(filled(cells)) > 1 or width == 1), 0)
+        if top:
+            self.remarks.warnings.append(f"Skipped {counted(written[top][0] - 1, 'line')} above the table.")
+        width = max(extent(cells) for _, cells in written[top:])
+        if short := [line for line, cells in written[top:] if len(cells) < width]:
+            raise InputError(
+                f"{self.name} cannot be transposed, because of the fewer than {width:,} cells on "
+                f"{lines_named(short)}. Fill the gaps with '?', or skip a title (--skip-rows)."
+            )
+        self.remarks.notes.append("Transposed: each line of the file is a column.")
+        for place in range(width):
+            self.monitor.check()
+            yield place + 1, [cells[place] for _, cells in written[top:]]
+
+    def _without_footer(
+        self, rows: Iterable[Row], layout: Layout, left_out: dict[str, list[int]]
+    ) -> Iterator[Row]:
+        """Also without blank rows. The last rows are held back until it is clear that they are data."""
+        held: deque[Row] = deque()
+        blank = left_out["blank"]
+        empty_lines: list[int] = []
+        for row in rows:
+            if not (row[1] and (row[1][0].strip() or "".join(row[1]).strip())):
+                (blank if len(row[1]) > 1 else empty_lines).append(row[0])
+                continue
+            if empty_lines:  # those at the very end are not worth a word
+                blank.extend(empty_lines)
+                empty_lines.clear()
+            held.append(row)
+            if len(held) > FOOTER_ROWS:
+                yield held.popleft()
+        last = list(held)
+        while len(last) > 1 and _is_footer(last, len(layout.header)):
+            left_out["Skipped {rows} of totals or notes below the table."].insert(0, last.pop()[0])
+        yield from last
+
+    def _evened(self, rows: Iterable[Row], layout: Layout, left_out: dict[str, list[int]]) -> Iterator[Row]:
+        width = len(layout.header)
+        for row in rows:
+            line, cells = row
+            if cells == layout.header:
+                left_out["Skipped {rows} where the column names are repeated."].append(line)
+            elif cells[0].startswith(("# ", "---", "===")) and _is_aside(cells, width):
+                left_out["Skipped {rows} of comments or drawn lines."].append(line)
+            elif len(cells) == width:
+                yield row
+            elif extent(cells) > width:
+                left_out[f"Left out {{rows}} with more than the table's {width} cells."].append(line)
+            elif len(cells) >= extent(layout.header) > 0 or len(cells) > width:
+                yield line, (cells + [""] * width)[:width]
+            elif self.separator == SPACES or len(cells) == 1:
+                # With spaces, nothing shows which cell is the absent one.
+                left_out[f"Left out {{rows}} with fewer than the table's {width} cells."].append(line)
+            else:
+                left_out[
+                    f"Filled {{rows}} of fewer than {width} cells with missing values at the end."
+                ].append(line)
+                yield line, cells + [""] * (width - len(cells))
+
+
+def _is_aside(cells: list[str], width: int) -> bool:
+    comment = cells[0].startswith("#") and (len(cells) != width or len(filled(cells)) == 1)
+    return comment or is_rule(cells)
+
+
+def _is_footer(rows: list[Row], width: int) -> bool:
+    """Is the last of these rows a note or a row of totals?"""
+    (line_above, _), (line, cells) = rows[-2:]
+    label, *rest = filled(cells)
+    place = next(place for place, cell in enumerate(cells) if cell.strip())
+    above = [other[place].strip() for _, other in rows[:-1] if place < len(other)]
+    if sort_of(label) != "word" or label in above:
+        return False
+    if _SUMMARY.fullmatch(label):
+        return all(sort_of(cell) != "word" for cell in rest)
+    among_values = 2 * sum(sort_of(cell) == "value" for cell in above) > len(above)
+    if rest:
+        return len(cells) != width and among_values and sort_of(rest[0]) == "word"
+    return width > 1 and (among_values or width > 2 or line > line_above + 1)
+
+
+def _ends_with_sums(table: Table) -> bool:
+    numeric = [column.values for column in table.columns if column.kind == "numeric"][:20]
+    with np.errstate(over="ignore", invalid="ignore"):
+        sums = sum(
+            bool(values[-1] > np.fmax.reduce(values[:-1]) and np.isclose(np.nansum(values[:-1]), values[-1]))
+            for values in numeric
+            if len(values) >= 5
+        )
+    return 2 * sums > len(numeric)

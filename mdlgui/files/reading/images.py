@@ -1,0 +1,67 @@
+"""Recognising a table of pixels, such as MNIST saved as CSV."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.table import Column, Table
+
+
+def as_images(table: Table, matrix: Array | None, monitor: Monitor) -> Table | None:
+    """The table as square images with a label first, last or not at all; None if it is anything else.
+
+    `matrix`, if given, is the (rows, columns) array of which the columns are views.
+    """
+    columns = list(table.columns)
+    side = math.isqrt(len(columns))
+    named_as_pixels = columns[len(columns) // 2].name.lower().startswith("pix")
+    if len(columns) - side * side > 1 or not (side == 28 or (side > 16 and named_as_pixels)):
+        return None
+    label = None if len(columns) == side * side else 0 if _label_is_first(columns) else len(columns) - 1
+    span = slice(1, None) if label == 0 else slice(0, side * side)
+    if any(column.kind != "numeric" for column in columns[span]):
+        return None
+    pixels = np.empty((table.rows, side * side), np.uint8)
+    untouched = matrix is not None and all(column.values.base is matrix for column in columns[span])
+    for start in range(0, table.rows, 1000):
+        monitor.check()
+        rows = slice(start, start + 1000)
+        if matrix is not None and untouched:
+            block = matrix[rows, span]
+        else:
+            block = np.column_stack([column.values[rows] for column in columns[span]])
+        if block.dtype != np.uint8 and not ((block >= 0) & (block <= 255) & (block == np.floor(block))).all():
+            return None
+        pixels[rows] = block
+    if pixels.max() < 128:  # counts or ratings
+        return None
+    numbered = columns[1].name == "column 2"
+    columns[span] = [
+        Column(f"pixel{place}" if numbered else column.name, "numeric", pixels[:, place])
+        for place, column in enumerate(columns[span])
+    ]
+    if label is not None:
+        target = columns[label]
+        columns[label] = replace(
+            target, name="label" if numbered else target.name, values=target.values.copy()
+        )
+    return replace(
+        table,
+        columns=tuple(columns),
+        notes=(f"Each row is an image of {side} × {side} pixels.",),
+        target=None if label is None else columns[label].name,
+        pixels=pixels,
+        image_shape=(side, side),
+    )
+
+
+def _label_is_first(columns: list[Column]) -> bool:
+    """Pixels are numbers, their names end in one, and in a corner they are nearly always dark."""
+
+    def like_a_label(column: Column) -> tuple[bool, bool, int]:
+        return column.coded, not column.name[-1].isdigit(), int(np.count_nonzero(column.values))
+
+    return like_a_label(columns[0]) >= like_a_label(columns[-1])

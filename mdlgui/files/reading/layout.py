@@ -1,0 +1,239 @@
+"""Where a table starts among its first rows, and which row names the columns."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from typing import Literal
+
+from mdlgui.engine.errors import InputError
+from mdlgui.files.reading.cells import MISSING_NUMBERS, Row
+from mdlgui.files.reading.dates import is_date
+from mdlgui.files.reading.numbers import is_number
+from mdlgui.files.reading.remarks import Remarks, counted, lines_named, quoted
+
+PROFILED_COLUMNS = 60  # enough to tell names from data, however wide the table
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`header` has a cell for each column, empty if there are no names. The data starts at `first_line`."""
+
+    header: list[str]
+    first_line: int
+
+
+@lru_cache(maxsize=4096)
+def sort_of(cell: str) -> Literal["missing", "value", "word"]:
+    """A value is a number or a date."""
+    cell = cell.strip()
+    if cell.casefold() in MISSING_NUMBERS:
+        return "missing"
+    return "value" if is_number(cell) or is_date(cell) else "word"
+
+
+def filled(cells: list[str]) -> list[str]:
+    return [cell for cell in map(str.strip, cells) if cell]
+
+
+def extent(cells: list[str]) -> int:
+    """The number of cells, without the empty ones at the end."""
+    return next((len(cells) - back for back, cell in enumerate(reversed(cells)) if cell.strip()), 0)
+
+
+def is_rule(cells: list[str]) -> bool:
+    """A drawn line, as under the names of a Markdown table."""
+    drawn = filled(cells)
+    return bool(drawn) and all(len(cell) >= 3 and not cell.strip("-=:+_") for cell in drawn)
+
+
+def usual_width(rows: list[Row]) -> int:
+    """The number of cells in the table's rows. Rows in a run count most, and so do values: prose has few."""
+    votes: Counter[int] = Counter()
+    for (above, before), (line, cells) in pairwise([(-1, []), *rows]):
+        in_run = len(before) == len(cells) and line == above + 1
+        values = sum(sort_of(cell) == "value" for cell in cells[:8]) / len(cells[:8])
+        votes[len(cells)] += round((2 + 6 * values) * (4 if in_run else 1))
+    width = votes.most_common(1)[0][0]
+    # In a table of very few rows, a ragged one must not outvote the names.
+    return len(rows[0][1]) if len(rows) <= 3 and len(rows[0][1]) > width else width
+
+
+def find_layout(
+    rows: list[Row], name: str, has_header: bool | None, may_skip: bool, spaced: bool, remarks: Remarks
+) -> Layout:
+    """`rows` are the first ones that are not blank. `spaced` tells that runs of spaces separate the cells."""
+    ruled = {line for line, cells in rows[1:] if is_rule(cells)}
+    rows = [row for row in rows if row[0] not in ruled]
+    survey = _Survey(rows, spaced)
+    top, named = survey.find_top() if may_skip else (0, survey.names_columns(0))
+    if has_header is None:
+        survey.say_doubts(top, named, remarks)
+    named = named if has_header is None else has_header
+    if top:
+        remarks.warnings.append(
+            f"Skipped {counted(rows[top][0] - 1, 'line')} above the table, "
+            f"starting with {quoted(' '.join(rows[0][1]))}."
+        )
+    if not named:
+        remarks.notes.append("There is no row of names, so the columns are numbered.")
+        return Layout([""] * survey.width, rows[top][0])
+    line, header = rows[top][0], survey.header(top)
+    remarks.notes.append(f"Line {line} names the columns.")
+    if len(header) < survey.used:
+        if len(header) < survey.used - 1 or not survey.has_row_names():
+            raise InputError(
+                f"Line {line} of {name} names {counted(len(header), 'column')}, but the rows have "
+                f"{survey.used} cells. Check the separator and the names, or skip that line if it is a "
+                "title (--skip-rows)."
+            )
+        header = ["", *header]
+        remarks.warnings.append(
+            f"Line {line} has one name too few, so the first column is taken to hold the rows' own names."
+        )
+    below = top + 1
+    while below < min(top + 3, len(rows) - 1) and survey.is_subheading(below):
+        below += 1
+    if extra := rows[top + 1 : below]:
+        remarks.warnings.append(
+            f"Skipped {lines_named([row[0] for row in extra])} under the names, with no numbers: "
+            f"{quoted(' '.join(extra[0][1]))}."
+        )
+    header = header[: max(extent(header), survey.width)]
+    first_line = rows[below - 1][0] + 1
+    return Layout(header + [""] * (survey.width - len(header)), first_line + (first_line in ruled))
+
+
+class _Survey:
+    """The columns that hold values are known from the later rows. A row of names has words in them."""
+
+    def __init__(self, rows: list[Row], spaced: bool) -> None:
+        self.rows, self.spaced = rows, spaced
+        self.width = usual_width(rows)
+        self.regular = [cells for _, cells in rows if len(cells) == self.width]
+        self.later = self.regular[len(self.regular) // 3 or len(self.regular) > 1 :]
+        self.used = max(map(extent, self.later))
+        half = PROFILED_COLUMNS // 2
+        self.places = sorted({*range(self.width)[:half], *range(self.width)[-half:]})
+        sorts = {place: Counter(sort_of(cells[place]) for cells in self.later) for place in self.places}
+        self.valued = [place for place, seen in sorts.items() if seen["value"] >= max(1, seen["word"])]
+
+    def header(self, index: int) -> list[str]:
+        """A row as names, without a lead-in such as '#' or 'Data:'."""
+        first, *rest = self.rows[index][1]
+        if self.spaced and len(rest) == self.width and (first in "#%" or first.endswith(":")):
+            return rest
+        return [first.removeprefix("# "), *rest]
+
+    def tally(self, index: int) -> tuple[int, int]:
+        """How many values and how many words a row has in the columns of values."""
+        cells = self.header(index)
+        sorts = [sort_of(cells[place]) for place in self.valued if place < len(cells)]
+        return sorts.count("value"), sorts.count("word")
+
+    def find_top(self) -> tuple[int, bool]:
+        """The index of the table's first row, and whether it holds names."""
+        indices = range(len(self.rows))
+        if not self.valued:
+            typical = sorted(len(filled(cells)) for cells in self.later)[len(self.later) // 2]
+            enough = min(typical, max(2, typical - 1))
+            top = next(index for index in indices if len(filled(self.rows[index][1])) >= enough)
+            return top, self.names_columns(top)
+        plain = [self._is_plain(index) for index in indices]
+        run = next((i for i in indices if plain[i : i + 3] == [True] * 3), None)
+        top = run if run is not None else plain.index(True) if any(plain) else 0
+        # Climb from the first run of plain data, over rows with gaps or slips, to the fullest row of names.
+        best, most = None, 0
+        for index in reversed(range(top)):
+            cells = self.header(index)
+            if best is not None and self.rows[index + 1][0] > self.rows[index][0] + 1:
+                break
+            if self.names_columns(index):
+                names = len(set(filled(cells))) - cells[0].rstrip().endswith(":")
+                if self._fits(cells) and (names > most or (names == most and not self.spaced)):
+                    best, most = index, names
+            elif self._may_be_data(index):
+                top = index if best is None else top
+            elif best is not None or not any(map(self._is_plain, range(max(0, index - 1), index))):
+                break
+        if best is None and top == 1 and not self.spaced and self._is_short_header(0):
+            return 0, True
+        return (top, self.names_columns(top)) if best is None else (best, True)
+
+    def names_columns(self, index: int) -> bool:
+        cells = self.header(index)
+        if not self.valued:
+            others = [
+                row[1] for row in self.rows[index + 1 :] if len(row[1]) == len(cells) and row[1] != cells
+            ]
+            recurring = [any(o[p] == cells[p] != "" for o in others) for p in self.places if p < len(cells)]
+            return 3 * sum(recurring) < len(recurring)
+        values, words = self.tally(index)
+        return words >= max(values, 1) or self._has_numbers_as_names(index)
+
+    def is_subheading(self, index: int) -> bool:
+        """A second row of names, or of units; not a row of data whose only number is mistyped."""
+        values, words = self.tally(index)
+        cells = self.rows[index][1]
+        bare = len(filled(cells)) < self.used or any(cell.strip()[:1] in ("(", "[") for cell in cells)
+        return values == 0 and words >= (1 if bare else 2)
+
+    def has_row_names(self) -> bool:
+        first = [cells[0].strip() for cells in self.later]
+        return len(set(first)) == len(first) and all(c.isdecimal() or sort_of(c) == "word" for c in first)
+
+    def say_doubts(self, top: int, named: bool, remarks: Remarks) -> None:
+        values, words = self.tally(top)
+        if not self.valued:
+            cause = "The table holds only text"
+        elif named and values > words:
+            cause = "The first row looks like numbered names"
+        else:
+            return
+        taken, option = ("names", "no") if named else ("data", "yes")
+        remarks.warnings.append(
+            f"{cause}, and line {self.rows[top][0]} is taken as {taken}. "
+            f"If that is wrong, change the header setting (--header {option})."
+        )
+
+    def _is_plain(self, index: int) -> bool:
+        values, words = self.tally(index)
+        return len(self.rows[index][1]) == self.width and words == 0 < values
+
+    def _may_be_data(self, index: int) -> bool:
+        cells = self.rows[index][1]
+        values, words = self.tally(index)
+        if self.spaced or len(cells) != self.width:
+            return values > words if len(cells) == self.width else sort_of(cells[0]) != "word" or values > 1
+        return values > 0 or len(filled(cells)) > 1
+
+    def _fits(self, cells: list[str]) -> bool:
+        """Could these be the names of all columns? A title fills few cells."""
+        if self.spaced:
+            return len(cells) == self.width or (len(cells) == self.width - 1 > 1 and self.has_row_names())
+        enough = 2 * len(filled(cells)) > self.used or not cells[0].strip()
+        return enough and (len(cells) >= self.used or (len(cells) == self.used - 1 and self.has_row_names()))
+
+    def _is_short_header(self, index: int) -> bool:
+        """Names right above rows that have more cells, as when decimal commas are not quoted."""
+        line, cells = self.rows[index]
+        return len(filled(cells)) > 1 and self.rows[index + 1][0] == line + 1 and self.tally(index)[0] == 0
+
+    def _has_numbers_as_names(self, index: int) -> bool:
+        """0, 1, 2, ... as pandas writes them; years; or rising numbers beside a word, such as wavelengths."""
+
+        def rising(cells: list[str]) -> list[int]:
+            numbers = [int(cell) for cell in filled(cells) if cell.isdecimal() and len(cell) < 10]
+            whole = len(numbers) == sum(sort_of(cell) == "value" for cell in cells)
+            return numbers if whole and all(a < b for a, b in pairwise(numbers)) else []
+
+        cells = self.rows[index][1][:PROFILED_COLUMNS]
+        numbers = rising(cells)
+        below = [row[1][:PROFILED_COLUMNS] for row in self.rows[index + 1 : index + 21]]
+        if len(numbers) < 2 or not below or (index and self._fits(self.header(index - 1))):
+            return False
+        if numbers == list(range(len(numbers))):
+            whole = all(cell.isdecimal() for row in below for cell in filled(row) if sort_of(cell) == "value")
+            return len(numbers) >= 5 or not cells[0].strip() or (len(numbers) >= 3 and not whole)
+        years = numbers[0] >= 1900 and numbers[-1] <= 2100 and not any(map(rising, below[:1]))
+        return years or (len(numbers) >= 3 and self.tally(index)[1] > 0)
