@@ -84,15 +84,27 @@ def learn_preprocessor(x: Array, inputs: tuple[Input, ...], scale: Scale) -> Pre
 
 def scaling_of(x: Array, scale: Scale) -> tuple[Array, Array]:
     """The offset and the spread of each column of `x`, which has no gaps."""
-    if scale in ("none", "pixels"):
-        return np.zeros(x.shape[1]), np.full(x.shape[1], 255.0 if scale == "pixels" else 1.0)
-    low, high = x.min(axis=0).astype(float), x.max(axis=0).astype(float)
-    if scale == "minmax":
-        offset, spread = low, high - low
-    else:
-        offset = x.mean(axis=0)
+    low = high = mean = deviation = np.zeros(x.shape[1])
+    if scale in ("minmax", "standard"):
+        low, high = x.min(axis=0).astype(float), x.max(axis=0).astype(float)
+    if scale == "standard":
+        mean = x.mean(axis=0)
         # In blocks, so that images need no float64 copy.
-        squares = sum(np.square(x[at : at + 8192] - offset).sum(axis=0) for at in range(0, len(x), 8192))
-        spread = np.sqrt(squares / len(x))
-    constant = high - low <= 4 * np.finfo(float).eps * np.abs(high)
+        squares = sum(np.square(x[at : at + 8192] - mean).sum(axis=0) for at in range(0, len(x), 8192))
+        deviation = np.sqrt(squares / len(x))
+    return scaling_from(scale, low, high, mean, deviation)
+
+
+def scaling_from(scale: Scale, low: Array, high: Array, mean: Array, deviation: Array) -> tuple[Array, Array]:
+    """The offset and spread of each column, given its statistics."""
+    if scale in ("none", "pixels"):
+        return np.zeros(len(low)), np.full(len(low), 255.0 if scale == "pixels" else 1.0)
+    offset, spread = (low, high - low) if scale == "minmax" else (mean, deviation)
+    constant = is_constant(low, high)
     return np.where(constant, low, offset), np.where(constant, 1.0, spread)
+
+
+def is_constant(low: Array, high: Array) -> Array:
+    """Whether a column's smallest and largest values differ by no more than rounding."""
+    constant: Array = high - low <= 4 * np.finfo(float).eps * np.abs(high)
+    return constant
