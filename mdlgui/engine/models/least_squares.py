@@ -1,17 +1,65 @@
-"""least-squares: not built yet."""
+"""least-squares: a linear score per class, fitted to +1 for its own rows and −1 for the others."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from mdlgui.engine.models.family import Cost, Failure, Family, Shape, Training
-from mdlgui.engine.parameters import Params
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.models.classifiers.model import LinearClassifier, joint_outputs
+from mdlgui.engine.models.classifiers.moments import merges_folds, moments_of
+from mdlgui.engine.models.classifiers.ridge import ridge_path, wide_ridge_path
+from mdlgui.engine.models.classifiers.scores import score_count
+from mdlgui.engine.models.family import Cost, Family, Shape, Training
+from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.parameters import Parameter, Params
+
+if TYPE_CHECKING:
+    from mdlgui.engine.routes import Job, Route
 
 
 class LeastSquares(Family):
-    name = title = summary = "least-squares"
-    tasks = ("regression", "classification")
+    name = "least-squares"
+    title = "Least-squares classifier"
+    summary = "Linear regression on targets of +1 and −1; the class with the highest score wins."
+    tasks = ("classification",)
+    probabilistic = False
+    parameters = (
+        Parameter(
+            "l2",
+            "L2",
+            "λ in Σ(t − y)² + λ‖w‖². Larger values shrink the weights. It is alpha in scikit-learn's "
+            "RidgeClassifier; where the course writes λ/2, it halves the squared errors too.",
+            0.0,
+            "float",
+            log=True,
+            simpler="high",
+            suggest="0.01..1e5:15",
+        ),
+    )
 
-    def fit_path(self, training: Training, grid: Sequence[Params]) -> list[Failure]:
-        return [Failure("Not built yet.")] * len(grid)
+    def fit_path(self, training: Training, grid: Sequence[Params]) -> list[LinearClassifier]:
+        x, y, penalties = training.x, training.y, [params["l2"] for params in grid]
+        if x.shape[1] > len(x):
+            return wide_ridge_path(x, y, training.classes, penalties, training.monitor)
+        moments = moments_of(x, y, training.classes, training.monitor)
+        return ridge_path(moments, np.zeros(x.shape[1]), np.ones(x.shape[1]), penalties)
+
+    def outputs(self, models: Sequence[LinearClassifier], x: Array, monitor: Monitor) -> Array:
+        return joint_outputs(models, x)
+
+    def shortcut(self, job: "Job") -> "Route | None":
+        from mdlgui.engine.models.classifiers.ridge_route import ridge_route  # routes import the families
+
+        return ridge_route(job)
 
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
-        return Cost(0, 0)
+        side, values = min(shape.rows, shape.inputs), shape.rows * shape.inputs
+        outputs = len(grid) * score_count(shape.classes)
+        merging = shape.inputs <= shape.rows and merges_folds(splits, shape.inputs)
+        speed = 6e10 if shape.images else 2.5e10
+        grams = (1 if merging else splits + 1) * values * (side / speed + (0 if shape.images else 1e-8))
+        fit = 5e-4 + 2e-5 * len(grid) + 2e-10 * side**3
+        scoring = values * (2 * outputs / speed + 2e-9) + 8e-9 * shape.rows * len(grid) * shape.classes
+        memory = 8 * side**2 * (8 + 2 * splits * merging) + values * (2 if shape.images else 32)
+        return Cost(grams + (splits + 1) * (fit + scoring), memory + 16 * shape.inputs * outputs)

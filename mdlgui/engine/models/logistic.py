@@ -1,17 +1,99 @@
-"""logistic: not built yet."""
+"""logistic: class probabilities from the softmax of linear scores."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
+from operator import itemgetter
 
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.models.classifiers.curvature import DIRECT_WEIGHTS
+from mdlgui.engine.models.classifiers.grouping import fit_in_groups, groups_of
+from mdlgui.engine.models.classifiers.logistic_batches import batch_path, epoch_count
+from mdlgui.engine.models.classifiers.logistic_exact import exact_path
+from mdlgui.engine.models.classifiers.model import LinearClassifier, blank_classifier, joint_outputs
+from mdlgui.engine.models.classifiers.penalties import l1_penalty, l2_penalty
+from mdlgui.engine.models.classifiers.scores import among_present, present_classes, score_count
 from mdlgui.engine.models.family import Cost, Failure, Family, Shape, Training
-from mdlgui.engine.parameters import Params
+from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.parameters import Parameter, Params
+
+MAX_TERMS = 2500
+EXACT_WORK = 50_000_000  # rows × weights
+
+
+def is_exact(rows: int, weights: int) -> bool:
+    """Whether Newton's method is affordable. With few weights it is, however many rows there are."""
+    return weights <= DIRECT_WEIGHTS or rows * weights <= EXACT_WORK
+
+
+def term_count(inputs: int, degree: int) -> int:
+    return math.comb(inputs + degree, degree) - 1
 
 
 class Logistic(Family):
-    name = title = summary = "logistic"
-    tasks = ("regression", "classification")
+    name = "logistic"
+    title = "Logistic regression"
+    summary = "Class probabilities from linear scores; a degree above 1 bends the boundary."
+    tasks = ("classification",)
+    iterative = True
+    parameters = (
+        Parameter(
+            "degree",
+            "degree",
+            "Add the products of the scaled inputs up to this degree. 1 gives a straight boundary.",
+            1,
+            low=1,
+            high=20,
+            suggest="1..8",
+        ),
+        l2_penalty("It is 1/C in scikit-learn's LogisticRegression, whose default is 1.", "0.001..1000:13"),
+        l1_penalty("It is 1/C in scikit-learn's LogisticRegression with l1_ratio=1.", "0.01..100:9"),
+    )
 
-    def fit_path(self, training: Training, grid: Sequence[Params]) -> list[Failure]:
-        return [Failure("Not built yet.")] * len(grid)
+    def fit_path(self, training: Training, grid: Sequence[Params]) -> list[LinearClassifier | Failure]:
+        return fit_in_groups(training, grid, itemgetter("degree"), _one_degree)
+
+    def outputs(self, models: Sequence[LinearClassifier], x: Array, monitor: Monitor) -> Array:
+        return joint_outputs(models, x)
 
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
-        return Cost(0, 0)
+        seconds, memory = 0.0, 0.0
+        for places in groups_of(grid, itemgetter("degree")):
+            degree, scores = grid[places[0]]["degree"], score_count(shape.classes)
+            terms = term_count(shape.inputs, degree)
+            if degree > 1 and terms > MAX_TERMS:
+                continue
+            weights, values = (terms + 1) * scores, shape.rows * terms
+            if is_exact(shape.rows, weights):
+                products = min(weights, DIRECT_WEIGHTS) * shape.rows * weights / 2e10
+                step = 1.5e-4 + 5e-8 * shape.rows * scores + 4e-9 * values + products
+                seconds += step * (8 + 4 * len(places))
+                memory = max(memory, 32 * values + 80 * shape.rows * scores)
+            else:
+                seconds += epoch_count(shape.rows) * values * (1.5e-9 + 6e-11 * scores * len(places))
+                memory = max(memory, values * (9 if shape.images and degree == 1 else 32))
+        return Cost(seconds * (splits + 1), memory)
+
+
+def _one_degree(training: Training, grid: Sequence[Params]) -> Sequence[LinearClassifier | Failure]:
+    degree, present = grid[0]["degree"], present_classes(training.y, training.classes)
+    terms = term_count(training.x.shape[1], degree)
+    if degree > 1 and terms > MAX_TERMS:
+        reason = (
+            f"Degree {degree} on {training.x.shape[1]:,} inputs makes {terms:,} terms and the limit is "
+            f"{MAX_TERMS:,}. Lower the degree, or use fewer inputs."
+        )
+        return [Failure(reason)] * len(grid)
+    blank = blank_classifier(terms, present, True, degree)
+    if degree > 1 and degree * math.log10(np.abs(training.x).max() + 1) > 100:
+        reason = f"The inputs are too large to raise to the power {degree}. Scale them, or lower the degree."
+        return [Failure(reason)] * len(grid)
+    x, y = among_present(blank.terms(training.x), training.y, present)
+    watch = training.watch and among_present(blank.terms(training.watch[0]), training.watch[1], present)
+    training = replace(training, x=x, y=y, watch=watch)
+    if present.sum() == 1:
+        return [blank] * len(grid)
+    solve = exact_path if is_exact(len(x), (terms + 1) * len(blank.intercepts)) else batch_path
+    return solve(training, blank, grid)

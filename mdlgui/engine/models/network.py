@@ -1,17 +1,102 @@
-"""network: not built yet."""
+"""network: hidden layers of rectified linear units, for classes and numbers."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
+from mdlgui.engine.models.classifiers.grouping import fit_in_groups, groups_of
+from mdlgui.engine.models.classifiers.penalties import l1_penalty, l2_penalty
 from mdlgui.engine.models.family import Cost, Failure, Family, Shape, Training
-from mdlgui.engine.parameters import Params
+from mdlgui.engine.models.networks.model import NetworkModel, layer_sizes
+from mdlgui.engine.models.networks.run import epochs_of, train_networks
+from mdlgui.engine.models.networks.trainer import automatic_batch
+from mdlgui.engine.parameters import Parameter, Params
 
 
 class Network(Family):
-    name = title = summary = "network"
+    name = "network"
+    title = "Neural network"
+    summary = "Hidden layers of rectified linear units, trained by Adam on mini-batches."
     tasks = ("regression", "classification")
+    iterative = True
+    parameters = (
+        Parameter(
+            "hidden",
+            "hidden units",
+            "The units in each hidden layer: 256 is one layer, 64x32 is two.",
+            64,
+            "layers",
+            low=1,
+            high=10_000,
+            log=True,
+            suggest="1,2,4,8,16,32,64",
+        ),
+        Parameter(
+            "epochs",
+            "epochs",
+            "Passes over the training rows; 0 leaves the random starting weights. Left automatic, it is "
+            "200 on small tables and falls to 12 on large ones. A sweep costs only its longest run.",
+            None,
+            high=100_000,
+            suggest="1..50",
+        ),
+        l2_penalty("MLPClassifier's alpha is λ × batch / rows.", "0.001..10:5"),
+        l1_penalty("For numbers, the loss is half the squared error and λ is halved too.", "0.001..10:5"),
+        Parameter(
+            "rate",
+            "learning rate",
+            "Adam's step size at the start. Left automatic, it is 0.01, and less for layers that have "
+            "over 100 inputs.",
+            None,
+            "float",
+            low=1e-9,
+            high=1e6,
+            log=True,
+            suggest="1e-4..0.1:4",
+            advanced=True,
+        ),
+        Parameter(
+            "batch",
+            "batch size",
+            "Rows per step. Left automatic, it grows from 32 on small tables to 256 on large ones.",
+            None,
+            low=1,
+            log=True,
+            simpler="high",
+            suggest="16,64,256",
+            advanced=True,
+        ),
+        Parameter(
+            "patience",
+            "patience",
+            "Early stopping: put a tenth of the training rows aside, stop once their loss has not "
+            "improved for so many epochs, and keep the best weights.",
+            None,
+            low=1,
+            suggest="2,5,10,20",
+            advanced=True,
+        ),
+    )
 
-    def fit_path(self, training: Training, grid: Sequence[Params]) -> list[Failure]:
-        return [Failure("Not built yet.")] * len(grid)
+    def fit_path(self, training: Training, grid: Sequence[Params]) -> list[NetworkModel | Failure]:
+        return fit_in_groups(training, grid, _run_of, train_networks)
 
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
-        return Cost(0, 0)
+        seconds, kept, working = 0.0, 0, 0
+        for places in groups_of(grid, _run_of):
+            shared = grid[places[0]]
+            sizes = layer_sizes(shape.inputs, shared["hidden"], shape.classes)
+            weights = sum(below * above for below, above in pairwise(sizes))
+            batch = min(shared["batch"] or automatic_batch(shape.rows), shape.rows)
+            row = 8e-11 * weights + 3e-9 * sum(sizes)
+            epoch = shape.rows * row + -(-shape.rows // batch) * (2e-5 * len(sizes) + 2e-9 * weights) + 1e-4
+            seconds += epoch * max(epochs_of(grid[at], shape.rows) for at in places)
+            seconds += len(places) * (shape.rows * row / 2 + 1e-4)
+            kept += 8 * weights * len(places)
+            working = max(working, 40 * weights + 12 * max(batch, min(shape.rows, 4000)) * sum(sizes))
+        data = shape.rows * shape.inputs * (9 if shape.images else 24)
+        return Cost(seconds * (splits + 1), data + kept + working)
+
+
+def _run_of(params: Params) -> tuple[object, ...]:
+    """What must be equal for one training run to serve several candidates."""
+    return (*(params[name] for name in ("hidden", "rate", "batch", "l2", "l1")), params["patience"] is None)

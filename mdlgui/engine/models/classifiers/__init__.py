@@ -1,0 +1,1 @@
+"""What the least-squares, logistic and perceptron families are built from."""

@@ -1,0 +1,78 @@
+"""A path of logistic regressions of one degree, each solved to convergence from the one before."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.models.classifiers.curvature import DIRECT_WEIGHTS
+from mdlgui.engine.models.classifiers.model import LinearClassifier, mean_log_loss
+from mdlgui.engine.models.classifiers.moments import spectrum
+from mdlgui.engine.models.classifiers.newton import LogisticProblem
+from mdlgui.engine.models.classifiers.tracking import Tracker
+from mdlgui.engine.models.family import Training
+from mdlgui.engine.parameters import Params
+from mdlgui.engine.preprocessing import is_constant
+
+SEPARABLE = (
+    "The model can separate a class perfectly on the training rows, so without a penalty its weights grow "
+    "without limit. They were stopped early, and its probabilities are too sure. Add a penalty, such as "
+    "l2=0.01."
+)
+CAUTIONS = {
+    "converged": "",
+    "separable": SEPARABLE,
+    "unfinished": "The fit did not converge, so its weights are approximate. "
+    "Raise the penalty, lower the degree, or scale the inputs.",
+}
+
+
+def exact_path(training: Training, blank: LinearClassifier, grid: Sequence[Params]) -> list[LinearClassifier]:
+    """`training` holds the terms of `blank` and only the classes present."""
+    x, monitor = training.x, training.monitor
+    varying = np.flatnonzero(~is_constant(x.min(axis=0), x.max(axis=0)))
+    design = np.ones((len(varying) + 1, len(x)))
+    for row in range(0, len(x), 8192):
+        monitor.check()
+        design[1:, row : row + 8192] = x[row : row + 8192, varying].T
+    mean = design[1:].mean(axis=1)
+    design[1:] -= mean[:, None]
+
+    def model_of(weights: Array) -> LinearClassifier:
+        slopes = np.zeros_like(blank.weights)
+        slopes[varying] = weights[:, 1:].T
+        return replace(blank, weights=slopes, intercepts=weights[:, 0] - weights[:, 1:] @ mean)
+
+    def stepped(at: int, tracker: Tracker, weights: Array) -> None:
+        model = model_of(weights)
+        tracker.record(partial(mean_log_loss, model.weights, model.intercepts))
+        if training.show is not None and tracker.due():
+            training.show(at, replace(model, history=tracker.history("Newton step", "log loss")))
+
+    models: dict[int, LinearClassifier] = {}
+    weights, last_l2 = np.empty(0), -1.0
+    for done, at in enumerate(sorted(range(len(grid)), key=lambda at: (-grid[at]["l1"], -grid[at]["l2"]))):
+        monitor.advance(done / len(grid))
+        problem = LogisticProblem(design, training.y, grid[at]["l2"], grid[at]["l1"], monitor)
+        penalised = problem.l1 > 0 or problem.l2 > 0
+        # Without a penalty there may be no minimum, and where it stops must not depend on the sweep.
+        start = weights if penalised and problem.l2 <= last_l2 else problem.start()
+        last_l2 = problem.l2
+        tracker = Tracker(x, training.y, training.watch)
+        with np.errstate(all="ignore"):
+            weights, state = problem.solve(start, partial(stepped, at, tracker))
+        rank = min(len(varying), len(x) - 1)
+        if not penalised and len(varying) <= DIRECT_WEIGHTS:
+            # Of all the weights that fit equally well, such as those of a category, take the smallest.
+            directions = spectrum(design[1:] @ design[1:].T)[1]
+            if (rank := directions.shape[1]) < len(varying):
+                weights[:, 1:] = weights[:, 1:] @ directions @ directions.T
+        models[at] = replace(
+            model_of(weights),
+            parameter_count=problem.parameter_count(weights, rank),
+            history=tracker.history("Newton step", "log loss"),
+            caution=CAUTIONS[state],
+        )
+    return [models[at] for at in range(len(grid))]

@@ -1,0 +1,92 @@
+"""Cross-validating least squares with one pass over the rows.
+
+Each fold's Moments are summed once. A training part is the merger of the other folds, and its scaling
+follows from the same Moments, so nothing is learned from the rows that are held out.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate, islice
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.fitting import Fitted
+from mdlgui.engine.models.classifiers.moments import Moments, merges_folds, moments_of
+from mdlgui.engine.models.classifiers.ridge import ridge_path
+from mdlgui.engine.models.family import Failure
+from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.preprocessing import Preprocessor, learn_preprocessor, scaling_from
+from mdlgui.engine.routes import Job, Outcome, measure, shape_of, training_score
+from mdlgui.engine.schemes.scheme import Split
+
+
+def ridge_route(job: Job) -> "RidgeRoute | None":
+    """Gaps are imputed anew in each split, and with more inputs than rows XᵀX is the larger matrix."""
+    gaps = job.data.x.dtype != np.uint8 and np.isnan(job.data.x).any()
+    return None if gaps or shape_of(job.data).inputs > job.data.rows else RidgeRoute(job)
+
+
+@dataclass(eq=False)
+class RidgeRoute:
+    """For data with no gaps. `whole` holds the Moments of all rows, once a round of folds has found them."""
+
+    job: Job
+    whole: Moments | None = field(default=None, init=False)
+
+    def outcomes(self, monitor: Monitor) -> Iterator[Outcome]:
+        job, count = self.job, self.job.plan.count
+        merging = merges_folds(job.plan.folds, len(self._unscaled.source))
+        size, splits = job.plan.folds if merging else 1, iter(job.plan)
+        ahead = iter(job.plan)
+        for first in range(0, count, size):
+            part = monitor.part(first / count, (first + size) / count)
+            if merging:
+                trainings = self._merged(islice(ahead, size), part.part(0, 0.3))
+            else:
+                trainings = iter([self._moments(next(ahead).train, part.part(0, 0.3))])
+            for at, (moments, split) in enumerate(zip(trainings, islice(splits, size), strict=True)):
+                text = f"split {first + at + 1:,} of {count:,}"
+                step = part.part(0.3, 1).part(at / size, (at + 1) / size, text)
+                step.advance(0)
+                fits = self._fits(moments)
+                train, notes = training_score(job, fits, job.data.take(split.train), step.part(0.3, 0.8))
+                held_out = job.data.take(split.validation)
+                tally, outputs = measure(job, fits, held_out, step.part(0.8, 1), job.keep_outputs)
+                yield Outcome(train[:, None], job.score.value(tally)[:, None], tally, outputs, notes=notes)
+
+    def refit(self, monitor: Monitor) -> list[Fitted | Failure]:
+        return self._fits(self.whole or self._moments(slice(None), monitor))
+
+    def _merged(self, splits: Iterator[Split], monitor: Monitor) -> Iterator[Moments]:
+        """Per split of one round, the folds before it merged with the folds after it."""
+        count = self.job.plan.folds
+        folds = [
+            self._moments(split.validation, monitor.part(at / count, (at + 1) / count))
+            for at, split in enumerate(splits)
+        ]
+        after = list(accumulate(reversed(folds)))
+        self.whole = after.pop()
+        yield after.pop()
+        for before in accumulate(folds[:-1]):
+            yield before + after.pop() if after else before
+
+    @cached_property
+    def _unscaled(self) -> Preprocessor:
+        """A level that a training part lacks is a constant column there, which gets no weight."""
+        return learn_preprocessor(self.job.data.x, self.job.data.inputs, "none")
+
+    def _moments(self, rows: Array | slice, monitor: Monitor) -> Moments:
+        data = self.job.data
+        x = data.x[rows] if data.x.dtype == np.uint8 else self._unscaled.transform(data.x[rows])
+        return moments_of(x, data.y[rows], len(data.classes), monitor)
+
+    def _fits(self, moments: Moments) -> list[Fitted | Failure]:
+        deviation = np.sqrt(np.maximum(moments.gram.diagonal(), 0) / moments.rows)
+        offset, spread = scaling_from(self.job.scale, moments.low, moments.high, moments.mean, deviation)
+        numbers = self._unscaled.level < 0
+        offset, spread = np.where(numbers, offset, 0), np.where(numbers, spread, 1)
+        preprocessor = replace(self._unscaled, offset=offset, spread=spread)
+        models = ridge_path(moments, offset, spread, [params["l2"] for params in self.job.grid])
+        return [Fitted(preprocessor, model) for model in models]

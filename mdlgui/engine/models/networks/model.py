@@ -1,0 +1,85 @@
+"""A fitted network of rectified linear units."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.models.classifiers.scores import class_outputs, present_classes, score_count
+from mdlgui.engine.models.family import History, Training
+from mdlgui.engine.storable import storable
+
+
+@storable("network")
+@dataclass(frozen=True, eq=False)
+class NetworkModel:
+    """Layer i maps a to a @ weights[i] + biases[i], in float32; max(0, ·) follows all but the last.
+
+    `present` is (classes,) bool, as for a LinearClassifier: the last layer has a score per class
+    present, or one for two, and the outputs are their softmax. For numbers `present` is empty and the
+    prediction is score * target_spread + target_offset. `epochs` is how long these weights were trained.
+    """
+
+    weights: tuple[Array, ...]
+    biases: tuple[Array, ...]
+    present: Array
+    target_offset: float = 0.0
+    target_spread: float = 1.0
+    epochs: int = 0
+    history: History | None = None
+    caution: str = ""
+
+    def scores(self, x: Array) -> Array:
+        """(rows, scores) from the last layer."""
+        return activations(self.weights, self.biases, x.astype(np.float32, copy=False))[-1]
+
+    def outputs(self, x: Array) -> Array:
+        step = max(500_000_000 // (100 * max(map(len, self.biases))), 1)
+        scores = np.concatenate([self.scores(x[at : at + step]) for at in range(0, max(len(x), 1), step)])
+        if len(self.present):
+            return class_outputs(scores.T.astype(x.dtype), self.present, probabilistic=True)
+        return np.asarray(scores[:, 0].astype(float) * self.target_spread + self.target_offset)
+
+    @property
+    def parameter_count(self) -> float:
+        """The biases, and the weights that are not zero."""
+        return float(sum(map(np.count_nonzero, self.weights)) + sum(map(len, self.biases)))
+
+    def flat_weights(self) -> Array:
+        """The weights layer by layer, then the biases."""
+        return np.concatenate([part.ravel() for part in (*self.weights, *self.biases)])
+
+    def intercept_mask(self) -> Array:
+        return np.repeat([False, True], [sum(w.size for w in self.weights), sum(map(len, self.biases))])
+
+
+def activations(weights: Sequence[Array], biases: Sequence[Array], x: Array) -> list[Array]:
+    """The (rows, units) values of every layer: `x` first, the scores last."""
+    layers = [x]
+    for place, (weight, bias) in enumerate(zip(weights, biases, strict=True)):
+        layer = layers[-1] @ weight
+        layer += bias
+        layers.append(layer if place == len(weights) - 1 else np.maximum(layer, 0, out=layer))
+    return layers
+
+
+def layer_sizes(inputs: int, hidden: int | str, classes: int) -> list[int]:
+    """`hidden` is 256 or "64x32"."""
+    return [inputs, *map(int, str(hidden).split("x")), score_count(classes)]
+
+
+def initial_network(training: Training, hidden: int | str) -> NetworkModel:
+    """Glorot's uniform weights. Random biases spread the units' kinks over the inputs' range."""
+    random = np.random.default_rng(training.seed)
+    present = present_classes(training.y, training.classes) if training.classes else np.zeros(0, bool)
+    weights, biases = [], []
+    for below, above in pairwise(layer_sizes(training.x.shape[1], hidden, int(present.sum()))):
+        bound = np.sqrt(6 / (below + above))
+        weights.append(random.uniform(-bound, bound, (below, above)).astype(np.float32))
+        biases.append(random.uniform(-bound, bound, above).astype(np.float32))
+    if training.classes:
+        return NetworkModel(tuple(weights), tuple(biases), present)
+    offset, spread = float(training.y.mean()), float(training.y.std()) or 1.0
+    return NetworkModel(tuple(weights), tuple(biases), present, offset, spread)

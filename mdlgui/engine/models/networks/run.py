@@ -1,0 +1,103 @@
+"""One training run, from which the networks for every epoch count and patience are taken."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.models.classifiers.scores import among_present, log_loss
+from mdlgui.engine.models.classifiers.tracking import Tracker
+from mdlgui.engine.models.family import Failure, Training
+from mdlgui.engine.models.networks.model import NetworkModel, initial_network
+from mdlgui.engine.models.networks.trainer import Trainer, automatic_batch
+from mdlgui.engine.parameters import Params
+
+DIVERGED = Failure(
+    "Training diverged: the loss grew instead of falling. Lower the learning rate, or scale the inputs."
+)
+STALLED = (
+    "Training did not converge: the network fits its training rows worse than a constant guess does. "
+    "Lower the learning rate, train for more epochs, or scale the inputs."
+)
+
+
+def epochs_of(params: Params, rows: int) -> int:
+    """Left automatic, they are enough for about 3,000 steps."""
+    steps = -(-rows // (params["batch"] or automatic_batch(rows)))
+    return int(np.clip(round(3000 / steps), 12, 200) if params["epochs"] is None else params["epochs"])
+
+
+def mean_loss(network: NetworkModel, x: Array, y: Array) -> float:
+    """The log loss, or the mean squared error in the target's units."""
+    with np.errstate(all="ignore"):
+        if not len(network.present):
+            return float(np.mean((network.outputs(x) - y) ** 2))
+        x, y = among_present(x, y, network.present)
+        return float(log_loss(network.scores(x).T, y) / len(y))
+
+
+def train_networks(training: Training, grid: Sequence[Params]) -> list[NetworkModel | Failure]:
+    """The entries of `grid` differ only in `epochs`, and in `patience` if all have one."""
+    shared, x, y, stopping = grid[0], training.x, training.y, None
+    wanted = [epochs_of(params, len(x)) for params in grid]
+    if shared["patience"] is not None:
+        if len(x) < 10:
+            reason = "Early stopping needs at least 10 training rows. Set patience to none."
+            return [Failure(reason)] * len(grid)
+        aside, kept = _put_aside(training)
+        x, y, stopping = x[kept], y[kept], (x[aside], y[aside])
+    best = initial_network(training, shared["hidden"])
+    trainer = Trainer(best, training.seed, shared["rate"], shared["batch"], shared["l2"], shared["l1"])
+    tracker = Tracker(x, y, training.watch)
+    name = "log loss" if training.classes else "MSE"
+    lowest, guess = math.inf, _loss_of_guessing(training)
+    ceiling = 100 * max(mean_loss(best, *tracker.rows), guess)
+
+    found: dict[int, NetworkModel | Failure] = {}
+    longest = max(wanted)
+    for epoch in range(longest + 1):
+        if epoch:
+            step = training.monitor.part((epoch - 1) / longest, epoch / longest)
+            step = replace(step, text=", ".join(filter(None, (step.text, f"epoch {epoch} of {longest}"))))
+            step.advance(0)
+            trainer.epoch(x, y, step)
+            if trainer.diverged:
+                break
+            network = trainer.network()
+            tracker.record(partial(mean_loss, network))
+            if stopping is None:
+                best = network
+            elif (loss := mean_loss(network, *stopping)) < lowest:
+                best, lowest = network, loss
+            if training.show is not None and tracker.due():
+                ahead = max((at for at in range(len(grid)) if at not in found), key=wanted.__getitem__)
+                training.show(ahead, replace(network, history=tracker.history("epoch", name)))
+        for at, params in enumerate(grid):
+            if at not in found and (epoch == wanted[at] or epoch - best.epochs == params["patience"]):
+                history = tracker.history("epoch", name)
+                reached = history.train[best.epochs - 1] if best.epochs else 0.0
+                caution = STALLED if reached > 1.1 * guess > 0 else ""
+                found[at] = (
+                    replace(best, history=history, caution=caution) if reached <= ceiling else DIVERGED
+                )
+        if len(found) == len(grid):
+            break
+    return [found.get(at, DIVERGED) for at in range(len(grid))]
+
+
+def _put_aside(training: Training) -> tuple[Array, Array]:
+    """Every tenth row of a shuffled line-up by class, to judge when to stop, and then the others."""
+    order = np.random.default_rng([training.seed, 2]).permutation(len(training.y))
+    if training.classes:
+        order = order[np.argsort(training.y[order], kind="stable")]
+    return order[5::10], np.delete(order, slice(5, None, 10))
+
+
+def _loss_of_guessing(training: Training) -> float:
+    if not training.classes:
+        return float(training.y.var())
+    shares = np.unique(training.y, return_counts=True)[1] / len(training.y)
+    return float(-shares @ np.log(shares))

@@ -1,0 +1,141 @@
+"""Training a network by Adam on mini-batches, an epoch at a time, from any weights and on any rows."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.models.classifiers.scores import among_present, log_loss_slopes
+from mdlgui.engine.models.networks.model import NetworkModel, activations
+from mdlgui.engine.monitor import SILENT, Monitor
+
+MOMENTUM, MEMORY = 0.9, 0.999  # Adam's β₁ and β₂
+HALF_RATE_STEP = 1200
+LOWEST_RATE_SHARE = 0.05
+
+
+def automatic_batch(rows: int) -> int:
+    return int(np.clip(2 ** round(math.log2(rows) / 2 + 1), 32, 256))
+
+
+def automatic_rate(network: NetworkModel) -> float:
+    """Adam moves every weight by about the rate, so a unit with many inputs needs a lower one."""
+    return min(0.01, 0.1 / math.sqrt(max(map(len, network.weights))))
+
+
+def rate_share(step: int) -> float:
+    """The schedule. It knows nothing of how long training will last, so a run holds every shorter one."""
+    return max(1 / (1 + (step / HALF_RATE_STEP) ** 4), LOWEST_RATE_SHARE)
+
+
+def backpropagate(
+    weights: Sequence[Array], biases: Sequence[Array], x: Array, y: Array, into: Sequence[Array]
+) -> None:
+    """Write the gradient of the mean loss `into` arrays shaped as (*weights, *biases).
+
+    The loss is the log loss if `y` holds integers, and otherwise half the squared error.
+    """
+    *layers, scores = activations(weights, biases, x)
+    slopes = scores - y[:, None] if y.dtype.kind == "f" else log_loss_slopes(scores.T, y).T
+    slopes /= len(x)
+    for place in reversed(range(len(weights))):
+        np.matmul(layers[place].T, slopes, out=into[place])
+        np.add.reduce(slopes, axis=0, out=into[len(weights) + place])
+        if place:
+            slopes = slopes @ weights[place].T
+            slopes *= layers[place] > 0
+
+
+class Trainer:
+    """Minimises Σ loss + (l2 / 2)‖w‖² + l1‖w‖₁, or for numbers Σ(t − y)² + l2‖w‖² + l1‖w‖₁.
+
+    It starts from the weights of `network`, which it leaves unchanged. Each `epoch` may be given other
+    rows, such as a growing prefix; the sum is over those. `steps` is the clock of the rate's schedule.
+    """
+
+    def __init__(
+        self,
+        network: NetworkModel,
+        seed: int = 0,
+        rate: float | None = None,
+        batch: int | None = None,
+        l2: float = 0.0,
+        l1: float = 0.0,
+    ) -> None:
+        self._start, self._random = network, np.random.default_rng([seed, 1])
+        self.rate, self.batch = automatic_rate(network) if rate is None else rate, batch
+        self.l2, self.l1 = l2, l1 if len(network.present) else l1 / 2
+        self.steps, self.epochs = 0, network.epochs
+        # One flat array each, so that Adam takes the same few numpy calls however many layers there are.
+        self._values = network.flat_weights().astype(np.float32)
+        self._gradient, self._mean, self._square = np.zeros((3, len(self._values)), np.float32)
+        self._penalised = slice(sum(weight.size for weight in network.weights))
+
+    @property
+    def diverged(self) -> bool:
+        return not (np.isfinite(self._values).all() and np.isfinite(self._square).all())
+
+    def network(self) -> NetworkModel:
+        """A copy of the present state."""
+        parts, depth = self._layered(self._values.copy()), len(self._start.weights)
+        return replace(
+            self._start, weights=parts[:depth], biases=parts[depth:], epochs=self.epochs, history=None
+        )
+
+    def epoch(self, x: Array, y: Array, monitor: Monitor = SILENT) -> None:
+        """One pass in random order over (rows, prepared inputs) and their class indices or numbers."""
+        start, depth = self._start, len(self._start.weights)
+        if len(start.present):
+            x, y = among_present(x, y, start.present)
+        else:
+            y = ((y - start.target_offset) / start.target_spread).astype(np.float32)
+        parts, gradients = self._layered(self._values), self._layered(self._gradient)
+        order, size = self._random.permutation(len(x)), self.batch or automatic_batch(len(x))
+        count = -(-len(x) // size)
+        with np.errstate(all="ignore"):
+            for number in range(count):
+                monitor.check()
+                if number % 32 == 31:
+                    monitor.advance(number / count)
+                # Batches of even size: a last one of a few rows would end the epoch on a wild step.
+                rows = order[number::count]
+                batch = x.take(rows, axis=0).astype(np.float32, copy=False)
+                backpropagate(parts[:depth], parts[depth:], batch, y[rows], gradients)
+                self._step(len(x))
+        self.epochs += 1
+
+    def _layered(self, flat: Array) -> tuple[Array, ...]:
+        parts, at = [], 0
+        for like in (*self._start.weights, *self._start.biases):
+            parts.append(flat[at : at + like.size].reshape(like.shape))
+            at += like.size
+        return tuple(parts)
+
+    def _step(self, rows: int) -> None:
+        """Adam, with its two averages kept as plain decaying sums, then the penalties' proximal step."""
+        self.steps += 1
+        work, mean, square = self._gradient, self._mean, self._square
+        mean *= MOMENTUM
+        mean += work
+        square *= MEMORY
+        square += np.square(work, out=work)
+        if self.steps % 64 == 1:
+            # Sums that get no gradient would decay into subnormal numbers, which are very slow.
+            mean *= np.abs(mean) > 1e-25
+            np.maximum(square, 1e-14, out=square)
+        rate = self.rate * rate_share(self.steps) * math.sqrt((1 - MEMORY**self.steps) / (1 - MEMORY))
+        to_mean = (1 - MOMENTUM) / (1 - MOMENTUM**self.steps)
+        np.divide(rate * to_mean, np.sqrt(square, out=work), out=work)
+        if not (self.l1 or self.l2):
+            self._values -= np.multiply(work, mean, out=work)
+            return
+        self._values -= work * mean
+        weights, strides = self._values[self._penalised], work[self._penalised]
+        if self.l1:
+            reach = strides * (self.l1 / rows / to_mean)
+            weights -= np.maximum(np.minimum(weights, reach), -reach)
+        if self.l2:
+            strides *= self.l2 / rows / to_mean
+            weights /= np.add(strides, 1, out=strides)
