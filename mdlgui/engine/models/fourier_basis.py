@@ -1,17 +1,40 @@
-"""fourier-basis: not built yet."""
+"""Regression on sines and cosines."""
 
-from collections.abc import Sequence
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.models.regression.additive import Waves
+from mdlgui.engine.models.regression.family import BasisFamily, OneHot
+from mdlgui.engine.models.regression.penalty import PENALTIES
+from mdlgui.engine.parameters import Parameter, Params
 
-from mdlgui.engine.models.family import Cost, Failure, Family, Shape, Training
-from mdlgui.engine.parameters import Params
+BASES = Parameter(
+    "bases",
+    "bases",
+    "How many waves each input gets: the sine and the cosine of the lowest frequency, then of twice it, ...",
+    6,
+    low=1,
+    high=1000,
+    suggest="1..14",
+)
+WIDTH = Parameter(
+    "width",
+    "period",
+    "The period of the slowest wave, as a multiple of the input's range. "
+    "At 1 the curve ends where it begins; try 2 for data that does not.",
+    1.0,
+    "float",
+    low=0.001,
+    high=1000,
+    log=True,
+    simpler="high",
+    suggest="0.5..4:10",
+)
 
 
-class FourierBasis(Family):
-    name = title = summary = "fourier-basis"
-    tasks = ("regression", "classification")
+class FourierBasis(BasisFamily):
+    name = "fourier-basis"
+    title = "Fourier basis"
+    summary = "A weighted sum of sines and cosines. More waves follow finer detail."
+    parameters = (BASES, WIDTH, *PENALTIES)
 
-    def fit_path(self, training: Training, grid: Sequence[Params]) -> list[Failure]:
-        return [Failure("Not built yet.")] * len(grid)
-
-    def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
-        return Cost(0, 0)
+    def basis_over(self, low: Array, high: Array, params: Params, one_hot: OneHot) -> Waves:
+        return Waves(low, high, params["bases"], params["width"], one_hot)

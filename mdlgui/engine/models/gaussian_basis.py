@@ -1,17 +1,40 @@
-"""gaussian-basis: not built yet."""
+"""Regression on Gaussian basis functions."""
 
-from collections.abc import Sequence
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.models.regression.additive import Bumps, centre_gap
+from mdlgui.engine.models.regression.family import BasisFamily, OneHot
+from mdlgui.engine.models.regression.penalty import PENALTIES
+from mdlgui.engine.parameters import Parameter, Params
 
-from mdlgui.engine.models.family import Cost, Failure, Family, Shape, Training
-from mdlgui.engine.parameters import Params
+BASES = Parameter(
+    "bases",
+    "bases",
+    "How many bumps are spread evenly over the range of each input.",
+    9,
+    low=1,
+    high=1000,
+    suggest="1..15",
+)
+WIDTH = Parameter(
+    "width",
+    "width",
+    "The s in exp(−(x − μ)² / 2s²), as a share of the input's range. "
+    "Left empty, it is the gap between neighbouring centres.",
+    None,
+    "float",
+    low=0.001,
+    high=1000,
+    log=True,
+    simpler="high",
+    suggest="0.02..1:12",
+)
 
 
-class GaussianBasis(Family):
-    name = title = summary = "gaussian-basis"
-    tasks = ("regression", "classification")
+class GaussianBasis(BasisFamily):
+    name = "gaussian-basis"
+    title = "Gaussian basis"
+    summary = "A weighted sum of bell-shaped bumps. More and narrower bumps follow finer detail."
+    parameters = (BASES, WIDTH, *PENALTIES)
 
-    def fit_path(self, training: Training, grid: Sequence[Params]) -> list[Failure]:
-        return [Failure("Not built yet.")] * len(grid)
-
-    def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
-        return Cost(0, 0)
+    def basis_over(self, low: Array, high: Array, params: Params, one_hot: OneHot) -> Bumps:
+        return Bumps(low, high, params["bases"], params["width"] or centre_gap(params["bases"]), one_hot)

@@ -1,17 +1,40 @@
-"""sigmoid-basis: not built yet."""
+"""Regression on Sigmoid basis functions."""
 
-from collections.abc import Sequence
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.models.regression.additive import Steps, centre_gap
+from mdlgui.engine.models.regression.family import BasisFamily, OneHot
+from mdlgui.engine.models.regression.penalty import PENALTIES
+from mdlgui.engine.parameters import Parameter, Params
 
-from mdlgui.engine.models.family import Cost, Failure, Family, Shape, Training
-from mdlgui.engine.parameters import Params
+BASES = Parameter(
+    "bases",
+    "bases",
+    "How many steps are spread evenly over the range of each input.",
+    9,
+    low=1,
+    high=1000,
+    suggest="1..15",
+)
+WIDTH = Parameter(
+    "width",
+    "width",
+    "The s in 1 / (1 + exp(−(x − μ) / s)), as a share of the input's range. "
+    "Left empty, it is half the gap between neighbouring centres.",
+    None,
+    "float",
+    low=0.001,
+    high=1000,
+    log=True,
+    simpler="high",
+    suggest="0.02..1:12",
+)
 
 
-class SigmoidBasis(Family):
-    name = title = summary = "sigmoid-basis"
-    tasks = ("regression", "classification")
+class SigmoidBasis(BasisFamily):
+    name = "sigmoid-basis"
+    title = "Sigmoid basis"
+    summary = "A weighted sum of smooth steps. More and narrower steps follow finer detail."
+    parameters = (BASES, WIDTH, *PENALTIES)
 
-    def fit_path(self, training: Training, grid: Sequence[Params]) -> list[Failure]:
-        return [Failure("Not built yet.")] * len(grid)
-
-    def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
-        return Cost(0, 0)
+    def basis_over(self, low: Array, high: Array, params: Params, one_hot: OneHot) -> Steps:
+        return Steps(low, high, params["bases"], params["width"] or centre_gap(params["bases"]) / 2, one_hot)

@@ -3,6 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
 
 from mdlgui.engine.arrays import Array
 
@@ -29,6 +32,11 @@ class Basis(ABC):
     def nest(self) -> Hashable:
         """Of two bases of a family with the same nest, the smaller is the first columns of the larger."""
         return ()
+
+    @property
+    def decades(self) -> float:
+        """Its functions and its conversion hold no number above about 10 to this power."""
+        return 0.0
 
     @abstractmethod
     def design(self, x: Array) -> Array:
@@ -64,3 +72,10 @@ class Basis(ABC):
         """(size,) weights of the functions of unscaled inputs x * spread + offset, from the design's."""
         conversion = self.conversion(-offset / spread, 1 / spread)
         return weights.copy() if conversion is None else conversion @ weights
+
+
+@lru_cache(maxsize=16)
+def quadrature(count: int) -> tuple[Array, Array]:
+    """Gauss-Legendre nodes and weights on [0, 1]: exact for polynomials of degree below 2·count."""
+    nodes, weights = np.polynomial.legendre.leggauss(count)
+    return (nodes + 1) / 2, weights / 2

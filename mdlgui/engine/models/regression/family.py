@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Hashable, Sequence
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from mdlgui.engine.models.regression.problem import reduce_rows, squared_errors
 from mdlgui.engine.models.regression.sweep import MAX_TERMS, Sweep, sweeps_of
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.parameters import Params
+
+if TYPE_CHECKING:
+    from mdlgui.engine.routes import Job, Route
 
 OneHot: TypeAlias = tuple[tuple[int, int], ...]
 
@@ -64,6 +67,12 @@ class BasisFamily(Family):
                 monitor.check()
                 found[places, start : start + step] = weights @ basis.design(x[start : start + step]).T
         return found
+
+    def shortcut(self, job: "Job") -> "Route | None":
+        # Routes import the registry of families, so a family cannot import them when it is loaded.
+        from mdlgui.engine.models.regression.shortcut import shortcut_for
+
+        return shortcut_for(self, job)
 
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         size = min(max(basis.size for basis in self.bases(np.zeros((1, shape.inputs)), grid)), MAX_TERMS)

@@ -5,12 +5,12 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from mdlgui.engine.arrays import Array
-from mdlgui.engine.models.regression.basis import Basis
+from mdlgui.engine.models.regression.basis import Basis, quadrature
 from mdlgui.engine.storable import storable
 
 MAX_GROWTH = 1e5  # how much worse conditioned a shared basis may be than a split's own
@@ -26,6 +26,10 @@ class LinearBasis(Basis):
     @property
     def size(self) -> int:
         return len(self.low) + 1
+
+    @property
+    def decades(self) -> float:
+        return math.log10(max(self.high.max(), -self.low.min(), 1))
 
     def design(self, x: Array) -> Array:
         return np.hstack([np.ones((len(x), 1)), x])
@@ -68,8 +72,15 @@ class PolynomialBasis(Basis):
     def size(self) -> int:
         return math.comb(len(self.low) + self.degree, self.degree)
 
+    @cached_property
+    def decades(self) -> float:
+        centre, half = self._frame
+        return self.degree * math.log10(
+            np.maximum(np.abs(centre) + half, 2 * (np.abs(centre) + 1) / half).max()
+        )
+
     def design(self, x: Array) -> Array:
-        centre, half = self._frame()
+        centre, half = self._frame
         return self._products(_chebyshev(((x - centre) / half).T, self.degree))
 
     def functions(self, x: Array) -> Array:
@@ -79,7 +90,7 @@ class PolynomialBasis(Basis):
         return self._products(powers)
 
     def conversion(self, offset: Array | None = None, spread: Array | None = None) -> Array:
-        centre, half = self._frame()
+        centre, half = self._frame
         shift = (((0 if offset is None else offset) - centre) / half)[..., None]
         slope = ((1 if spread is None else spread) / half)[..., None]
         # table[k, ..., i, m] is the coefficient of z^m in T_k(slope·z + shift), for input i.
@@ -99,8 +110,8 @@ class PolynomialBasis(Basis):
         return matrix
 
     def roughness(self, low: Array, high: Array, spread: Array) -> Array:
-        centre, half = self._frame()
-        nodes, shares = _quadrature(self.degree + 1)
+        centre, half = self._frame
+        nodes, shares = quadrature(self.degree + 1)
         derivative = np.polynomial.chebyshev.chebder(np.eye(self.degree + 1))
         sources, powers = _factors(len(centre), self.degree)
         mean, total = np.ones((self.size, self.size)), np.zeros((self.size, self.size))
@@ -126,6 +137,7 @@ class PolynomialBasis(Basis):
             for term in _terms(len(inputs), self.degree)
         ]
 
+    @cached_property
     def _frame(self) -> tuple[Array, Array]:
         half = (self.high - self.low) / 2
         return self.low + half, np.where(half > 0, half, 1.0)
@@ -148,13 +160,6 @@ def _chebyshev(u: Array, degree: int) -> Array:
     for k in range(1, degree):
         np.subtract(twice * values[k], values[k - 1], out=values[k + 1])
     return values
-
-
-@lru_cache(maxsize=16)
-def _quadrature(count: int) -> tuple[Array, Array]:
-    """Gauss-Legendre nodes and weights on [0, 1]: exact for polynomials of degree below 2·count."""
-    nodes, weights = np.polynomial.legendre.leggauss(count)
-    return (nodes + 1) / 2, weights / 2
 
 
 @lru_cache(maxsize=64)

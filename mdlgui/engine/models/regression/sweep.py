@@ -9,11 +9,13 @@ import numpy as np
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.models.regression.basis import Basis
 from mdlgui.engine.models.regression.penalty import Penalty
+from mdlgui.engine.models.regression.power_penalty import PowerPath
 from mdlgui.engine.models.regression.problem import Problem
 from mdlgui.engine.models.regression.ridge import Ray, Ridge, rays_of
 from mdlgui.engine.monitor import Monitor
 
 MAX_TERMS = 2000
+MAX_DECADES = 120  # so that squares, times any λ, stay below the largest float
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +60,28 @@ class Sweep:
     def rays(self) -> list[Ray]:
         return rays_of({p: members for p, members in self.by_penalty.items() if p.quadratic}, self.sizes)
 
+    @cached_property
+    def paths(self) -> dict[tuple[int, Penalty], list[int]]:
+        """The members with no closed form, by their size and quadratic part, the strongest l1 first."""
+        paths: dict[tuple[int, Penalty], list[int]] = {}
+        for penalty in sorted((p for p in self.by_penalty if not p.quadratic), key=lambda p: -p.l1 - p.lp):
+            quadratic = Penalty(penalty.l2, penalty.smoothness, first=penalty.first)
+            for member in self.by_penalty[penalty]:
+                paths.setdefault((int(self.sizes[member]), quadratic), []).append(member)
+        return paths
+
+    @property
+    def smooths(self) -> bool:
+        return any(penalty.smoothness for penalty in self.by_penalty)
+
+    @property
+    def penalised(self) -> bool:
+        return not all(penalty.absent for penalty in self.by_penalty)
+
     def problem(self, factor: Array) -> Problem:
         """For the (any, size + 1) factor of the very rows that the basis was made for."""
         basis, conversion, roughness = self.basis, self.basis.conversion(), None
-        if any(penalty.smoothness for penalty in self.by_penalty):
+        if self.smooths:
             roughness = basis.roughness(basis.low, basis.high, np.ones(len(basis.low)))[None]
         return Problem(
             factor[None], None if conversion is None else conversion[None], roughness, basis.bounded
@@ -74,21 +94,44 @@ class Sweep:
             monitor.check()
             ridge = Ridge(problem, ray)
             found.weights[:, ray.members, : ridge.size], found.counts[:, ray.members] = ridge.solve(monitor)
+        if self.paths:
+            self._solve_paths(problem, found, monitor)
         return found
+
+    def _solve_paths(self, problem: Problem, found: Solution, monitor: Monitor) -> None:
+        # These penalties are not quadratic, so they must be solved in the weights that they apply to.
+        inverse = None if problem.conversion is None else np.linalg.inv(problem.conversion)
+        for (size, quadratic), members in self.paths.items():
+            targets = problem.factor[:, :size, -1]
+            for split, stack in enumerate(problem.stacked(size, quadratic)):
+                back = None if inverse is None else inverse[split, :size, :size]
+                target = np.append(targets[split], np.zeros(len(stack) - targets.shape[1]))
+                path = PowerPath(stack if back is None else stack @ back, target, targets.shape[1], monitor)
+                for member in members:
+                    weights, found.counts[split, member], caution = path.fit(self.penalties[member])
+                    found.weights[split, member, :size] = weights if back is None else back @ weights
+                    found.exact.setdefault(member, weights)
+                    if caution:
+                        found.cautions[member] = caution
 
 
 def sweeps_of(
     bases: Sequence[Basis], penalties: Sequence[Penalty], rows: int
 ) -> tuple[list[Sweep], dict[int, str]]:
     """The sweeps of a grid for so many training rows, and why the other candidates cannot be fitted."""
-    traits = {basis: (basis.size, basis.nest, basis.bounded) for basis in set(bases)}
+    traits = {basis: (basis.size, basis.nest, basis.decades) for basis in set(bases)}
     nests: dict[Hashable, list[int]] = {}
     failures = {}
     for place, (basis, penalty) in enumerate(zip(bases, penalties, strict=True)):
-        size, nest, bounded = traits[basis]
-        if size > MAX_TERMS and (bounded or penalty.smoothness or penalty.lp or rows > MAX_TERMS):
+        size, nest, decades = traits[basis]
+        # A linear model with more inputs than rows is solved through its rows, so it may be wider.
+        if size > MAX_TERMS and (basis.bounded or penalty.smoothness or penalty.lp or rows > MAX_TERMS):
             failures[place] = (
                 f"It has over {MAX_TERMS:,} weights, which is the limit. Use a smaller model or fewer inputs."
+            )
+        elif decades > MAX_DECADES:
+            failures[place] = (
+                "Its terms are too large to compute with. Use standard scaling or a smaller model."
             )
         elif size > rows and penalty.absent:
             failures[place] = (

@@ -1,0 +1,141 @@
+"""Leave-one-out in closed form, from the one fit to all rows.
+
+The fitted values are H·t. Leaving out row i turns its residual e_i into ẽ_i = e_i / (1 − H_ii), and
+every other row's into e_j + H_ji·ẽ_i, so that split's training error is
+Σe² + 2ẽ_i·(He)_i + ẽ_i²·((H²)_ii − 1). In a Spectrum's directions H is diagonal for every λ, and each
+of these terms is one matrix product.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.models.regression.problem import reduce_rows, squared_errors
+from mdlgui.engine.models.regression.ridge import Ridge
+from mdlgui.engine.models.regression.splits import SharedRows, squared_tally
+from mdlgui.engine.models.regression.sweep import Sweep
+from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.routes import Outcome
+
+EXACT_ROWS = 2000  # up to here, penalised fits are standardised anew for every row left out
+LEAST_FREEDOM = 1e-6  # dividing by a smaller 1 − H_ii would magnify rounding, so that row is refitted
+SCALED_ONCE = (
+    f"Leave-one-out on more than {EXACT_ROWS:,} rows standardises the inputs once, on all rows, and not "
+    "anew for each row left out. Under a penalty that changes the scores very slightly; k-fold is exact."
+)
+
+
+class Hat(NamedTuple):
+    """The candidates at `places`, which differ in λ alone, and their (candidates,) squared errors.
+
+    With P = Φ·directions, of shape (rows, k), each other field times [P t]ᵀ or [P² 1]ᵀ gives one term.
+    """
+
+    places: Array
+    errors: Array
+    directions: Array
+    residual: Array  # e
+    freedom: Array  # 1 − H_ii
+    cross: Array  # 2·He
+    square: Array  # (H²)_ii − 1
+
+
+class LeaveOneOutRoute(SharedRows):
+    def outcomes(self, monitor: Monitor) -> Iterator[Outcome]:
+        count, hats = len(self.x), []
+        for done, sweep in enumerate(self.sweeps):
+            monitor.advance(0.2 * done / len(self.sweeps))
+            with np.errstate(all="ignore"):
+                hats.append(list(self._hats(sweep, monitor)))
+        moved, step = self._rows_that_move_the_basis(), int(np.clip(500_000 // len(self.job.grid), 256, 2048))
+        for start in range(0, count, step):
+            monitor.advance(0.2 + 0.8 * start / count, f"split {start + 1:,} of {count:,}")
+            with np.errstate(all="ignore"):
+                outcome = self._outcome(hats, np.arange(start, min(start + step, count)), moved, monitor)
+            yield outcome
+
+    def _hats(self, sweep: Sweep, monitor: Monitor) -> Iterator[Hat]:
+        factor = reduce_rows(sweep.basis.design, self.x, self.job.data.y, sweep.basis.size, monitor)
+        problem, places = sweep.problem(factor), np.array(sweep.places)
+        for ray in sweep.rays:
+            ridge = Ridge(problem, ray)
+            for size in np.unique(ray.sizes).tolist():
+                monitor.check()
+                chosen, spectrum = ray.sizes == size, ridge.spectrum(size)
+                gains, shares = spectrum.gains(ray.ratios[chosen])[0], spectrum.shares[0]
+                fit, one = gains * spectrum.pulls[0], np.ones((len(gains), 1))
+                weights = fit @ spectrum.directions[0].T
+                yield Hat(
+                    places[ray.members[chosen]],
+                    squared_errors(problem.factor[..., [*range(size), -1]], weights[None])[0],
+                    spectrum.directions[0],
+                    np.hstack([-fit, one]),
+                    np.hstack([-gains, one]),
+                    np.hstack([2 * fit * (1 - gains * shares), 0 * one]),
+                    np.hstack([gains**2 * shares, -one]),
+                )
+
+    def _rows_that_move_the_basis(self) -> Array:
+        """(rows,) bool: rows without which an input's range is smaller, where that matters."""
+        x, moved = self.x, np.zeros(len(self.x), dtype=bool)
+        ends = np.partition(x, (0, 1, len(x) - 2, len(x) - 1), axis=0)[[0, 1, -2, -1]]
+        rows = np.unique(np.append(x.argmin(axis=0), x.argmax(axis=0)))
+        low, high = (
+            np.where(x[rows] == ends[0], ends[1], ends[0]),
+            np.where(x[rows] == ends[3], ends[2], ends[3]),
+        )
+        for sweep in self.sweeps:
+            moved[rows] |= ~sweep.basis.serves(low, high)
+            if sweep.smooths or (sweep.penalised and self.job.scale == "minmax"):
+                moved[rows] |= ((low != ends[0]) | (high != ends[3])).any(axis=1)
+        return moved
+
+    def _outcome(self, hats: list[list[Hat]], rows: Array, moved: Array, monitor: Monitor) -> Outcome:
+        job, failures = self.job, dict(self.failures)
+        y, least = job.data.y[rows], np.ones(len(rows))
+        missed, train = np.empty((2, len(job.grid), len(rows)))
+        missed[list(failures)] = train[list(failures)] = np.nan
+        for sweep, some in zip(self.sweeps, hats, strict=True):
+            design = sweep.basis.design(self.x[rows]).T
+            for hat in some:
+                monitor.check()
+                values = np.empty((hat.directions.shape[1] + 1, len(rows)))
+                np.matmul(hat.directions.T, design[: len(hat.directions)], out=values[:-1])
+                values[-1] = y
+                squares = values**2
+                squares[-1] = 1
+                misses, freedom = hat.residual @ values, hat.freedom @ squares
+                np.minimum(least, freedom.min(axis=0), out=least)
+                misses /= freedom
+                errors = np.matmul(hat.square, squares, out=freedom)
+                errors *= misses
+                errors += hat.cross @ values
+                errors *= misses
+                errors += hat.errors[:, None]
+                missed[hat.places], train[hat.places] = misses, errors
+        outputs = y - missed if job.keep_outputs else None
+        validation = np.square(missed, out=missed)
+        train = self._training_scores(train, y - job.centre)
+        for at in np.flatnonzero(moved[rows] | (least < LEAST_FREEDOM)):
+            plain = self.plain(rows[at : at + 1], monitor)
+            assert plain.tally is not None
+            train[:, at], validation[:, at] = plain.train[:, 0], plain.tally[:, 0]
+            failures = plain.failures | failures
+            if outputs is not None and plain.outputs is not None:
+                outputs[:, at] = plain.outputs[:, 0]
+        tally = squared_tally(validation.sum(axis=1), _moments(y - job.centre)) if job.pooled else None
+        inexact = job.scale == "standard" and any(sweep.penalised for sweep in self.sweeps)
+        return Outcome(train, validation, tally, outputs, failures, notes=(SCALED_ONCE,) * inexact)
+
+    def _training_scores(self, errors: Array, left_out: Array) -> Array:
+        errors = np.maximum(errors, 0, out=errors)
+        if self.job.score.name == "mse":
+            return np.divide(errors, len(self.x) - 1, out=errors)
+        own = np.column_stack([np.ones(len(left_out)), left_out, left_out**2])
+        return self.job.score.value(squared_tally(errors, _moments(self.job.data.y - self.job.centre) - own))
+
+
+def _moments(targets: Array) -> Array:
+    return np.array([len(targets), targets.sum(), targets @ targets])
