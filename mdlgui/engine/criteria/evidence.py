@@ -1,15 +1,121 @@
-"""ln evidence: not built yet."""
+"""The Bayesian evidence: how probable a model makes the targets, averaged over its prior on the weights."""
 
+from collections.abc import Hashable, Iterator, Sequence
+from typing import cast
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
 from mdlgui.engine.criteria.criterion import Assessment, Criterion, FittedGrid, Unavailable
-from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.criteria.marginal import Marginal
+from mdlgui.engine.dataset import Dataset
+from mdlgui.engine.fitting import Fitted
+from mdlgui.engine.models.regression.model import BasisModel
+from mdlgui.engine.models.regression.penalty import Penalty
+from mdlgui.engine.models.regression.problem import reduce_rows
+from mdlgui.engine.monitor import SILENT, Monitor
+
+NOT_GAUSSIAN = Unavailable(
+    "The evidence is worked out for a Gaussian prior on the weights, so only with an L2 penalty or none."
+)
+EXACT = Unavailable(
+    "The model fits every row exactly, so the noise cannot be estimated. Fix α and β (--prior)."
+)
+OTHER_RATIO = Unavailable(
+    "With the prior fixed the evidence does not depend on λ. It stands beside the λ nearest to the prior's."
+)
 
 
 class Evidence(Criterion):
     name = "evidence"
     title = "ln evidence"
     unit = ""
-    formula = ""
-    json_keys = {"log_evidence": "total"}
+    formula = (
+        "ln ∫ p(t | w) p(w) dw, for the prior w ~ N(0, I/α) and the noise precision β: the fit of the "
+        "likeliest weights plus the Occam factor. Unless you fix them, α and β are those of greatest "
+        "evidence, with α/β = λ under an L2 penalty. Higher is better."
+    )
+    higher_is_better = True
+    json_keys = {
+        "log_evidence": "total",
+        "evidence_fit": "fit",
+        "evidence_occam": "occam",
+        "evidence_alpha": "alpha",
+        "evidence_beta": "beta",
+    }
 
     def assess(self, fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unavailable]:
-        return [Unavailable("Not built yet.")] * len(fitted.fits)
+        if isinstance(fitted.fits[0].model, BasisModel):
+            return _closed_form(fitted, monitor)
+        reason = "The evidence is worked out only for basis regression and logistic regression."
+        return [Unavailable(reason)] * len(fitted.fits)
+
+
+def _closed_form(fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unavailable]:
+    answers: list[Assessment | Unavailable] = [NOT_GAUSSIAN] * len(fitted.fits)
+    penalties, prior = list(map(Penalty.of, fitted.grid)), fitted.experiment.prior
+    gaussian = [at for at, penalty in enumerate(penalties) if penalty.quadratic and not penalty.smoothness]
+    rounding = 1e-26 * float(fitted.data.y @ fitted.data.y)
+    for places, marginal in _marginals(fitted.data, fitted.fits, gaussian, monitor):
+        ratios = np.array([penalties[at].l2 for at in places])
+        found: Sequence[Assessment | Unavailable]
+        if prior is not None:
+            (only,) = marginal.assessments(*np.array(prior)[:, None])
+            found = [only if near else OTHER_RATIO for near in _nearest(ratios, prior[0] / prior[1])]
+        else:
+            exact = marginal.rest <= rounding and (len(marginal.singular) < marginal.rows or not rounding)
+            free = ratios == 0
+            if free.any():
+                ratios[free] = 1.0 if exact else marginal.best_ratio()
+            with np.errstate(all="ignore"):
+                betas = marginal.rows / marginal.penalised_errors(ratios)
+                found = marginal.assessments(ratios * betas, betas)
+            found = [EXACT if exact and unset else item for item, unset in zip(found, free, strict=True)]
+        for at, answer in zip(places, found, strict=True):
+            answers[at] = answer
+    return answers
+
+
+def _nearest(strengths: Array, wanted: float) -> Array:
+    """(strengths,) bool. Equal evidences would leave the choice of λ to a tie, and count a model twice."""
+    distances = np.abs(np.log(np.maximum(strengths, 1e-300)) - np.log(wanted))
+    return np.asarray(distances == distances.min())
+
+
+def _marginals(
+    data: Dataset, fits: Sequence[Fitted], places: Sequence[int], monitor: Monitor
+) -> Iterator[tuple[list[int], Marginal]]:
+    """One per distinct basis, with the places that have it. Nested bases share one pass over the rows."""
+    nests: dict[Hashable, dict[int, list[int]]] = {}
+    for at in places:
+        model = cast(BasisModel, fits[at].model)
+        sizes = nests.setdefault((fits[at].preprocessor.source.tobytes(), model.basis.nest), {})
+        sizes.setdefault(len(model.weights), []).append(at)
+    for done, sizes in enumerate(nests.values()):
+        monitor.advance(done / len(nests))
+        largest = fits[sizes[max(sizes)][0]]
+        x, basis = largest.preprocessor.transform(data.x).astype(float), cast(BasisModel, largest.model).basis
+        factor = reduce_rows(basis.functions, x, data.y, basis.size, monitor)
+        for size, sharing in sizes.items():
+            monitor.check()
+            yield sharing, Marginal.of(factor, size, data.rows)
+
+
+def model_probabilities(log_evidences: Array) -> Array:
+    """(candidates,) posterior probabilities, if all were equally likely before; NaN stays NaN."""
+    if np.isnan(log_evidences).all():
+        return log_evidences.copy()
+    odds = np.exp(log_evidences - np.nanmax(log_evidences))
+    return np.asarray(odds / np.nansum(odds))
+
+
+def predictive_band(
+    data: Dataset, fit: Fitted, evidence: Assessment, x: Array, monitor: Monitor = SILENT
+) -> tuple[Array, Array]:
+    """The (rows,) mean and standard deviation, noise included, of new targets at `x`, in the file's units.
+
+    `fit` is a regression model fitted to `data`, and `evidence` is its Assessment.
+    """
+    ((_, marginal),) = _marginals(data, [fit], [0], monitor)
+    functions = cast(BasisModel, fit.model).basis.functions(fit.preprocessor.transform(x).astype(float))
+    return marginal.predictive(functions, evidence.details["alpha"], evidence.details["beta"])

@@ -1,0 +1,138 @@
+"""The evidence against the Gaussian marginal written out in full."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from scipy.optimize import minimize, minimize_scalar
+from scipy.stats import multivariate_normal
+from sklearn.linear_model import BayesianRidge
+
+import mdlgui
+from mdlgui.engine.criteria.evidence import model_probabilities, predictive_band
+
+close = np.testing.assert_allclose
+RANDOM = np.random.default_rng(1)
+X = RANDOM.uniform(size=25)
+T = np.sin(2 * np.pi * X) + 0.2 * RANDOM.normal(size=25)
+
+
+def run(x, t, models, **options):
+    return mdlgui.select(
+        x, t, models=models, **{"cv": "none", "scale": "none", "criteria": ["evidence"]} | options
+    )
+
+
+def candidates(*arguments, **options):
+    return run(*arguments, **options).to_dict()["candidates"]
+
+
+def marginal(design, t, alpha, beta):
+    return multivariate_normal(cov=np.eye(len(t)) / beta + design @ design.T / alpha).logpdf(t)
+
+
+def test_bishops_curve_fitting_data(real_data):
+    x, t = np.loadtxt(real_data / "curvefitting.txt")
+    found = run(x, t, {"polynomial": {"degree": range(10)}}, prior=(0.005, 11.1)).to_dict()
+    expected = [
+        -23.1027,
+        -17.8842,
+        -20.3088,
+        -13.9341,
+        -13.7129,
+        -14.3587,
+        -14.9812,
+        -15.4811,
+        -15.9059,
+        -16.2903,
+    ]
+    close([candidate["log_evidence"] for candidate in found["candidates"]], expected, atol=5e-5)
+    assert found["choice"]["evidence"] == 4
+
+
+def test_a_fixed_prior_and_its_two_parts():
+    for degree, found in enumerate(candidates(X, T, {"polynomial": {"degree": range(8)}}, prior=(0.01, 20))):
+        design = np.vander(X, degree + 1)
+        mean = np.linalg.solve(design.T @ design + 0.01 / 20 * np.eye(degree + 1), design.T @ T)
+        close(found["log_evidence"], marginal(design, T, 0.01, 20))
+        close(found["evidence_fit"], multivariate_normal(design @ mean, 1 / 20).logpdf(T))
+        close(found["evidence_fit"] + found["evidence_occam"], found["log_evidence"])
+
+
+def test_unscaled_powers_against_exact_arithmetic():
+    x, t, size = np.arange(46, 230, 8), np.round(10 * T[:23]), 11
+    rows = np.array(
+        [[Fraction(int(a)) ** k for k in range(size)] + [int(b)] for a, b in zip(x, t, strict=True)]
+    )
+    system, log_determinant = rows.T @ rows + np.diag([1] * size + [0]), 0.0
+    for k in range(size):
+        log_determinant += math.log(system[k, k])
+        system = system - np.outer(system[:, k], system[k] / system[k, k])
+    expected = -(len(x) * math.log(2 * math.pi) + float(system[-1, -1]) + log_determinant) / 2
+    (found,) = candidates(x, t, {"polynomial": {"degree": size - 1}}, prior=(1, 1))
+    close(found["log_evidence"], expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("degree", [0, 1, 3, 7])
+def test_re_estimation_finds_the_maximum(degree):
+    (found,) = candidates(X, T + 1, {"polynomial": {"degree": degree}})
+    design = np.vander(X, degree + 1)
+    best = minimize(
+        lambda logs: -marginal(design, T + 1, *np.exp(logs)), [-3, 2], method="Nelder-Mead", tol=1e-9
+    )
+    close(found["log_evidence"], -best.fun)
+    close([found["evidence_alpha"], found["evidence_beta"]], np.exp(best.x), 1e-4)
+
+
+def test_a_ridge_penalty_sets_the_ratio_of_the_precisions():
+    for found in candidates(X, T, {"polynomial": {"degree": 5, "l2": [1e-4, 1]}}):
+        l2 = found["params"]["l2"]
+        best = minimize_scalar(lambda b, l2=l2: -marginal(np.vander(X, 6), T, l2 * b, b), bounds=(0.1, 99))
+        close(found["log_evidence"], -best.fun)
+
+
+def test_with_a_fixed_prior_a_sweep_of_penalties_is_one_model():
+    found = candidates(X, T, {"polynomial": {"l2": [0, 1e-3, 1]}}, prior=(0.01, 20))
+    assert [candidate["log_evidence"] is not None for candidate in found] == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("t", "models", "reason"),
+    [
+        (T, {"polynomial": {"l1": 1}}, "Gaussian prior"),
+        (T, {"polynomial": {"smoothness": 1}}, "Gaussian prior"),
+        (1 + X**2, {"polynomial": {}}, "exactly"),
+        (T, {"knn": {}}, "only for"),
+    ],
+)
+def test_where_it_does_not_apply(t, models, reason):
+    assert reason in candidates(X, t, models)[0]["unavailable"]["evidence"]
+
+
+def test_model_probabilities():
+    close(model_probabilities(np.array([-2000, np.nan, -2000 + math.log(3)])), [0.25, np.nan, 0.75])
+    assert np.isnan(model_probabilities(np.full(2, np.nan))).all()
+
+
+def band(selection, x):
+    results = selection._results
+    return predictive_band(results.data, results.fits[0], results.assessments["evidence"][0], x)
+
+
+def test_the_band_is_bayesian_ridges():
+    new = np.linspace(-0.2, 1.2, 9)
+    peer = BayesianRidge(tol=1e-12, alpha_1=0, alpha_2=0, lambda_1=0, lambda_2=0, fit_intercept=False)
+    peer.fit(np.vander((X - X.mean()) / X.std(), 5), T)
+    expected = peer.predict(np.vander((new - X.mean()) / X.std(), 5), return_std=True)
+    close(band(run(X, T, {"polynomial": {"degree": 4}}, scale="standard"), new[:, None]), expected, 1e-4)
+
+
+def test_more_weights_than_rows():
+    x, new = np.split(np.random.default_rng(0).normal(size=(12, 20)), [8])
+    selection = run(x, T[:8], {"linear": {"l2": 1}}, prior=(2, 5))
+    design, fresh = (np.column_stack([np.ones(len(part)), part]) for part in (x, new))
+    close(selection.to_dict()["candidates"][0]["log_evidence"], marginal(design, T[:8], 2, 5))
+    spread = np.linalg.inv(2 * np.eye(21) + 5 * design.T @ design)
+    expected = 5 * fresh @ spread @ design.T @ T[:8], np.sqrt(1 / 5 + np.diag(fresh @ spread @ fresh.T))
+    close(band(selection, new), expected)
