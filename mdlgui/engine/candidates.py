@@ -85,9 +85,17 @@ def list_candidates(grids: tuple[ModelGrid, ...]) -> tuple[Candidate, ...]:
     return tuple(candidates)
 
 
+def settings_text(candidate: Candidate, shown: list[Parameter]) -> str:
+    """'degree 3, L2 λ = 0.1': a symbol takes an equals sign."""
+    return ", ".join(
+        f"{p.label}{' =' * (len(p.label.split()[-1]) == 1)} {value_text(candidate.params[p.name])}"
+        for p in shown
+    )
+
+
 def describe(candidate: Candidate, shown: list[Parameter], with_family: bool) -> str:
-    """'degree 3, L2 0.1', or with the family 'Polynomial (degree 3, L2 0.1)'."""
-    settings = ", ".join(f"{p.label} {value_text(candidate.params[p.name])}" for p in shown)
+    """'degree 3', or with the family 'Polynomial (degree 3)'."""
+    settings = settings_text(candidate, shown)
     title = family_named(candidate.family).title
     if not settings:
         return title

@@ -27,11 +27,16 @@ KEPT_REGRESSION_OUTPUTS = 250_000  # the large regression grids are the ones tha
 
 
 def evaluate(
-    study: Study, monitor: Monitor = SILENT, publish: Callable[[Results], None] | None = None
+    study: Study,
+    monitor: Monitor = SILENT,
+    publish: Callable[[Results], None] | None = None,
+    validation_only: bool = False,
 ) -> Results:
-    """`publish` receives partial Results on the way."""
+    """`publish` receives partial Results on the way. `validation_only` ends at the stage "assessing"."""
     share = 0.95 / (1 + (study.experiment.nested or 0))
     results = _Run(study, publish).validate_and_fit(monitor.part(0, share))
+    if validation_only:
+        return results
     if study.experiment.nested:
         if publish is not None:
             publish(results)

@@ -8,20 +8,25 @@ import numpy as np
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import Unavailable
 from mdlgui.engine.results import Results
-from mdlgui.engine.verdict import chooser_title, figure
+from mdlgui.engine.verdict import figure, short_title
 
 Cell: TypeAlias = str | int | float | None
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """Numbers stay numbers, at full precision. `tips` explain the columns, `remarks` single cells."""
+    """Numbers stay numbers, at full precision. `tips` explain the columns, `remarks` single cells.
+
+    The `marked` (row, column) cells are set in bold. `digits` are the significant ones on screen.
+    """
 
     title: str
     header: list[str]
     rows: list[list[Cell]]
     tips: list[str] = field(default_factory=list)
     remarks: dict[tuple[int, int], str] = field(default_factory=dict)
+    marked: frozenset[tuple[int, int]] = frozenset()
+    digits: int = 4
 
     def texts(self, digits: int = 4) -> list[list[str]]:
         return [[cell_text(cell, digits) for cell in row] for row in self.rows]
@@ -55,16 +60,18 @@ def candidates_sheet(results: Results) -> Sheet:
     remarks |= {
         (index, column): text for index, text in results.failures.items() for column in (0, 1, 1 + validated)
     }
+    column_of = {"cv": 2}
     for name, criterion in CRITERIA.items():
         if name in results.assessments:
             title = f"{criterion.title} ({criterion.unit})" if criterion.unit else criterion.title
             columns.append((title, criterion.formula, results.totals(name)))
+            column_of[name] = len(columns)
             for index, answer in enumerate(results.assessments[name]):
                 if isinstance(answer, Unavailable):
                     remarks[index, len(columns)] = answer.reason
     picked: dict[int, list[str]] = {}
     for name, index in results.choice.items() if count > 1 else ():
-        picked.setdefault(index, []).append({"cv": "CV", "one_se": "1 s.e."}.get(name) or chooser_title(name))
+        picked.setdefault(index, []).append(short_title(name))
     numbers = np.column_stack([values for _, _, values in columns]).tolist()
     return Sheet(
         "Candidates",
@@ -72,4 +79,7 @@ def candidates_sheet(results: Results) -> Sheet:
         [[results.label(index), *numbers[index], ", ".join(picked.get(index, ()))] for index in range(count)],
         ["", *(tip for _, tip, _ in columns), "The criteria that choose this candidate."],
         remarks,
+        frozenset(
+            (at, column_of[name]) for name, at in results.choice.items() if name in column_of and count > 1
+        ),
     )

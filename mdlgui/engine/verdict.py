@@ -22,6 +22,10 @@ def chooser_title(name: str) -> str:
     return special.get(name) or CRITERIA[name].title
 
 
+def short_title(name: str) -> str:
+    return {"cv": "CV", "one_se": "1 s.e."}.get(name) or chooser_title(name)
+
+
 def headline(results: Results) -> str:
     best, score, alone = results.selected, results.score, len(results.candidates) == 1
     name = results.label(best)
@@ -34,11 +38,9 @@ def headline(results: Results) -> str:
         )
     if results.chosen_by == "cv":
         validation = f"{score.title} {figure(results.scores.validation[best])}"
-        return (
-            f"{name} has a validation {validation}."
-            if alone
-            else f"Cross-validation picks {name} ({validation})."
-        )
+        if alone:
+            return f"{name} has a validation {score.title} of {figure(results.scores.validation[best])}."
+        return f"Cross-validation picks {name}{f': {validation}' if '(' in name else f' ({validation})'}."
     training = f"training {score.title} {figure(results.scores.train[best])}"
     if results.chosen_by is None or alone:
         return f"{name} was fitted to all rows, with no validation ({training})."

@@ -1,0 +1,27 @@
+"""Starting Qt."""
+
+import sys
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtWidgets import QApplication
+
+from mdlgui.gui.theme import system_theme, use_theme
+from mdlgui.version import __version__
+
+_collectors: list[GarbageCollector] = []
+
+
+def application() -> QApplication:
+    """The process's QApplication, set up for a window with numpy working behind it."""
+    app = QApplication.instance() or QApplication(["mdlgui"])
+    assert isinstance(app, QApplication)
+    if not _collectors:
+        # Python's own collector could run on a worker and destroy Qt objects there, which crashes.
+        _collectors.append(GarbageCollector(interval=1.0))
+        # The GUI thread waits this long for the interpreter each time that it needs it back.
+        sys.setswitchinterval(0.0002)
+        app.setApplicationName("MDL Lab")
+        app.setApplicationVersion(__version__)
+        app.setStyle("Fusion")
+        use_theme(system_theme())
+    return app

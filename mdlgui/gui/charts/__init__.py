@@ -1,0 +1,1 @@
+"""Functions from Results to Charts. They run on a worker, so they touch no widget."""

@@ -1,0 +1,145 @@
+"""The selected candidate against the data: its curve, its decision regions, or predicted against actual."""
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.dataset import Dataset
+from mdlgui.engine.fitting import outputs_of
+from mdlgui.engine.fold_fits import fold_fits
+from mdlgui.engine.held_out import confusion_matrix, held_out
+from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.results import Results
+from mdlgui.engine.routes import shape_of
+from mdlgui.gui.charts.confusion import confusion_chart
+from mdlgui.gui.plotting.chart import (
+    SYMBOLS,
+    Axis,
+    Cells,
+    Chart,
+    Line,
+    Mark,
+    Points,
+    sample_note,
+    thinned,
+)
+
+CURVE_POINTS = 300
+REGION_CELLS = 140
+MOST_PREDICTED = 5000
+
+
+def drawable(data: Dataset) -> bool:
+    """Whether the rows are points in a plane: one numeric input and a number, or two and a class."""
+    return len(data.inputs) == (2 if data.classes else 1) and not any(item.levels for item in data.inputs)
+
+
+def plane_of(data: Dataset) -> tuple[Array, Array]:
+    """The (rows,) coordinates of `drawable` data."""
+    return data.x[:, 0], data.x[:, 1] if data.classes else data.y
+
+
+def fit_chart(results: Results, index: int, monitor: Monitor, folds: bool = True) -> Chart | None:
+    """None if there is nothing to draw yet. `folds` adds the curves of the first splits."""
+    if not drawable(results.data):
+        return predictions_chart(results, index, monitor)
+    if results.data.classes:
+        return regions_chart(results, index, monitor)
+    return curve_chart(results, index, monitor, folds)
+
+
+def _span(values: Array, margin: float) -> tuple[float, float]:
+    known = values[np.isfinite(values)]
+    low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 0.0)
+    return low - margin * ((high - low) or 1), high + margin * ((high - low) or 1)
+
+
+def _dots(x: Array, y: Array, colour: str | int, name: str, rows: int, symbol: str = "o") -> Points:
+    size, alpha = (7.5, 0.9) if rows <= 150 else (5.5, 0.65) if rows <= 1500 else (4, 0.45)
+    return Points(x, y, size, symbol, colour=colour, name=name, alpha=alpha)
+
+
+def curve_chart(results: Results, index: int, monitor: Monitor, folds: bool = True) -> Chart:
+    data, shown = results.data, thinned(results.data.rows)
+    across = _span(data.x[:, 0], 0.04)
+    grid = np.linspace(*across, CURVE_POINTS)
+    marks: list[Mark] = []
+    if folds and results.stage != "validating":
+        name = "fit to one split"
+        for fit in fold_fits(results, index, monitor):
+            curve = outputs_of(results.family(index), fit, grid[:, None])
+            marks.append(Line(grid, curve, 1, colour="fit", alpha=0.25, name=name))
+    if data.truth is not None:
+        marks.append(
+            Line(data.truth.x[::4, 0], data.truth.expected[::4], 1.5, "dashed", colour="truth", name="truth")
+        )
+    if data.test is not None:
+        tested = thinned(data.test.rows)
+        marks.append(_dots(data.test.x[tested, 0], data.test.y[tested], "test", "test rows", data.rows, "t1"))
+    marks.append(_dots(data.x[shown, 0], data.y[shown], "train", "data", data.rows))
+    if results.fits[index] is not None:
+        marks.append(
+            Line(grid, results.outputs(index, grid[:, None], monitor.quiet()), 2.5, colour="fit", name="fit")
+        )
+    return Chart(
+        f"Fit: {results.label(index)}{sample_note(data.rows)}",
+        Axis(data.inputs[0].name, limits=across),
+        Axis(data.target, limits=_span(data.y, 0.15)),
+        marks,
+    )
+
+
+def regions_chart(results: Results, index: int, monitor: Monitor) -> Chart:
+    data, shown = results.data, thinned(results.data.rows)
+    across, up = _span(data.x[:, 0], 0.06), _span(data.x[:, 1], 0.06)
+    marks: list[Mark] = []
+    if results.fits[index] is not None:
+        middles = (np.arange(REGION_CELLS) + 0.5) / REGION_CELLS
+        grid = np.stack(np.meshgrid(*(low + middles * (high - low) for low, high in (across, up))), axis=-1)
+        predicted = results.outputs(index, grid.reshape(-1, 2), monitor.quiet()).argmax(axis=1)
+        extent = (across[0], up[0], across[1], up[1])
+        marks.append(Cells(predicted.reshape(grid.shape[:2]), "classes", extent=extent, alpha=0.2))
+    for number, name in enumerate(data.classes):
+        x, y = data.x[shown[data.y[shown] == number]].T
+        marks.append(_dots(x, y, number, name, data.rows, SYMBOLS[number % len(SYMBOLS)]))
+    return Chart(
+        f"Decision regions: {results.label(index)}{sample_note(data.rows)}",
+        Axis(data.inputs[0].name, limits=across),
+        Axis(data.inputs[1].name, limits=up),
+        marks,
+    )
+
+
+def _at_hand(results: Results, index: int, monitor: Monitor) -> tuple[str, Array, Array] | None:
+    """Which rows, their targets and their outputs: the most telling ones that need no new training."""
+    data, plan = results.data, results.study.plan
+    if (
+        results.held_out
+        and results.held_out[index] is not None
+        and (pooled := held_out(results, index, monitor))
+    ):
+        return "held-out rows", data.y[pooled.rows], pooled.outputs
+    if data.test is not None and index in results.test_outputs and not plan.count:
+        return "test rows", data.test.y, results.test_outputs[index]
+    if results.fits[index] is None:
+        return None
+    most = min(results.family(index).scored_training_rows(shape_of(data)), MOST_PREDICTED)
+    rows = thinned(data.rows, most)
+    name = "training rows" if len(rows) == data.rows else f"{len(rows):,} of the training rows"
+    return name, data.y[rows], results.outputs(index, data.x[rows], monitor.quiet())
+
+
+def predictions_chart(results: Results, index: int, monitor: Monitor) -> Chart | None:
+    if (found := _at_hand(results, index, monitor)) is None:
+        return None
+    (which, actual, outputs), data = found, results.data
+    title = f"{results.label(index)}, on {which}"
+    if data.classes:
+        matrix = confusion_matrix(actual, outputs.argmax(axis=1), len(data.classes))
+        return confusion_chart(matrix, data.classes, title)
+    shown, ends = thinned(len(actual)), _span(actual, 0.05)
+    marks = [
+        Line(ends, ends, 1.2, "dashed", colour="muted", name="perfect prediction"),
+        _dots(actual[shown], outputs[shown], "train", "", len(actual)),
+    ]
+    axes = Axis(f"actual {data.target}", limits=ends), Axis(f"predicted {data.target}")
+    return Chart(title + sample_note(len(actual)), *axes, marks)

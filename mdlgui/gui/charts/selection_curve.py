@@ -1,0 +1,216 @@
+"""Scores across candidates: a curve along one parameter, a heatmap over two, or the candidates in a row."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.candidates import settings_text
+from mdlgui.engine.neighbourhood import in_order, slice_through
+from mdlgui.engine.parameters import Parameter
+from mdlgui.engine.results import Results
+from mdlgui.engine.verdict import figure, short_title
+from mdlgui.gui.charts.parameter_axis import listed_axis, parameter_axis
+from mdlgui.gui.plotting.chart import Axis, Boxes, Cells, Chart, Line, Mark, Points, Rule, Segments, Texts
+
+MARKERS = {"cv": "star", "one_se": "d", "mdl": "s", "evidence": "t1", "aic": "t", "bic": "p"}
+MOST_DOTS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class CandidateMap:
+    """A chart, and where the candidates `indices` are in it: along `x`, and for a heatmap along `y` too."""
+
+    chart: Chart
+    indices: Array
+    x: Array
+    y: Array | None = None
+
+    def candidate_at(self, x: float, y: float) -> int:
+        return _nearest(self.indices, self.x, self.y, self.chart.x.log, x, y)
+
+
+def _nearest(indices: Array, xs: Array, ys: Array | None, log: bool, x: float, y: float) -> int:
+    distance = np.abs(np.log(xs) - np.log(max(x, 1e-300)) if log else xs - x)
+    return int(indices[(distance if ys is None else distance + np.abs(ys - y)).argmin()])
+
+
+def _mapped(
+    results: Results, title: str, axes: tuple[Axis, Axis], marks: list[Mark], *places: Array
+) -> CandidateMap:
+    indices, xs, ys = places[0], places[1], places[2] if len(places) > 2 else None
+
+    def tip(x: float, y: float) -> str:
+        return _description(results, _nearest(indices, xs, ys, axes[0].log, x, y))
+
+    return CandidateMap(Chart(title, *axes, marks, tip), indices, xs, ys)
+
+
+def _description(results: Results, index: int) -> str:
+    scores, title = results.scores, results.score.title
+    lines = [results.label(index), f"training {title} {figure(scores.train[index])}"]
+    if np.isfinite(scores.validation[index]):
+        error = scores.standard_error[index]
+        spread = f" ± {figure(error, 2)}" if np.isfinite(error) else ""
+        lines.append(f"validation {title} {figure(scores.validation[index])}{spread}")
+    return "\n".join([*lines, results.failures.get(index) or results.score.formula])
+
+
+def _held(results: Results, index: int, along: tuple[Parameter, ...]) -> str:
+    """The swept parameters that the chart keeps fixed."""
+    candidate = results.candidates[index]
+    others = [p for p in results.sweeps[candidate.entry] if p not in along]
+    return f" at {settings_text(candidate, others)}" if others else ""
+
+
+def _score_axis(results: Results, indices: Array) -> Axis:
+    """Errors that span orders of magnitude get a logarithmic axis, which leaves out exact fits."""
+    score, scores = results.score, results.scores
+    values = np.concatenate([scores.train[indices], scores.validation[indices]])
+    values = values[np.isfinite(values)]
+    if len(values) and score.name == "r2" and values.min() < -1 and values.max() > 0:
+        return Axis(score.title, limits=(-1, 1.05))
+    if score.name not in ("mse", "rmse", "mae", "log-loss") or not (values > 0).any():
+        return Axis(score.title)
+    typical = float(results.baseline.train[0])
+    telling = values[values > typical * 1e-9]
+    if len(telling) == 0 or telling.max() < 20 * telling.min():
+        return Axis(score.title)
+    highest = min(telling.max(), max(typical, telling.min()) * 1e4)
+    return Axis(f"{score.title} (log scale)", log=True, limits=(telling.min() / 1.4, highest * 1.8))
+
+
+def _series(results: Results, indices: Array, x: Array, joined: bool) -> list[Mark]:
+    scores = results.scores
+    validation, error = scores.validation[indices], scores.standard_error[indices]
+    comparable = results.score.name in ("mse", "error")
+    marks: list[Mark] = [
+        Segments(x, validation - error, x, validation + error, colour="validation", alpha=0.7)
+    ]
+    for name, colour, values, wanted in (
+        ("training", "train", scores.train[indices], True),
+        ("validation ± s.e." if np.isfinite(error).any() else "validation", "validation", validation, True),
+        ("true", "truth", results.true_error[indices], comparable),
+        ("test", "test", results.test[indices], True),
+    ):
+        if wanted and np.isfinite(values).any():
+            extra = colour in ("truth", "test")
+            if joined:
+                marks.append(Line(x, values, 2, "dashed" if extra else "solid", colour=colour, name=name))
+            if not joined or (not extra and len(x) <= MOST_DOTS):
+                size, legend = (6, "") if joined else (9, name)
+                marks.append(Points(x, values, size, hollow=extra, colour=colour, name=legend))
+    return marks
+
+
+def _picks(results: Results, indices: Array) -> dict[int, list[str]]:
+    """Per place in `indices`, the criteria that choose the candidate there."""
+    places = {index: place for place, index in enumerate(indices.tolist())}
+    picks: dict[int, list[str]] = {}
+    for name in MARKERS:
+        if results.choice.get(name) in places and len(results.candidates) > 1:
+            picks.setdefault(places[results.choice[name]], []).append(name)
+    return picks
+
+
+def _markers(results: Results, indices: Array, x: Array) -> list[Mark]:
+    """A symbol per criterion, stacked at the top of the plot above its choice."""
+    return [
+        Points([x[place]], [np.inf], 11, MARKERS[name], name=short_title(name), shift=(0, 24 + 12 * level))
+        for place, names in _picks(results, indices).items()
+        for level, name in enumerate(names)
+    ]
+
+
+def _regions(results: Results, indices: Array, x: Array, parameter: Parameter, log: bool) -> list[Mark]:
+    """Shade the ends at which validation is worse than the best by more than its standard error."""
+    losses = results.score.sign * results.scores.validation[indices]
+    if parameter.kind == "choice" or np.isfinite(losses).sum() < 3:
+        return []
+    best = int(np.nanargmin(losses))
+    slack = np.nan_to_num(results.scores.standard_error[indices[best]]) + 1e-9 * abs(losses[best])
+    good = np.flatnonzero(losses <= losses[best] + slack)
+    between = np.sqrt(x[1:] * x[:-1]) if log else (x[1:] + x[:-1]) / 2
+    names = ("underfitting", "overfitting")[:: 1 if parameter.simpler == "low" else -1]
+    train = results.score.sign * results.scores.train[indices]
+    marks: list[Mark] = []
+    for side, (name, end, edge) in enumerate(
+        zip(names, (-np.inf, np.inf), (good[0] - 1, good[-1]), strict=True)
+    ):
+        if not 0 <= edge < len(between):
+            continue
+        beyond = train[edge + 1 :] if side else train[: edge + 1]
+        # Worse validation is overfitting only where training is no worse, and underfitting only where it is.
+        if not np.isfinite(beyond).any() or (np.nanmean(beyond) > train[best]) != (name == "underfitting"):
+            continue
+        colour = "train" if name == "underfitting" else "validation"
+        marks.append(
+            Boxes([end], [-np.inf], [between[edge]], [np.inf], colour=colour, alpha=0.08, framed=False)
+        )
+        marks.append(Texts([end], [np.inf], [name], (side, 0), colour="muted"))
+    return marks
+
+
+def curve(results: Results, index: int, parameter: Parameter) -> CandidateMap:
+    indices = slice_through(results, index, parameter)
+    values = in_order(parameter, results.sweeps[results.candidates[index].entry][parameter])
+    x, axis = parameter_axis(parameter, values)
+    marks = [
+        *_regions(results, indices, x, parameter, axis.log),
+        Rule(float(x[indices == index][0]), colour="muted", style="dotted", width=1.5),
+        *_series(results, indices, x, joined=parameter.kind != "choice"),
+        *_markers(results, indices, x),
+    ]
+    title = f"{results.family(index).title}: {results.score.title} against {parameter.label}"
+    axes = axis, _score_axis(results, indices)
+    return _mapped(results, title + _held(results, index, (parameter,)), axes, marks, indices, x)
+
+
+def side_by_side(results: Results, index: int) -> CandidateMap:
+    """The best candidate of each grid; for the selected one's grid, that one."""
+    entry, firsts = results.candidates[index].entry, {c.entry: at for at, c in enumerate(results.candidates)}
+    bests = {grid: results.best_of(grid) for grid in firsts} | {entry: index}
+    indices = np.array([firsts[grid] if best is None else best for grid, best in bests.items()])
+    x = np.arange(len(indices))
+    ticks = [(place, results.label(at)) for place, at in enumerate(indices.tolist())]
+    marks: list[Mark] = [
+        Rule(entry, colour="muted", style="dotted"),
+        *_series(results, indices, x, joined=False),
+    ]
+    if np.isfinite(baseline := float(results.baseline.validation[0])):
+        marks.append(Rule(baseline, vertical=False, colour="muted", name="baseline"))
+    axes = Axis(ticks=ticks, limits=(-0.5, len(x) - 0.5)), Axis(results.score.title)
+    title = f"{results.score.title} of each model"
+    return _mapped(results, title, axes, marks + _markers(results, indices, x), indices, x)
+
+
+def heatmap(results: Results, index: int, across: Parameter, up: Parameter) -> CandidateMap:
+    grid = slice_through(results, index, up, across)
+    sweeps, score = results.sweeps[results.candidates[index].entry], results.score
+    part = "validation" if results.study.plan.count else "training"
+    values = (results.scores.validation if results.study.plan.count else results.scores.train)[grid]
+    losses = score.sign * values
+    known = losses[np.isfinite(losses)] if np.isfinite(losses).any() else np.zeros(1)
+    # A few wild fits would otherwise leave all the good candidates one colour.
+    best, worst = float(known.min()), float(np.quantile(known, 0.85, method="higher"))
+    worst = worst if worst > best else float(known.max())
+    beyond = ("≤ " if score.higher_is_better else "≥ ") * bool(worst < known.max())
+    ends = figure(score.sign * best, 3), beyond + figure(score.sign * worst, 3)
+    texts = [[figure(value, 3) for value in row] for row in values.tolist()] if max(grid.shape) <= 7 else None
+    rows, columns = (places.ravel() for places in np.indices(grid.shape))
+    row, column = rows[grid.ravel() == index], columns[grid.ravel() == index]
+    marks: list[Mark] = [
+        Cells(losses, "error", (best, worst), texts=texts, ends=ends, name=f"{part} {score.title}"),
+        Boxes(column - 0.5, row - 0.5, column + 0.5, row + 0.5, "validation", 2.5, alpha=0),
+    ]
+    for place, names in _picks(results, grid.ravel()).items():
+        for level, name in enumerate(names):
+            shift = (9.0 * level - 4.5 * (len(names) - 1), -11.0 if texts else 0.0)
+            x, y = [columns[place]], [rows[place]]
+            marks.append(Points(x, y, 13, MARKERS[name], colour="paper", shift=shift))
+            marks.append(Points(x, y, 9, MARKERS[name], name=short_title(name), shift=shift))
+    axes = listed_axis(across, in_order(across, sweeps[across])), listed_axis(up, in_order(up, sweeps[up]))
+    title = (
+        f"{results.family(index).title}: {across.label} and {up.label}{_held(results, index, (across, up))}"
+    )
+    return _mapped(results, title, axes, marks, grid.ravel(), columns, rows)

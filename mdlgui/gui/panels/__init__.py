@@ -1,0 +1,1 @@
+"""The three panels on the left, which edit the Experiment."""

@@ -1,0 +1,153 @@
+"""Panel 1: where the data comes from, and what to predict from what."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePath
+
+from PySide6.QtWidgets import QLabel, QWidget
+
+from mdlgui.engine.experiment import DataRef
+from mdlgui.engine.generators import GENERATORS, MAX_ORDER, MAX_ROWS
+from mdlgui.engine.schemes import MAX_SEED
+from mdlgui.files.builtin import PREFIX, TITLES, builtin_name
+from mdlgui.gui.dialogs import DATA_FILES, ask_to_open
+from mdlgui.gui.panels.inputs_picker import InputsPicker
+from mdlgui.gui.panels.panel import Panel
+from mdlgui.gui.preparation import Setup
+from mdlgui.gui.session import Session
+from mdlgui.gui.widgets.fields import Choice, Number, compact_form, row_of, small_button
+from mdlgui.gui.widgets.text import Note
+
+SCALES = (("standard", "standardise"), ("minmax", "min-max"), ("none", "none"), ("pixels", "divide by 255"))
+GAPS = ((None, "automatic"), ("drop", "leave the rows out"), ("impute", "impute"))
+TEST_SHARES = (0.1, 0.2, 0.25, 0.3, 0.5)
+
+
+class DataPanel(Panel):
+    topic = "data"
+
+    def __init__(self, session: Session, open_file: Callable[[], None]) -> None:
+        super().__init__("1  Data", session)
+        apply = session.apply
+        self.source = Choice(
+            self._choose_source, tip="Built-in data. A file can also be dropped here."
+        ).narrow()
+        self.size_note = Note(colour="muted")
+        self.rows = Number(
+            partial(self._generate, "rows"), 2, MAX_ROWS, "N: how many rows to generate.", step=5
+        )
+        self.noise = Number(
+            partial(self._generate, "noise"), 0, 1e6, "The noise's standard deviation.", 3, 0.05
+        )
+        self.seed = Number(partial(self._generate, "seed"), 0, MAX_SEED, "Another seed draws another sample.")
+        self.order = Number(partial(self._generate, "order"), 0, MAX_ORDER, "The true polynomial's degree.")
+        self.target = Choice(self._choose_target, tip="The column to predict.").narrow()
+        self.inputs = InputsPicker(lambda names: apply(features=names, ignore=()))
+        self.task = Choice(
+            lambda task: apply(task=task),
+            (("regression", "regression"), ("classification", "classification")),
+            "Regression predicts a number; classification predicts a class.",
+        ).narrow()
+        self.scale = Choice(
+            lambda scale: apply(scale=scale), SCALES, "Learned from the training rows of each split."
+        ).narrow()
+        self.missing = Choice(
+            lambda policy: apply(missing=policy),
+            GAPS,
+            "Automatic: leave the rows out if under 5% have a gap, else fill in the mean or commonest value.",
+        ).narrow()
+        self.test = Choice(self._choose_test, tip="Rows that play no part in the selection.").narrow()
+        self.subsample = Number(
+            lambda rows: apply(subsample=rows or None), 0, 1e9, "Use so many random rows.", 0, 1000, "all"
+        )
+        self.restore = small_button("Undo all edits to the points", partial(apply, edits=()))
+        self.more = small_button("More", self.refresh, "Task, scaling, missing values and the test set.")
+        self.more.setCheckable(True)
+
+        self.form = compact_form()
+        self.form.addRow(row_of(self.source, small_button("Open…", open_file, "Open a data file (Ctrl+O).")))
+        self._generated: list[QWidget] = [
+            row_of(self.rows, QLabel("noise"), self.noise),
+            row_of(self.seed, order_label := QLabel("order"), self.order),
+        ]
+        self._order_label = order_label
+        self._details: list[QWidget] = [self.task, self.scale, self.missing, self.test, self.subsample]
+        labels = ("rows", "sample", "target", "inputs", "task", "scaling", "missing", "test set", "rows used")
+        for label, field in zip(
+            labels, (*self._generated, self.target, self.inputs, *self._details), strict=True
+        ):
+            self.form.addRow(label, field)
+        self.body.addLayout(self.form)
+        footer = row_of(self.size_note, self.more)
+        self.size_note.setMinimumWidth(180)
+        self.body.addWidget(footer)
+        self.body.addWidget(self.restore)
+        self.refresh()
+
+    def show_setup(self, setup: Setup) -> None:
+        settled, table, ref = setup.settled, setup.table, setup.chosen.data
+        name = builtin_name(ref)
+        own = [] if name else [(ref.source, PurePath(ref.source).name)]
+        self.source.offer([*own, *((PREFIX + key, title) for key, title in TITLES.items())])
+        self.source.show_value(PREFIX + name if name else ref.source)
+        generator = GENERATORS.get(name or "")
+        for field in self._generated:
+            self.form.setRowVisible(field, generator is not None)
+        if generator is not None:
+            options = ref.generator
+            self.rows.show_value(generator.rows if options.rows is None else options.rows)
+            self.noise.show_value(generator.noise if options.noise is None else options.noise)
+            self.seed.show_value(options.seed)
+            self.order.show_value(options.order)
+            for widget in (self.order, self._order_label):
+                widget.setVisible(generator.has_order)
+        names = [column.name for column in table.columns] if table else []
+        self.target.offer(zip(names, names, strict=True))
+        self.target.show_value(settled.target)
+        self.inputs.show_inputs([name for name in names if name != settled.target], settled.features or ())
+        for field in self._details:
+            self.form.setRowVisible(field, self.more.isChecked())
+        self.task.show_value(settled.task)
+        self.scale.show_value(settled.scale)
+        self.missing.show_value(settled.missing)
+        self.subsample.show_value(settled.subsample or 0)
+        self._show_test(setup)
+        self.restore.setVisible(bool(settled.edits))
+        rows = setup.study.data.rows if setup.study else table.rows if table else 0
+        used = f"{rows:,} of {table.rows:,}" if table and rows < table.rows else f"{rows:,}"
+        self.size_note.say(", ".join(filter(None, (f"{used} rows", settled.task))))
+
+    def _show_test(self, setup: Setup) -> None:
+        settled = setup.settled
+        options: list[tuple[object, str]] = [(0.0, "its own" if setup.table and setup.table.test else "none")]
+        current: object = settled.test_share
+        if settled.test is not None:
+            options.append((current := settled.test, PurePath(settled.test.source).name))
+        elif settled.split_column:
+            options.append((current := "column", f"marked by {settled.split_column}"))
+        shares = sorted({*TEST_SHARES, settled.test_share} - {0.0})
+        self.test.offer([*options, *((s, f"put {s:.0%} aside") for s in shares), ("file", "another file…")])
+        self.test.show_value(current)
+
+    def _choose_source(self, source: str) -> None:
+        if source.startswith(PREFIX):
+            self.session.open(DataRef(source), "if cheap")
+
+    def _generate(self, field: str, value: float) -> None:
+        ref = self.session.experiment.data
+        options = replace(ref.generator, **{field: value})  # type: ignore[arg-type]
+        self.session.apply(data=replace(ref, generator=options), edits=())
+
+    def _choose_target(self, name: str) -> None:
+        """If the user's only input becomes the target, the inputs are guessed afresh."""
+        features = tuple(other for other in self.session.experiment.features or () if other != name)
+        self.session.apply(target=name, features=features or None, task=None)
+
+    def _choose_test(self, choice: object) -> None:
+        if isinstance(choice, float):
+            self.session.apply(test=None, test_share=choice, split_column="")
+        elif choice == "file" and (path := ask_to_open(self, "Open a test set", DATA_FILES)):
+            self.session.apply(test=DataRef(str(path), self.session.experiment.data.reading), test_share=0.0)
+        else:
+            self.refresh()

@@ -1,0 +1,126 @@
+"""Panel 3: how candidates are validated and scored."""
+
+from PySide6.QtWidgets import QLabel
+
+from mdlgui.engine.errors import InputError
+from mdlgui.engine.schemes import MAX_SEED, MAX_SPLITS, SCHEMES, parse_scheme
+from mdlgui.engine.schemes.scheme import Scheme
+from mdlgui.engine.scores import SCORES
+from mdlgui.gui.panels.panel import Panel
+from mdlgui.gui.preparation import Setup
+from mdlgui.gui.session import Session
+from mdlgui.gui.widgets.fields import Choice, Number, check_box, compact_form, row_of, small_button
+from mdlgui.gui.widgets.text import Note, tooltip
+
+
+class ValidationPanel(Panel):
+    topic = "validation"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__("3  Validation", session)
+        apply = session.apply
+        self._current: tuple[Scheme, float] | None = None
+        self.scheme = Choice(self._choose_scheme).narrow()
+        self.count = Number(self._resize, 1, 1e7)
+        self.share = Number(self._resize, 0.001, 0.999, decimals=3, step=0.05)
+        self._count_label = QLabel()
+        self.seed = Number(
+            lambda seed: apply(seed=seed),
+            0,
+            MAX_SEED,
+            "The same seed gives scikit-learn's splits (random_state).",
+        )
+        self.shuffle = check_box(
+            "shuffle", lambda on: apply(shuffle=on), "Off: split the rows in file order."
+        )
+        self.score = Choice(lambda name: apply(score=name)).narrow()
+        self.repeats = Number(
+            lambda count: apply(repeats=count), 1, 10_000, "Repeat the scheme with fresh shuffles."
+        )
+        self.sample = Number(
+            lambda count: apply(sample_splits=count or None),
+            *(0, MAX_SPLITS, "Use a seeded random sample of the splits.", 0, 100, "all"),
+        )
+        self.nested = Number(
+            lambda folds: apply(nested=folds if folds > 1 else None),
+            1,
+            1000,
+            "Repeat the whole selection inside so many outer folds, for an honest final score.",
+            lowest="off",
+        )
+        self.more = small_button("More", self.refresh, "Repeats and nested cross-validation.")
+        self.more.setCheckable(True)
+        self.cost = Note(colour="muted")
+        self.cost.setMinimumWidth(180)
+        self.cost.setToolTip(tooltip("Fits = candidates × splits + the winner's fit to all rows."))
+        self.form = compact_form()
+        self.form.addRow(self.scheme)
+        self.form.addRow(self._count_label, self.count)
+        self.form.addRow("held out", self.share)
+        self.form.addRow("seed", row_of(self.seed, self.shuffle))
+        self.form.addRow("score", self.score)
+        self.form.addRow("repeats", self.repeats)
+        self.form.addRow("splits used", self.sample)
+        self.form.addRow("nested folds", self.nested)
+        self.body.addLayout(self.form)
+        self.body.addWidget(row_of(self.cost, self.more))
+        self.refresh()
+
+    def show_setup(self, setup: Setup) -> None:
+        settled, more = setup.settled, self.more.isChecked()
+        try:
+            self._current = parse_scheme(settled.cv) if settled.cv else None
+        except InputError:
+            self._current = None
+        scheme, size = self._current or (None, 0)
+        self.scheme.offer(
+            (name, other.title)
+            for name, other in SCHEMES.items()
+            if other is scheme or not other.stratified or settled.task != "regression"
+        )
+        self.scheme.show_value(scheme and scheme.name)
+        self.scheme.setToolTip(tooltip(scheme.summary if scheme else ""))
+        kind, exhaustive = (scheme.size_kind, scheme.exhaustive) if scheme else (None, False)
+        if scheme is not None and kind is not None:
+            (self.count if kind == "count" else self.share).show_value(size)
+            self._count_label.setText(scheme.size_label)
+        self.seed.show_value(settled.seed)
+        self.shuffle.setChecked(settled.shuffle)
+        self.shuffle.setEnabled(not exhaustive)
+        self.score.offer((name, score.title) for name, score in SCORES.items() if score.task == settled.task)
+        self.score.show_value(settled.score)
+        self.score.setToolTip(tooltip(SCORES[settled.score].formula if settled.score in SCORES else ""))
+        self.repeats.show_value(settled.repeats)
+        self.sample.show_value(settled.sample_splits or 0)
+        self.nested.show_value(settled.nested or 1)
+        for field, shown in (
+            (self.count, kind == "count"),
+            (self.share, kind == "share"),
+            (self.repeats, not exhaustive and (more or settled.repeats > 1)),
+            (self.sample, exhaustive and (more or settled.sample_splits is not None)),
+            (self.nested, more or settled.nested is not None),
+        ):
+            self.form.setRowVisible(field, shown)
+        study = setup.study
+        self.cost.say(
+            f"{_counted(study.plan.count, 'split')}, {_counted(study.plain_fits, 'fit')}" if study else " "
+        )
+
+    def _choose_scheme(self, name: str) -> None:
+        scheme = SCHEMES[name]
+        old, size = self._current or (scheme, scheme.default_size)
+        alike = (old.size_kind, old.size_label, old.exhaustive) == (
+            scheme.size_kind,
+            scheme.size_label,
+            False,
+        )
+        size = size if alike and not scheme.exhaustive else scheme.default_size
+        self.session.apply(cv=f"{name}:{size:g}" if scheme.size_kind else name, sample_splits=None)
+
+    def _resize(self, size: float) -> None:
+        if self._current is not None:
+            self.session.apply(cv=f"{self._current[0].name}:{size}")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

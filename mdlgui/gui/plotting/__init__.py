@@ -1,0 +1,1 @@
+"""Figures as plain values (`chart`), and the pyqtgraph widget that draws them (`plot`)."""

@@ -1,0 +1,154 @@
+"""Axes with round, readable ticks and plain-text labels, and the range that frames a Chart's marks."""
+
+import html
+import math
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QFontMetricsF
+
+from mdlgui.gui.plotting.chart import (
+    Axis,
+    Band,
+    Boxes,
+    Cells,
+    Chart,
+    Line,
+    Mark,
+    Numbers,
+    Points,
+    Rule,
+    Segments,
+)
+from mdlgui.gui.plotting.marks_item import on_axis
+from mdlgui.gui.theme import Theme
+
+LONGEST_TICK = 130  # pixels
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def power_text(value: float) -> str:
+    """0.05 and 2,000 as they are; 1e-6 as 10⁻⁶."""
+    if 1e-3 <= abs(value) < 1e6 or value == 0:
+        return f"{float(f'{value:.6g}'):,g}".replace("-", "−")
+    digits, power = f"{value:.2e}".split("e")
+    factor = f"{float(digits):g}×".removeprefix("1×").replace("-", "−")
+    return f"{factor}10{str(int(power)).translate(_RAISED)}"
+
+
+def round_ticks(low: float, high: float, most: int, whole: bool = False) -> list[tuple[float, str]]:
+    rough = (high - low) / max(most, 1)
+    unit = 10.0 ** math.floor(math.log10(rough))
+    step = max(next(unit * size for size in (1, 2, 5, 10) if unit * size >= rough * 0.999), float(whole))
+    places = [count * step for count in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    decimals, largest = max(0, -math.floor(math.log10(step))), max(abs(low), abs(high))
+    if largest >= 1e7 or largest < 1e-3:
+        digits = math.ceil(math.log10(largest / step)) + 1
+        return [(place, f"{place:.{digits}g}".replace("-", "−")) for place in places]
+    comma = "," if largest >= 10_000 else ""
+    return [(place, f"{place:{comma}.{decimals}f}".replace("-", "−")) for place in places]
+
+
+def log_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
+    """Between two powers of ten, which are also the ticks' units."""
+    low, high = max(low, -300), min(high, 300)
+    if high <= low:
+        return []
+    if high - low < 1:
+        values = [value for value, _ in round_ticks(10**low, 10**high, most)]
+    else:
+        stride = math.ceil((high - low) / max(most, 1))
+        factors = (1, 2, 5) if 3 * (high - low) <= most else (1, 3) if 2 * (high - low) <= most else (1,)
+        powers = range(math.floor(low / stride) * stride, math.ceil(high) + 1, stride)
+        values = [factor * 10.0**power for power in powers for factor in factors]
+    return [(math.log10(value), power_text(value)) for value in values if low <= math.log10(value) <= high]
+
+
+class PlainAxis(pg.AxisItem):  # type: ignore[misc]
+    def __init__(self, side: str, font: QFont) -> None:
+        super().__init__(side, maxTickLength=4)
+        self.axis = Axis()
+        self.metrics = QFontMetricsF(font)
+        self._texts: dict[float, str] = {}
+        self._shown: tuple[Axis, Theme] | None = None
+        self.enableAutoSIPrefix(False)
+        self.setTickFont(font)
+        self.label.setFont(font)
+        self.setStyle(hideOverlappingLabels=False, tickAlpha=255, textFillLimits=[(0, 10.0)])
+
+    def show_axis(self, axis: Axis, theme: Theme) -> None:
+        if self._shown != (axis, theme):
+            self.axis, self._shown = axis, (axis, theme)
+            self.setVisible(not axis.hidden)
+            self.setPen(theme.colour("muted"))
+            self.setTextPen(theme.colour("ink"))
+            self.setLabel(html.escape(axis.label if len(axis.label) < 60 else axis.label[:58] + "…") or None)
+
+    def make_room(self, low: float, high: float, length: float) -> None:
+        """Take the width that the ticks need now; pyqtgraph would find out one frame late."""
+        texts = [text for _, text in self._ticks(low, high, length)]
+        widest = max(map(self.metrics.horizontalAdvance, texts), default=0)
+        width = 0 if self.axis.hidden else widest + 12 + bool(self.axis.label) * (self.metrics.height() + 4)
+        if width != self.fixedWidth:
+            self.setWidth(width)
+
+    def _ticks(self, low: float, high: float, length: float) -> list[tuple[float, str]]:
+        upright = self.orientation == "left"
+        if not high > low:
+            return []
+        if self.axis.ticks is None:
+            most = max(int(length / (36 if upright else 46 if self.axis.whole else 64)), 3)
+            return (
+                log_ticks(low, high, most) if self.axis.log else round_ticks(low, high, most, self.axis.whole)
+            )
+        placed = sorted((float(on_axis(place, self.axis)), text) for place, text in self.axis.ticks)
+        placed = [(place, text) for place, text in placed if low <= place <= high]
+        room = LONGEST_TICK if upright else max(length / max(len(placed), 1) - 6, 48)
+        kept, end = [], -math.inf
+        for place, whole in placed:
+            text = self.metrics.elidedText(whole, Qt.TextElideMode.ElideRight, room)
+            half = (self.metrics.ascent() if upright else self.metrics.horizontalAdvance(text) + 5) / 2
+            if (pixel := (place - low) / (high - low) * length) - half >= end:
+                kept.append((place, text))
+                end = pixel + half
+        return kept
+
+    def tickValues(self, first: float, last: float, length: float) -> list[tuple[float, list[float]]]:
+        self._texts = dict(self._ticks(min(first, last), max(first, last), length))
+        return [(1.0, list(self._texts))]
+
+    def tickStrings(self, values: list[float], *_: Any) -> list[str]:
+        return [self._texts[value] for value in values]
+
+
+def _reach(mark: Mark, side: int) -> list[Numbers]:
+    match mark:
+        case Line() | Points():
+            return [(mark.x, mark.y)[side]]
+        case Band():
+            return [mark.low, mark.high] if side else [mark.x]
+        case Segments() | Boxes():
+            return [mark.y0, mark.y1] if side else [mark.x0, mark.x1]
+        case Cells():
+            return [mark.corners[side::2]]
+        case Rule() if mark.vertical != bool(side):
+            return [[mark.at]]
+    return []
+
+
+def framing(chart: Chart, side: int) -> tuple[float, float]:
+    """The range of the x (0) or y (1) axis, in the view's units."""
+    axis = (chart.x, chart.y)[side]
+    parts = [axis.limits] if axis.limits else [p for m in chart.marks if m.framed for p in _reach(m, side)]
+    values = on_axis(np.concatenate([[], *map(np.ravel, parts)]), axis)
+    values = values[np.abs(values) < 1e200]
+    if len(values) == 0:
+        return 0.0, 1.0
+    low, high = float(values.min()), float(values.max())
+    if high - low <= 1e-12 * abs(high):
+        return low - (abs(low) / 10 or 1), high + (abs(low) / 10 or 1)
+    snug = axis.limits or any(isinstance(mark, Cells) and mark.framed for mark in chart.marks)
+    margin = 0 if snug else (high - low) * 0.05
+    return low - margin, high + margin

@@ -1,0 +1,227 @@
+"""The graphics item that paints a Chart's marks.
+
+It paints in the plot's pixels, not in data units, so pens and symbols have the same size on a screen
+of any density and in every export format, and a curve that shoots off to 1e30 is harmless.
+"""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QTransform
+
+from mdlgui.engine.arrays import Array
+from mdlgui.gui.plotting.chart import (
+    Axis,
+    Band,
+    Boxes,
+    Cells,
+    Chart,
+    Line,
+    Mark,
+    Numbers,
+    Points,
+    Rule,
+    Segments,
+    Texts,
+)
+from mdlgui.gui.plotting.shades import shade
+from mdlgui.gui.theme import Theme
+
+STYLES = {"solid": Qt.PenStyle.SolidLine, "dashed": Qt.PenStyle.DashLine, "dotted": Qt.PenStyle.DotLine}
+FAR = 20_000.0  # pixels; Qt's rasteriser is slow or wrong on coordinates far outside the plot
+MOST_RECTANGLES = 4000  # larger heatmaps are drawn as images
+STAMP_ABOVE = 200  # so many points are copied from one small picture, unless the output is vector art
+SMALLEST_FONT = 0.62  # of the normal size
+
+
+def on_axis(values: Numbers | float, axis: Axis) -> Array:
+    """Data units to the view's: the one place where logarithms are taken."""
+    array = np.asarray(values, dtype=float)
+    if not axis.log:
+        return array
+    with np.errstate(divide="ignore", invalid="ignore"):
+        logarithms: Array = np.log10(np.maximum(array, 0))
+    return logarithms
+
+
+def pen_of(mark: Line | Segments | Rule, theme: Theme) -> QPen:
+    pen = QPen(theme.colour(mark.colour, mark.alpha), mark.width, STYLES[mark.style])
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    return pen
+
+
+def paint_symbols(painter: QPainter, mark: Points, theme: Theme, xs: list[float], ys: list[float]) -> None:
+    colour = theme.colour(mark.colour, mark.alpha)
+    shape = QTransform.fromScale(mark.size, mark.size).map(Symbols[mark.symbol])
+    painter.setPen(QPen(colour, 1.5) if mark.hollow else QPen(Qt.PenStyle.NoPen))
+    painter.setBrush(Qt.BrushStyle.NoBrush if mark.hollow else colour)
+    for x, y in zip(xs, ys, strict=True):
+        painter.drawPath(shape.translated(x, y))
+
+
+class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
+    """A child of the ViewBox that covers it."""
+
+    def __init__(self, box: pg.ViewBox, theme: Theme, font: QFont) -> None:
+        super().__init__(box)
+        self.box, self.theme, self.text_font = box, theme, font
+        self.chart = Chart("", Axis(), Axis(), ())
+        self.vector = False
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        box.sigResized.connect(self._follow)
+
+    def _follow(self) -> None:
+        self.setGeometry(self.box.rect())
+
+    def pixels(self, x: Numbers | float, y: Numbers | float, margin: float = FAR) -> tuple[Array, Array]:
+        """Places in this item, kept within `margin` of it."""
+        found = []
+        for values, axis, (low, high), length, flip in zip(
+            (x, y),
+            (self.chart.x, self.chart.y),
+            self.box.viewRange(),
+            (self.width(), self.height()),
+            (self.chart.x.inverted, not self.chart.y.inverted),
+            strict=True,
+        ):
+            with np.errstate(over="ignore"):
+                share = (on_axis(values, axis) - low) / (high - low)
+                found.append(np.clip((1 - share if flip else share) * length, -margin, length + margin))
+        return found[0], found[1]
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setClipRect(self.rect(), Qt.ClipOperation.IntersectClip)
+        for mark in self.chart.marks:
+            painter.save()
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, not isinstance(mark, Boxes | Cells))
+            self._paint_mark(painter, mark)
+            painter.restore()
+
+    def _paint_mark(self, painter: QPainter, mark: Mark) -> None:
+        match mark:
+            case Line():
+                path = self._path(*self.pixels(mark.x, mark.y))
+                painter.strokePath(path, pen_of(mark, self.theme))
+            case Band():
+                outline = np.concatenate([mark.x, mark.x[::-1]]), np.concatenate([mark.low, mark.high[::-1]])
+                x, y = self.pixels(*outline, margin=2)
+                known = np.isfinite(x + y)
+                painter.fillPath(self._path(x[known], y[known]), self.theme.colour(mark.colour, mark.alpha))
+            case Segments():
+                painter.setPen(pen_of(mark, self.theme))
+                painter.drawLines([QLineF(*ends) for ends in self._ends(mark, FAR)])
+            case Rule():
+                across, up = map(float, self.pixels(mark.at, mark.at))
+                ends = (across, 0, across, self.height()) if mark.vertical else (0, up, self.width(), up)
+                painter.setPen(pen_of(mark, self.theme))
+                if np.isfinite(ends).all():
+                    painter.drawLine(QLineF(*ends))
+            case Boxes():
+                outlined = mark.outline is not None
+                pen = QPen(self.theme.colour(mark.outline or 0), mark.width)
+                painter.setPen(pen if outlined else QPen(Qt.PenStyle.NoPen))
+                painter.setBrush(self.theme.colour(mark.colour, mark.alpha))
+                for x0, y0, x1, y1 in self._ends(mark, 4):
+                    painter.drawRect(QRectF(QPointF(x0, y0), QPointF(x1, y1)).normalized())
+            case Points():
+                self._points(painter, mark)
+            case Cells():
+                self._cells(painter, mark)
+            case Texts():
+                self._texts(painter, mark)
+
+    @staticmethod
+    def _path(x: Array, y: Array) -> QPainterPath:
+        path: QPainterPath = pg.arrayToQPath(x, y, connect="finite")
+        return path
+
+    def _ends(self, mark: Segments | Boxes, margin: float) -> list[list[float]]:
+        corners = (*self.pixels(mark.x0, mark.y0, margin), *self.pixels(mark.x1, mark.y1, margin))
+        ends = np.column_stack(np.broadcast_arrays(*corners))
+        known: list[list[float]] = ends[np.isfinite(ends).all(axis=1)].tolist()
+        return known
+
+    def _places(self, mark: Points | Texts, inset: float) -> tuple[Array, Array]:
+        x, y = self.pixels(mark.x, mark.y)
+        return (
+            np.where(np.isinf(mark.x), x.clip(inset, self.width() - inset), x),
+            np.where(np.isinf(mark.y), y.clip(inset, self.height() - inset), y),
+        )
+
+    def _points(self, painter: QPainter, mark: Points) -> None:
+        x, y = self._places(mark, 0)
+        x, y = x + mark.shift[0], y + mark.shift[1]
+        inside = (x > -9) & (x < self.width() + 9) & (y > -9) & (y < self.height() + 9)
+        x, y = x[inside], y[inside]
+        if self.vector or len(x) <= STAMP_ABOVE:
+            paint_symbols(painter, mark, self.theme, x.tolist(), y.tolist())
+            return
+        density, half = abs(painter.deviceTransform().m11()), int(mark.size / 2 + 2)
+        side = int(np.ceil(2 * half * density))
+        stamp = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+        stamp.setDevicePixelRatio(density)
+        stamp.fill(0)
+        with QPainter(stamp) as stamping:
+            stamping.setRenderHint(QPainter.RenderHint.Antialiasing)
+            paint_symbols(stamping, mark, self.theme, [half], [half])
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for corner in map(QPointF, (x - half).tolist(), (y - half).tolist()):
+            painter.drawImage(corner, stamp)
+
+    def _cells(self, painter: QPainter, mark: Cells) -> None:
+        rows, columns = mark.values.shape
+        left, bottom, right, top = mark.corners
+        x, y = self.pixels(np.linspace(left, right, columns + 1), np.linspace(bottom, top, rows + 1), 1e6)
+        rgba = shade(mark.values, mark.shades, mark.limits, self.theme, mark.alpha)
+        if rows * columns > MOST_RECTANGLES:
+            upright = np.ascontiguousarray(rgba[:: 1 if y[0] < y[-1] else -1, :: 1 if x[0] < x[-1] else -1])
+            if self.vector:  # viewers smooth embedded images, so give them large pixels
+                zoom = max(1, 1200 // max(rows, columns))
+                upright = upright.repeat(zoom, axis=0).repeat(zoom, axis=1)
+            image = QImage(upright.data, upright.shape[1], upright.shape[0], QImage.Format.Format_RGBA8888)
+            painter.drawImage(QRectF(QPointF(x[0], y[0]), QPointF(x[-1], y[-1])).normalized(), image.copy())
+            return
+        texts = mark.texts or ()
+        longest = max((text for line in texts for text in line), key=len, default="")
+        font = self._fitting([longest], self.text_font, abs(x[1] - x[0]) - 3, abs(y[1] - y[0]))
+        paper = self.theme.colour("paper").lightness()
+        painter.setFont(font or self.text_font)
+        for row, line in enumerate(rgba.tolist()):
+            for column, (red, green, blue, alpha) in enumerate(line):
+                cell = QRectF(QPointF(x[column], y[row]), QPointF(x[column + 1], y[row + 1])).normalized()
+                painter.fillRect(cell, QColor(red, green, blue, alpha))
+                if font is not None and texts and texts[row][column]:
+                    light = (0.3 * red + 0.59 * green + 0.11 * blue - paper) * alpha / 255 + paper
+                    painter.setPen(QColor("black" if light > 128 else "white"))
+                    painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, texts[row][column])
+
+    def _texts(self, painter: QPainter, mark: Texts) -> None:
+        base = QFont(self.text_font)
+        base.setBold(mark.bold)
+        painter.setPen(self.theme.colour(mark.colour, mark.alpha))
+        xs, ys = self._places(mark, 3)
+        room = np.array([np.inf, np.inf])
+        if mark.room is not None:
+            room = np.array(mark.room) / np.ptp(self.box.viewRange(), axis=1) * (self.width(), self.height())
+        for x, y, text in zip(xs.tolist(), ys.tolist(), mark.texts, strict=True):
+            seen = -200 < x < self.width() + 200 and -50 < y < self.height() + 50
+            if seen and (font := self._fitting([text], base, *room)) is not None:
+                size = QFontMetricsF(font).size(0, text)
+                corner = QPointF(x - mark.anchor[0] * size.width(), y - mark.anchor[1] * size.height())
+                painter.setFont(font)
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
+                painter.drawText(QRectF(corner, size), flags, text)
+
+    @staticmethod
+    def _fitting(texts: list[str], font: QFont, width: float, height: float) -> QFont | None:
+        """The font, shrunk until the texts fit; None if they would be too small to read."""
+        sizes = [QFontMetricsF(font).size(0, text) for text in texts]
+        scale = min(min(width / (size.width() or 1), height / (size.height() or 1)) for size in sizes)
+        if scale >= 1:
+            return font
+        smaller = QFont(font)
+        smaller.setPointSizeF(max(font.pointSizeF() * scale, 1))
+        return smaller if scale >= SMALLEST_FONT else None

@@ -1,0 +1,202 @@
+"""The widget that draws a Chart, and reports the pointer in data units."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QApplication, QMenu, QToolTip, QWidget
+
+from mdlgui.gui.plotting.axes import PlainAxis, framing
+from mdlgui.gui.plotting.chart import Axis, Chart, Numbers, Rule
+from mdlgui.gui.plotting.heading import Heading
+from mdlgui.gui.plotting.marks_item import MarksItem
+from mdlgui.gui.theme import Theme, theme_of
+from mdlgui.gui.widgets.text import tooltip
+
+REACH = 9  # pixels within which the pointer is on a point or a rule
+
+
+class Plot(pg.GraphicsView):  # type: ignore[misc]
+    """The wheel zooms and a drag pans. A given `theme` is kept; otherwise it follows the window's."""
+
+    clicked = Signal(float, float)
+    hovered = Signal(float, float)  # NaN when the pointer leaves
+    rule_moved = Signal(float)
+    menu_wanted = Signal(object)  # the QMenu of a right click, to be added to
+
+    _ready = False  # Qt sends events while the base class is still being built
+
+    def __init__(self, theme: Theme | None = None, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.chart = Chart("", Axis(hidden=True), Axis(hidden=True), ())
+        self._fixed_theme, self.theme = theme, theme or theme_of(self)
+        self.zoomed = self.frozen = False
+        self._pressed: QPointF | None = None
+        self._drag: Callable[[float, float], None] | None = None
+        font = QApplication.font()
+        self.box = pg.ViewBox(enableMenu=False, defaultPadding=0)
+        self.box.disableAutoRange()
+        self.heading, self.marks = Heading(self.theme, font), MarksItem(self.box, self.theme, font)
+        self.axes = PlainAxis("bottom", font), PlainAxis("left", font)
+        self.grid = pg.GraphicsLayout()
+        self.grid.setContentsMargins(4, 4, 12, 2)
+        self.grid.setSpacing(0)
+        self.grid.addItem(self.heading, 0, 0, 1, 2)
+        self.grid.addItem(self.axes[1], 1, 0)
+        self.grid.addItem(self.box, 1, 1)
+        self.grid.addItem(self.axes[0], 2, 1)
+        for axis in self.axes:
+            axis.linkToView(self.box)
+        self.setCentralItem(self.grid)
+        self.setAcceptDrops(False)  # a dropped file is the window's business
+        self.setMinimumSize(220, 150)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.box.sigRangeChangedManually.connect(self._zoomed_by_hand)
+        self._ready = True
+        self._redraw()
+
+    def show_chart(self, chart: Chart) -> None:
+        """The user's zoom stays for as long as the axes mean the same."""
+        old, self.chart = self.chart, chart
+        self.zoomed &= all(
+            (a.label, a.log, a.ticks) == (b.label, b.log, b.ticks)
+            for a, b in ((old.x, chart.x), (old.y, chart.y))
+        ) and (old.title == chart.title or not chart.x.hidden)
+        self.setAccessibleName(chart.title)
+        self._redraw()
+
+    def reset_zoom(self) -> None:
+        self.zoomed = False
+        self._redraw()
+
+    def paint_onto(self, painter: QPainter, target: QRectF, vector: bool) -> None:
+        """For export: paint the plot at its present size, with no embedded bitmaps of points if `vector`."""
+        self.marks.vector = vector
+        painter.fillRect(target, self.theme.colour("paper"))
+        self.scene().prepareForPaint()
+        self.scene().render(painter, target, self.grid.geometry())
+        self.marks.vector = False
+
+    def set_size(self, width: int, height: int) -> None:
+        """Lay out a plot that is not on screen."""
+        self.resize(width, height)
+        self.resizeEvent(None)
+
+    def data_at(self, position: QPointF) -> tuple[float, float]:
+        point = self.box.mapSceneToView(self.mapToScene(position.toPoint()))
+        x, y = (
+            10 ** min(value, 300) if axis.log else value
+            for value, axis in ((point.x(), self.chart.x), (point.y(), self.chart.y))
+        )
+        return x, y
+
+    def position_of(self, x: float, y: float) -> QPoint:
+        """Where a point of the data is in this widget."""
+        position: QPoint = self.mapFromScene(self.marks.mapToScene(*map(float, self.marks.pixels(x, y))))
+        return position
+
+    def nearest(self, x: float, y: float, xs: Numbers, ys: Numbers) -> int | None:
+        """The index of the point of (xs, ys) that the pointer at (x, y) is on, if any."""
+        (px, py), (pxs, pys) = self.marks.pixels(x, y), self.marks.pixels(xs, ys)
+        distances = np.nan_to_num(np.hypot(pxs - px, pys - py), nan=np.inf)
+        return int(distances.argmin()) if len(distances) and distances.min() <= REACH else None
+
+    def grab_at(self, x: float, y: float) -> Callable[[float, float], None] | None:
+        """What a drag that starts here should call as it moves; None pans the plot."""
+        for mark in self.chart.marks:
+            if isinstance(mark, Rule) and mark.movable and self.nearest(x, y, [mark.at], [y]) is not None:
+                return lambda x, y: self.rule_moved.emit(x)
+        return None
+
+    def _zoomed_by_hand(self) -> None:
+        self.zoomed = True
+        self._redraw()
+
+    def _redraw(self) -> None:
+        chart = self.marks.chart = self.chart
+        self.marks.theme = self.heading.theme = self.theme
+        if self.backgroundBrush().color() != (paper := self.theme.colour("paper")):
+            self.setBackground(paper)
+        self.heading.arrange(chart, self.width() - 16)
+        for item, axis in zip(self.axes, (chart.x, chart.y), strict=True):
+            item.show_axis(axis, self.theme)
+        self.box.invertX(chart.x.inverted)
+        self.box.invertY(chart.y.inverted)
+        self.box.setAspectLocked(chart.square)
+        kept = self.zoomed or self.frozen
+        across, up = self.box.viewRange() if kept else (framing(chart, 0), framing(chart, 1))
+        self.grid.layout.activate()
+        self.axes[1].make_room(up[0], up[1], self.box.height())
+        self.grid.layout.activate()
+        if not kept:
+            self.box.setRange(xRange=across, yRange=up, padding=0)
+        self.marks.update()
+
+    def inside(self, position: QPointF) -> bool:
+        return bool(self.box.sceneBoundingRect().contains(self.mapToScene(position.toPoint())))
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self._ready:
+            self._redraw()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if self._ready and event.type() == QEvent.Type.PaletteChange and self._fixed_theme is None:
+            self.theme = theme_of(self)
+            self._redraw()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            tip, position = self.chart.tip, QPointF(event.pos())
+            text = tip(*self.data_at(position)) if tip and self.inside(position) else ""
+            QToolTip.showText(event.globalPos(), tooltip(text), self)
+            return True
+        return bool(super().viewportEvent(event))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.inside(event.position()):
+            self._pressed = event.position()
+            self._drag = self.grab_at(*self.data_at(event.position()))
+            self.frozen = self._drag is not None  # axes that moved would carry the pointer's target away
+            if self._drag is None:
+                super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        x, y = self.data_at(event.position())
+        if self._pressed is not None and (event.position() - self._pressed).manhattanLength() > 3:
+            self._pressed = None
+        if self._drag is not None:
+            if self._pressed is None:
+                self._drag(x, y)
+            return
+        grabs = self.inside(event.position()) and self.grab_at(x, y) is not None
+        self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if grabs else Qt.CursorShape.ArrowCursor)
+        self.hovered.emit(x, y)
+        super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, drag, self._pressed, self._drag, self.frozen = self._pressed, self._drag, None, None, False
+        if drag is None:
+            super().mouseReleaseEvent(event)
+        if pressed is not None:
+            self.clicked.emit(*self.data_at(event.position()))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self.hovered.emit(np.nan, np.nan)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.fill_menu(menu, *self.data_at(QPointF(event.pos())))
+        self.menu_wanted.emit(menu)
+        menu.popup(event.globalPos())
+
+    def fill_menu(self, menu: QMenu, x: float, y: float) -> None:
+        menu.addAction("Reset &zoom", self.reset_zoom).setEnabled(self.zoomed)

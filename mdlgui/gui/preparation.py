@@ -1,0 +1,67 @@
+"""Taking an Experiment as far towards a Study as it will go, so that the panels can show a faulty one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from mdlgui.engine.errors import InputError
+from mdlgui.engine.experiment import DataRef, Experiment
+from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.study import Study, adapt, gather, plan_study, settle_roles
+from mdlgui.engine.table import Table
+from mdlgui.files.sources import load_tables
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """`chosen` is the user's Experiment and `settled` the same with as many guesses as could be made.
+
+    There is either a `study`, with the `seconds` it should take, or a `problem`. `runs` says whether
+    the study is being run now.
+    """
+
+    chosen: Experiment
+    settled: Experiment
+    table: Table | None = None
+    test_table: Table | None = None
+    study: Study | None = None
+    seconds: float = 0.0
+    problem: InputError | None = None
+    runs: bool = False
+
+    def same_run(self, other: "Setup | None") -> bool:
+        return (
+            other is not None
+            and self.settled == other.settled
+            and self.table is other.table
+            and self.test_table is other.test_table
+        )
+
+
+def set_up(experiment: Experiment, known: Mapping[DataRef, Table], adapting: bool, monitor: Monitor) -> Setup:
+    """With `adapting`, choices that a new target or task has made impossible return to their guesses."""
+    setup = Setup(experiment, experiment)
+    try:
+        table, _ = load_tables(replace(experiment, test=None), monitor, known)
+        setup = replace(setup, table=table)
+        _, test = load_tables(experiment, monitor, {**known, experiment.data: table})
+        setup = replace(setup, test_table=test, chosen=adapt(experiment, table) if adapting else experiment)
+        setup = replace(setup, settled=settle_roles(setup.chosen, table))
+        settled, data, warnings = gather(setup.settled, table, test)
+        setup = replace(setup, settled=settled)
+        study = plan_study(settled, data, warnings)
+        return replace(setup, study=study, seconds=study.seconds)
+    except InputError as error:
+        return replace(setup, problem=error.with_traceback(None))
+
+
+def with_surviving_columns(experiment: Experiment, table: Table) -> Experiment:
+    """After a file is read in another way, forget the choices about columns that it no longer has."""
+    names = set(table.by_name())
+    return replace(
+        experiment,
+        edits=(),
+        target=experiment.target if experiment.target in names else None,
+        features=experiment.features if names.issuperset(experiment.features or ()) else None,
+        ignore=tuple(name for name in experiment.ignore if name in names),
+        split_column=experiment.split_column if experiment.split_column in {"", *names} else None,
+    )

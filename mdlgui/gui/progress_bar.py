@@ -1,0 +1,66 @@
+"""The status bar: progress with the time left, or what the last run cost."""
+
+import time
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QStatusBar
+
+from mdlgui.gui.session import Session
+
+QUIET_SECONDS = 0.25  # shorter work shows no progress
+
+
+def duration(seconds: float) -> str:
+    if seconds < 1:
+        return f"{max(seconds * 1000, 1):.0f} ms"
+    if seconds < 100:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.0f} h"
+
+
+class ProgressBar(QStatusBar):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.text, self.left, self.bar = QLabel(), QLabel(), QProgressBar()
+        self.text.setTextFormat(Qt.TextFormat.PlainText)
+        self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.bar.setRange(0, 1000)
+        self.bar.setTextVisible(False)
+        self.bar.setFixedSize(200, self.fontMetrics().height() - 2)
+        self.addWidget(self.text, 1)
+        self.addPermanentWidget(self.left)
+        self.addPermanentWidget(self.bar)
+        self._timer = QTimer(self, interval=100)
+        self._timer.timeout.connect(self._refresh)
+        session.runner.busy_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        tasks = self.session.runner.tasks
+        if not tasks:
+            self._timer.stop()
+        elif not self._timer.isActive():
+            self._timer.start()
+        elapsed = time.perf_counter() - tasks[0].started if tasks else 0.0
+        self.bar.setVisible(elapsed > QUIET_SECONDS)
+        if elapsed <= QUIET_SECONDS:
+            self.text.setText(self._cost())
+            self.left.clear()
+            return
+        task = tasks[0]
+        self.text.setText(": ".join(filter(None, (task.title, task.text))) or "Working…")
+        self.bar.setValue(round(1000 * min(task.fraction, 1)))
+        knowable = task.fraction > 0.02 and elapsed > 1
+        remaining = elapsed * (1 - task.fraction) / task.fraction if knowable else 0
+        self.left.setText(f"about {duration(max(remaining, 1))} left" if knowable else "")
+
+    def _cost(self) -> str:
+        results, setup = self.session.results, self.session.results_setup
+        study = setup and setup.study
+        if results is None or not study or results.stage == "validating" or not study.plan.count:
+            return ""
+        return (
+            f"Cross-validation took {duration(results.validation_seconds)}. "
+            f"A plain loop would train {study.plain_fits:,} models."
+        )

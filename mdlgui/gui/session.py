@@ -1,0 +1,301 @@
+"""The Session: the state of one window. Panels edit it, views draw it, and it starts the runs."""
+
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from mdlgui.engine.assessing import assess
+from mdlgui.engine.errors import InputError
+from mdlgui.engine.evaluate import evaluate
+from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
+from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.results import Results
+from mdlgui.engine.table import Table
+from mdlgui.files.sources import load_table
+from mdlgui.gui.preparation import Setup, set_up, with_surviving_columns
+from mdlgui.gui.runner import Runner
+
+CHEAP_SECONDS = 2.0  # a run forecast to take longer waits for Run
+UNDO_STEPS = 500
+KEPT_TABLES = 4
+PARTIAL_DELAY_MS = 60  # a run that ends sooner is drawn once, whole
+
+When = Literal["if cheap", "now", "never"]
+
+
+class Session(QObject):
+    """`experiment` is what the user chose; `setup` is that read, guessed and checked, a moment later.
+
+    `results` stay until others replace them, so they may be `outdated`.
+    """
+
+    edited = Signal()  # anything that a project stores has changed
+    setup_changed = Signal()  # also when `problem` or `unread` has
+    results_changed = Signal()  # also when the selected candidate or the pinned runs have
+    opened = Signal(object)  # the DataRef of newly opened data
+    restored = Signal()
+    stopped = Signal()
+    drag_ended = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.runner = Runner(self)
+        self.experiment = Experiment()
+        self.setup = Setup(self.experiment, self.experiment)
+        self.results: Results | None = None
+        self.results_setup: Setup | None = None
+        self.problem: InputError | None = None
+        self.unread: DataRef | None = None  # data that could not be opened; `problem` says why
+        self.picked: int | None = None  # None follows the winner
+        self.pinned: tuple[Results, ...] = ()
+        self.notes = ""
+        self.dragging = False
+        self._past: deque[Experiment] = deque(maxlen=UNDO_STEPS)
+        self._future: list[Experiment] = []
+        self._before_drag = self.experiment
+        self._adapting = False
+        self._tables: dict[DataRef, Table] = {}
+        self._embedded: dict[DataRef, Table] = {}
+        self._partial: tuple[Setup, Results] | None = None
+        self._partial_timer = QTimer(self, singleShot=True, interval=PARTIAL_DELAY_MS)
+        self._partial_timer.timeout.connect(self._show_partial)
+
+    @property
+    def selected(self) -> int:
+        assert self.results is not None
+        return self.results.selected if self.picked is None else self.picked
+
+    @property
+    def models(self) -> tuple[ModelGrid, ...]:
+        """The grids that an edit starts from: the user's, or else the guessed ones."""
+        return self.experiment.models or self.setup.settled.models or ()
+
+    @property
+    def outdated(self) -> bool:
+        """The results on screen are not those of the current choices."""
+        return self.experiment != self.setup.chosen or not self.setup.same_run(self.results_setup)
+
+    @property
+    def running(self) -> bool:
+        return self.runner.active("run") or self.runner.active("open")
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def apply(self, **changes: Any) -> None:
+        """Change fields of the Experiment, as one undo step."""
+        self._adapting |= bool(changes.keys() & {"target", "task"})
+        if (experiment := replace(self.experiment, **changes)) != self.experiment:
+            self.start(experiment, "if cheap")
+
+    def begin(self, experiment: Experiment) -> None:
+        """Run the window's first Experiment, which is no undo step."""
+        self._go(experiment, "now")
+
+    def start(self, experiment: Experiment, when: When = "now") -> None:
+        """Replace the whole Experiment, as one undo step."""
+        if experiment != self.experiment and not self.dragging:
+            self._remember(self.experiment)
+        self._go(experiment, when)
+
+    def open(self, ref: DataRef, when: When = "now") -> None:
+        """Read data afresh and guess everything about it. If it cannot be read, the work is untouched."""
+        self._read(ref, lambda table: Experiment(ref, seed=self.experiment.seed), when)
+
+    def reread(self, ref: DataRef) -> None:
+        """Read the current or the `unread` data with other options, keeping the choices that still apply."""
+        if ref.source != self.experiment.data.source or ref.pasted != self.experiment.data.pasted:
+            self.open(ref)
+            return
+        self._adapting = True
+        self._read(
+            ref, lambda table: replace(with_surviving_columns(self.experiment, table), data=ref), "if cheap"
+        )
+
+    def restore(
+        self,
+        experiment: Experiment,
+        tables: Mapping[DataRef, Table],
+        results: Results | None = None,
+        picked: int | None = None,
+        pinned: tuple[Results, ...] = (),
+        notes: str = "",
+    ) -> None:
+        """Start over from stored work. `tables` hold the data of `experiment` and of `results`."""
+        self._past.clear()
+        self._future.clear()
+        self._tables, self._embedded, self._adapting = {}, dict(tables), False
+        self.results, self.results_setup = results, None
+        self.picked, self.pinned, self.notes = picked, pinned, notes
+        if results is not None:
+            ran = results.experiment
+            self.results_setup = Setup(
+                ran, ran, tables.get(ran.data), tables.get(ran.test) if ran.test else None
+            )
+        self._go(experiment, "if cheap" if results is None else "never")
+        self.results_changed.emit()
+        self.restored.emit()
+
+    def run(self) -> None:
+        self._go(self.experiment, "now")
+
+    def stop(self) -> None:
+        self._show_partial()
+        self.runner.stop()
+        self.stopped.emit()
+
+    def request_criteria(self, names: tuple[str, ...]) -> None:
+        """Add criteria that are too costly to run unasked to the results on screen."""
+        results, setup = self.results, self.results_setup
+        if results is not None and setup is not None and results.stage != "validating" and not self.running:
+            self.runner.submit(
+                "run",
+                lambda monitor: replace(assess(results, monitor, requested=names), stage="done"),
+                partial(self._show, setup),
+                self._refuse,
+            )
+
+    def pick(self, index: int | None) -> None:
+        """Select a candidate of the results on screen; None returns to the winner."""
+        if index != self.picked:
+            self.picked = index
+            self.results_changed.emit()
+            self.edited.emit()
+
+    def set_pinned(self, pinned: tuple[Results, ...]) -> None:
+        self.pinned = pinned
+        self.results_changed.emit()
+        self.edited.emit()
+
+    def set_notes(self, notes: str) -> None:
+        if notes != self.notes:
+            self.notes = notes
+            self.edited.emit()
+
+    def begin_drag(self) -> None:
+        """Until `end_drag`, edits make one undo step and the criteria wait."""
+        if not self.dragging:
+            self.dragging, self._before_drag = True, self.experiment
+
+    def end_drag(self) -> None:
+        if self.dragging:
+            self.dragging = False
+            if self.experiment != self._before_drag:
+                self._remember(self._before_drag)
+            if self.experiment is not self._before_drag:
+                self._go(self.experiment, "if cheap")
+            self.drag_ended.emit()
+
+    def undo(self) -> None:
+        if self._past and not self.dragging:
+            self._future.append(self.experiment)
+            self._go(self._past.pop(), "if cheap")
+
+    def redo(self) -> None:
+        if self._future and not self.dragging:
+            self._past.append(self.experiment)
+            self._go(self._future.pop(), "if cheap")
+
+    def close(self) -> None:
+        self._partial_timer.stop()
+        self.runner.close()
+
+    def _remember(self, experiment: Experiment) -> None:
+        self._past.append(experiment)
+        self._future.clear()
+
+    def _read(self, ref: DataRef, experiment_for: Callable[[Table], Experiment], when: When) -> None:
+        def done(table: Table) -> None:
+            self._embedded.pop(ref, None)
+            self._keep(ref, table)
+            fresh = ref.source != self.experiment.data.source
+            self.start(experiment_for(table), when)
+            if fresh:
+                self.opened.emit(ref)
+
+        def failed(error: InputError) -> None:
+            self.unread = ref
+            self._refuse(error)
+
+        self.runner.submit("open", partial(load_table, ref), done, failed, title="Reading")
+
+    def _keep(self, ref: DataRef, table: Table) -> None:
+        self._tables.pop(ref, None)
+        self._tables[ref] = table
+        if len(self._tables) > KEPT_TABLES:
+            del self._tables[next(iter(self._tables))]
+
+    def _go(self, experiment: Experiment, when: When) -> None:
+        self.experiment = experiment
+        known, adapting, dragging = self._tables | self._embedded, self._adapting, self.dragging
+        finished = self.results_setup if self.results and self.results.stage == "done" else None
+        post = self.runner.post
+
+        def work(monitor: Monitor) -> tuple[Setup, Results] | None:
+            setup = set_up(experiment, known, adapting, monitor)
+            cheap = setup.seconds <= CHEAP_SECONDS
+            wanted = when == "now" or (when == "if cheap" and cheap and not setup.same_run(finished))
+            setup = replace(setup, runs=wanted and setup.study is not None)
+            post(monitor, self._set_up, experiment, setup)
+            if setup.study is None or not wanted:
+                return None
+            if dragging and setup.study.plan.count:
+                return setup, evaluate(setup.study, monitor, validation_only=True)
+            return setup, evaluate(setup.study, monitor, partial(post, monitor, self._offer, setup))
+
+        self._partial = None
+        self.runner.cancel("open")
+        self.runner.submit("run", work, self._finished, self._refuse, interrupt=not dragging)
+        self.edited.emit()
+
+    def _set_up(self, experiment: Experiment, setup: Setup) -> None:
+        if experiment is self.experiment:
+            self.experiment, self._adapting = setup.chosen, False
+        for ref, table in ((experiment.data, setup.table), (experiment.test, setup.test_table)):
+            if ref is not None and table is not None:
+                self._keep(ref, table)
+        self.setup, self.problem, self.unread = setup, setup.problem, None
+        self.setup_changed.emit()
+
+    def _refuse(self, error: InputError) -> None:
+        self.problem, self._partial = error, None
+        self.setup_changed.emit()
+
+    def _offer(self, setup: Setup, results: Results) -> None:
+        self._partial = setup, results
+        if not self._partial_timer.isActive():
+            self._partial_timer.start()
+
+    def _show_partial(self) -> None:
+        if self._partial is not None:
+            self._show(*self._partial)
+
+    def _finished(self, found: tuple[Setup, Results] | None) -> None:
+        if found is not None:
+            self._show(*found)
+
+    def _show(self, setup: Setup, results: Results) -> None:
+        if self.picked is not None and not (self.results and _same_sweeps(self.results, results)):
+            self.picked = None
+        self.results, self.results_setup, self._partial = results, setup, None
+        self.results_changed.emit()
+        if results.stage == "done":
+            self.edited.emit()
+
+
+def _same_sweeps(old: Results, new: Results) -> bool:
+    """Whether an index means the same place in both, so that the user's pick can stay."""
+    return (
+        old.experiment.data.source == new.experiment.data.source
+        and old.sweeps == new.sweeps
+        and [c.family for c in old.candidates] == [c.family for c in new.candidates]
+    )

@@ -1,0 +1,38 @@
+"""The Selection tab: the fit beside the selection curve, the sliders, and the table of candidates."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
+
+from mdlgui.gui.session import Session
+from mdlgui.gui.views.candidates import CandidatesView
+from mdlgui.gui.views.curve import CurveView
+from mdlgui.gui.views.fit import FitView
+from mdlgui.gui.views.sliders import Sliders
+from mdlgui.gui.views.view import Tab
+
+
+class SelectionTab(Tab):
+    title = "Selection"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.fit, self.curve, self.candidates = FitView(session), CurveView(session), CandidatesView(session)
+        self.sliders = Sliders(session)
+        across, down = QSplitter(), QSplitter(Qt.Orientation.Vertical)
+        across.setObjectName("selection plots")
+        down.setObjectName("selection rows")
+        across.addWidget(self.fit)
+        across.addWidget(self.curve)
+        across.setSizes([5000, 5000])
+        lower = QWidget()
+        for owner, parts in ((lower, (self.sliders, self.candidates)), (self, (down,))):
+            layout = QVBoxLayout(owner)
+            layout.setContentsMargins(0, 0, 0, 0)
+            layout.setSpacing(4)
+            for part in parts:
+                layout.addWidget(part, int(part is not self.sliders))
+        down.addWidget(across)
+        down.addWidget(lower)
+        down.setSizes([6600, 3400])
+        for splitter in (across, down):
+            splitter.setChildrenCollapsible(False)

@@ -1,0 +1,7 @@
+"""The Threshold tab: not built yet."""
+
+from mdlgui.gui.views.view import Tab
+
+
+class ThresholdTab(Tab):
+    title = "Threshold"

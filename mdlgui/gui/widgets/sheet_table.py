@@ -1,0 +1,148 @@
+"""The table widget that shows a Sheet."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QFont
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
+
+from mdlgui.engine.tabulate import Sheet, cell_text
+from mdlgui.gui.widgets.text import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+MEASURED_ROWS = 30
+WIDEST_COLUMN = 420
+WIDE_HEADER = 110  # characters; past it the titles take two lines
+_ROLE = Qt.ItemDataRole
+# Qt asks for seven roles of every cell that it paints, and comparing enums is slow.
+_DISPLAY, _TIP, _ALIGN, _FONT = (
+    int(role) for role in (_ROLE.DisplayRole, _ROLE.ToolTipRole, _ROLE.TextAlignmentRole, _ROLE.FontRole)
+)
+_LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+_RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+
+
+def _on_two_lines(title: str) -> str:
+    spaces = [place for place, character in enumerate(title) if character == " "]
+    if len(title) < 9 or not spaces:
+        return title
+    cut = min(spaces, key=lambda place: abs(place - len(title) / 2))
+    return f"{title[:cut]}\n{title[cut + 1 :]}"
+
+
+class _SheetModel(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.sheet = Sheet("", [], [])
+        self.titles: list[str] = []
+        self.bold = QFont(parent.font())
+        self.bold.setBold(True)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.sheet.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.sheet.header)
+
+    def text(self, row: int, column: int) -> str:
+        text = cell_text(self.sheet.rows[row][column], self.sheet.digits)
+        return f"{text}*" if (row, column) in self.sheet.remarks else text
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role == _DISPLAY:
+            return self.text(index.row(), index.column())
+        if role == _ALIGN:
+            return _LEFT if isinstance(self.sheet.rows[index.row()][index.column()], str) else _RIGHT
+        if role == _FONT:
+            return self.bold if (index.row(), index.column()) in self.sheet.marked else None
+        if role == _TIP:
+            row, column = index.row(), index.column()
+            parts = (self.sheet.remarks.get((row, column)) or cell_text(self.sheet.rows[row][column], 10),)
+            return tooltip("\n".join(filter(None, (*parts, *self.sheet.tips[column : column + 1]))))
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if role in (_DISPLAY, _TIP) and orientation == Qt.Orientation.Horizontal:
+            if role == _DISPLAY:
+                return self.titles[section]
+            return tooltip("".join(self.sheet.tips[section : section + 1]))
+        return None
+
+
+class SheetTable(QTableView):
+    row_chosen = Signal(int)
+    menu_wanted = Signal(object)  # the QMenu of a right click, to be added to
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._model = _SheetModel(self)
+        self._showing = False
+        self.setModel(self._model)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerItem)
+        self.setTabKeyNavigation(False)
+        self.setWordWrap(False)
+        self.setShowGrid(False)
+        self.setAlternatingRowColors(True)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setStretchLastSection(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(10)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+
+    @property
+    def sheet(self) -> Sheet:
+        return self._model.sheet
+
+    def show_sheet(self, sheet: Sheet) -> None:
+        model, old = self._model, self.sheet
+        if sheet is old:
+            return
+        self.setAccessibleName(sheet.title)
+        same_shape = sheet.header == old.header and len(sheet.rows) == len(old.rows)
+        if same_shape:
+            model.sheet = sheet
+            self.viewport().update()
+        else:
+            model.beginResetModel()
+            wrap = sum(len(title) + 3 for title in sheet.header) > WIDE_HEADER
+            model.sheet, model.titles = sheet, [_on_two_lines(t) if wrap else t for t in sheet.header]
+            model.endResetModel()
+        count = len(sheet.rows)
+        sample = {*range(0, count, count // MEASURED_ROWS + 1), *(row for row, _ in list(sheet.marked)[:20])}
+        measure = self.fontMetrics().horizontalAdvance
+        for column, title in enumerate(model.titles):
+            longest = max((model.text(row, column) for row in sample), key=len, default="")
+            width = min(
+                max(max(map(measure, title.split("\n"))) + 14, round(measure(longest) * 1.1) + 16),
+                WIDEST_COLUMN,
+            )
+            if not same_shape or width > self.columnWidth(column):
+                self.setColumnWidth(column, width)
+
+    def show_row(self, row: int) -> None:
+        """Select a row without reporting it."""
+        if row != self.currentIndex().row():
+            self._showing, across = True, self.horizontalScrollBar().value()
+            self.executeDelayedItemsLayout()
+            self.setCurrentIndex(self._model.index(row, 0))
+            self.horizontalScrollBar().setValue(across)
+            self._showing = False
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if not self._showing and current.isValid() and current.row() != previous.row():
+            self.row_chosen.emit(current.row())
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.menu_wanted.emit(menu)
+        if menu.isEmpty():
+            menu.deleteLater()
+        else:
+            menu.popup(event.globalPos())
