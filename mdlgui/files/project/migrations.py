@@ -1,0 +1,19 @@
+"""Bringing the entries of an older project up to the current format, one version at a time."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+Entries: TypeAlias = list[dict[str, Any]]
+
+# STEPS[0] turns version 1 into version 2, and so on. Adding a step is what raises the version.
+STEPS: list[Callable[[Entries], Entries]] = []
+
+
+def current_version() -> int:
+    return len(STEPS) + 1
+
+
+def migrate(entries: Entries, version: int) -> Entries:
+    for step in STEPS[version - 1 :]:
+        entries = step(entries)
+    return entries
