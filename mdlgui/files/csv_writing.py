@@ -4,9 +4,10 @@ import codecs
 import csv
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from mdlgui.engine.arrays import Array
 from mdlgui.engine.monitor import SILENT, Monitor
 from mdlgui.engine.table import number_text
 from mdlgui.engine.tabulate import Cell
@@ -39,3 +40,15 @@ def write_csv(
         for row in rows:
             monitor.check()
             writer.writerow(map(spreadsheet_text, row))
+
+
+def write_columns(path: Path, columns: Sequence[tuple[str, Array]], monitor: Monitor, encoding: str) -> None:
+    """The same from named (rows,) arrays of numbers or of text objects, reporting progress."""
+    count, step = len(columns[0][1]), max(1, 10_000 // len(columns))
+
+    def rows() -> Iterator[tuple[Cell, ...]]:
+        for start in range(0, count, step):
+            monitor.advance(start / count, f"writing {path.name}")
+            yield from zip(*(values[start : start + step].tolist() for _, values in columns), strict=True)
+
+    write_csv(path, [name for name, _ in columns], rows(), encoding=encoding)

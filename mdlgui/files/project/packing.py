@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.storable import STORABLE
 
 NUMERIC_KINDS = "biuf"
+INLINE_ITEMS = 8  # a longer tuple gets an entry, so that it can be shared
 COMPARED_FROM = 1 << 16  # bytes; pinned runs hold equal copies of the same large inputs
 
 
@@ -41,7 +42,7 @@ class Packer:
             return {"float": repr(value)}
         if value is None or isinstance(value, int | float | str):
             return value
-        if isinstance(value, tuple | list):
+        if isinstance(value, tuple) and len(value) <= INLINE_ITEMS and not any(map(is_dataclass, value)):
             return [self.pack(item) for item in value]
         if isinstance(value, dict):
             return {"dict": [[self.pack(key), self.pack(item)] for key, item in value.items()]}
@@ -52,9 +53,11 @@ class Packer:
 
     def _place(self, value: Any) -> int:
         if recipe := self._recipes.get(id(value)):
-            return self._add({"recipe": recipe.name, "from": self.pack(recipe.ingredients)})
+            return self._add({"recipe": recipe.name, "from": list(map(self.pack, recipe.ingredients))})
         if isinstance(value, np.ndarray) and value.dtype.kind in NUMERIC_KINDS:
             return self._array(np.asarray(value, value.dtype.newbyteorder("<"), order="C"))
+        if isinstance(value, tuple):
+            return self._add({"tuple": [self.pack(item) for item in value]})
         if type(value) not in self._tags:
             raise TypeError(f"{type(value).__qualname__} is not storable")
         packed = {item.name: self.pack(getattr(value, item.name)) for item in fields(value) if item.init}

@@ -32,6 +32,8 @@ def unpack(entries: list[dict[str, Any]], arrays: IO[bytes], size: int, monitor:
         monitor.check()
         if "array" in entry:
             values.append(_read_array(entry, arrays, size, monitor))
+        elif "tuple" in entry:
+            values.append(_value(entry["tuple"], values))
         elif "recipe" in entry:
             values.append(cook(entry["recipe"], _value(entry["from"], values), monitor.quiet()))
         else:

@@ -1,0 +1,113 @@
+"""A candidate's predictions as CSV: for the rows of a new file, and for the rows that were held out."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.assembly import LARGEST_VALUE, count_rows
+from mdlgui.engine.dataset import input_matrix
+from mdlgui.engine.errors import InputError
+from mdlgui.engine.experiment import DataRef
+from mdlgui.engine.held_out import held_out
+from mdlgui.engine.monitor import SILENT, Monitor
+from mdlgui.engine.results import Results
+from mdlgui.engine.table import Table
+from mdlgui.files.csv_writing import write_columns
+from mdlgui.files.sources import load_table
+
+NOTHING_HELD_OUT = "No row is held out without validation. Choose a scheme such as k-fold."
+
+
+def read_new_rows(results: Results, ref: DataRef, monitor: Monitor = SILENT) -> Table:
+    """Read a file so that its cells mean what they meant in the training data."""
+    trained, given = results.experiment.data.reading, ref.reading
+    reading = replace(
+        given,
+        missing_marks=given.missing_marks or trained.missing_marks,
+        not_missing=given.not_missing or trained.not_missing,
+    )
+    return load_table(replace(ref, reading=reading), monitor)
+
+
+def write_predictions(
+    results: Results,
+    index: int,
+    table: Table,
+    path: Path,
+    monitor: Monitor = SILENT,
+    encoding: str = "utf-8-sig",
+) -> list[str]:
+    """One line for each row of `table`, whatever it lacks. Returns what the user should be told."""
+    _check_finished(results, index)
+    data, fit = results.data, results.fits[index]
+    assert fit is not None
+    x = input_matrix(table, data.inputs)
+    warnings, notes = list(table.warnings), np.full(table.rows, "", object)
+    if x.dtype != np.uint8:
+        used = np.isin(np.arange(len(data.inputs)), fit.preprocessor.source)
+        unseen = np.zeros(x.shape, bool)
+        for place in np.unique(fit.preprocessor.source[fit.preprocessor.level >= 0]):
+            seen = fit.preprocessor.level[fit.preprocessor.source == place]
+            unseen[:, place] = ~np.isin(x[:, place], seen) & ~np.isnan(x[:, place])
+        huge = np.abs(x) > LARGEST_VALUE
+        x = np.where(huge, np.nan, x)
+        filled = "the training rows' mean or commonest category stands in"
+        for cells, what, handling in (
+            (np.isnan(x) & used & ~huge, "missing value", filled),
+            (huge & used, "value too large to compute with", filled),
+            (unseen, "category unseen in training", "it counts as none of the known ones"),
+        ):
+            affected = np.flatnonzero(cells.any(axis=1))
+            for row in affected:
+                monitor.check()
+                names = ", ".join(data.inputs[place].name for place in np.flatnonzero(cells[row]))
+                notes[row] += f"{'; ' * bool(notes[row])}{what}: {names}"
+            if len(affected):
+                warnings.append(
+                    f"{count_rows(len(affected))} predicted with a {what}; {handling}. See the note column."
+                )
+    if data.classes and not results.family(index).probabilistic:
+        warnings.append(f"{results.family(index).title} gives no class probabilities.")
+    outputs = results.outputs(index, x, monitor.part(0, 0.6))
+    columns = [("row", np.arange(table.rows) + 1), *_answers(results, index, outputs)]
+    write_columns(path, columns + [("note", notes)] * any(notes), monitor.part(0.6, 1), encoding)
+    return warnings
+
+
+def write_held_out(
+    results: Results, index: int, path: Path, monitor: Monitor = SILENT, encoding: str = "utf-8-sig"
+) -> None:
+    """One line each time that a row was held out, in the order of the data's rows."""
+    _check_finished(results, index)
+    found, data, plan = held_out(results, index, monitor.part(0, 0.6)), results.data, results.study.plan
+    if found is None:
+        raise InputError(results.failures[index] if plan.count else NOTHING_HELD_OUT, "validation")
+    repeat, fold = np.divmod(found.splits, plan.count // plan.repeats)
+    actual = np.array(data.classes, object)[data.y] if data.classes else data.y
+    columns = [
+        ("row", data.source_rows[found.rows] + 1),
+        *([("repeat", repeat + 1)] if plan.repeats > 1 else []),
+        ("fold", fold + 1),
+        ("actual", actual[found.rows]),
+        *_answers(results, index, found.outputs),
+    ]
+    order = np.argsort(columns[0][1], kind="stable")
+    write_columns(path, [(name, values[order]) for name, values in columns], monitor.part(0.6, 1), encoding)
+
+
+def _check_finished(results: Results, index: int) -> None:
+    if results.stage == "validating":
+        raise InputError("The run was stopped before its models were fitted. Run it to the end first.")
+    if results.fits[index] is None:
+        raise InputError(f"{results.label(index)} has no model. {results.failures[index]}", "models")
+
+
+def _answers(results: Results, index: int, outputs: Array) -> list[tuple[str, Array]]:
+    classes = results.data.classes
+    if not classes:
+        return [("prediction", outputs)]
+    shares = zip(classes, outputs.T, strict=True) if results.family(index).probabilistic else ()
+    predicted = np.array(classes, object)[outputs.argmax(axis=1)]
+    return [("prediction", predicted), *((f"p({name})", share) for name, share in shares)]
