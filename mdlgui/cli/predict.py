@@ -1,11 +1,39 @@
-"""Not built yet."""
+"""Write a project's selected model's predictions for new rows."""
 
 import argparse
+import sys
+from pathlib import Path
+
+from mdlgui.cli.outputs import check_output
+from mdlgui.cli.progress import progress
+from mdlgui.cli.reading_options import add_reading_options, read_options
+from mdlgui.cli.starting import remark_if_outdated
+from mdlgui.engine.experiment import DataRef
+from mdlgui.files.predictions import read_new_rows, write_predictions
+from mdlgui.files.project import load_project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data")
+    parser.add_argument(
+        "project", metavar="PROJECT", type=Path, help="saved by the window or by select --save"
+    )
+    parser.add_argument("data", metavar="DATA", help="the new rows; columns are matched by name")
+    parser.add_argument("-o", "--output", metavar="OUT.csv", type=Path, required=True)
+    add_reading_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    raise NotImplementedError
+    check_output(arguments.output, [str(arguments.project), arguments.data])
+    with progress() as monitor:
+        project = load_project(arguments.project, monitor.part(0, 0.1))
+        check_output(arguments.output, [ref.source for ref, _ in project.tables])
+        results, index = project.chosen()
+        ref = DataRef(arguments.data, read_options(arguments))
+        table = read_new_rows(results, ref, monitor.part(0.1, 0.3))
+        warnings = write_predictions(results, index, table, arguments.output, monitor.part(0.3, 1), "utf-8")
+    remark_if_outdated(project)
+    for text in warnings:
+        print(f"Note: {text}", file=sys.stderr)
+    rows = f"{table.rows:,} row{'s' * (table.rows != 1)}"
+    print(f"Wrote {arguments.output}: {results.data.target} for {rows}, predicted by {results.label(index)}.")
+    return 0

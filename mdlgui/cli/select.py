@@ -3,26 +3,56 @@
 import argparse
 import json
 
-from mdlgui.cli.options import add_experiment_options, experiment_from
+from mdlgui.cli.options import add_experiment_options
+from mdlgui.cli.outputs import add_output_options, requested_outputs, write_outputs
 from mdlgui.cli.progress import progress
+from mdlgui.cli.starting import starting_project
 from mdlgui.cli.text_summary import text_summary
+from mdlgui.engine.errors import InputError
 from mdlgui.engine.evaluate import evaluate
+from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.study import prepare
 from mdlgui.engine.summary import summarise
+from mdlgui.files.predictions import NOTHING_HELD_OUT
+from mdlgui.files.project import Project
 from mdlgui.files.sources import load_tables
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA", help="a file, a folder of IDX files, or builtin:NAME")
+    parser.add_argument(
+        "data",
+        metavar="DATA|PROJECT",
+        help="a file, a folder of IDX files, builtin:NAME, or a project (rerun only with options)",
+    )
     parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
     add_experiment_options(parser)
+    add_output_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    experiment = experiment_from(arguments)
     with progress() as monitor:
-        results = evaluate(prepare(experiment, *load_tables(experiment, monitor)), monitor)
-    print(
+        project = starting_project(arguments, monitor.quiet())
+        outputs = requested_outputs(arguments, project.experiment)
+        if project.experiment.cv == "none" and getattr(arguments, "--held-out"):
+            raise InputError(NOTHING_HELD_OUT)
+        if project.results is None or project.results.stage != "done":
+            project = _evaluated(project, monitor)
+    results, _ = project.chosen()
+    text = (
         json.dumps(summarise(results), indent=1, allow_nan=False) if arguments.json else text_summary(results)
     )
+    try:
+        print(text, flush=True)  # first, so that a full disk does not cost the answer
+    finally:
+        with progress() as monitor:
+            write_outputs(outputs, project, monitor)
     return 0
+
+
+def _evaluated(project: Project, monitor: Monitor) -> Project:
+    experiment = project.experiment
+    tables = load_tables(experiment, monitor, dict(project.tables))
+    results = evaluate(prepare(experiment, *tables), monitor)
+    return Project(
+        experiment, Project.tables_of(experiment, *tables), results, None, project.pinned, project.notes
+    )

@@ -122,5 +122,6 @@ def _check_sizes(path: Path, sizes: dict[str, int], advice: str) -> None:
 def _damaged(path: Path, error: Exception) -> InputError:
     detail = f" ({error})" if type(error) is ValueError else ""
     return InputError(
-        f"{path.name} is damaged, or is not an MDL Lab project{detail}. Copy it again, or open an earlier copy."
+        f"{path.name} is damaged, or is not an MDL Lab project{detail}. "
+        "Copy it again, or open an earlier copy."
     )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from mdlgui.engine.errors import InputError
 from mdlgui.engine.experiment import DataRef, Experiment
 from mdlgui.engine.results import Results
 from mdlgui.engine.storable import storable
@@ -13,7 +14,8 @@ from mdlgui.engine.table import Table
 class Project:
     """`tables` are the experiment's data and test set as they were read, so that no file is needed.
 
-    `picked` is the candidate that the user chose by hand, if any.
+    `picked` is the candidate that the user chose by hand, if any. With `outdated`, the experiment was
+    changed after `results` were found.
     """
 
     experiment: Experiment
@@ -22,11 +24,20 @@ class Project:
     picked: int | None = None
     pinned: tuple[Results, ...] = ()
     notes: str = ""
+    outdated: bool = False
 
     @staticmethod
-    def of(experiment: Experiment, table: Table | None, test: Table | None = None) -> "Project":
+    def tables_of(
+        experiment: Experiment, table: Table | None, test: Table | None
+    ) -> tuple[tuple[DataRef, Table], ...]:
         pairs = ((experiment.data, table), (experiment.test, test))
-        return Project(experiment, tuple((ref, found) for ref, found in pairs if ref and found))
+        return tuple((ref, found) for ref, found in pairs if ref and found)
+
+    def chosen(self) -> tuple[Results, int]:
+        """The results and their selected candidate: the user's pick, or else the winner."""
+        if self.results is None:
+            raise InputError("The project has no results yet. Run it, and save it again.")
+        return self.results, self.results.selected if self.picked is None else self.picked
 
     @property
     def runs(self) -> tuple[Results, ...]:

@@ -1,0 +1,65 @@
+"""What DATA|PROJECT and the options come to, before anything is run."""
+
+import argparse
+import sys
+from dataclasses import fields, replace
+from pathlib import Path
+
+from mdlgui.cli.options import data_ref, experiment_changes, experiment_from
+from mdlgui.engine.errors import InputError
+from mdlgui.engine.experiment import DataRef, ReadOptions
+from mdlgui.engine.monitor import SILENT, Monitor
+from mdlgui.engine.study import adapt
+from mdlgui.files.project import Project, is_project, load_project
+from mdlgui.files.sources import load_tables
+
+
+def starting_project(arguments: argparse.Namespace, monitor: Monitor = SILENT) -> Project:
+    """A project keeps its results only if no option changes its experiment."""
+    if not is_project(arguments.data):
+        return Project(experiment_from(arguments))
+    project = load_project(Path(arguments.data), monitor)
+    stored, changes = project.experiment, experiment_changes(arguments)
+    data = _data(stored.data, arguments)
+    if not changes and data == stored.data:
+        remark_if_outdated(project)
+        return project
+    experiment = replace(stored, data=data, edits=stored.edits if data == stored.data else ())
+    # An option takes the place of the stored choices that it contradicts.
+    if "test_share" in changes or changes.get("split_column"):
+        experiment = replace(experiment, test=None, test_share=0.0)
+    if "features" in changes:
+        experiment = replace(experiment, ignore=())
+    if roles := {name: changes[name] for name in ("target", "task") if name in changes}:
+        table, _ = load_tables(replace(experiment, test=None), monitor, dict(project.tables))
+        if "target" in roles:
+            target = table.column(roles["target"]).name
+            others = tuple(key for key in experiment.features or () if table.column(key).name != target)
+            experiment = replace(experiment, task=None, features=others or None)
+        experiment = adapt(replace(experiment, **roles), table)
+    tables = tuple(pair for pair in project.tables if pair[0] == data or "test" not in changes)
+    return Project(replace(experiment, **changes), tables, pinned=project.pinned, notes=project.notes)
+
+
+def _data(stored: DataRef, arguments: argparse.Namespace) -> DataRef:
+    """Generated data can be drawn again with other options; a table that was read cannot be reread."""
+    given = data_ref(stored.source, arguments)
+    if given.reading != ReadOptions() and not arguments.test:
+        raise InputError("A project holds its data already read. For reading options, give the data file.")
+    typed = (item.name for item in fields(given.generator))
+    changes = {
+        name: value
+        for name in typed
+        if (value := getattr(arguments, "data_seed" if name == "seed" else name)) is not None
+    }
+    if changes and not stored.source.startswith("builtin:"):
+        raise InputError("--rows, --noise, --data-seed and --order are for generated data. Use --subsample.")
+    return replace(stored, generator=replace(stored.generator, **changes))
+
+
+def remark_if_outdated(project: Project) -> None:
+    if project.outdated:
+        print(
+            "Note: the project's settings were changed after its last run. These are that run's results.",
+            file=sys.stderr,
+        )

@@ -1,0 +1,80 @@
+"""Makes the stored sample of the current project format: python -m tests.files.project.sample
+
+Run it when the format's version rises. The sample of a released version never changes again.
+"""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from mdlgui.engine.evaluate import evaluate
+from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid, PointEdit
+from mdlgui.engine.models import FAMILIES
+from mdlgui.engine.study import prepare
+from mdlgui.engine.summary import strict
+from mdlgui.files.project import Project, save_project
+from mdlgui.files.project.migrations import current_version
+from mdlgui.files.sources import load_tables
+
+SAMPLES = Path(__file__).with_name("samples")
+SMALL = {
+    "polynomial": {"degree": "1,3"},
+    "network": {"hidden": "3", "epochs": "2"},
+    "adaboost": {"rounds": "1,3"},
+    "perceptron": {"epochs": "2"},
+    "logistic": {"l2": "1"},
+    "tree": {"depth": "1,2"},
+    "knn": {"k": "3,1000"},
+}
+
+
+def run(experiment):
+    tables = load_tables(experiment)
+    return Project(experiment, Project.tables_of(experiment, *tables), evaluate(prepare(experiment, *tables)))
+
+
+def every_family(task):
+    return tuple(ModelGrid.of(f.name, **SMALL.get(f.name, {})) for f in FAMILIES.values() if task in f.tasks)
+
+
+def sample_project():
+    """It holds a value of every storable type."""
+    numbers = Experiment(
+        DataRef("builtin:sine", generator=GeneratorOptions(rows=24)),
+        edits=(PointEdit(0, (("t", 0.5),)),),
+        models=every_family("regression"),
+        cv="kfold:2",
+        nested=2,
+    )
+    classes = Experiment(
+        DataRef("builtin:iris"), models=every_family("classification"), cv="stratified:2", test_share=0.6
+    )
+    pinned = run(classes)
+    project = run(numbers)
+    tables = project.tables + pinned.tables
+    return replace(
+        project, tables=tables, picked=1, pinned=(pinned.results,), notes="Notes: <b>λ</b> & so on\n"
+    )
+
+
+def numbers_of(project):
+    """What must come out the same whenever the project is opened: its scores, and its models' outputs."""
+    return strict(
+        [
+            {
+                "validation": results.scores.validation,
+                "criteria": {name: results.totals(name) for name in results.assessments},
+                "outputs": [
+                    fit and results.outputs(at, results.data.x[:2]) for at, fit in enumerate(results.fits)
+                ],
+            }
+            for results in project.runs
+        ]
+    )
+
+
+if __name__ == "__main__":
+    made, path = sample_project(), SAMPLES / f"version-{current_version()}.mdlproj"
+    SAMPLES.mkdir(exist_ok=True)
+    save_project(made, path)
+    path.with_suffix(".json").write_text(json.dumps(numbers_of(made)) + "\n")
