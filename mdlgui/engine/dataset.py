@@ -98,7 +98,7 @@ def input_matrix(table: Table, inputs: tuple[Input, ...]) -> Array:
         wanted_names = [item.name for item in inputs]
         # Image files name their pixels differently, or not at all; the order is what counts.
         if pixel_names == wanted_names or (
-            len(inputs) == len(pixel_names) and inputs[-1].name not in columns
+            len(inputs) == len(pixel_names) and not all(name in columns for name in wanted_names)
         ):
             return table.pixels
     folded = {name.casefold(): column for name, column in columns.items()}

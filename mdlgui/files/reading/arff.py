@@ -60,7 +60,7 @@ def read_arff(text: str, name: str, options: ReadOptions, monitor: Monitor) -> T
     remarks = Remarks(["The columns and their kinds are as the ARFF header declares."])
     lines = _statements(text, monitor.part(0, 0.6))
     attributes = _read_header(lines, name)
-    cells = collect(_read_rows(lines, attributes, name, remarks), len(attributes), name)
+    cells = collect(_read_rows(lines, attributes, name, remarks), len(attributes), name, monitor)
     names = column_names([attribute.name for attribute in attributes], remarks)
     kinds = chosen_kinds(names, options, remarks)
     reader = ColumnReader(options, cells.lines, remarks, monitor)

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import TypeAlias
 
 from mdlgui.engine.errors import InputError
+from mdlgui.engine.monitor import Monitor
 from mdlgui.files.reading.limits import check_size
 
 Row: TypeAlias = tuple[int, list[str]]  # the line number, from 1, and the cells
@@ -56,7 +57,7 @@ class Cells:
     lines: "array[int]"
 
 
-def collect(rows: Iterable[Row], width: int, name: str) -> Cells:
+def collect(rows: Iterable[Row], width: int, name: str, monitor: Monitor) -> Cells:
     """Every row has `width` cells."""
     check_size(name, 0, width)
     columns: list[list[str]] = [[] for _ in range(width)]
@@ -73,5 +74,6 @@ def collect(rows: Iterable[Row], width: int, name: str) -> Cells:
         raise InputError(f"{name} has column names but no rows of data.")
     step = _PIECE_ROWS // block_rows
     for pieces in columns:
+        monitor.check()
         pieces[:] = ["\n".join(pieces[at : at + step]) for at in range(0, len(pieces), step)]
     return Cells(columns, lines)

@@ -9,13 +9,13 @@ from itertools import count, islice
 import numpy as np
 
 from mdlgui.engine.arrays import Array
-from mdlgui.engine.dataset import labels_of
 from mdlgui.engine.errors import InputError
 from mdlgui.engine.experiment import ReadOptions
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.table import KINDS, Column, Kind, number_text
 from mdlgui.files.reading import dates
 from mdlgui.files.reading.cells import MISSING_NUMBERS, MISSING_WORDS, tidy
+from mdlgui.files.reading.levels import coded_column, numbers_as_labels
 from mdlgui.files.reading.numbers import (
     AMBIGUOUS,
     Numbers,
@@ -119,7 +119,7 @@ class ColumnReader:
             if code and (marked := values == code[0]).any():
                 values = np.where(marked, np.nan, values)
         column = Column(name, "numeric", values)
-        return column if kind is None or kind == "numeric" else numbers_as_labels(column, kind)
+        return column if kind is None or kind == "numeric" else numbers_as_labels(column, kind, self.monitor)
 
     def words(self, name: str, pieces: list[str], kind: Kind, marks: frozenset[str]) -> Column:
         """A coded column, in which `marks` and the user's own are missing."""
@@ -137,7 +137,8 @@ class ColumnReader:
                 f"Column '{name}' has NA in {counted(int(cells), 'cell')}, read as missing. "
                 "If NA is a category, list it as not missing (--not-missing NA)."
             )
-        return _coded(name, kind, codes, [None if label in marks else label for label in labels])
+        labels = ["" if label in marks else label for label in self._checked(labels)]
+        return coded_column(name, kind, codes, labels, self.monitor)
 
     def dated(self, column: Column, parse: Callable[[str], float]) -> Column:
         """A coded column as dates. Raises ValueError if `parse` does."""
@@ -230,9 +231,9 @@ class ColumnReader:
     def _compare_spellings(self, column: Column) -> Column:
         """True and TRUE are one category. Other near twins may differ (Aa, aa), so they get a warning."""
         first: dict[str, str] = {}
-        labels: list[str | None] = []
+        labels: list[str] = []
         twins = None
-        for level in column.levels:
+        for level in self._checked(column.levels):
             key = unicodedata.normalize("NFKC", level).casefold().rstrip(". ")
             earlier = first.setdefault(key, level)
             labels.append(earlier if key in ("true", "false", "yes", "no") else level)
@@ -242,18 +243,4 @@ class ColumnReader:
                 f"Column '{column.name}' has both {quoted(twins[0])} and {quoted(twins[1])}, which count as "
                 "different categories. If they mean the same, spell them alike in the file."
             )
-        return _coded(column.name, column.kind, column.values, [*labels, None])
-
-
-def numbers_as_labels(column: Column, kind: Kind) -> Column:
-    codes, labels = labels_of(column)
-    return _coded(column.name, kind, codes, [*labels, None])
-
-
-def _coded(name: str, kind: Kind, codes: Array, labels: Sequence[str | None]) -> Column:
-    """`codes` index `labels`, which may repeat, and are None for a missing value."""
-    levels = sorted(filter(None, dict.fromkeys(labels)))
-    place: dict[str | None, int] = dict(zip(levels, count()))
-    return Column(
-        name, kind, np.array([place.get(label, -1) for label in labels], np.int32)[codes], tuple(levels)
-    )
+        return coded_column(column.name, column.kind, column.values, labels, self.monitor)

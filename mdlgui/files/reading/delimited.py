@@ -11,14 +11,15 @@ import numpy as np
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.errors import InputError
 from mdlgui.engine.experiment import ReadOptions
-from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.monitor import SILENT, Monitor
 from mdlgui.engine.table import Table
 from mdlgui.files.reading.cells import Row
-from mdlgui.files.reading.columns import numbers_as_labels
 from mdlgui.files.reading.content import FORMATS, line_blocks
 from mdlgui.files.reading.grid import SAMPLE_ROWS, SPACES, Grid
 from mdlgui.files.reading.layout import Layout, filled, sort_of, usual_width
+from mdlgui.files.reading.levels import numbers_as_labels
 from mdlgui.files.reading.limits import check_size
+from mdlgui.files.reading.numbers import is_number
 
 # Among equally good separators the first wins: a comma may be a decimal mark, a tab is never anything else.
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", SPACES: "space"}
@@ -42,14 +43,17 @@ def read_delimited(text: str, name: str, options: ReadOptions, monitor: Monitor)
     quote = (
         "'" if 2 * len(_SINGLY_QUOTED.findall(written)) > max(written.count('"'), len(sample) / 2) else '"'
     )
-    if separator is None:
+    if separator is None and _is_one_column(sample):
+        separator = "\t"
+    elif separator is None:
         separator = max(SEPARATORS, key=lambda mark: _merit(sample, mark, quote, monitor))
     elif len(separator) != 1 or separator in "\"'\r\n":
         raise InputError(f"The separator must be one character, or one of {', '.join(SEPARATORS.values())}.")
 
     grid = Grid(name, options, separator, monitor.part(0.6, 1))
     called = f"{SEPARATORS[separator]}s" if separator in SEPARATORS else f"'{separator}'"
-    grid.remarks.notes.append(f"Cells are separated by {called}.")
+    if separator in written or (separator == SPACES and "\t" in written):
+        grid.remarks.notes.append(f"Cells are separated by {called}.")
     lines = islice(chain.from_iterable(line_blocks(text, monitor.part(0, 0.6))), skip, None)
     layout, rows = grid.start(_split(lines, separator, quote, skip + 1))
     # After semicolons, 1.234 may be a thousand, which only the careful way notices.
@@ -71,7 +75,7 @@ def _digits_as_categories(table: Table, options: ReadOptions) -> Table:
         not np.isin(c.values[~c.missing()], range(10)).all() for c in numeric
     ):
         return table
-    coded = {column.name: numbers_as_labels(column, "categorical") for column in numeric}
+    coded = {column.name: numbers_as_labels(column, "categorical", SILENT) for column in numeric}
     return replace(table, columns=tuple(coded.get(column.name, column) for column in table.columns))
 
 
@@ -141,8 +145,16 @@ def _merit(lines: list[str], separator: str, quote: str, monitor: Monitor) -> fl
     merit = sum(1.0 if all(map(clean, rows[at][1][:10])) else 0.5 for at in regular)
     if separator == SPACES:
         # Spaces split a file of tabs just as well, and its title too; and prose above a table is no fault.
-        return merit - 1.25 * any("\t" in line for line in lines) - 0.25
-    return merit - 0.5 * (len(rows) - regular[0] - len(regular)) / (1 + (separator != "\t"))
+        only_in_name = len(regular) == 1 and len(rows[-1][1]) == 1
+        return merit - 1.25 * any("\t" in line for line in lines) - (1 if only_in_name else 0.25)
+    ragged = [len(cells) for _, cells in rows[regular[0] :] if len(cells) != width]
+    return merit - sum(1 if size > width and separator == "\t" else 0.25 for size in ragged)
+
+
+def _is_one_column(lines: list[str]) -> bool:
+    """A name over numbers, only some of which have a comma."""
+    name, *cells = filled(lines) or [""]
+    return "," not in name and {"," in cell for cell in cells} == {True, False} and all(map(is_number, cells))
 
 
 def _plain_numbers(text: str, layout: Layout, grid: Grid) -> Array | None:

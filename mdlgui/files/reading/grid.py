@@ -73,7 +73,7 @@ class Grid:
     def table_of_rows(self, layout: Layout, rows: Iterator[Row]) -> Table:
         left_out: defaultdict[str, list[int]] = defaultdict(list)
         body = self._evened(self._without_footer(rows, layout, left_out), layout, left_out)
-        cells = collect(body, len(layout.header), self.name)
+        cells = collect(body, len(layout.header), self.name, self.monitor)
         self.count_blank(len(left_out.pop("blank", ())))
         for fate, lines in left_out.items():
             self.remarks.warnings.append(
@@ -206,7 +206,7 @@ def _is_footer(rows: list[Row], width: int) -> bool:
     among_values = 2 * sum(sort_of(cell) == "value" for cell in above) > len(above)
     if rest:
         return len(cells) != width and among_values and sort_of(rest[0]) == "word"
-    return width > 1 and (among_values or width > 2 or line > line_above + 1)
+    return width > 1 and (among_values or len(cells) == 1 or ":" in label or line > line_above + 1)
 
 
 def _ends_with_sums(table: Table) -> bool:

@@ -163,9 +163,7 @@ class _Survey:
     def names_columns(self, index: int) -> bool:
         cells = self.header(index)
         if not self.valued:
-            others = [
-                row[1] for row in self.rows[index + 1 :] if len(row[1]) == len(cells) and row[1] != cells
-            ]
+            others = [row[1] for row in self.rows[index + 1 :] if len(row[1]) == len(cells)]
             recurring = [any(o[p] == cells[p] != "" for o in others) for p in self.places if p < len(cells)]
             return 3 * sum(recurring) < len(recurring)
         values, words = self.tally(index)
@@ -188,6 +186,8 @@ class _Survey:
             cause = "The table holds only text"
         elif named and values > words:
             cause = "The first row looks like numbered names"
+        elif not named and self._has_lone_word(top):
+            cause = "The first row has a word that no other row has"
         else:
             return
         taken, option = ("names", "no") if named else ("data", "yes")
@@ -195,6 +195,16 @@ class _Survey:
             f"{cause}, and line {self.rows[top][0]} is taken as {taken}. "
             f"If that is wrong, change the header setting (--header {option})."
         )
+
+    def _has_lone_word(self, index: int) -> bool:
+        """In a column of few categories, as the 'class' of: 0.5, 1.0, class."""
+        cells, others = self.rows[index][1], self.regular[1:]
+        for place in self.places:
+            if place < len(cells) and sort_of(cells[place]) == "word":
+                seen = {other[place] for other in others}
+                if cells[place] not in seen and 3 * len(seen) <= len(others):
+                    return True
+        return False
 
     def _is_plain(self, index: int) -> bool:
         values, words = self.tally(index)
@@ -235,5 +245,5 @@ class _Survey:
         if numbers == list(range(len(numbers))):
             whole = all(cell.isdecimal() for row in below for cell in filled(row) if sort_of(cell) == "value")
             return len(numbers) >= 5 or not cells[0].strip() or (len(numbers) >= 3 and not whole)
-        years = numbers[0] >= 1900 and numbers[-1] <= 2100 and not any(map(rising, below[:1]))
+        years = numbers[0] >= 1900 and numbers[-1] <= 2100 and min(rising(below[0]), default=0) < 1900
         return years or (len(numbers) >= 3 and self.tally(index)[1] > 0)

@@ -1,0 +1,84 @@
+"""Files that are not tables, or too large; progress and Stop."""
+
+import gzip
+import io
+import zipfile
+from threading import Event
+
+import numpy as np
+import pytest
+
+from mdlgui.engine.errors import Cancelled, InputError
+from mdlgui.engine.experiment import ReadOptions
+from mdlgui.engine.monitor import Monitor
+from mdlgui.files.reading import content, limits, read_pasted, read_table
+
+
+def zipped(name, data):
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, data)
+    return saved.getvalue()
+
+
+NOT_TABLES = {
+    "a picture": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+    "a PDF": b"%PDF-1.7\n1 0 obj\n",
+    "a web page": b"\n<!DOCTYPE html>\n<html>a,b</html>",
+    "JSON": b'[\n {"x": 1, "y": 2}]',
+    "not text": np.random.RandomState(0).bytes(5000),
+    "not hold text|not text": bytes(5000),
+    "Unpack it": zipped("table.csv", "a,b\n1,2\n"),
+    "cut short": gzip.compress(b"a,b\n1,2\n" * 100)[:-9],
+}
+
+
+@pytest.mark.parametrize("cause", NOT_TABLES)
+def test_what_is_not_a_table_is_refused(read, cause):
+    with pytest.raises(InputError, match=cause):
+        read(NOT_TABLES[cause])
+
+
+def test_a_wrong_path_is_refused(tmp_path):
+    for path, cause in ((tmp_path / "absent.csv", "There is no file"), (tmp_path, "no IDX files")):
+        with pytest.raises(InputError, match=cause):
+            read_table(path, ReadOptions())
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, lambda data: zipped("xl/sharedStrings.xml", data)])
+def test_an_archive_that_unpacks_past_the_limit_is_refused(read, monkeypatch, pack):
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 100_000)
+    with pytest.raises(InputError, match="unpacks to more than"):
+        read(pack(b"1,2\n" * 100_000))
+
+
+@pytest.mark.parametrize("row", ["1,2,3\n", "1,2,a\n"])
+@pytest.mark.parametrize(("limit", "most"), [("MAX_ROWS", 9), ("MAX_COLUMNS", 2), ("MAX_CELLS", 29)])
+def test_a_table_past_a_limit_is_refused(read, monkeypatch, row, limit, most):
+    monkeypatch.setattr(limits, limit, most + 1)
+    assert read(row * 10).rows == 10
+    monkeypatch.setattr(limits, limit, most)
+    with pytest.raises(InputError, match=f"the limit is {most}"):
+        read(row * 10)
+
+
+def test_ten_thousand_columns(read):
+    table = read("\n".join(",".join([cell] * 9999 + [last]) for cell, last in ("1a", "2b", "3a", "4b")))
+    assert (table.rows, len(table.columns)) == (4, 10_000)
+
+
+@pytest.mark.parametrize(
+    "head", ["x,y\n", "x,y\n1,?\n", "@relation r\n@attribute x real\n@attribute y real\n@data\n"]
+)
+def test_reading_reports_progress_and_can_be_stopped(monkeypatch, head):
+    monkeypatch.setattr(content, "LINES_BLOCK", 400)
+    stop, seen = Event(), []
+
+    def report(fraction, _):
+        seen.append(fraction)
+        if fraction > 0.4:
+            stop.set()
+
+    with pytest.raises(Cancelled):
+        read_pasted(head + "1,2\n" * 5000, "cells", ReadOptions(), Monitor(stop, report))
+    assert len(seen) > 10 and max(seen) < 0.5
