@@ -1,0 +1,93 @@
+"""The self-test: the real window, taken through the examples, each with every tab."""
+
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QTimer
+
+from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
+from mdlgui.engine.models import FAMILIES
+from mdlgui.engine.verdict import headline
+from mdlgui.gui.panels.models import suggested
+from mdlgui.gui.views.selection import SelectionTab
+from mdlgui.gui.window import Window
+
+PATIENCE = 300  # seconds for one step
+
+
+def _every_model(source: str, task: str) -> Experiment:
+    grids = tuple(ModelGrid(family.name) for family in FAMILIES.values() if task in family.tasks)
+    return Experiment(DataRef(source), models=grids, cv="kfold:3")
+
+
+EXAMPLES = {
+    "sine": Experiment(),
+    "heatmap": Experiment(models=(ModelGrid.of("polynomial", degree="0..10", l2="1e-6..100:9"),)),
+    "diabetes": Experiment(DataRef("builtin:diabetes")),
+    "iris": Experiment(DataRef("builtin:iris"), models=(suggested(FAMILIES["tree"]),)),
+    "regressions": _every_model("builtin:polynomial", "regression"),
+    "classifiers": _every_model("builtin:moons", "classification"),
+    "mnist": Experiment(DataRef("builtin:mnist"), subsample=3000, criteria=("cv",)),
+}
+
+
+def settle(window: Window) -> None:
+    """Run the event loop until no work is left, and the result is painted."""
+    loop, timer, started = QEventLoop(), QTimer(interval=5), time.perf_counter()
+
+    def check() -> None:
+        if window.session.runner.idle or time.perf_counter() - started > PATIENCE:
+            loop.quit()
+
+    timer.timeout.connect(check)
+    timer.start()
+    loop.exec()
+    timer.stop()
+    window.repaint()
+
+
+def _example(window: Window, experiment: Experiment) -> Iterator[str]:
+    window.tabs.turn_to(SelectionTab)
+    window.session.start(experiment)
+    settle(window)
+    for place in range(window.tabs.count()):
+        if window.tabs.isTabEnabled(place):
+            window.tabs.setCurrentIndex(place)
+            yield window.tabs.tabText(place).lower().replace(" ", "-")
+
+
+def selftest(screenshots: Path | None, say: Callable[[str], None]) -> list[str]:
+    """Returns the faults that it met."""
+    faults: list[str] = []
+    window = Window()
+    window.resize(1366, 768)
+    window.show()
+    steps = {name: partial(_example, window, experiment) for name, experiment in EXAMPLES.items()}
+
+    def record(kind: type[BaseException], error: BaseException, trace: object) -> None:
+        faults.append(f"{name}: {kind.__name__}: {error}")
+        sys.__excepthook__(kind, error, error.__traceback__)
+
+    usual, sys.excepthook = sys.excepthook, record
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", "Ignored exception")  # pyqtgraph's word for an error while painting
+        for name, step in steps.items():
+            for scene in step():
+                settle(window)
+                if screenshots is not None:
+                    window.grab().save(str(screenshots / f"{name}-{scene}.png".replace("-.", ".")))
+            results, problem = window.session.results, window.session.problem
+            if problem or results is None or results.stage != "done" or window.session.outdated:
+                faults.append(f"{name}: {problem or 'it did not finish'}")
+            else:
+                say(f"{name}: {headline(results)}")
+    sys.excepthook = usual
+    window.close_guards.clear()
+    window.close()
+    return faults + [
+        str(warning.message) for warning in caught if "Ignored exception" in str(warning.message)
+    ]
