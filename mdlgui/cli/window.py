@@ -21,9 +21,11 @@ def run(arguments: argparse.Namespace) -> int:
     experiment = experiment_from(arguments)
     check_qt()
     from mdlgui.gui.app import application
+    from mdlgui.gui.faults import FaultHandler, log_path
     from mdlgui.gui.window import Window
 
     app, window = application(), Window()
+    FaultHandler(window, log_path()).install()
     window.session.begin(experiment)
     window.show()
     return app.exec()

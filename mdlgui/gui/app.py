@@ -3,8 +3,10 @@
 import sys
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from mdlgui.files.builtin import resource
 from mdlgui.gui.theme import system_theme, use_theme
 from mdlgui.version import __version__
 
@@ -22,6 +24,8 @@ def application() -> QApplication:
         sys.setswitchinterval(0.0002)
         app.setApplicationName("MDL Lab")
         app.setApplicationVersion(__version__)
+        app.setDesktopFileName("mdlgui")
+        app.setWindowIcon(QIcon(str(resource("icon.svg"))))
         app.setStyle("Fusion")
         use_theme(system_theme())
     return app

@@ -137,6 +137,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def inside(self, position: QPointF) -> bool:
         return bool(self.box.sceneBoundingRect().contains(self.mapToScene(position.toPoint())))
 
+    def close(self) -> bool:
+        """pyqtgraph's own takes the viewport away while events are still on their way to it."""
+        return QWidget.close(self)
+
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if self._ready:
