@@ -39,7 +39,9 @@ class Score:
 
 
 def _with_count(total: Array, rows: int, *others: float) -> Array:
-    return np.stack(np.broadcast_arrays(total.astype(float), float(rows), *others), axis=-1)
+    tally = np.empty((len(total), 2 + len(others)))
+    tally[:, 0], tally[:, 1:] = total, (rows, *others)
+    return tally
 
 
 def _squared(y: Array, outputs: Array) -> Array:

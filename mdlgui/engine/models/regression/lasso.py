@@ -45,7 +45,7 @@ class Lasso:
             active, signs, q, back = self.active[:k], self.signs[:k], self.q[:k], self.back[:k, :k]
             fitted = q @ self.target - (signs * thresholds[active]) @ back
             goal = back @ fitted
-            if k and (goal * signs).min() < 0:
+            if np.count_nonzero(goal * signs < 0):
                 dropped, step = self._advance(goal - self.values[:k])
                 if dropped == entered and step == 0:  # only rounding made it look useful
                     barriers[dropped] = np.inf

@@ -44,19 +44,20 @@ class Hat(NamedTuple):
 
 class LeaveOneOutRoute(SharedRows):
     def outcomes(self, monitor: Monitor) -> Iterator[Outcome]:
-        count, hats = len(self.x), []
+        count, hats, refitted = len(self.x), [], self._rows_that_move_the_basis()
         for done, sweep in enumerate(self.sweeps):
             monitor.advance(0.2 * done / len(self.sweeps))
-            with np.errstate(all="ignore"):
-                hats.append(list(self._hats(sweep, monitor)))
-        moved, step = self._rows_that_move_the_basis(), int(np.clip(500_000 // len(self.job.grid), 256, 2048))
+            hats.append(list(self._hats(sweep, refitted, monitor)))
+        step = int(np.clip(500_000 // len(self.job.grid), 256, 2048))
         for start in range(0, count, step):
             monitor.advance(0.2 + 0.8 * start / count, f"split {start + 1:,} of {count:,}")
+            rows = np.arange(start, min(start + step, count))
             with np.errstate(all="ignore"):
-                outcome = self._outcome(hats, np.arange(start, min(start + step, count)), moved, monitor)
+                outcome = self._outcome(hats, rows, refitted[rows], monitor)
             yield outcome
 
-    def _hats(self, sweep: Sweep, monitor: Monitor) -> Iterator[Hat]:
+    def _hats(self, sweep: Sweep, refitted: Array, monitor: Monitor) -> Iterator[Hat]:
+        """It also marks in `refitted` the rows whose H_ii comes too near to 1."""
         factor = reduce_rows(sweep.basis.design, self.x, self.job.data.y, sweep.basis.size, monitor)
         problem, places = sweep.problem(factor), np.array(sweep.places)
         for ray in sweep.rays:
@@ -65,17 +66,22 @@ class LeaveOneOutRoute(SharedRows):
                 monitor.check()
                 chosen, spectrum = ray.sizes == size, ridge.spectrum(size)
                 gains, shares = spectrum.gains(ray.ratios[chosen])[0], spectrum.shares[0]
-                fit, one = gains * spectrum.pulls[0], np.ones((len(gains), 1))
-                weights = fit @ spectrum.directions[0].T
+                fit, one, directions = gains * spectrum.pulls[0], np.ones((len(gains), 1)), spectrum.directions[0]
                 yield Hat(
                     places[ray.members[chosen]],
-                    squared_errors(problem.factor[..., [*range(size), -1]], weights[None])[0],
-                    spectrum.directions[0],
+                    squared_errors(problem.factor[..., [*range(size), -1]], (fit @ directions.T)[None])[0],
+                    directions,
                     np.hstack([-fit, one]),
                     np.hstack([-gains, one]),
                     np.hstack([2 * fit * (1 - gains * shares), 0 * one]),
                     np.hstack([gains**2 * shares, -one]),
                 )
+            # No H_ii exceeds that of the largest model, the last above, under the weakest penalty.
+            weakest = spectrum.gains(ray.ratios.min(keepdims=True))[0, 0]
+            for start in range(0, len(self.x), 2048):
+                monitor.check()
+                values = sweep.basis.design(self.x[start : start + 2048])[:, :size] @ directions
+                refitted[start : start + 2048] |= 1 - values**2 @ weakest < LEAST_FREEDOM
 
     def _rows_that_move_the_basis(self) -> Array:
         """(rows,) bool: rows without which an input's range is smaller, where that matters."""
@@ -92,11 +98,14 @@ class LeaveOneOutRoute(SharedRows):
                 moved[rows] |= ((low != ends[0]) | (high != ends[3])).any(axis=1)
         return moved
 
-    def _outcome(self, hats: list[list[Hat]], rows: Array, moved: Array, monitor: Monitor) -> Outcome:
+    def _outcome(self, hats: list[list[Hat]], rows: Array, refitted: Array, monitor: Monitor) -> Outcome:
         job, failures = self.job, dict(self.failures)
-        y, least = job.data.y[rows], np.ones(len(rows))
-        missed, train = np.empty((2, len(job.grid), len(rows)))
-        missed[list(failures)] = train[list(failures)] = np.nan
+        y, shape = job.data.y[rows], (len(job.grid), len(rows))
+        # A mean of MSEs needs only sums over the splits, which spares several passes over large arrays.
+        summed = job.score.name == "mse"
+        validation, train = np.empty(shape), np.empty((len(job.grid), 1) if summed else shape)
+        outputs = np.full(shape, np.nan) if job.keep_outputs else None
+        validation[list(failures)] = train[list(failures)] = np.nan
         for sweep, some in zip(self.sweeps, hats, strict=True):
             design = sweep.basis.design(self.x[rows]).T
             for hat in some:
@@ -104,37 +113,39 @@ class LeaveOneOutRoute(SharedRows):
                 values = np.empty((hat.directions.shape[1] + 1, len(rows)))
                 np.matmul(hat.directions.T, design[: len(hat.directions)], out=values[:-1])
                 values[-1] = y
+                values[:, refitted] = 0
                 squares = values**2
                 squares[-1] = 1
                 misses, freedom = hat.residual @ values, hat.freedom @ squares
-                np.minimum(least, freedom.min(axis=0), out=least)
                 misses /= freedom
-                errors = np.matmul(hat.square, squares, out=freedom)
-                errors *= misses
-                errors += hat.cross @ values
-                errors *= misses
-                errors += hat.errors[:, None]
-                missed[hat.places], train[hat.places] = misses, errors
-        outputs = y - missed if job.keep_outputs else None
-        validation = np.square(missed, out=missed)
-        train = self._training_scores(train, y - job.centre)
-        for at in np.flatnonzero(moved[rows] | (least < LEAST_FREEDOM)):
+                validation[hat.places] = squared = np.square(misses, out=freedom)
+                if summed:
+                    change = np.vecdot(hat.cross, misses @ values.T) + np.vecdot(hat.square, squared @ squares.T)
+                    train[hat.places, 0] = hat.errors * (len(rows) - refitted.sum()) + change
+                else:
+                    change = misses * (hat.cross @ values) + squared * (hat.square @ squares)
+                    train[hat.places] = hat.errors[:, None] + change
+                if outputs is not None:
+                    outputs[hat.places] = y - misses
+        train, centred = np.maximum(train, 0), y - job.centre
+        if summed:
+            train /= len(rows) * (len(self.x) - 1)
+        else:
+            left_out = np.column_stack([np.ones(len(y)), centred, centred**2])
+            train = job.score.value(squared_tally(train, _moments(job.data.y - job.centre) - left_out))
+        for at in np.flatnonzero(refitted):
             plain = self.plain(rows[at : at + 1], monitor)
             assert plain.tally is not None
-            train[:, at], validation[:, at] = plain.train[:, 0], plain.tally[:, 0]
-            failures = plain.failures | failures
+            validation[:, at], failures = plain.tally[:, 0], plain.failures | failures
+            if summed:
+                train += plain.train / len(rows)
+            else:
+                train[:, at] = plain.train[:, 0]
             if outputs is not None and plain.outputs is not None:
                 outputs[:, at] = plain.outputs[:, 0]
-        tally = squared_tally(validation.sum(axis=1), _moments(y - job.centre)) if job.pooled else None
+        tally = squared_tally(validation.sum(axis=1), _moments(centred)) if job.pooled else None
         inexact = job.scale == "standard" and any(sweep.penalised for sweep in self.sweeps)
         return Outcome(train, validation, tally, outputs, failures, notes=(SCALED_ONCE,) * inexact)
-
-    def _training_scores(self, errors: Array, left_out: Array) -> Array:
-        errors = np.maximum(errors, 0, out=errors)
-        if self.job.score.name == "mse":
-            return np.divide(errors, len(self.x) - 1, out=errors)
-        own = np.column_stack([np.ones(len(left_out)), left_out, left_out**2])
-        return self.job.score.value(squared_tally(errors, _moments(self.job.data.y - self.job.centre) - own))
 
 
 def _moments(targets: Array) -> Array:

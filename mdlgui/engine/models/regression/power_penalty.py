@@ -59,8 +59,8 @@ class PowerPath:
 
     def _count(self, used: Array, bends: Array | None) -> float:
         """Σ ∂y_n/∂t_n, the effective number of parameters; under l1 alone, the non-zero weights."""
-        if not used.any() or (bends is None and len(self.matrix) == self.data_rows):
-            return float(used.sum())
+        if (bends is None and len(self.matrix) == self.data_rows) or not used.any():
+            return float(np.count_nonzero(used))
         stack = self.matrix if bends is None else np.vstack([self.matrix, np.diag(np.sqrt(bends))])
         return float(np.square(np.linalg.qr(stack[:, used]).Q[: self.data_rows]).sum())
 
