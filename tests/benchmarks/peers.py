@@ -225,7 +225,8 @@ def race(name, alone):
     yield (
         ratio >= target,
         (
-            f"{ratio:,.1f}x (target {target}x): {ours:.3g} s, {our_peak:.0f} MB; peer {theirs:.3g} s, {their_peak:.0f} MB"
+            f"{ratio:,.1f}x (target {target}x): {ours:.3g} s, {our_peak:.0f} MB; "
+            f"peer {theirs:.3g} s, {their_peak:.0f} MB"
         ),
     )
     yield bool(agreed), words

@@ -136,7 +136,7 @@ def latency():
 
 def gaps_line(what, gaps, more=""):
     usual, worst = np.quantile(gaps, 0.99), gaps.max()
-    text = f"{what} in {gaps.sum() / 1000:.1f} s: 99% of gaps under {usual:.0f} ms (50), worst {worst:.0f} ms (200)"
+    text = f"{what}, {gaps.sum() / 1000:.1f} s: 99% of gaps < {usual:.0f} ms (50), worst {worst:.0f} (200)"
     return bool(usual < 50 and worst < 200), text + more
 
 
