@@ -1,11 +1,37 @@
-"""Not built yet."""
+"""Recover a target column from its code and the input columns."""
 
 import argparse
+from pathlib import Path
+
+from mdlgui.cli.options import add_source_options, data_ref
+from mdlgui.cli.progress import progress
+from mdlgui.engine.errors import InputError
+from mdlgui.files.atomic import check_writable
+from mdlgui.files.code_file import SUFFIX, decode_bytes, read_code
+from mdlgui.files.csv_writing import write_csv
+from mdlgui.files.sources import load_table
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data")
+    parser.add_argument("code", metavar=f"F{SUFFIX}", type=Path, help="written by mdlgui encode")
+    parser.add_argument("data", metavar="DATA", help="the data that was encoded; it need not hold the target")
+    parser.add_argument("-o", "--output", metavar="OUT.csv", type=Path, required=True)
+    add_source_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    raise NotImplementedError
+    if arguments.output.resolve() in (arguments.code.resolve(), Path(arguments.data).resolve()):
+        raise InputError(f"{arguments.output} is needed for decoding. Give the output another name.")
+    content = read_code(arguments.code)
+    check_writable(arguments.output)
+    with progress() as monitor:
+        decoded = decode_bytes(content, load_table(data_ref(arguments.data, arguments), monitor), monitor)
+        texts = decoded.texts()
+        write_csv(arguments.output, [decoded.target], ([text] for text in texts), monitor, "utf-8")
+    print(
+        f"{arguments.output} has {sum(map(bool, texts)):,} values of '{decoded.target}'. "
+        "They match the code's checksum."
+    )
+    if decoded.unsent:
+        print(f"The code is of a subsample, so {decoded.unsent:,} other rows are left empty.")
+    return 0

@@ -40,6 +40,11 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument("--subsample", metavar="N", type=int, help="use N random rows")
     group.add_argument("--split-column", metavar="C", help="the column that marks training rows; '' for none")
+    add_source_options(parser)
+
+
+def add_source_options(parser: argparse.ArgumentParser) -> None:
+    """Those that `data_ref` reads."""
     add_reading_options(parser)
     group = parser.add_argument_group("generated data")
     group.add_argument("--rows", metavar="N", type=int)

@@ -1,15 +1,39 @@
-"""MDL: not built yet."""
+"""MDL proper: the length of a real two-part message, from which the targets can be decoded."""
 
+from mdlgui.engine.coding.drafting import Drafter
+from mdlgui.engine.coding.forecast import two_part_seconds
+from mdlgui.engine.coding.sender import Sender, model_and_data
+from mdlgui.engine.coding.two_part import two_part_lengths
 from mdlgui.engine.criteria.criterion import Assessment, Criterion, FittedGrid, Unavailable
+from mdlgui.engine.errors import InputError
 from mdlgui.engine.monitor import Monitor
+
+CHEAP_SECONDS = 1.0
 
 
 class TwoPart(Criterion):
+    """An Assessment's parts are 'model' and 'data'; its details are the message's parts and 'precision'."""
+
     name = "mdl"
     title = "MDL"
     unit = "bits"
-    formula = ""
+    formula = (
+        "L(model) + L(targets | model): the length of a file that holds the model, with its weights rounded "
+        "to the best precision, and then every target exactly as recorded. Lower is better."
+    )
     json_keys = {"bits": "total", "model_bits": "model", "data_bits": "data"}
 
     def assess(self, fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unavailable]:
-        return [Unavailable("Not built yet.")] * len(fitted.fits)
+        drafter = Drafter(Sender(fitted.experiment, fitted.data), fitted.family, monitor.quiet())
+        answers: list[Assessment | Unavailable] = []
+        for length in two_part_lengths(drafter, fitted.grid, fitted.fits, monitor):
+            if isinstance(length, InputError):
+                answers.append(Unavailable(str(length)))
+            else:
+                parts, precision = length
+                halves = model_and_data(parts)
+                answers.append(Assessment(sum(halves.values()), halves, parts | {"precision": precision}))
+        return answers
+
+    def cheap(self, fitted: FittedGrid) -> bool:
+        return two_part_seconds(fitted.data, fitted.fits) <= CHEAP_SECONDS

@@ -1,0 +1,216 @@
+"""The messages of a run's candidates: taken apart for the window, written as bytes, and read back.
+
+    code = TwoPartCode(results, index, monitor)    # searches the precision
+    message = code.at(code.best, monitor)          # or any other of code.precisions
+    message.parts, message.total, code.no_model_bits, message.outputs(x)
+
+All of it can take long, so it belongs on a worker. `files.code_file.write_code` makes the file.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.candidates import Candidate
+from mdlgui.engine.coding.drafting import Drafter
+from mdlgui.engine.coding.preamble import checksum, read_preamble, target_column
+from mdlgui.engine.coding.prequential import read_prequential, write_prequential
+from mdlgui.engine.coding.sender import CODES, DATA_PARTS, MODEL_PARTS, Sender, model_and_data
+from mdlgui.engine.coding.stream import Reader, Undecodable, Writer
+from mdlgui.engine.coding.targets import Alphabet
+from mdlgui.engine.coding.two_part import best_precision, read_two_part, write_two_part
+from mdlgui.engine.errors import InputError
+from mdlgui.engine.models import family_named
+from mdlgui.engine.monitor import SILENT, Monitor
+from mdlgui.engine.results import Results
+from mdlgui.engine.table import Table, number_text
+
+PART_HELP = {
+    "names": "The names of the target, its classes and the inputs, as far as the file's header lacks room.",
+    "structure": "Which kind of model it is and its shape: a degree, a tree's splits, the inputs kept.",
+    "weights": "The weights or leaf values, rounded to whole steps.",
+    "noise level": "How far the targets stray from the model: σ for numbers, a gain for classes.",
+    "residuals": "The targets given the rounded model: −log₂ of the probability that it gives each.",
+    "digits": "How many decimals the targets were recorded with, and any digits beyond those.",
+    "other rows": "Rows that the model does not use, such as test rows. They are sent with no model.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Length:
+    """`parts` are in bits, in the order of PART_HELP. Those that cost nothing are left out."""
+
+    parts: dict[str, float]
+
+    @property
+    def model_bits(self) -> float:
+        return model_and_data(self.parts)["model"]
+
+    @property
+    def data_bits(self) -> float:
+        return model_and_data(self.parts)["data"]
+
+    @property
+    def total(self) -> float:
+        return self.model_bits + self.data_bits
+
+
+def _parts(writer: Writer) -> dict[str, float]:
+    return {name: writer.parts[name] for name in (*MODEL_PARTS, *DATA_PARTS) if writer.parts.get(name)}
+
+
+@dataclass(frozen=True, eq=False)
+class Message(Length):
+    """A two-part message at one precision.
+
+    `weights` (weights,) are the whole numbers that it sends, in units of `step`. For basis models they
+    belong to the orthonormal basis; a network has a step for each layer, and this is the last one's.
+    `noise` is σ in the target's units, or for classes the gain on the scores.
+    """
+
+    precision: int
+    weights: Array
+    step: float
+    noise: float
+    _outputs: Callable[[Array, Monitor], Array]
+
+    def outputs(self, x: Array, monitor: Monitor = SILENT) -> Array:
+        """The quantised model's (rows,) predictions or (rows, classes) probabilities on unscaled inputs."""
+        return self._outputs(x, monitor)
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded(Length):
+    """A message as the range coder's bytes, with the checksums that its file carries."""
+
+    stream: bytes
+    inputs_checksum: int
+    targets_checksum: int
+    uniform_bits: float
+    no_model_bits: float
+
+
+def _encoded(sender: Sender, code: str, write: Callable[[Writer], object]) -> Encoded:
+    writer, data = Writer(coding=True), sender.data
+    sender.open(writer, code)
+    write(writer)
+    sender.close(writer)
+    checksums = checksum(data.x), checksum(target_column(data))
+    return Encoded(_parts(writer), writer.finish(), *checksums, sender.uniform_bits, sender.no_model_bits)
+
+
+class TwoPartCode:
+    """One candidate's two-part messages. An InputError says why a candidate has none.
+
+    Each of the `precisions` has a step √2 times finer than the one before; `best` is the one that the
+    MDL criterion reports. `uniform_bits` is the targets' cost with no model. `no_model_bits` adds the
+    names and other rows, which every total holds too, so it is the line to draw beside totals.
+    """
+
+    def __init__(self, results: Results, index: int, monitor: Monitor = SILENT) -> None:
+        if (fit := results.fits[index]) is None:
+            raise InputError(results.failures.get(index, "This model has not been fitted yet."), "models")
+        self._sender = sender = Sender(results.experiment, results.data)
+        self._draft = Drafter(sender, results.family(index), monitor).draft(
+            fit, results.candidates[index].params
+        )
+        self.best = best_precision(sender, self._draft, monitor)
+        self.precisions = self._draft.precisions
+        self.uniform_bits, self.no_model_bits = sender.uniform_bits, sender.no_model_bits
+
+    def at(self, precision: int, monitor: Monitor = SILENT) -> Message:
+        hypothesis, writer, alphabet = (
+            self._draft.at(precision, monitor),
+            self._sender.counter(),
+            self._sender.alphabet,
+        )
+        noise, prepare = (
+            write_two_part(writer, self._sender, self._draft, hypothesis),
+            self._draft.frame.preprocessor.transform,
+        )
+        return Message(
+            _parts(writer),
+            precision,
+            hypothesis.integers,
+            hypothesis.step * alphabet.cell,
+            noise * alphabet.cell,
+            lambda x, monitor: alphabet.shown(hypothesis.predict(prepare(x), monitor), noise),
+        )
+
+    def encode(self, precision: int, monitor: Monitor = SILENT) -> Encoded:
+        sender, draft, hypothesis = self._sender, self._draft, self._draft.at(precision, monitor)
+        return _encoded(sender, "two-part", lambda writer: write_two_part(writer, sender, draft, hypothesis))
+
+
+def no_model_bits(results: Results) -> float:
+    """As a TwoPartCode's, but quick, and there for every family."""
+    return Sender(results.experiment, results.data).no_model_bits
+
+
+def encode(
+    results: Results,
+    index: int,
+    code: str = "two-part",
+    precision: int | None = None,
+    monitor: Monitor = SILENT,
+) -> Encoded:
+    """A candidate's message in one of the CODES; a two-part one at its best precision by default."""
+    if code == "two-part":
+        messages = TwoPartCode(results, index, monitor)
+        return messages.encode(messages.best if precision is None else precision, monitor)
+    return encode_prequential(Sender(results.experiment, results.data), results.candidates[index], monitor)
+
+
+def encode_prequential(sender: Sender, candidate: Candidate, monitor: Monitor = SILENT) -> Encoded:
+    """It needs no fit to all rows."""
+    family, grid = family_named(candidate.family), [candidate.params]
+    return _encoded(
+        sender, "prequential", lambda writer: write_prequential([writer], sender, family, grid, monitor)
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Decoded:
+    """`values` (table rows,) are numbers or indices into `classes`, NaN where the message has none.
+
+    `unsent` of those gaps are rows that a subsample left out; the others had no target.
+    """
+
+    target: str
+    values: Array
+    classes: tuple[str, ...]
+    unsent: int = 0
+
+    def texts(self) -> list[str]:
+        spell = (lambda value: self.classes[int(value)]) if self.classes else number_text
+        return [spell(value) if value == value else "" for value in self.values.tolist()]
+
+
+def decode(
+    stream: bytes, inputs_checksum: int, targets_checksum: int, table: Table, monitor: Monitor = SILENT
+) -> Decoded:
+    """The targets, from a message and a table that has the input columns. A target column is ignored."""
+    reader, code = Reader(stream), CODES[0]
+    try:
+        preamble = read_preamble(reader, table)
+        data, values = preamble.data, preamble.column
+        if checksum(data.x) != inputs_checksum:
+            raise InputError(
+                f"The inputs in {table.name} are not those that the code was made from. It needs the same "
+                "values, with the rows and columns in the same order and read with the same options."
+            )
+        alphabet, code = Alphabet.read(reader, len(data.classes)), CODES[reader.uniform(len(CODES))]
+        symbols = (read_two_part if code == "two-part" else read_prequential)(reader, data, alphabet, monitor)
+        values[data.source_rows] = alphabet.read_rest(reader, symbols)
+        reader.require(checksum(values) == targets_checksum)
+    except Undecodable:
+        raise InputError(
+            "The targets cannot be recovered: what was decoded fails the code's checksum. "
+            + (
+                "The code was altered after it was written. Encode the data again."
+                if code == "two-part"
+                else "A prequential code repeats the training, which came out differently here. Decode it "
+                "with the release and on the kind of computer that wrote it, or use a two-part code."
+            )
+        ) from None
+    return Decoded(data.target, values, data.classes, preamble.unsent)

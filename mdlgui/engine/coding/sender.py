@@ -1,0 +1,70 @@
+"""What the messages about one Dataset share, whichever code and model they use."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from mdlgui.engine.coding.preamble import in_table_order, write_preamble
+from mdlgui.engine.coding.stream import Writer
+from mdlgui.engine.coding.targets import Alphabet, write_plain
+from mdlgui.engine.dataset import Dataset
+from mdlgui.engine.experiment import Experiment
+
+CODES = ("two-part", "prequential")
+MODEL_PARTS = ("names", "structure", "weights", "noise level")
+DATA_PARTS = ("residuals", "digits", "other rows")
+
+
+def model_and_data(parts: Mapping[str, float]) -> dict[str, float]:
+    """The named parts, added up as 'model' and 'data'."""
+    return {
+        "model": sum(parts.get(name, 0.0) for name in MODEL_PARTS),
+        "data": sum(parts.get(name, 0.0) for name in DATA_PARTS),
+    }
+
+
+class Sender:
+    """A message is its opening, then what one of the CODES sends, then its closing."""
+
+    def __init__(self, experiment: Experiment, data: Dataset) -> None:
+        self.data, self.scale, self.seed = (
+            in_table_order(data),
+            experiment.scale or "standard",
+            experiment.seed,
+        )
+        self.alphabet = Alphabet.of(self.data.y, len(data.classes))
+        self.symbols = self.alphabet.symbols(self.data.y)
+
+    def open(self, writer: Writer, code: str) -> None:
+        write_preamble(writer, self.data, self.seed)
+        self.alphabet.write(writer)
+        writer.begin("structure")
+        writer.uniform(CODES.index(code), len(CODES))
+
+    def close(self, writer: Writer) -> None:
+        self.alphabet.write_rest(writer, self.data.y, self.symbols)
+
+    def counter(self) -> Writer:
+        """A Writer that only counts, and holds the opening and the closing already."""
+        writer = Writer()
+        writer.parts.update(self._frame_parts)
+        writer.begin("structure")
+        return writer
+
+    @cached_property
+    def _frame_parts(self) -> dict[str, float]:
+        writer = Writer()
+        self.open(writer, CODES[0])
+        self.close(writer)
+        return writer.parts
+
+    @cached_property
+    def uniform_bits(self) -> float:
+        """The targets with no model: every class, or every cell from lowest to highest, is as likely."""
+        writer = Writer()
+        write_plain(writer, self.data.y, self.alphabet)
+        return writer.bits
+
+    @property
+    def no_model_bits(self) -> float:
+        """`uniform_bits` and the parts that any message has: the number to hold a model's total against."""
+        return self.uniform_bits + sum(self._frame_parts.get(name, 0.0) for name in ("names", "other rows"))

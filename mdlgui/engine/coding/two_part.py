@@ -1,0 +1,133 @@
+"""The two-part code: a quantised model, then the targets under that quantised model."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.coding.basis import BasisDraft, read_basis, search_steps, write_structure
+from mdlgui.engine.coding.bayes import BayesDraft, read_bayes
+from mdlgui.engine.coding.drafting import NO_CLASSES, Drafter
+from mdlgui.engine.coding.frame import Frame
+from mdlgui.engine.coding.hypothesis import Draft, Hypothesis
+from mdlgui.engine.coding.layers import LayersDraft, read_layers
+from mdlgui.engine.coding.residuals import level_choices
+from mdlgui.engine.coding.sender import Sender, model_and_data
+from mdlgui.engine.coding.stream import Reader, Writer
+from mdlgui.engine.coding.targets import Alphabet
+from mdlgui.engine.coding.terms import Terms
+from mdlgui.engine.coding.trees import BoostedDraft, TreeDraft, read_boosted, read_tree
+from mdlgui.engine.dataset import Dataset
+from mdlgui.engine.errors import InputError
+from mdlgui.engine.fitting import Fitted
+from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.parameters import Params
+
+# A kind's place is its number in a file, so a new kind goes at the end.
+KINDS: tuple[tuple[type[Draft], Callable[[Reader, Frame, Monitor], Array]], ...] = (
+    (BasisDraft, read_basis),
+    (LayersDraft, read_layers),
+    (TreeDraft, read_tree),
+    (BoostedDraft, read_boosted),
+    (BayesDraft, read_bayes),
+)
+KIND_ORDER = 2
+BATCH_VALUES = 60_000  # predictions searched together; more would not stay in the processor's cache
+
+Length = tuple[dict[str, float], int]  # a message's parts, and its precision
+
+
+def _write_kind(writer: Writer, kind: type[Draft], frame: Frame) -> None:
+    writer.begin("structure")
+    writer.natural(next(place for place, (base, _) in enumerate(KINDS) if issubclass(kind, base)), KIND_ORDER)
+    frame.write(writer)
+
+
+def write_two_part(writer: Writer, sender: Sender, draft: Draft, hypothesis: Hypothesis) -> float:
+    """Returns the noise: σ in cells, or the gain."""
+    _write_kind(writer, type(draft), draft.frame)
+    hypothesis.write(writer)
+    return sender.alphabet.write_given(writer, sender.symbols, hypothesis.outputs)
+
+
+def read_two_part(reader: Reader, data: Dataset, alphabet: Alphabet, monitor: Monitor) -> Array:
+    """(rows,) symbols."""
+    _, read = KINDS[reader.natural(KIND_ORDER, len(KINDS) - 1)]
+    return alphabet.read_given(reader, read(reader, Frame.read(reader, data), monitor))
+
+
+def _parts(sender: Sender, draft: Draft, hypothesis: Hypothesis) -> dict[str, float]:
+    writer = sender.counter()
+    write_two_part(writer, sender, draft, hypothesis)
+    return writer.parts
+
+
+def _measure(sender: Sender, draft: Draft, monitor: Monitor, hypothesis: Hypothesis) -> tuple[float, float]:
+    monitor.check()
+    bits = model_and_data(_parts(sender, draft, hypothesis))
+    return bits["model"], bits["data"]
+
+
+def best_precision(sender: Sender, draft: Draft, monitor: Monitor) -> int:
+    return draft.best_precision(partial(_measure, sender, draft, monitor), monitor)
+
+
+def two_part_lengths(
+    drafter: Drafter, grid: Sequence[Params], fits: Sequence[Fitted], monitor: Monitor
+) -> list[Length | InputError]:
+    """The shortest message for each fit, or why it has none."""
+    sender, found = drafter.sender, dict[int, Length | InputError]()
+    nests: dict[tuple[Frame, Terms | None], dict[int, Terms | None]] = {}
+    for place, (fit, params) in enumerate(zip(fits, grid, strict=True)):
+        try:
+            terms = drafter.terms(fit, params)
+            nests.setdefault((drafter.frame(fit), terms and terms.nest), {})[place] = terms
+        except InputError as error:
+            found[place] = error
+    for (frame, _), members in nests.items():
+        monitor.advance(len(found) / len(fits))
+        if nested := {place: terms for place, terms in members.items() if terms}:
+            drafter.basis(frame, max(nested.values(), key=lambda terms: terms.count))
+        if nested and not sender.data.classes:
+            places, size = list(nested), BATCH_VALUES // sender.data.rows + 1
+            for batch in (places[start : start + size] for start in range(0, len(places), size)):
+                monitor.advance(len(found) / len(fits))
+                lengths = _regression_lengths(
+                    drafter, frame, [nested[at] for at in batch], [fits[at] for at in batch]
+                )
+                found.update(zip(batch, lengths, strict=True))
+            continue
+        for place in members:
+            monitor.advance(len(found) / len(fits))
+            try:
+                draft = drafter.draft(fits[place], grid[place])
+            except InputError as error:
+                found[place] = error
+                continue
+            precision = best_precision(sender, draft, monitor)
+            found[place] = _parts(sender, draft, draft.at(precision, monitor)), precision
+    return [found[place] for place in range(len(fits))]
+
+
+def _regression_lengths(
+    drafter: Drafter, frame: Frame, terms: list[Terms], fits: list[Fitted]
+) -> list[Length]:
+    """What a RegressionDraft for each would count, for a batch of one nest."""
+    sender, structures = drafter.sender, {}
+    basis = drafter.basis(frame, max(terms, key=lambda item: item.count))
+    search = search_steps(basis, terms, drafter.predictions(fits), sender.symbols)
+    for item in set(terms):
+        writer = sender.counter()
+        _write_kind(writer, BasisDraft, frame)
+        write_structure(writer, item, frame, NO_CLASSES)
+        structures[item] = writer.parts | {"noise level": math.log2(level_choices(sender.data.rows))}
+    return [
+        (structures[item] | {"weights": weights, "residuals": residuals}, precision)
+        for item, weights, residuals, precision in zip(
+            terms,
+            search.weight_bits.tolist(),
+            search.residual_bits.tolist(),
+            search.best.tolist(),
+            strict=True,
+        )
+    ]

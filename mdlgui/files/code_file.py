@@ -1,0 +1,113 @@
+"""The `.mdlcode` file: a 16-byte header, then a message as the range coder wrote it (docs/codes.md)."""
+
+import lzma
+import struct
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from mdlgui.engine.coding.messages import Decoded, Encoded, decode, encode
+from mdlgui.engine.coding.preamble import inputs_table
+from mdlgui.engine.errors import InputError
+from mdlgui.engine.monitor import SILENT, Monitor
+from mdlgui.engine.results import Results
+from mdlgui.engine.table import Table
+from mdlgui.files.atomic import atomic_write, check_writable
+
+SUFFIX = ".mdlcode"
+MAGIC = b"\x89MC"
+VERSION = 1
+MOST_BYTES = 1 << 30
+_FRONT = struct.Struct("<3sBI")  # magic, version, checksum of all that follows
+_CHECKSUMS = struct.Struct("<II")  # of the inputs and of the targets
+_CHUNK = 1 << 17
+
+
+def file_bytes(encoded: Encoded) -> bytes:
+    body = _CHECKSUMS.pack(encoded.inputs_checksum, encoded.targets_checksum) + encoded.stream
+    return _FRONT.pack(MAGIC, VERSION, zlib.crc32(body)) + body
+
+
+def read_code(path: Path) -> bytes:
+    """The content of a file that is a whole code in a format this release knows."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(len(MAGIC))
+            content += file.read(MOST_BYTES) if content == MAGIC else b""
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    _body(content, str(path))
+    return content
+
+
+def _body(content: bytes, name: str) -> bytes:
+    if not content.startswith(MAGIC):
+        raise InputError(f"{name} is not a code. Give the {SUFFIX} file first, then the data.")
+    version = content[len(MAGIC) : len(MAGIC) + 1]
+    if version > bytes([VERSION]):
+        raise InputError(
+            f"{name} has format version {version[0]}, and this release reads up to {VERSION}. "
+            "Decode it with a newer MDL Lab."
+        )
+    body = content[_FRONT.size :]
+    whole = len(body) > _CHECKSUMS.size and len(body) % 4 == 0
+    if not (whole and content.startswith(_FRONT.pack(MAGIC, VERSION, zlib.crc32(body)))):
+        raise InputError(f"{name} is damaged or cut short. Copy it again, or encode the data again.")
+    return body
+
+
+def decode_bytes(content: bytes, table: Table, monitor: Monitor = SILENT) -> Decoded:
+    body = _body(content, "The file")
+    inputs_checksum, targets_checksum = _CHECKSUMS.unpack_from(body)
+    return decode(body[_CHECKSUMS.size :], inputs_checksum, targets_checksum, table, monitor)
+
+
+def save_code(path: Path, content: bytes) -> None:
+    with atomic_write(path) as file:
+        file.write(content)
+
+
+def rival_bytes(targets: Decoded, monitor: Monitor = SILENT) -> dict[str, int]:
+    """What 'gzip' and 'xz' make of a byte per row for up to 255 classes, or else of a line per row."""
+    if 0 < len(targets.classes) < 256:
+        plain = np.nan_to_num(targets.values, nan=255).astype(np.uint8).tobytes()
+    else:
+        plain = "\n".join(targets.texts()).encode(errors="surrogatepass")
+    sizes = {}
+    for name, packer in (("gzip", zlib.compressobj(9, wbits=31)), ("xz", lzma.LZMACompressor())):
+        size = 0
+        for start in range(0, len(plain), _CHUNK):
+            monitor.check()
+            size += len(packer.compress(plain[start : start + _CHUNK]))
+        sizes[name] = size + len(packer.flush())
+    return sizes
+
+
+@dataclass(frozen=True, eq=False)
+class CodeReport:
+    """Of a file that has been decoded again. `encoded.total` is the predicted length in bits."""
+
+    encoded: Encoded
+    file_bytes: int
+    gzip_bytes: int
+    xz_bytes: int
+
+
+def write_code(
+    path: Path,
+    results: Results,
+    index: int,
+    code: str = "two-part",
+    precision: int | None = None,
+    monitor: Monitor = SILENT,
+) -> CodeReport:
+    """Encode a candidate, decode the bytes again from the inputs alone, and save them if all is well."""
+    check_writable(path)
+    encoded = encode(results, index, code, precision, monitor.part(0, 0.5, "encoding"))
+    content = file_bytes(encoded)
+    decoded = decode_bytes(content, inputs_table(results.data), monitor.part(0.5, 1, "decoding it again"))
+    rivals = rival_bytes(decoded, monitor)
+    save_code(path, content)
+    return CodeReport(encoded, len(content), rivals["gzip"], rivals["xz"])
