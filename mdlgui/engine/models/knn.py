@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.models.family import Cost, Failure, Family, Shape, Training
+from mdlgui.engine.models.neighbours.search import suits_k_d_tree
 from mdlgui.engine.models.neighbours.voting import Neighbours, outputs_together
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.parameters import Parameter, Params
@@ -74,4 +75,6 @@ class NearestNeighbours(Family):
 
 
 def _seconds_per_query(shape: Shape) -> float:
+    if suits_k_d_tree(shape.rows, shape.inputs):
+        return 3e-6 * 1.5**shape.inputs
     return shape.rows * (1e-9 + shape.inputs * (1.5e-11 if shape.images else 4e-11))

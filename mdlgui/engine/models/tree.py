@@ -11,6 +11,7 @@ from mdlgui.engine.arrays import Array
 from mdlgui.engine.models.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.models.trees import pruning
 from mdlgui.engine.models.trees.columns import TOO_LARGE, SortedColumns, fits_float32, sort_columns
+from mdlgui.engine.models.trees.drawn_ties import DrawnTies, refusal
 from mdlgui.engine.models.trees.growing import grow, growing_cost
 from mdlgui.engine.models.trees.impurity import Classes, Numbers
 from mdlgui.engine.models.trees.nodes import Nodes, Tree
@@ -93,20 +94,38 @@ class DecisionTree(Family):
             "choice",
             choices=("gini", "entropy"),
         ),
+        Parameter(
+            "ties",
+            "ties",
+            "Which input wins when several split equally well. first: the leftmost. scikit-learn: the one "
+            "that DecisionTreeClassifier draws when its random_state is this run's seed. That is slower, "
+            "and is for classes in small tables.",
+            "first",
+            "choice",
+            choices=("first", "scikit-learn"),
+        ),
     )
 
     def fit_path(self, training: Training, grid: Sequence[Params]) -> list[Tree | Failure]:
         if not fits_float32(training.x):
             return [Failure(TOO_LARGE)] * len(grid)
+        reason = refusal(training)
+        refused = [bool(reason) and params["ties"] == "scikit-learn" for params in grid]
+        trees = iter(
+            self._fit(training, [params for params, no in zip(grid, refused, strict=True) if not no])
+        )
+        return [Failure(reason) if no else next(trees) for no in refused]
+
+    def _fit(self, training: Training, grid: Sequence[Params]) -> list[Tree]:
         monitor = training.monitor
         inputs = sort_columns(training.x, monitor.part(0, 0.1))
         plan = _growths(grid, len(training.y), training.classes)
-        grown = {}
+        grown, drawn = {}, DrawnTies(training.x, training.seed)
         for done, (growth, depth) in enumerate(plan.items()):
             part = monitor.part(0.1, 1).part(done / len(plan), (done + 1) / len(plan))
-            grown[growth] = _grow(training, inputs, growth, depth, part)
+            grown[growth] = _grow(training, inputs, drawn, growth, depth, part)
         compared = len({params["prune"] for params in grid}) > 1
-        trees: list[Tree | Failure] = []
+        trees = []
         for params in grid:
             main, *inner = (grown[growth] for growth in _needs(params, len(training.y), training.classes))
             alpha = _cross_validated_alpha(main, inner, params, monitor) if inner else params["ccp_alpha"]
@@ -135,10 +154,14 @@ class DecisionTree(Family):
 
 @dataclass(frozen=True)
 class _Growth:
-    """All that makes one grown tree differ from another. It does not see part `held` of `parts`."""
+    """All that makes one grown tree differ from another. It does not see part `held` of `parts`.
+
+    scikit-learn's draws depend on the depth limit, so a tree that follows them serves `drawn_depth` alone.
+    """
 
     min_leaf: int
     entropy: bool
+    drawn_depth: float | None
     parts: int = 0
     held: int = 0
 
@@ -155,13 +178,18 @@ class _Grown:
         return pruning.p_values(self.nodes)
 
     def stops(self, params: Params) -> Array:
-        stops: Array = self.nodes.depth >= (math.inf if params["depth"] is None else params["depth"])
+        stops: Array = self.nodes.depth >= _depth(params)
         return stops if params["significance"] is None else stops | (self.p_values > params["significance"])
+
+
+def _depth(params: Params) -> float:
+    return math.inf if params["depth"] is None else float(params["depth"])
 
 
 def _needs(params: Params, rows: int, classes: int) -> list[_Growth]:
     """The candidate's own tree, then those of its inner cross-validation, if it has one."""
-    settings = params["min_leaf"], classes > 0 and params["impurity"] == "entropy"
+    drawn_depth = _depth(params) if params["ties"] == "scikit-learn" else None
+    settings = params["min_leaf"], classes > 0 and params["impurity"] == "entropy", drawn_depth
     if rows > 1 and params["prune"] == "reduced-error":
         return [_Growth(*settings, PRUNING_PARTS)]
     searches = rows > 1 and params["prune"] == "cost-complexity" and params["ccp_alpha"] is None
@@ -176,11 +204,13 @@ def _growths(grid: Sequence[Params], rows: int, classes: int) -> dict[_Growth, i
     depths: dict[_Growth, int] = {}
     for params in grid:
         for growth in _needs(params, rows, classes):
-            depths[growth] = max(depths.get(growth, 0), rows if params["depth"] is None else params["depth"])
+            depths[growth] = max(depths.get(growth, 0), int(min(_depth(params), rows)))
     return depths
 
 
-def _grow(training: Training, inputs: SortedColumns, growth: _Growth, depth: int, monitor: Monitor) -> _Grown:
+def _grow(
+    training: Training, inputs: SortedColumns, drawn: DrawnTies, growth: _Growth, depth: int, monitor: Monitor
+) -> _Grown:
     y = training.y
     held = np.zeros(len(y), bool)
     if growth.parts:
@@ -188,7 +218,11 @@ def _grow(training: Training, inputs: SortedColumns, growth: _Growth, depth: int
         shuffled = np.random.RandomState(training.seed).permutation(len(y))
         held[shuffled[y[shuffled].argsort(kind="stable")][growth.held :: growth.parts]] = True
     targets = Classes(y, training.classes, growth.entropy) if training.classes else Numbers(y)
-    nodes = grow(inputs, targets, depth, growth.min_leaf, monitor, np.flatnonzero(~held))
+    rows = np.flatnonzero(~held)
+    if growth.drawn_depth is not None and isinstance(targets, Classes):
+        nodes = drawn.grow(targets, depth, growth.min_leaf, monitor, rows)
+    else:
+        nodes = grow(inputs, targets, depth, growth.min_leaf, monitor, rows)
     return _Grown(nodes, pruning.held_out_losses(nodes, training.x[held], y[held]))
 
 

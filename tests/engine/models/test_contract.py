@@ -34,6 +34,7 @@ every_family = pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES
 SMALL = {"epochs": "12,5", "rounds": "8,3", "hidden": "8,6x4", "degree": "2,1", "bases": "5,3"}
 # Iterative solvers start from the path's previous answer, and agree only as far as they converge.
 TOLERANCE = 2e-3
+REFUSED = [("regression", {"ties": "scikit-learn"})]
 
 
 def make_data(task, rows=48, seed=0):
@@ -74,11 +75,11 @@ def other_values(parameter):
     return values if parameter.choices else values[len(values) // 2 :][:1]
 
 
-def varied_grid(family):
+def varied_grid(family, task):
     """The base candidate, then each parameter changed in turn."""
     base = base_params(family)
     changes = [{p.name: v} for p in family.parameters for v in other_values(p) if v != base[p.name]]
-    return [base, *(base | change for change in changes)]
+    return [base, *(base | change for change in changes if (task, change) not in REFUSED)]
 
 
 def path_outputs(family, grid, data, queries, **options):
@@ -112,7 +113,7 @@ def test_declarations_are_complete_and_their_suggestions_parse(family):
 
 @every_case
 def test_outputs_have_the_promised_shape_and_agree_with_each_models_own(family, task):
-    data, queries, grid = make_data(task), make_data(task, 9, seed=1).x, varied_grid(family)
+    data, queries, grid = make_data(task), make_data(task, 9, seed=1).x, varied_grid(family, task)
     outputs = path_outputs(family, grid, data, queries)
     assert outputs.shape == (len(grid), 9, *([3] if data.classes else []))
     assert np.isfinite(outputs).all()
@@ -126,7 +127,7 @@ def test_outputs_have_the_promised_shape_and_agree_with_each_models_own(family, 
 
 @every_case
 def test_a_seed_gives_the_same_models_whatever_is_watched_or_shown(family, task):
-    data, other, grid = make_data(task), make_data(task, 9, seed=1), varied_grid(family)
+    data, other, grid = make_data(task), make_data(task, 9, seed=1), varied_grid(family, task)
     shown = []
     first = path_outputs(family, grid, data, other.x, seed=3)
     second = path_outputs(family, grid, data, other.x, seed=3, watch=other, show=lambda *s: shown.append(s))
@@ -137,17 +138,17 @@ def test_a_seed_gives_the_same_models_whatever_is_watched_or_shown(family, task)
 
 @every_case
 def test_inputs_are_not_modified(family, task):
-    data, grid = make_data(task), varied_grid(family)
+    data, grid = make_data(task), varied_grid(family, task)
     x = (data.x - data.x.mean(axis=0)) / data.x.std(axis=0)
     x.flags.writeable = data.y.flags.writeable = False  # so that any write raises
     training = Training(x, data.y, len(data.classes), watch=(x, data.y))
     family.outputs(family.fit_path(training, grid), x, SILENT)
-    assert grid == varied_grid(family)
+    assert grid == varied_grid(family, task)
 
 
 @every_case
 def test_a_path_equals_separate_fits(family, task):
-    data, queries, grid = make_data(task), make_data(task, 20, seed=1).x, varied_grid(family)
+    data, queries, grid = make_data(task), make_data(task, 20, seed=1).x, varied_grid(family, task)
     for params, together in zip(grid, path_outputs(family, grid, data, queries), strict=True):
         alone = path_outputs(family, [params], data, queries)[0]
         np.testing.assert_allclose(together, alone, rtol=TOLERANCE, atol=TOLERANCE, err_msg=str(params))
@@ -172,7 +173,7 @@ def test_a_shortcut_equals_the_plain_route(family, task):
     ]
     for data, cv, scale, score in situations:
         plan = plan_splits(Experiment(cv=cv), Rows(data.y, data.classes))
-        for params in varied_grid(family):  # one at a time, as some parameters rule a shortcut out
+        for params in varied_grid(family, task):  # one at a time, as some parameters rule a shortcut out
             job = Job(family, [params], data, plan, score_for(score, task), scale, keep_outputs=True)
             if (shortcut := family.shortcut(job)) is None:
                 continue
@@ -202,7 +203,7 @@ class StopAfter:
 
 @every_case
 def test_fitting_reports_progress_and_can_be_cancelled_at_any_point(family, task):
-    data, grid = make_data(task), varied_grid(family)
+    data, grid = make_data(task), varied_grid(family, task)
     x = (data.x - data.x.mean(axis=0)) / data.x.std(axis=0)
     training = Training(x, data.y, len(data.classes))
     whole, fractions = StopAfter(math.inf), []
@@ -217,9 +218,11 @@ def test_fitting_reports_progress_and_can_be_cancelled_at_any_point(family, task
 @pytest.mark.parametrize("absent", [0, 1, 2])
 @pytest.mark.parametrize("name", [name for name, f in FAMILIES.items() if "classification" in f.tasks])
 def test_an_absent_class_is_never_predicted(name, absent):
-    family, data = FAMILIES[name], make_data("classification")
+    family, data, task = FAMILIES[name], make_data("classification"), "classification"
     queries = np.vstack([data.x, 30 * data.x, -30 * data.x])
-    outputs = path_outputs(family, varied_grid(family), data.take(np.flatnonzero(data.y != absent)), queries)
+    outputs = path_outputs(
+        family, varied_grid(family, task), data.take(np.flatnonzero(data.y != absent)), queries
+    )
     assert not np.isnan(outputs).any()
     assert (outputs.argmax(axis=2) != absent).all()
 
@@ -228,14 +231,17 @@ def test_an_absent_class_is_never_predicted(name, absent):
 def test_training_rows_with_a_single_target_value_give_that_value(family, task):
     data = replace(make_data(task), y=np.full(48, 1 if task == "classification" else 1.0))
     outputs = path_outputs(family, [base_params(family)], data, data.x)[0]
-    np.testing.assert_allclose(outputs.argmax(axis=1) if data.classes else outputs, 1, atol=0.05)
+    if data.classes:
+        assert (outputs.argmax(axis=1) == 1).all()
+    else:  # a few epochs leave some of the random start
+        np.testing.assert_allclose(outputs, 1, atol=0.6 if family.iterative else 1e-9)
 
 
 @every_case
 def test_one_or_two_training_rows_give_a_model_or_a_reason(family, task):
     data = make_data(task)
     for rows in ([0], [data.y.argmin(), data.y.argmax()]):
-        for fit in fit_grid(family, varied_grid(family), data.take(np.array(rows)), "standard"):
+        for fit in fit_grid(family, varied_grid(family, task), data.take(np.array(rows)), "standard"):
             if isinstance(fit, Failure):
                 assert fit.reason.endswith(".")
             else:
@@ -246,7 +252,7 @@ def test_one_or_two_training_rows_give_a_model_or_a_reason(family, task):
 def test_constant_and_duplicate_columns_do_no_harm(family, task):
     data = make_data(task)
     data = with_column(with_column(data, np.full(data.rows, 0.1)), data.x[:, 0])
-    assert np.isfinite(path_outputs(family, varied_grid(family), data, data.x)).all()
+    assert np.isfinite(path_outputs(family, varied_grid(family, task), data, data.x)).all()
     assert_learned(family, data)
 
 
@@ -254,7 +260,7 @@ def test_constant_and_duplicate_columns_do_no_harm(family, task):
 def test_categories_and_gaps_are_handled(family, task):
     data = with_category_and_gaps(make_data(task))
     queries = np.array([[np.nan] * 4, [0, 100, -3, -1], [0, 100, -3, 3]])  # unlisted and unseen levels too
-    assert np.isfinite(path_outputs(family, varied_grid(family), data, queries)).all()
+    assert np.isfinite(path_outputs(family, varied_grid(family, task), data, queries)).all()
     assert_learned(family, data)
 
 
@@ -291,7 +297,7 @@ def rebuilt(value):
 @every_case
 def test_models_hold_only_storable_values(family, task):
     data = with_category_and_gaps(make_data(task))
-    for fit in fit_grid(family, varied_grid(family), data, "standard", watch=data):
+    for fit in fit_grid(family, varied_grid(family, task), data, "standard", watch=data):
         outputs = [outputs_of(family, each, data.x, len(data.classes)) for each in (fit, rebuilt(fit))]
         np.testing.assert_allclose(*outputs, rtol=1e-6, atol=1e-6)
 
@@ -310,7 +316,7 @@ def test_a_whole_run_scores_every_candidate(family, task):
 
 @every_case
 def test_the_forecast_grows_with_the_data(family, task):
-    classes, grid = 3 * (task == "classification"), varied_grid(family)
+    classes, grid = 3 * (task == "classification"), varied_grid(family, task)
     small, large = (family.cost(Shape(rows, 3, classes), grid, 5) for rows in (50, 500_000))
     assert 0 < small.seconds < large.seconds < math.inf
     assert 0 < small.peak_bytes < large.peak_bytes < math.inf

@@ -1,6 +1,7 @@
-"""The exact nearest rows. A matrix product draws up a shortlist, and plain differences put it in order."""
+"""The exact nearest rows. A quick, rough search draws up a shortlist, and plain differences order it."""
 
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from mdlgui.engine.monitor import Monitor
 FEW_COLUMNS = 15  # up to here scikit-learn searches a k-d tree
 TILE_VALUES = 1_000_000  # distances held at a time
 MEASURED_VALUES = 100_000  # differences held at a time
+MOST_PAIRS = 400_000  # in one shortlist; ties can make it far longer than queries × k
 
 
 class Nearest(NamedTuple):
@@ -36,6 +38,11 @@ def squared_distances(a: Array, b: Array) -> Array:
     return total
 
 
+def suits_k_d_tree(rows: int, columns: int) -> bool:
+    """A k-d tree beats comparing every pair only when the rows fill their space."""
+    return rows > max(4000, 40 << min(columns, 30))
+
+
 class Search:
     """Among the (rows, columns) `x`, whose targets are `y`. `step` is the most queries to ask at once."""
 
@@ -43,19 +50,26 @@ class Search:
         self.x, self.y, self.k = x, y, k
         self.norms = np.einsum("rc,rc->r", x, x)
         self.groups = min(max(8 * k, 128), len(x))
-        self.step = max(1, min(1024, TILE_VALUES // self.groups))
+        self.step = max(1, min(1024, MOST_PAIRS // (8 * k)))
 
     def nearest(self, queries: Array, monitor: Monitor, own: Array | None = None) -> Nearest:
         """`own` is (queries,): the row that each query is, and which is therefore not its neighbour."""
-        query, row = self._shortlist(queries, self.k + (own is not None), monitor)
+        shortlist = self._by_k_d_tree if suits_k_d_tree(*self.x.shape) else self._by_product
+        if (pairs := shortlist(queries, self.k + (own is not None), monitor)) is None:
+            halves = np.array_split(np.arange(len(queries)), 2)
+            found = [
+                self.nearest(queries[h], monitor.quiet(), None if own is None else own[h]) for h in halves
+            ]
+            return Nearest(*map(np.concatenate, zip(*found, strict=True)))
+        query, row = pairs
         if own is not None:
             query, row = query[row != own[query]], row[row != own[query]]
         squared = np.empty(len(row))
         step = max(1, MEASURED_VALUES // self.x.shape[1])
         for start in range(0, len(row), step):
             monitor.check()
-            pairs = slice(start, start + step)
-            squared[pairs] = squared_distances(queries.take(query[pairs], 0), self.x.take(row[pairs], 0))
+            some = slice(start, start + step)
+            squared[some] = squared_distances(queries.take(query[some], 0), self.x.take(row[some], 0))
         order = np.lexsort((squared, query.astype(np.uint16)))
         query, row, squared = query[order], row[order], squared[order]
 
@@ -66,8 +80,26 @@ class Search:
         first = query.searchsorted(np.arange(len(queries)))[:, None] + np.arange(self.k)
         return Nearest(row[first], squared[first], tied[first] & mixed[tie[first]])
 
-    def _shortlist(self, queries: Array, k: int, monitor: Monitor) -> tuple[Array, Array]:
-        """(query, row) pairs that include every row as near as a query's k-th; its rows are in order.
+    @cached_property
+    def _k_d_tree(self) -> Any:
+        from scipy.spatial import KDTree
+
+        return KDTree(self.x, 24, compact_nodes=False, balanced_tree=False)
+
+    def _by_k_d_tree(self, queries: Array, k: int, monitor: Monitor) -> tuple[Array, Array] | None:
+        """As `_by_product`, which it leaves the queries to whose ties run on past the rows that it finds."""
+        monitor.advance(0)
+        distance, row = self._k_d_tree.query(queries, k + 4)
+        clear = (distance[:, -1] > distance[:, k - 1] * (1 + 1e-9)) & (distance[:, -1] < np.inf)
+        query, row = np.flatnonzero(clear).repeat(k + 4), np.sort(row[clear], axis=1).ravel()
+        if clear.all():
+            return query, row
+        if (rest := self._by_product(queries[~clear], k, monitor)) is None:
+            return None
+        return np.append(query, np.flatnonzero(~clear)[rest[0]]), np.append(row, rest[1])
+
+    def _by_product(self, queries: Array, k: int, monitor: Monitor) -> tuple[Array, Array] | None:
+        """(query, row) pairs with every row as near as a query's k-th, its rows in order; None if too many.
 
         The rows are dealt into groups. The k-th smallest of the groups' minima is at least the k-th
         smallest distance, and rarely much more, and it takes one quick pass to find.
@@ -79,7 +111,7 @@ class Search:
         doubled = -2 * queries
         minima = np.full((len(queries), groups), np.inf, x.dtype)
         width = groups * max(1, min(TILE_VALUES, 2 * 10**9 // x.shape[1]) // minima.size)
-        found = []
+        found, pairs = [], 0
         for start in range(0, len(x), width):
             monitor.advance(start / len(x))
             tile = doubled @ x[start : start + width].T
@@ -89,6 +121,8 @@ class Search:
                 np.minimum(minima, dealt.min(axis=1), out=minima)
             bound = np.partition(minima, k - 1, axis=1)[:, k - 1] + slack
             places = np.flatnonzero(~(tile > bound[:, None]))
+            if (pairs := pairs + len(places)) > MOST_PAIRS and len(queries) > 1:
+                return None
             query, row = np.divmod(places, tile.shape[1])
             found.append((query, row + start, tile.take(places)))
         query, row, rough = map(np.concatenate, zip(*found, strict=True))

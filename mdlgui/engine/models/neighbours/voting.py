@@ -43,6 +43,14 @@ class Neighbours:
 
 def outputs_together(models: Sequence[Neighbours], queries: Array, monitor: Monitor) -> Array:
     """(models, queries[, classes]) for models that share their training rows."""
+    if queries.dtype != np.float32:  # in a table, equal rows are common, and they bring the longest ties
+        whole_rows = np.ascontiguousarray(queries).view(f"V{queries.itemsize * queries.shape[1]}").ravel()
+        _, first, copy_of = np.unique(whole_rows, return_index=True, return_inverse=True)
+        return _outputs(models, queries[first], monitor)[:, copy_of]
+    return _outputs(models, queries, monitor)
+
+
+def _outputs(models: Sequence[Neighbours], queries: Array, monitor: Monitor) -> Array:
     x, y, classes = models[0].x, models[0].y, models[0].classes
     ks = np.unique([model.k for model in models])
     search, referee = Search(x, y, int(ks[-1])), Referee(x)
