@@ -177,12 +177,18 @@ def true_errors(job: Job, fits: list[Fitted], monitor: Monitor) -> Array:
     return total
 
 
-def _nested(study: Study, monitor: Monitor) -> Nested:
-    """Repeat the whole selection inside each outer fold, and score its winner on rows it never saw."""
+def outer_plan(study: Study) -> Plan:
+    """The outer folds of nested cross-validation; stratified where every class is large enough."""
     experiment, data, folds = study.experiment, study.data, study.experiment.nested or 0
     counts = np.bincount(data.y) if data.classes else np.zeros(1)
     scheme = StratifiedKFold() if data.classes and counts[counts > 0].min() >= folds else KFold()
-    outer = Plan(scheme, folds, study.plan.rows, folds, experiment.seed, shuffle=experiment.shuffle)
+    return Plan(scheme, folds, study.plan.rows, folds, experiment.seed, shuffle=experiment.shuffle)
+
+
+def _nested(study: Study, monitor: Monitor) -> Nested:
+    """Repeat the whole selection inside each outer fold, and score its winner on rows it never saw."""
+    experiment, data, outer = study.experiment, study.data, outer_plan(study)
+    folds = outer.count
     inner = replace(experiment, nested=None, criteria=("cv",) if study.plan.count else experiment.criteria)
     tallies, winners = [], []
     for fold, split in enumerate(outer):
