@@ -1,8 +1,7 @@
 """The options that write a run to files. Adding one is a line in OUTPUTS."""
 
 import argparse
-import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,8 +9,9 @@ from mdlgui.engine.errors import InputError
 from mdlgui.engine.experiment import Experiment
 from mdlgui.engine.monitor import Monitor
 from mdlgui.files.atomic import check_writable
-from mdlgui.files.predictions import write_held_out
+from mdlgui.files.predictions import NOTHING_HELD_OUT, write_held_out
 from mdlgui.files.project import SUFFIX, Project, save_project
+from mdlgui.files.script import files_beside, write_script
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,13 @@ def _held_out(project: Project, path: Path, monitor: Monitor) -> None:
     write_held_out(*project.chosen(), path, monitor, "utf-8")
 
 
+def _script(project: Project, path: Path, monitor: Monitor) -> None:
+    write_script(*project.chosen(), path, monitor)
+
+
 OUTPUTS = (
     Output("--save", (SUFFIX,), "a project: the data, the settings and the results", save_project),
+    Output("--script", (".py",), "a scikit-learn script, with its data beside it", _script, files_beside),
     Output("--held-out", (".csv",), "the selected model's held-out predictions, with their folds", _held_out),
 )
 
@@ -45,29 +50,18 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
 def requested_outputs(arguments: argparse.Namespace, experiment: Experiment) -> list[tuple[Output, Path]]:
     """The outputs asked for, after refusing any that could not be written or would replace an input."""
     wanted = [(output, path) for output in OUTPUTS if (path := getattr(arguments, output.flag))]
-    inputs = [ref.source for ref in (experiment.data, experiment.test) if ref]
+    inputs = [arguments.data, *(ref.source for ref in (experiment.data, experiment.test) if ref)]
     for output, path in wanted:
         for target in (path, *output.beside(path)):
-            check_output(target, inputs)
+            check_writable(target, inputs)
         if path.suffix.lower() not in output.suffixes:
             raise InputError(
                 f"{output.flag} needs a name that ends in {' or '.join(output.suffixes)}, "
                 f"such as {path.stem}{output.suffixes[0]}."
             )
-        inputs += map(str, (path, *output.beside(path)))
+    if experiment.cv == "none" and getattr(arguments, "--held-out"):
+        raise InputError(NOTHING_HELD_OUT)
     return wanted
-
-
-def check_output(path: Path, inputs: Iterable[str]) -> None:
-    """Refuse a path that cannot be written, or that is one of the `inputs` under any name."""
-    check_writable(path)
-    for source in inputs:
-        if os.path.realpath(source) == os.path.realpath(path) or (
-            os.path.exists(source) and path.exists() and path.samefile(source)
-        ):
-            raise InputError(
-                f"Writing {path} would overwrite {source}, which is in use. Choose another name."
-            )
 
 
 def write_outputs(outputs: Sequence[tuple[Output, Path]], project: Project, monitor: Monitor) -> None:

@@ -4,11 +4,11 @@ import argparse
 import sys
 from pathlib import Path
 
-from mdlgui.cli.outputs import check_output
 from mdlgui.cli.progress import progress
 from mdlgui.cli.reading_options import add_reading_options, read_options
 from mdlgui.cli.starting import remark_if_outdated
 from mdlgui.engine.experiment import DataRef
+from mdlgui.files.atomic import check_writable
 from mdlgui.files.predictions import read_new_rows, write_predictions
 from mdlgui.files.project import load_project
 
@@ -23,10 +23,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    check_output(arguments.output, [str(arguments.project), arguments.data])
+    check_writable(arguments.output, [str(arguments.project), arguments.data])
     with progress() as monitor:
         project = load_project(arguments.project, monitor.part(0, 0.1))
-        check_output(arguments.output, [ref.source for ref, _ in project.tables])
+        check_writable(arguments.output, [ref.source for ref, _ in project.tables])
         results, index = project.chosen()
         ref = DataRef(arguments.data, read_options(arguments))
         table = read_new_rows(results, ref, monitor.part(0.1, 0.3))

@@ -8,12 +8,10 @@ from mdlgui.cli.outputs import add_output_options, requested_outputs, write_outp
 from mdlgui.cli.progress import progress
 from mdlgui.cli.starting import starting_project
 from mdlgui.cli.text_summary import text_summary
-from mdlgui.engine.errors import InputError
 from mdlgui.engine.evaluate import evaluate
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.study import prepare
 from mdlgui.engine.summary import summarise
-from mdlgui.files.predictions import NOTHING_HELD_OUT
 from mdlgui.files.project import Project
 from mdlgui.files.sources import load_tables
 
@@ -33,8 +31,6 @@ def run(arguments: argparse.Namespace) -> int:
     with progress() as monitor:
         project = starting_project(arguments, monitor.quiet())
         outputs = requested_outputs(arguments, project.experiment)
-        if project.experiment.cv == "none" and getattr(arguments, "--held-out"):
-            raise InputError(NOTHING_HELD_OUT)
         if project.results is None or project.results.stage != "done":
             project = _evaluated(project, monitor)
     results, _ = project.chosen()

@@ -4,7 +4,7 @@ import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -40,10 +40,14 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         draft.replace(target)
 
 
-def check_writable(path: Path) -> None:
-    """Refuse now what `atomic_write` would refuse after a long run."""
-    with _draft(path) as (draft, _):
+def check_writable(path: Path, inputs: Iterable[str] = ()) -> None:
+    """Refuse now what `atomic_write` would refuse after a long run, and any other name for an input."""
+    with _draft(path) as (draft, target):
         draft.touch(exist_ok=False)
+        for source in inputs:
+            linked = os.path.exists(source) and path.exists() and path.samefile(source)
+            if linked or Path(os.path.realpath(source)) == target:
+                raise InputError(f"Writing {path} would overwrite the input {source}. Choose another name.")
 
 
 @contextmanager

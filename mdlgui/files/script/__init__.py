@@ -1,0 +1,61 @@
+"""A scikit-learn script that repeats a run, with the run's rows in a clean file beside it."""
+
+from pathlib import Path
+
+import numpy as np
+
+from mdlgui.engine.monitor import SILENT, Monitor
+from mdlgui.engine.results import Results
+from mdlgui.files.atomic import atomic_write
+from mdlgui.files.script.data_files import files_beside, reading_source, write_data
+from mdlgui.files.script.grids import Grid
+from mdlgui.files.script.library import definitions_for, imports_for
+from mdlgui.files.script.pipelines import Setting
+from mdlgui.files.script.scoring import printing_source, scoring_source
+from mdlgui.files.script.source import comment
+from mdlgui.version import __version__
+
+__all__ = ["files_beside", "write_script"]
+
+SINGLE_PRECISION = (
+    "MDL Lab computes on images in single precision, so a few close cases may go the other way."
+)
+
+
+def write_script(results: Results, selected: int, path: Path, monitor: Monitor = SILENT) -> list[Path]:
+    """`selected` is the candidate to score on the test set. Returns the data files."""
+    source = _source(results, selected, path)
+    with atomic_write(path) as file:
+        file.write(source.encode())
+        return write_data(results.data, path, monitor)
+
+
+def _source(results: Results, selected: int, path: Path) -> str:
+    data, plan = results.data, results.study.plan
+    images = data.x.dtype == np.uint8
+    setting = Setting(
+        classes=len(data.classes),
+        inputs=len(data.inputs),
+        categories=any(item.levels for item in data.inputs),
+        gaps=not images and any(np.isnan(rows.x).any() for rows in (data, data.test) if rows),
+        scale=results.experiment.scale or "standard",
+        seed=results.experiment.seed,
+        rows=data.rows - plan.held_out,
+    )
+    grids = [Grid(results, entry, setting) for entry in range(len(results.sweeps))]
+    models = "\n\n".join(["candidates = {}", *(grid.source() for grid in grids)])
+    if images:
+        models = f"{comment(SINGLE_PRECISION)}\n{models}"
+    if any(grid.family == "network" for grid in grids):
+        models = f'simplefilter("ignore", ConvergenceWarning)  # the epochs are few on purpose\n{models}'
+    home = grids[results.candidates[selected].entry]
+    label = home.label(selected) if home.has(selected) else None
+    skips = not all(grid.has(index) for grid in grids for index in grid.members)
+    steps = [scoring_source(results), f"{models}\n\n{printing_source(results, skips, label)}"]
+    body = "\n\n\n".join([reading_source(data, path), *definitions_for("\n".join(steps)), *steps])
+    title = (
+        f'"""Model selection with scikit-learn 1.8 or later, as it was done in MDL Lab {__version__}.\n\n'
+        f"{plan.description}. {data.rows:,} rows.\n"
+        'The scores equal MDL Lab\'s, except where a comment says why they may not.\n"""'
+    )
+    return f"{title}\n\n{imports_for(body)}\n\n{body}\n"

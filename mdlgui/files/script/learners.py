@@ -1,0 +1,147 @@
+"""The classifiers, trees, networks and neighbours, in scikit-learn's terms."""
+
+from mdlgui.engine.models.logistic import is_exact, term_count
+from mdlgui.engine.models.networks.run import epochs_of
+from mdlgui.engine.models.networks.trainer import automatic_batch
+from mdlgui.files.script.pipelines import Choice, Pipeline, Translator, call
+
+EQUAL_SPLITS = (
+    "Where two splits are equally good scikit-learn picks one at random, so some scores can differ from "
+    "MDL Lab's, mostly those of deep trees."
+)
+STOCHASTIC = (
+    "Training is random, and differs in detail from MDL Lab's: expect similar scores, not equal ones."
+)
+UNTRAINED = "scikit-learn needs at least one epoch."
+
+
+def _least_squares(choice: Choice) -> Pipeline:
+    if choice.params["l2"]:
+        return Pipeline((f"RidgeClassifier(alpha={choice.text['l2']})",))
+    return Pipeline(
+        ("RidgeClassifier(alpha=1e-9)",), "A tiny alpha stands for 0, which fails on collinear inputs."
+    )
+
+
+def _logistic(choice: Choice) -> Pipeline:
+    params, text, setting = choice.params, choice.text, choice.setting
+    linear = text["degree"] == "1"
+    powers = () if linear else (f"PolynomialFeatures({text['degree']}, include_bias=False)",)
+    weights = (term_count(setting.inputs, params["degree"]) + 1) * (
+        setting.classes if setting.classes > 2 else 1
+    )
+    exact = is_exact(setting.rows, weights)
+    total = f"({text['l1']} + {text['l2']})" if params["l1"] and params["l2"] else ""
+    if params["l1"]:
+        share = f"l1_ratio={text['l1']} / {total}" if total else "l1_ratio=1"
+        options = [f"C=1 / {total or text['l1']}", share, 'solver="saga"', f"random_state={setting.seed}"]
+        options += ["tol=1e-8", "max_iter=20_000"] * exact
+        remark = "The saga solver stops near the minimum, so a score can differ slightly from MDL Lab's."
+    else:
+        options = [f"C=1 / {text['l2']}" if params["l2"] else "C=np.inf"]
+        options += ['solver="newton-cg"', "tol=1e-10", "max_iter=1000"] if exact else ["max_iter=1000"]
+        remark = (
+            ""
+            if params["l2"]
+            else "With no penalty, separable classes have no best fit: solvers then differ."
+        )
+    if not exact:
+        remark = "On this much data MDL Lab trains by mini-batches: expect similar scores, not equal ones."
+    return Pipeline((*powers, call("LogisticRegression", *options)), remark)
+
+
+def _perceptron(choice: Choice) -> Pipeline:
+    params, text, setting = choice.params, choice.text, choice.setting
+    if params["epochs"] == 0:
+        return Pipeline(remark=UNTRAINED)
+    options = [f"max_iter={text['epochs']}", "tol=None", f"eta0={text['rate']}"]
+    if len(used := [name for name in ("l1", "l2") if params[name]]) == 2:
+        total = f"({text['l1']} + {text['l2']})"
+        options += [
+            'penalty="elasticnet"',
+            f"alpha={total} / {setting.rows}",
+            f"l1_ratio={text['l1']} / {total}",
+        ]
+    elif used:
+        options += [f'penalty="{used[0]}"', f"alpha={text[used[0]]} / {setting.rows}"]
+    return Pipeline((call("Perceptron", *options, f"random_state={setting.seed}"),), STOCHASTIC)
+
+
+def _network(choice: Choice) -> Pipeline:
+    params, text, setting = choice.params, choice.text, choice.setting
+    if params["epochs"] == 0 or params["l1"]:
+        return Pipeline(remark="scikit-learn's networks have no L1 penalty." if params["l1"] else UNTRAINED)
+    batch = text["batch"] if params["batch"] else min(automatic_batch(setting.rows), setting.rows)
+    epochs = text["epochs"] if params["epochs"] else epochs_of(params, setting.rows)
+    patience = text["patience"] if params["patience"] else epochs
+    model = call(
+        f"MLP{choice.kind}",
+        f"hidden_layer_sizes={text['hidden']}",
+        f"alpha={text['l2']} * {batch} / {setting.rows}" if params["l2"] else "alpha=0",
+        f"batch_size={batch}",
+        f"learning_rate_init={text['rate'] if params['rate'] else 0.01 if setting.inputs <= 100 else 0.001}",
+        f"max_iter={epochs}",
+        f"n_iter_no_change={patience}",
+        *["early_stopping=True"] * bool(params["patience"]),
+        f"random_state={setting.seed}",
+    )
+    if not setting.classes:
+        model = call("TransformedTargetRegressor", model, "transformer=StandardScaler()")
+    return Pipeline((model,), STOCHASTIC)
+
+
+def _tree(choice: Choice) -> Pipeline:
+    params, text, setting = choice.params, choice.text, choice.setting
+    if params["depth"] == 0:
+        return Pipeline((f"Dummy{choice.kind}()",))
+    if params["significance"] is not None:
+        return Pipeline(remark="scikit-learn's trees have no test of significance.")
+    if params["prune"] in ("reduced-error", "mdl"):
+        return Pipeline(remark="scikit-learn prunes only by cost-complexity.")
+    model = call(
+        f"DecisionTree{choice.kind}",
+        *[f"criterion={text['impurity']}"] * bool(setting.classes),
+        f"max_depth={text['depth']}",
+        *[f"min_samples_leaf={text['min_leaf']}"] * (text["min_leaf"] != "1"),
+        *choice.given(ccp_alpha="ccp_alpha"),
+        f"random_state={setting.seed}",
+    )
+    if params["prune"] == "cost-complexity" and params["ccp_alpha"] is None:
+        alphas = f"np.geomspace(1, {0.1 / setting.rows:.1g}, 24){'' if setting.classes else ' * y.var()'}"
+        folds = f"cv=KFold(5, shuffle=True, random_state={setting.seed})"
+        search = call("GridSearchCV", model, f'{{"ccp_alpha": {alphas}}}', folds)
+        return Pipeline(
+            (search,), "The inner folds are not MDL Lab's: expect similar scores, not equal ones."
+        )
+    return Pipeline((model,), EQUAL_SPLITS)
+
+
+def _adaboost(choice: Choice) -> Pipeline:
+    tree, rounds = f"DecisionTreeClassifier(max_depth={choice.text['depth']})", choice.text["rounds"]
+    model = call("AdaBoostClassifier", tree, f"n_estimators={rounds}", f"random_state={choice.setting.seed}")
+    return Pipeline((model,), EQUAL_SPLITS)
+
+
+def _neighbours(choice: Choice) -> Pipeline:
+    model = call(f"KNeighbors{choice.kind}", choice.text["k"], f"weights={choice.text['weights']}")
+    return Pipeline(
+        (model,), "Among rows at the same distance, scikit-learn may ask others than MDL Lab does."
+    )
+
+
+def _naive_bayes(choice: Choice) -> Pipeline:
+    alpha = choice.text["laplace"] if choice.params["laplace"] else "1e-10"
+    gaussian = f"GaussianNB(var_smoothing={choice.text['var_smoothing']})"
+    return Pipeline((gaussian,), for_category=f"MultinomialNB(alpha={alpha})" * choice.setting.categories)
+
+
+LEARNERS: dict[str, Translator] = {
+    "least-squares": _least_squares,
+    "logistic": _logistic,
+    "perceptron": _perceptron,
+    "network": _network,
+    "tree": _tree,
+    "adaboost": _adaboost,
+    "knn": _neighbours,
+    "naive-bayes": _naive_bayes,
+}

@@ -1,0 +1,103 @@
+"""One candidate as a scikit-learn pipeline, in source form."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mdlgui.engine.parameters import Params
+from mdlgui.files.script.source import enclosed
+
+SCALERS = {
+    "none": (),
+    "standard": ("StandardScaler()",),
+    "minmax": ("MinMaxScaler()",),
+    "pixels": ("FunctionTransformer(lambda x: x / 255)",),
+}
+SAMPLED_RANKING = "MDL Lab estimates mutual information on a sample of the rows, so it may keep other inputs."
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What all the candidates of a run have in common. `rows` is the size of a training part."""
+
+    classes: int
+    inputs: int
+    categories: bool
+    gaps: bool
+    scale: str
+    seed: int
+    rows: int
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A candidate's parameters: by value, and in `text` as the loop variable or the literal to write."""
+
+    params: Params
+    text: dict[str, str]
+    setting: Setting
+
+    @property
+    def kind(self) -> str:
+        return "Classifier" if self.setting.classes else "Regressor"
+
+    def given(self, **keywords: str) -> list[str]:
+        """'keyword=value' for each named parameter that is neither 0 nor None."""
+        return [f"{keyword}={self.text[name]}" for keyword, name in keywords.items() if self.params[name]]
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """No `steps` means that scikit-learn has no such model.
+
+    `scaling` takes the place of the run's scaler, and `curves` then expand each number. `remark` says
+    why the scores may differ from ours. `for_category` is a model of one category, for naive Bayes.
+    """
+
+    steps: tuple[str, ...] = ()
+    remark: str = ""
+    scaling: tuple[str, ...] | None = None
+    curves: tuple[str, ...] = ()
+    for_category: str = ""
+
+
+Translator = Callable[[Choice], Pipeline]
+
+
+def call(name: str, *arguments: str) -> str:
+    return enclosed(f"{name}(", arguments, ")", 24)
+
+
+def chained(*steps: str) -> str:
+    return call("make_pipeline", *steps) if len(steps) > 1 else steps[0] if steps else '"passthrough"'
+
+
+def model_source(choice: Choice, pipeline: Pipeline) -> str:
+    """The whole model: imputing, scaling, one-hot encoding and the choice of inputs come first."""
+    setting = choice.setting
+    early, late = _selection(choice)
+    scaling = SCALERS[setting.scale] if pipeline.scaling is None else pipeline.scaling
+    numbers = (*["SimpleImputer(keep_empty_features=True)"] * setting.gaps, *scaling, *late, *pipeline.curves)
+    categories = (*['SimpleImputer(strategy="most_frequent")'] * setting.gaps, "one_hot()")
+    if not setting.categories:
+        return chained(*early, *numbers, *pipeline.steps)
+    if pipeline.for_category:
+        parts = chained(*numbers, *pipeline.steps), chained(*categories, pipeline.for_category)
+        return chained(*early, call("MixedNaiveBayes", *parts))
+    return chained(*early, call("by_kind", chained(*numbers), chained(*categories)), *pipeline.steps)
+
+
+def _selection(choice: Choice) -> tuple[list[str], list[str]]:
+    """The step that keeps the best inputs: either before the preparation, or after the scaling."""
+    setting, keep, rank = choice.setting, choice.text["keep"], choice.params["rank"]
+    if choice.params["keep"] is None or choice.params["keep"] >= setting.inputs:
+        return [], []
+    task, classes = "classif" if setting.classes else "regression", f"classes={bool(setting.classes)}"
+    if rank == "forward" or setting.categories:
+        ranking = {
+            "anova": f"by_significance, {classes}",
+            "mutual-information": f"by_information, estimate=mutual_info_{task}, seed={setting.seed}",
+            "forward": f"by_forward_selection, {classes}",
+        }[rank]
+        return [call("KeepBest", f"partial({ranking})", keep)], []
+    score = f"f_{task}" if rank == "anova" else f"partial(mutual_info_{task}, random_state={setting.seed})"
+    return [], [call("SelectKBest", score, f"k={keep}")]

@@ -1,0 +1,81 @@
+"""The regression families that are linear in their weights, in scikit-learn's terms."""
+
+from dataclasses import replace
+
+from mdlgui.engine.models.regression.penalty import Penalty
+from mdlgui.files.script.pipelines import Choice, Pipeline, Translator, call, chained
+
+TRUE_LEAST_SQUARES = "The tiny tol keeps LinearRegression from dropping small singular values."
+ANY_SCALE = "With no penalty the scale does not change the fit, and powers of [-1, 1] lose the fewest digits."
+DESCENT = "ElasticNet stops near the minimum that MDL Lab finds exactly, so the last digits may differ."
+POWER = "scikit-learn has no Lp penalty. This solver is approximate; for p < 1 it may find another minimum."
+ROUGHNESS = "scikit-learn has no smoothness penalty"
+
+
+def _linear(choice: Choice) -> Pipeline:
+    return _penalised(choice, Pipeline())
+
+
+def _polynomial(choice: Choice) -> Pipeline:
+    powers = Pipeline((f"PolynomialFeatures({choice.text['degree']})",))
+    if Penalty.of(choice.params).absent:
+        powers = replace(powers, scaling=("MinMaxScaler((-1, 1))",), remark=ANY_SCALE)
+    return _penalised(choice, powers)
+
+
+def _curves(function: str) -> Translator:
+    def translate(choice: Choice) -> Pipeline:
+        curves = call(
+            function, choice.text["bases"], *[choice.text["width"]] * (choice.text["width"] != "None")
+        )
+        return _penalised(choice, Pipeline(scaling=("MinMaxScaler()",), curves=(curves,)))
+
+    return translate
+
+
+def _penalised(choice: Choice, basis: Pipeline) -> Pipeline:
+    penalty, text = Penalty.of(choice.params), choice.text
+    if penalty.smoothness:
+        return _smooth(choice, basis, penalty)
+    steps, options = basis.steps, []
+    if not (penalty.first or penalty.absent):
+        # The intercept becomes the weight of a column of ones, which the powers already have.
+        steps, options = steps or ("FunctionTransformer(add_dummy_feature)",), ["fit_intercept=False"]
+    l1, l2 = _sum(choice, "l1", 1), _sum(choice, "l2", 2)
+    others = [f"{name}={total}" for name, total in (("l1", l1), ("l2", l2)) if total]
+    if penalty.lp:
+        last, remark = call("PowerPenalty", text["lp"], text["p"], *others, *options), POWER
+    elif penalty.l1:
+        last, remark = call("SummedLasso", *others, *options), DESCENT
+    elif penalty.l2:
+        last, remark = call("Ridge", f"alpha={l2}", 'solver="svd"', *options), ""
+    else:
+        last, remark = "LinearRegression(tol=1e-13)", TRUE_LEAST_SQUARES
+    return replace(basis, steps=(*steps, last), remark=f"{basis.remark} {remark}".strip())
+
+
+def _sum(choice: Choice, name: str, power: int) -> str:
+    """The Lp penalty adds to L1 when p is 1, and to L2 when p is 2."""
+    names = [name, "lp"] if choice.params["p"] == power else [name]
+    return " + ".join(choice.text[each] for each in names if choice.params[each])
+
+
+def _smooth(choice: Choice, basis: Pipeline, penalty: Penalty) -> Pipeline:
+    setting = choice.setting
+    if setting.inputs > 1 or setting.categories or not (penalty.quadratic and penalty.first):
+        return Pipeline(remark=f"{ROUGHNESS}.")
+    functions = (*(basis.scaling or ()), *basis.curves, *basis.steps) or ("FunctionTransformer()",)
+    ridge = [f"l2={_sum(choice, 'l2', 2)}"] if penalty.l2 else []
+    if basis.curves:  # a pipeline that ends in a FunctionTransformer does not count as fitted
+        functions += ("StandardScaler(with_std=False)",)
+    model = call("SmoothCurve", chained(*functions), choice.text["smoothness"], *ridge)
+    return Pipeline((model,), f"{ROUGHNESS}. The slopes are numerical here, so the last digits may differ.")
+
+
+REGRESSORS: dict[str, Translator] = {
+    "linear": _linear,
+    "polynomial": _polynomial,
+    "gaussian-basis": _curves("bumps"),
+    "sigmoid-basis": _curves("steps"),
+    "fourier-basis": _curves("waves"),
+}
