@@ -1,5 +1,6 @@
 """A table once the roles are settled: a matrix of inputs and a vector of targets."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -86,6 +87,10 @@ def recode(column: Column, levels: tuple[str, ...]) -> Array:
     """(rows,) float64 indices into `levels`, matched by name: -1 if unlisted, NaN if missing."""
     codes, names = labels_of(column)
     place = {level: index for index, level in enumerate(levels)}
+    if not column.coded:  # of the categories 01, 02 and x, these rows may hold only those read as numbers
+        for index, level in enumerate(levels):
+            with suppress(ValueError):
+                place.setdefault(number_text(float(level)), index)
     recoded: Array = np.array([*(place.get(name, -1) for name in names), np.nan], dtype=float)[codes]
     return recoded
 
