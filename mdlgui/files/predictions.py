@@ -23,15 +23,12 @@ NOTHING_HELD_OUT = "No row is held out without validation. Choose a scheme such 
 def read_new_rows(results: Results, ref: DataRef, monitor: Monitor = SILENT) -> Table:
     """Read a file so that its cells mean what they meant in the training data."""
     trained, given = results.experiment.data.reading, ref.reading
-    # A category such as 01, 02, x must stay one even if the new rows show only its numbers.
-    kinds = {item.name: "categorical" for item in results.data.inputs if item.levels}
     names = {item.name.casefold() for item in results.data.inputs}
-    kinds |= {name: kind for name, kind in trained.kinds if name.casefold() in names}
     reading = replace(
         given,
         missing_marks=given.missing_marks or trained.missing_marks,
         not_missing=given.not_missing or trained.not_missing,
-        kinds=(*kinds.items(), *given.kinds),
+        kinds=(*(pair for pair in trained.kinds if pair[0].casefold() in names), *given.kinds),
     )
     return load_table(replace(ref, reading=reading), monitor)
 
