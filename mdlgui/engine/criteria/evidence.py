@@ -7,14 +7,19 @@ import numpy as np
 
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.criteria.criterion import Assessment, Criterion, FittedGrid, Unavailable
+from mdlgui.engine.criteria.laplace import MAX_WEIGHTS, Laplace
 from mdlgui.engine.criteria.marginal import Marginal
 from mdlgui.engine.dataset import Dataset
 from mdlgui.engine.fitting import Fitted
+from mdlgui.engine.models.classifiers.model import LinearClassifier
+from mdlgui.engine.models.classifiers.scores import among_present
+from mdlgui.engine.models.logistic import Logistic
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.regression.penalty import Penalty
 from mdlgui.engine.models.regression.problem import reduce_rows
 from mdlgui.engine.monitor import SILENT, Monitor
 
+CHEAP_WORK = 2e10  # about a second of Newton steps
 NOT_GAUSSIAN = Unavailable(
     "The evidence is worked out for a Gaussian prior on the weights, so only with an L2 penalty or none."
 )
@@ -33,7 +38,8 @@ class Evidence(Criterion):
     formula = (
         "ln ∫ p(t | w) p(w) dw, for the prior w ~ N(0, I/α) and the noise precision β: the fit of the "
         "likeliest weights plus the Occam factor. Unless you fix them, α and β are those of greatest "
-        "evidence, with α/β = λ under an L2 penalty. Higher is better."
+        "evidence, with α/β = λ under an L2 penalty. Logistic regression has no β, and uses "
+        "Laplace's approximation. Higher is better."
     )
     higher_is_better = True
     json_keys = {
@@ -47,8 +53,21 @@ class Evidence(Criterion):
     def assess(self, fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unavailable]:
         if isinstance(fitted.fits[0].model, BasisModel):
             return _closed_form(fitted, monitor)
+        if isinstance(fitted.family, Logistic):
+            return _approximated(fitted, monitor)
         reason = "The evidence is worked out only for basis regression and logistic regression."
         return [Unavailable(reason)] * len(fitted.fits)
+
+    def cheap(self, fitted: FittedGrid) -> bool:
+        if not isinstance(fitted.family, Logistic):
+            return True
+        sizes = [len(cast(LinearClassifier, fit.model).flat_weights()) for fit in fitted.fits]
+        steps = [6 if params["l2"] or fitted.experiment.prior else 120 for params in fitted.grid]
+        rows = fitted.data.rows
+        return (
+            sum(n * (rows + size) * (size**2 + 2000) for n, size in zip(steps, sizes, strict=True))
+            < CHEAP_WORK
+        )
 
 
 def _closed_form(fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unavailable]:
@@ -73,6 +92,33 @@ def _closed_form(fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unav
             found = [EXACT if exact and unset else item for item, unset in zip(found, free, strict=True)]
         for at, answer in zip(places, found, strict=True):
             answers[at] = answer
+    return answers
+
+
+def _approximated(fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unavailable]:
+    answers: list[Assessment | Unavailable] = [NOT_GAUSSIAN] * len(fitted.fits)
+    designs: dict[Hashable, list[int]] = {}
+    for at, (params, fit) in enumerate(zip(fitted.grid, fitted.fits, strict=True)):
+        if len(cast(LinearClassifier, fit.model).flat_weights()) > MAX_WEIGHTS:
+            answers[at] = Unavailable(f"Laplace's approximation is limited to {MAX_WEIGHTS:,} weights.")
+        elif not params["l1"]:
+            designs.setdefault((fit.preprocessor.source.tobytes(), params["degree"]), []).append(at)
+    for done, places in enumerate(designs.values()):
+        monitor.advance(done / len(designs))
+        fit, prior = fitted.fits[places[0]], fitted.experiment.prior
+        model = cast(LinearClassifier, fit.model)
+        terms, y = among_present(
+            model.terms(fit.preprocessor.transform(fitted.data.x)), fitted.data.y, model.present
+        )
+        laplace = Laplace(np.vstack([np.ones(len(y)), terms.T]), y, len(model.intercepts), monitor)
+        strengths = np.array([fitted.grid[at]["l2"] for at in places])
+        wanted = _nearest(strengths, prior[0]) if prior else np.ones(len(places), dtype=bool)
+        for index in np.argsort(-strengths):
+            alpha = prior[0] if prior else float(strengths[index])
+            with np.errstate(all="ignore"):
+                answers[places[index]] = (
+                    (laplace.at(alpha) if alpha else laplace.best()) if wanted[index] else OTHER_RATIO
+                )
     return answers
 
 

@@ -6,8 +6,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from scipy.optimize import minimize, minimize_scalar
+from scipy.special import log_softmax
 from scipy.stats import multivariate_normal
-from sklearn.linear_model import BayesianRidge
+from sklearn.linear_model import BayesianRidge, LogisticRegression
 
 import mdlgui
 from mdlgui.engine.criteria.evidence import model_probabilities, predictive_band
@@ -136,3 +137,47 @@ def test_more_weights_than_rows():
     spread = np.linalg.inv(2 * np.eye(21) + 5 * design.T @ design)
     expected = 5 * fresh @ spread @ design.T @ T[:8], np.sqrt(1 / 5 + np.diag(fresh @ spread @ fresh.T))
     close(band(selection, new), expected)
+
+
+LABELS = (T + RANDOM.normal(size=25) > 0).astype(int)
+
+
+def test_laplace_is_near_the_integral():
+    x = (X - X.mean()) / X.std()
+    (found,) = candidates(x, LABELS, {"logistic": {"l2": 0.5}})
+    w = np.stack(np.meshgrid(*[np.arange(-8, 8, 0.05)] * 2), axis=-1).reshape(-1, 2)
+    likelihood = np.exp(-np.logaddexp(0, (w @ np.vander(x, 2).T) * (1 - 2 * LABELS)).sum(axis=1))
+    close(
+        found["log_evidence"],
+        np.log(likelihood @ multivariate_normal(cov=2 * np.eye(2)).pdf(w) * 0.05**2),
+        atol=0.1,
+    )
+
+
+@pytest.mark.parametrize("labels", [LABELS, LABELS + (X > 0.7) * 2 * (1 - LABELS)])
+def test_laplace_against_scikit_learns_peak_and_a_numerical_hessian(labels):
+    design = np.vander(X, 3)
+    peak = (
+        LogisticRegression(C=1 / 0.3, fit_intercept=False, solver="newton-cg", tol=1e-12)
+        .fit(design, labels)
+        .coef_
+    )
+
+    def cost(w):
+        scores = design @ w.reshape(peak.shape).T
+        scores = scores if len(peak) > 1 else np.hstack([0 * scores, scores])
+        return 0.3 / 2 * w @ w - log_softmax(scores, axis=1)[np.arange(25), labels].sum()
+
+    w, steps = peak.ravel(), 1e-3 * np.eye(peak.size)
+    hessian = [
+        [cost(w + a + b) - cost(w + a - b) - cost(w - a + b) + cost(w - a - b) for a in steps] for b in steps
+    ]
+    expected = -cost(w) - np.linalg.slogdet(np.array(hessian) / 4e-6 / 0.3)[1] / 2
+    (found,) = candidates(X, labels, {"logistic": {"degree": 2}}, prior=(0.3, 1))
+    close(found["log_evidence"], expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("labels", [(T > 0).astype(int), (X > 0.5).astype(int)])
+def test_laplace_re_estimates_alpha_even_for_separable_classes(labels):
+    free, *fixed = candidates(X, labels, {"logistic": {"l2": "0,1e-4..10:100"}}, scale="standard")
+    close(free["log_evidence"], max(candidate["log_evidence"] for candidate in fixed), atol=2e-3)

@@ -9,10 +9,11 @@ import numpy as np
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.models.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.models.regression.basis import Basis
+from mdlgui.engine.models.regression.cost import forecast
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.regression.penalty import PENALTIES, Penalty
-from mdlgui.engine.models.regression.problem import reduce_rows, squared_errors
-from mdlgui.engine.models.regression.sweep import MAX_TERMS, Sweep, sweeps_of
+from mdlgui.engine.models.regression.problem import squared_errors
+from mdlgui.engine.models.regression.sweep import Sweep, sweeps_of
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.parameters import Params
 
@@ -48,8 +49,7 @@ class BasisFamily(Family):
         found: dict[int, BasisModel | Failure] = {at: Failure(text) for at, text in failures.items()}
         for done, sweep in enumerate(sweeps):
             monitor.advance(done / len(sweeps))
-            factor = reduce_rows(sweep.basis.design, x, y, sweep.basis.size, monitor)
-            found.update(zip(sweep.places, _models(sweep, factor, monitor), strict=True))
+            found.update(zip(sweep.places, _models(sweep, x, y, monitor), strict=True))
         return [found[place] for place in range(len(grid))]
 
     def outputs(self, models: Sequence[BasisModel], x: Array, monitor: Monitor) -> Array:
@@ -75,34 +75,25 @@ class BasisFamily(Family):
         return shortcut_for(self, job)
 
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
-        size = min(max(basis.size for basis in self.bases(np.zeros((1, shape.inputs)), grid)), MAX_TERMS)
-        return Cost((splits + 1) * (5e-4 + 2e-10 * shape.rows * size**2), 32 * shape.rows * shape.inputs)
+        return forecast(set(self.bases(np.zeros((1, shape.inputs)), grid)), grid, shape, splits)
 
 
-def _models(sweep: Sweep, factor: Array, monitor: Monitor) -> list[BasisModel | Failure]:
+def _models(sweep: Sweep, x: Array, y: Array, monitor: Monitor) -> list[BasisModel]:
     with np.errstate(all="ignore"):
-        problem = sweep.problem(factor)
+        problem = sweep.problem(x, y, monitor)
         solution = sweep.solve(problem, monitor)
-        weights, errors = solution.weights[0], squared_errors(problem.factor, solution.weights)[0]
+        weights, errors = solution.weights[0], squared_errors(problem.factor, solution.weights)[0].tolist()
         converted = weights if problem.conversion is None else weights @ problem.conversion[0].T
+    counts = solution.counts[0].tolist()
     return [
         BasisModel(
-            basis,
+            sweep.bases[member],
             weights[member, :size],
-            solution.exact[member] if member in solution.exact else converted[member, :size],
-            count,
-            error,
-            not penalty.first,
+            solution.exact.get(member, converted[member, :size]),
+            counts[member],
+            errors[member],
+            not sweep.penalties[member].first,
             solution.cautions.get(member, ""),
         )
-        for member, (basis, penalty, size, count, error) in enumerate(
-            zip(
-                sweep.bases,
-                sweep.penalties,
-                sweep.sizes.tolist(),
-                solution.counts[0].tolist(),
-                errors.tolist(),
-                strict=True,
-            )
-        )
+        for member, size in enumerate(sweep.sizes.tolist())
     ]

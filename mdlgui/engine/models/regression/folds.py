@@ -126,9 +126,11 @@ class FoldRoute(SharedRows):
             for at, weights in zip(batch, solution.weights, strict=True):
                 if job.score.name not in SQUARED_SCORES:
                     for tally, rows in ((sheet.train, self._others(held[at])), (sheet.validation, held[at])):
-                        tally[places, at] = self._row_tally(basis, weights, rows, monitor)
+                        blocks = self._outputs(basis, weights, rows, monitor)
+                        tally[places, at] = sum(job.tally(y, outputs) for y, outputs in blocks)
                 if sheet.outputs:
-                    sheet.outputs[at][places] = weights @ basis.design(self.x[held[at]]).T
+                    blocks = self._outputs(basis, weights, held[at], monitor)
+                    sheet.outputs[at][places] = np.hstack([outputs for _, outputs in blocks])
 
     def _lines(self, basis: Basis, held: list[Array], pieces: Array, monitor: Monitor) -> tuple[Array, Array]:
         """The (lines, size + 1) stack of factors that stands for all rows, and the fold of each, or −1."""
@@ -167,12 +169,15 @@ class FoldRoute(SharedRows):
         )
         return squared_tally(squared_errors(factor, weights).T, moments.T)
 
-    def _row_tally(self, basis: Basis, weights: Array, rows: Array, monitor: Monitor) -> Array:
-        tallies = []
-        for block in np.array_split(rows, min(len(rows) * max(weights.shape) // 1_000_000 + 1, len(rows))):
+    def _outputs(
+        self, basis: Basis, weights: Array, rows: Array, monitor: Monitor
+    ) -> Iterator[tuple[Array, Array]]:
+        """The targets and the (candidates, rows) outputs, in blocks of bounded size."""
+        step = 1_000_000 // max(weights.shape)
+        for start in range(0, len(rows), step):
             monitor.check()
-            tallies.append(self.job.tally(self.job.data.y[block], weights @ basis.design(self.x[block]).T))
-        return np.asarray(np.sum(tallies, axis=0))
+            block = rows[start : start + step]
+            yield self.job.data.y[block], weights @ basis.design(self.x[block]).T
 
 
 def _without_each(lines: Array, owners: Array, folds: Array, monitor: Monitor) -> Array:

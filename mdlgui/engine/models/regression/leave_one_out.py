@@ -12,14 +12,13 @@ from typing import NamedTuple
 import numpy as np
 
 from mdlgui.engine.arrays import Array
-from mdlgui.engine.models.regression.problem import reduce_rows, squared_errors
+from mdlgui.engine.models.regression.problem import squared_errors
 from mdlgui.engine.models.regression.ridge import Ridge
 from mdlgui.engine.models.regression.splits import SharedRows, squared_tally
-from mdlgui.engine.models.regression.sweep import Sweep
+from mdlgui.engine.models.regression.sweep import EXACT_ROWS, Sweep
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.routes import Outcome
 
-EXACT_ROWS = 2000  # up to here, penalised fits are standardised anew for every row left out
 LEAST_FREEDOM = 1e-6  # dividing by a smaller 1 − H_ii would magnify rounding, so that row is refitted
 SCALED_ONCE = (
     f"Leave-one-out on more than {EXACT_ROWS:,} rows standardises the inputs once, on all rows, and not "
@@ -58,15 +57,18 @@ class LeaveOneOutRoute(SharedRows):
 
     def _hats(self, sweep: Sweep, refitted: Array, monitor: Monitor) -> Iterator[Hat]:
         """It also marks in `refitted` the rows whose H_ii comes too near to 1."""
-        factor = reduce_rows(sweep.basis.design, self.x, self.job.data.y, sweep.basis.size, monitor)
-        problem, places = sweep.problem(factor), np.array(sweep.places)
+        problem, places = sweep.problem(self.x, self.job.data.y, monitor), np.array(sweep.places)
         for ray in sweep.rays:
             ridge = Ridge(problem, ray)
             for size in np.unique(ray.sizes).tolist():
                 monitor.check()
                 chosen, spectrum = ray.sizes == size, ridge.spectrum(size)
                 gains, shares = spectrum.gains(ray.ratios[chosen])[0], spectrum.shares[0]
-                fit, one, directions = gains * spectrum.pulls[0], np.ones((len(gains), 1)), spectrum.directions[0]
+                fit, one, directions = (
+                    gains * spectrum.pulls[0],
+                    np.ones((len(gains), 1)),
+                    spectrum.directions[0],
+                )
                 yield Hat(
                     places[ray.members[chosen]],
                     squared_errors(problem.factor[..., [*range(size), -1]], (fit @ directions.T)[None])[0],
@@ -120,7 +122,9 @@ class LeaveOneOutRoute(SharedRows):
                 misses /= freedom
                 validation[hat.places] = squared = np.square(misses, out=freedom)
                 if summed:
-                    change = np.vecdot(hat.cross, misses @ values.T) + np.vecdot(hat.square, squared @ squares.T)
+                    change = np.vecdot(hat.cross, misses @ values.T) + np.vecdot(
+                        hat.square, squared @ squares.T
+                    )
                     train[hat.places, 0] = hat.errors * (len(rows) - refitted.sum()) + change
                 else:
                     change = misses * (hat.cross @ values) + squared * (hat.square @ squares)

@@ -48,12 +48,14 @@ class Problem:
 
     `factor` is (splits, any, size + 1), upper triangular. `conversion` and `roughness` are those of the
     Basis, with a first axis for the splits; `roughness` is there only if some candidate needs it.
+    `rows` are the design and the targets themselves, given for a single split that is small.
     """
 
     factor: Array
     conversion: Array | None
     roughness: Array | None
     bounded: bool
+    rows: tuple[Array, Array] | None = None
 
     def penalised(self, size: int, first: int) -> Array:
         """(splits, size − first, size): from the design's weights to those that a penalty applies to."""

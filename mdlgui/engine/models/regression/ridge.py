@@ -18,6 +18,7 @@ from mdlgui.engine.models.regression.problem import Problem
 from mdlgui.engine.monitor import Monitor
 
 COLLINEAR = 1e-12  # a combination of columns this much shorter than they are is rounding
+REFINABLE = 1e6  # past this condition number, refinement adds more rounding than it removes
 LEAST_RATIO = 1e-12  # rounding in c grows by 1/√ρ, so weaker penalties get a factorisation of their own
 
 
@@ -72,8 +73,9 @@ class Ridge:
         self.ray, self.size = ray, int(ray.sizes.max())
         self.span: Array | None = None
         rows = problem.factor.shape[1]
-        if problem.conversion is None and not ray.strongest.smoothness and ray.sizes.min() > rows + 1:
-            problem = self._narrowed(problem) if ray.sizes.min() == self.size else problem
+        wide = ray.sizes.min() == self.size > rows + 1
+        if wide and problem.conversion is None and not ray.strongest.smoothness:
+            problem = self._narrowed(problem)
         self.problem = problem
         size = self.size if self.span is None else rows + 1
         self.target = problem.factor[:, :size, -1]
@@ -93,6 +95,7 @@ class Ridge:
         inverse = np.linalg.inv(guarded)
         growth = np.einsum("smk,smk->sk", inverse, inverse).cumsum(axis=1)
         self.sound = int((growth < COLLINEAR**-2).all(axis=0).sum())
+        self.refinable = int((growth < REFINABLE**2).all(axis=0).sum())
         self.back = inverse / self.scale[..., None]
 
     def _narrowed(self, problem: Problem) -> Problem:
@@ -120,6 +123,17 @@ class Ridge:
             weights[:, chosen, :size] = (gains * spectrum.pulls[:, None]) @ spectrum.directions.mT
             counts[:, chosen] = (gains @ spectrum.shares[..., None])[..., 0]
         return weights, counts.round() if ray.strongest.absent else counts
+
+    def refine(self, weights: Array, design: Array, y: Array) -> None:
+        """Improve, in place, the (members, size) weights of one split's unpenalised fits to these rows.
+
+        With large residuals QR's rounding costs about a digit. Φᵀ(t − Φw) is 0 at the minimum, so worked
+        out in extended precision it shows what is left.
+        """
+        size, back = self.refinable, self.back[0, : self.refinable, : self.refinable]
+        chosen, precise = self.ray.sizes <= size, design[:, :size].astype(np.longdouble)
+        slopes = ((y - weights[chosen, :size] @ precise.T) @ precise).astype(float)
+        weights[chosen, :size] += (slopes @ back * (np.arange(size) < self.ray.sizes[chosen, None])) @ back.T
 
     def spectrum(self, size: int) -> Spectrum:
         size = min(size, self.triangle.shape[2])

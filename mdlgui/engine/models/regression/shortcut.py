@@ -4,10 +4,10 @@ import numpy as np
 
 from mdlgui.engine.models.regression.family import BasisFamily
 from mdlgui.engine.models.regression.folds import FoldRoute
-from mdlgui.engine.models.regression.leave_one_out import EXACT_ROWS, LeaveOneOutRoute
+from mdlgui.engine.models.regression.leave_one_out import LeaveOneOutRoute
 from mdlgui.engine.models.regression.penalty import Penalty
 from mdlgui.engine.models.regression.splits import SQUARED_SCORES
-from mdlgui.engine.models.regression.sweep import MAX_TERMS, sweeps_of
+from mdlgui.engine.models.regression.sweep import EXACT_ROWS, MAX_TERMS, sweeps_of
 from mdlgui.engine.preprocessing import learn_preprocessor
 from mdlgui.engine.routes import Job, Route, shape_of
 

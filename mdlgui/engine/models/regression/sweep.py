@@ -10,11 +10,14 @@ from mdlgui.engine.arrays import Array
 from mdlgui.engine.models.regression.basis import Basis
 from mdlgui.engine.models.regression.penalty import Penalty
 from mdlgui.engine.models.regression.power_penalty import PowerPath
-from mdlgui.engine.models.regression.problem import Problem
+from mdlgui.engine.models.regression.powers import LinearBasis
+from mdlgui.engine.models.regression.problem import Problem, reduce_rows
 from mdlgui.engine.models.regression.ridge import Ray, Ridge, rays_of
 from mdlgui.engine.monitor import Monitor
 
 MAX_TERMS = 2000
+REFINED_WORK = 100_000  # rows × weights, since extended precision is slow
+EXACT_ROWS = 2000  # up to here, leave-one-out standardises anew for every row left out
 MAX_DECADES = 120  # so that squares, times any λ, stay below the largest float
 
 
@@ -78,13 +81,17 @@ class Sweep:
     def penalised(self) -> bool:
         return not all(penalty.absent for penalty in self.by_penalty)
 
-    def problem(self, factor: Array) -> Problem:
-        """For the (any, size + 1) factor of the very rows that the basis was made for."""
+    def problem(self, x: Array, y: Array, monitor: Monitor) -> Problem:
+        """For the very rows that the basis was made for."""
         basis, conversion, roughness = self.basis, self.basis.conversion(), None
         if self.smooths:
             roughness = basis.roughness(basis.low, basis.high, np.ones(len(basis.low)))[None]
         return Problem(
-            factor[None], None if conversion is None else conversion[None], roughness, basis.bounded
+            reduce_rows(basis.design, x, y, basis.size, monitor)[None],
+            None if conversion is None else conversion[None],
+            roughness,
+            basis.bounded,
+            (basis.design(x), y) if len(y) * self.sizes.sum() <= REFINED_WORK else None,
         )
 
     def solve(self, problem: Problem, monitor: Monitor) -> Solution:
@@ -93,7 +100,10 @@ class Sweep:
         for ray in self.rays:
             monitor.check()
             ridge = Ridge(problem, ray)
-            found.weights[:, ray.members, : ridge.size], found.counts[:, ray.members] = ridge.solve(monitor)
+            weights, found.counts[:, ray.members] = ridge.solve(monitor)
+            if ray.strongest.absent and problem.rows is not None:
+                ridge.refine(weights[0], *problem.rows)
+            found.weights[:, ray.members, : ridge.size] = weights
         if self.paths:
             self._solve_paths(problem, found, monitor)
         return found
@@ -115,6 +125,12 @@ class Sweep:
                         found.cautions[member] = caution
 
 
+def _solved_through_rows(basis: Basis, penalty: Penalty, rows: int) -> bool:
+    """Ridge and lasso on few rows never need a matrix of inputs by inputs, so they may be wider."""
+    square = penalty.smoothness or penalty.lp or (penalty.l1 and penalty.l2)
+    return isinstance(basis, LinearBasis) and rows <= MAX_TERMS and not square
+
+
 def sweeps_of(
     bases: Sequence[Basis], penalties: Sequence[Penalty], rows: int
 ) -> tuple[list[Sweep], dict[int, str]]:
@@ -124,8 +140,7 @@ def sweeps_of(
     failures = {}
     for place, (basis, penalty) in enumerate(zip(bases, penalties, strict=True)):
         size, nest, decades = traits[basis]
-        # A linear model with more inputs than rows is solved through its rows, so it may be wider.
-        if size > MAX_TERMS and (basis.bounded or penalty.smoothness or penalty.lp or rows > MAX_TERMS):
+        if size > MAX_TERMS and not _solved_through_rows(basis, penalty, rows):
             failures[place] = (
                 f"It has over {MAX_TERMS:,} weights, which is the limit. Use a smaller model or fewer inputs."
             )

@@ -1,0 +1,39 @@
+"""A forecast of the time and memory that a regression grid takes."""
+
+from collections.abc import Collection, Hashable, Sequence
+
+from mdlgui.engine.models.family import Cost, Shape
+from mdlgui.engine.models.regression.basis import Basis
+from mdlgui.engine.models.regression.sweep import EXACT_ROWS, MAX_TERMS
+from mdlgui.engine.parameters import Params
+
+
+def forecast(bases: Collection[Basis], grid: Sequence[Params], shape: Shape, splits: int) -> Cost:
+    """`bases` are the grid's distinct ones; each of them meets every penalty of the grid."""
+    rows, penalties = shape.rows, len(grid) / len(bases)
+    nests: dict[Hashable, list[int]] = {}
+    for basis in bases:
+        if (size := basis.size) <= MAX_TERMS or (not basis.bounded and rows <= MAX_TERMS):
+            nests.setdefault(basis.nest, []).append(size)
+    lasso, lp = any(params["l1"] for params in grid), any(params["lp"] for params in grid)
+    reading = solving = memory = 0.0
+    for sizes in nests.values():
+        largest = max(sizes)
+        rank = min(largest, rows)
+        side = rank if largest == shape.inputs + 1 else largest
+        reading += 1e-3 + rows * largest * (8e-9 + 1.5e-10 * rank)
+        solving += 2e-5 + 3e-10 * side**3
+        for size in (min(size, side) for size in sizes):
+            if lp:
+                solving += penalties * 30 * (1e-4 + 1e-7 * size**2 + 4e-10 * size**3)
+            elif lasso:
+                solving += (penalties + 2 * size) * (3e-5 + 2e-9 * size * largest)
+            elif penalties > 1:
+                solving += 1e-5 + 1.5e-7 * size**2 + 4e-10 * size**3
+        memory = max(memory, 120 * side**2 + 24 * min(rows, 32 * largest) * largest)
+    if splits == rows > EXACT_ROWS and not (lasso or lp):
+        seconds = 4 * reading + 1e-8 * rows * len(grid)
+    else:
+        passes = splits + 1 if shape.images or shape.inputs >= rows else 2 + splits / 32
+        seconds = passes * reading + (splits + 1) * (solving + 1e-4 + 1e-8 * rows * shape.inputs)
+    return Cost(seconds + 2e-5 * len(grid), memory + 40 * rows * (shape.inputs + 2))
