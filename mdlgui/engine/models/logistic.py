@@ -20,12 +20,12 @@ from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.parameters import Parameter, Params
 
 MAX_TERMS = 2500
-EXACT_WORK = 50_000_000  # rows × weights
+EXACT_TABLE_WORK, EXACT_IMAGE_WORK = 100_000_000, 20_000_000  # rows × weights
 
 
-def is_exact(rows: int, weights: int) -> bool:
+def is_exact(rows: int, weights: int, images: bool) -> bool:
     """Whether Newton's method is affordable. With few weights it is, however many rows there are."""
-    return weights <= DIRECT_WEIGHTS or rows * weights <= EXACT_WORK
+    return weights <= DIRECT_WEIGHTS or rows * weights <= (EXACT_IMAGE_WORK if images else EXACT_TABLE_WORK)
 
 
 def term_count(inputs: int, degree: int) -> int:
@@ -66,7 +66,7 @@ class Logistic(Family):
             if degree > 1 and terms > MAX_TERMS:
                 continue
             weights, values = (terms + 1) * scores, shape.rows * terms
-            if is_exact(shape.rows, weights):
+            if is_exact(shape.rows, weights, shape.images):
                 products = min(weights, DIRECT_WEIGHTS) * shape.rows * weights / 2e10
                 step = 1.5e-4 + 5e-8 * shape.rows * scores + 4e-9 * values + products
                 seconds += step * (8 + 4 * len(places))
@@ -95,5 +95,5 @@ def _one_degree(training: Training, grid: Sequence[Params]) -> Sequence[LinearCl
     training = replace(training, x=x, y=y, watch=watch)
     if present.sum() == 1:
         return [blank] * len(grid)
-    solve = exact_path if is_exact(len(x), (terms + 1) * len(blank.intercepts)) else batch_path
-    return solve(training, blank, grid)
+    exact = is_exact(len(x), (terms + 1) * len(blank.intercepts), x.dtype == np.float32)
+    return (exact_path if exact else batch_path)(training, blank, grid)

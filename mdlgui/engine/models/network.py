@@ -33,8 +33,8 @@ class Network(Family):
         Parameter(
             "epochs",
             "epochs",
-            "Passes over the training rows; 0 leaves the random starting weights. Left automatic, it is "
-            "200 on small tables and falls to 12 on large ones. A sweep costs only its longest run.",
+            "Passes over the training rows; 0 leaves the random starting weights. Left automatic, there "
+            "are 60 for 150 rows and 12 for 60,000. A sweep costs only its longest run.",
             None,
             high=100_000,
             suggest="1..50",
@@ -45,7 +45,7 @@ class Network(Family):
             "rate",
             "learning rate",
             "Adam's step size at the start. Left automatic, it is 0.01, and less for layers that have "
-            "over 100 inputs.",
+            "over 200 inputs.",
             None,
             "float",
             low=1e-9,
@@ -92,7 +92,7 @@ class Network(Family):
             seconds += epoch * max(epochs_of(grid[at], shape.rows) for at in places)
             seconds += len(places) * (shape.rows * row / 2 + 1e-4)
             kept += 8 * weights * len(places)
-            working = max(working, 40 * weights + 12 * max(batch, min(shape.rows, 4000)) * sum(sizes))
+            working = max(working, 40 * weights + 12 * max(batch, min(shape.rows, 2500)) * sum(sizes))
         data = shape.rows * shape.inputs * (9 if shape.images else 24)
         return Cost(seconds * (splits + 1), data + kept + working)
 

@@ -45,7 +45,8 @@ class Perceptron(Family):
         Parameter(
             "rate",
             "learning rate",
-            "η in w ← w + η·t·x. The weights start at zero, so without L2 it only scales them.",
+            "η in w ← w + η·t·x, divided by the number of the epoch. "
+            "The weights start at zero, so without L2 it only scales them.",
             1.0,
             "float",
             low=1e-9,
@@ -113,7 +114,7 @@ def _train(training: Training, grid: Sequence[Params]) -> list[LinearClassifier]
     for epoch in range(longest + 1):
         if epoch:
             training.monitor.advance((epoch - 1) / longest, f"epoch {epoch} of {longest}")
-            rule.epoch(y, random.permutation(len(x)), size, training.monitor)
+            rule.epoch(epoch, y, random.permutation(len(x)), size, training.monitor)
             tracker.record(rule.error_rates)
         showing = training.show is not None and tracker.due()
         for run, places in enumerate(runs):
@@ -132,16 +133,21 @@ class _Rule:
 
     def __init__(self, settings: list[tuple[float, float, float]], x: Array, scores: int) -> None:
         self.x, self.weights = x, np.zeros((len(settings), scores, 1 + x.shape[1]), x.dtype)
-        self.rate, l2, l1 = np.array(settings, x.dtype).T[:, :, None, None]
-        self.decay, self.reach = self.rate * l2 / len(x), self.rate * l1 / len(x)
+        self.rate, self.l2, self.l1 = np.array(settings, x.dtype).T[:, :, None, None]
+        # L1 is cumulative (Tsuruoka, Tsujii and Ananiadou, 2009): what a weight at zero could not pay of
+        # the pull so far, it pays as soon as it moves. That keeps it at exactly zero.
+        self.owed, self.paid = np.zeros_like(self.l1), np.zeros_like(self.weights[:, :, 1:])
 
     def error_rates(self, x: Array, y: Array) -> Array:
         scores = (per_class(w[:, 1:] @ x.T + w[:, :1]) for w in self.weights)
         return np.array([np.count_nonzero(each.argmax(axis=0) != y) for each in scores]) / max(len(y), 1)
 
-    def epoch(self, y: Array, order: Array, size: int, monitor: Monitor) -> None:
+    def epoch(self, number: int, y: Array, order: Array, size: int, monitor: Monitor) -> None:
         weights, classes = self.weights, np.arange(self.weights.shape[1])[:, None]
-        slopes, decays, shrinks = weights[:, :, 1:], self.decay.any(), self.reach.any()
+        slopes, decays, shrinks = weights[:, :, 1:], self.l2.any(), self.l1.any()
+        # At a constant rate the last few mistakes decide the result: on MNIST, anywhere from 80% to 90%.
+        rate = self.rate / number
+        kept, pull = np.maximum(1 - rate * self.l2 / len(order), 0), rate * self.l1 / len(order)
         chunk = size * max(256 // size, 1)
         for start in range(0, len(order), chunk):
             rows = order[start : start + chunk]
@@ -161,9 +167,12 @@ class _Rule:
                     wrong = rivals.max(axis=1, keepdims=True) >= (scores * wanted).sum(axis=1, keepdims=True)
                     push = wanted - (rivals.argmax(axis=1, keepdims=True) == classes)
                 if decays:
-                    slopes *= np.maximum(1 - self.decay, 0) ** len(batch)
+                    slopes *= kept ** len(batch)
                 if np.count_nonzero(wrong):
-                    weights += (wrong * push * self.rate) @ batch
+                    weights += (wrong * push * rate) @ batch
                 if shrinks:
-                    reach = self.reach * len(batch)
-                    slopes -= np.maximum(np.minimum(slopes, reach), -reach)
+                    self.owed += pull * len(batch)
+                    signs = np.sign(slopes)
+                    change = np.maximum(-signs * slopes, -(self.owed + signs * self.paid)) * signs
+                    slopes += change
+                    self.paid += change

@@ -21,9 +21,8 @@ DAMPING = 1e-12  # of the diagonal: equal columns, or adding the same to all sco
 
 def direct_solver(design: Array, shares: Array, ridge: Array, monitor: Monitor) -> Solver:
     hessian = log_loss_hessian(design, shares, monitor)
-    diagonal = np.einsum("ii->i", hessian)
-    diagonal += np.tile(ridge, len(hessian) // len(ridge))
-    diagonal += DAMPING * diagonal + 1e-200
+    diagonal = hessian.reshape(-1)[:: len(hessian) + 1].reshape(-1, len(ridge))
+    diagonal += DAMPING * diagonal + (ridge + 1e-200)
 
     def solve(right: Array, free: Array) -> Array:
         if free.all():
@@ -39,7 +38,7 @@ def log_loss_hessian(design: Array, shares: Array, monitor: Monitor) -> Array:
     """(weights, weights), score by score, without the penalty."""
     classes, columns = len(shares), len(design)
     if classes == 2:
-        return _weighted_gram(design, shares[0] * shares[1], monitor)
+        return weighted_gram(design, shares[0] * shares[1], monitor)
     hessian = np.zeros((classes * columns, classes * columns))
     for rows in _blocks(design.shape[1], len(hessian), monitor):
         weighted = (shares[:, None, rows] * design[:, rows]).reshape(len(hessian), -1)
@@ -55,11 +54,11 @@ def log_loss_hessian(design: Array, shares: Array, monitor: Monitor) -> Array:
 def iterative_solver(design: Array, shares: Array, ridge: Array, accuracy: float, monitor: Monitor) -> Solver:
     """Conjugate gradients, until the residual has shrunk to the share `accuracy`."""
     variances = (shares * (1 - shares))[1 if len(shares) == 2 else 0 :]
-    diagonal = np.einsum("sn,an,an->sa", variances, design, design, optimize=True) + ridge + 1e-200
+    diagonal = variances @ np.square(design).T + ridge + 1e-200
     inverse = None
     if len(design) <= min(PRECONDITIONED_COLUMNS, design.shape[1]):
         # One block, with the scores' mean curvature, stands in for all of H.
-        block = _weighted_gram(design, variances.mean(axis=0), monitor)
+        block = weighted_gram(design, variances.mean(axis=0), monitor)
         inverse = np.linalg.inv(block + np.diag(ridge + 1e-8 * diagonal.mean(axis=0)))
 
     def times_hessian(direction: Array) -> Array:
@@ -91,7 +90,8 @@ def iterative_solver(design: Array, shares: Array, ridge: Array, accuracy: float
     return solve
 
 
-def _weighted_gram(design: Array, weights: Array, monitor: Monitor) -> Array:
+def weighted_gram(design: Array, weights: Array, monitor: Monitor) -> Array:
+    """Σ weight · x xᵀ over the rows."""
     gram = np.zeros((len(design), len(design)))
     for rows in _blocks(len(weights), len(design), monitor):
         weighted = design[:, rows] * np.sqrt(weights[rows])

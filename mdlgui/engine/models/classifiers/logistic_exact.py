@@ -7,26 +7,15 @@ from functools import partial
 import numpy as np
 
 from mdlgui.engine.arrays import Array
-from mdlgui.engine.models.classifiers.curvature import DIRECT_WEIGHTS
-from mdlgui.engine.models.classifiers.model import LinearClassifier, mean_log_loss
+from mdlgui.engine.models.classifiers.curvature import DIRECT_WEIGHTS, weighted_gram
+from mdlgui.engine.models.classifiers.model import LinearClassifier
 from mdlgui.engine.models.classifiers.moments import spectrum
-from mdlgui.engine.models.classifiers.newton import LogisticProblem
+from mdlgui.engine.models.classifiers.newton import CAUTIONS, LogisticProblem
+from mdlgui.engine.models.classifiers.scores import log_loss
 from mdlgui.engine.models.classifiers.tracking import Tracker
 from mdlgui.engine.models.family import Training
 from mdlgui.engine.parameters import Params
 from mdlgui.engine.preprocessing import is_constant
-
-SEPARABLE = (
-    "The model can separate a class perfectly on the training rows, so without a penalty its weights grow "
-    "without limit. They were stopped early, and its probabilities are too sure. Add a penalty, such as "
-    "l2=0.01."
-)
-CAUTIONS = {
-    "converged": "",
-    "separable": SEPARABLE,
-    "unfinished": "The fit did not converge, so its weights are approximate. "
-    "Raise the penalty, lower the degree, or scale the inputs.",
-}
 
 
 def exact_path(training: Training, blank: LinearClassifier, grid: Sequence[Params]) -> list[LinearClassifier]:
@@ -45,11 +34,14 @@ def exact_path(training: Training, blank: LinearClassifier, grid: Sequence[Param
         slopes[varying] = weights[:, 1:].T
         return replace(blank, weights=slopes, intercepts=weights[:, 0] - weights[:, 1:] @ mean)
 
-    def stepped(at: int, tracker: Tracker, weights: Array) -> None:
-        model = model_of(weights)
-        tracker.record(partial(mean_log_loss, model.weights, model.intercepts))
+    tracker = Tracker(x, training.y, training.watch)
+
+    def stepped(at: int, weights: Array, loss: float) -> None:
+        tracker.record(
+            lambda terms, y: log_loss(replace(model_of(weights), degree=1).scores(terms).T, y) / len(y), loss
+        )
         if training.show is not None and tracker.due():
-            training.show(at, replace(model, history=tracker.history("Newton step", "log loss")))
+            training.show(at, replace(model_of(weights), history=tracker.history("Newton step", "log loss")))
 
     models: dict[int, LinearClassifier] = {}
     weights, last_l2 = np.empty(0), -1.0
@@ -60,13 +52,13 @@ def exact_path(training: Training, blank: LinearClassifier, grid: Sequence[Param
         # Without a penalty there may be no minimum, and where it stops must not depend on the sweep.
         start = weights if penalised and problem.l2 <= last_l2 else problem.start()
         last_l2 = problem.l2
-        tracker = Tracker(x, training.y, training.watch)
+        tracker.restart()
         with np.errstate(all="ignore"):
-            weights, state = problem.solve(start, partial(stepped, at, tracker))
+            weights, state = problem.solve(start, partial(stepped, at))
         rank = min(len(varying), len(x) - 1)
         if not penalised and len(varying) <= DIRECT_WEIGHTS:
             # Of all the weights that fit equally well, such as those of a category, take the smallest.
-            directions = spectrum(design[1:] @ design[1:].T)[1]
+            directions = spectrum(weighted_gram(design[1:], np.ones(len(x)), monitor))[1]
             if (rank := directions.shape[1]) < len(varying):
                 weights[:, 1:] = weights[:, 1:] @ directions @ directions.T
         models[at] = replace(

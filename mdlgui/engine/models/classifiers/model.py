@@ -8,7 +8,7 @@ from operator import attrgetter
 import numpy as np
 
 from mdlgui.engine.arrays import Array
-from mdlgui.engine.models.classifiers.scores import class_outputs, log_loss, score_count
+from mdlgui.engine.models.classifiers.scores import class_outputs, score_count
 from mdlgui.engine.models.family import History
 from mdlgui.engine.models.regression.powers import PolynomialBasis
 from mdlgui.engine.storable import storable
@@ -98,7 +98,3 @@ def blank_classifier(terms: int, present: Array, probabilistic: bool, degree: in
     """All weights zero."""
     scores = score_count(int(present.sum()))
     return LinearClassifier(np.zeros((terms, scores)), np.zeros(scores), present, probabilistic, 0.0, degree)
-
-
-def mean_log_loss(weights: Array, intercepts: Array, terms: Array, y: Array) -> float:
-    return float(log_loss((terms @ weights.astype(terms.dtype) + intercepts).T, y)) / len(y)

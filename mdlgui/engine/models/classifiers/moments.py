@@ -106,7 +106,7 @@ def spectrum(gram: Array) -> tuple[Array, Array]:
     No column of X may be zero.
     """
     sizes = np.sqrt(gram.diagonal())
-    graded = len(gram) > 0 and sizes.max() > 1e4 * sizes.min()
+    graded = len(gram) > 0 and sizes.max() > (100 if len(gram) <= 300 else 1e5) * sizes.min()
     values, vectors = np.linalg.eigh(gram / np.outer(sizes, sizes) if graded else gram)
     kept = values > values.max(initial=0) * 1e-14
     values, vectors = values[kept], vectors[:, kept]

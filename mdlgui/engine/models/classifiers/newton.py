@@ -6,6 +6,7 @@ only the weights that are not zero or are pulled harder than l1, and stops any t
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -17,11 +18,28 @@ from mdlgui.engine.models.classifiers.curvature import (
     iterative_solver,
     log_loss_hessian,
 )
-from mdlgui.engine.models.classifiers.scores import log_loss, log_loss_slopes, score_count, softmax
+from mdlgui.engine.models.classifiers.scores import log_loss, score_count, softmax
 from mdlgui.engine.monitor import Monitor
 
 MAX_STEPS = 300
 TOLERANCE = 1e-9  # the share of the objective that one more step may promise to save
+CAUTIONS = {
+    "converged": "",
+    "separable": "Some training rows can be separated perfectly from another class, so without a penalty "
+    "the weights grow without limit. They were stopped early, and the probabilities are too sure. "
+    "Add a penalty, such as l2=0.01.",
+    "unfinished": "The fit did not converge, so its weights are approximate. "
+    "Raise the penalty, lower the degree, or scale the inputs.",
+}
+
+
+def free_weights(slopes: Array, rank: int) -> float:
+    """How many of the (scores, terms) weights and their intercepts are free, for terms of this rank.
+
+    Adding the same to every class's score changes nothing, so one score is not counted.
+    """
+    scores = max(len(slopes) - 1, 1)
+    return float(scores + min(np.minimum(np.count_nonzero(slopes, axis=0), scores).sum(), scores * rank))
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,18 +59,17 @@ class LogisticProblem:
         weights[:, 0] = logs - logs.mean() if len(logs) > 2 else logs[-1] - logs[0]
         return weights
 
-    def objective(self, weights: Array, scores: Array) -> float:
+    def penalty(self, weights: Array) -> float:
         slopes = weights[:, 1:]
-        penalty = self.l2 / 2 * np.vdot(slopes, slopes) + (self.l1 and self.l1 * np.abs(slopes).sum())
-        return float(log_loss(scores, self.y) + penalty)
+        return float(self.l2 / 2 * np.vdot(slopes, slopes) + (self.l1 and self.l1 * np.abs(slopes).sum()))
 
     def solve(
-        self, weights: Array, stepped: Callable[[Array], None]
+        self, weights: Array, stepped: Callable[[Array, float], None]
     ) -> tuple[Array, Literal["converged", "separable", "unfinished"]]:
-        """From the given weights; `stepped` receives them after each step."""
+        """From the given weights; `stepped` receives them and their mean log loss after each step."""
         penalised = bool(self.l1 or self.l2)
         scores = weights @ self.design
-        value, accuracy = self.objective(weights, scores), 0.3
+        value, accuracy = float(log_loss(scores, self.y)) + self.penalty(weights), 0.3
         for _ in range(MAX_STEPS):
             self.monitor.check()
             step, pull, signs = self._step(weights, scores, accuracy)
@@ -64,7 +81,7 @@ class LogisticProblem:
                 return weights, "converged" if promised <= 1e3 * TOLERANCE * scale else "unfinished"
             before = scores
             weights, scores, value = found
-            stepped(weights)
+            stepped(weights, (value - self.penalty(weights)) / len(self.y))
             if last:
                 # At a true minimum the steps vanish. Where none exists the loss stops falling all the
                 # same, while each step still adds about 1 to scores of about 20.
@@ -75,19 +92,24 @@ class LogisticProblem:
 
     def parameter_count(self, weights: Array, rank: int) -> float:
         """The free parameters. Under L2 it is tr H(H + λI)⁻¹, where H is small enough to form."""
-        used = weights != 0
+        if not self.l2 or weights.size > DIRECT_WEIGHTS:
+            return free_weights(weights[:, 1:], rank)
+        used = weights != 0 if self.l1 else np.ones(weights.shape, bool)
         used[:, 0] = True
-        free_scores = max(len(weights) - 1, 1)
-        if self.l2 and weights.size <= DIRECT_WEIGHTS:
-            hessian = log_loss_hessian(self.design, softmax(weights @ self.design), self.monitor)
-            ridge = np.tile(self._ridge(), len(weights))
-            used[0, 0] = len(weights) == 1  # only the differences between intercepts matter
-            places = np.flatnonzero(used)
-            hessian = hessian[places][:, places]
-            total = hessian + np.diag(ridge[places] + 1e-13 * hessian.diagonal() + 1e-200)
-            return float(np.trace(np.linalg.solve(total, hessian)))
-        return float(min(np.minimum(used.sum(axis=0), free_scores).sum(), free_scores * (rank + 1)))
+        used[0, 0] = len(weights) == 1  # only the differences between intercepts matter
+        places = np.flatnonzero(used)
+        hessian = log_loss_hessian(self.design, softmax(weights @ self.design), self.monitor)
+        hessian, ridge = hessian[places][:, places], np.tile(self._ridge, len(weights))[places]
+        total = hessian + np.diag(ridge + 1e-13 * hessian.diagonal() + 1e-200)
+        return float(np.trace(np.linalg.solve(total, hessian)))
 
+    @cached_property
+    def _targets(self) -> Array:
+        """(scores, rows), one-hot."""
+        classes = int(self.y.max()) + 1
+        return np.eye(classes)[-score_count(classes) :].take(self.y, axis=1)
+
+    @cached_property
     def _ridge(self) -> Array:
         ridge = np.full(len(self.design), self.l2, float)
         ridge[0] = 0
@@ -95,8 +117,8 @@ class LogisticProblem:
 
     def _step(self, weights: Array, scores: Array, accuracy: float) -> tuple[Array, Array, Array | None]:
         """Newton's step, the downhill gradient, and under L1 the signs that the weights must keep."""
-        ridge, shares = self._ridge(), softmax(scores)
-        pull = -(log_loss_slopes(scores, self.y) @ self.design.T + ridge * weights)
+        ridge, shares = self._ridge, softmax(scores)
+        pull = (self._targets - shares[-len(scores) :]) @ self.design.T - ridge * weights
         free, signs = np.ones(weights.shape, bool), None
         columns: Array | slice = slice(None)
         if self.l1:
@@ -107,7 +129,7 @@ class LogisticProblem:
             pull = (pull - self.l1 * signs) * free
             columns = np.flatnonzero(free.any(axis=0))
         design = self.design[columns]
-        if len(weights) * len(design) <= DIRECT_WEIGHTS:
+        if direct := len(weights) * len(design) <= DIRECT_WEIGHTS:
             solve = direct_solver(design, shares, ridge[columns], self.monitor)
         else:
             solve = iterative_solver(design, shares, ridge[columns], accuracy, self.monitor)
@@ -117,9 +139,12 @@ class LogisticProblem:
             if signs is None or not (backwards := (weights == 0) & (step * signs < 0)).any():
                 break
             free &= ~backwards
+            if not direct:  # solving again would cost more than it gains
+                step *= free
+                break
         if len(step) > 1:
             shiftable = slice(1 if self.l1 else None)
-            step[:, shiftable] -= step[:, shiftable].mean(axis=0)
+            step[:, shiftable] -= step[:, shiftable].sum(axis=0) / len(step)
         return step, pull, signs
 
     def _search(
@@ -135,7 +160,7 @@ class LogisticProblem:
             if signs is not None:
                 trial[trial * signs < 0] = 0
             scores = trial @ self.design
-            reached = self.objective(trial, scores)
+            reached = float(log_loss(scores, self.y)) + self.penalty(trial)
             if reached <= value - 1e-4 * max(float(np.vdot(pull, trial - weights)), 0):
                 return trial, scores, reached
             length = max(length / 2, first_zero) if length > first_zero else length / 2

@@ -17,7 +17,9 @@ def ridge_path(
 ) -> list[LinearClassifier]:
     """For the inputs (x − offset) / spread. With XᵀX = V diag(s) Vᵀ, w = V diag(1 / (s + λ)) VᵀXᵀt."""
     varying = np.flatnonzero(~is_constant(moments.low, moments.high))
-    values, vectors = spectrum(moments.gram[varying][:, varying] / np.outer(spread[varying], spread[varying]))
+    values, vectors = spectrum(
+        moments.gram[varying].take(varying, axis=1) / np.outer(spread[varying], spread[varying])
+    )
     directions = np.zeros((len(spread), len(values)))
     directions[varying] = vectors
     along = directions.T @ (moments.cross / spread[:, None])

@@ -54,6 +54,12 @@ def log_loss(scores: Array, y: Array) -> Array:
     return total
 
 
+def loss_of_guessing(y: Array) -> float:
+    """The mean log loss of always answering with the classes' shares."""
+    shares = np.unique(y, return_counts=True)[1] / len(y)
+    return float(-shares @ np.log(shares))
+
+
 def log_loss_slopes(scores: Array, y: Array) -> Array:
     """The derivative of `log_loss` by each score: probability less target."""
     slopes = softmax(scores)

@@ -9,7 +9,7 @@ import numpy as np
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.models.family import History
 
-TRACKED_ROWS = 4000  # measuring all of MNIST after each epoch would take half as long as the training
+TRACKED_ROWS = 2500  # measuring all of MNIST after each epoch would take half as long as the training
 SHOW_EVERY = 0.1  # seconds
 
 
@@ -18,14 +18,18 @@ class Tracker:
 
     def __init__(self, x: Array, y: Array, watch: tuple[Array, Array] | None) -> None:
         self.rows = _sample(x, y)
-        self._watched = None if watch is None else _sample(*watch)
+        self._watched = None if watch is None or not len(watch[1]) else _sample(*watch)
+        self._shown = -math.inf
+        self.restart()
+
+    def restart(self) -> None:
+        """Begin another model's History on the same rows."""
         self._train: list[Array | float] = []
         self._validation: list[Array | float] = []
-        self._shown = -math.inf
 
-    def record(self, loss: Callable[[Array, Array], Array | float]) -> None:
-        """`loss(x, y)` is a mean over rows: one number, or one for each of several models."""
-        self._train.append(loss(*self.rows))
+    def record(self, loss: Callable[[Array, Array], Array | float], train: float | None = None) -> None:
+        """`loss(x, y)` is a mean over rows, for one model or several. `train` is its value, if known."""
+        self._train.append(loss(*self.rows) if train is None else train)
         if self._watched is not None:
             self._validation.append(loss(*self._watched))
 

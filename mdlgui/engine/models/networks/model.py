@@ -33,11 +33,18 @@ class NetworkModel:
 
     def scores(self, x: Array) -> Array:
         """(rows, scores) from the last layer."""
-        return activations(self.weights, self.biases, x.astype(np.float32, copy=False))[-1]
+        x, step = x.astype(np.float32, copy=False), self.rows_at_once
+        blocks = (x[at : at + step] for at in range(0, max(len(x), 1), step))
+        return np.concatenate([activations(self.weights, self.biases, block)[-1] for block in blocks])
+
+    @property
+    def rows_at_once(self) -> int:
+        """As many as go through the layers in a few hundredths of a second and a few megabytes."""
+        weights, units = sum(weight.size for weight in self.weights), sum(map(len, self.biases))
+        return max(min(1_000_000_000 // weights, 2_000_000 // units), 32)
 
     def outputs(self, x: Array) -> Array:
-        step = max(500_000_000 // (100 * max(map(len, self.biases))), 1)
-        scores = np.concatenate([self.scores(x[at : at + step]) for at in range(0, max(len(x), 1), step)])
+        scores = self.scores(x)
         if len(self.present):
             return class_outputs(scores.T.astype(x.dtype), self.present, probabilistic=True)
         return np.asarray(scores[:, 0].astype(float) * self.target_spread + self.target_offset)

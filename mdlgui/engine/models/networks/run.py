@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from mdlgui.engine.arrays import Array
-from mdlgui.engine.models.classifiers.scores import among_present, log_loss
+from mdlgui.engine.models.classifiers.scores import among_present, log_loss, loss_of_guessing
 from mdlgui.engine.models.classifiers.tracking import Tracker
 from mdlgui.engine.models.family import Failure, Training
 from mdlgui.engine.models.networks.model import NetworkModel, initial_network
@@ -25,9 +25,11 @@ STALLED = (
 
 
 def epochs_of(params: Params, rows: int) -> int:
-    """Left automatic, they are enough for about 3,000 steps."""
-    steps = -(-rows // (params["batch"] or automatic_batch(rows)))
-    return int(np.clip(round(3000 / steps), 12, 200) if params["epochs"] is None else params["epochs"])
+    """Left automatic, they are enough for 300 steps on the smallest tables and 2,800 on large ones."""
+    if params["epochs"] is not None:
+        return int(params["epochs"])
+    steps = min(max(25 * math.sqrt(rows), 300), 2800)
+    return max(round(steps / math.ceil(rows / (params["batch"] or automatic_batch(rows)))), 5)
 
 
 def mean_loss(network: NetworkModel, x: Array, y: Array) -> float:
@@ -53,7 +55,7 @@ def train_networks(training: Training, grid: Sequence[Params]) -> list[NetworkMo
     trainer = Trainer(best, training.seed, shared["rate"], shared["batch"], shared["l2"], shared["l1"])
     tracker = Tracker(x, y, training.watch)
     name = "log loss" if training.classes else "MSE"
-    lowest, guess = math.inf, _loss_of_guessing(training)
+    lowest, guess = math.inf, loss_of_guessing(y) if training.classes else float(y.var())
     ceiling = 100 * max(mean_loss(best, *tracker.rows), guess)
 
     found: dict[int, NetworkModel | Failure] = {}
@@ -94,10 +96,3 @@ def _put_aside(training: Training) -> tuple[Array, Array]:
     if training.classes:
         order = order[np.argsort(training.y[order], kind="stable")]
     return order[5::10], np.delete(order, slice(5, None, 10))
-
-
-def _loss_of_guessing(training: Training) -> float:
-    if not training.classes:
-        return float(training.y.var())
-    shares = np.unique(training.y, return_counts=True)[1] / len(training.y)
-    return float(-shares @ np.log(shares))

@@ -7,12 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from mdlgui.engine.arrays import Array
+from mdlgui.engine.models.classifiers.penalties import shrink_towards_zero
 from mdlgui.engine.models.classifiers.scores import among_present, log_loss_slopes
 from mdlgui.engine.models.networks.model import NetworkModel, activations
 from mdlgui.engine.monitor import SILENT, Monitor
 
 MOMENTUM, MEMORY = 0.9, 0.999  # Adam's β₁ and β₂
-HALF_RATE_STEP = 1200
+WIDE_LAYER = 30_000  # weights
+HALF_RATE_STEP = 1400
 LOWEST_RATE_SHARE = 0.05
 
 
@@ -22,7 +24,7 @@ def automatic_batch(rows: int) -> int:
 
 def automatic_rate(network: NetworkModel) -> float:
     """Adam moves every weight by about the rate, so a unit with many inputs needs a lower one."""
-    return min(0.01, 0.1 / math.sqrt(max(map(len, network.weights))))
+    return min(0.01, 0.14 / math.sqrt(max(map(len, network.weights))))
 
 
 def rate_share(step: int) -> float:
@@ -37,15 +39,22 @@ def backpropagate(
 
     The loss is the log loss if `y` holds integers, and otherwise half the squared error.
     """
+    used: Array | slice = slice(None)
+    if weights[0].size >= WIDE_LAYER and (lit := x.any(axis=0)).mean() < 0.85:
+        # A third of MNIST's pixels are dark in every image of a batch, and need no arithmetic.
+        used = np.flatnonzero(lit)
+        x, weights = x.take(used, axis=1), (weights[0][used], *weights[1:])
+        into[0].fill(0)
     *layers, scores = activations(weights, biases, x)
     slopes = scores - y[:, None] if y.dtype.kind == "f" else log_loss_slopes(scores.T, y).T
     slopes /= len(x)
     for place in reversed(range(len(weights))):
-        np.matmul(layers[place].T, slopes, out=into[place])
         np.add.reduce(slopes, axis=0, out=into[len(weights) + place])
         if place:
+            np.matmul(layers[place].T, slopes, out=into[place])
             slopes = slopes @ weights[place].T
             slopes *= layers[place] > 0
+    into[0][used] = x.T @ slopes
 
 
 class Trainer:
@@ -71,7 +80,10 @@ class Trainer:
         # One flat array each, so that Adam takes the same few numpy calls however many layers there are.
         self._values = network.flat_weights().astype(np.float32)
         self._gradient, self._mean, self._square = np.zeros((3, len(self._values)), np.float32)
+        self._parts, self._gradients = self._layered(self._values), self._layered(self._gradient)
+        self._piece = network.rows_at_once
         self._penalised = slice(sum(weight.size for weight in network.weights))
+        self._signs = np.sign(self._values[self._penalised])
 
     @property
     def diverged(self) -> bool:
@@ -86,25 +98,33 @@ class Trainer:
 
     def epoch(self, x: Array, y: Array, monitor: Monitor = SILENT) -> None:
         """One pass in random order over (rows, prepared inputs) and their class indices or numbers."""
-        start, depth = self._start, len(self._start.weights)
+        start = self._start
         if len(start.present):
             x, y = among_present(x, y, start.present)
         else:
             y = ((y - start.target_offset) / start.target_spread).astype(np.float32)
-        parts, gradients = self._layered(self._values), self._layered(self._gradient)
         order, size = self._random.permutation(len(x)), self.batch or automatic_batch(len(x))
         count = -(-len(x) // size)
         with np.errstate(all="ignore"):
             for number in range(count):
-                monitor.check()
                 if number % 32 == 31:
                     monitor.advance(number / count)
                 # Batches of even size: a last one of a few rows would end the epoch on a wild step.
-                rows = order[number::count]
-                batch = x.take(rows, axis=0).astype(np.float32, copy=False)
-                backpropagate(parts[:depth], parts[depth:], batch, y[rows], gradients)
+                self._find_gradient(x, y, order[number::count], monitor)
                 self._step(len(x))
         self.epochs += 1
+
+    def _find_gradient(self, x: Array, y: Array, rows: Array, monitor: Monitor) -> None:
+        monitor.check()
+        if len(rows) > self._piece:  # too long for one call that cannot be stopped
+            total = np.zeros_like(self._gradient)
+            for piece in np.array_split(rows, -(-len(rows) // self._piece)):
+                self._find_gradient(x, y, piece, monitor)
+                total += self._gradient * (len(piece) / len(rows))
+            self._gradient[:] = total
+            return
+        batch, depth = x.take(rows, axis=0).astype(np.float32, copy=False), len(self._start.weights)
+        backpropagate(self._parts[:depth], self._parts[depth:], batch, y[rows], self._gradients)
 
     def _layered(self, flat: Array) -> tuple[Array, ...]:
         parts, at = [], 0
@@ -122,8 +142,9 @@ class Trainer:
         square *= MEMORY
         square += np.square(work, out=work)
         if self.steps % 64 == 1:
-            # Sums that get no gradient would decay into subnormal numbers, which are very slow.
+            # Values that get no gradient would decay into subnormal numbers, which are very slow.
             mean *= np.abs(mean) > 1e-25
+            self._values *= ~(np.abs(self._values) < 1e-25)
             np.maximum(square, 1e-14, out=square)
         rate = self.rate * rate_share(self.steps) * math.sqrt((1 - MEMORY**self.steps) / (1 - MEMORY))
         to_mean = (1 - MOMENTUM) / (1 - MOMENTUM**self.steps)
@@ -134,8 +155,7 @@ class Trainer:
         self._values -= work * mean
         weights, strides = self._values[self._penalised], work[self._penalised]
         if self.l1:
-            reach = strides * (self.l1 / rows / to_mean)
-            weights -= np.maximum(np.minimum(weights, reach), -reach)
+            shrink_towards_zero(weights, strides * (self.l1 / rows / to_mean), self._signs)
         if self.l2:
             strides *= self.l2 / rows / to_mean
             weights /= np.add(strides, 1, out=strides)
