@@ -12,7 +12,7 @@ from mdlgui.engine.models.networks.model import NetworkModel
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.trees.nodes import Tree
 
-TRIES = 10  # precisions that a search counts in full
+TRIES = 14  # precisions that a search counts in full
 
 
 def two_part_seconds(data: Dataset, fits: Sequence[Fitted]) -> float:
@@ -39,7 +39,7 @@ def two_part_seconds(data: Dataset, fits: Sequence[Fitted]) -> float:
             each = sum(
                 2e-4 + 3e-8 * w.size + rows * (5e-9 * sum(w.shape) + 5e-11 * w.size) for w in model.weights
             )
-            seconds += (TRIES + 4 * len(model.weights)) * (counting + each)
+            seconds += (2 * TRIES + 6 * len(model.weights)) * (counting + each)
         elif isinstance(model, Tree):
             seconds += TRIES * counting + int(model.nodes.depth[model.leaves].max()) * (1e-4 + 2e-7 * rows)
         elif isinstance(model, BoostedTrees):

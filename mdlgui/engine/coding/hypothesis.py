@@ -18,6 +18,8 @@ from mdlgui.engine.monitor import Monitor
 
 STEP_ORDER = 3
 FARTHEST_STEP = 600  # in half octaves from 1
+EVERY_PRECISION = 100_000  # with more input values than this, the search skips every other precision
+LUCK = 4  # bits that rounding may happen to save
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,16 +51,16 @@ class Draft(ABC):
     def at(self, precision: int, monitor: Monitor) -> Hypothesis: ...
 
     def best_precision(self, measure: Measure, monitor: Monitor) -> int:
-        """Go up a bit at a time, until finer weights alone cost more than they could still save."""
+        """Go ever finer, until the weights alone cost more than they could still save."""
         bits = cache(lambda precision: measure(self.at(precision, monitor)))
-        least_for_targets, best = bits(self.precisions[-1])[1], self.precisions[-1]
-        for precision in self.precisions[::2]:
-            best = min(precision, best, key=lambda p: sum(bits(p)))
-            if bits(precision)[0] + least_for_targets > sum(bits(best)):
+        best, stride = self.precisions[-1], 1 if self.frame.data.x.size <= EVERY_PRECISION else 2
+        least_for_targets = bits(best)[1]
+        for precision in self.precisions[::stride]:
+            best = min(precision, best, key=lambda p: (sum(bits(p)), p))
+            if bits(precision)[0] + least_for_targets > sum(bits(best)) + LUCK:
                 break
-        return min(
-            (p for p in (best - 1, best, best + 1) if p in self.precisions), key=lambda p: sum(bits(p))
-        )
+        near = [precision for precision in (best - 1, best, best + 1) if precision in self.precisions]
+        return min(near, key=lambda p: sum(bits(p)))
 
 
 def coarsest_step(weights: Array) -> int:

@@ -5,7 +5,7 @@ Zeros cost almost nothing, and a unit that rounding has cut off is not sent at a
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -88,15 +88,23 @@ class LayersDraft(Draft):
 
     def best_precision(self, measure: Measure, monitor: Monitor) -> int:
         """Also moves each layer's step to where it does best; `at` keeps their ratios from then on."""
-        precision = super().best_precision(measure, monitor)
-        levels = [level - 4 * precision for level in self.coarsest]
-        bits = cache(lambda levels: sum(measure(self._at_levels(levels, monitor))))
-        for place in range(len(levels)):
-            before, level, after = levels[:place], levels[place], levels[place + 1 :]
-            move = descend(lambda by: bits((*before, level + by, *after)), 0, (4, 2), 32)  # noqa: B023
-            levels[place] += move
-            self.coarsest[place] += move
-        return precision
+
+        def unless_blank(hypothesis: Hypothesis) -> tuple[float, float]:
+            """Once every unit is cut off, no layer's step makes a difference."""
+            own, targets = measure(hypothesis)
+            return own, targets + FARTHEST * (len(hypothesis.integers) == len(self.biases[-1]))
+
+        precision = super().best_precision(unless_blank, monitor)
+        bits = cache(lambda levels: sum(unless_blank(self._at_levels(levels, monitor))))
+
+        def moved(place: int, by: int) -> float:
+            return bits(
+                tuple(level - 4 * precision + by * (at == place) for at, level in enumerate(self.coarsest))
+            )
+
+        for place in range(len(self.coarsest)):
+            self.coarsest[place] += descend(partial(moved, place), 0, (4, 2, 1), 32)
+        return super().best_precision(measure, monitor)
 
     def _rounded(self, levels: Sequence[int]) -> list[Layer]:
         """A unit with no inputs left goes into the next biases, and one with no outputs left is dropped."""

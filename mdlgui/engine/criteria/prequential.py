@@ -7,7 +7,7 @@ from mdlgui.engine.errors import InputError
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.routes import shape_of
 
-CHEAP_SECONDS = 0.15
+CHEAP_COUNTING, CHEAP_TRAINING = 0.12, 0.5  # seconds
 BLOCK_SECONDS = {"regression": 3e-5, "classification": 3e-4}  # to count one candidate's block
 
 
@@ -37,8 +37,6 @@ class Prequential(Criterion):
         if data.classes and not family.probabilistic:
             return True  # saying why it has none takes no time
         blocks = len(block_ends(data.rows)) - 1
-        counting = len(grid) * blocks * BLOCK_SECONDS[data.task]
-        return (
-            counting <= CHEAP_SECONDS
-            and counting + family.cost(shape_of(data), grid, blocks).seconds <= CHEAP_SECONDS
-        )
+        if len(grid) * blocks * BLOCK_SECONDS[data.task] > CHEAP_COUNTING:
+            return False
+        return family.cost(shape_of(data), grid, blocks).seconds <= CHEAP_TRAINING
