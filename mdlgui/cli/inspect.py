@@ -7,7 +7,14 @@ from typing import Any
 from mdlgui.cli.options import add_data_options, experiment_from
 from mdlgui.cli.progress import progress
 from mdlgui.engine.experiment import Experiment
-from mdlgui.engine.overview import cell_text, class_counts, column_roles, summarise_column
+from mdlgui.engine.overview import (
+    cell_text,
+    class_counts,
+    column_roles,
+    listed,
+    summarise_column,
+    values_text,
+)
 from mdlgui.engine.study import settle_roles
 from mdlgui.engine.table import Column, Table
 from mdlgui.files.sources import load_table
@@ -69,7 +76,8 @@ def _as_text(found: dict[str, Any], table: Table) -> str:
     rows = [("", "column", "kind", "role", "missing", "values")]
     for place, about in enumerate(found["columns"][:MOST_LISTED], 1):
         role = about["role"] + (f" ({about['reason']})" if about["reason"] else "")
-        values = _values(about, table.columns[place - 1])
+        column = table.columns[place - 1]
+        values = values_text(column, summarise_column(column))
         rows.append((str(place), about["name"], about["kind"], role, f"{about['missing']:,}", values))
     widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
     lines = [f"{table.name}: {table.rows:,} rows, {len(table.columns):,} columns", *table.notes, ""]
@@ -78,19 +86,5 @@ def _as_text(found: dict[str, Any], table: Table) -> str:
         lines.append(f"and {len(table.columns) - MOST_LISTED:,} more columns, which --json lists")
     lines += ["", f"Target: {found['target']} ({found['task']})"]
     if counts := found["class_counts"]:
-        lines.append("Classes: " + _some([f"{name} ({count:,})" for name, count in counts.items()], 20))
+        lines.append("Classes: " + listed([f"{name} ({count:,})" for name, count in counts.items()], 20))
     return "\n".join([*lines, *(f"Warning: {warning}" for warning in table.warnings)])
-
-
-def _values(about: dict[str, Any], column: Column) -> str:
-    if column.coded:
-        return f"{len(column.levels):,} different: {_some([level[:24] for level in column.levels[:4]], 3)}"
-    if about["min"] is None:
-        return ""
-    if column.kind == "date":
-        return f"{about['min']} to {about['max']}"
-    return f"{about['min']:.7g} to {about['max']:.7g}, mean {about['mean']:.6g}"
-
-
-def _some(items: list[str], most: int) -> str:
-    return ", ".join(items[:most]) + (", …" if len(items) > most else "")

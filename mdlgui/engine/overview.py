@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from mdlgui.engine.roles import guess_roles
 from mdlgui.engine.table import Column, Table, number_text
 
 Role: TypeAlias = Literal["target", "input", "split", "ignored"]
+ROLES: tuple[Role, ...] = get_args(Role)
 
 BINS = 16
 
@@ -32,7 +33,7 @@ class ColumnSummary:
 
 
 def summarise_column(column: Column) -> ColumnSummary:
-    present = column.values[~column.missing()]
+    present = column.values if column.values.dtype.kind == "u" else column.values[~column.missing()]
     missing = len(column.values) - len(present)
     if column.coded or not len(present):
         return ColumnSummary(missing, np.sort(np.bincount(present.astype(int)))[::-1][:BINS])
@@ -40,7 +41,7 @@ def summarise_column(column: Column) -> ColumnSummary:
     low, high = float(values.min()), float(values.max())
     # Halved and divided first, so that nothing overflows near the largest float.
     half_range = high / 2 - low / 2
-    bars = int(high - low) + 1 if half_range < BINS / 2 and not (values % 1).any() else BINS
+    bars = int(high - low) + 1 if half_range < BINS / 2 and (values == np.floor(values)).all() else BINS
     places = ((values / 2 - low / 2) / (half_range or 1.0) * bars).astype(int)
     counts = np.bincount(np.minimum(places, bars - 1), minlength=bars)
     mean = values.mean() if max(-low, high) < 1e290 else (values / len(values)).sum()
@@ -78,3 +79,17 @@ def cell_text(column: Column, value: float) -> str:
     # Times of day are stored as moments of the first day of 1970.
     timeless = 0 < value < 1 or (value == 0 and np.nanmax(column.values[:1000], initial=0) < 1)
     return moment[11:] if timeless else moment.removesuffix(" 00:00:00")
+
+
+def values_text(column: Column, summary: ColumnSummary) -> str:
+    if column.coded:
+        return f"{len(column.levels):,} different: {listed([level[:24] for level in column.levels[:4]], 3)}"
+    if summary.low is None or summary.high is None:
+        return ""
+    if column.kind == "date":
+        return f"{cell_text(column, summary.low)} to {cell_text(column, summary.high)}"
+    return f"{summary.low:.7g} to {summary.high:.7g}, mean {summary.mean:.6g}"
+
+
+def listed(items: list[str], most: int) -> str:
+    return ", ".join(items[:most]) + (", …" if len(items) > most else "")

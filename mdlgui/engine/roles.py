@@ -26,6 +26,7 @@ _COUNTER_NAME = re.compile(
     r"X|(?i:#|.*id|idx|index|row[\W_]?(names?|number)?|(s|sl|sr|serial)?\W*n[or]\.?|n[º°]|obs\w*|"
     r"case|instant|subject|sample|patient|student|participant|number)"
 )
+_DATE_NAME = re.compile(r"(.*[\W_])?(date|datetime|timestamp)([\W_].*)?", re.IGNORECASE)
 _SPLIT_NAME = re.compile(r"(is|in)?[\W_]?train(ing)?([\W_]?set)?|is[\W_]?test", re.IGNORECASE)
 _YES, _NO = {"1", "t", "true", "y", "yes"}, {"0", "f", "false", "n", "no"}
 _TRAIN, _TEST = {"train", "training", "val", "valid", "validation"}, {"test", "testing"}
@@ -109,6 +110,8 @@ def _why_unused(column: Column, table: Table) -> str | None:
         return "has no values"
     if column.kind in ("text", "date"):
         return "holds dates or times" if column.kind == "date" else "holds names or free text"
+    if _DATE_NAME.fullmatch(column.name) and not column.coded and np.nanmin(column.values) > 20_000:
+        return "holds dates as serial numbers"
     leading = column is table.columns[0]
     nameless = leading and _NAMELESS.fullmatch(column.name)
     counter, identifier = _COUNTER_NAME.fullmatch(column.name), _ID_NAME.fullmatch(column.name)

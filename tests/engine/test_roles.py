@@ -29,6 +29,7 @@ def table(names, *columns):
         ("PassengerId", COUNTER, False),
         ("who", NAMES, False),
         ("when", DATES, False),
+        ("Date", [45_000 + day for day in SHUFFLED], False),
         ("blank", [""] * ROWS, False),
         ("x", COUNTER, True),
         ("month", COUNTER, True),

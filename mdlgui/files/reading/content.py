@@ -77,6 +77,16 @@ def decode(data: bytes, name: str, encoding: str | None) -> str:
     return str(best)
 
 
+def opening_text(path: Path, encoding: str | None) -> str:
+    """The start of a file, for a look at one that may not be readable as a table; empty if it is no text."""
+    try:
+        with path.open("rb") as file:
+            text = file.read(LINES_BLOCK).decode(encoding or "utf-8-sig", "replace")
+    except (OSError, LookupError, UnicodeError):
+        return ""
+    return "" if "\0" in text else text
+
+
 def line_blocks(text: str, monitor: Monitor) -> Iterator[list[str]]:
     """The lines without their ends, a few milliseconds' work at a time."""
     line_end = re.compile(r"\r*\n|\r")

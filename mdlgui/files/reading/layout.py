@@ -174,7 +174,8 @@ class _Survey:
         values, words = self.tally(index)
         cells = self.rows[index][1]
         bare = len(filled(cells)) < self.used or any(cell.strip()[:1] in ("(", "[") for cell in cells)
-        return values == 0 and words >= (1 if bare else 2)
+        dashes = not any(cell.strip(" -–") for cell in cells)  # for "no unit"
+        return dashes or (values == 0 and words >= (1 if bare else 2))
 
     def has_row_names(self) -> bool:
         first = [cells[0].strip() for cells in self.later]

@@ -70,15 +70,11 @@ class _SheetModel(QAbstractTableModel):
         return None
 
 
-class SheetTable(QTableView):
-    row_chosen = Signal(int)
-    menu_wanted = Signal(object)  # the QMenu of a right click, to be added to
+class PlainTable(QTableView):
+    """The look and the keys that all tables share."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._model = _SheetModel(self)
-        self._showing = False
-        self.setModel(self._model)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -93,6 +89,17 @@ class SheetTable(QTableView):
         self.verticalHeader().setMinimumSectionSize(10)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+
+
+class SheetTable(PlainTable):
+    row_chosen = Signal(int)
+    menu_wanted = Signal(object)  # the QMenu of a right click, to be added to
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._model = _SheetModel(self)
+        self._showing = False
+        self.setModel(self._model)
 
     @property
     def sheet(self) -> Sheet:

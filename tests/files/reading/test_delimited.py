@@ -59,6 +59,7 @@ SKIPPED = {
     "comments": ("# pets, by size\n# 4 rows\n" + CLEAN, "2 lines above"),
     "group names": ("measures,,class\n" + CLEAN, "1 line above"),
     "units": (f"{HEADER}\nm,kg,\n{BODY}", "line 2"),
+    "no units": (f"{HEADER}\n-,-,\n{BODY}", "line 2"),
     "code fence": (f"```csv\n{CLEAN}```\n", "line 7"),
     "totals": (CLEAN + "Total,105,\n", "line 6"),
     "source": (CLEAN + "\nSource: a survey,,\n", "line 7"),
