@@ -107,16 +107,18 @@ class Cells(Mark):
 class Texts(Mark):
     """`anchor` is the point of each text that sits at (x, y): (0, 0) is its top left, (1, 1) bottom right.
 
-    With `room`, a (width, height) in data units, a text shrinks to fit and hides if it cannot.
-    An infinite coordinate is the plot's edge.
+    With `room`, a (width, height) in data units, a text shrinks to fit and hides if it cannot; each may
+    have a width of its own. A `card` is a box of that colour behind it. An infinite coordinate is the
+    plot's edge.
     """
 
     x: Numbers
     y: Numbers
     texts: Sequence[str]
     anchor: tuple[float, float] = (0.5, 0.5)
-    room: tuple[float, float] | None = None
+    room: tuple[Numbers | float, float] | None = None
     bold: bool = False
+    card: Colour | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,6 +143,7 @@ class Axis:
     whole: bool = False  # ticks at whole numbers only
     inverted: bool = False
     hidden: bool = False
+    zooms: bool = True
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,6 +35,7 @@ FAR = 20_000.0  # pixels; Qt's rasteriser is slow or wrong on coordinates far ou
 MOST_RECTANGLES = 4000  # larger heatmaps are drawn as images
 STAMP_ABOVE = 200  # so many points are copied from one small picture, unless the output is vector art
 SMALLEST_FONT = 0.62  # of the normal size
+CARD_PADDING = 3  # pixels
 
 
 def on_axis(values: Numbers | float, axis: Axis) -> Array:
@@ -201,19 +202,25 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
     def _texts(self, painter: QPainter, mark: Texts) -> None:
         base = QFont(self.text_font)
         base.setBold(mark.bold)
-        painter.setPen(self.theme.colour(mark.colour, mark.alpha))
         xs, ys = self._places(mark, 3)
-        room = np.array([np.inf, np.inf])
-        if mark.room is not None:
-            room = np.array(mark.room) / np.ptp(self.box.viewRange(), axis=1) * (self.width(), self.height())
-        for x, y, text in zip(xs.tolist(), ys.tolist(), mark.texts, strict=True):
-            seen = -200 < x < self.width() + 200 and -50 < y < self.height() + 50
-            if seen and (font := self._fitting([text], base, *room)) is not None:
+        across, up = np.array([self.width(), self.height()]) / np.ptp(self.box.viewRange(), axis=1)
+        widths, height = mark.room or (np.inf, np.inf)
+        padding = 0 if mark.card is None else CARD_PADDING
+        widths = np.broadcast_to(widths, xs.shape) * across - 3 * padding
+        seen = (xs > -200) & (xs < self.width() + 200) & (ys > -50) & (ys < self.height() + 50) & (widths > 3)
+        for at in np.flatnonzero(seen).tolist():
+            if (font := self._fitting([text := mark.texts[at]], base, widths[at], height * up)) is not None:
                 size = QFontMetricsF(font).size(0, text)
-                corner = QPointF(x - mark.anchor[0] * size.width(), y - mark.anchor[1] * size.height())
+                place = QRectF(QPointF(xs[at], ys[at]), size)
+                place.translate(-mark.anchor[0] * size.width(), -mark.anchor[1] * size.height())
+                if mark.card is not None:
+                    painter.setPen(self.theme.colour(mark.card))
+                    for fill in (self.theme.colour("paper"), self.theme.colour(mark.card, 0.18)):
+                        painter.setBrush(fill)
+                        painter.drawRoundedRect(place.adjusted(-padding, -1, padding, 1), padding, padding)
                 painter.setFont(font)
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
-                painter.drawText(QRectF(corner, size), flags, text)
+                painter.setPen(self.theme.colour(mark.colour, mark.alpha))
+                painter.drawText(place, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
 
     @staticmethod
     def _fitting(texts: list[str], font: QFont, width: float, height: float) -> QFont | None:

@@ -61,7 +61,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         """The user's zoom stays for as long as the axes mean the same."""
         old, self.chart = self.chart, chart
         self.zoomed &= all(
-            (a.label, a.log, a.ticks) == (b.label, b.log, b.ticks)
+            (a.label, a.log, a.ticks) == (b.label, b.log, b.ticks) and (b.zooms or a == b)
             for a, b in ((old.x, chart.x), (old.y, chart.y))
         ) and (old.title == chart.title or not chart.x.hidden)
         self.setAccessibleName(chart.title)
@@ -125,6 +125,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.box.invertX(chart.x.inverted)
         self.box.invertY(chart.y.inverted)
         self.box.setAspectLocked(chart.square)
+        self.box.setMouseEnabled(chart.x.zooms, chart.y.zooms)
         kept = self.zoomed or self.frozen
         across, up = self.box.viewRange() if kept else (framing(chart, 0), framing(chart, 1))
         self.grid.layout.activate()
