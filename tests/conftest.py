@@ -21,6 +21,12 @@ def one_blas_thread():
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def no_real_home(tmp_path_factory):
+    """Also for the processes that tests start."""
+    os.environ["MDLGUI_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """The folder of public teaching files, which are not part of the project."""

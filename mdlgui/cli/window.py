@@ -1,9 +1,15 @@
 """Open the window of MDL Lab, set up by the options and already running."""
 
 import argparse
+import os
+from functools import partial
+from pathlib import Path
 
-from mdlgui.cli.options import add_experiment_options, experiment_from
+from mdlgui.cli.options import add_experiment_options
+from mdlgui.cli.outputs import add_output_options, requested_outputs, write_outputs
 from mdlgui.cli.qt_check import check_qt
+from mdlgui.cli.starting import starting_project
+from mdlgui.files.project import is_project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,17 +21,31 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a file, a folder of IDX files, builtin:NAME or a .mdlproj file",
     )
     add_experiment_options(parser)
+    add_output_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    experiment = experiment_from(arguments)
+    project = starting_project(arguments)
+    outputs = requested_outputs(arguments, project.experiment)
     check_qt()
     from mdlgui.gui.app import application
-    from mdlgui.gui.faults import FaultHandler, log_path
+    from mdlgui.gui.faults import FaultHandler
+    from mdlgui.gui.keeping.preferences import home_folder
     from mdlgui.gui.window import Window
 
-    app, window = application(), Window()
-    FaultHandler(window, log_path()).install()
-    window.session.begin(experiment)
+    app, home = application(), home_folder()
+    window = Window(home)
+    FaultHandler(window, home / "errors.log").install()
+    keeping = window.keeping
+    if is_project(arguments.data):
+        keeping.document.adopt(project, Path(arguments.data))
+        if project.results is None or (outputs and project.results.stage != "done"):
+            window.session.run()
+    else:
+        keeping.document.begin(project.experiment)
+        if os.path.exists(arguments.data):
+            keeping.recent.add(Path(arguments.data))
+    if outputs:
+        keeping.handing_in.when_done(partial(write_outputs, outputs), getattr(arguments, "--save"))
     window.show()
     return app.exec()

@@ -1,5 +1,7 @@
 """Asking for a file, and telling the user something without blocking the window's work."""
 
+import os
+import re
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -11,6 +13,17 @@ DATA_FILES = "All files (*);;Tables (*.csv *.tsv *.txt *.data *.dat *.arff *.xls
 def ask_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
     name, _ = QFileDialog.getOpenFileName(parent, title, "", kinds)
     return Path(name) if name else None
+
+
+def ask_to_save(parent: QWidget, title: str, suggestion: Path, kinds: str) -> Path | None:
+    """A name that ends in one of the suffixes of `kinds`; without one, it gets the suggestion's."""
+    while name := QFileDialog.getSaveFileName(parent, title, str(suggestion), kinds)[0]:
+        if Path(name).suffix.lower() in re.findall(r"\*(\.\w+)", kinds):
+            return Path(name)
+        suggestion = Path(name + suggestion.suffix)
+        if not os.path.exists(suggestion):  # or else ask again, as the dialog has not warned of this file
+            return suggestion
+    return None
 
 
 def ask_for_folder(parent: QWidget, title: str) -> Path | None:

@@ -5,17 +5,11 @@ import sys
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QMessageBox, QWidget
 from shiboken6 import isValid
 
 from mdlgui.gui.dialogs import tell
 from mdlgui.version import __version__
-
-
-def log_path() -> Path:
-    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
-    return Path(folder) / "errors.log"
 
 
 class FaultHandler:

@@ -75,6 +75,11 @@ class Session(QObject):
         return self.experiment.models or self.setup.settled.models or ()
 
     @property
+    def tables(self) -> dict[DataRef, Table]:
+        """Those that need no reading."""
+        return self._tables | self._embedded
+
+    @property
     def outdated(self) -> bool:
         """The results on screen are not those of the current choices."""
         return self.experiment != self.setup.chosen or not self.setup.same_run(self.results_setup)
@@ -236,7 +241,7 @@ class Session(QObject):
 
     def _go(self, experiment: Experiment, when: When) -> None:
         self.experiment = experiment
-        known, adapting, dragging = self._tables | self._embedded, self._adapting, self.dragging
+        known, adapting, dragging = self.tables, self._adapting, self.dragging
         finished = self.results_setup if self.results and self.results.stage == "done" else None
         post = self.runner.post
 

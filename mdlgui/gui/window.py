@@ -24,6 +24,7 @@ from mdlgui.engine.errors import InputError
 from mdlgui.engine.experiment import DataRef
 from mdlgui.files.builtin import PREFIX, TITLES
 from mdlgui.gui.dialogs import DATA_FILES, ask_for_folder, ask_to_open, tell
+from mdlgui.gui.keeping import Keeping
 from mdlgui.gui.panels.data import DataPanel
 from mdlgui.gui.panels.models import ModelsPanel
 from mdlgui.gui.panels.validation import ValidationPanel
@@ -41,12 +42,12 @@ class Window(QMainWindow):
     """It is empty until its `session` is started.
 
     Other parts add their commands with `command`. `openers` take over files by their suffix, and each
-    of the `close_guards` may refuse a close.
+    of the `close_guards` may refuse a close. Only with a `home` folder is anything remembered or autosaved.
     """
 
     closing = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, home: Path | None = None) -> None:
         super().__init__()
         self.session = Session(self)
         self.openers: dict[str, Callable[[Path], None]] = {}
@@ -58,6 +59,7 @@ class Window(QMainWindow):
         titles = ("&File", "&Edit", "&Run", "&View", "&Lessons", "&Help")
         self.menus = {title[1:]: self.menuBar().addMenu(title) for title in titles}
         self._add_commands()
+        self.keeping = Keeping(self, home)
         self.menus["File"].addSeparator()
         self.command("File", "&Quit", "quit", self.close, "Ctrl+Q")
         self.session.runner.busy_changed.connect(self._enable_commands)
@@ -84,7 +86,7 @@ class Window(QMainWindow):
         self.side.setMinimumWidth(PANEL_WIDTH - 10)
         self.side.setWidget(panels)
         main = QWidget()
-        column = QVBoxLayout(main)
+        column = self.main_column = QVBoxLayout(main)
         column.setContentsMargins(0, 2, 4, 0)
         column.setSpacing(2)
         column.addWidget(self.verdict)
