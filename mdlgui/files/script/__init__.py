@@ -6,6 +6,7 @@ import numpy as np
 
 from mdlgui.engine.monitor import SILENT, Monitor
 from mdlgui.engine.results import Results
+from mdlgui.engine.routes import shape_of
 from mdlgui.files.atomic import atomic_write
 from mdlgui.files.script.data_files import files_beside, reading_source, write_data
 from mdlgui.files.script.grids import Grid
@@ -36,6 +37,8 @@ def _source(results: Results, selected: int, path: Path) -> str:
     setting = Setting(
         classes=len(data.classes),
         inputs=len(data.inputs),
+        columns=shape_of(data).inputs,
+        images=images,
         categories=any(item.levels for item in data.inputs),
         gaps=not images and any(np.isnan(rows.x).any() for rows in (data, data.test) if rows),
         scale=results.experiment.scale or "standard",

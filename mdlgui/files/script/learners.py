@@ -27,10 +27,10 @@ def _logistic(choice: Choice) -> Pipeline:
     params, text, setting = choice.params, choice.text, choice.setting
     linear = text["degree"] == "1"
     powers = () if linear else (f"PolynomialFeatures({text['degree']}, include_bias=False)",)
-    weights = (term_count(setting.inputs, params["degree"]) + 1) * (
+    weights = (term_count(setting.columns, params["degree"]) + 1) * (
         setting.classes if setting.classes > 2 else 1
     )
-    exact = is_exact(setting.rows, weights)
+    exact = is_exact(setting.rows, weights, setting.images)
     total = f"({text['l1']} + {text['l2']})" if params["l1"] and params["l2"] else ""
     if params["l1"]:
         share = f"l1_ratio={text['l1']} / {total}" if total else "l1_ratio=1"
@@ -79,7 +79,7 @@ def _network(choice: Choice) -> Pipeline:
         f"hidden_layer_sizes={text['hidden']}",
         f"alpha={text['l2']} * {batch} / {setting.rows}" if params["l2"] else "alpha=0",
         f"batch_size={batch}",
-        f"learning_rate_init={text['rate'] if params['rate'] else 0.01 if setting.inputs <= 100 else 0.001}",
+        f"learning_rate_init={text['rate'] if params['rate'] else 0.01 if setting.columns <= 100 else 0.001}",
         f"max_iter={epochs}",
         f"n_iter_no_change={patience}",
         *["early_stopping=True"] * bool(params["patience"]),

@@ -21,6 +21,8 @@ class Setting:
 
     classes: int
     inputs: int
+    columns: int  # after one-hot encoding
+    images: bool
     categories: bool
     gaps: bool
     scale: str
