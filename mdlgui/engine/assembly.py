@@ -56,7 +56,7 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
     elif experiment.test_share:
         data, held = _put_aside(data, experiment.test_share, experiment.seed)
         warnings.append(f"{count_rows(held.rows)} put aside as the test set before the selection.")
-    origin = _origin(original, table.rows, labelled, data)
+    origin = _origin(original, target, labelled, data)
     if experiment.subsample is not None and experiment.subsample < data.rows:
         if experiment.subsample < 2:
             raise InputError("A subsample needs at least 2 rows.")
@@ -74,11 +74,12 @@ def draw_subsample(rows: int, count: int, seed: int) -> Array:
     return np.sort(np.random.RandomState(seed).permutation(rows)[:count])
 
 
-def _origin(columns: tuple[str, ...], rows: int, labelled: Dataset, used: Dataset) -> Origin:
+def _origin(columns: tuple[str, ...], target: Column, labelled: Dataset, used: Dataset) -> Origin:
+    rows, dated = len(target.values), target.kind == "date"
     blank, unused = np.ones((2, rows), bool)
     blank[labelled.source_rows] = unused[used.source_rows] = False
     aside = unused[labelled.source_rows]
-    return Origin(columns, rows, np.flatnonzero(blank), labelled.source_rows[aside], labelled.y[aside])
+    return Origin(columns, rows, np.flatnonzero(blank), labelled.source_rows[aside], labelled.y[aside], dated)
 
 
 def _input(column: Column) -> Input:

@@ -35,6 +35,7 @@ class Origin:
     blank: Array
     aside: Array
     aside_y: Array
+    dated: bool = False  # the targets are days since 1970
 
 
 @storable("dataset")

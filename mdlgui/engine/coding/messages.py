@@ -10,6 +10,8 @@ All of it can take long, so it belongs on a worker. `files.code_file.write_code`
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.candidates import Candidate
 from mdlgui.engine.coding.drafting import Drafter
@@ -22,8 +24,9 @@ from mdlgui.engine.coding.two_part import best_precision, read_two_part, write_t
 from mdlgui.engine.errors import InputError
 from mdlgui.engine.models import family_named
 from mdlgui.engine.monitor import SILENT, Monitor
+from mdlgui.engine.overview import cell_text
 from mdlgui.engine.results import Results
-from mdlgui.engine.table import Table, number_text
+from mdlgui.engine.table import Column, Kind, Table
 
 PART_HELP = {
     "names": "The names of the target, its classes and the inputs, as far as the file's header lacks room.",
@@ -180,10 +183,19 @@ class Decoded:
     values: Array
     classes: tuple[str, ...]
     unsent: int = 0
+    dated: bool = False
 
     def texts(self) -> list[str]:
-        spell = (lambda value: self.classes[int(value)]) if self.classes else number_text
-        return [spell(value) if value == value else "" for value in self.values.tolist()]
+        """One cell per row, empty for a gap."""
+        if self.classes:
+            names = _spelled(np.array(self.classes, float), "date") if self.dated else self.classes
+            return [names[int(value)] if value >= 0 else "" for value in self.values.tolist()]
+        return _spelled(self.values, "date" if self.dated else "numeric")
+
+
+def _spelled(values: Array, kind: Kind) -> list[str]:
+    column = Column("", kind, values)
+    return [cell_text(column, value) for value in values.tolist()]
 
 
 def decode(
@@ -213,4 +225,4 @@ def decode(
                 "with the release and on the kind of computer that wrote it, or use a two-part code."
             )
         ) from None
-    return Decoded(data.target, values, data.classes, preamble.unsent)
+    return Decoded(data.target, values, data.classes, preamble.unsent, preamble.dated)

@@ -32,6 +32,7 @@ class Preamble:
     data: Dataset
     column: Array
     unsent: int
+    dated: bool
 
 
 def origin_of(data: Dataset) -> Origin:
@@ -80,6 +81,7 @@ def write_preamble(writer: Writer, data: Dataset, seed: int) -> None:
     writer.begin("names")
     writer.text(data.target)
     _write_classes(writer, data.classes)
+    writer.flag(origin.dated)
     writer.natural(origin.rows, 6)
     _write_columns(
         writer, [item.name for item in data.inputs], [n for n in origin.columns if n != data.target]
@@ -105,7 +107,7 @@ def write_preamble(writer: Writer, data: Dataset, seed: int) -> None:
 
 
 def read_preamble(reader: Reader, table: Table) -> Preamble:
-    target, classes, rows = reader.text(), _read_classes(reader), reader.natural(6)
+    target, classes, dated, rows = reader.text(), _read_classes(reader), reader.flag(), reader.natural(6)
     if rows != table.rows:
         raise InputError(
             f"The code was made from {rows:,} rows, but {table.name} has {table.rows:,}. "
@@ -125,7 +127,7 @@ def read_preamble(reader: Reader, table: Table) -> Preamble:
     )
     column = np.full(rows, np.nan)
     if not reader.flag():
-        return Preamble(data, column, 0)
+        return Preamble(data, column, 0, dated)
     labelled = np.flatnonzero(~reader.subset(rows))
     aside = reader.subset(len(labelled))
     if aside.any():
@@ -133,7 +135,7 @@ def read_preamble(reader: Reader, table: Table) -> Preamble:
     used = labelled[~aside]
     if unsent := reader.natural(most=len(used) - 2):
         used = used[draw_subsample(len(used), len(used) - unsent, reader.natural(most=MAX_SEED))]
-    return Preamble(data.take(used), column, unsent)
+    return Preamble(data.take(used), column, unsent, dated)
 
 
 def _write_classes(writer: Writer, classes: tuple[str, ...]) -> None:

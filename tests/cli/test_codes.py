@@ -1,0 +1,152 @@
+"""`mdlgui encode` and `mdlgui decode`, as they are typed."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from mdlgui.cli import main
+
+
+@pytest.fixture
+def mdlgui(capsys, tmp_path, monkeypatch):
+    """Runs a command in an empty folder. Returns what it printed, or with `fails` its complaint."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, *more, fails=False):
+        status = main([*line.split(), *map(str, more)])
+        printed = capsys.readouterr()
+        assert status == (2 if fails else 0), printed.err
+        return printed.err if fails else json.loads(printed.out) if "--json" in line else printed.out
+
+    return run
+
+
+def save(name, rows):
+    with open(name, "w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(rows)
+
+
+def load(name):
+    with open(name, newline="", encoding="utf-8") as file:
+        return list(csv.reader(file))
+
+
+@pytest.fixture
+def houses(mdlgui):
+    random = np.random.default_rng(0)
+    area, age = random.uniform(30, 200, 400).round(1), random.integers(0, 90, 400)
+    price = (3 * area - age + random.normal(0, 9, 400)).round() + 0.5
+    rows = [
+        ["price, in 1000 €", "area", "age"],
+        *(list(map(str, row)) for row in zip(price, area, age, strict=True)),
+    ]
+    rows[5][0] = rows[9][1] = ""
+    save("houses.csv", rows)
+    save("inputs.csv", [row[1:] for row in rows])
+    return rows
+
+
+@pytest.mark.parametrize(("code", "key"), [("two-part", "bits"), ("prequential", "prequential_bits")])
+def test_encode_writes_the_shortest_candidate_of_select(mdlgui, houses, tmp_path, code, key):
+    options = "houses.csv --target 1 --model polynomial degree=0..3 --model tree depth=2 --json"
+    shortest = min(mdlgui(f"select {options} --criteria mdl,prequential")["candidates"], key=lambda c: c[key])
+    written = mdlgui(f"encode {options} --code {code} -o a.mdlcode")
+    assert written["params"]["degree"] == shortest["params"]["degree"] == 1
+    assert written["model_bits"] + written["data_bits"] == pytest.approx(shortest[key], abs=1e-6)
+    assert written["file_bytes"] == (tmp_path / "a.mdlcode").stat().st_size <= shortest[key] / 8 + 32
+    assert written["file_bytes"] < min(
+        written["uniform_bits"] / 8, written["gzip_bytes"], written["xz_bytes"]
+    )
+    for data in ("houses.csv", "inputs.csv"):
+        assert "399 values" in mdlgui(f"decode a.mdlcode {data} -o out.csv")
+        assert load("out.csv") == [row[:1] for row in houses]
+
+
+@pytest.mark.parametrize("code", ["two-part", "prequential"])
+def test_a_new_process_with_other_blas_threads_and_kernels_decodes(mdlgui, code):
+    mdlgui(f"encode builtin:breast-cancer --model network hidden=300 epochs=3 --code {code} -o a.mdlcode")
+    mdlgui("decode a.mdlcode builtin:breast-cancer -o here.csv")
+    other = {"OPENBLAS_NUM_THREADS": "3"} | ({"OPENBLAS_CORETYPE": "Nehalem"} if code == "two-part" else {})
+    command = [
+        sys.executable,
+        "-m",
+        "mdlgui",
+        "decode",
+        "a.mdlcode",
+        "builtin:breast-cancer",
+        "-o",
+        "there.csv",
+    ]
+    subprocess.run(command, env=os.environ | other | {"PYTHONPATH": os.pathsep.join(sys.path)}, check=True)
+    assert load("there.csv") == load("here.csv") and len(load("here.csv")) == 570
+
+
+def test_other_inputs_are_refused(mdlgui, houses, tmp_path):
+    assert "with no model" in mdlgui("encode houses.csv --target 1 -o a.mdlcode")
+    nudged = [row.copy() for row in houses]
+    nudged[200][1] += "1"
+    for rows, complaint in (
+        (nudged, "not those that the code was made from"),
+        ([houses[0], *houses[:0:-1]], "not those that the code was made from"),
+        (houses[:-1], "made from 400 rows, but other.csv has 399"),
+        ([row[:2] for row in houses], "not those that the code was made from"),
+        ([row[2:] for row in houses], "2 input columns, which cannot be found"),
+    ):
+        save("other.csv", rows)
+        assert complaint in mdlgui("decode a.mdlcode other.csv -o out.csv", fails=True)
+    assert not (tmp_path / "out.csv").exists()
+
+
+def test_mistakes_cost_no_file(mdlgui, houses):
+    assert "is the data itself" in mdlgui("encode houses.csv -o houses.csv", fails=True)
+    assert "folder does not exist" in mdlgui("encode houses.csv -o no/a.mdlcode", fails=True)
+    assert "Use the prequential code" in mdlgui(
+        "encode houses.csv --model knn k=1,3 -o a.mdlcode", fails=True
+    )
+    assert "cannot be read" in mdlgui("decode a.mdlcode houses.csv -o out.csv", fails=True)
+    mdlgui("encode houses.csv -o a.mdlcode")
+    assert "is not a code" in mdlgui("decode houses.csv a.mdlcode -o out.csv", fails=True)
+    assert "is needed for decoding" in mdlgui("decode a.mdlcode houses.csv -o houses.csv", fails=True)
+    assert load("houses.csv") == houses
+
+
+def test_a_file_with_no_header_and_its_first_column_cut_off(mdlgui, houses):
+    rows = houses[10:]
+    save("plain.csv", rows)
+    save("cut.csv", [row[1:] for row in rows])
+    mdlgui("encode plain.csv --target 1 -o a.mdlcode")
+    mdlgui("decode a.mdlcode cut.csv -o out.csv")
+    assert load("out.csv")[1:] == [row[:1] for row in rows]
+
+
+def test_dates_come_back_as_dates(mdlgui):
+    rows = [["x", "day"], *([str(at * at % 17), f"2024-03-{at:02}"] for at in range(1, 29))]
+    save("days.csv", rows)
+    mdlgui("encode days.csv --target day --features x --task regression -o a.mdlcode")
+    mdlgui("decode a.mdlcode days.csv -o out.csv")
+    assert load("out.csv") == [row[1:] for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "options"),
+    [
+        ("Auto.csv", "mpg", "--features horsepower"),
+        ("Hitters.csv", "Salary", "--model linear l1=1000"),
+        ("titanic-train.csv", "Survived", "--model tree depth=1..4"),
+        ("winequality-red.csv", "quality", "--model linear"),
+    ],
+)
+def test_real_files(mdlgui, real_data, name, target, options):
+    written = mdlgui(f"encode --json --target {target} {options} -o a.mdlcode", real_data / name)
+    assert written["file_bytes"] <= written["bits"] / 8 + 32 and written["bits"] < written["no_model_bits"]
+    mdlgui("decode a.mdlcode -o out.csv", real_data / name)
+    with open(real_data / name, newline="") as file:
+        recorded = [row[target] for row in csv.DictReader(file, delimiter=";" if "wine" in name else ",")]
+    assert [cell and float(cell) for (cell,) in load("out.csv")[1:]] == [
+        "" if cell in ("", "NA") else float(cell) for cell in recorded
+    ]

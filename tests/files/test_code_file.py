@@ -1,0 +1,100 @@
+"""The `.mdlcode` file: codes written by earlier releases decode, and damaged ones say so.
+
+The samples are never written again. To add one, list it here and run this file.
+"""
+
+import struct
+import zlib
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from mdlgui.cli import main
+from mdlgui.engine.errors import InputError
+from mdlgui.engine.experiment import DataRef
+from mdlgui.files.code_file import decode_bytes
+from mdlgui.files.sources import load_table
+
+FOLDER = Path(__file__).parent / "codes"
+TABLE = str(FOLDER / "table.csv")
+NUMBERS, CLASSES = f"{TABLE}|--target size --ignore kind", f"{TABLE}|--target kind --ignore size"
+DIGITS = "builtin:mnist|--target label --subsample 600"
+SAMPLES = {
+    "polynomial": f"{NUMBERS} --model polynomial degree=2 --missing drop",
+    "lasso": f"{NUMBERS} --model polynomial degree=2 l1=8 --test-share 0.2",
+    "gaussian-basis": f"{NUMBERS} --model gaussian-basis bases=4 keep=2",
+    "sigmoid-basis": f"{NUMBERS} --model sigmoid-basis bases=3 width=0.25 --scale none",
+    "fourier-basis": f"{NUMBERS} --model fourier-basis bases=3 width=2 --subsample 90 --seed 5",
+    "regression-tree": f"{NUMBERS} --model tree depth=3",
+    "regression-network": f"{NUMBERS} --model network hidden=4x3 l1=1 --scale minmax",
+    "logistic": f"{CLASSES} --model logistic l2=0.1",
+    "naive-bayes": f"{CLASSES} --model naive-bayes",
+    "tree": f"{CLASSES} --model tree depth=3",
+    "adaboost": f"{CLASSES} --model adaboost rounds=8",
+    "image-network": f"{DIGITS} --model network hidden=12 l1=3 epochs=100",
+    "prequential-numbers": f"{NUMBERS} --model linear l2=0.1 --code prequential",
+    "prequential-classes": f"{CLASSES} --model naive-bayes --code prequential",
+}
+
+
+@cache
+def table_of(name):
+    return load_table(DataRef(SAMPLES[name].split("|")[0]))
+
+
+def sample(name):
+    return (FOLDER / f"{name}.mdlcode").read_bytes()
+
+
+def resealed(content):
+    """With the file's own checksum made right again."""
+    return content[:4] + struct.pack("<I", zlib.crc32(content[8:])) + content[8:]
+
+
+def assert_right(decoded, table):
+    column, sent = table.column(decoded.target), ~np.isnan(decoded.values)
+    assert sent.sum() == (~column.missing()).sum() - decoded.unsent >= 90
+    assert (decoded.values[sent] == column.values[sent]).all()
+    assert not column.coded or decoded.classes == column.levels
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_stored_code_decodes(name):
+    assert_right(decode_bytes(sample(name), table_of(name)), table_of(name))
+
+
+def test_any_damage_is_noticed():
+    content, table = sample("tree"), table_of("tree")
+    flipped = [content[:at] + bytes([content[at] ^ 1]) + content[at + 1 :] for at in range(len(content))]
+    for damaged in (*flipped, *(content[:size] for size in range(len(content))), content + bytes(4)):
+        with pytest.raises(InputError, match=r"damaged or cut short|is not a code"):
+            decode_bytes(damaged, table)
+
+
+def test_a_newer_format_is_named():
+    with pytest.raises(InputError, match=r"format version 2.*newer MDL Lab"):
+        decode_bytes(sample("tree")[:3] + b"\2 laid out in a new way", table_of("tree"))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", [name for name in SAMPLES if "mnist" not in SAMPLES[name]])
+def test_a_message_that_goes_astray_never_gives_wrong_values(name):
+    content, table, refusals = sample(name), table_of(name), 0
+    for at in range(8, min(len(content), 72), 3):
+        try:
+            assert_right(
+                decode_bytes(resealed(content[:at] + bytes([content[at] ^ 37]) + content[at + 1 :]), table),
+                table,
+            )
+        except InputError:
+            refusals += 1
+    assert refusals >= 10
+
+
+if __name__ == "__main__":
+    for name, line in SAMPLES.items():
+        data, options = line.split("|")
+        if not (path := FOLDER / f"{name}.mdlcode").exists():
+            main(["encode", data, *options.split(), "-o", str(path)])
