@@ -7,10 +7,10 @@ import numpy as np
 
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.models.classifiers.model import LinearClassifier, joint_outputs
-from mdlgui.engine.models.classifiers.moments import merges_folds, moments_of
+from mdlgui.engine.models.classifiers.moments import MAX_SIDE, merges_folds, moments_of
 from mdlgui.engine.models.classifiers.ridge import ridge_path, wide_ridge_path
 from mdlgui.engine.models.classifiers.scores import score_count
-from mdlgui.engine.models.family import Cost, Family, Shape, Training
+from mdlgui.engine.models.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.parameters import Parameter, Params
 
@@ -38,8 +38,14 @@ class LeastSquares(Family):
         ),
     )
 
-    def fit_path(self, training: Training, grid: Sequence[Params]) -> list[LinearClassifier]:
+    def fit_path(self, training: Training, grid: Sequence[Params]) -> Sequence[LinearClassifier | Failure]:
         x, y, penalties = training.x, training.y, [params["l2"] for params in grid]
+        if min(x.shape) > MAX_SIDE:
+            reason = (
+                f"Least squares takes at most {MAX_SIDE:,} inputs on this many rows, and there are "
+                f"{x.shape[1]:,} (each level of a category is one). Use fewer inputs, or logistic regression."
+            )
+            return [Failure(reason)] * len(grid)
         if x.shape[1] > len(x):
             return wide_ridge_path(x, y, training.classes, penalties, training.monitor)
         moments = moments_of(x, y, training.classes, training.monitor)
@@ -55,11 +61,13 @@ class LeastSquares(Family):
 
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         side, values = min(shape.rows, shape.inputs), shape.rows * shape.inputs
+        if side > MAX_SIDE:
+            return Cost(1e-8 * values * (splits + 1), 24 * values)
         outputs = len(grid) * score_count(shape.classes)
         merging = shape.inputs <= shape.rows and merges_folds(splits, shape.inputs)
         speed = 6e10 if shape.images else 2.5e10
         grams = (1 if merging else splits + 1) * values * (side / speed + (0 if shape.images else 1e-8))
-        fit = 5e-4 + 2e-5 * len(grid) + 2e-10 * side**3
+        fit = 7e-4 + 4e-5 * len(grid) + 2e-10 * side**3
         scoring = values * (2 * outputs / speed + 2e-9) + 8e-9 * shape.rows * len(grid) * shape.classes
         memory = 8 * side**2 * (8 + 2 * splits * merging) + values * (2 if shape.images else 32)
         return Cost(grams + (splits + 1) * (fit + scoring), memory + 16 * shape.inputs * outputs)

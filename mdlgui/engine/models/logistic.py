@@ -35,7 +35,10 @@ def term_count(inputs: int, degree: int) -> int:
 class Logistic(Family):
     name = "logistic"
     title = "Logistic regression"
-    summary = "Class probabilities from linear scores; a degree above 1 bends the boundary."
+    summary = (
+        "Class probabilities from linear scores; a degree above 1 bends the boundary. "
+        "Solved exactly on small data, and approximately, by mini-batches, on data as large as MNIST."
+    )
     tasks = ("classification",)
     iterative = True
     parameters = (
@@ -67,9 +70,11 @@ class Logistic(Family):
                 continue
             weights, values = (terms + 1) * scores, shape.rows * terms
             if is_exact(shape.rows, weights, shape.images):
-                products = min(weights, DIRECT_WEIGHTS) * shape.rows * weights / 2e10
-                step = 1.5e-4 + 5e-8 * shape.rows * scores + 4e-9 * values + products
-                seconds += step * (8 + 4 * len(places))
+                products = weights / 2e10 if weights <= DIRECT_WEIGHTS else 8e-9
+                step = 1.8e-4 + shape.rows * (3e-8 * scores + products * weights) + 2e-9 * values
+                # Without a penalty there is no warm start, and often no minimum to stop at.
+                steps = (5 if grid[at]["l2"] else 7 if grid[at]["l1"] else 15 for at in places)
+                seconds += step * (4 + 2 * degree + sum(steps))
                 memory = max(memory, 32 * values + 80 * shape.rows * scores)
             else:
                 seconds += epoch_count(shape.rows) * values * (1.5e-9 + 6e-11 * scores * len(places))

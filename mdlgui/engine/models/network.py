@@ -1,12 +1,11 @@
 """network: hidden layers of rectified linear units, for classes and numbers."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 from mdlgui.engine.models.classifiers.grouping import fit_in_groups, groups_of
 from mdlgui.engine.models.classifiers.penalties import l1_penalty, l2_penalty
 from mdlgui.engine.models.family import Cost, Failure, Family, Shape, Training
-from mdlgui.engine.models.networks.model import NetworkModel, layer_sizes
+from mdlgui.engine.models.networks.model import MAX_WEIGHTS, NetworkModel, layer_sizes, weight_count
 from mdlgui.engine.models.networks.run import epochs_of, train_networks
 from mdlgui.engine.models.networks.trainer import automatic_batch
 from mdlgui.engine.parameters import Parameter, Params
@@ -85,14 +84,15 @@ class Network(Family):
         for places in groups_of(grid, _run_of):
             shared = grid[places[0]]
             sizes = layer_sizes(shape.inputs, shared["hidden"], shape.classes)
-            weights = sum(below * above for below, above in pairwise(sizes))
+            if (weights := weight_count(sizes)) > MAX_WEIGHTS:
+                continue
             batch = min(shared["batch"] or automatic_batch(shape.rows), shape.rows)
-            row = 8e-11 * weights + 3e-9 * sum(sizes)
-            epoch = shape.rows * row + -(-shape.rows // batch) * (2e-5 * len(sizes) + 2e-9 * weights) + 1e-4
+            row = 6e-11 * weights + 3e-9 * sum(sizes)
+            epoch = shape.rows * row + -(-shape.rows // batch) * (3e-5 * len(sizes) + 2e-9 * weights) + 1e-4
             seconds += epoch * max(epochs_of(grid[at], shape.rows) for at in places)
             seconds += len(places) * (shape.rows * row / 2 + 1e-4)
             kept += 8 * weights * len(places)
-            working = max(working, 40 * weights + 12 * max(batch, min(shape.rows, 2500)) * sum(sizes))
+            working = max(working, 40 * weights + 12 * min(shape.rows * sum(sizes), 10**7))
         data = shape.rows * shape.inputs * (9 if shape.images else 24)
         return Cost(seconds * (splits + 1), data + kept + working)
 

@@ -79,7 +79,8 @@ class Perceptron(Family):
         for places in groups_of(grid, itemgetter("batch")):
             runs = len({_settings(grid[at]) for at in places})
             steps = shape.rows / _batch_size(grid[places[0]], shape.rows)
-            epoch = steps * (1.5e-5 + 2e-9 * runs * weights) + shape.rows * runs * weights * 2e-10
+            epoch = steps * (1.5e-5 + 2e-9 * runs * weights) + shape.rows * (1e-7 + runs * weights * 2e-10)
+            epoch *= 2 if any(grid[at]["l1"] or grid[at]["l2"] for at in places) else 1
             seconds += epoch * max(grid[at]["epochs"] for at in places)
         seconds += 1e-3 + len(grid) * shape.rows * (5e-11 * weights + 2e-8)
         memory = shape.rows * shape.inputs * (9 if shape.images else 24) + 40 * len(grid) * weights

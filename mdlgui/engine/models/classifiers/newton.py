@@ -129,7 +129,7 @@ class LogisticProblem:
             pull = (pull - self.l1 * signs) * free
             columns = np.flatnonzero(free.any(axis=0))
         design = self.design[columns]
-        if direct := len(weights) * len(design) <= DIRECT_WEIGHTS:
+        if len(weights) * len(design) <= DIRECT_WEIGHTS:
             solve = direct_solver(design, shares, ridge[columns], self.monitor)
         else:
             solve = iterative_solver(design, shares, ridge[columns], accuracy, self.monitor)
@@ -139,9 +139,6 @@ class LogisticProblem:
             if signs is None or not (backwards := (weights == 0) & (step * signs < 0)).any():
                 break
             free &= ~backwards
-            if not direct:  # solving again would cost more than it gains
-                step *= free
-                break
         if len(step) > 1:
             shiftable = slice(1 if self.l1 else None)
             step[:, shiftable] -= step[:, shiftable].sum(axis=0) / len(step)

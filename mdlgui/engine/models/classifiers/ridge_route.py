@@ -13,7 +13,7 @@ import numpy as np
 
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.fitting import Fitted
-from mdlgui.engine.models.classifiers.moments import Moments, merges_folds, moments_of
+from mdlgui.engine.models.classifiers.moments import MAX_SIDE, Moments, merges_folds, moments_of
 from mdlgui.engine.models.classifiers.ridge import ridge_path
 from mdlgui.engine.models.family import Failure
 from mdlgui.engine.monitor import Monitor
@@ -25,7 +25,7 @@ from mdlgui.engine.schemes.scheme import Split
 def ridge_route(job: Job) -> "RidgeRoute | None":
     """Gaps are imputed anew in each split, and with more inputs than rows XᵀX is the larger matrix."""
     gaps = job.data.x.dtype != np.uint8 and np.isnan(job.data.x).any()
-    return None if gaps or shape_of(job.data).inputs > job.data.rows else RidgeRoute(job)
+    return None if gaps or shape_of(job.data).inputs > min(job.data.rows, MAX_SIDE) else RidgeRoute(job)
 
 
 @dataclass(eq=False)

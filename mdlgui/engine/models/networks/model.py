@@ -11,6 +11,8 @@ from mdlgui.engine.models.classifiers.scores import class_outputs, present_class
 from mdlgui.engine.models.family import History, Training
 from mdlgui.engine.storable import storable
 
+MAX_WEIGHTS = 10_000_000
+
 
 @storable("network")
 @dataclass(frozen=True, eq=False)
@@ -75,6 +77,10 @@ def activations(weights: Sequence[Array], biases: Sequence[Array], x: Array) -> 
 def layer_sizes(inputs: int, hidden: int | str, classes: int) -> list[int]:
     """`hidden` is 256 or "64x32"."""
     return [inputs, *map(int, str(hidden).split("x")), score_count(classes)]
+
+
+def weight_count(sizes: Sequence[int]) -> int:
+    return sum(below * above for below, above in pairwise(sizes))
 
 
 def initial_network(training: Training, hidden: int | str) -> NetworkModel:

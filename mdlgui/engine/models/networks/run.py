@@ -11,7 +11,13 @@ from mdlgui.engine.arrays import Array
 from mdlgui.engine.models.classifiers.scores import among_present, log_loss, loss_of_guessing
 from mdlgui.engine.models.classifiers.tracking import Tracker
 from mdlgui.engine.models.family import Failure, Training
-from mdlgui.engine.models.networks.model import NetworkModel, initial_network
+from mdlgui.engine.models.networks.model import (
+    MAX_WEIGHTS,
+    NetworkModel,
+    initial_network,
+    layer_sizes,
+    weight_count,
+)
 from mdlgui.engine.models.networks.trainer import Trainer, automatic_batch
 from mdlgui.engine.parameters import Params
 
@@ -44,11 +50,10 @@ def mean_loss(network: NetworkModel, x: Array, y: Array) -> float:
 def train_networks(training: Training, grid: Sequence[Params]) -> list[NetworkModel | Failure]:
     """The entries of `grid` differ only in `epochs`, and in `patience` if all have one."""
     shared, x, y, stopping = grid[0], training.x, training.y, None
+    if refusal := _refusal(training, shared):
+        return [Failure(refusal)] * len(grid)
     wanted = [epochs_of(params, len(x)) for params in grid]
     if shared["patience"] is not None:
-        if len(x) < 10:
-            reason = "Early stopping needs at least 10 training rows. Set patience to none."
-            return [Failure(reason)] * len(grid)
         aside, kept = _put_aside(training)
         x, y, stopping = x[kept], y[kept], (x[aside], y[aside])
     best = initial_network(training, shared["hidden"])
@@ -88,6 +93,17 @@ def train_networks(training: Training, grid: Sequence[Params]) -> list[NetworkMo
         if len(found) == len(grid):
             break
     return [found.get(at, DIVERGED) for at in range(len(grid))]
+
+
+def _refusal(training: Training, params: Params) -> str:
+    rows, inputs = training.x.shape
+    if (weights := weight_count(layer_sizes(inputs, params["hidden"], training.classes))) > MAX_WEIGHTS:
+        return (
+            f"This network has {weights:,} weights and the limit is {MAX_WEIGHTS:,}. Use fewer hidden units."
+        )
+    if params["patience"] is not None and rows < 10:
+        return "Early stopping needs at least 10 training rows. Set patience to none."
+    return ""
 
 
 def _put_aside(training: Training) -> tuple[Array, Array]:
