@@ -18,8 +18,8 @@ def mutual_information(
 ) -> Array:
     """(inputs,) nats. `x` is (rows, inputs), with level indices in the `discrete` (inputs,) columns."""
     random = np.random.RandomState(seed)
-    numbers = iter(_jittered(x[:, ~discrete], random).T)
-    target = y if classes else _jittered(y[:, None], random)[:, 0]
+    numbers = iter(_jittered(x[:, ~discrete], random, monitor).T)
+    target = y if classes else _jittered(y[:, None].astype(float), random, monitor)[:, 0]
     found = np.zeros(x.shape[1])
     for place in range(x.shape[1]):
         monitor.check()
@@ -41,12 +41,16 @@ def contingency(a: Array, b: Array) -> tuple[Array, Array]:
     return seen, np.outer(seen.sum(axis=1), seen.sum(axis=0)) / len(a)
 
 
-def _jittered(x: Array, random: np.random.RandomState) -> Array:
-    """At unit variance, with a trace of noise to part equal values."""
+def _jittered(x: Array, random: np.random.RandomState, monitor: Monitor) -> Array:
+    """`x` itself, brought to unit variance and given a trace of noise to part equal values."""
+    monitor.check()
     spread = x.std(axis=0)
-    scaled: Array = x / np.where(spread < 10 * np.finfo(float).eps, 1, spread)
-    scaled += 1e-10 * np.maximum(1, np.abs(scaled).mean(axis=0)) * random.standard_normal(x.shape)
-    return scaled
+    x /= np.where(spread < 10 * np.finfo(float).eps, 1, spread)
+    trace = 1e-10 * np.maximum(1, np.abs(x).mean(axis=0))
+    for block in np.array_split(x, 1 + x.size // 1_000_000):
+        monitor.check()
+        block += trace * random.standard_normal(block.shape)
+    return x
 
 
 def _two_numbers(a: Array, b: Array) -> float:

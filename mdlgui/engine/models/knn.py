@@ -70,11 +70,12 @@ class NearestNeighbours(Family):
         scored = 1 if splits == shape.rows > REFITTED_ROWS else splits
         queries = shape.rows + scored * self.scored_training_rows(shape)
         voting = 1e-8 * sum(min(params["k"], shape.rows) + 10 for params in grid)
-        seconds = (splits + 1) * 1e-3 + queries * (_seconds_per_query(shape) + voting)
+        preparing = 1e-3 + (0 if shape.images else 3e-8 * shape.rows * shape.inputs)
+        seconds = (splits + 1) * preparing + queries * (_seconds_per_query(shape) + voting)
         return Cost(seconds, 5e7 + shape.rows * shape.inputs * (9 if shape.images else 24))
 
 
 def _seconds_per_query(shape: Shape) -> float:
     if suits_k_d_tree(shape.rows, shape.inputs):
         return 3e-6 * 1.5**shape.inputs
-    return shape.rows * (1e-9 + shape.inputs * (1.5e-11 if shape.images else 4e-11))
+    return shape.rows * (1e-9 + shape.inputs * (8e-12 if shape.images else 4e-11))

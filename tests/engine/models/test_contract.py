@@ -277,6 +277,16 @@ def test_keep_equals_a_fit_to_the_best_inputs(family, task):
     np.testing.assert_array_equal(whole, path_outputs(family, [base], data, data.x)[0])
 
 
+@pytest.mark.parametrize("name", [name for name, f in FAMILIES.items() if "classification" in f.tasks])
+def test_images_are_learned_in_single_precision(name):
+    data = make_data("classification")
+    pixels = np.column_stack([data.x.argsort(axis=0).argsort(axis=0) * 5, np.zeros(data.rows)])
+    inputs = tuple(map(Input, "pqrs"))
+    assert_learned(
+        FAMILIES[name], replace(data, x=pixels.astype(np.uint8), inputs=inputs, image_shape=(2, 2))
+    )
+
+
 def rebuilt(value):
     """A copy made of nothing but what a project file can hold."""
     if dataclasses.is_dataclass(value):

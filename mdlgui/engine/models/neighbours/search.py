@@ -54,7 +54,8 @@ class Search:
 
     def nearest(self, queries: Array, monitor: Monitor, own: Array | None = None) -> Nearest:
         """`own` is (queries,): the row that each query is, and which is therefore not its neighbour."""
-        shortlist = self._by_k_d_tree if suits_k_d_tree(*self.x.shape) else self._by_product
+        by_tree = len(queries) > 16 and suits_k_d_tree(*self.x.shape)  # a few do not repay building it
+        shortlist = self._by_k_d_tree if by_tree else self._by_product
         if (pairs := shortlist(queries, self.k + (own is not None), monitor)) is None:
             halves = np.array_split(np.arange(len(queries)), 2)
             found = [

@@ -92,12 +92,10 @@ class Classes:
         for sides in self._class_counts(cuts):
             monitor.check()
             for side, counts in enumerate(sides):
-                if self.entropy:
-                    terms[side] += self._n_log_n.take(counts).sum(axis=0)
-                else:
-                    terms[side] += np.einsum("kc,kc->c", counts, counts)
                 if self.weight is not None:
                     sizes[side] += np.abs(counts).sum(axis=0)  # a count of nothing may round below 0
+                each = self._n_log_n.take(counts) if self.entropy else np.multiply(counts, counts, out=counts)
+                terms[side] += each.sum(axis=0)
         if self.weight is not None:
             return np.asarray((terms / np.maximum(sizes, 1e-300)).sum(axis=0))
         left, right = cuts.left_rows, cuts.right_rows
