@@ -1,6 +1,7 @@
 """The Bayesian evidence: how probable a model makes the targets, averaged over its prior on the weights."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from functools import partial
 from typing import cast
 
 import numpy as np
@@ -17,6 +18,7 @@ from mdlgui.engine.models.logistic import Logistic
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.regression.penalty import Penalty
 from mdlgui.engine.models.regression.problem import reduce_rows
+from mdlgui.engine.models.regression.stoppable import stoppable
 from mdlgui.engine.monitor import SILENT, Monitor
 
 CHEAP_WORK = 2e10  # about a second of Newton steps
@@ -115,9 +117,10 @@ def _approximated(fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Una
         wanted = _nearest(strengths, prior[0]) if prior else np.ones(len(places), dtype=bool)
         for index in np.argsort(-strengths):
             alpha = prior[0] if prior else float(strengths[index])
+            work = partial(laplace.at, alpha) if alpha else laplace.best
             with np.errstate(all="ignore"):
                 answers[places[index]] = (
-                    (laplace.at(alpha) if alpha else laplace.best()) if wanted[index] else OTHER_RATIO
+                    stoppable(work, laplace.weights.size, monitor) if wanted[index] else OTHER_RATIO
                 )
     return answers
 
@@ -141,10 +144,12 @@ def _marginals(
         monitor.advance(done / len(nests))
         largest = fits[sizes[max(sizes)][0]]
         x, basis = largest.preprocessor.transform(data.x).astype(float), cast(BasisModel, largest.model).basis
-        factor = reduce_rows(basis.functions, x, data.y, basis.size, monitor)
+        factor = stoppable(
+            partial(reduce_rows, basis.functions, x, data.y, basis.size, monitor), basis.size, monitor
+        )
         for size, sharing in sizes.items():
             monitor.check()
-            yield sharing, Marginal.of(factor, size, data.rows)
+            yield sharing, stoppable(partial(Marginal.of, factor, size, data.rows), size, monitor)
 
 
 def model_probabilities(log_evidences: Array) -> Array:

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Hashable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -13,6 +14,7 @@ from mdlgui.engine.models.regression.cost import forecast
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.regression.penalty import PENALTIES, Penalty
 from mdlgui.engine.models.regression.problem import squared_errors
+from mdlgui.engine.models.regression.stoppable import stoppable
 from mdlgui.engine.models.regression.sweep import Sweep, sweeps_of
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.parameters import Params
@@ -49,7 +51,8 @@ class BasisFamily(Family):
         found: dict[int, BasisModel | Failure] = {at: Failure(text) for at, text in failures.items()}
         for done, sweep in enumerate(sweeps):
             monitor.advance(done / len(sweeps))
-            found.update(zip(sweep.places, _models(sweep, x, y, monitor), strict=True))
+            models = stoppable(partial(_models, sweep, x, y, monitor), sweep.basis.size, monitor)
+            found.update(zip(sweep.places, models, strict=True))
         return [found[place] for place in range(len(grid))]
 
     def outputs(self, models: Sequence[BasisModel], x: Array, monitor: Monitor) -> Array:

@@ -7,6 +7,7 @@ basis spans, so it enters through a small conversion matrix. The result is that 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ from mdlgui.engine.models.regression.problem import (
     triangle_of,
 )
 from mdlgui.engine.models.regression.splits import SQUARED_SCORES, SharedRows, squared_tally
+from mdlgui.engine.models.regression.stoppable import stoppable
 from mdlgui.engine.models.regression.sweep import Sweep
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.preprocessing import scaling_of
@@ -84,7 +86,7 @@ class FoldRoute(SharedRows):
         served, share = np.flatnonzero(serves), float(serves.mean())
         for done, sweep in enumerate(self.sweeps if len(served) else ()):
             step = monitor.part(share * done / len(self.sweeps), share * (done + 1) / len(self.sweeps))
-            self._fill(sheet, sweep, held, frames, served, step)
+            stoppable(partial(self._fill, sheet, sweep, held, frames, served, step), sweep.basis.size, step)
         train_scores = job.score.value(train)
         for done, at in enumerate(np.flatnonzero(~serves)):
             monitor.advance(share + done / len(held))

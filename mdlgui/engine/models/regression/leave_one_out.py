@@ -7,6 +7,7 @@ of these terms is one matrix product.
 """
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from mdlgui.engine.arrays import Array
 from mdlgui.engine.models.regression.problem import squared_errors
 from mdlgui.engine.models.regression.ridge import Ridge
 from mdlgui.engine.models.regression.splits import SharedRows, squared_tally
+from mdlgui.engine.models.regression.stoppable import stoppable
 from mdlgui.engine.models.regression.sweep import EXACT_ROWS, Sweep
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.routes import Outcome
@@ -43,10 +45,13 @@ class Hat(NamedTuple):
 
 class LeaveOneOutRoute(SharedRows):
     def outcomes(self, monitor: Monitor) -> Iterator[Outcome]:
-        count, hats, refitted = len(self.x), [], self._rows_that_move_the_basis()
+        count, refitted = len(self.x), self._rows_that_move_the_basis()
+        hats: list[list[Hat]] = []
         for done, sweep in enumerate(self.sweeps):
             monitor.advance(0.2 * done / len(self.sweeps))
-            hats.append(list(self._hats(sweep, refitted, monitor)))
+            hats.append(
+                stoppable(partial(list, self._hats(sweep, refitted, monitor)), sweep.basis.size, monitor)
+            )
         step = int(np.clip(500_000 // len(self.job.grid), 256, 2048))
         for start in range(0, count, step):
             monitor.advance(0.2 + 0.8 * start / count, f"split {start + 1:,} of {count:,}")
