@@ -16,7 +16,7 @@ from mdlgui.engine.arrays import Array
 from mdlgui.engine.coding.exact import bit_length
 
 RANGE_BITS = 24  # constriction's probabilities are multiples of 2^−24
-DIGIT_BITS = 14  # a large uniform number goes in digits of this size, which the coder spreads evenly
+DIGIT_BITS = 10  # a large uniform number goes in digits of this size, which the coder spreads evenly
 LONGEST_TEXT = 1 << 20
 
 _models = constriction.stream.model
