@@ -35,8 +35,10 @@ class ColumnSummary:
 def summarise_column(column: Column) -> ColumnSummary:
     present = column.values if column.values.dtype.kind == "u" else column.values[~column.missing()]
     missing = len(column.values) - len(present)
-    if column.coded or not len(present):
-        return ColumnSummary(missing, np.sort(np.bincount(present.astype(int)))[::-1][:BINS])
+    if column.kind == "text" or not len(present):
+        return ColumnSummary(missing, np.zeros(0, int))
+    if column.coded:
+        return ColumnSummary(missing, np.sort(np.bincount(present))[::-1][:BINS])
     values = present.astype(float, copy=False)
     low, high = float(values.min()), float(values.max())
     # Halved and divided first, so that nothing overflows near the largest float.
@@ -86,6 +88,8 @@ def values_text(column: Column, summary: ColumnSummary) -> str:
         return f"{len(column.levels):,} different: {listed([level[:24] for level in column.levels[:4]], 3)}"
     if summary.low is None or summary.high is None:
         return ""
+    if summary.low == summary.high:
+        return f"always {cell_text(column, summary.low)}"
     if column.kind == "date":
         return f"{cell_text(column, summary.low)} to {cell_text(column, summary.high)}"
     return f"{summary.low:.7g} to {summary.high:.7g}, mean {summary.mean:.6g}"

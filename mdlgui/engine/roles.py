@@ -108,6 +108,8 @@ def _marks_split(column: Column) -> bool:
 def _why_unused(column: Column, table: Table) -> str | None:
     if column.missing().all():
         return "has no values"
+    if _NAMELESS.fullmatch(column.name) and column.missing().mean() > 0.5:
+        return "has no name and is mostly empty"  # such as notes beside a spreadsheet's table
     if column.kind in ("text", "date"):
         return "holds dates or times" if column.kind == "date" else "holds names or free text"
     if _DATE_NAME.fullmatch(column.name) and not column.coded and np.nanmin(column.values) > 20_000:

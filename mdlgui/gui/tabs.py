@@ -52,12 +52,16 @@ class Tabs(QTabWidget):
         """New data with no results soon to come is shown as data, not behind another file's plots."""
         session, setup, ran = self.session, self.session.setup, self.session.results_setup
         fresh = ran is None or ran.chosen.data.source != setup.chosen.data.source
-        held_up = fresh and (setup.problem is not None or not setup.runs)
+        held_up = session.unread is not None or (fresh and (setup.problem is not None or not setup.runs))
         if held_up and self.currentIndex() != TABS.index(DataTab):
             self.turn_to(DataTab)
             self._waiting_on_data = True
-        elif setup.runs and self._waiting_on_data and session.problem is None:
+        elif setup.runs and self._waiting_on_data and session.problem is None and not self._reading_edited():
             self.turn_to(SelectionTab)
+
+    def _reading_edited(self) -> bool:
+        """Someone who is correcting how the file is read wants to see the effect."""
+        return self.tab(DataTab).reading.isAncestorOf(self.window().focusWidget() or self)
 
     def _follow_results(self) -> None:
         results = self.session.results

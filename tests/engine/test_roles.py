@@ -30,6 +30,7 @@ def table(names, *columns):
         ("who", NAMES, False),
         ("when", DATES, False),
         ("Date", [45_000 + day for day in SHUFFLED], False),
+        ("", ["slope", "rises", *[""] * 10], False),
         ("blank", [""] * ROWS, False),
         ("x", COUNTER, True),
         ("month", COUNTER, True),

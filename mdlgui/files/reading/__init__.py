@@ -1,5 +1,6 @@
 """Reading tables from files and pasted text. A file's content tells its format, whatever its extension."""
 
+import os
 from pathlib import Path
 
 from mdlgui.engine.errors import InputError
@@ -16,7 +17,7 @@ from mdlgui.files.reading.spreadsheet import is_workbook, read_workbook
 def read_table(path: Path, options: ReadOptions, monitor: Monitor = SILENT) -> Table:
     """Read a file, or a folder of IDX files."""
     _check(options)
-    if path.is_dir() or has_idx_name(path):
+    if os.path.isdir(path) or has_idx_name(path):
         return read_idx(path, monitor)
     data = read_bytes(path, monitor.part(0, 0.1))
     monitor = monitor.part(0.1, 1, f"reading {path.name}")

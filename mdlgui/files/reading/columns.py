@@ -1,5 +1,6 @@
 """From a column's cells to its kind and values."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -164,7 +165,7 @@ class ColumnReader:
 
     def _settle_decimal(self, name: str, pieces: list[str], in_use: set[str], usual: str) -> str:
         """For a column that does not show which mark it uses: as the other columns, else as it looks."""
-        doubts = (AMBIGUOUS.search(piece) for piece in pieces if "." in piece or "," in piece)
+        doubts = (AMBIGUOUS.search(piece) for mark in ",." for piece in pieces if mark in piece)
         example = next((found[0] for found in doubts if found), None)
         if example is None:
             return "."
@@ -206,6 +207,11 @@ class ColumnReader:
             return as_dates
         if kind == "date":
             raise InputError(f"Column '{name}' cannot be read as dates. Write them all like 2024-01-31.")
+        if kind is None and _share_a_unit(column.levels):
+            self.remarks.warnings.append(
+                f"Column '{name}' is not read as numbers, because of the unit in cells such as "
+                f"{quoted(column.levels[0])}. To use them as numbers, remove the unit in the file."
+            )
         different, present = len(column.levels), np.count_nonzero(column.values >= 0)
         free = different > min(MOST_CATEGORIES, max(20, present / 2)) or different > max(4, 0.9 * present)
         if kind == "text" or (kind is None and free):
@@ -244,3 +250,9 @@ class ColumnReader:
                 "different categories. If they mean the same, spell them alike in the file."
             )
         return coded_column(column.name, column.kind, column.values, labels, self.monitor)
+
+
+def _share_a_unit(levels: tuple[str, ...]) -> bool:
+    found = [re.fullmatch(r"-?\d[\d.,]* ?([^\W\d]\S{0,7})", level) for level in levels[:50]]
+    units = {match and match[1] for match in found}
+    return len(found) > 2 and len(units) == 1 and None not in units

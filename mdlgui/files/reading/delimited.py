@@ -14,7 +14,7 @@ from mdlgui.engine.experiment import ReadOptions
 from mdlgui.engine.monitor import SILENT, Monitor
 from mdlgui.engine.table import Table
 from mdlgui.files.reading.cells import Row
-from mdlgui.files.reading.content import FORMATS, line_blocks
+from mdlgui.files.reading.content import BLOCK, FORMATS, line_blocks
 from mdlgui.files.reading.grid import SAMPLE_ROWS, SPACES, Grid
 from mdlgui.files.reading.layout import Layout, filled, sort_of, usual_width
 from mdlgui.files.reading.levels import numbers_as_labels
@@ -30,6 +30,8 @@ _SINGLY_QUOTED = re.compile(r"(?:^|[,;\t ])'[^'\n]*'(?=[,;\t ]|$)", re.MULTILINE
 
 
 def read_delimited(text: str, name: str, options: ReadOptions, monitor: Monitor) -> Table:
+    if not text or text.isspace():
+        raise InputError(f"{name} is empty.")
     skip = options.skip_rows or 0
     sample = _first_lines(islice(chain.from_iterable(line_blocks(text, monitor.quiet())), skip, None))
     written = "\n".join(sample)[:_SAMPLE_LETTERS]
@@ -56,6 +58,8 @@ def read_delimited(text: str, name: str, options: ReadOptions, monitor: Monitor)
         grid.remarks.notes.append(f"Cells are separated by {called}.")
     lines = islice(chain.from_iterable(line_blocks(text, monitor.part(0, 0.6))), skip, None)
     layout, rows = grid.start(_split(lines, separator, quote, skip + 1))
+    if not options.transpose:
+        _check_length(text, layout, grid)
     # After semicolons, 1.234 may be a thousand, which only the careful way notices.
     plain = separator != ";" and options.decimal != "," and not options.transpose
     if plain and "date" not in dict(options.kinds).values():
@@ -66,6 +70,15 @@ def read_delimited(text: str, name: str, options: ReadOptions, monitor: Monitor)
     return (
         _digits_as_categories(table, options) if quote == "'" and not _BARE_NUMBER.search(written) else table
     )
+
+
+def _check_length(text: str, layout: Layout, grid: Grid) -> None:
+    """Counting lines is much quicker than reading them up to the limit."""
+    lines = 1 - layout.first_line
+    for start in range(0, len(text), BLOCK):
+        grid.monitor.check()
+        lines += text.count("\n", start, start + BLOCK)
+        check_size(grid.name, lines, len(layout.header))
 
 
 def _digits_as_categories(table: Table, options: ReadOptions) -> Table:
@@ -84,7 +97,7 @@ def _first_lines(lines: Iterable[str]) -> list[str]:
     for line in lines:
         sample.append(line[: 10 * _SAMPLE_LETTERS])
         count, letters = count + bool(line.strip()), letters + len(line)
-        if count >= SAMPLE_ROWS or (letters >= _SAMPLE_LETTERS and count >= 5):
+        if (count and len(sample) >= SAMPLE_ROWS) or (letters >= _SAMPLE_LETTERS and count >= 5):
             break
     return sample
 

@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
-import numpy as np
-
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.errors import InputError
 from mdlgui.engine.experiment import ReadOptions
@@ -15,12 +13,13 @@ from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.table import Column, Table
 from mdlgui.files.reading.cells import Row, collect
 from mdlgui.files.reading.columns import ColumnReader, chosen_kinds, column_names
+from mdlgui.files.reading.doubts import doubts_about
 from mdlgui.files.reading.images import as_images
 from mdlgui.files.reading.layout import Layout, extent, filled, find_layout, is_rule, sort_of, usual_width
 from mdlgui.files.reading.limits import MAX_COLUMNS, check_size
 from mdlgui.files.reading.remarks import Remarks, counted, lines_named
 
-SAMPLE_ROWS, SAMPLE_CELLS = 400, 40_000
+SAMPLE_ROWS, SAMPLE_CELLS = 500, 40_000
 FOOTER_ROWS = 30
 SPACES = " "
 _SUMMARY = re.compile(
@@ -36,7 +35,7 @@ def first_rows(rows: Iterator[Row]) -> list[Row]:
         sample.append(row)
         if any(row[1]):
             count, cells = count + 1, cells + len(row[1])
-        if count >= SAMPLE_ROWS or (cells >= SAMPLE_CELLS and count >= 8):
+        if (count and len(sample) >= SAMPLE_ROWS) or (cells >= SAMPLE_CELLS and count >= 8):
             break
     return sample
 
@@ -110,16 +109,7 @@ class Grid:
         table = Table(self.name, tuple(columns))
         if images := as_images(table, matrix, self.monitor):
             return self.remarks.attach(images)
-        if len(columns) >= max(6, 3 * table.rows) and table.rows <= 3 and not self.options.transpose:
-            self.remarks.warnings.append(
-                f"The table has {len(columns):,} columns and only {counted(table.rows, 'row')}. "
-                "If each line holds one variable, transpose it (--transpose)."
-            )
-        if _ends_with_sums(table):
-            self.remarks.warnings.append(
-                "The last row equals the sum of the rows above it, and is read as data. "
-                "If it is a row of totals, delete it from the file."
-            )
+        self.remarks.warnings.extend(doubts_about(table, self.options.transpose, self.monitor))
         return self.remarks.attach(table)
 
     def _transposed(self, rows: Iterator[Row]) -> Iterator[Row]:
@@ -207,14 +197,3 @@ def _is_footer(rows: list[Row], width: int) -> bool:
     if rest:
         return len(cells) != width and among_values and sort_of(rest[0]) == "word"
     return width > 1 and (among_values or len(cells) == 1 or ":" in label or line > line_above + 1)
-
-
-def _ends_with_sums(table: Table) -> bool:
-    numeric = [column.values for column in table.columns if column.kind == "numeric"][:20]
-    with np.errstate(over="ignore", invalid="ignore"):
-        sums = sum(
-            bool(values[-1] > np.fmax.reduce(values[:-1]) and np.isclose(np.nansum(values[:-1]), values[-1]))
-            for values in numeric
-            if len(values) >= 5
-        )
-    return 2 * sums > len(numeric)

@@ -150,6 +150,7 @@ class _Survey:
                 break
             if self.names_columns(index):
                 names = len(set(filled(cells))) - cells[0].rstrip().endswith(":")
+                names -= any(cell.strip()[:1] in ("(", "[") for cell in cells)
                 if self._fits(cells) and (names > most or (names == most and not self.spaced)):
                     best, most = index, names
             elif self._may_be_data(index):

@@ -58,7 +58,7 @@ def scatter_chart(across: Column, up: Column, classes: Column | None) -> Chart:
                 Points(x[of], y[of], size, SYMBOLS[at], colour=at, name=_short(name), alpha=alpha)
                 for at, (name, of) in enumerate(zip(names, members, strict=True))
             ]
-    return Chart(f"The rows{sample_note(count)}", x_axis, y_axis, marks)
+    return Chart(f"Scatter plot{sample_note(count)}", x_axis, y_axis, marks)
 
 
 def images_chart(table: Table, classes: Column | None) -> Chart:

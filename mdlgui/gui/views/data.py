@@ -29,7 +29,7 @@ from mdlgui.gui.views.view import Tab
 from mdlgui.gui.widgets.fields import Choice, check_box, row_of, small_button
 from mdlgui.gui.widgets.text import Note
 
-REMARK_LINES = 4
+REMARK_LINES = 3  # and it scrolls
 TEXT_LINES = 200
 LANES = SUMMARIES, CHARTS, TEXT = "data summaries", "data charts", "data text"
 
@@ -76,11 +76,7 @@ class DataTab(Tab):
         self.reading = ReadingBar(self._reread)
         self.as_text = check_box("Show as text", self.refresh, "The first lines of the source, numbered.")
         self.reading.last_row.addWidget(self.as_text)
-        self.problem, self.warnings, self.notes = (
-            Note(colour="problem"),
-            Note(colour="warning"),
-            Note(colour="muted"),
-        )
+        self.warnings, self.notes = Note(colour="warning"), Note(colour="muted")
         self.back = small_button(
             "Back to the open data", lambda: session.start(session.experiment, "if cheap")
         )
@@ -103,7 +99,7 @@ class DataTab(Tab):
         self._remarks = QScrollArea(widgetResizable=True)
         self._remarks.setFrameShape(QFrame.Shape.NoFrame)
         self._remarks.setFixedHeight(REMARK_LINES * self.fontMetrics().lineSpacing() + 4)
-        self._remarks.setWidget(remarks := _stacked(self.problem, self.warnings, self.notes))
+        self._remarks.setWidget(remarks := _stacked(self.warnings, self.notes))
         remarks.setContentsMargins(4, 0, 0, 0)
         self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._axes = row_of(self.up, QLabel("against"), self.across)
@@ -154,11 +150,10 @@ class DataTab(Tab):
         self.reading.setVisible(builtin_name(ref) is None)
 
     def _show_remarks(self, table: Table | None) -> None:
-        setup, problem = self.session.setup, self.session.problem
-        self.problem.say(str(problem) if problem and problem.topic == "data" else "")
+        setup = self.session.setup
         if table is None:
             self.warnings.say("")
-            self.notes.say("Change how it is read above. The work that was open is untouched.")
+            self.notes.say(f"{Path(self._ref.source).name} could not be read. Try other choices above.")
             return
         self.warnings.say("\n".join(setup.study.warnings if setup.study else table.warnings))
         size = f"{table.name}: {table.rows:,} rows, {len(table.columns):,} columns."
@@ -186,7 +181,8 @@ class DataTab(Tab):
             return
         self._plotted_for = subject
         inputs = sorted(
-            (n for n in settled.features or () if n in columns), key=lambda name: columns[name].coded
+            (n for n in settled.features or () if n in columns),
+            key=lambda name: (columns[name].coded, len(set(columns[name].values[:30].tolist())) < 6),
         )
         target = [settled.target] if settled.target in columns else []
         best = [*inputs[: 2 if settled.task == "classification" else 1], *target, *columns, *columns]

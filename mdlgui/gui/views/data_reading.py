@@ -71,6 +71,7 @@ class ReadingBar(QWidget):
         )
         self.reset = small_button("Guess everything", lambda: chosen(ReadOptions()), "Forget these choices.")
 
+        self.setMinimumWidth(500)  # on a small screen the fields shrink, and the window need not grow
         self._labels: dict[QWidget, QLabel] = {}
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
