@@ -15,7 +15,7 @@ from mdlgui.gui.theme import Colour
 
 Numbers: TypeAlias = Array | Sequence[float]
 Style: TypeAlias = Literal["solid", "dashed", "dotted"]
-Shades: TypeAlias = Literal["amount", "error", "diverging", "grey", "classes"]
+Shades: TypeAlias = Literal["amount", "mistakes", "error", "diverging", "grey", "classes"]
 
 MOST_POINTS = 4000  # more only hide each other, and slow every frame
 SYMBOLS = ("o", "t1", "s", "d", "t", "p", "star", "h", "+", "x")

@@ -194,7 +194,7 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
             for column, (red, green, blue, alpha) in enumerate(line):
                 cell = QRectF(QPointF(x[column], y[row]), QPointF(x[column + 1], y[row + 1])).normalized()
                 painter.fillRect(cell, QColor(red, green, blue, alpha))
-                if font is not None and texts and texts[row][column]:
+                if font is not None and alpha and texts and texts[row][column]:
                     light = (0.3 * red + 0.59 * green + 0.11 * blue - paper) * alpha / 255 + paper
                     painter.setPen(QColor("black" if light > 128 else "white"))
                     painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, texts[row][column])

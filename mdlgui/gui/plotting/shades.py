@@ -11,6 +11,7 @@ def _stops(shades: Shades, theme: Theme) -> tuple[str, ...]:
     return {
         "amount": ("paper", "#1f6fa8", "#bfe3fa") if theme.dark else ("paper", "#5ba7d6", "#08306b"),
         "error": ("#fde725", "#5ec962", "#21918c", "#3b528b", "#440154"),  # viridis, the lowest brightest
+        "mistakes": ("paper", "#b8621f") if theme.dark else ("paper", "#f0954d"),
         "diverging": ("accent", "paper", "validation"),
         "grey": ("paper", "ink"),
     }[shades]

@@ -14,7 +14,7 @@ from mdlgui.gui.widgets.text import Note
 class Board(QWidget):
     """`plots[i]` shows the Page's chart i, and `tables[i]` its sheet i. Both are reused.
 
-    `sheets_beside` puts the sheets to the right of the charts, in place of below them.
+    `sheets_beside` puts the sheets (laid out by `side`) to the right of the charts, in place of below them.
     """
 
     clicked = Signal(int, float, float)  # the chart's place, x and y
@@ -30,14 +30,14 @@ class Board(QWidget):
         self.reason.setMargin(20)
         self._charts, self._sheets = QWidget(), QWidget()
         self._grid = QGridLayout(self._charts)
-        self._row = QVBoxLayout(self._sheets) if sheets_beside else QHBoxLayout(self._sheets)
+        self.side = QVBoxLayout(self._sheets) if sheets_beside else QHBoxLayout(self._sheets)
         self.splitter = QSplitter(Qt.Orientation.Horizontal if sheets_beside else Qt.Orientation.Vertical)
         self.splitter.setChildrenCollapsible(False)
         self.splitter.addWidget(self._charts)
         self.splitter.addWidget(self._sheets)
         self.splitter.setSizes([6500, 3500])
         layout = QVBoxLayout(self)
-        for part in (layout, self._grid, self._row):
+        for part in (layout, self._grid, self.side):
             part.setContentsMargins(0, 0, 0, 0)
             part.setSpacing(4)
         layout.addWidget(self.splitter, 1)
@@ -58,7 +58,7 @@ class Board(QWidget):
         while (new := len(self.tables)) <= place:
             self.tables.append(SheetTable())
             self.tables[new].row_chosen.connect(lambda row, at=new: self.row_chosen.emit(at, row))
-            self._row.addWidget(self.tables[new])
+            self.side.addWidget(self.tables[new])
         return self.tables[place]
 
     def show_page(self, page: Page) -> None:

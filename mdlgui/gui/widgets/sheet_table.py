@@ -47,6 +47,8 @@ class _SheetModel(QAbstractTableModel):
 
     def text(self, row: int, column: int) -> str:
         text = cell_text(self.sheet.rows[row][column], self.sheet.digits)
+        if column and isinstance(self.sheet.rows[row][column], str):
+            text = f"  {text}"  # or it would touch a number on its left
         return f"{text}*" if (row, column) in self.sheet.remarks else text
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
@@ -130,6 +132,11 @@ class SheetTable(PlainTable):
             )
             if not same_shape or width > self.columnWidth(column):
                 self.setColumnWidth(column, width)
+
+    def fit_height(self) -> None:
+        """Take just the height of the rows, with room for a scroll bar."""
+        bars = self.horizontalHeader().sizeHint().height() + self.horizontalScrollBar().sizeHint().height()
+        self.setFixedHeight(len(self.sheet.rows) * self.verticalHeader().defaultSectionSize() + bars + 4)
 
     def show_row(self, row: int) -> None:
         """Select a row without reporting it."""

@@ -1,0 +1,97 @@
+"""Views whose figures can need new training. That work is kept, and waits for a button if it is long."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Generic, TypeVar
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
+
+from mdlgui.engine.judged_rows import JudgedRows, Part, judged_rows, seconds_to_judge
+from mdlgui.engine.ledger import Scores
+from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.results import Results
+from mdlgui.gui.page import Page
+from mdlgui.gui.progress_bar import duration
+from mdlgui.gui.session import CHEAP_SECONDS, Session
+from mdlgui.gui.views.view import View, Work
+from mdlgui.gui.widgets.board import Board
+
+T = TypeVar("T")
+
+KEPT_PER_RUN = 12
+# Keyed by the Scores, which stay one object while criteria are added to the Results.
+_kept: WeakKeyDictionary[Scores, dict[Hashable, Any]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False)
+class Need(Generic[T]):
+    """Something to compute from a run, with the `seconds` it should take."""
+
+    run: Results
+    key: Hashable
+    seconds: float
+    compute: Callable[[Monitor], T]
+
+    @property
+    def at_hand(self) -> bool:
+        return self.key in _kept.get(self.run.scores, ())
+
+    def get(self, monitor: Monitor) -> T:
+        kept = _kept.setdefault(self.run.scores, {})
+        found: T = kept.pop(self.key, None) or self.compute(monitor)
+        kept[self.key] = found
+        for oldest in list(kept)[:-KEPT_PER_RUN]:
+            kept.pop(oldest, None)
+        return found
+
+
+def rows_needed(run: Results, index: int, part: Part) -> Need[JudgedRows]:
+    return Need(
+        run, (index, part), seconds_to_judge(run, index, part), partial(judged_rows, run, index, part)
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class WaitingPage(Page):
+    """It has the Compute button below its text."""
+
+
+class CostlyView(View):
+    """A subclass's `plan` passes its work through `when_wanted`."""
+
+    def __init__(self, session: Session, board: Board | None = None) -> None:
+        super().__init__(session, board)
+        self._missing: set[tuple[Scores, Hashable]] = set()
+        self._allowed: set[tuple[Scores, Hashable]] = set()
+        self.compute = QPushButton("&Compute")
+        self.compute.clicked.connect(self._allow)
+        self.column.addWidget(self.compute, 1, Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
+        self.compute.hide()
+
+    def when_wanted(self, needs: list[Need[Any]], what: str, work: Work) -> Work:
+        missing = [need for need in needs if not need.at_hand]
+        self._missing = {(need.run.scores, need.key) for need in missing}
+        seconds = sum(need.seconds for need in missing)
+        if seconds > CHEAP_SECONDS and not self._missing <= self._allowed:
+            return lambda _: WaitingPage(text=f"{what} takes about {duration(seconds)}.")
+        if seconds > 0.3 and not self.session.dragging:  # the page on screen is of another choice
+            self._show(Page(text="Working…"))
+            self._stale = True
+        return work
+
+    def draw(self, page: Page) -> None:
+        super().draw(page)
+        self.compute.setVisible(isinstance(page, WaitingPage))
+
+    def _allow(self) -> None:
+        self._allowed = self._missing
+        self.refresh()
+
+    def _stopped(self) -> None:
+        self._allowed = set()
+        results = self.session.results
+        if self._stale and self.isVisible() and results and results.stage != "validating":
+            self._show(WaitingPage(text="Stopped."))
