@@ -15,7 +15,7 @@ import numpy as np
 from mdlgui.engine.contenders import Contender, bests, contenders, same_problem, same_splits
 from mdlgui.engine.results import Results
 from mdlgui.engine.schemes import Plan
-from mdlgui.engine.tabulate import Sheet
+from mdlgui.engine.tabulate import Cell, Sheet
 from mdlgui.engine.verdict import figure
 
 LEVEL = 0.05
@@ -135,6 +135,13 @@ def tests_sheet(a: Contender, b: Contender, found: Comparison) -> Sheet:
         ],
         digits=5,
     )
+
+
+def splits_sheet(a: Contender, b: Contender) -> Sheet:
+    """The numbers behind the tests."""
+    scores = np.column_stack([a.splits, b.splits, a.splits - b.splits]).tolist()
+    rows: list[list[Cell]] = [[number, *row] for number, row in enumerate(scores, 1)]
+    return Sheet(f"Validation {a.run.score.title} by split", ["split", a.label, b.label, "difference"], rows)
 
 
 def ranking_sheet(field: list[Contender]) -> Sheet:

@@ -7,10 +7,11 @@ from pathlib import PurePath
 import numpy as np
 
 from mdlgui.engine.arrays import Array
-from mdlgui.engine.candidates import describe
+from mdlgui.engine.candidates import describe, parameters_of
 from mdlgui.engine.ledger import Scores
 from mdlgui.engine.results import Results
 
+LEADERS = 6
 _SCALES = {"none": "unscaled", "standard": "standardised", "minmax": "min-max", "pixels": "divided by 255"}
 _TRAITS: tuple[Callable[[Results], str], ...] = (
     lambda run: PurePath(run.experiment.data.source).name,
@@ -113,7 +114,7 @@ def full_label(run: Results, index: int) -> str:
     """With the model's name, and the settings that are fixed as well as those that are swept."""
     candidate = run.candidates[index]
     swept = run.sweeps[candidate.entry]
-    fixed = [p for p in run.family(index).parameters if candidate.params[p.name] != p.default]
+    fixed = [p for p in parameters_of(run.family(index)) if candidate.params[p.name] != p.default]
     return describe(candidate, list(dict.fromkeys([*swept, *fixed])), with_family=True)
 
 
@@ -123,11 +124,16 @@ def bests(run: Results) -> list[int]:
 
 
 def contenders(run: Results, indices: Sequence[int], tag: str = "") -> list[Contender]:
-    """Their labels differ."""
     labels = [full_label(run, index) for index in indices]
     return [
-        Contender(run, index, label + f" #{place + 1}" * (labels.count(label) > 1) + f" [{tag}]" * bool(tag))
-        for place, (index, label) in enumerate(zip(indices, labels, strict=True))
+        Contender(
+            run,
+            index,
+            label
+            + f" #{run.candidates[index].entry + 1}" * (labels.count(label) > 1)
+            + f" [{tag}]" * bool(tag),
+        )
+        for index, label in zip(indices, labels, strict=True)
     ]
 
 
@@ -139,3 +145,18 @@ def ranked(field: Sequence[Contender]) -> list[Contender]:
     """Best first, without those that have no score. Ties keep their order."""
     scored = [one for one in field if np.isfinite(one.validation)]
     return sorted(scored, key=lambda one: float(f"{one.run.score.sign * one.validation:.12g}"))
+
+
+def line_up(results: Results, index: int, pinned: Sequence[Results], many: bool) -> list[Contender]:
+    """Ranked: the best of each grid of every comparable run, the candidate `index` and the baseline.
+
+    With `many`, the present run's best few candidates as well.
+    """
+    field = []
+    for run, tag in run_tags(results, pinned).items():
+        indices = bests(run) if same_problem(results, run) else []
+        if run is results:
+            leaders = np.argsort(run.score.sign * run.scores.validation, kind="stable")[: LEADERS * many]
+            indices = list(dict.fromkeys([*indices, index, *leaders.tolist()]))
+        field += contenders(run, indices, tag)
+    return ranked([*field, baseline_of(results)])

@@ -108,11 +108,19 @@ def _axes(classes: tuple[str, ...], margins: bool = False) -> tuple[Axis, Axis]:
 
 
 def confusion_chart(
-    matrix: Array, classes: tuple[str, ...], title: str, share_of: str = "", positive: int | None = None
+    matrix: Array,
+    classes: tuple[str, ...],
+    title: str,
+    share_of: str = "",
+    positive: int | None = None,
+    margins: bool = False,
 ) -> Chart:
-    """`share_of` is as in `shares`. With a `positive` class, totals and scores are added if they fit."""
+    """`share_of` is as in `shares`. A `positive` one of two classes names the cells TP, FP, FN and TN.
+
+    `margins` adds totals and scores, if the classes are few enough.
+    """
     count, values = len(classes), shares(matrix, share_of)
-    margins = positive is not None and count <= MOST_WITH_MARGINS
+    margins &= count <= MOST_WITH_MARGINS
     wrong = ~np.eye(count, dtype=bool)
     names = np.roll(OUTCOMES, positive, (0, 1)) if count == 2 and positive is not None else ""
     # Mistakes have a scale of their own: on the diagonal's, those of a good classifier would be blank.

@@ -63,11 +63,9 @@ def _held(results: Results, index: int, along: tuple[Parameter, ...]) -> str:
     return f" at {settings_text(candidate, others)}" if others else ""
 
 
-def _score_axis(results: Results, indices: Array) -> Axis:
+def score_axis(results: Results, values: Array) -> Axis:
     """Errors that span orders of magnitude get a logarithmic axis, which leaves out exact fits."""
-    score, scores = results.score, results.scores
-    values = np.concatenate([scores.train[indices], scores.validation[indices]])
-    values = values[np.isfinite(values)]
+    score, values = results.score, values[np.isfinite(values)]
     if len(values) and score.name == "r2" and values.min() < -1 and values.max() > 0:
         return Axis(score.title, limits=(-1, 1.05))
     if score.name not in ("mse", "rmse", "mae", "log-loss") or not (values > 0).any():
@@ -162,7 +160,10 @@ def curve(results: Results, index: int, parameter: Parameter) -> CandidateMap:
         *_markers(results, indices, x),
     ]
     title = f"{results.family(index).title}: {results.score.title} against {parameter.label}"
-    axes = axis, _score_axis(results, indices)
+    axes = (
+        axis,
+        score_axis(results, np.append(results.scores.train[indices], results.scores.validation[indices])),
+    )
     return _mapped(results, title + _held(results, index, (parameter,)), axes, marks, indices, x)
 
 

@@ -23,7 +23,7 @@ from mdlgui.gui.views.costly import CostlyView, rows_needed
 from mdlgui.gui.views.view import Work
 from mdlgui.gui.widgets.board import Board
 from mdlgui.gui.widgets.fields import Choice, row_of, small_button
-from mdlgui.gui.widgets.matrix_board import MatrixBoard, MatrixPage, matrix_page
+from mdlgui.gui.widgets.matrix_board import MatrixBoard, MatrixPage, PositiveChoice, matrix_page
 
 SHARES = (("", "counts"), ("row", "shares of each row"), ("column", "shares of each column"))
 
@@ -126,9 +126,13 @@ class ConfusionTab(CostlyView):
         self.back = small_button("✕", partial(self.actual.setCurrentIndex, 0), "Back to the scores by class.")
         self._lister = row_of(QLabel("List"), self.actual, QLabel("→"), self.predicted, self.more, self.back)
         self.cell = Board()
-        self.matrix.side.insertWidget(2, self._lister)
+        self.positive = PositiveChoice(self.refresh)
+        self._heading = row_of(QLabel("Positive class"), self.positive)
+        self.matrix.side.insertWidget(0, self._heading)
+        self.matrix.side.addWidget(self._lister)
+        self.matrix.table(1).row_chosen.connect(self._choose_class)
         self.matrix.side.addWidget(self.cell, 1)
-        self.matrix.positive_chosen.connect(self.refresh)
+        self.matrix.class_chosen.connect(self._choose_class)
         self.matrix.clicked.connect(self._clicked)
 
     @staticmethod
@@ -157,7 +161,7 @@ class ConfusionTab(CostlyView):
             cell = (
                 None if self.actual.value is None else (self.actual.value, self.predicted.value, self._batch)
             )
-            positive = self.matrix.positive_among(classes)
+            positive = self.positive.among(classes)
             work = partial(
                 confusion_page, results, index, part, share_of=share_of, positive=positive, cell=cell
             )
@@ -169,6 +173,7 @@ class ConfusionTab(CostlyView):
         super().draw(
             replace(page, charts=page.charts[:1], sheets=page.sheets[: 2 if single and not cell else 1])
         )
+        self._heading.setVisible(single)
         self._lister.setVisible(single)
         self.cell.setVisible(cell is not None)
         self.cell.show_page(cell or Page())
@@ -181,6 +186,10 @@ class ConfusionTab(CostlyView):
             self.actual.show_value(cell[0])
             self.predicted.show_value(cell[1])
             self._list_cell()
+
+    def _choose_class(self, place: int) -> None:
+        if place < len(self._classes):
+            self.positive.choose(place)
 
     def _list_cell(self, *_: object) -> None:
         self._batch = 0

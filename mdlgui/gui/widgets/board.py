@@ -61,6 +61,15 @@ class Board(QWidget):
             self.side.addWidget(self.tables[new])
         return self.tables[place]
 
+    def share_width(self, charts: tuple[int, ...], sheets: tuple[int, ...]) -> None:
+        """Give the first plots, and the first tables, widths in these proportions."""
+        for place, share in enumerate(charts):
+            policy = self.plot(place).sizePolicy()
+            policy.setHorizontalStretch(share)
+            self.plots[place].setSizePolicy(policy)
+        for place, share in enumerate(sheets):
+            self.side.setStretchFactor(self.table(place), share)
+
     def show_page(self, page: Page) -> None:
         empty = not (page.charts or page.sheets)
         self.note.say("" if empty else page.text)

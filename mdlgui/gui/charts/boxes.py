@@ -1,0 +1,102 @@
+"""Box plots of the splits' scores, and two models' differences split by split."""
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.contenders import Contender
+from mdlgui.engine.verdict import figure
+from mdlgui.gui.plotting.chart import (
+    Axis,
+    Boxes,
+    Chart,
+    Mark,
+    Points,
+    Rule,
+    Segments,
+    Texts,
+    sample_note,
+    thinned,
+)
+from mdlgui.gui.theme import Colour
+
+MOST_DOTS = 300
+HALF = 0.2  # of a box's height
+
+
+def five_numbers(scores: Array) -> tuple[float, float, float, float, float]:
+    """The quartiles, between whiskers that end at the last scores within 1.5 boxes, as matplotlib's do."""
+    first, median, third = np.percentile(scores, [25, 50, 75]).tolist()
+    reach = 1.5 * (third - first)
+    inside = scores[(scores >= first - reach) & (scores <= third + reach)]
+    return float(inside.min(initial=first)), first, median, third, float(inside.max(initial=third))
+
+
+def _box(scores: Array, y: float, colour: Colour) -> list[Mark]:
+    low, first, median, third, high = five_numbers(scores)
+    shown = thinned(len(scores), MOST_DOTS)
+    spread = np.linspace(-0.7 * HALF, 0.7 * HALF, len(shown))  # so that equal scores do not hide each other
+    return [
+        Segments([low, third], [y, y], [first, high], [y, y], colour=colour),
+        Segments([low, high], [y - HALF / 2], [low, high], [y + HALF / 2], colour=colour),
+        Boxes([first], [y - HALF], [third], [y + HALF], colour, colour=colour, alpha=0.18),
+        Segments([median], [y - HALF], [median], [y + HALF], 2.5, colour=colour),
+        Points(scores[shown], y + spread, 5.5 if len(shown) <= 30 else 3.5, colour=colour, alpha=0.75),
+    ]
+
+
+def box_chart(field: list[Contender], a: Contender | None, b: Contender | None) -> Chart:
+    """A row per contender, from the top. `a` and `b` are those under test."""
+    score, places = field[0].run.score, np.arange(len(field))
+    known = [one.splits[np.isfinite(one.splits)] for one in field]
+    marks: list[Mark] = []
+    for y, (one, scores) in enumerate(zip(field, known, strict=True)):
+        if len(scores) > 1:
+            marks += _box(scores, y, "train" if one is a else "validation" if one is b else "muted")
+    if marks:
+        marks.append(Points([], [], 6, colour="muted", name="one split"))
+        marks.append(Boxes([], [], [], [], "muted", colour="muted", alpha=0.18, name="quartiles and median"))
+    names = [f"{'A: ' * (one is a)}{'B: ' * (one is b)}{one.label}" for one in field]
+    marks.append(Points([one.validation for one in field], places, 10, "d", name="mean"))
+    marks.append(Texts(np.full(len(field), -np.inf), places - HALF, names, (0, 1), (np.inf, 1 - 2 * HALF)))
+
+    def tip(x: float, y: float) -> str:
+        at = int(np.clip(round(y), 0, len(field) - 1))
+        lines = [field[at].label, f"mean {figure(field[at].validation)}"]
+        if len(known[at]) > 1:
+            lines.append("quartiles " + ", ".join(map(figure, five_numbers(known[at])[1:4])))
+        return "\n".join(lines)
+
+    most = max(map(len, known))
+    values = np.concatenate([*known, [one.validation for one in field]])
+    log = score.name in ("mse", "log-loss") and 0 < 100 * values.min() < values.max()
+    across = Axis(f"validation {score.title}" + " (log scale)" * log, log=log)
+    down = Axis(limits=(-0.85, len(field) - 0.6), inverted=True, hidden=True)
+    drawn = sample_note(most, MOST_DOTS).replace("rows", "splits")
+    return Chart(
+        f"{score.title[0].upper()}{score.title[1:]} on each split, best model first{drawn}",
+        across,
+        down,
+        marks,
+        tip,
+    )
+
+
+def differences_chart(a: Contender, b: Contender) -> Chart:
+    """Of two that were scored on the same splits."""
+    score, shown = a.run.score, thinned(len(a.splits), MOST_DOTS)
+    differences = a.splits - b.splits
+    losses = score.sign * differences
+    marks: list[Mark] = [Rule(0, vertical=False, style="solid", colour="faint")]
+    for name, colour, wins in (
+        ("A wins", "train", losses < 0),
+        ("B wins", "validation", losses > 0),
+        ("tied", "muted", losses == 0),
+    ):
+        at = shown[wins[shown]]
+        marks.append(Segments(at + 1, [0], at + 1, differences[at], colour=colour))
+        marks.append(
+            Points(at + 1, differences[at], colour=colour, name=f"{name} {wins.sum():,}" * bool(wins.any()))
+        )
+    marks.append(Rule(float(differences.mean()), vertical=False, name="mean"))
+    drawn = sample_note(len(differences), MOST_DOTS).replace("rows", "splits")
+    return Chart(f"A minus B{drawn}", Axis("split", whole=True), Axis(f"difference in {score.title}"), marks)
