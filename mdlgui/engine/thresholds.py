@@ -18,7 +18,7 @@ class Thresholds:
 
     @staticmethod
     def of(scores: Array, positive: Array) -> "Thresholds":
-        """From (rows,) scores and the (rows,) mask of rows that really are positive. Both kinds must occur."""
+        """From (rows,) scores and the (rows,) mask of the positive rows. Both kinds must occur."""
         order = np.argsort(-scores)
         ordered = scores[order].astype(float)
         last = np.flatnonzero(np.append(ordered[1:] != ordered[:-1], True))

@@ -7,11 +7,11 @@ import numpy as np
 from mdlgui.engine.dataset import Input
 from mdlgui.engine.judged_rows import JudgedRows
 from mdlgui.engine.tabulate import Cell, Sheet
-from mdlgui.gui.charts.images import image_grid
+from mdlgui.gui.charts.image_grid import image_grid
 from mdlgui.gui.page import Page
 
 ANY = -1  # as the actual class: any; as the predicted one: any but the actual
-IMAGE_COLUMNS, MOST_IMAGES = 8, 40
+IMAGE_COLUMNS, MOST_IMAGES = 7, 35
 MOST_ROWS, MOST_INPUTS = 2000, 50
 
 
@@ -47,9 +47,9 @@ def cell_page(judged: JudgedRows, actual: int, predicted: int, batch: int = 0) -
     part = f"{start + 1:,} to {start + len(shown):,} of " * (len(shown) < len(found))
     title = f"{cell}: {part}{len(found):,} row{'s' * (len(found) > 1)}"
     if data.image_shape:
-        images, tips = data.x[rows].reshape(-1, *data.image_shape), [f"row {at:,}" for at in numbers]
+        images = data.x[rows].reshape(-1, *data.image_shape)
         captions = [" → ".join(pair) for pair in pairs]
-        grid = image_grid(images, captions, f"{title}, actual → predicted", IMAGE_COLUMNS, tips)
+        grid = image_grid(f"{title}, actual → predicted", images, captions, columns=IMAGE_COLUMNS)
         return CellPage((grid,), partial=bool(part))
     inputs = data.inputs[:MOST_INPUTS]
     lines: list[list[Cell]] = [

@@ -38,7 +38,8 @@ def _curve(judged: JudgedRows, positive: int, _: Monitor) -> Thresholds:
     if inside.all() or not inside.any():
         raise InputError(
             f"{'All' if inside.any() else 'None'} of the {judged.description} are of the class "
-            f"'{judged.data.classes[positive]}', so no threshold can be judged. Choose another class or other rows."
+            f"'{judged.data.classes[positive]}', so no threshold can be judged. "
+            "Choose another class or other rows."
         )
     return Thresholds.of(judged.outputs[:, positive], inside)
 
@@ -114,7 +115,7 @@ class ThresholdTab(CostlyView):
             ("Threshold", row_of(self.entry, self.least)),
         ):
             self.add_control(label, control)
-        self.matrix.splitter.setSizes([6600, 3400])
+        self.matrix.splitter.setSizes([5900, 4100])
         self.matrix.plot(ERRORS).rule_moved.connect(self._dragged)
         self.matrix.clicked.connect(self._clicked)
 
