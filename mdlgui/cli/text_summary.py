@@ -3,10 +3,12 @@
 import textwrap
 from collections.abc import Sequence
 
+from mdlgui.engine.comparison import compare, conclusion, pairs_of
+from mdlgui.engine.contenders import bests, contenders, ranked
 from mdlgui.engine.results import Results
 from mdlgui.engine.summary import candidate_warnings
 from mdlgui.engine.tabulate import candidates_sheet
-from mdlgui.engine.verdict import verdict
+from mdlgui.engine.verdict import figure, verdict
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
@@ -16,6 +18,20 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
         "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:-1], widths[1:]), row[-1]]).rstrip()
         for row in rows
     ]
+
+
+def comparison_lines(results: Results) -> list[str]:
+    """The tests between the best candidates of the grids, and the conclusion about the two leaders."""
+    if not (pairs := pairs_of(results)):
+        return []
+    rows = [["A", "p (differ)", "p (A better)", "corrected p", "B"]]
+    for a, b in pairs:
+        if not isinstance(found := compare(a, b), str):
+            values = found.paired.p, found.paired.p_a_better, found.corrected.p
+            rows.append([a.label, *(figure(p, 5) for p in values), b.label])
+    table = ["", "Paired t-tests over the splits:", *aligned(rows)] if len(rows) > 1 else []
+    first, second = ranked(contenders(results, bests(results)))[:2]
+    return [*table, "", textwrap.fill(conclusion(first, second), 100)]
 
 
 def text_summary(results: Results) -> str:
@@ -33,5 +49,6 @@ def text_summary(results: Results) -> str:
             *aligned([sheet.header, *sheet.texts(digits=7)]),
             "",
             textwrap.fill(verdict(results), 100),
+            *comparison_lines(results),
         ]
     )

@@ -73,7 +73,7 @@ def compare(a: Contender, b: Contender) -> Comparison | str:
     if not np.isfinite(differences).all():
         return "The test waits until both have a score on every split."
     if (np.abs(differences) <= 1e-10 * np.abs(a.splits).max()).all():
-        return "They score the same on every split, so there is no difference to test."
+        return "They score the same on every split, so there is no difference."
     count, mean, spread = len(differences), float(differences.mean()), float(differences.var(ddof=1))
     paired, corrected = (
         _t_test(mean, spread * (1 / count + overlap), count, score.sign)
@@ -89,7 +89,7 @@ def p_text(p: float) -> str:
 def conclusion(a: Contender, b: Contender) -> str:
     """What may be concluded, and what may not."""
     if isinstance(found := compare(a, b), str):
-        return found
+        return f"There is no test of {a.label} against {b.label}. {found}"
     score, plain, corrected = a.run.score, p_text(found.paired.p), p_text(found.corrected.p)
     better, worse = (a, b) if score.sign * found.difference <= 0 else (b, a)
     lead = f"{better.label} leads {worse.label} by {figure(abs(found.difference), 3)} in {score.title}."

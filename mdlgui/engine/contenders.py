@@ -114,7 +114,9 @@ def full_label(run: Results, index: int) -> str:
     """With the model's name, and the settings that are fixed as well as those that are swept."""
     candidate = run.candidates[index]
     swept = run.sweeps[candidate.entry]
-    fixed = [p for p in parameters_of(run.family(index)) if candidate.params[p.name] != p.default]
+    typed = dict((run.experiment.models or ())[candidate.entry].settings)
+    declared = parameters_of(run.family(index))
+    fixed = [p for p in declared if p.name in typed or candidate.params[p.name] != p.default]
     return describe(candidate, list(dict.fromkeys([*swept, *fixed])), with_family=True)
 
 

@@ -48,29 +48,29 @@ def box_chart(field: list[Contender], a: Contender | None, b: Contender | None) 
     """A row per contender, from the top. `a` and `b` are those under test."""
     score, places = field[0].run.score, np.arange(len(field))
     known = [one.splits[np.isfinite(one.splits)] for one in field]
-    marks: list[Mark] = []
+    stripes = places[::2]
+    marks: list[Mark] = [Boxes([-np.inf], stripes - 0.7, [np.inf], stripes + 0.3, colour="faint", alpha=0.2)]
     for y, (one, scores) in enumerate(zip(field, known, strict=True)):
         if len(scores) > 1:
             marks += _box(scores, y, "train" if one is a else "validation" if one is b else "muted")
-    if marks:
+    if (most := max(map(len, known))) > 1:
         marks.append(Points([], [], 6, colour="muted", name="one split"))
         marks.append(Boxes([], [], [], [], "muted", colour="muted", alpha=0.18, name="quartiles and median"))
     names = [f"{'A: ' * (one is a)}{'B: ' * (one is b)}{one.label}" for one in field]
     marks.append(Points([one.validation for one in field], places, 10, "d", name="mean"))
-    marks.append(Texts(np.full(len(field), -np.inf), places - HALF, names, (0, 1), (np.inf, 1 - 2 * HALF)))
+    marks.append(Texts(np.full(len(field), -np.inf), places - HALF, names, (0, 1), (np.inf, 0.75 - HALF)))
 
     def tip(x: float, y: float) -> str:
-        at = int(np.clip(round(y), 0, len(field) - 1))
+        at = int(np.clip(round(y + 0.2), 0, len(field) - 1))
         lines = [field[at].label, f"mean {figure(field[at].validation)}"]
         if len(known[at]) > 1:
             lines.append("quartiles " + ", ".join(map(figure, five_numbers(known[at])[1:4])))
         return "\n".join(lines)
 
-    most = max(map(len, known))
     values = np.concatenate([*known, [one.validation for one in field]])
     log = score.name in ("mse", "log-loss") and 0 < 100 * values.min() < values.max()
     across = Axis(f"validation {score.title}" + " (log scale)" * log, log=log)
-    down = Axis(limits=(-0.85, len(field) - 0.6), inverted=True, hidden=True)
+    down = Axis(limits=(-0.7, len(field) - 0.7), inverted=True, hidden=True)
     drawn = sample_note(most, MOST_DOTS).replace("rows", "splits")
     return Chart(
         f"{score.title[0].upper()}{score.title[1:]} on each split, best model first{drawn}",
@@ -99,4 +99,10 @@ def differences_chart(a: Contender, b: Contender) -> Chart:
         )
     marks.append(Rule(float(differences.mean()), vertical=False, name="mean"))
     drawn = sample_note(len(differences), MOST_DOTS).replace("rows", "splits")
-    return Chart(f"A minus B{drawn}", Axis("split", whole=True), Axis(f"difference in {score.title}"), marks)
+
+    def tip(x: float, y: float) -> str:
+        at = int(np.clip(round(x) - 1, 0, len(differences) - 1))
+        return f"split {at + 1}\nA {figure(a.splits[at])}\nB {figure(b.splits[at])}"
+
+    axes = Axis("split", whole=True), Axis(f"difference in {score.title}")
+    return Chart(f"A minus B{drawn}", *axes, marks, tip)

@@ -40,7 +40,9 @@ def compare_page(
         return Page(text="Waiting for the first split…")
     named = {one.label: one for one in field}
     a = named.get(pair[0]) or next(one for one in field if one.label != pair[1])
-    b = named.get(pair[1]) or next(one for one in field if one is not a)
+    others = [one for one in field if one is not a]
+    testable = (one for one in others if not isinstance(compare(a, one), str))
+    b = named.get(pair[1]) or next(testable, others[0])
     charts, sheets = [box_chart(field, a, b)], [ranking_sheet(field)]
     if not isinstance(found := compare(a, b), str):
         charts.append(differences_chart(a, b))

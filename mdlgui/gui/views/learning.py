@@ -41,7 +41,7 @@ def _marks(curve: LearningCurve, style: Style, suffix: str) -> list[Mark]:
     ):
         mean, error = scores.mean(axis=1), standard_error(scores)
         marks += [
-            Band(curve.sizes, mean - error, mean + error, colour=colour, alpha=0.13, framed=False),
+            Band(curve.sizes, mean - error, mean + error, colour=colour, alpha=0.13),
             Line(curve.sizes, mean, 2, style, colour=colour, name=name + suffix),
             Points(curve.sizes, mean, 6, hollow=style != "solid", colour=colour),
         ]
