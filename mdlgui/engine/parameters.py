@@ -20,7 +20,8 @@ class Parameter:
     """The form field, the help, the parsing and the plot axis all come from this declaration.
 
     `kind` "layers" is 256 (an int) or "64x32" (text). A default of None means "no limit" or
-    "automatic", typed as `none`. `simpler` is the end of the range with the simpler models.
+    "automatic", typed as `none`. `simpler` is the end of the range with the simpler models; choices
+    are equally simple unless it is "high", which makes the later ones simpler.
     `suggest` is a good sweep. Advanced parameters are shown only once they are set.
     """
 
@@ -53,7 +54,7 @@ class Parameter:
     def complexity(self, value: Value) -> float:
         """Grows with the complexity of the model that this value gives."""
         if self.kind == "choice":
-            return 0.0
+            return -self.choices.index(str(value)) if self.simpler == "high" else 0.0
         if value is None:
             return math.inf
         size = sum(map(int, value.split("x"))) if isinstance(value, str) else value

@@ -84,6 +84,7 @@ class DecisionTree(Family):
             "none",
             "choice",
             choices=("none", "reduced-error", "cost-complexity", "mdl"),
+            simpler="high",
         ),
         Parameter(
             "impurity",

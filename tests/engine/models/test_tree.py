@@ -11,6 +11,8 @@ from scipy import stats
 from sklearn.datasets import make_classification, make_friedman1
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from mdlgui.engine.candidates import list_candidates
+from mdlgui.engine.experiment import ModelGrid
 from mdlgui.engine.models.family import Failure
 from mdlgui.engine.models.trees import columns, drawn_ties, impurity, pruning
 from tests.engine.models.fitted_paths import fit, fit_path
@@ -235,6 +237,11 @@ def test_pruning_finds_the_structure_under_the_noise(prune, task):
 
     assert 3 <= pruned.leaves.sum() < full.leaves.sum() / 4
     assert error(pruned) < error(full) / 2
+
+
+def test_an_unpruned_tree_counts_as_the_most_complex():
+    candidates = list_candidates((ModelGrid.of("tree", prune="none,mdl,reduced-error"),))
+    assert [candidate.complexity for candidate in candidates] == [2, 0, 1]
 
 
 def test_a_tree_of_depth_zero_answers_with_the_whole_sample():
