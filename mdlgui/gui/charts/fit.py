@@ -1,12 +1,18 @@
 """The selected candidate against the data: its curve, its decision regions, or predicted against actual."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
+
 import numpy as np
 
 from mdlgui.engine.arrays import Array
+from mdlgui.engine.criteria.criterion import Assessment
+from mdlgui.engine.criteria.evidence import predictive_band
 from mdlgui.engine.dataset import Dataset
 from mdlgui.engine.fitting import outputs_of
 from mdlgui.engine.fold_fits import fold_fits
 from mdlgui.engine.held_out import confusion_matrix, held_out
+from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.results import Results
 from mdlgui.engine.routes import shape_of
@@ -14,6 +20,7 @@ from mdlgui.gui.charts.confusion import confusion_chart
 from mdlgui.gui.plotting.chart import (
     SYMBOLS,
     Axis,
+    Band,
     Cells,
     Chart,
     Line,
@@ -26,6 +33,7 @@ from mdlgui.gui.plotting.chart import (
 CURVE_POINTS = 300
 REGION_CELLS = 140
 MOST_PREDICTED = 5000
+MOST_BAND_WORK = 50_000_000  # rows × weights²
 
 
 def drawable(data: Dataset) -> bool:
@@ -39,7 +47,7 @@ def plane_of(data: Dataset) -> tuple[Array, Array]:
 
 
 def fit_chart(results: Results, index: int, monitor: Monitor, folds: bool = True) -> Chart | None:
-    """None if there is nothing to draw yet. `folds` adds the curves of the first splits."""
+    """None if there is nothing to draw yet. `folds` adds the band and the curves of the first splits."""
     if not drawable(results.data):
         return predictions_chart(results, index, monitor)
     if results.data.classes:
@@ -53,58 +61,107 @@ def _span(values: Array, margin: float) -> tuple[float, float]:
     return low - margin * ((high - low) or 1), high + margin * ((high - low) or 1)
 
 
-def _dots(x: Array, y: Array, colour: str | int, name: str, rows: int, symbol: str = "o") -> Points:
+def dots(x: Array, y: Array, colour: str | int, name: str, rows: int, symbol: str = "o") -> Points:
     size, alpha = (7.5, 0.9) if rows <= 150 else (5.5, 0.65) if rows <= 1500 else (4, 0.45)
     return Points(x, y, size, symbol, colour=colour, name=name, alpha=alpha)
 
 
-def curve_chart(results: Results, index: int, monitor: Monitor, folds: bool = True) -> Chart:
+def slice_rows(data: Dataset, along: Sequence[int], values: Array) -> Array:
+    """Rows with these (rows, len(along)) values, and every other input at its median or commonest level."""
+    rows = np.zeros((len(values), len(data.inputs)))
+    for place, (item, column) in enumerate(zip(data.inputs, data.x[thinned(data.rows)].T, strict=True)):
+        if len(known := column[column >= 0 if item.levels else np.isfinite(column)]):
+            rows[:, place] = np.bincount(known.astype(int)).argmax() if item.levels else np.median(known)
+    rows[:, along] = values
+    return rows
+
+
+def band_of(results: Results, index: int, x: Array, monitor: Monitor) -> tuple[Array, Array] | None:
+    """The evidence's predictive mean and standard deviation at the rows `x`, if they are quick to find."""
+    fit, answers = results.fits[index], results.assessments.get("evidence")
+    if not (
+        fit
+        and isinstance(fit.model, BasisModel)
+        and answers
+        and isinstance(answer := answers[index], Assessment)
+    ):
+        return None
+    if results.data.rows * len(fit.model.weights) ** 2 > MOST_BAND_WORK:
+        return None
+    return predictive_band(results.data, fit, answer, x, monitor.quiet())
+
+
+def curve_chart(results: Results, index: int, monitor: Monitor, extras: bool = True, along: int = 0) -> Chart:
+    """Against the numeric input `along`. The `extras` are the predictive band and the splits' curves."""
     data, shown = results.data, thinned(results.data.rows)
-    across = _span(data.x[:, 0], 0.04)
+    across = _span(data.x[:, along], 0.04)
     grid = np.linspace(*across, CURVE_POINTS)
+    x = slice_rows(data, [along], grid[:, None])
     marks: list[Mark] = []
-    if folds and results.stage != "validating":
+    if extras and (band := band_of(results, index, x, monitor)):
+        mean, deviation = band
+        name = "Bayesian ± 2σ"
+        marks.append(
+            Band(grid, mean - 2 * deviation, mean + 2 * deviation, colour="muted", alpha=0.14, name=name)
+        )
+    if extras and results.stage != "validating":
         name = "fit to one split"
         for fit in fold_fits(results, index, monitor):
-            curve = outputs_of(results.family(index), fit, grid[:, None])
+            curve = outputs_of(results.family(index), fit, x)
             marks.append(Line(grid, curve, 1, colour="fit", alpha=0.25, name=name))
-    if data.truth is not None:
+    if data.truth is not None and drawable(data):
         marks.append(
             Line(data.truth.x[::4, 0], data.truth.expected[::4], 1.5, "dashed", colour="truth", name="truth")
         )
     if data.test is not None:
         tested = thinned(data.test.rows)
-        marks.append(_dots(data.test.x[tested, 0], data.test.y[tested], "test", "test rows", data.rows, "t1"))
-    marks.append(_dots(data.x[shown, 0], data.y[shown], "train", "data", data.rows))
-    if results.fits[index] is not None:
         marks.append(
-            Line(grid, results.outputs(index, grid[:, None], monitor.quiet()), 2.5, colour="fit", name="fit")
+            dots(data.test.x[tested, along], data.test.y[tested], "test", "test rows", data.rows, "t1")
         )
+    marks.append(dots(data.x[shown, along], data.y[shown], "train", "data", data.rows))
+    if results.fits[index] is not None:
+        marks.append(Line(grid, results.outputs(index, x, monitor.quiet()), 2.5, colour="fit", name="fit"))
     return Chart(
         f"Fit: {results.label(index)}{sample_note(data.rows)}",
-        Axis(data.inputs[0].name, limits=across),
+        Axis(data.inputs[along].name, limits=across),
         Axis(data.target, limits=_span(data.y, 0.15)),
         marks,
     )
 
 
-def regions_chart(results: Results, index: int, monitor: Monitor) -> Chart:
-    data, shown = results.data, thinned(results.data.rows)
-    across, up = _span(data.x[:, 0], 0.06), _span(data.x[:, 1], 0.06)
+def regions_chart(results: Results, index: int, monitor: Monitor, along: Sequence[int] = (0, 1)) -> Chart:
+    """In the plane of two numeric inputs."""
+    predict = (
+        None if results.fits[index] is None else partial(results.outputs, index, monitor=monitor.quiet())
+    )
+    cells = REGION_CELLS if drawable(results.data) else REGION_CELLS // 2
+    return regions_of(results.data, predict, f"Decision regions: {results.label(index)}", along, cells)
+
+
+def regions_of(
+    data: Dataset,
+    predict: Callable[[Array], Array] | None,
+    title: str,
+    along: Sequence[int] = (0, 1),
+    cells: int = REGION_CELLS,
+) -> Chart:
+    """`predict` gives (rows, classes) scores."""
+    shown, plane = thinned(data.rows), data.x[:, along]
+    across, up = _span(plane[:, 0], 0.06), _span(plane[:, 1], 0.06)
     marks: list[Mark] = []
-    if results.fits[index] is not None:
-        middles = (np.arange(REGION_CELLS) + 0.5) / REGION_CELLS
+    if predict is not None:
+        middles = (np.arange(cells) + 0.5) / cells
         grid = np.stack(np.meshgrid(*(low + middles * (high - low) for low, high in (across, up))), axis=-1)
-        predicted = results.outputs(index, grid.reshape(-1, 2), monitor.quiet()).argmax(axis=1)
+        predicted = predict(slice_rows(data, along, grid.reshape(-1, 2))).argmax(axis=1)
         extent = (across[0], up[0], across[1], up[1])
         marks.append(Cells(predicted.reshape(grid.shape[:2]), "classes", extent=extent, alpha=0.2))
     for number, name in enumerate(data.classes):
-        x, y = data.x[shown[data.y[shown] == number]].T
-        marks.append(_dots(x, y, number, name, data.rows, SYMBOLS[number % len(SYMBOLS)]))
+        x, y = plane[shown[data.y[shown] == number]].T
+        marks.append(dots(x, y, number, name, data.rows, SYMBOLS[number % len(SYMBOLS)]))
     return Chart(
-        f"Decision regions: {results.label(index)}{sample_note(data.rows)}",
-        Axis(data.inputs[0].name, limits=across),
-        Axis(data.inputs[1].name, limits=up),
+        title + sample_note(data.rows),
+        Axis(data.inputs[along[0]].name, limits=across),
+        Axis(data.inputs[along[1]].name, limits=up),
         marks,
     )
 
@@ -136,10 +193,14 @@ def predictions_chart(results: Results, index: int, monitor: Monitor) -> Chart |
     if data.classes:
         matrix = confusion_matrix(actual, outputs.argmax(axis=1), len(data.classes))
         return confusion_chart(matrix, data.classes, title)
+    return against_actual(actual, outputs, data.target, title)
+
+
+def against_actual(actual: Array, outputs: Array, target: str, title: str) -> Chart:
     shown, ends = thinned(len(actual)), _span(actual, 0.05)
     marks = [
         Line(ends, ends, 1.2, "dashed", colour="muted", name="perfect prediction"),
-        _dots(actual[shown], outputs[shown], "train", "", len(actual)),
+        dots(actual[shown], outputs[shown], "train", "", len(actual)),
     ]
-    axes = Axis(f"actual {data.target}", limits=ends), Axis(f"predicted {data.target}")
+    axes = Axis(f"actual {target}", limits=ends), Axis(f"predicted {target}")
     return Chart(title + sample_note(len(actual)), *axes, marks)

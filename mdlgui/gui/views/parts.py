@@ -1,0 +1,111 @@
+"""A tab of several parts, each a View, with a row of buttons to turn between them."""
+
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QStackedWidget, QToolButton, QVBoxLayout
+
+from mdlgui.engine.fitting import Fitted
+from mdlgui.engine.models.family import Model
+from mdlgui.engine.results import Results
+from mdlgui.gui.page import Page
+from mdlgui.gui.session import Session
+from mdlgui.gui.views.sliders import Sliders
+from mdlgui.gui.views.view import Tab, View, Work
+from mdlgui.gui.widgets.fields import small_button
+
+V = TypeVar("V", bound=View)
+
+
+def saying(text: str) -> Work:
+    """The work of a view that has only a reason to show."""
+    return lambda _: Page(text=text)
+
+
+def why_no_fit(results: Results, index: int) -> str:
+    return results.failures.get(index, "Training…")
+
+
+class ModelView(View):
+    """A view of the selected candidate's fit, for the kinds of model that it `suits`."""
+
+    @staticmethod
+    def suits(results: Results, model: Model) -> bool:
+        return True
+
+    def plan(self, results: Results, index: int) -> Work:
+        if (fit := results.fits[index] or results.first_split.get(index)) is None:
+            return saying(why_no_fit(results, index))
+        if not self.suits(results, fit.model):
+            return saying(f"{results.family(index).title} has nothing to show under {self.title}.")
+        return self.plan_fit(results, index, fit)
+
+    def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
+        """`fit` may be half-trained, or trained on one split, while the run goes on."""
+        raise NotImplementedError
+
+
+class PartedTab(Tab):
+    """Each of the `parts` is built when it is first wanted. Those that do not suit the model are hidden."""
+
+    parts: tuple[type[View], ...] = ()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._wanted: type[View] | None = None
+        self._offered = [kind for kind in self.parts if not issubclass(kind, ModelView)]
+        self._built: dict[type[View], View] = {}
+        self.buttons: dict[type[View], QToolButton] = {}
+        self.stack, self.sliders = QStackedWidget(), Sliders(session)
+        row, group = QHBoxLayout(), QButtonGroup(self)
+        row.setSpacing(2)
+        for kind in self.parts:
+            button = self.buttons[kind] = small_button(kind.title, partial(self.turn_to, kind))
+            button.setCheckable(True)
+            group.addButton(button)
+            row.addWidget(button)
+        row.addStretch()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(2)
+        column.addLayout(row)
+        column.addWidget(self.stack, 1)
+        column.addWidget(self.sliders)
+        session.results_changed.connect(self._follow)
+        self._follow()
+
+    @property
+    def current(self) -> View:
+        """The user's part returns as soon as it suits the model again."""
+        return self.part(self._wanted if self._wanted and self._wanted in self._offered else self._offered[0])
+
+    def part(self, kind: type[V]) -> V:
+        if kind not in self._built:
+            self._built[kind] = kind(self.session)
+            self.stack.addWidget(self._built[kind])
+        found = self._built[kind]
+        assert isinstance(found, kind)
+        return found
+
+    def turn_to(self, kind: type[V]) -> V:
+        self._wanted = kind
+        self._follow()
+        return self.part(kind)
+
+    @classmethod
+    def parts_for(cls, results: Results, model: Model) -> list[type[View]]:
+        return [k for k in cls.parts if not issubclass(k, ModelView) or k.suits(results, model)]
+
+    def _follow(self) -> None:
+        if (results := self.session.results) is not None:
+            index = self.session.selected
+            kin = (index, *results.study.members(results.candidates[index].entry))
+            # Until the grid has a fit nothing is known of its kind, and the buttons stay as they are.
+            if fit := next(
+                filter(None, (results.fits[at] or results.first_split.get(at) for at in kin)), None
+            ):
+                self._offered = self.parts_for(results, fit.model)
+        for kind, button in self.buttons.items():
+            button.setVisible(kind in self._offered)
+        self.buttons[type(self.current)].setChecked(True)
+        self.stack.setCurrentWidget(self.current)
