@@ -9,7 +9,7 @@ from mdlgui.engine.coding.basis import BasisDraft, Orthonormal, RegressionDraft,
 from mdlgui.engine.coding.bayes import BayesDraft
 from mdlgui.engine.coding.frame import Frame
 from mdlgui.engine.coding.hypothesis import Draft
-from mdlgui.engine.coding.layers import LayersDraft
+from mdlgui.engine.coding.layers import LayersDraft, Source, source_of
 from mdlgui.engine.coding.residuals import bounded
 from mdlgui.engine.coding.sender import Sender
 from mdlgui.engine.coding.stream import three_digits
@@ -22,6 +22,7 @@ from mdlgui.engine.models.classifiers.model import LinearClassifier
 from mdlgui.engine.models.family import Family
 from mdlgui.engine.models.naive_bayes import NaiveBayesModel
 from mdlgui.engine.models.networks.model import NetworkModel
+from mdlgui.engine.models.networks.strokes import StrokeNetwork
 from mdlgui.engine.models.regression.additive import AdditiveBasis, Bumps, Steps, Waves
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.regression.powers import PolynomialBasis
@@ -41,6 +42,7 @@ class Drafter:
         self.sender, self.family, self.monitor = sender, family, monitor
         self._frames: dict[bytes, Frame] = {}
         self._basis: Orthonormal | None = None
+        self._sources: dict[tuple[Frame, bool], Source] = {}
         self._voters: dict[Nodes, tuple[Outline, Array]] = {}
 
     def frame(self, fit: Fitted) -> Frame:
@@ -106,11 +108,13 @@ class Drafter:
                     self.basis(frame, terms), terms, self.predictions([fit])[0], self.sender.symbols
                 )
             weights = model.function_weights / cell
-            return LayersDraft(frame, [weights[1:, None]], [weights[:1]], NO_CLASSES)
+            return LayersDraft(self._source(frame), [weights[1:, None]], [weights[:1]], NO_CLASSES)
         if isinstance(model, LinearClassifier):
             if terms:
                 return BasisDraft(self.basis(frame, terms), terms, model.scores(frame.x), model.present)
-            return LayersDraft(frame, [model.weights], [model.intercepts], model.present)
+            return LayersDraft(self._source(frame), [model.weights], [model.intercepts], model.present)
+        if isinstance(model, StrokeNetwork):
+            model = model.network
         if isinstance(model, NetworkModel):
             scale, shift = model.target_spread / cell, model.target_offset / cell
             last_weights, last_biases = model.weights[-1].astype(float), model.biases[-1].astype(float)
@@ -118,7 +122,7 @@ class Drafter:
                 [*model.weights[:-1], last_weights * scale],
                 [*model.biases[:-1], last_biases * scale + shift],
             )
-            return LayersDraft(frame, *layers, model.present)
+            return LayersDraft(self._source(frame, model is not fit.model), *layers, model.present)
         if isinstance(model, Tree):
             outline, leaves = outline_of(model.nodes, model.leaves, frame.x, self.monitor)
             values = model.nodes.outputs[leaves]
@@ -135,6 +139,11 @@ class Drafter:
             "Use the prequential code.",
             "models",
         )
+
+    def _source(self, frame: Frame, strokes: bool = False) -> Source:
+        if (frame, strokes) not in self._sources:
+            self._sources[frame, strokes] = source_of(frame, strokes, self.monitor)
+        return self._sources[frame, strokes]
 
     def _voter(self, nodes: Nodes, frame: Frame) -> tuple[Outline, Array]:
         if nodes not in self._voters:

@@ -9,6 +9,7 @@ from mdlgui.engine.models.adaboost import BoostedTrees
 from mdlgui.engine.models.classifiers.model import LinearClassifier
 from mdlgui.engine.models.naive_bayes import NaiveBayesModel
 from mdlgui.engine.models.networks.model import NetworkModel
+from mdlgui.engine.models.networks.strokes import StrokeNetwork
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.trees.nodes import Tree
 
@@ -22,6 +23,8 @@ def two_part_seconds(data: Dataset, fits: Sequence[Fitted]) -> float:
     for fit in fits:
         model, inputs = fit.model, len(fit.preprocessor.source)
         shared[id(fit.preprocessor)] = 2e-8 * data.x.size
+        if isinstance(model, StrokeNetwork):
+            model, shared["strokes"] = model.network, 5e-8 * data.x.size
         if isinstance(model, BasisModel | LinearClassifier):
             terms = len(model.weights)
             work = orthonormal_work(rows, terms)

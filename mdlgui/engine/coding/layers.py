@@ -3,7 +3,7 @@
 Zeros cost almost nothing, and a unit that rounding has cut off is not sent at all.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import pairwise
@@ -12,7 +12,7 @@ import numpy as np
 
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.coding.exact import from_level, product
-from mdlgui.engine.coding.frame import Frame
+from mdlgui.engine.coding.frame import Frame, moments
 from mdlgui.engine.coding.hypothesis import (
     Draft,
     Hypothesis,
@@ -26,6 +26,7 @@ from mdlgui.engine.coding.hypothesis import (
 from mdlgui.engine.coding.integers import read_integers, write_integers
 from mdlgui.engine.coding.labels import FARTHEST, descend
 from mdlgui.engine.coding.stream import Reader, Writer
+from mdlgui.engine.models.networks.strokes import PLACES, STROKES, strokes_of
 from mdlgui.engine.monitor import Monitor
 
 PRECISIONS = range(25)
@@ -57,21 +58,41 @@ def forward(layers: Sequence[Layer], x: Array, monitor: Monitor) -> Array:
     return np.concatenate(blocks)
 
 
-def _neighbours(frame: Frame, place: int, inputs: int) -> tuple[int, ...]:
-    """On an image: the pixels to the left and above, and the same pixel in the two units before."""
-    if place or frame.image_shape is None:
-        return ()
-    width = frame.image_shape[1]
-    return (1, 1, width, width, max(width - 1, 1), width + 1, inputs, 2 * inputs)
+@dataclass(frozen=True, eq=False)
+class Source:
+    """What the first layer takes. `x` is that for the Frame's rows, and `see` finds it for prepared inputs.
+
+    `neighbours` says how far back the weights lie that tell most about the next one.
+    """
+
+    frame: Frame
+    strokes: bool
+    x: Array
+    see: Callable[[Array, Monitor], Array]
+    neighbours: tuple[int, ...]
+
+
+def source_of(frame: Frame, strokes: bool, monitor: Monitor) -> Source:
+    """The prepared inputs themselves, or the strokes of images less their mean."""
+    shape, inputs = frame.image_shape, frame.x.shape[1]
+    if shape is None:
+        return Source(frame, False, frame.x, lambda x, _: x, ())
+    if not strokes:
+        # The pixels to the left and above, and the same pixel in the two units before.
+        near = (1, 1, shape[1], shape[1], max(shape[1] - 1, 1), shape[1] + 1, inputs, 2 * inputs)
+        return Source(frame, False, frame.x, lambda x, _: x, near)
+    seen = strokes_of(frame.x, shape, monitor)
+    centre, near = moments(seen)[0], (1, PLACES, PLACES**2, STROKES - PLACES**2)
+    return Source(frame, True, seen - centre, lambda x, monitor: strokes_of(x, shape, monitor) - centre, near)
 
 
 class LayersDraft(Draft):
     """Rectified linear units lie between the layers. `present` is empty for numbers."""
 
     def __init__(
-        self, frame: Frame, weights: Sequence[Array], biases: Sequence[Array], present: Array
+        self, source: Source, weights: Sequence[Array], biases: Sequence[Array], present: Array
     ) -> None:
-        self.frame, self.present, self.precisions = frame, present, PRECISIONS
+        self.source, self.frame, self.present, self.precisions = source, source.frame, present, PRECISIONS
         self.weights, self.biases = [w.astype(float) for w in weights], [b.astype(float) for b in biases]
         if len(self.biases[-1]) > 1:
             # Only differences between classes matter, so each row's middle weight can be 0.
@@ -128,31 +149,35 @@ class LayersDraft(Draft):
 
         def write(writer: Writer) -> None:
             write_present(writer, self.present)
+            if self.frame.image_shape:
+                writer.flag(self.source.strokes)
             writer.natural(len(layers) - 1)
             for layer in layers[:-1]:
                 writer.natural(len(layer.biases), 2)
             writer.begin("weights")
             for place, layer in enumerate(layers):
                 writer.signed(layer.level, LEVEL_ORDER)
-                write_integers(writer, layer.weights.T, _neighbours(self.frame, place, len(layer.weights)))
+                write_integers(writer, layer.weights.T, () if place else self.source.neighbours)
                 write_integers(writer, layer.biases)
 
         def predict(x: Array, monitor: Monitor) -> Array:
-            return as_outputs(forward(layers, x, monitor), self.present)
+            return as_outputs(forward(layers, self.source.see(x, monitor), monitor), self.present)
 
         integers = [layer.weights.ravel() for layer in layers] + [layer.biases for layer in layers]
         step = float(from_level(levels[-1]))
-        return Hypothesis(write, predict(self.frame.x, monitor), predict, np.concatenate(integers), step)
+        outputs = as_outputs(forward(layers, self.source.x, monitor), self.present)
+        return Hypothesis(write, outputs, predict, np.concatenate(integers), step)
 
 
 def read_layers(reader: Reader, frame: Frame, monitor: Monitor) -> Array:
     """The outputs of the model that comes next."""
     present = read_present(reader, len(frame.data.classes))
+    source = source_of(frame, frame.image_shape is not None and reader.flag(), monitor)
     hidden = [reader.natural(2, MOST_UNITS) for _ in range(reader.natural(most=MOST_LAYERS))]
     scores = int(present.sum()) if present.sum() > 2 else 1
     layers = []
-    for place, (inputs, units) in enumerate(pairwise([frame.x.shape[1], *hidden, scores])):
+    for place, (inputs, units) in enumerate(pairwise([source.x.shape[1], *hidden, scores])):
         level = reader.signed(LEVEL_ORDER, FARTHEST_LEVEL)
-        weights = read_integers(reader, inputs * units, _neighbours(frame, place, inputs), monitor)
+        weights = read_integers(reader, inputs * units, () if place else source.neighbours, monitor)
         layers.append(Layer(weights.reshape(units, inputs).T, read_integers(reader, units), level))
-    return as_outputs(forward(layers, frame.x, monitor), present)
+    return as_outputs(forward(layers, source.x, monitor), present)
