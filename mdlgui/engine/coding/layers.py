@@ -79,8 +79,8 @@ def source_of(frame: Frame, strokes: bool, monitor: Monitor) -> Source:
         return Source(frame, False, frame.x, lambda x, _: x, ())
     if not strokes:
         # The pixels to the left and above, and the same pixel in the two units before.
-        near = (1, 1, shape[1], shape[1], max(shape[1] - 1, 1), shape[1] + 1, inputs, 2 * inputs)
-        return Source(frame, False, frame.x, lambda x, _: x, near)
+        pixels = (1, 1, shape[1], shape[1], max(shape[1] - 1, 1), shape[1] + 1, inputs, 2 * inputs)
+        return Source(frame, False, frame.x, lambda x, _: x, pixels)
     seen = strokes_of(frame.x, shape, monitor)
     centre, near = moments(seen)[0], (1, PLACES, PLACES**2, STROKES - PLACES**2)
     return Source(frame, True, seen - centre, lambda x, monitor: strokes_of(x, shape, monitor) - centre, near)
