@@ -3,12 +3,13 @@
 import argparse
 from pathlib import Path
 
+import numpy as np
+
 from mdlgui.cli.options import add_source_options, data_ref
 from mdlgui.cli.progress import progress
 from mdlgui.engine.errors import InputError
 from mdlgui.files.atomic import check_writable
-from mdlgui.files.code_file import SUFFIX, decode_bytes, read_code
-from mdlgui.files.csv_writing import write_csv
+from mdlgui.files.code_file import SUFFIX, decode_bytes, read_code, save_targets
 from mdlgui.files.sources import load_table
 
 
@@ -26,10 +27,9 @@ def run(arguments: argparse.Namespace) -> int:
     check_writable(arguments.output)
     with progress() as monitor:
         decoded = decode_bytes(content, load_table(data_ref(arguments.data, arguments), monitor), monitor)
-        texts = decoded.texts()
-        write_csv(arguments.output, [decoded.target], ([text] for text in texts), monitor, "utf-8")
+    save_targets(arguments.output, decoded)
     print(
-        f"{arguments.output} has {sum(map(bool, texts)):,} values of '{decoded.target}'. "
+        f"{arguments.output} has {np.isfinite(decoded.values).sum():,} values of '{decoded.target}'. "
         "They match the code's checksum."
     )
     if decoded.unsent:

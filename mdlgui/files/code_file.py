@@ -1,10 +1,13 @@
 """The `.mdlcode` file: a 16-byte header, then a message as the range coder wrote it (docs/codes.md)."""
 
+import codecs
+import csv
 import lzma
 import struct
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +25,7 @@ VERSION = 1
 MOST_BYTES = 1 << 30
 _FRONT = struct.Struct("<3sBI")  # magic, version, checksum of all that follows
 _CHECKSUMS = struct.Struct("<II")  # of the inputs and of the targets
-_CHUNK = 1 << 17
+_CHUNK_ROWS = 10_000
 
 
 def file_bytes(encoded: Encoded) -> bytes:
@@ -69,20 +72,26 @@ def save_code(path: Path, content: bytes) -> None:
         file.write(content)
 
 
+def save_targets(path: Path, targets: Decoded) -> None:
+    """One CSV column. Unlike an export, it guards no text from spreadsheets: a class '+' stays '+'."""
+    with atomic_write(path) as file:
+        csv.writer(codecs.getwriter("utf-8")(file)).writerows(zip([targets.target, *targets.texts()]))
+
+
 def rival_bytes(targets: Decoded, monitor: Monitor = SILENT) -> dict[str, int]:
     """What 'gzip' and 'xz' make of a byte per row for up to 255 classes, or else of a line per row."""
-    if 0 < len(targets.classes) < 256:
-        plain = np.nan_to_num(targets.values, nan=255).astype(np.uint8).tobytes()
-    else:
-        plain = "\n".join(targets.texts()).encode(errors="surrogatepass")
-    sizes = {}
-    for name, packer in (("gzip", zlib.compressobj(9, wbits=31)), ("xz", lzma.LZMACompressor())):
-        size = 0
-        for start in range(0, len(plain), _CHUNK):
-            monitor.check()
-            size += len(packer.compress(plain[start : start + _CHUNK]))
-        sizes[name] = size + len(packer.flush())
-    return sizes
+    packers: dict[str, Any] = {"gzip": zlib.compressobj(9, wbits=31), "xz": lzma.LZMACompressor()}
+    sizes = dict.fromkeys(packers, 0)
+    for start in range(0, len(targets.values), _CHUNK_ROWS):
+        monitor.check()
+        rows = slice(start, start + _CHUNK_ROWS)
+        if 0 < len(targets.classes) < 256:
+            plain = np.nan_to_num(targets.values[rows], nan=255).astype(np.uint8).tobytes()
+        else:
+            plain = "".join(f"{text}\n" for text in targets.texts(rows)).encode()
+        for name, packer in packers.items():
+            sizes[name] += len(packer.compress(plain))
+    return {name: sizes[name] + len(packer.flush()) for name, packer in packers.items()}
 
 
 @dataclass(frozen=True, eq=False)

@@ -124,11 +124,20 @@ def test_a_file_with_no_header_and_its_first_column_cut_off(mdlgui, houses):
     assert load("out.csv")[1:] == [row[:1] for row in rows]
 
 
-def test_dates_come_back_as_dates(mdlgui):
-    rows = [["x", "day"], *([str(at * at % 17), f"2024-03-{at:02}"] for at in range(1, 29))]
-    save("days.csv", rows)
-    mdlgui("encode days.csv --target day --features x --task regression -o a.mdlcode")
-    mdlgui("decode a.mdlcode days.csv -o out.csv")
+@pytest.mark.parametrize(
+    ("task", "targets"),
+    [
+        ("regression", [f"2024-03-{day:02}" for day in range(1, 29)]),
+        ("classification", ["2024-03-01", "1969-07-20"] * 14),
+        ("classification", ["+", "-", 'a "b", c', "=1"] * 7),
+        ("classification", ["-1", "0.5", "10", "2"] * 7),
+    ],
+)
+def test_targets_keep_their_spelling(mdlgui, task, targets):
+    rows = [["x", "t"], *([str(at * at % 17), target] for at, target in enumerate(targets))]
+    save("in.csv", rows)
+    mdlgui(f"encode in.csv --target t --features x --task {task} -o a.mdlcode")
+    mdlgui("decode a.mdlcode in.csv -o out.csv")
     assert load("out.csv") == [row[1:] for row in rows]
 
 

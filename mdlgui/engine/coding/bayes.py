@@ -4,9 +4,6 @@ Every value goes in steps of its own standard error. Means and spreads are measu
 rows, which the receiver knows, so an input that says nothing about the class costs two zeros.
 """
 
-from dataclasses import dataclass
-from functools import cached_property
-
 import numpy as np
 
 from mdlgui.engine.arrays import Array
@@ -23,35 +20,15 @@ WIDEST = 30.0  # a class's spread is within e^30 of the overall one
 BLOCK_VALUES = 60_000
 
 
-@dataclass(frozen=True, eq=False)
 class _Columns:
-    """What both ends know of the prepared columns."""
+    """What both ends know of the prepared columns: which are `levels`, and which are `numbers` that vary."""
 
-    frame: Frame
-
-    @cached_property
-    def levels(self) -> Array:
-        return np.flatnonzero(self.frame.preprocessor.level >= 0)
-
-    @cached_property
-    def numbers(self) -> Array:
-        """Those that vary."""
-        x = self.frame.x
-        return np.flatnonzero(
-            (self.frame.preprocessor.level < 0) & (self._moments[1] > 0) & (x != x[0]).any(axis=0)
-        )
-
-    @cached_property
-    def _moments(self) -> tuple[Array, Array]:
-        return moments(self.frame.x)
-
-    @property
-    def mean(self) -> Array:
-        return np.asarray(self._moments[0][self.numbers])
-
-    @property
-    def deviation(self) -> Array:
-        return np.asarray(self._moments[1][self.numbers])
+    def __init__(self, frame: Frame, monitor: Monitor) -> None:
+        self.frame, x, one_hot = frame, frame.x, frame.preprocessor.level >= 0
+        mean, deviation = moments(x, monitor)
+        self.levels = np.flatnonzero(one_hot)
+        self.numbers = np.flatnonzero(~one_hot & (deviation > 0) & (x != x[0]).any(axis=0))
+        self.mean, self.deviation = mean[self.numbers], deviation[self.numbers]
 
     def errors(self, roots: Array, size: Array) -> Array:
         """(classes, 1) steps for a mean, in standard deviations, from the counts' quantised square roots."""
@@ -88,8 +65,8 @@ class _Columns:
 
 
 class BayesDraft(Draft):
-    def __init__(self, frame: Frame, model: NaiveBayesModel) -> None:
-        self.frame, self.model, self.columns = frame, model, _Columns(frame)
+    def __init__(self, frame: Frame, model: NaiveBayesModel, monitor: Monitor) -> None:
+        self.frame, self.model, self.columns = frame, model, _Columns(frame, monitor)
         self.coarsest = int(np.log2(len(frame.x))) + 2
         self.precisions = range(self.coarsest + 5)
 
@@ -120,7 +97,7 @@ class BayesDraft(Draft):
 
 def read_bayes(reader: Reader, frame: Frame, monitor: Monitor) -> Array:
     """The outputs of the model that comes next."""
-    columns, classes, size = _Columns(frame), len(frame.data.classes), read_step(reader)
+    columns, classes, size = _Columns(frame, monitor), len(frame.data.classes), read_step(reader)
     reader.require(classes)
     integers = [read_integers(reader, classes)]
     for width in map(len, (columns.numbers, columns.numbers, columns.levels)):

@@ -30,7 +30,8 @@ from mdlgui.engine.models.trees.nodes import Nodes, Tree
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.parameters import Params
 
-MOST_ORTHONORMAL_WORK = 1e9  # beyond it, a plane's weights are sent as they are
+MOST_PLANE_WORK = 4e9  # of orthonormalising; beyond it, a plane's weights are sent as they are
+MOST_WORK = 1e11
 NO_CLASSES = np.zeros(0, bool)
 _CURVES: dict[type, Curve] = {Bumps: "bumps", Steps: "steps", Waves: "waves"}
 
@@ -70,11 +71,11 @@ class Drafter:
                 terms = Terms(_CURVES[type(basis)], basis.count, three_digits(width))
             else:
                 terms = Terms("powers", basis.degree if isinstance(basis, PolynomialBasis) else 1)
-        if terms == Terms("powers", 1) and (
-            frame.image_shape or orthonormal_work(frame.data.rows, len(weights) + 1) > MOST_ORTHONORMAL_WORK
-        ):
+        size = len(weights) + 1
+        work = orthonormal_work(frame.data.rows, size)
+        if terms == Terms("powers", 1) and (frame.image_shape or work > MOST_PLANE_WORK):
             return None
-        if (len(weights) + 1) * frame.data.rows > MOST_VALUES:
+        if size * frame.data.rows > MOST_VALUES or work > MOST_WORK:
             raise InputError(
                 "This model has too many terms for a two-part code on so many rows. "
                 "Use fewer terms, or a subsample.",
@@ -133,7 +134,7 @@ class Drafter:
             trees = [self._voter(nodes, frame) for nodes in model.trees[: model.rounds]]
             return BoostedDraft(frame, trees, model.says[: model.rounds])
         if isinstance(model, NaiveBayesModel):
-            return BayesDraft(frame, model)
+            return BayesDraft(frame, model, self.monitor)
         raise InputError(
             f"{self.family.title} has no weights or tree to send, so it has no two-part code. "
             "Use the prequential code.",

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mdlgui.engine.coding.drafting import MOST_ORTHONORMAL_WORK, orthonormal_work
+from mdlgui.engine.coding.drafting import MOST_PLANE_WORK, orthonormal_work
 from mdlgui.engine.dataset import Dataset
 from mdlgui.engine.fitting import Fitted
 from mdlgui.engine.models.adaboost import BoostedTrees
@@ -28,7 +28,7 @@ def two_part_seconds(data: Dataset, fits: Sequence[Fitted]) -> float:
         if isinstance(model, BasisModel | LinearClassifier):
             terms = len(model.weights)
             work = orthonormal_work(rows, terms)
-            if terms <= inputs + 1 and (data.image_shape or work > MOST_ORTHONORMAL_WORK):
+            if terms <= inputs + 1 and (data.image_shape or work > MOST_PLANE_WORK):
                 seconds += 2 * TRIES * (counting + 4e-9 * rows * inputs)
                 continue
             zeros = (model.flat_weights() == 0).tobytes().strip(b"\0")

@@ -1,5 +1,6 @@
 """The inputs as sender and receiver both prepare them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,10 +11,11 @@ from mdlgui.engine.coding.exact import total
 from mdlgui.engine.coding.stream import Reader, Writer
 from mdlgui.engine.dataset import Dataset
 from mdlgui.engine.experiment import Scale
+from mdlgui.engine.monitor import SILENT, Monitor
 from mdlgui.engine.preprocessing import Preprocessor, learn_preprocessor, scaling_from
 
 SCALES: tuple[Scale, ...] = ("none", "standard", "minmax", "pixels")
-BLOCK_ROWS = 4096
+BLOCK_ROWS = 512
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,10 +66,16 @@ class Frame:
         return Frame(data, scale, kept)
 
 
-def moments(x: Array) -> tuple[Array, Array]:
+def moments(x: Array, monitor: Monitor = SILENT) -> tuple[Array, Array]:
     """Each column's mean and standard deviation, with the mean in place of its gaps."""
-    blocks = [x[start : start + BLOCK_ROWS] for start in range(0, len(x), BLOCK_ROWS)]
-    known = sum((~np.isnan(block)).sum(axis=0) for block in blocks)
-    mean = total(np.array([total(np.nan_to_num(block), 0) for block in blocks]), 0) / np.maximum(known, 1)
-    squares = total(np.array([total(np.nan_to_num(np.square(block - mean)), 0) for block in blocks]), 0)
-    return mean, np.sqrt(squares / len(x))
+
+    def summed(term: Callable[[Array], Array]) -> Array:
+        sums = np.zeros(x.shape[1])
+        for start in range(0, len(x), BLOCK_ROWS):
+            monitor.check()
+            terms = term(x[start : start + BLOCK_ROWS])
+            sums += total(np.where(np.isnan(terms), 0, terms), 0)
+        return sums
+
+    mean = summed(np.asarray) / np.maximum(len(x) - np.isnan(x).sum(axis=0), 1)
+    return mean, np.sqrt(summed(lambda block: np.square(block - mean)) / len(x))

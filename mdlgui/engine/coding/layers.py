@@ -29,7 +29,7 @@ from mdlgui.engine.coding.stream import Reader, Writer
 from mdlgui.engine.models.networks.strokes import PLACES, STROKES, strokes_of
 from mdlgui.engine.monitor import Monitor
 
-PRECISIONS = range(25)
+PRECISIONS = range(33)
 LEVEL_ORDER, FARTHEST_LEVEL = 5, 2400
 MOST_UNITS, MOST_LAYERS = 10_000, 1000
 BLOCK_VALUES = 400_000
@@ -82,7 +82,7 @@ def source_of(frame: Frame, strokes: bool, monitor: Monitor) -> Source:
         pixels = (1, 1, shape[1], shape[1], max(shape[1] - 1, 1), shape[1] + 1, inputs, 2 * inputs)
         return Source(frame, False, frame.x, lambda x, _: x, pixels)
     seen = strokes_of(frame.x, shape, monitor)
-    centre, near = moments(seen)[0], (1, PLACES, PLACES**2, STROKES - PLACES**2)
+    centre, near = moments(seen, monitor)[0], (1, PLACES, PLACES**2, STROKES - PLACES**2)
     return Source(frame, True, seen - centre, lambda x, monitor: strokes_of(x, shape, monitor) - centre, near)
 
 

@@ -185,12 +185,12 @@ class Decoded:
     unsent: int = 0
     dated: bool = False
 
-    def texts(self) -> list[str]:
+    def texts(self, rows: slice = slice(None)) -> list[str]:
         """One cell per row, empty for a gap."""
         if self.classes:
             names = _spelled(np.array(self.classes, float), "date") if self.dated else self.classes
-            return [names[int(value)] if value >= 0 else "" for value in self.values.tolist()]
-        return _spelled(self.values, "date" if self.dated else "numeric")
+            return [names[int(value)] if value >= 0 else "" for value in self.values[rows].tolist()]
+        return _spelled(self.values[rows], "date" if self.dated else "numeric")
 
 
 def _spelled(values: Array, kind: Kind) -> list[str]:

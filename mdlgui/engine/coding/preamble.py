@@ -157,7 +157,7 @@ def _read_classes(reader: Reader) -> tuple[str, ...]:
 
 
 def _tag(name: str, bits: int) -> int:
-    digest = hashlib.sha256(name.encode(errors="surrogatepass")).digest()
+    digest = hashlib.sha256(name.encode()).digest()
     return int.from_bytes(digest[:8], "big") >> (64 - bits)
 
 

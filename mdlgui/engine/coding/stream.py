@@ -175,7 +175,7 @@ class Writer:
             self.symbols(members.astype(int), frequencies(np.array([size - inside, inside])))
 
     def text(self, text: str) -> None:
-        letters = np.frombuffer(text.encode(errors="surrogatepass"), np.uint8)
+        letters = np.frombuffer(text.encode(), np.uint8)
         self.natural(len(letters), 2)
         self.symbols(letters, _LETTERS)
 
@@ -244,6 +244,6 @@ class Reader:
     def text(self) -> str:
         letters = self.symbols(_LETTERS, self.natural(2, LONGEST_TEXT)).astype(np.uint8).tobytes()
         try:
-            return letters.decode(errors="surrogatepass")
+            return letters.decode()
         except UnicodeDecodeError as error:
             raise Undecodable from error
