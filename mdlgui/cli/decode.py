@@ -26,7 +26,8 @@ def run(arguments: argparse.Namespace) -> int:
     content = read_code(arguments.code)
     check_writable(arguments.output)
     with progress() as monitor:
-        decoded = decode_bytes(content, load_table(data_ref(arguments.data, arguments), monitor), monitor)
+        table = load_table(data_ref(arguments.data, arguments), monitor, inputs_only=True)
+        decoded = decode_bytes(content, table, monitor)
     save_targets(arguments.output, decoded)
     print(
         f"{arguments.output} has {np.isfinite(decoded.values).sum():,} values of '{decoded.target}'. "

@@ -10,12 +10,12 @@ from mdlgui.files.builtin import builtin_name, load_builtin
 from mdlgui.files.reading import read_pasted, read_table
 
 
-def load_table(ref: DataRef, monitor: Monitor = SILENT) -> Table:
+def load_table(ref: DataRef, monitor: Monitor = SILENT, inputs_only: bool = False) -> Table:
     if ref.pasted is not None:
         return read_pasted(ref.pasted, ref.source, ref.reading, monitor)
     if (name := builtin_name(ref)) is not None:
         return load_builtin(name, ref, monitor)
-    return read_table(Path(ref.source), ref.reading, monitor)
+    return read_table(Path(ref.source), ref.reading, monitor, inputs_only)
 
 
 def load_tables(

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import struct
 import subprocess
 import sys
 
@@ -113,6 +114,17 @@ def test_mistakes_cost_no_file(mdlgui, houses):
     assert "is not a code" in mdlgui("decode houses.csv a.mdlcode -o out.csv", fails=True)
     assert "is needed for decoding" in mdlgui("decode a.mdlcode houses.csv -o houses.csv", fails=True)
     assert load("houses.csv") == houses
+
+
+def test_images_decode_without_their_labels_file(mdlgui, tmp_path):
+    images = np.random.default_rng(0).integers(256, size=(60, 5, 4), dtype=np.uint8)
+    labels, path = images[:, 2, 2] // 100, tmp_path / "train-labels-idx1-ubyte"
+    (tmp_path / "train-images-idx3-ubyte").write_bytes(struct.pack(">4I", 2051, 60, 5, 4) + images.tobytes())
+    path.write_bytes(struct.pack(">2I", 2049, 60) + labels.tobytes())
+    mdlgui("encode . --model logistic l1=1 -o a.mdlcode")
+    path.unlink()
+    mdlgui("decode a.mdlcode . -o out.csv")
+    assert load("out.csv") == [["label"], *([str(label)] for label in labels)]
 
 
 def test_a_file_with_no_header_and_its_first_column_cut_off(mdlgui, houses):

@@ -14,11 +14,13 @@ from mdlgui.files.reading.idx import has_idx_name, read_idx
 from mdlgui.files.reading.spreadsheet import is_workbook, read_workbook
 
 
-def read_table(path: Path, options: ReadOptions, monitor: Monitor = SILENT) -> Table:
-    """Read a file, or a folder of IDX files."""
+def read_table(
+    path: Path, options: ReadOptions, monitor: Monitor = SILENT, inputs_only: bool = False
+) -> Table:
+    """Read a file, or a folder of IDX files, which with `inputs_only` need no labels."""
     _check(options)
     if os.path.isdir(path) or has_idx_name(path):
-        return read_idx(path, monitor)
+        return read_idx(path, monitor, inputs_only)
     data = read_bytes(path, monitor.part(0, 0.1))
     monitor = monitor.part(0.1, 1, f"reading {path.name}")
     if is_workbook(data):

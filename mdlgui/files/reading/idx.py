@@ -24,7 +24,7 @@ def has_idx_name(path: Path) -> bool:
     return _NAME.fullmatch(path.name) is not None and path.is_file()
 
 
-def read_idx(path: Path, monitor: Monitor) -> Table:
+def read_idx(path: Path, monitor: Monitor, inputs_only: bool = False) -> Table:
     """A folder or one of its training files gives the training set with its test set; a test file, itself."""
     named = None if path.is_dir() else _NAME.fullmatch(path.name)
     folder = path.parent if named else path
@@ -38,6 +38,8 @@ def read_idx(path: Path, monitor: Monitor) -> Table:
             found = "several sets of images" if choices else "no IDX files such as train-images-idx3-ubyte"
             raise InputError(f"{folder} is a folder with {found}. Open one file in it.")
         chosen = choices[0]
+    if inputs_only and "images" in sets[chosen]:
+        return _read_images(folder.resolve().name, sets[chosen]["images"], monitor)
     table = _read_set(folder.resolve().name, sets[chosen], monitor.part(0, 0.85))
     for key, files in sets.items():
         if key != chosen and _TEST.sub("train", key) == chosen:
@@ -64,21 +66,24 @@ def _read_set(name: str, files: dict[str, Path], monitor: Monitor) -> Table:
         raise InputError(
             f"{path.name} holds only the {part}. Put the file of its {absent} in the same folder."
         )
-    images = _read_array(files["images"], 3, monitor)
+    table = _read_images(name, files["images"], monitor)
     labels = _read_array(files["labels"], 1, monitor.quiet())
-    count, height, width = images.shape
-    if count != len(labels):
+    if table.rows != len(labels):
         raise InputError(
-            f"{files['images'].name} has {count:,} images but {files['labels'].name} has {len(labels):,} "
-            "labels. They do not belong together."
+            f"{files['images'].name} has {table.rows:,} images but {files['labels'].name} has "
+            f"{len(labels):,} labels. They do not belong together."
         )
+    return replace(table, columns=(Column("label", "numeric", labels), *table.columns), target="label")
+
+
+def _read_images(name: str, path: Path, monitor: Monitor) -> Table:
+    images = _read_array(path, 3, monitor)
+    count, height, width = images.shape
     pixels = images.reshape(count, height * width)
-    columns = [Column(f"pixel{place}", "numeric", values) for place, values in enumerate(pixels.T)]
     return Table(
         name,
-        (Column("label", "numeric", labels), *columns),
+        tuple(Column(f"pixel{place}", "numeric", values) for place, values in enumerate(pixels.T)),
         notes=(f"IDX images of {height} × {width} pixels.",),
-        target="label",
         pixels=pixels,
         image_shape=(height, width),
     )
