@@ -24,7 +24,7 @@ from mdlgui.engine.routes import Outcome
 LEAST_FREEDOM = 1e-6  # dividing by a smaller 1 − H_ii would magnify rounding, so that row is refitted
 SCALED_ONCE = (
     f"Leave-one-out on more than {EXACT_ROWS:,} rows standardises the inputs once, on all rows, and not "
-    "anew for each row left out. Under a penalty that changes the scores very slightly; k-fold is exact."
+    "anew for each row left out. Under a penalty that changes the scores slightly; k-fold is exact."
 )
 
 
