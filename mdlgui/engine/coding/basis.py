@@ -82,7 +82,7 @@ def orthonormalise(frame: Frame, terms: Terms, monitor: Monitor) -> Orthonormal:
     overlaps, kept, block = np.zeros((min(size, rows), size)), list[int](), BLOCK_VALUES // rows + 1
     for place, vector in enumerate(design):
         length = float(np.sqrt(total(vector * vector)))
-        if length <= DEPENDENT * rows**0.5:
+        if length <= DEPENDENT * np.sqrt(rows):
             continue
         vector /= length
         overlap = overlaps[len(kept)]
