@@ -10,11 +10,16 @@ import numpy as np
 import pytest
 
 from mdlgui.cli import main
+from mdlgui.engine.evaluate import evaluate
+from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid, PointEdit
 from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.schemes import SCHEMES
 from mdlgui.engine.scores import SCORES
+from mdlgui.engine.study import prepare
+from mdlgui.files.script import write_script
 from mdlgui.files.script.grids import TRANSLATORS
 from mdlgui.files.script.scoring import METRICS
+from mdlgui.files.sources import load_tables
 
 MARKUP = Path(__file__).parent / "markup-in-names.csv"
 
@@ -186,6 +191,20 @@ def test_categories_and_gaps(tmp_path, mixed, options):
     compare(tmp_path, mixed, f"--cv kfold:2 {options}", rel=1e-5)
 
 
+def test_edited_and_pasted_data(tmp_path):
+    cells = "x\tt\n" + "".join(f"{x},5\t{x * x % 7}\n" for x in range(12))
+    edits = (PointEdit(0), PointEdit(3, (("t", 9.0),)), PointEdit(12, (("x", 20.0), ("t", 1.0))))
+    models = (ModelGrid.of("linear"),)
+    experiment = Experiment(
+        DataRef("Pasted", pasted=cells), edits, task="regression", models=models, cv="loo"
+    )
+    results = evaluate(prepare(experiment, *load_tables(experiment)))
+    write_script(results, 0, tmp_path / "s.py")
+    found = runpy.run_path(str(tmp_path / "s.py"))
+    assert found["X"]["x"].tolist() == [x + 0.5 for x in range(1, 12)] + [20] and found["y"][2] == 9
+    assert found["scores"]["linear"] == pytest.approx(results.scores.validation[0])
+
+
 def test_images(tmp_path):
     compare(tmp_path, "builtin:mnist", "--subsample 150 --cv holdout --model least-squares l2=10", abs=1e-3)
 
@@ -193,6 +212,7 @@ def test_images(tmp_path):
 def test_true_least_squares_up_to_degree_ten(tmp_path, real_data):
     options = "--target mpg --features horsepower --model polynomial degree=1,7,10 --cv kfold:5 --scale none"
     compare(tmp_path, real_data / "Auto.csv", options, rel=1e-9)
+    compare(tmp_path, real_data / "Auto.csv", options.replace("--cv", "l2=0.001,1 --cv"), rel=1e-6)
 
 
 @pytest.mark.parametrize("name", ["weather.nominal.arff", "Default.xlsx", "titanic-train.csv"])

@@ -36,7 +36,7 @@ def _logistic(choice: Choice) -> Pipeline:
         share = f"l1_ratio={text['l1']} / {total}" if total else "l1_ratio=1"
         options = [f"C=1 / {total or text['l1']}", share, 'solver="saga"', f"random_state={setting.seed}"]
         options += ["tol=1e-8", "max_iter=20_000"] * exact
-        remark = "The saga solver stops near the minimum, so a score can differ slightly from MDL Lab's."
+        remark = "saga only approaches the minimum, so scores may differ, most of all on unscaled inputs."
     else:
         options = [f"C=1 / {text['l2']}" if params["l2"] else "C=np.inf"]
         options += ['solver="newton-cg"', "tol=1e-10", "max_iter=1000"] if exact else ["max_iter=1000"]

@@ -73,6 +73,24 @@ def waves(bases, period):
     return FunctionTransformer(lambda u: np.hstack([wave(u, j) for j in range(bases)]))
 
 
+class PreciseRidge(RegressorMixin, BaseEstimator):
+    """Ridge(alpha), for columns of such different sizes that Ridge itself loses every digit."""
+
+    def __init__(self, alpha, fit_intercept=True):
+        self.alpha, self.fit_intercept = alpha, fit_intercept
+
+    def fit(self, X, y):
+        centre, level = (X.mean(axis=0), np.mean(y)) if self.fit_intercept else (np.zeros(X.shape[1]), 0)
+        rows = np.vstack([X - centre, np.sqrt(self.alpha) * np.eye(X.shape[1])])
+        lengths = np.linalg.norm(rows, axis=0)
+        self.coef_ = np.linalg.lstsq(rows / lengths, np.pad(y - level, (0, X.shape[1])))[0] / lengths
+        self.intercept_ = level - centre @ self.coef_
+        return self
+
+    def predict(self, X):
+        return X @ self.coef_ + self.intercept_
+
+
 class SummedLasso(RegressorMixin, BaseEstimator):
     """Minimises sum(error^2) + l1 sum(|w|) + l2 sum(w^2). ElasticNet's alpha depends on the rows."""
 
@@ -85,6 +103,7 @@ class SummedLasso(RegressorMixin, BaseEstimator):
             total / len(y),
             l1_ratio=self.l1 / 2 / total,
             fit_intercept=self.fit_intercept,
+            precompute=len(y) > X.shape[1],
             tol=1e-10,
             max_iter=1_000_000,
         ).fit(X, y)

@@ -7,7 +7,11 @@ from mdlgui.files.script.pipelines import Choice, Pipeline, Translator, call, ch
 
 TRUE_LEAST_SQUARES = "The tiny tol keeps LinearRegression from dropping small singular values."
 ANY_SCALE = "With no penalty the scale does not change the fit, and powers of [-1, 1] lose the fewest digits."
-DESCENT = "ElasticNet stops near the minimum that MDL Lab finds exactly, so the last digits may differ."
+DESCENT = (
+    "ElasticNet only approaches the minimum that MDL Lab finds exactly, so the last digits may differ, "
+    "and more of them where it warns that it did not converge."
+)
+COLLINEAR = "If terms are collinear, many fits are equally good, and MDL Lab may take another."
 POWER = "scikit-learn has no Lp penalty. This solver is approximate; for p < 1 it may find another minimum."
 ROUGHNESS = "scikit-learn has no smoothness penalty"
 
@@ -47,10 +51,14 @@ def _penalised(choice: Choice, basis: Pipeline) -> Pipeline:
         last, remark = call("PowerPenalty", text["lp"], text["p"], *others, *options), POWER
     elif penalty.l1:
         last, remark = call("SummedLasso", *others, *options), DESCENT
+    elif penalty.l2 and basis.steps and choice.setting.scale == "none":  # powers of raw inputs
+        last, remark = call("PreciseRidge", f"alpha={l2}", *options), ""
     elif penalty.l2:
         last, remark = call("Ridge", f"alpha={l2}", 'solver="svd"', *options), ""
     else:
         last, remark = "LinearRegression(tol=1e-13)", TRUE_LEAST_SQUARES
+        if basis.curves or choice.setting.columns > 1:
+            remark += f" {COLLINEAR}"
     return replace(basis, steps=(*steps, last), remark=f"{basis.remark} {remark}".strip())
 
 

@@ -1,9 +1,11 @@
 """The splits, the score, and the lines of the script that print the results."""
 
+import numpy as np
+
 from mdlgui.engine.evaluate import outer_plan
 from mdlgui.engine.results import Results
 from mdlgui.engine.schemes import Plan
-from mdlgui.files.script.source import indented, literal
+from mdlgui.files.script.source import comment, indented, literal
 
 METRICS = {
     "mse": "mean_squared_error",
@@ -16,6 +18,7 @@ METRICS = {
     "macro-f": "f1_score",
     "log-loss": "log_loss",
 }
+ABSENT_CLASS = "If a split's training rows lack a class, scikit-learn may give nan where MDL Lab has a score."
 OPTIONS = {
     "macro-f": ', average="macro", zero_division=0',
     "log-loss": ', response_method="predict_proba", labels=np.unique(y)',
@@ -65,7 +68,10 @@ def scoring_source(results: Results) -> str:
             f"splits = {splitter(plan)}\n"
             "return cross_val_score(model, X, y, cv=splits, scoring=scorer).mean()"
         )
-    return f"scorer = make_scorer({metric}{options})\n\n\ndef score(model, X, y):\n{indented(body)}"
+    data = results.data
+    risky = data.classes and not plan.scheme.stratified and np.bincount(data.y).min() <= plan.held_out
+    remark = f"{comment(ABSENT_CLASS)}\n" if risky else ""
+    return f"{remark}scorer = make_scorer({metric}{options})\n\n\ndef score(model, X, y):\n{indented(body)}"
 
 
 def printing_source(results: Results, skips: bool, selected: str | None) -> str:
