@@ -7,10 +7,20 @@ from dataclasses import replace
 
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import ON_REQUEST, Assessment, FittedGrid, Unavailable
+from mdlgui.engine.experiment import Experiment
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.results import Results
 
 OVERFLOW = Unavailable("The numbers of this fit are too large to compute with.")
+
+# The Experiment's fields that change no fit, and the criteria that read them.
+SETTINGS = {
+    "bits_per_weight": ("textbook",),
+    "textbook_form": ("textbook",),
+    "textbook_ridge": ("textbook",),
+    "asymptotic_prior": ("asymptotic",),
+    "prior": ("evidence", "asymptotic"),
+}
 
 
 def assess(
@@ -44,6 +54,25 @@ def assess(
         )
         results = replace(results, assessments=results.assessments | {criterion.name: column})
     return results
+
+
+def with_settings(experiment: Experiment, other: Experiment) -> Experiment:
+    """With the criteria's SETTINGS taken from `other`."""
+    return replace(experiment, **{field: getattr(other, field) for field in SETTINGS})
+
+
+def reassess(results: Results, settings: Experiment, monitor: Monitor) -> Results:
+    """Under other SETTINGS, with no training. A criterion that was never computed stays so."""
+    changed = [field for field in SETTINGS if getattr(settings, field) != getattr(results.experiment, field)]
+    stale = [
+        name
+        for field in changed
+        for name in SETTINGS[field]
+        if any(answer != ON_REQUEST for answer in results.assessments.get(name, ()))
+    ]
+    return assess(
+        replace(results, experiment=with_settings(results.experiment, settings)), monitor, None, stale
+    )
 
 
 def _finite(answer: Assessment | Unavailable) -> Assessment | Unavailable:

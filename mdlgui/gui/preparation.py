@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from mdlgui.engine.assessing import with_settings
 from mdlgui.engine.errors import InputError
 from mdlgui.engine.experiment import DataRef, Experiment
 from mdlgui.engine.monitor import Monitor
@@ -35,6 +36,12 @@ class Setup:
             and self.table is other.table
             and self.test_table is other.test_table
         )
+
+    def same_fits(self, other: "Setup | None") -> bool:
+        """The same run but for the criteria's settings. A nested run's inner choices may depend on those."""
+        if other is None or self.study is None or self.settled.nested:
+            return False
+        return replace(self, settled=with_settings(self.settled, other.settled)).same_run(other)
 
 
 def set_up(experiment: Experiment, known: Mapping[DataRef, Table], adapting: bool, monitor: Monitor) -> Setup:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from mdlgui.engine.assessing import assess
+from mdlgui.engine.assessing import assess, reassess
 from mdlgui.engine.errors import InputError
 from mdlgui.engine.evaluate import evaluate
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
@@ -243,10 +243,13 @@ class Session(QObject):
         self.experiment = experiment
         known, adapting, dragging = self.tables, self._adapting, self.dragging
         finished = self.results_setup if self.results and self.results.stage == "done" else None
-        post = self.runner.post
+        post, results = self.runner.post, self.results
 
         def work(monitor: Monitor) -> tuple[Setup, Results] | None:
             setup = set_up(experiment, known, adapting, monitor)
+            if when == "if cheap" and results and setup.same_fits(finished) and not setup.same_run(finished):
+                post(monitor, self._set_up, experiment, setup := replace(setup, runs=True))
+                return setup, reassess(results, experiment, monitor)
             cheap = setup.seconds <= CHEAP_SECONDS
             wanted = when == "now" or (when == "if cheap" and cheap and not setup.same_run(finished))
             setup = replace(setup, runs=wanted and setup.study is not None)
