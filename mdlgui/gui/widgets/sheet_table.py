@@ -128,7 +128,7 @@ class SheetTable(PlainTable):
             longest = max((model.text(row, column) for row in sample), key=len, default="")
             width = min(
                 max(max(map(measure, title.split("\n"))) + 14, round(measure(longest) * 1.1) + 16),
-                WIDEST_COLUMN,
+                WIDEST_COLUMN * (2 if column == len(model.titles) - 1 else 1),  # it pushes nothing aside
             )
             if not same_shape or width > self.columnWidth(column):
                 self.setColumnWidth(column, width)
