@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 from mdlgui.engine.errors import InputError
 from mdlgui.engine.experiment import DataRef
 from mdlgui.files.builtin import PREFIX, TITLES
+from mdlgui.files.code_file import SUFFIX as CODE_SUFFIX
 from mdlgui.gui.dialogs import DATA_FILES, ask_for_folder, ask_to_open, tell
 from mdlgui.gui.keeping import Keeping
 from mdlgui.gui.panels.data import DataPanel
@@ -33,6 +34,8 @@ from mdlgui.gui.session import Session
 from mdlgui.gui.tabs import Tabs
 from mdlgui.gui.theme import THEMES, use_theme
 from mdlgui.gui.verdict_bar import VerdictBar
+from mdlgui.gui.views.code_file import CodeFileView
+from mdlgui.gui.views.code_length import CodeLengthTab
 from mdlgui.gui.widgets.fields import Entry
 
 PANEL_WIDTH = 290
@@ -51,6 +54,7 @@ class Window(QMainWindow):
         super().__init__()
         self.session = Session(self)
         self.openers: dict[str, Callable[[Path], None]] = {}
+        self.openers[CODE_SUFFIX] = self._decode
         self.close_guards: list[Callable[[], bool]] = []
         self.setWindowTitle("MDL Lab")
         self.setAcceptDrops(True)
@@ -176,6 +180,9 @@ class Window(QMainWindow):
             opener(path)
         else:
             self.session.open(DataRef(str(path)))
+
+    def _decode(self, path: Path) -> None:
+        self.tabs.turn_to(CodeLengthTab).turn_to(CodeFileView).decode(path)
 
     def ask_for_file(self) -> None:
         if path := ask_to_open(self, "Open data or a project", DATA_FILES):

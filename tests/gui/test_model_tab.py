@@ -84,9 +84,9 @@ def test_every_part_of_every_family_is_drawn(window, look, task, data):
     tab, seen = window.tabs.tab(ModelTab), {}
     for index, family in enumerate(families):
         window.session.pick(index)
-        seen[family] = [kind.title for kind, button in tab.buttons.items() if button.isVisible()]
+        seen[family] = [kind.title for place, kind in enumerate(tab.parts) if tab.bar.isTabVisible(place)]
         for kind in tab.parts_for(results, results.fits[index].model):
-            tab.buttons[kind].click()
+            tab.bar.setCurrentIndex(tab.parts.index(kind))
             window.settle()
             assert type(tab.current) is kind and (tab.current.page.charts or tab.current.page.sheets)
     extra = ["Residuals"] * (task == "regression")

@@ -1,12 +1,14 @@
 """Bars for a few named amounts, and the outline of a histogram."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from mdlgui.engine.arrays import Array
 from mdlgui.gui.plotting.chart import Axis, Band, Boxes, Chart, Line, Mark, Numbers, Rule, Texts
 from mdlgui.gui.theme import Colour
+
+LINEAR_COUNTS = 100
 
 
 def named_bars(
@@ -26,15 +28,32 @@ def named_bars(
     marks.append(Rule(0, style="solid", colour="muted"))
     if texts:
         marks.append(Texts(lengths, places, [f" {text}" for text in texts], (0, 0.5)))
-    across = Axis(unit, limits=(0, 1.25 * float(np.nanmax(lengths)) or 1) if texts else None)
+    across = Axis(
+        unit,
+        limits=(0, (1.1 + max(map(len, texts)) / 80) * float(np.nanmax(lengths)) or 1) if texts else None,
+    )
     down = Axis(ticks=list(enumerate(names)), limits=(-0.6, max(len(names), 4) - 0.4), inverted=True)
     return Chart(title, across, down, marks)
 
 
 def histogram(edges: Array, heights: Array, colour: Colour, name: str = "", floor: float = 0) -> list[Mark]:
-    """A tinted outline, so that several can overlap. `edges` has one more entry than `heights`."""
+    """A tint and then its outline, so that several can overlap. `edges` has one more entry than `heights`."""
     x, y = edges.repeat(2), np.maximum(np.pad(heights.repeat(2), 1), floor)
     return [
         Band(x, np.full(len(x), floor), y, colour=colour, alpha=0.2),
         Line(x, y, 1.8, colour=colour, name=name),
     ]
+
+
+def count_histogram(title: str, across: Axis, edges: Array, weights: Mapping[str, Array]) -> Chart:
+    """How many weights fall in each bin, on a scale that shows a few beside a great many zeros."""
+    counts = [np.histogram(values, edges)[0] for values in weights.values()]
+    tallest = max(int(heights.max()) for heights in counts)
+    floor = 0.6 if tallest > LINEAR_COUNTS else 0
+    marks = [
+        mark
+        for place, (name, heights) in enumerate(zip(weights, counts, strict=True))
+        for mark in histogram(edges, heights, place, name, floor)[len(weights) > 1 :]
+    ]
+    up = Axis("weights (log scale)", log=True) if floor else Axis("weights", whole=True)
+    return Chart(title, across, up, marks)

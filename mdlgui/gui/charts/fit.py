@@ -30,7 +30,7 @@ from mdlgui.gui.plotting.chart import (
     thinned,
 )
 
-CURVE_POINTS = 300
+CURVE_POINTS, CURVE_MARGIN = 300, 0.04
 REGION_CELLS = 140
 MOST_PREDICTED = 5000
 MOST_BAND_WORK = 50_000_000  # rows × weights²
@@ -76,34 +76,29 @@ def slice_rows(data: Dataset, along: Sequence[int], values: Array) -> Array:
     return rows
 
 
-def band_of(results: Results, index: int, x: Array, monitor: Monitor) -> tuple[Array, Array] | None:
-    """The evidence's predictive mean and standard deviation at the rows `x`, if they are quick to find."""
-    fit, answers = results.fits[index], results.assessments.get("evidence")
-    if not (
-        fit
-        and isinstance(fit.model, BasisModel)
-        and answers
-        and isinstance(answer := answers[index], Assessment)
-    ):
-        return None
-    if results.data.rows * len(fit.model.weights) ** 2 > MOST_BAND_WORK:
-        return None
-    return predictive_band(results.data, fit, answer, x, monitor.quiet())
+def band_marks(results: Results, index: int, monitor: Monitor, with_mean: bool = False) -> list[Mark]:
+    """The evidence's predictive band over the one input, if it applies and is quick to find."""
+    data, fit, answers = results.data, results.fits[index], results.assessments.get("evidence")
+    answer = answers[index] if answers else None
+    if not (fit and isinstance(fit.model, BasisModel) and isinstance(answer, Assessment) and drawable(data)):
+        return []
+    if data.rows * len(fit.model.weights) ** 2 > MOST_BAND_WORK:
+        return []
+    grid = np.linspace(*_span(data.x[:, 0], CURVE_MARGIN), CURVE_POINTS)
+    mean, deviation = predictive_band(data, fit, answer, grid[:, None], monitor.quiet())
+    band = Band(
+        grid, mean - 2 * deviation, mean + 2 * deviation, colour="muted", alpha=0.14, name="Bayesian ± 2σ"
+    )
+    return [band, Line(grid, mean, 1.5, name="Bayesian mean")] if with_mean else [band]
 
 
 def curve_chart(results: Results, index: int, monitor: Monitor, extras: bool = True, along: int = 0) -> Chart:
     """Against the numeric input `along`. The `extras` are the predictive band and the splits' curves."""
     data, shown = results.data, thinned(results.data.rows)
-    across = _span(data.x[:, along], 0.04)
+    across = _span(data.x[:, along], CURVE_MARGIN)
     grid = np.linspace(*across, CURVE_POINTS)
     x = slice_rows(data, [along], grid[:, None])
-    marks: list[Mark] = []
-    if extras and (band := band_of(results, index, x, monitor)):
-        mean, deviation = band
-        name = "Bayesian ± 2σ"
-        marks.append(
-            Band(grid, mean - 2 * deviation, mean + 2 * deviation, colour="muted", alpha=0.14, name=name)
-        )
+    marks = band_marks(results, index, monitor) if extras else []
     if extras and results.stage != "validating":
         name = "fit to one split"
         for fit in fold_fits(results, index, monitor):

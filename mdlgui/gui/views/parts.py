@@ -1,9 +1,9 @@
-"""A tab of several parts, each a View, with a row of buttons to turn between them."""
+"""A tab of several parts, each a View, with a bar of its own to turn between them."""
 
-from functools import partial
 from typing import TypeVar
 
-from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QStackedWidget, QToolButton, QVBoxLayout
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout
 
 from mdlgui.engine.fitting import Fitted
 from mdlgui.engine.models.family import Model
@@ -12,7 +12,6 @@ from mdlgui.gui.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.sliders import Sliders
 from mdlgui.gui.views.view import Tab, View, Work
-from mdlgui.gui.widgets.fields import small_button
 
 V = TypeVar("V", bound=View)
 
@@ -55,20 +54,16 @@ class PartedTab(Tab):
         self._wanted: type[View] | None = None
         self._offered = [kind for kind in self.parts if not issubclass(kind, ModelView)]
         self._built: dict[type[View], View] = {}
-        self.buttons: dict[type[View], QToolButton] = {}
-        self.stack, self.sliders = QStackedWidget(), Sliders(session)
-        row, group = QHBoxLayout(), QButtonGroup(self)
-        row.setSpacing(2)
+        self.bar, self.stack, self.sliders = QTabBar(), QStackedWidget(), Sliders(session)
+        self.bar.setExpanding(False)
+        self.bar.setDrawBase(False)
         for kind in self.parts:
-            button = self.buttons[kind] = small_button(kind.title, partial(self.turn_to, kind))
-            button.setCheckable(True)
-            group.addButton(button)
-            row.addWidget(button)
-        row.addStretch()
+            self.bar.addTab(kind.title)
+        self.bar.currentChanged.connect(lambda place: self.turn_to(self.parts[place]))
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(2)
-        column.addLayout(row)
+        column.addWidget(self.bar)
         column.addWidget(self.stack, 1)
         column.addWidget(self.sliders)
         session.results_changed.connect(self._follow)
@@ -100,12 +95,14 @@ class PartedTab(Tab):
         if (results := self.session.results) is not None:
             index = self.session.selected
             kin = (index, *results.study.members(results.candidates[index].entry))
-            # Until the grid has a fit nothing is known of its kind, and the buttons stay as they are.
+            # Until the grid has a fit nothing is known of its kind, and the bar stays as it is.
             if fit := next(
                 filter(None, (results.fits[at] or results.first_split.get(at) for at in kin)), None
             ):
                 self._offered = self.parts_for(results, fit.model)
-        for kind, button in self.buttons.items():
-            button.setVisible(kind in self._offered)
-        self.buttons[type(self.current)].setChecked(True)
+        with QSignalBlocker(self.bar):
+            for place, kind in enumerate(self.parts):
+                if self.bar.isTabVisible(place) != (kind in self._offered):
+                    self.bar.setTabVisible(place, kind in self._offered)
+            self.bar.setCurrentIndex(self.parts.index(type(self.current)))
         self.stack.setCurrentWidget(self.current)
