@@ -108,7 +108,8 @@ def _marks_split(column: Column) -> bool:
 def _why_unused(column: Column, table: Table) -> str | None:
     if column.missing().all():
         return "has no values"
-    if _NAMELESS.fullmatch(column.name) and column.missing().mean() > 0.5:
+    has_header = not all(_NAMELESS.fullmatch(other.name) for other in table.columns[:3])
+    if has_header and _NAMELESS.fullmatch(column.name) and column.missing().mean() > 0.5:
         return "has no name and is mostly empty"  # such as notes beside a spreadsheet's table
     if column.kind in ("text", "date"):
         return "holds dates or times" if column.kind == "date" else "holds names or free text"
@@ -126,7 +127,7 @@ def _why_unused(column: Column, table: Table) -> str | None:
         return "names the rows" if distinct == 1 else None
     steps = np.diff(column.values.astype(float))
     counts_up = column.values[0] in (0, 1) and (steps == 1).all()
-    if nameless and not _NAMELESS.fullmatch(table.columns[-1].name):
+    if nameless and has_header:
         return "numbers the rows" if distinct == 1 else None
     if counts_up and (len(table.columns) > 3 if nameless or column.name == "X" else counter):
         return "numbers the rows"

@@ -60,6 +60,10 @@ def test_the_target_is_named_so_or_last(names, target):
     assert guess_roles(table(names, SIZES, SIZES, SIZES)).target == target
 
 
+def test_a_sparse_column_stays_an_input_in_a_file_without_names():
+    assert guess_roles(table("", SIZES, [1.5, *["?"] * 11], CLASSES)).inputs == ("column 1", "column 2")
+
+
 def test_a_class_may_come_first_in_a_file_without_names():
     assert guess_roles(table("", sorted([1, 2, 3] * 4), *[SIZES] * 4)).target == "column 1"
     assert guess_roles(table("", CLASSES, *[SIZES] * 3, SHUFFLED)).target == "column 5"

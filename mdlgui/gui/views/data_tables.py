@@ -188,6 +188,7 @@ class ColumnsTable(PlainTable):
         model.beginResetModel()
         model.columns, model.roles = table.columns, {}
         model.endResetModel()
+        self.setMaximumHeight((len(table.columns) + 2) * self.verticalHeader().defaultSectionSize())
         longest = max(("column", *table.by_name()), key=len)
         self.setColumnWidth(NAME, min(self.fontMetrics().horizontalAdvance(longest[:60]) + 18, 190))
 

@@ -57,6 +57,10 @@ SKIPPED = {
     "title with commas over semicolons": ("Pets, Lisbon, 2024\n" + SEMICOLONS, "1 line above"),
     "export details": ("Exported by,Ana,\nRows,4,\nDate,2024-01-02,\n" + CLEAN, "3 lines above"),
     "comments": ("# pets, by size\n# 4 rows\n" + CLEAN, "2 lines above"),
+    "prose with figures": (
+        "Survey of pets\nSample: 4 animals\n\n  slope 0.5 0.01\n  offset 2.5 0.3\n\nData: " + SPACED,
+        "6 lines above",
+    ),
     "group names": ("measures,,class\n" + CLEAN, "1 line above"),
     "units": (f"{HEADER}\nm,kg,\n{BODY}", "line 2"),
     "units over spaces": (SPACED.replace("kind\n", "kind\n(m) (kg) (pet)\n"), "line 2"),
