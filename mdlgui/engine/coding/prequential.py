@@ -11,7 +11,6 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.candidates import parameters_of
@@ -27,6 +26,7 @@ from mdlgui.engine.fitting import Fitted, fit_grid, output_blocks
 from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.models.family import Family
 from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.one_thread import one_thread
 from mdlgui.engine.parameters import Parameter, Params, Value
 from mdlgui.engine.schemes import MAX_SEED
 
@@ -125,7 +125,7 @@ def write_prequential(
         writer.begin("digits")
         possible = alphabet.write_range(writer, symbols)
     learner = _Learner(family, sender.data, alphabet, possible, sender.scale, sender.seed)
-    with threadpool_limits(1):
+    with one_thread():
         for sent, block, part in learner.blocks(monitor):
             plain, due, plain_bits = (
                 set(range(len(grid))),
@@ -183,7 +183,7 @@ def read_prequential(reader: Reader, data: Dataset, alphabet: Alphabet, monitor:
     reader.require(data.task in family.tasks)
     learner = _Learner(family, data, alphabet, alphabet.read_range(reader), scale, seed)
     symbols = np.zeros(data.rows, np.int64)
-    with threadpool_limits(1):
+    with one_thread():
         for sent, block, part in learner.blocks(monitor):
             if reader.flag():
                 found = list(learner.outputs([params], sent, symbols[sent], block, part))
