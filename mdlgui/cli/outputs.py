@@ -1,10 +1,13 @@
 """The options that write a run to files. Adding one is a line in OUTPUTS."""
 
 import argparse
+import os
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from mdlgui.cli.qt_check import check_qt
 from mdlgui.engine.errors import InputError
 from mdlgui.engine.experiment import Experiment
 from mdlgui.engine.monitor import Monitor
@@ -33,8 +36,20 @@ def _script(project: Project, path: Path, monitor: Monitor) -> None:
     write_script(*project.chosen(), path, monitor)
 
 
+def _report(project: Project, path: Path, monitor: Monitor) -> None:
+    if sys.platform == "linux":  # elsewhere there is always a display, and offscreen Qt finds no fonts
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    check_qt()
+    from mdlgui.gui.app import application
+    from mdlgui.gui.exporting.reporting import write_report_alone
+
+    application()
+    write_report_alone(project, path)
+
+
 OUTPUTS = (
     Output("--save", (SUFFIX,), "a project: the data, the settings and the results", save_project),
+    Output("--report", (".html", ".pdf"), "a report: method, verdict, figures and tables", _report),
     Output("--script", (".py",), "a scikit-learn script, with its data beside it", _script, files_beside),
     Output("--held-out", (".csv",), "the selected model's held-out predictions, with their folds", _held_out),
 )

@@ -51,4 +51,4 @@ def text_summary(results: Results) -> str:
             textwrap.fill(verdict(results), 100),
             *comparison_lines(results),
         ]
-    )
+    ).replace("−", "-")  # so that a number can be copied into a program

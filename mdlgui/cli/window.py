@@ -45,7 +45,9 @@ def run(arguments: argparse.Namespace) -> int:
         keeping.document.begin(project.experiment)
         if os.path.exists(arguments.data):
             keeping.recent.add(Path(arguments.data))
-    if outputs:
+    if report := getattr(arguments, "--report"):
+        window.exporting.report_when_done(report)
+    if outputs := [(output, path) for output, path in outputs if output.flag != "--report"]:
         keeping.handing_in.when_done(partial(write_outputs, outputs), getattr(arguments, "--save"))
     window.show()
     return app.exec()

@@ -28,6 +28,11 @@ class Sheet:
     marked: frozenset[tuple[int, int]] = frozenset()
     digits: int = 4
 
+    def text_columns(self) -> list[bool]:
+        """Which columns hold no number, and so are set to the left."""
+        numbers = {at for row in self.rows for at, cell in enumerate(row) if isinstance(cell, int | float)}
+        return [at not in numbers for at in range(len(self.header))]
+
     def texts(self, digits: int = 4) -> list[list[str]]:
         return [[cell_text(cell, digits) for cell in row] for row in self.rows]
 

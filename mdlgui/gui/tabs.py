@@ -8,7 +8,7 @@ from mdlgui.gui.session import Session
 from mdlgui.gui.views import TABS
 from mdlgui.gui.views.data import DataTab
 from mdlgui.gui.views.selection import SelectionTab
-from mdlgui.gui.views.view import Tab
+from mdlgui.gui.views.view import Chapter, Tab
 from mdlgui.gui.widgets.text import tooltip
 
 T = TypeVar("T", bound=Tab)
@@ -43,6 +43,13 @@ class Tabs(QTabWidget):
     def turn_to(self, kind: type[T]) -> T:
         self.setCurrentIndex(TABS.index(kind))
         return self.tab(kind)
+
+    def chapters(self) -> list[Chapter]:
+        """All that a report on the present results could have."""
+        results = self.session.results
+        assert results is not None
+        tabs = [self.tab(kind) for kind in TABS if not kind.unavailable(results)]
+        return [chapter for tab in tabs for chapter in tab.chapters(results, self.session.selected)]
 
     def _turned(self, place: int) -> None:
         self._waiting_on_data = False

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QAction, QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
@@ -25,10 +25,12 @@ from mdlgui.engine.experiment import DataRef
 from mdlgui.files.builtin import PREFIX, TITLES
 from mdlgui.files.code_file import SUFFIX as CODE_SUFFIX
 from mdlgui.gui.dialogs import DATA_FILES, ask_for_folder, ask_to_open, tell
+from mdlgui.gui.exporting.commands import Exporting
 from mdlgui.gui.keeping import Keeping
 from mdlgui.gui.panels.data import DataPanel
 from mdlgui.gui.panels.models import ModelsPanel
 from mdlgui.gui.panels.validation import ValidationPanel
+from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.progress_bar import ProgressBar
 from mdlgui.gui.session import Session
 from mdlgui.gui.tabs import Tabs
@@ -37,6 +39,7 @@ from mdlgui.gui.verdict_bar import VerdictBar
 from mdlgui.gui.views.code_file import CodeFileView
 from mdlgui.gui.views.code_length import CodeLengthTab
 from mdlgui.gui.widgets.fields import Entry
+from mdlgui.gui.widgets.sheet_table import SheetTable
 
 PANEL_WIDTH = 290
 
@@ -64,6 +67,7 @@ class Window(QMainWindow):
         self.menus = {title[1:]: self.menuBar().addMenu(title) for title in titles}
         self._add_commands()
         self.keeping = Keeping(self, home)
+        self.exporting = Exporting(self)
         self.menus["File"].addSeparator()
         self.command("File", "&Quit", "quit", self.close, "Ctrl+Q")
         self.session.runner.busy_changed.connect(self._enable_commands)
@@ -194,6 +198,20 @@ class Window(QMainWindow):
 
     def _paste(self) -> None:
         self.session.open(DataRef("Pasted cells", pasted=QApplication.clipboard().text()))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        """Every plot and table can be exported, wherever it stands."""
+        widget = self.childAt(event.pos())
+        while widget is not None and not isinstance(widget, Plot | SheetTable):
+            widget = widget.parentWidget()
+        if widget is not None:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            if isinstance(widget, Plot):
+                widget.fill_menu(menu, *widget.data_at(QPointF(widget.mapFrom(self, event.pos()))))
+                menu.addSeparator()
+            self.exporting.fill_menu(menu, widget)
+            menu.popup(event.globalPos())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFont, QFontMetricsF
+from PySide6.QtGui import QFont, QFontMetricsF, QPen
 
 from mdlgui.gui.plotting.chart import (
     Axis,
@@ -82,7 +82,7 @@ class PlainAxis(pg.AxisItem):  # type: ignore[misc]
         if self._shown != (axis, theme):
             self.axis, self._shown = axis, (axis, theme)
             self.setVisible(not axis.hidden)
-            self.setPen(theme.colour("muted"))
+            self.setPen(QPen(theme.colour("muted"), 1))  # a cosmetic pen would be a hairline in exports
             self.setTextPen(theme.colour("ink"))
             self.setLabel(html.escape(axis.label if len(axis.label) < 60 else axis.label[:58] + "…") or None)
 

@@ -24,7 +24,6 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     clicked = Signal(float, float)
     hovered = Signal(float, float)  # NaN when the pointer leaves
     rule_moved = Signal(float)
-    menu_wanted = Signal(object)  # the QMenu of a right click, to be added to
 
     _ready = False  # Qt sends events while the base class is still being built
 
@@ -71,6 +70,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.zoomed = False
         self._redraw()
 
+    def zoom_to(self, across: list[float], up: list[float]) -> None:
+        self.box.setRange(xRange=across, yRange=up, padding=0)
+        self._zoomed_by_hand()
+
     def paint_onto(self, painter: QPainter, target: QRectF, vector: bool) -> None:
         """For export: paint the plot at its present size, with no embedded bitmaps of points if `vector`."""
         self.marks.vector = vector
@@ -78,11 +81,6 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.scene().prepareForPaint()
         self.scene().render(painter, target, self.grid.geometry())
         self.marks.vector = False
-
-    def set_size(self, width: int, height: int) -> None:
-        """Lay out a plot that is not on screen."""
-        self.resize(width, height)
-        self.resizeEvent(None)
 
     def data_at(self, position: QPointF) -> tuple[float, float]:
         point = self.box.mapSceneToView(self.mapToScene(position.toPoint()))
@@ -197,11 +195,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.hovered.emit(np.nan, np.nan)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.fill_menu(menu, *self.data_at(QPointF(event.pos())))
-        self.menu_wanted.emit(menu)
-        menu.popup(event.globalPos())
+        event.ignore()  # the window makes the menu
 
     def fill_menu(self, menu: QMenu, x: float, y: float) -> None:
         menu.addAction("Reset &zoom", self.reset_zoom).setEnabled(self.zoomed)

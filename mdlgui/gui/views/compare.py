@@ -90,6 +90,9 @@ class CompareTab(View):
             results.experiment.cv == "none"
         )
 
+    def usual(self, results: Results) -> bool:
+        return len(results.sweeps) > 1 or bool(self.session.pinned)
+
     def plan(self, results: Results, index: int) -> Work:
         pinned = self.session.pinned
         self.pin.setEnabled(results.stage == "done" and not is_pinned(results, pinned))

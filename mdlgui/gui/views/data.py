@@ -16,6 +16,7 @@ from mdlgui.engine.experiment import DataRef, Experiment, ReadOptions
 from mdlgui.engine.generators import GENERATORS
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.overview import ColumnSummary, Role, column_roles, summarise_column
+from mdlgui.engine.results import Results
 from mdlgui.engine.table import Kind, Table
 from mdlgui.files.builtin import builtin_name
 from mdlgui.files.reading.content import line_blocks, opening_text
@@ -25,7 +26,7 @@ from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.data_reading import ReadingBar
 from mdlgui.gui.views.data_tables import CellsTable, ColumnsTable
-from mdlgui.gui.views.view import Tab
+from mdlgui.gui.views.view import Chapter, Tab, Work
 from mdlgui.gui.widgets.fields import Choice, check_box, row_of, small_button
 from mdlgui.gui.widgets.text import Note
 
@@ -142,6 +143,16 @@ class DataTab(Tab):
             session.runner.submit(TEXT, partial(numbered_text, self._ref), self._show_text)
         if table is not None:
             self._show_table(table, setup.settled)
+
+    def chapters(self, results: Results, index: int) -> list[Chapter]:
+        def plan() -> Work:
+            ran = self.session.results_setup
+            assert ran is not None and ran.table is not None
+            self._offer_axes(ran.table, ran.settled)
+            page = partial(data_page, ran.table, ran.settled, self.across.value, self.up.value)
+            return lambda monitor: page(monitor)[0]
+
+        return [Chapter("A look at the data", plan, seen=self._table is not None)]
 
     def _show_reading(self) -> None:
         session, ref = self.session, self._ref

@@ -1,5 +1,6 @@
 """A tab of several parts, each a View, with a bar of its own to turn between them."""
 
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker
@@ -10,8 +11,9 @@ from mdlgui.engine.models.family import Model
 from mdlgui.engine.results import Results
 from mdlgui.gui.page import Page
 from mdlgui.gui.session import Session
+from mdlgui.gui.views.fit import FitView
 from mdlgui.gui.views.sliders import Sliders
-from mdlgui.gui.views.view import Tab, View, Work
+from mdlgui.gui.views.view import Chapter, Tab, View, Work
 
 V = TypeVar("V", bound=View)
 
@@ -86,6 +88,21 @@ class PartedTab(Tab):
         self._wanted = kind
         self._follow()
         return self.part(kind)
+
+    def chapters(self, results: Results, index: int) -> list[Chapter]:
+        """The first part that is not the Selection tab's fit is usual. A part is built only if it goes in."""
+
+        def plan(kind: type[View]) -> Work:
+            return self.part(kind).plan(results, index)
+
+        def seen(kind: type[View]) -> bool:
+            return kind in self._built and self._built[kind].chapters(results, index)[0].seen
+
+        usual = next((kind for kind in self._offered if kind.title != FitView.title), None)
+        return [
+            Chapter(f"{self.title}: {kind.title}", partial(plan, kind), kind is usual, seen(kind))
+            for kind in self._offered
+        ]
 
     @classmethod
     def parts_for(cls, results: Results, model: Model) -> list[type[View]]:

@@ -1,14 +1,18 @@
 """The Selection tab: the fit beside the selection curve, the sliders, and the table of candidates."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
+from mdlgui.engine.results import Results
+from mdlgui.gui.charts.fit import drawable
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.candidates import CandidatesView
 from mdlgui.gui.views.curve import CurveView
 from mdlgui.gui.views.fit import FitView
 from mdlgui.gui.views.sliders import Sliders
-from mdlgui.gui.views.view import Tab
+from mdlgui.gui.views.view import Chapter, Tab
 
 
 class SelectionTab(Tab):
@@ -36,3 +40,12 @@ class SelectionTab(Tab):
         down.setSizes([6600, 3400])
         for splitter in (across, down):
             splitter.setChildrenCollapsible(False)
+
+    def chapters(self, results: Results, index: int) -> list[Chapter]:
+        is_confusion = bool(results.data.classes) and not drawable(results.data)
+        views = self.curve, self.fit, self.candidates
+        return [
+            replace(chapter, usual=not (view is self.fit and is_confusion), seen=False)
+            for view in views
+            for chapter in view.chapters(results, index)
+        ]

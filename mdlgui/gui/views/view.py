@@ -1,6 +1,7 @@
 """What a view is: a widget that shows a Page made, on a worker, from the Results and the selection."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TypeAlias
 
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -18,6 +19,16 @@ Work: TypeAlias = Callable[[Monitor], Page]
 STOPPED = Page(text="Stopped. Press Run to go on.")
 
 
+@dataclass(frozen=True)
+class Chapter:
+    """Something that a tab can put into a report. The `usual` ones go in unasked."""
+
+    title: str
+    plan: Callable[[], Work]
+    usual: bool = False
+    seen: bool = False
+
+
 class Tab(QWidget):
     """One tab of the window. It is built when it is first shown."""
 
@@ -31,6 +42,9 @@ class Tab(QWidget):
     def unavailable(results: Results) -> str:
         """Why this tab has nothing to say about these results, if so."""
         return ""
+
+    def chapters(self, results: Results, index: int) -> list[Chapter]:
+        return []
 
 
 class View(Tab):
@@ -70,6 +84,14 @@ class View(Tab):
         `results` may be partial, and the selected candidate `index` may have no fit.
         """
         raise NotImplementedError
+
+    def usual(self, results: Results) -> bool:
+        """Whether a report has this view unasked."""
+        return False
+
+    def chapters(self, results: Results, index: int) -> list[Chapter]:
+        seen = bool(self.page.charts or self.page.sheets)
+        return [Chapter(self.title, lambda: self.plan(results, index), self.usual(results), seen)]
 
     def draw(self, page: Page) -> None:
         self.board.show_page(page)

@@ -3,8 +3,8 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QFont
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from mdlgui.engine.tabulate import Sheet, cell_text
 from mdlgui.gui.widgets.text import tooltip
@@ -95,7 +95,6 @@ class PlainTable(QTableView):
 
 class SheetTable(PlainTable):
     row_chosen = Signal(int)
-    menu_wanted = Signal(object)  # the QMenu of a right click, to be added to
 
     def __init__(self) -> None:
         super().__init__()
@@ -151,12 +150,3 @@ class SheetTable(PlainTable):
         super().currentChanged(current, previous)
         if not self._showing and current.isValid() and current.row() != previous.row():
             self.row_chosen.emit(current.row())
-
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.menu_wanted.emit(menu)
-        if menu.isEmpty():
-            menu.deleteLater()
-        else:
-            menu.popup(event.globalPos())

@@ -1,0 +1,130 @@
+"""What a report says about the data and the method, and the report as one HTML file."""
+
+import base64
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from mdlgui.engine.candidates import grid_values
+from mdlgui.engine.models import family_named
+from mdlgui.engine.parameters import value_text
+from mdlgui.engine.results import Results
+from mdlgui.engine.summary import candidate_warnings
+from mdlgui.engine.table import Table
+from mdlgui.engine.tabulate import Sheet, cell_text
+from mdlgui.engine.verdict import details, headline
+from mdlgui.files.builtin import resource
+from mdlgui.version import __version__
+
+MOST_ROWS = 500
+MOST_REMARKS = 8
+SCALINGS = {
+    "standard": "inputs standardised, from the training rows of each split",
+    "minmax": "inputs scaled to 0..1, from the training rows of each split",
+    "pixels": "inputs divided by 255",
+    "none": "none",
+}
+
+
+@dataclass(frozen=True)
+class Opening:
+    """`facts` has (label, text) rows under each of its headings."""
+
+    title: str
+    byline: str
+    headline: str
+    details: str
+    notes: str
+    facts: dict[str, list[tuple[str, str]]]
+
+
+def _listed(names: Sequence[str], most: int = 30) -> str:
+    return ", ".join(names) if len(names) <= most else f"{', '.join(names[:5])}, … ({len(names):,} in all)"
+
+
+def opening_of(results: Results, index: int, table: Table, notes: str) -> Opening:
+    experiment, data, study = results.experiment, results.data, results.study
+    about_data = [
+        ("Source", ". ".join(filter(None, (table.name, table.credit)))),
+        ("How it was read", " ".join(table.notes)),
+        ("Rows", f"{data.rows:,} used" + (f", and {data.test.rows:,} in the test set" if data.test else "")),
+        ("Target", f"{data.target} ({data.task})"),
+        ("Classes", _listed(data.classes)),
+        ("Inputs", _listed([item.name for item in data.inputs])),
+        *(("Note", text) for text in results.warnings),
+    ]
+    models = []
+    for grid in experiment.models or ():
+        typed = dict(grid.settings)
+        settings = "; ".join(
+            f"{p.label} = {typed.get(p.name) or value_text(values[0])}"
+            for p, values in grid_values(grid).items()
+            if not p.advanced or values != (p.default,)
+        )
+        models.append(("Model", ": ".join(filter(None, (family_named(grid.family).title, settings)))))
+    cost = f"{len(study.candidates):,} candidates on {study.plan.count:,} splits"
+    method = [
+        *models,
+        ("Scaling", SCALINGS[experiment.scale or "standard"]),
+        ("Validation", study.plan.description),
+        ("Nested", f"{experiment.nested} outer folds" if experiment.nested else ""),
+        ("Score", results.score.formula),
+        ("Seed", str(experiment.seed)),
+        ("Cost", f"{cost}; a plain loop would train {study.plain_fits:,} models"),
+        ("Figures show", results.label(index) + ", picked by hand" * (index != results.selected)),
+        *(("Note", text) for text in candidate_warnings(results)),
+    ]
+    return Opening(
+        f"Model selection: {table.name}",
+        f"MDL Lab {__version__}, {date.today().isoformat()}",
+        headline(results),
+        " ".join(details(results)),
+        notes.strip(),
+        {name: [row for row in rows if row[1]] for name, rows in (("Data", about_data), ("Method", method))},
+    )
+
+
+@dataclass(frozen=True)
+class PrintedSheet:
+    """A Sheet in print, where there are no tooltips: remarks become footnotes."""
+
+    sheet: Sheet
+    rows: list[list[str]]
+    left: list[bool]
+    footnotes: list[str]
+
+
+def printed(sheet: Sheet) -> PrintedSheet:
+    rows = [[cell_text(cell, sheet.digits) for cell in row] for row in sheet.rows[:MOST_ROWS]]
+    remarks = {place: text for place, text in sheet.remarks.items() if place[0] < MOST_ROWS}
+    letters = dict(zip(dict.fromkeys(remarks.values()), "abcdefgh"[:MOST_REMARKS], strict=False))
+    for (row, column), text in remarks.items():
+        rows[row][column] += f" ({letters[text]})" if text in letters else ""
+    footnotes = [f"({letter}) {text}" for text, letter in letters.items()]
+    if len(sheet.rows) > MOST_ROWS:
+        footnotes.append(
+            f"The first {MOST_ROWS} of {len(sheet.rows):,} rows. Saved as CSV, the table has all."
+        )
+    return PrintedSheet(sheet, rows, sheet.text_columns(), footnotes)
+
+
+@dataclass(frozen=True)
+class Section:
+    """`figures` pairs each title with its SVG."""
+
+    title: str
+    figures: list[tuple[str, bytes]]
+    text: str
+    sheets: Sequence[Sheet]
+
+
+def report_html(opening: Opening, sections: Sequence[Section]) -> str:
+    from jinja2 import Environment, StrictUndefined
+
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
+    environment.filters["printed"] = printed
+    template = environment.from_string(resource("report.html").read_text(encoding="utf-8"))
+    return template.render(opening=opening, sections=sections)

@@ -1,0 +1,148 @@
+"""The commands that export, in the Export menu and on a right click."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
+
+from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.tabulate import Sheet
+from mdlgui.files.atomic import atomic_write, check_writable
+from mdlgui.files.sheet_writing import latex, tab_separated, write_sheet
+from mdlgui.gui.dialogs import ask_to_save
+from mdlgui.gui.exporting.chapters_dialog import ChaptersDialog
+from mdlgui.gui.exporting.figures import Figure, png
+from mdlgui.gui.plotting.plot import Plot
+from mdlgui.gui.widgets.sheet_table import SheetTable
+from mdlgui.gui.widgets.text import menu_text
+
+if TYPE_CHECKING:
+    from mdlgui.gui.window import Window
+
+KINDS = {
+    ".png": "PNG picture",
+    ".svg": "SVG drawing",
+    ".pdf": "PDF",
+    ".csv": "CSV",
+    ".tex": "LaTeX",
+    ".html": "HTML page",
+}
+
+
+class Exporting(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.window, self.session, self.menu = window, window.session, window.menus["Export"]
+        self.dialog: ChaptersDialog | None = None
+        self._awaited: Path | None = None
+        self._reports = [
+            window.command(
+                "Export", f"A report as {text}…", f"report {suffix[1:]}", partial(self.report, suffix), keys
+            )
+            for text, suffix, keys in (("P&DF", ".pdf", "Ctrl+P"), ("H&TML", ".html", ""))
+        ]
+        self.menu.insertActions(self.menu.actions()[0], self._reports)
+        self.menu.addSeparator()
+        self.on_screen = self.menu.addMenu("&Figures and tables on screen")
+        self.on_screen.aboutToShow.connect(self._list_exhibits)
+        button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        button.setText("Export  ")
+        button.setMenu(self.menu)
+        window.buttons.addWidget(button)
+        self.session.results_changed.connect(self._results_changed)
+        self._results_changed()
+
+    def fill_menu(self, menu: QMenu, widget: Plot | SheetTable) -> None:
+        """What is exported is what the widget shows now."""
+        if isinstance(widget, Plot):
+            figure = Figure.on_screen(widget)
+            menu.addAction("&Copy the figure", lambda: QApplication.clipboard().setImage(figure.image()))
+            saves = {
+                suffix: partial(self._save_figure, figure, suffix) for suffix in (".png", ".svg", ".pdf")
+            }
+        else:
+            sheet = widget.sheet
+            menu.addAction("&Copy the table", lambda: QApplication.clipboard().setText(tab_separated(sheet)))
+            menu.addAction("Copy as &LaTeX", lambda: QApplication.clipboard().setText(latex(sheet)))
+            saves = {suffix: partial(self._save_sheet, sheet, suffix) for suffix in (".csv", ".tex")}
+        for suffix, save in saves.items():
+            menu.addAction(f"Save as {KINDS[suffix].split()[0]}…", save)
+
+    def report(self, suffix: str) -> None:
+        chapters = self.window.tabs.chapters()
+        dialog = self.dialog = ChaptersDialog(self.window, [(c.title, c.usual or c.seen) for c in chapters])
+
+        def accepted() -> None:
+            titles = dialog.ticked()
+            if path := self._ask("report", suffix):
+                self._write_report(path, titles)
+
+        dialog.accepted.connect(accepted)
+        dialog.open()
+
+    def report_when_done(self, path: Path) -> None:
+        self._awaited = path
+        self._results_changed()
+
+    def _write_report(self, path: Path, titles: set[str] | None) -> None:
+        from mdlgui.gui.exporting.reporting import write_report
+
+        if self._reports[0].isEnabled():
+            chapters = [
+                c for c in self.window.tabs.chapters() if (c.usual if titles is None else c.title in titles)
+            ]
+            write_report(self.session, chapters, path, partial(self._saved, path))
+
+    def _results_changed(self) -> None:
+        results = self.session.results
+        for action in self._reports:
+            action.setEnabled(results is not None and results.stage != "validating")
+        if self._awaited is not None and results is not None and results.stage == "done":
+            path, self._awaited = self._awaited, None
+            self._write_report(path, None)
+
+    def _list_exhibits(self) -> None:
+        for old in self.on_screen.findChildren(QMenu):
+            old.deleteLater()
+        self.on_screen.clear()
+        for widget in self.window.findChildren(QWidget):
+            if isinstance(widget, Plot | SheetTable) and widget.isVisible():
+                kind = "Figure" if isinstance(widget, Plot) else "Table"
+                self.fill_menu(
+                    self.on_screen.addMenu(menu_text(f"{kind}: {widget.accessibleName()[:70]}")), widget
+                )
+
+    def _ask(self, title: str, suffix: str) -> Path | None:
+        name = re.sub(r"\W+", "-", title.lower())[:50].strip("-")
+        suggestion = self.window.keeping.document.suggestion(f"-{name}{suffix}")
+        return ask_to_save(self.window, "Save", suggestion, f"{KINDS[suffix]} (*{suffix})")
+
+    def _save_figure(self, figure: Figure, suffix: str) -> None:
+        if path := self._ask(figure.chart.title, suffix):
+            drawn = figure.image() if suffix == ".png" else figure.svg() if suffix == ".svg" else figure.pdf()
+
+            def write() -> None:
+                with atomic_write(path) as file:
+                    file.write(drawn if isinstance(drawn, bytes) else png(drawn))
+
+            self._save(path, write)
+
+    def _save_sheet(self, sheet: Sheet, suffix: str) -> None:
+        if path := self._ask(sheet.title, suffix):
+            self._save(path, partial(write_sheet, sheet, path))
+
+    def _save(self, path: Path, write: Callable[[], None]) -> None:
+        inputs = [ref.source for ref in self.session.tables]
+
+        def work(_: Monitor) -> None:
+            check_writable(path, inputs)
+            write()
+
+        self.session.runner.submit(f"export {path}", work, lambda _: self._saved(path), stoppable=False)
+
+    def _saved(self, path: Path) -> None:
+        self.window.keeping.document.say(f"Saved {path}")

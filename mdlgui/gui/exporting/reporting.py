@@ -1,0 +1,93 @@
+"""Writing a report: pages are made on a worker, drawn on the GUI thread a step at a time, then saved."""
+
+from collections.abc import Callable, Generator, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop
+from shiboken6 import delete
+
+from mdlgui.engine.errors import InputError
+from mdlgui.engine.monitor import Monitor
+from mdlgui.files.atomic import atomic_write
+from mdlgui.files.project import Project
+from mdlgui.files.report import Opening, Section, opening_of, report_html
+from mdlgui.gui.exporting.typesetting import figures_of, report_pdf
+from mdlgui.gui.page import Page
+from mdlgui.gui.session import Session
+from mdlgui.gui.tabs import Tabs
+from mdlgui.gui.views.view import Chapter
+
+LANE = "report"
+Steps = Generator[None, None, Callable[[], bytes]]
+
+
+def _html_steps(opening: Opening, pages: Sequence[tuple[str, Page]]) -> Steps:
+    sections = []
+    for title, page in pages:
+        figures = []
+        for figure in figures_of(page):
+            yield
+            figures.append((figure.chart.title, figure.svg()))
+        sections.append(Section(title, figures, page.text, page.sheets))
+    return lambda: report_html(opening, sections).encode()
+
+
+def _pdf_steps(opening: Opening, pages: Sequence[tuple[str, Page]]) -> Steps:
+    content = yield from report_pdf(opening, pages)
+    return lambda: content
+
+
+def write_report(session: Session, chapters: Sequence[Chapter], path: Path, done: Callable[[], None]) -> None:
+    """Of the results on screen. Each step is a task of the Runner, so Stop ends it at any point."""
+    results, ran = session.results, session.results_setup
+    assert results is not None and ran is not None and ran.table is not None
+    index, table, notes = session.selected, ran.table, session.notes
+    works = [(chapter.title, chapter.plan()) for chapter in chapters]
+    submit = partial(session.runner.submit, f"{LANE} {path}", title=path.name)
+
+    def gather(monitor: Monitor) -> tuple[Opening, list[tuple[str, Page]]]:
+        pages = []
+        for step, (title, work) in enumerate(works):
+            try:
+                pages.append((title, work(monitor.part(step / len(works), (step + 1) / len(works), title))))
+            except InputError as error:
+                pages.append((title, Page(text=str(error))))
+        return opening_of(results, index, table, notes), pages
+
+    def save(content: Callable[[], bytes], _: Monitor) -> None:
+        with atomic_write(path) as file:
+            file.write(content())
+
+    def advance(steps: Steps, _: object = None) -> None:
+        try:
+            next(steps)
+        except StopIteration as end:
+            submit(partial(save, end.value), lambda _: done())
+        else:
+            submit(Monitor.check, partial(advance, steps))
+
+    steps_for = _pdf_steps if path.suffix.lower() == ".pdf" else _html_steps
+    submit(gather, lambda found: advance(steps_for(*found)))
+
+
+def write_report_alone(project: Project, path: Path) -> None:
+    """For the command line: the usual chapters, from tabs that are never shown."""
+    session, loop = Session(), QEventLoop()
+    tabs = Tabs(session)
+    endings: list[InputError | None] = []
+    session.runner.refused.connect(lambda error: endings.append(error))
+    session.runner.busy_changed.connect(lambda: loop.quit() if session.runner.idle else None)
+    try:
+        results, picked = project.results, project.picked
+        session.restore(
+            project.experiment, dict(project.tables), results, picked, project.pinned, project.notes
+        )
+        usual = [chapter for chapter in tabs.chapters() if chapter.usual]
+        write_report(session, usual, path, lambda: endings.append(None))
+        loop.exec()
+    finally:
+        session.close()
+        delete(tabs)
+    if endings != [None]:
+        raise next(filter(None, endings), RuntimeError("the report was not written"))
