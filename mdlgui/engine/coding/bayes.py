@@ -47,11 +47,9 @@ class _Columns:
         for start, stop in np.searchsorted(self.levels, self.frame.preprocessor.one_hot_groups()):
             counts[:, start:stop] /= total(counts[:, start:stop])[:, None]
         constants = total(np.column_stack([log(np.square(roots.astype(float)) + UNSEEN), -log(spreads)]))
-        scores, step, log_shares = (
-            np.tile(constants, (len(x), 1)),
-            BLOCK_VALUES // x.shape[1] + 1,
-            log(counts),
-        )
+        scores = np.tile(constants, (len(x), 1))
+        step = BLOCK_VALUES // x.shape[1] + 1
+        log_shares = log(counts)
         for start in range(0, len(x), step):
             monitor.check()
             block, found = x[start : start + step].astype(float), scores[start : start + step]

@@ -122,15 +122,11 @@ class TwoPartCode:
         self.uniform_bits, self.no_model_bits = sender.uniform_bits, sender.no_model_bits
 
     def at(self, precision: int, monitor: Monitor = SILENT) -> Message:
-        hypothesis, writer, alphabet = (
-            self._draft.at(precision, monitor),
-            self._sender.counter(),
-            self._sender.alphabet,
-        )
-        noise, prepare = (
-            write_two_part(writer, self._sender, self._draft, hypothesis),
-            self._draft.frame.preprocessor.transform,
-        )
+        hypothesis = self._draft.at(precision, monitor)
+        writer = self._sender.counter()
+        alphabet = self._sender.alphabet
+        noise = write_two_part(writer, self._sender, self._draft, hypothesis)
+        prepare = self._draft.frame.preprocessor.transform
         return Message(
             _parts(writer),
             precision,

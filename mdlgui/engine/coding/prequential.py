@@ -127,11 +127,9 @@ def write_prequential(
     learner = _Learner(family, sender.data, alphabet, possible, sender.scale, sender.seed)
     with one_thread():
         for sent, block, part in learner.blocks(monitor):
-            plain, due, plain_bits = (
-                set(range(len(grid))),
-                symbols[block],
-                len(block) * np.log2(len(possible)),
-            )
+            plain = set(range(len(grid)))
+            due = symbols[block]
+            plain_bits = len(block) * np.log2(len(possible))
             for places, outputs in learner.outputs(grid, sent, symbols[sent], block, part):
                 for place, given, parts in zip(
                     places, outputs, _counts(alphabet, due, outputs, part), strict=True
@@ -221,10 +219,8 @@ def _write_recipe(writer: Writer, family: Family, params: Params, scale: Scale, 
 
 
 def _read_recipe(reader: Reader) -> tuple[Family, Params, Scale, int]:
-    families, code = (
-        {_name_code(name): family for name, family in FAMILIES.items()},
-        reader.uniform(NAME_CODES),
-    )
+    families = {_name_code(name): family for name, family in FAMILIES.items()}
+    code = reader.uniform(NAME_CODES)
     reader.require(code in families)
     scale, seed = SCALES[reader.uniform(len(SCALES))], reader.natural(most=MAX_SEED)
     declared = {_name_code(parameter.name): parameter for parameter in parameters_of(families[code])}

@@ -26,11 +26,9 @@ class Sender:
     """A message is its opening, then what one of the CODES sends, then its closing."""
 
     def __init__(self, experiment: Experiment, data: Dataset) -> None:
-        self.data, self.scale, self.seed = (
-            in_table_order(data),
-            experiment.scale or "standard",
-            experiment.seed,
-        )
+        self.data = in_table_order(data)
+        self.scale = experiment.scale or "standard"
+        self.seed = experiment.seed
         self.alphabet = Alphabet.of(self.data.y, len(data.classes))
         self.symbols = self.alphabet.symbols(self.data.y)
 

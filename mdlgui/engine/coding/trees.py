@@ -74,13 +74,11 @@ class _Walk:
     """Rows on their way down, a level at a time. Leaves are numbered in the order they are met."""
 
     def __init__(self, x: Array) -> None:
-        self.x, self.rows, self.node, self.nodes, self.leaves = (
-            x,
-            np.arange(len(x)),
-            np.zeros(len(x), int),
-            1,
-            0,
-        )
+        self.x = x
+        self.rows = np.arange(len(x))
+        self.node = np.zeros(len(x), int)
+        self.nodes = 1
+        self.leaves = 0
         self.leaf_of_row = np.zeros(len(x), int)
 
     def divisible(self) -> Array:
@@ -215,11 +213,9 @@ class TreeDraft(Draft):
 
 def read_tree(reader: Reader, frame: Frame, monitor: Monitor) -> Array:
     """The outputs of the model that comes next."""
-    leaf_of_row, size, classes = (
-        _read_outline(reader, frame.x, monitor),
-        read_step(reader),
-        len(frame.data.classes),
-    )
+    leaf_of_row = _read_outline(reader, frame.x, monitor)
+    size = read_step(reader)
+    classes = len(frame.data.classes)
     rows = np.bincount(leaf_of_row)
     if not classes:
         return np.asarray(
