@@ -100,7 +100,7 @@ def scaling_from(scale: Scale, low: Array, high: Array, mean: Array, deviation: 
     if scale in ("none", "pixels"):
         return np.zeros(len(low)), np.full(len(low), 255.0 if scale == "pixels" else 1.0)
     offset, spread = (low, high - low) if scale == "minmax" else (mean, deviation)
-    constant = is_constant(low, high)
+    constant = is_constant(low, high) | (spread == 0)  # squares below 1e-324 vanish
     return np.where(constant, low, offset), np.where(constant, 1.0, spread)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QCoreApplication, QEventLoop, QTimer
 
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.models import FAMILIES
@@ -47,7 +47,8 @@ def settle(window: Window) -> None:
     timer.start()
     loop.exec()
     timer.stop()
-    window.repaint()
+    for _ in range(3):  # a change of layout climbs one level of widgets a turn
+        QCoreApplication.processEvents()
 
 
 def _example(window: Window, experiment: Experiment) -> Iterator[str]:

@@ -18,7 +18,6 @@ class VerdictBar(QWidget):
         self.session = session
         self.headline, self.details = Note(bold=True), Note()
         self.warnings, self.state = Note(colour="warning"), Note(colour="problem")
-        self.details.reserve(2)
         font = self.headline.font()
         font.setPointSizeF(font.pointSizeF() * 1.15)
         self.headline.setFont(font)
@@ -51,6 +50,7 @@ class VerdictBar(QWidget):
             self.setMaximumHeight(1 << 20)
         self.details.say(" ".join(details(results)) if results else "")
         warnings = [*results.warnings, *candidate_warnings(results)] if results else []
+        self.details.reserve(1 if warnings else 2)
         everything = self.all_warnings.isChecked()
         self.warnings.say("\n".join(warnings) if everything else " ".join(warnings[:SHOWN_WARNINGS]))
         self.all_warnings.setVisible(len(warnings) > SHOWN_WARNINGS)
@@ -65,7 +65,11 @@ class VerdictBar(QWidget):
 
     def _state(self) -> tuple[str, bool]:
         session, results, setup = self.session, self.session.results, self.session.setup
-        earlier = " The results below are from earlier choices." if results and session.outdated else ""
+        earlier, ran = "", session.results_setup
+        if ran is not None and session.outdated:
+            other = ran.table is not None and ran.chosen.data.source != session.experiment.data.source
+            about = f", on {ran.table.name}" if other and ran.table else ""
+            earlier = f" The results below are from earlier choices{about}."
         if session.problem is not None:
             return f"{session.problem}{earlier}", False
         if session.running or session.dragging:

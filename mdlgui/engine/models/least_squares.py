@@ -27,7 +27,7 @@ class LeastSquares(Family):
     parameters = (
         Parameter(
             "l2",
-            "L2",
+            "L2 λ",
             "λ in Σ(t − y)² + λ‖w‖². Larger values shrink the weights. It is alpha in scikit-learn's "
             "RidgeClassifier; where the course writes λ/2, it halves the squared errors too.",
             0.0,

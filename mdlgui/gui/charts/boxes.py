@@ -68,7 +68,7 @@ def box_chart(field: list[Contender], a: Contender | None, b: Contender | None) 
         return "\n".join(lines)
 
     values = np.concatenate([*known, [one.validation for one in field]])
-    log = score.name in ("mse", "log-loss") and 0 < 100 * values.min() < values.max()
+    log = score.name in ("mse", "log-loss") and bool(0 < 100 * values.min() < values.max())
     across = Axis(f"validation {score.title}" + " (log scale)" * log, log=log)
     down = Axis(limits=(-0.7, len(field) - 0.7), inverted=True, hidden=True)
     drawn = sample_note(most, MOST_DOTS).replace("rows", "splits")

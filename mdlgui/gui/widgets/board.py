@@ -75,8 +75,9 @@ class Board(QWidget):
         self.note.say("" if empty else page.text)
         self.reason.say(page.text if empty else "")
         self.splitter.setVisible(not empty)
-        self._charts.setVisible(bool(page.charts))
-        self._sheets.setVisible(bool(page.sheets))
+        if not empty:  # a splitter with no child in sight shrinks to nothing, and is slow to recover
+            self._charts.setVisible(bool(page.charts))
+            self._sheets.setVisible(bool(page.sheets))
         for place, chart in enumerate(page.charts):
             self.plot(place).show_chart(chart)
         for place, sheet in enumerate(page.sheets):
