@@ -23,7 +23,7 @@ def chooser_title(name: str) -> str:
 
 
 def short_title(name: str) -> str:
-    return {"cv": "CV", "one_se": "1 s.e."}.get(name) or chooser_title(name)
+    return {"cv": "CV", "one_se": "1 s.e."}.get(name) or chooser_title(name).removesuffix(" MDL")
 
 
 def headline(results: Results) -> str:

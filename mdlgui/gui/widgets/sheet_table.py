@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QFont
+from PySide6.QtGui import QFont, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from mdlgui.engine.tabulate import Sheet, cell_text
@@ -69,6 +69,8 @@ class _SheetModel(QAbstractTableModel):
             if role == _DISPLAY:
                 return self.titles[section]
             return tooltip("".join(self.sheet.tips[section : section + 1]))
+        if role == _ALIGN and self.sheet.rows and section < len(self.sheet.rows[0]):
+            return _LEFT if isinstance(self.sheet.rows[0][section], str) else _RIGHT
         return None
 
 
@@ -145,6 +147,13 @@ class SheetTable(PlainTable):
             self.setCurrentIndex(self._model.index(row, 0))
             self.horizontalScrollBar().setValue(across)
             self._showing = False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Show as many of the first rows as leave the current one in sight."""
+        super().resizeEvent(event)
+        if (row := self.currentIndex().row()) >= 0 and event.size().height() != event.oldSize().height():
+            fitting = self.viewport().height() // self.verticalHeader().defaultSectionSize()
+            self.verticalScrollBar().setValue(row + 1 - fitting)
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
