@@ -18,9 +18,14 @@ from mdlgui.engine.models.classifiers.scores import among_present, present_class
 from mdlgui.engine.models.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.parameters import Parameter, Params
+from mdlgui.engine.preprocessing import is_constant
 
 MAX_TERMS = 2500
 EXACT_TABLE_WORK, EXACT_IMAGE_WORK = 100_000_000, 20_000_000  # rows × weights
+BLURRED = (
+    "An input lies so far from zero that its powers are nearly proportional, so the fit is approximate. "
+    "Scale the inputs, or lower the degree."
+)
 
 
 def is_exact(rows: int, weights: int, images: bool) -> bool:
@@ -95,10 +100,19 @@ def _one_degree(training: Training, grid: Sequence[Params]) -> Sequence[LinearCl
     if degree > 1 and degree * math.log10(np.abs(training.x).max() + 1) > 100:
         reason = f"The inputs are too large to raise to the power {degree}. Scale them, or lower the degree."
         return [Failure(reason)] * len(grid)
+    blurred = degree > 1 and _powers_blur(training.x, degree)
     x, y = among_present(blank.terms(training.x), training.y, present)
     watch = training.watch and among_present(blank.terms(training.watch[0]), training.watch[1], present)
     training = replace(training, x=x, y=y, watch=watch)
     if present.sum() == 1:
         return [blank] * len(grid)
     exact = is_exact(len(x), (terms + 1) * len(blank.intercepts), x.dtype == np.float32)
-    return (exact_path if exact else batch_path)(training, blank, grid)
+    models = (exact_path if exact else batch_path)(training, blank, grid)
+    return [replace(model, caution=BLURRED) for model in models] if blurred else models
+
+
+def _powers_blur(x: Array, degree: int) -> bool:
+    """Whether an input varies so little, for its size, that rounding hides what its top power adds."""
+    low, high = x.min(axis=0), x.max(axis=0)
+    varying = ~is_constant(low, high)
+    return bool((((high - low)[varying] / np.maximum(-low, high)[varying]) ** (degree - 1) < 1e-7).any())

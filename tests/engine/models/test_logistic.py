@@ -158,6 +158,17 @@ def test_an_impossible_degree_fails_alone(x, reason):
     assert reason in failed.reason
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(12))
+def test_powers_of_unscaled_inputs_give_the_right_fit_or_a_caution(seed):
+    random = np.random.default_rng(seed)
+    (x, y), degree = overlapping(2 + seed % 2, 150, 2), 2 + seed % 3
+    raw = x * 10.0 ** random.integers(-3, 5, 2) + random.choice([0, 2000])
+    found, expected = (fit("logistic", rows, y, degree=degree) for rows in (raw, scale(x)))
+    if "cale the inputs" not in found.caution:
+        np.testing.assert_allclose(found.outputs(raw), expected.outputs(scale(x)), atol=1e-3)
+
+
 def use_batches(monkeypatch):
     monkeypatch.setattr(logistic, "is_exact", lambda *_: False)
 

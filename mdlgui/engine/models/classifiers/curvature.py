@@ -22,14 +22,20 @@ DAMPING = 1e-12  # of the diagonal: equal columns, or adding the same to all sco
 def direct_solver(design: Array, shares: Array, ridge: Array, monitor: Monitor) -> Solver:
     hessian = log_loss_hessian(design, shares, monitor)
     diagonal = hessian.reshape(-1)[:: len(hessian) + 1].reshape(-1, len(ridge))
-    diagonal += DAMPING * diagonal + (ridge + 1e-200)
+    diagonal += ridge + 1e-200
+    # With ones on the diagonal, the units of the terms cannot mislead the choice of pivots.
+    scale = diagonal**-0.5
+    hessian *= scale.reshape(-1, 1)
+    hessian *= scale.reshape(-1)
+    diagonal += DAMPING
 
     def solve(right: Array, free: Array) -> Array:
+        right = right * scale
         if free.all():
-            return np.linalg.solve(hessian, right.ravel()).reshape(right.shape)
+            return np.asarray(scale * np.linalg.solve(hessian, right.ravel()).reshape(right.shape))
         solution, places = np.zeros_like(right), np.flatnonzero(free)
         solution[free] = np.linalg.solve(hessian[places][:, places], right[free])
-        return solution
+        return np.asarray(scale * solution)
 
     return solve
 

@@ -14,6 +14,7 @@ from mdlgui.engine.models.classifiers.newton import CAUTIONS, LogisticProblem
 from mdlgui.engine.models.classifiers.scores import log_loss
 from mdlgui.engine.models.classifiers.tracking import Tracker
 from mdlgui.engine.models.family import Training
+from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.parameters import Params
 from mdlgui.engine.preprocessing import is_constant
 
@@ -57,10 +58,7 @@ def exact_path(training: Training, blank: LinearClassifier, grid: Sequence[Param
             weights, state = problem.solve(start, partial(stepped, at))
         rank = min(len(varying), len(x) - 1)
         if not penalised and len(varying) <= DIRECT_WEIGHTS:
-            # Of all the weights that fit equally well, such as those of a category, take the smallest.
-            directions = spectrum(weighted_gram(design[1:], np.ones(len(x)), monitor))[1]
-            if (rank := directions.shape[1]) < len(varying):
-                weights[:, 1:] = weights[:, 1:] @ directions @ directions.T
+            weights, rank = _smallest_equivalent(weights, design, rank, monitor)
         models[at] = replace(
             model_of(weights),
             parameter_count=problem.parameter_count(weights, rank),
@@ -68,3 +66,15 @@ def exact_path(training: Training, blank: LinearClassifier, grid: Sequence[Param
             caution=CAUTIONS[state],
         )
     return [models[at] for at in range(len(grid))]
+
+
+def _smallest_equivalent(weights: Array, design: Array, rank: int, monitor: Monitor) -> tuple[Array, int]:
+    """Of all weights with the same scores, such as those of a category, the smallest; and the terms' rank."""
+    directions = spectrum(weighted_gram(design[1:], np.ones(design.shape[1]), monitor))[1]
+    if directions.shape[1] == len(directions):
+        return weights, rank
+    smallest = np.column_stack([weights[:, 0], weights[:, 1:] @ directions @ directions.T])
+    # High powers can look dependent without being so, and then the scores would change.
+    if np.allclose(smallest @ design, weights @ design, rtol=1e-6, atol=1e-6):
+        return smallest, directions.shape[1]
+    return weights, rank

@@ -13,6 +13,7 @@ import numpy as np
 
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.models.classifiers.curvature import (
+    DAMPING,
     DIRECT_WEIGHTS,
     direct_solver,
     iterative_solver,
@@ -75,19 +76,18 @@ class LogisticProblem:
             step, pull, signs = self._step(weights, scores, accuracy)
             promised = np.vdot(step, pull)
             scale = max(value, 1e-4 if penalised else 1.0)
-            last = promised <= TOLERANCE * scale
             found = self._search(weights, step, pull, signs, value + 1e-13 * scale)
-            if found is None:
-                return weights, "converged" if promised <= 1e3 * TOLERANCE * scale else "unfinished"
-            before = scores
-            weights, scores, value = found
-            stepped(weights, (value - self.penalty(weights)) / len(self.y))
-            if last:
+            if found is not None:
+                weights, scores, value = found
+                stepped(weights, (value - self.penalty(weights)) / len(self.y))
+            if abs(promised) <= TOLERANCE * scale * (1 if found else 1000):
                 # At a true minimum the steps vanish. Where none exists the loss stops falling all the
                 # same, while each step still adds about 1 to scores of about 20.
-                running = not penalised and (np.abs(scores - before) > 0.005 * (1 + np.abs(scores))).any()
+                running = not penalised and (np.abs(step @ self.design) > 0.005 * (1 + np.abs(scores))).any()
                 return weights, "separable" if running else "converged"
-            accuracy = float(np.clip((promised / scale) ** 0.25, 0.01, 0.3))
+            if found is None:
+                break
+            accuracy = float(np.clip(abs(promised / scale) ** 0.25, 0.01, 0.3))
         return weights, "unfinished"
 
     def parameter_count(self, weights: Array, rank: int) -> float:
@@ -100,8 +100,9 @@ class LogisticProblem:
         places = np.flatnonzero(used)
         hessian = log_loss_hessian(self.design, softmax(weights @ self.design), self.monitor)
         hessian, ridge = hessian[places][:, places], np.tile(self._ridge, len(weights))[places]
-        total = hessian + np.diag(ridge + 1e-13 * hessian.diagonal() + 1e-200)
-        return float(np.trace(np.linalg.solve(total, hessian)))
+        scale = (hessian.diagonal() + ridge + 1e-200) ** -0.5
+        hessian *= np.outer(scale, scale)
+        return float(np.trace(np.linalg.solve(hessian + np.diag(ridge * scale**2 + DAMPING), hessian)))
 
     @cached_property
     def _targets(self) -> Array:
