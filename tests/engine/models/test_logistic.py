@@ -169,6 +169,16 @@ def test_powers_of_unscaled_inputs_give_the_right_fit_or_a_caution(seed):
         np.testing.assert_allclose(found.outputs(raw), expected.outputs(scale(x)), atol=1e-3)
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["logistic", "least-squares"])
+@pytest.mark.parametrize("inputs", [1, 20])
+@pytest.mark.parametrize("y", [[0, 1, 1, 1], [0, 1, 1, 1, 2]])
+def test_inputs_that_are_all_constant_give_the_classes_shares(name, inputs, y):
+    x, shares = np.full((len(y), inputs), 0.1), np.bincount(y) / len(y)
+    for model in fit_path(name, x, np.array(y), [{}, {"l2": 1.0}, {"l1": 1.0, "degree": 2}]):
+        np.testing.assert_allclose(model.outputs(x)[0], shares if name == "logistic" else 2 * shares - 1)
+
+
 def use_batches(monkeypatch):
     monkeypatch.setattr(logistic, "is_exact", lambda *_: False)
 

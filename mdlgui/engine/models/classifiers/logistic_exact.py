@@ -57,7 +57,7 @@ def exact_path(training: Training, blank: LinearClassifier, grid: Sequence[Param
         with np.errstate(all="ignore"):
             weights, state = problem.solve(start, partial(stepped, at))
         rank = min(len(varying), len(x) - 1)
-        if not penalised and len(varying) <= DIRECT_WEIGHTS:
+        if not penalised and 0 < len(varying) <= DIRECT_WEIGHTS:
             weights, rank = _smallest_equivalent(weights, design, rank, monitor)
         models[at] = replace(
             model_of(weights),

@@ -31,7 +31,7 @@ def wide_ridge_path(
 ) -> list[LinearClassifier]:
     """The same for more inputs than rows, from XXᵀ = U diag(s) Uᵀ and V = XᵀU diag(1 / √s)."""
     mean = x.mean(axis=0, dtype=float)
-    centred = x - mean
+    centred = (x - mean) * ~is_constant(x.min(axis=0), x.max(axis=0))
     values, vectors = np.linalg.eigh(centred @ centred.T)
     monitor.check()
     kept = values > values.max() * 1e-14
