@@ -1,0 +1,72 @@
+"""A student who works the window by clicks and keys."""
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+
+from mdlgui.gui.views import TABS
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+class Student:
+    """Every action waits for the work that it starts, and needs its control to be on screen."""
+
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window = qtbot, window
+
+    def drop(self, path):
+        mime = QMimeData()
+        mime.setUrls([QUrl.fromLocalFile(str(path))])
+        no_keys = Qt.KeyboardModifier.NoModifier
+        self.window.dropEvent(QDropEvent(QPointF(5, 5), Qt.DropAction.CopyAction, mime, LEFT, no_keys))
+        return self.window.settle()
+
+    def click(self, button):
+        assert button.isVisible() and button.isEnabled()
+        self.qtbot.mouseClick(button, LEFT)
+        return self.window.settle()
+
+    def click_at(self, plot, x, y):
+        self.qtbot.mouseClick(plot.viewport(), LEFT, pos=plot.position_of(x, y))
+        return self.window.settle()
+
+    def type(self, field, text):
+        assert field.isVisible()
+        field.setFocus()
+        field.selectAll()
+        self.qtbot.keyClicks(field, text)
+        self.qtbot.keyClick(field, Qt.Key.Key_Return)
+        return self.window.settle()
+
+    def choose(self, box, text):
+        assert box.isVisible() and box.findText(text) >= 0, [box.itemText(at) for at in range(box.count())]
+        box.showPopup()
+        box.view().setCurrentIndex(box.model().index(box.findText(text), 0))
+        self.qtbot.keyClick(box.view(), Qt.Key.Key_Return)
+        return self.window.settle()
+
+    def add_model(self, title):
+        panel = self.window.models_panel
+        next(action for action in panel.add_menu.actions() if action.text() == title).trigger()
+        self.window.settle()
+        return panel.cards[-1]
+
+    def turn_to(self, kind):
+        bar = self.window.tabs.tabBar()
+        self.qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(TABS.index(kind)).center())
+        self.window.settle()
+        assert self.window.tabs.tab(kind).isVisible()
+        return self.window.tabs.tab(kind)
+
+    def run(self):
+        """Presses Run if the window asks for it."""
+        if self.window.verdict.run.isVisible():
+            self.click(self.window.verdict.run)
+        assert not self.window.session.outdated, self.window.verdict.state.text()
+        return self.window.session.results
+
+
+@pytest.fixture
+def student(qtbot, window):
+    return Student(qtbot, window)

@@ -1,0 +1,227 @@
+"""The Confusion, Threshold, Compare and Learning curve tabs, by clicks and keys."""
+
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication
+from sklearn import metrics
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.naive_bayes import GaussianNB
+
+from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
+from mdlgui.engine.models import FAMILIES
+from mdlgui.gui.charts.boxes import five_numbers
+from mdlgui.gui.plotting.chart import Cells, Texts
+from mdlgui.gui.views import TABS, costly
+from mdlgui.gui.views.compare import CompareTab
+from mdlgui.gui.views.confusion import ConfusionTab
+from mdlgui.gui.views.learning import LearningTab
+from mdlgui.gui.views.threshold import ERRORS, ROC, ThresholdTab
+
+LEFT = Qt.MouseButton.LeftButton
+BAYES = ModelGrid("naive-bayes")
+JUDGING = (ConfusionTab, ThresholdTab, CompareTab, LearningTab)
+
+
+def start(window, source, *models, **choices):
+    choices = {"cv": "stratified:5", "scale": "none", "criteria": ("cv",)} | choices
+    window.session.start(Experiment(DataRef(str(source)), models=models or (BAYES,), **choices))
+    results = window.settle()
+    assert window.session.problem is None
+    return results
+
+
+def bayes_outputs(data, method="predict"):
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    return cross_val_predict(GaussianNB(), data.x, data.y, cv=folds, method=method)
+
+
+def cells(tab):
+    return tab.page.charts[0].marks[0].values
+
+
+def test_the_matrix_its_margins_and_its_shares(student, window):
+    data = start(window, "builtin:iris").data
+    tab, predicted = student.turn_to(ConfusionTab), bayes_outputs(data)
+    np.testing.assert_array_equal(cells(tab), metrics.confusion_matrix(data.y, predicted))
+    written = [list(mark.texts) for mark in tab.page.charts[0].marks if isinstance(mark, Texts)]
+    for scores in metrics.precision_recall_fscore_support(data.y, predicted)[:3]:
+        assert [f"{score:.3f}" for score in scores] in written
+    for text, normalize in (("shares of each row", "true"), ("shares of each column", "pred")):
+        student.choose(tab.share_of, text)
+        np.testing.assert_allclose(cells(tab), metrics.confusion_matrix(data.y, predicted, normalize=normalize))
+    student.choose(tab.share_of, "counts")
+    student.choose(tab.part, "training")
+    fitted = GaussianNB().fit(data.x, data.y).predict(data.x)
+    np.testing.assert_array_equal(cells(tab), metrics.confusion_matrix(data.y, fitted))
+
+
+def test_pointing_at_a_score_lights_its_cells(qtbot, student, window):
+    data = start(window, "builtin:iris").data
+    tab = student.turn_to(ConfusionTab)
+    student.choose(tab.positive, data.classes[1])
+    table, plot = tab.matrix.arithmetic, tab.matrix.plots[0]
+    assert table.sheet.rows[0][1] == metrics.precision_score(data.y == 1, bayes_outputs(data) == 1)
+
+    def unveiled():
+        veils = [mark for mark in plot.chart.marks if isinstance(mark, Cells) and mark.shades == "grey"]
+        return [np.argwhere(np.isnan(veil.values)).tolist() for veil in veils]
+
+    qtbot.mouseMove(table.viewport(), table.visualRect(table.model().index(0, 1)).center())
+    assert unveiled() == [[[0, 1], [1, 1], [2, 1]]]
+    QApplication.sendEvent(table, QEvent(QEvent.Type.Leave))
+    assert unveiled() == []
+    recall = next(place for place, text in plot.chart.x.ticks if text == "recall")
+    qtbot.mouseMove(plot.viewport(), plot.position_of(recall, 2))
+    assert unveiled() == [[[2, 0], [2, 1], [2, 2]]]
+    assert plot.chart.tip(recall, 2).startswith(f"recall of {data.classes[2]} = TP / (TP+FN) = 4")
+    student.click_at(plot, recall, 2)
+    assert data.classes[2] in table.sheet.title
+
+
+def test_a_cell_lists_its_rows(student, window):
+    data = start(window, "builtin:iris", test_share=0.2).data
+    tab, predicted = student.turn_to(ConfusionTab), bayes_outputs(data)
+    student.click_at(tab.matrix.plots[0], 2, 1)
+    rows = np.flatnonzero((data.y == 1) & (predicted == 2))
+    expected = sorted([data.source_rows[row] + 1, *data.classes[1:], *data.x[row]] for row in rows)
+    assert expected and tab.cell.tables[0].sheet.rows == expected
+    student.choose(tab.actual, "any class")
+    student.choose(tab.predicted, "wrong")
+    assert len(tab.cell.tables[0].sheet.rows) == (predicted != data.y).sum()
+    student.click(tab.back)
+    assert tab.matrix.tables[1].isVisible() and not tab.cell.isVisible()
+
+
+def test_a_cell_of_mnist_shows_its_digits(student, window):
+    results = start(window, "builtin:mnist", ModelGrid.of("least-squares", l2="100"), subsample=300, cv="none", scale=None)
+    tab, test = student.turn_to(ConfusionTab), results.data.test
+    assert tab.part.value == "test" and cells(tab).sum(axis=1)[[0, 9]].tolist() == [980, 1009]
+    student.click_at(tab.matrix.plots[0], 9, 4)
+    digits = test.x[(test.y == 4) & (results.outputs(0, test.x).argmax(axis=1) == 9)]
+    for batch in (digits[:35], digits[35:70]):
+        mosaic, *_, captions = tab.cell.plots[0].chart.marks
+        assert np.nansum(mosaic.values) == batch.sum() and list(captions.texts) == ["4 → 9"] * len(batch)
+        student.click(tab.more)
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    """Naive Bayes makes one fit for each release of this semaphore."""
+    family, permits = FAMILIES["naive-bayes"], threading.Semaphore(0)
+    fit_path = family.fit_path
+
+    def held_up(training, grid):
+        while not permits.acquire(timeout=0.005):
+            training.monitor.check()
+        return fit_path(training, grid)
+
+    monkeypatch.setattr(family, "fit_path", held_up)
+    return permits
+
+
+def test_the_matrix_fills_split_by_split(qtbot, student, window, gate, monkeypatch):
+    monkeypatch.setattr("mdlgui.engine.evaluate.PUBLISH_EVERY", 0)
+    start(window, "builtin:iris", ModelGrid("knn"))
+    tab = student.turn_to(ConfusionTab)
+    window.session.apply(models=(BAYES,))
+    for done in (1, 2, 3):
+        gate.release()
+        qtbot.waitUntil(lambda done=done: bool(tab.page.charts) and cells(tab).sum() == 30 * done, timeout=60_000)
+        assert f"({done} of 5 splits)" in tab.page.charts[0].title
+
+
+def test_the_threshold_is_dragged_typed_and_optimised(qtbot, student, window):
+    data = start(window, "builtin:gaussians").data
+    tab, scores = student.turn_to(ThresholdTab), bayes_outputs(data, "predict_proba")[:, 1]
+    areas = metrics.roc_auc_score(data.y, scores), metrics.average_precision_score(data.y, scores)
+    assert [row[1] for row in tab.page.sheets[1].rows[:2]] == pytest.approx(areas)
+
+    def shown():
+        window.settle()
+        threshold = float(tab.entry.text())
+        np.testing.assert_array_equal(cells(tab), metrics.confusion_matrix(data.y, scores >= threshold))
+        return threshold
+
+    plot = tab.matrix.plots[ERRORS]
+    qtbot.mousePress(plot.viewport(), LEFT, pos=plot.position_of(shown(), 0.3))
+    qtbot.mouseMove(plot.viewport(), plot.position_of(0.8, 0.3))
+    assert shown() == pytest.approx(0.8, abs=0.02)
+    qtbot.mouseRelease(plot.viewport(), LEFT, pos=plot.position_of(0.8, 0.3))
+    student.type(tab.entry, "0,25")
+    student.type(tab.entry, "high")
+    assert "Type a number" in tab.board.note.text() and tab.page.threshold == 0.25
+    student.click(tab.least)
+    assert ((scores >= shown()) != data.y).sum() == min(((scores >= t) != data.y).sum() for t in scores)
+    student.click_at(tab.matrix.plots[ROC], 0.5, 0.99)
+    assert (scores[data.y == 0] >= shown()).mean() == pytest.approx(0.5, abs=0.03)
+    student.choose(tab.positive, "A")
+    np.testing.assert_array_equal(cells(tab), metrics.confusion_matrix(data.y, scores >= 0.5))
+
+
+def test_a_score_that_is_no_probability_starts_at_zero(student, window):
+    start(window, "builtin:gaussians", ModelGrid("least-squares"))
+    matrix, tab = cells(student.turn_to(ConfusionTab)), student.turn_to(ThresholdTab)
+    assert tab.entry.text() == "0" and (cells(tab) == matrix).all()
+
+
+def test_a_pinned_run_is_tested_only_on_the_same_splits(student, window):
+    start(window, "builtin:wine", ModelGrid("knn"))
+    tab = student.turn_to(CompareTab)
+    student.click(tab.pin)
+    assert not tab.pin.isEnabled() and len(tab.page.field) == 2
+    window.session.apply(scale="standard")
+    window.settle()
+    assert tab.page.pair == ("Nearest neighbours [standardised]", "Nearest neighbours [pin 1: unscaled]")
+    assert tab.board.tables[1].isVisible()
+    student.type(window.validation_panel.seed, "1")
+    student.choose(tab.b, "Nearest neighbours [pin 1: unscaled, seed 0]")
+    assert "same splits" in tab.page.text and not tab.board.tables[1].isVisible()
+    tab.pins.actions()[0].trigger()
+    window.settle()
+    assert window.session.pinned == () and len(tab.page.field) == 2
+
+
+def test_whiskers_stop_at_the_last_score_within_reach():
+    assert five_numbers(np.array([1.0, 2, 3, 4, 5, 6, 7, 8, 30])) == (1, 3, 5, 7, 8)
+
+
+def test_a_costly_curve_waits_can_be_stopped_and_is_kept(qtbot, student, window, gate, monkeypatch):
+    monkeypatch.setattr(costly, "CHEAP_SECONDS", 0)
+    gate.release(4)
+    results = start(window, "builtin:iris", BAYES, ModelGrid("knn"), cv="stratified:3")
+    tab = student.turn_to(LearningTab)
+    student.choose(tab.candidate, "Naive Bayes")
+    assert "takes about" in tab.page.text
+    qtbot.mouseClick(tab.compute, LEFT)
+    qtbot.keyClick(window, Qt.Key.Key_Escape)
+    window.settle()
+    assert tab.page.text == "Stopped."
+    gate.release(30)
+    student.click(tab.compute)
+    assert tab.page.sheets[0].rows[-1][:3] == pytest.approx([100, results.scores.train[0], results.scores.validation[0]])
+    student.choose(tab.candidate, "Nearest neighbours")
+    assert tab.compute.isVisible()
+    student.choose(tab.candidate, "Naive Bayes")  # with no permit left, a new fit would never end
+    assert tab.page.charts and not tab.compute.isVisible()
+
+
+def test_tabs_that_do_not_apply_are_off(window):
+    def enabled():
+        return [window.tabs.isTabEnabled(TABS.index(kind)) for kind in JUDGING]
+
+    assert enabled() == [False, False, True, True]
+    start(window, "builtin:iris", cv="none")
+    assert enabled() == [True, True, False, True]
+
+
+@pytest.mark.parametrize("names", [("=1+1", "<LOD"), tuple(f"kind <{at}> & co" for at in range(60))])
+def test_every_tab_draws_few_rows_many_classes_and_markup(student, window, tmp_path, names):
+    lines = (f"{at % len(names) + at / 400},{names[at % len(names)]}\n" for at in range(3 * len(names)))
+    (path := tmp_path / "odd.csv").write_text("<b>x</b>,class\n" + "".join(lines))
+    start(window, path, ModelGrid.of("knn", k="1,2"), cv="stratified:3", target="class")
+    for kind in JUDGING:
+        assert student.turn_to(kind).page.charts and not window.grab().isNull()
+    assert [row[0] for row in window.tabs.tab(ConfusionTab).page.sheets[1].rows[:-3]] == sorted(names)
