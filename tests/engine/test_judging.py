@@ -87,7 +87,7 @@ def test_nested_cross_validation_is_a_grid_search_inside_each_fold():
 
 
 def test_a_test_share_is_put_aside_before_the_selection():
-    (x, y), ks = WINE, [1, 7, 15]
+    (x, y), ks = WINE, [15, 7, 1]  # simplest first, so that a tie goes the same way in both
     x_train, x_test, y_train, y_test = train_test_split(x, y, test_size=0.3, stratify=y, random_state=3)
     folds = StratifiedKFold(4, shuffle=True, random_state=3)
     search = GridSearchCV(KNeighborsClassifier(), {"n_neighbors": ks}, cv=folds).fit(x_train, y_train)

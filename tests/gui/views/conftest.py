@@ -31,6 +31,11 @@ class Student:
         self.qtbot.mouseClick(plot.viewport(), LEFT, pos=plot.position_of(x, y))
         return self.window.settle()
 
+    def click_row(self, table, row):
+        table.scrollTo(index := table.model().index(row, 0))
+        self.qtbot.mouseClick(table.viewport(), LEFT, pos=table.visualRect(index).center())
+        return self.window.settle()
+
     def type(self, field, text):
         assert field.isVisible()
         field.setFocus()
@@ -44,6 +49,7 @@ class Student:
         box.showPopup()
         box.view().setCurrentIndex(box.model().index(box.findText(text), 0))
         self.qtbot.keyClick(box.view(), Qt.Key.Key_Return)
+        self.window.activateWindow()  # with no window manager, nothing does so after a pop-up
         return self.window.settle()
 
     def add_model(self, title):
