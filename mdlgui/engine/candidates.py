@@ -63,6 +63,26 @@ def swept(grid: ModelGrid) -> dict[Parameter, tuple[Value, ...]]:
     return {parameter: values for parameter, values in grid_values(grid).items() if len(values) > 1}
 
 
+def telling_parameters(grids: tuple[ModelGrid, ...]) -> list[tuple[list[Parameter], bool]]:
+    """Per grid: the parameters that its labels need, and whether those set it apart from every other.
+
+    They are the swept ones, and the fixed ones that another grid of its family fixes differently.
+    """
+    parsed = [(family_named(grid.family), grid_values(grid)) for grid in grids]
+    shown = []
+    for family, values in parsed:
+        twins = [other for kind, other in parsed if kind is family]
+        differs = {p for p in values if len({twin[p] for twin in twins if len(twin[p]) == 1}) > 1}
+        shown.append({p: taken for p, taken in values.items() if len(taken) > 1 or p in differs})
+
+    def clash(a: int, b: int) -> bool:
+        alike = parsed[a][0] is parsed[b][0] and shown[a].keys() == shown[b].keys()
+        return a != b and alike and all(set(shown[a][p]) & set(shown[b][p]) for p in shown[a])
+
+    places = range(len(grids))
+    return [(list(shown[a]), not any(clash(a, b) for b in places)) for a in places]
+
+
 def list_candidates(grids: tuple[ModelGrid, ...]) -> tuple[Candidate, ...]:
     """Grid by grid, values in the order typed, the last declared parameter changing fastest."""
     parsed = [grid_values(grid) for grid in grids]

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from mdlgui.engine.arrays import Array
-from mdlgui.engine.candidates import Candidate, describe, swept
+from mdlgui.engine.candidates import Candidate, describe, swept, telling_parameters
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import Assessment, Unavailable
 from mdlgui.engine.dataset import Dataset
@@ -88,11 +88,12 @@ class Results:
     def label(self, index: int) -> str:
         """What tells this candidate from the others: 'degree 3', or 'Tree (depth 4)' among several grids."""
         candidate = self.candidates[index]
-        text = describe(candidate, list(self.sweeps[candidate.entry]), len(self.sweeps) > 1)
-        twins = sum(
-            family_named(grid.family).name == candidate.family for grid in self.experiment.models or ()
-        )
-        return f"{text} #{candidate.entry + 1}" if twins > 1 else text
+        shown, enough = self._telling[candidate.entry]
+        return describe(candidate, shown, len(self.sweeps) > 1) + f" #{candidate.entry + 1}" * (not enough)
+
+    @cached_property
+    def _telling(self) -> list[tuple[list[Parameter], bool]]:
+        return telling_parameters(self.experiment.models or ())
 
     def outputs(self, index: int, x: Array, monitor: Monitor = SILENT) -> Array:
         """A fitted candidate's (rows,) predictions or (rows, classes) scores. Call it on a worker."""

@@ -46,14 +46,37 @@ def test_p_values_equal_scipys(options, side, overlap):
 
 def test_the_heart_disease_figures(real_data, capsys):
     command = ["select", str(real_data / "heart-disease.csv"), "--model", "knn", "--model", "naive-bayes"]
-    main([*command, "--cv", "stratified:5", "--scale", "none", "--score", "accuracy", "--criteria", "cv", "--json"])
+    main(
+        [
+            *command,
+            "--cv",
+            "stratified:5",
+            "--scale",
+            "none",
+            "--score",
+            "accuracy",
+            "--criteria",
+            "cv",
+            "--json",
+        ]
+    )
     found = json.loads(capsys.readouterr().out)
     figures = [*(one["validation"] for one in found["candidates"]), found["comparisons"][0]["p_a_better"]]
     assert figures == pytest.approx([0.65377, 0.83503, 0.99870], abs=5e-6)
 
 
 def test_the_terminal_shows_the_tests(capsys):
-    command = ["select", "builtin:wine", "--model", "tree", "depth=1", "--model", "naive-bayes", "--criteria", "cv"]
+    command = [
+        "select",
+        "builtin:wine",
+        "--model",
+        "tree",
+        "depth=1",
+        "--model",
+        "naive-bayes",
+        "--criteria",
+        "cv",
+    ]
     main([*command, "--json"])
     pair = json.loads(capsys.readouterr().out)["comparisons"][0]
     main(command)
@@ -77,7 +100,15 @@ def test_without_a_test_the_json_holds_nulls_and_the_reason(options, words):
 
 @pytest.mark.parametrize(
     "options",
-    [{"scale": "none"}, {"features": [1, 2]}, {"seed": 1}, {"cv": "kfold:5"}, {"shuffle": False}, {"repeats": 2}, {"subsample": 100}],
+    [
+        {"scale": "none"},
+        {"features": [1, 2]},
+        {"seed": 1},
+        {"cv": "kfold:5"},
+        {"shuffle": False},
+        {"repeats": 2},
+        {"subsample": 100},
+    ],
 )
 def test_runs_are_paired_exactly_when_their_splits_hold_the_same_rows(options):
     a, b = first(), first(models="naive-bayes", **options)
@@ -89,12 +120,18 @@ def test_the_conclusion_follows_the_corrected_test():
     results = select([("knn", {"k": [7, 9]}), "naive-bayes"])._results
     best, bayes = Contender(results, results.best_of(0), "Neighbours"), Contender(results, 2, "Bayes")
     clear = conclusion(baseline_of(results), best)
-    assert clear.startswith("Neighbours leads Baseline") and "you may conclude that" in clear and "flatters" in clear
+    assert (
+        clear.startswith("Neighbours leads Baseline")
+        and "you may conclude that" in clear
+        and "flatters" in clear
+    )
     assert compare(best, bayes).paired.p > 0.05 and "Chance could explain" in conclusion(best, bayes)
 
 
 def test_the_ranking_takes_in_the_pinned_runs_of_the_same_problem():
-    now, unscaled, other = (select("knn", **o)._results for o in ({}, {"scale": "none"}, {"score": "log-loss"}))
+    now, unscaled, other = (
+        select("knn", **o)._results for o in ({}, {"scale": "none"}, {"score": "log-loss"})
+    )
     field = line_up(now, 0, (unscaled, other, now), many=False)
     assert {one.label for one in field} == {
         "Nearest neighbours [standardised]",
@@ -102,3 +139,24 @@ def test_the_ranking_takes_in_the_pinned_runs_of_the_same_problem():
         "Baseline (commonest class)",
     }
     assert [one.validation for one in field] == sorted(one.validation for one in field)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "labels"),
+    [
+        ({"l2": 1000}, {}, ["Logistic regression (L2 λ = 1000)", "Logistic regression (L2 λ = 0)"]),
+        (
+            {"l2": [1, 2]},
+            {"l1": [1, 2]},
+            ["Logistic regression (L2 λ = 1)", "Logistic regression (L1 λ = 2)"],
+        ),
+        (
+            {"l2": [1, 2]},
+            {"l2": [3, 1]},
+            ["Logistic regression (L2 λ = 1) #1", "Logistic regression (L2 λ = 1) #2"],
+        ),
+    ],
+)
+def test_two_grids_of_one_model_are_told_apart(first, second, labels):
+    results = select([("logistic", first), ("logistic", second)])._results
+    assert [results.label(0), results.label(-1)] == labels

@@ -61,11 +61,16 @@ def method(score):
 @pytest.mark.parametrize("score", SCORES)
 def test_every_score_and_its_baseline_split_by_split(score):
     x, y, models, peer, dummy = problem(score)
-    results, scorer = run(x, y, models, score=score), metrics.make_scorer(SCORERS[score], response_method=method(score))
+    results, scorer = (
+        run(x, y, models, score=score),
+        metrics.make_scorer(SCORERS[score], response_method=method(score)),
+    )
     expected = cross_validate(peer, x, y, cv=FOLDS, scoring=scorer, return_train_score=True)
     np.testing.assert_allclose(results.scores.splits[0], expected["test_score"], rtol=1e-7)
     np.testing.assert_allclose(results.scores.train[0], expected["train_score"].mean(), rtol=1e-7)
-    np.testing.assert_allclose(results.baseline.splits[0], cross_val_score(dummy, x, y, cv=FOLDS, scoring=scorer))
+    np.testing.assert_allclose(
+        results.baseline.splits[0], cross_val_score(dummy, x, y, cv=FOLDS, scoring=scorer)
+    )
 
 
 @pytest.mark.parametrize("score", SCORES)
