@@ -64,7 +64,8 @@ def details(results: Results) -> list[str]:
         )
     picks: dict[int, list[str]] = {}
     for name in ("mdl", "evidence", "aic", "bic"):
-        if several and name in choice and name != results.chosen_by:
+        # A criterion that cannot score the winner has not preferred anything to it.
+        if several and name != results.chosen_by and math.isfinite(results.totals(name)[best]):
             picks.setdefault(choice[name], []).append(
                 "the evidence" if name == "evidence" else chooser_title(name)
             )
