@@ -62,7 +62,7 @@ class DataPanel(Panel):
             lambda rows: apply(subsample=rows or None), 0, 1e9, "Use so many random rows.", 0, 1000, "all"
         )
         self.restore = small_button("Undo all edits to the points", partial(apply, edits=()))
-        self.more = small_button("More", self.refresh, "Task, scaling, missing values and the test set.")
+        self.more = small_button("More", self.refresh, "Task, missing values and the test set.")
         self.more.setCheckable(True)
 
         self.form = compact_form()
@@ -72,10 +72,10 @@ class DataPanel(Panel):
             row_of(self.seed, order_label := QLabel("order"), self.order),
         ]
         self._order_label = order_label
-        self._details: list[QWidget] = [self.task, self.scale, self.missing, self.test, self.subsample]
-        labels = ("rows", "sample", "target", "inputs", "task", "scaling", "missing", "test set", "rows used")
+        self._details: list[QWidget] = [self.task, self.missing, self.test, self.subsample]
+        labels = ("rows", "sample", "target", "inputs", "scaling", "task", "missing", "test set", "rows used")
         for label, field in zip(
-            labels, (*self._generated, self.target, self.inputs, *self._details), strict=True
+            labels, (*self._generated, self.target, self.inputs, self.scale, *self._details), strict=True
         ):
             self.form.addRow(label, field)
         self.body.addLayout(self.form)

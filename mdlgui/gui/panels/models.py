@@ -22,8 +22,17 @@ SYNTAX = "One value (3), a list (1,3,5), a range (1..10) or log-spaced values (1
 
 def suggested(family: Family) -> ModelGrid:
     """A sweep of the parameter that matters most."""
-    first = next((p for p in family.parameters if p.suggest), None)
+    first = next((p for p in family.parameters if p.suggest and not p.advanced), None)
     return ModelGrid(family.name, ((first.name, first.suggest),) if first else ())
+
+
+def variant_of(grid: ModelGrid) -> ModelGrid:
+    """A copy to start a second grid of a family from. That of a ridge sweep is a lasso sweep."""
+    settings, family = dict(grid.settings), family_named(grid.family)
+    lasso = next((p for p in family.parameters if p.name == "l1"), None)
+    if lasso is None or "l1" in settings or not any(mark in settings.get("l2", "") for mark in (",", "..")):
+        return grid
+    return grid.with_setting("l2", "").with_setting("l1", lasso.suggest)
 
 
 class Card(QFrame):
@@ -144,7 +153,9 @@ class ModelsPanel(Panel):
             QWidget.setTabOrder(first, second)
 
     def _add(self, family: Family) -> None:
-        self.session.apply(models=(*self.session.models, suggested(family)))
+        grids = self.session.models
+        twins = [grid for grid in grids if family_named(grid.family) is family]
+        self.session.apply(models=(*grids, variant_of(twins[-1]) if twins else suggested(family)))
 
     def _change(self, place: int, family: Family, change: Callable[[ModelGrid], ModelGrid | None]) -> None:
         grids: list[ModelGrid | None] = list(self.session.models)
