@@ -57,7 +57,16 @@ def box_chart(field: list[Contender], a: Contender | None, b: Contender | None) 
         marks.append(Points([], [], 6, colour="muted", name="one split"))
         marks.append(Boxes([], [], [], [], "muted", colour="muted", alpha=0.18, name="quartiles and median"))
     names = [f"{'A: ' * (one is a)}{'B: ' * (one is b)}{one.label}" for one in field]
-    marks.append(Points([one.validation for one in field], places, 10, "d", name="mean"))
+    means = [one.validation for one in field]
+    marks.append(Points(means, places, 10, "d", name="mean"))
+    spans = [np.append(scores, mean) for scores, mean in zip(known, means, strict=True)]
+    values, limits = np.concatenate(spans), None
+    if field[-1].index is None and field[-1] not in (a, b):
+        models = np.concatenate(spans[:-1])
+        low, high = float(models.min()), float(models.max())
+        if 0 < 1.5 * (high - low) < max(means[-1] - high, low - means[-1]):  # it would squeeze the others
+            limits = low - 0.05 * (high - low), high + 0.05 * (high - low)
+            names[-1] += f": mean {figure(means[-1])}, off the scale"
     marks.append(Texts(np.full(len(field), -np.inf), places - HALF, names, (0, 1), (np.inf, 0.75 - HALF)))
 
     def tip(x: float, y: float) -> str:
@@ -67,9 +76,8 @@ def box_chart(field: list[Contender], a: Contender | None, b: Contender | None) 
             lines.append("quartiles " + ", ".join(map(figure, five_numbers(known[at])[1:4])))
         return "\n".join(lines)
 
-    values = np.concatenate([*known, [one.validation for one in field]])
-    log = score.name in ("mse", "log-loss") and bool(0 < 100 * values.min() < values.max())
-    across = Axis(f"validation {score.title}" + " (log scale)" * log, log=log)
+    log = not limits and score.name in ("mse", "log-loss") and bool(0 < 100 * values.min() < values.max())
+    across = Axis(f"validation {score.title}" + " (log scale)" * log, log, limits)
     down = Axis(limits=(-0.7, len(field) - 0.7), inverted=True, hidden=True)
     drawn = sample_note(most, MOST_DOTS).replace("rows", "splits")
     return Chart(

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from sklearn.compose import make_column_transformer
 from sklearn.datasets import make_classification
 from sklearn.linear_model import Lasso, Ridge
 from sklearn.metrics import confusion_matrix
@@ -24,7 +25,7 @@ from sklearn.model_selection import (
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from mdlgui.gui.plotting.chart import Points, Segments, Texts
@@ -38,7 +39,9 @@ from mdlgui.gui.views.tree import TreeView
 
 def look_alike(path, target, classes=()):
     """Inputs of very different scales, and a target of these classes or else a number."""
-    x, y = make_classification(200, 6, n_informative=4, n_redundant=0, n_classes=len(classes) or 2, random_state=1)
+    x, y = make_classification(
+        200, 6, n_informative=4, n_redundant=0, n_classes=len(classes) or 2, random_state=1
+    )
     frame = pd.DataFrame(x * [1, 100, 1, 10, 0.1, 1], columns=list("abcdef")).round(5)
     frame[target] = np.take(classes, y) if classes else (np.sin(x[:, 0]) + x[:, 1] + y / 3).round(4)
     if path.suffix == ".csv":
@@ -56,6 +59,7 @@ def begin(student, window, tmp_path):
         if not path.exists():
             look_alike(path := tmp_path / name, target, classes)
         student.drop(path)
+        window.session.apply(criteria=("cv",))  # no task asks for the others, which take most of the time
         student.choose(window.data_panel.target, target)
         return window.models_panel, window.validation_panel
 
@@ -63,10 +67,7 @@ def begin(student, window, tmp_path):
 
 
 def scale(student, text):
-    panel = student.window.data_panel
-    if not panel.scale.isVisible():
-        student.click(panel.more)
-    student.choose(panel.scale, text)
+    student.choose(student.window.data_panel.scale, text)
 
 
 def drawn(chart, name):
@@ -88,7 +89,10 @@ def test_training_against_validation_accuracy_of_neighbours(student, window, beg
     student.choose(validation.score, "accuracy")
     data, chart = student.run().data, student.turn_to(SelectionTab).curve.page.charts[0]
     folds = KFold(10, shuffle=True, random_state=42)
-    expected = [cross_validate(KNeighborsClassifier(k), data.x, data.y, cv=folds, return_train_score=True) for k in (3, 5, 7)]
+    expected = [
+        cross_validate(KNeighborsClassifier(k), data.x, data.y, cv=folds, return_train_score=True)
+        for k in (3, 5, 7)
+    ]
     for name, key in (("training", "train_score"), ("validation", "test_score")):
         np.testing.assert_allclose(drawn(chart, name).y, [one[key].mean() for one in expected])
     assert len(student.turn_to(CompareTab).page.field) == 4
@@ -99,6 +103,7 @@ def test_tree_depth_on_a_stratified_split_and_the_tree_drawn(student, window, be
     student.choose(models.cards[0].kind, "Decision tree")
     student.type(models.cards[0].fields["depth"], "1..10")
     student.choose(models.cards[0].fields["impurity"], "gini")
+    student.choose(models.cards[0].fields["ties"], "scikit-learn")
     student.choose(validation.scheme, "Stratified holdout")
     student.type(validation.share, "0.3")
     student.choose(validation.score, "accuracy")
@@ -106,7 +111,7 @@ def test_tree_depth_on_a_stratified_split_and_the_tree_drawn(student, window, be
     x, held_x, y, held_y = train_test_split(data.x, data.y, test_size=0.3, stratify=data.y, random_state=0)
     chart = curve.page.charts[0]
     assert drawn(chart, "training").x.tolist() == list(range(1, 11))
-    for depth in (1, 2):  # deeper down, scikit-learn draws lots between equally good splits
+    for depth in range(1, 11):
         peer = DecisionTreeClassifier(max_depth=depth, random_state=0).fit(x, y)
         found = [drawn(chart, name).y[depth - 1] for name in ("training", "validation")]
         assert found == pytest.approx([peer.score(x, y), peer.score(held_x, held_y)])
@@ -114,7 +119,9 @@ def test_tree_depth_on_a_stratified_split_and_the_tree_drawn(student, window, be
     tab = student.turn_to(ModelTab)
     student.click(tab.buttons[TreeView])
     root = DecisionTreeClassifier(max_depth=1).fit(data.x, data.y).tree_.feature[0]
-    texts = [text for mark in tab.current.page.charts[0].marks if isinstance(mark, Texts) for text in mark.texts]
+    texts = [
+        text for mark in tab.current.page.charts[0].marks if isinstance(mark, Texts) for text in mark.texts
+    ]
     assert "depth 3" in tab.current.page.charts[0].title
     assert any(data.inputs[root].name in text for text in texts)
 
@@ -128,7 +135,9 @@ def test_the_difference_of_two_confusion_matrices(student, window, begin):
     student.choose(tab.candidate, "k = 1")
     student.choose(tab.minus, "k = 5")
     one, five = (
-        confusion_matrix(data.y, cross_val_predict(KNeighborsClassifier(k), data.x, data.y, cv=stratified(10)))
+        confusion_matrix(
+            data.y, cross_val_predict(KNeighborsClassifier(k), data.x, data.y, cv=stratified(10))
+        )
         for k in (1, 5)
     )
     cells = tab.page.charts[0].marks[0]
@@ -158,17 +167,19 @@ def test_neighbours_against_naive_bayes_with_and_without_scaling(student, window
         dots = {mark.colour: mark.x for mark in tab.page.charts[0].marks if isinstance(mark, Points)}
         np.testing.assert_allclose([dots["train"], dots["validation"]], [near, bayes])
         tests = {row[0]: row[1] for row in tab.board.tables[1].sheet.rows}
-        assert tests["p, one-sided: A is better"] == pytest.approx(stats.ttest_rel(near, bayes, alternative="greater").pvalue)
+        assert tests["p, one-sided: A is better"] == pytest.approx(
+            stats.ttest_rel(near, bayes, alternative="greater").pvalue
+        )
 
 
 def test_ridge_against_networks_with_residual_histograms(student, window, begin):
     models, validation = begin("kin8nm-head.arff", "y")
     student.choose(validation.scheme, "Holdout")
     student.type(models.cards[0].fields["l2"], "0.1")
-    for penalty in ("10", "0"):
-        card = student.add_model("Neural network")
-        for name, text in (("hidden", "10x10"), ("epochs", "10"), ("l2", penalty)):
-            student.type(card.fields[name], text)
+    network = student.add_model("Neural network")
+    for name, text in (("hidden", "10x10"), ("epochs", "10"), ("l2", "10")):
+        student.type(network.fields[name], text)
+    student.type(student.add_model("Neural network").fields["l2"], "0")
     data, tab = student.run().data, student.turn_to(ModelTab)
     student.click(tab.buttons[ResidualsView])
     student.click(tab.current.overlay)
@@ -177,25 +188,30 @@ def test_ridge_against_networks_with_residual_histograms(student, window, begin)
     ridge, with_l2, without = tab.current.page.sheets[0].rows
     assert ridge[1:4] == pytest.approx([len(residuals), residuals.mean(), np.abs(residuals).mean()])
     assert with_l2[3] != without[3]
-    assert [mark.name for mark in tab.current.page.charts[0].marks if mark.name] == [ridge[0], with_l2[0], without[0]]
+    assert [mark.name for mark in tab.current.page.charts[0].marks if mark.name] == [
+        "Linear",
+        "Neural network (L2 λ = 10)",
+        "Neural network (L2 λ = 0)",
+    ]
 
 
 def test_ridge_and_lasso_against_lambda_with_error_bars(student, window, begin):
     models, _ = begin("Hitters.csv", "Salary")
     student.type(models.cards[0].fields["l2"], "0.1..1e4:6")
-    lasso = student.add_model("Linear regression")
-    student.type(lasso.fields["l2"], "0")
-    student.type(lasso.fields["l1"], "1..1e5:6")
+    student.type(student.add_model("Linear").fields["l1"], "1..1e5:6")
     data, tab = student.run().data, student.turn_to(SelectionTab)
-    numeric = [at for at, column in enumerate(data.inputs) if not column.levels]
-    for first, model in ((0, lambda weight, rows: Ridge(weight)), (6, lambda weight, rows: Lasso(weight / 2 / rows, tol=1e-10, max_iter=10**6))):
+    categories = [bool(column.levels) for column in data.inputs]
+    prepare = make_column_transformer((OneHotEncoder(), categories), remainder=StandardScaler())
+    for first, model in (
+        (0, lambda weight, rows: Ridge(weight)),
+        (6, lambda weight, rows: Lasso(weight / 2 / rows, tol=1e-10, max_iter=10**6)),
+    ):
         student.click_row(tab.candidates.table, first)
         chart = tab.curve.page.charts[0]
         line, bars = drawn(chart, "validation"), next(m for m in chart.marks if isinstance(m, Segments))
         errors = []
         for train, held in KFold(10, shuffle=True, random_state=0).split(data.x):
-            x = data.x.copy()
-            x[:, numeric] = StandardScaler().fit(x[train][:, numeric]).transform(x[:, numeric])
+            x = prepare.fit(data.x[train]).transform(data.x)
             fits = [model(weight, len(train)).fit(x[train], data.y[train]) for weight in line.x]
             errors.append([np.mean((fit.predict(x[held]) - data.y[held]) ** 2) for fit in fits])
         assert chart.x.log

@@ -51,7 +51,9 @@ def test_the_matrix_its_margins_and_its_shares(student, window):
         assert [f"{score:.3f}" for score in scores] in written
     for text, normalize in (("shares of each row", "true"), ("shares of each column", "pred")):
         student.choose(tab.share_of, text)
-        np.testing.assert_allclose(cells(tab), metrics.confusion_matrix(data.y, predicted, normalize=normalize))
+        np.testing.assert_allclose(
+            cells(tab), metrics.confusion_matrix(data.y, predicted, normalize=normalize)
+        )
     student.choose(tab.share_of, "counts")
     student.choose(tab.part, "training")
     fitted = GaussianNB().fit(data.x, data.y).predict(data.x)
@@ -96,7 +98,9 @@ def test_a_cell_lists_its_rows(student, window):
 
 
 def test_a_cell_of_mnist_shows_its_digits(student, window):
-    results = start(window, "builtin:mnist", ModelGrid.of("least-squares", l2="100"), subsample=300, cv="none", scale=None)
+    results = start(
+        window, "builtin:mnist", ModelGrid.of("least-squares", l2="100"), subsample=300, cv="none", scale=None
+    )
     tab, test = student.turn_to(ConfusionTab), results.data.test
     assert tab.part.value == "test" and cells(tab).sum(axis=1)[[0, 9]].tolist() == [980, 1009]
     student.click_at(tab.matrix.plots[0], 9, 4)
@@ -129,7 +133,9 @@ def test_the_matrix_fills_split_by_split(qtbot, student, window, gate, monkeypat
     window.session.apply(models=(BAYES,))
     for done in (1, 2, 3):
         gate.release()
-        qtbot.waitUntil(lambda done=done: bool(tab.page.charts) and cells(tab).sum() == 30 * done, timeout=60_000)
+        qtbot.waitUntil(
+            lambda done=done: bool(tab.page.charts) and cells(tab).sum() == 30 * done, timeout=60_000
+        )
         assert f"({done} of 5 splits)" in tab.page.charts[0].title
 
 
@@ -201,7 +207,9 @@ def test_a_costly_curve_waits_can_be_stopped_and_is_kept(qtbot, student, window,
     assert tab.page.text == "Stopped."
     gate.release(30)
     student.click(tab.compute)
-    assert tab.page.sheets[0].rows[-1][:3] == pytest.approx([100, results.scores.train[0], results.scores.validation[0]])
+    assert tab.page.sheets[0].rows[-1][:3] == pytest.approx(
+        [100, results.scores.train[0], results.scores.validation[0]]
+    )
     student.choose(tab.candidate, "Nearest neighbours")
     assert tab.compute.isVisible()
     student.choose(tab.candidate, "Naive Bayes")  # with no permit left, a new fit would never end
