@@ -233,3 +233,12 @@ def test_every_tab_draws_few_rows_many_classes_and_markup(student, window, tmp_p
     for kind in JUDGING:
         assert student.turn_to(kind).page.charts and not window.grab().isNull()
     assert [row[0] for row in window.tabs.tab(ConfusionTab).page.sheets[1].rows[:-3]] == sorted(names)
+
+
+@pytest.mark.parametrize("choices", [{}, {"cv": "loo", "score": "r2"}, {"cv": "holdout:0.3"}])
+def test_a_regression_is_ranked_and_has_a_learning_curve(student, window, choices):
+    window.session.apply(criteria=("cv",), **choices)
+    results, ranking = window.settle(), student.turn_to(CompareTab).page.sheets[0].rows
+    assert ranking[0][2] == results.scores.validation[results.selected]
+    assert ranking[-1][1:3] == ["Baseline (the mean)", results.baseline.validation[0]]
+    assert np.isfinite(student.turn_to(LearningTab).page.sheets[0].rows[-1][1:3]).all()
