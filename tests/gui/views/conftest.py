@@ -58,12 +58,17 @@ class Student:
         self.window.settle()
         return panel.cards[-1]
 
-    def turn_to(self, kind):
-        bar = self.window.tabs.tabBar()
-        self.qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(TABS.index(kind)).center())
+    def _click_tab(self, bar, place):
+        self.qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(place).center())
         self.window.settle()
-        assert self.window.tabs.tab(kind).isVisible()
-        return self.window.tabs.tab(kind)
+        assert bar.currentIndex() == place
+
+    def turn_to(self, kind, part=None):
+        self._click_tab(self.window.tabs.tabBar(), TABS.index(kind))
+        tab = self.window.tabs.tab(kind)
+        if part is not None:
+            self._click_tab(tab.bar, tab.parts.index(part))
+        return tab
 
     def run(self):
         """Presses Run if the window asks for it."""

@@ -116,8 +116,7 @@ def test_tree_depth_on_a_stratified_split_and_the_tree_drawn(student, window, be
         found = [drawn(chart, name).y[depth - 1] for name in ("training", "validation")]
         assert found == pytest.approx([peer.score(x, y), peer.score(held_x, held_y)])
     student.click_at(curve.board.plots[0], 3, 0.8)
-    tab = student.turn_to(ModelTab)
-    student.click(tab.buttons[TreeView])
+    tab = student.turn_to(ModelTab, TreeView)
     root = DecisionTreeClassifier(max_depth=1).fit(data.x, data.y).tree_.feature[0]
     texts = [
         text for mark in tab.current.page.charts[0].marks if isinstance(mark, Texts) for text in mark.texts
@@ -180,8 +179,7 @@ def test_ridge_against_networks_with_residual_histograms(student, window, begin)
     for name, text in (("hidden", "10x10"), ("epochs", "10"), ("l2", "10")):
         student.type(network.fields[name], text)
     student.type(student.add_model("Neural network").fields["l2"], "0")
-    data, tab = student.run().data, student.turn_to(ModelTab)
-    student.click(tab.buttons[ResidualsView])
+    data, tab = student.run().data, student.turn_to(ModelTab, ResidualsView)
     student.click(tab.current.overlay)
     x, held_x, y, held_y = train_test_split(data.x, data.y, test_size=0.3, random_state=0)
     residuals = held_y - make_pipeline(StandardScaler(), Ridge(0.1)).fit(x, y).predict(held_x)
