@@ -46,7 +46,9 @@ def write_predictions(
     data, fit = results.data, results.fits[index]
     assert fit is not None
     x = input_matrix(table, data.inputs)
-    warnings, notes = list(table.warnings), np.full(table.rows, "", object)
+    # A skipped blank row is harmless in training, but here it shifts every later prediction up a line.
+    warnings = [*table.warnings, *(note for note in table.notes if "blank row" in note)]
+    notes = np.full(table.rows, "", object)
     if x.dtype != np.uint8:
         used = np.isin(np.arange(len(data.inputs)), fit.preprocessor.source)
         unseen = np.zeros(x.shape, bool)

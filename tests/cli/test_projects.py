@@ -108,6 +108,13 @@ def test_predictions_match_columns_by_name_and_keep_rows_with_gaps(mdlgui):
     assert found["note"] == ["", "missing value: b", ""]
 
 
+def test_rows_that_cannot_be_read_are_reported(mdlgui):
+    mdlgui(f"select {NUMBERS} --save p.mdlproj")
+    Path("new.csv").write_text("a,b\n1,2\n,\n3\n4,5\n6,7\n")
+    said = mdlgui("predict p.mdlproj new.csv -o out.csv")
+    assert "1 blank row" in said and "line 4" in said
+
+
 def test_categories_of_new_rows_mean_what_they_meant(mdlgui):
     mdlgui("select data.csv --target t --features room,a --model linear --save p.mdlproj")
     mdlgui("predict p.mdlproj data.csv -o all.csv")

@@ -6,14 +6,14 @@ import sys
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QAction, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from mdlgui.cli import main
 from mdlgui.engine.experiment import Experiment
 from mdlgui.engine.summary import summarise
-from mdlgui.files.project import load_project
+from mdlgui.files.project import Project, load_project, save_project
 from mdlgui.gui import session as session_module
 from mdlgui.gui.keeping import autosave
 from mdlgui.gui.theme import DARK, LIGHT, theme_of, use_theme
@@ -156,6 +156,16 @@ def test_other_data_is_not_saved_over_the_project(window, data, choose, tmp_path
     do(window, "save")
     assert load_project(tmp_path / "one.mdlproj").experiment.data.source == "builtin:sine"
     assert load_project(tmp_path / "two.mdlproj").experiment.data.source == str(data)
+
+
+def test_a_dropped_project_opens(window, tmp_path):
+    save_project(Project(Experiment(), notes="dropped"), tmp_path / "a.MDLPROJ")
+    dragged = QMimeData()
+    dragged.setUrls([QUrl.fromLocalFile(tmp_path / "a.MDLPROJ")])
+    keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, dragged, *keys))
+    window.settle()
+    assert window.session.notes == "dropped"
 
 
 def test_a_damaged_project_leaves_the_work_alone(window, tmp_path):

@@ -78,6 +78,7 @@ def test_the_sample_of_each_version_still_opens(version):
     assert flat(numbers_of(project)) == pytest.approx(
         flat(json.loads(path.with_suffix(".json").read_text())), rel=1e-4, abs=1e-6, nan_ok=True
     )
+    assert all(summarise(results)["verdict"] for results in project.runs)
     assert (project.picked, project.notes) == (1, "Notes: <b>λ</b> & so on\n")
 
 
