@@ -16,7 +16,7 @@ from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.schemes import SCHEMES
 from mdlgui.engine.scores import SCORES
 from mdlgui.engine.study import prepare
-from mdlgui.files.script import write_script
+from mdlgui.files import script
 from mdlgui.files.script.grids import TRANSLATORS
 from mdlgui.files.script.scoring import METRICS
 from mdlgui.files.sources import load_tables
@@ -69,6 +69,13 @@ def test_every_family_and_score_has_a_translation():
     assert TRANSLATORS.keys() == FAMILIES.keys() and METRICS.keys() == SCORES.keys()
 
 
+def test_no_parameter_is_passed_over():
+    source = "".join(path.read_text("utf-8") for path in Path(script.__file__).parent.glob("*.py"))
+    names = {parameter.name for family in FAMILIES.values() for parameter in family.parameters}
+    read_by_penalty = {"penalise_intercept"}
+    assert {name for name in names if f'"{name}"' not in source.replace("'", '"')} == read_by_penalty
+
+
 @pytest.mark.parametrize(
     "models",
     [
@@ -106,6 +113,7 @@ def test_penalties_that_are_solved_in_another_way(tmp_path, models):
         "logistic degree=1,3 l2=0,1 --score log-loss",
         "logistic l1=2 l2=0,1 --score log-loss",
         "tree depth=0,2 impurity=gini,entropy --model adaboost rounds=1,4",
+        "tree depth=6,none ties=scikit-learn --seed 3",
         "knn k=2,5 --model naive-bayes --score log-loss",
     ],
 )
@@ -199,7 +207,7 @@ def test_edited_and_pasted_data(tmp_path):
         DataRef("Pasted", pasted=cells), edits, task="regression", models=models, cv="loo"
     )
     results = evaluate(prepare(experiment, *load_tables(experiment)))
-    write_script(results, 0, tmp_path / "s.py")
+    script.write_script(results, 0, tmp_path / "s.py")
     found = runpy.run_path(str(tmp_path / "s.py"))
     assert found["X"]["x"].tolist() == [x + 0.5 for x in range(1, 12)] + [20] and found["y"][2] == 9
     assert found["scores"]["linear"] == pytest.approx(results.scores.validation[0])

@@ -113,7 +113,10 @@ def _tree(choice: Choice) -> Pipeline:
         return Pipeline(
             (search,), "The inner folds are not MDL Lab's: expect similar scores, not equal ones."
         )
-    return Pipeline((model,), EQUAL_SPLITS)
+    # Its draw goes by the order of the columns, and the script puts categories after numbers.
+    return Pipeline(
+        (model,), "" if params["ties"] == "scikit-learn" and not setting.categories else EQUAL_SPLITS
+    )
 
 
 def _adaboost(choice: Choice) -> Pipeline:
