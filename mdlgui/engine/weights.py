@@ -28,10 +28,11 @@ class Layer:
 
 def layer_names(model: Model, data: Dataset) -> dict[str, list[str]]:
     """Each layer's title and its outputs. Two classes share one output, which stands for the second."""
+    classes = [f"class {name}" for name in data.classes]
     if not isinstance(model, NetworkModel):
-        return {"": list(data.classes[len(data.classes) == 2 :]) or [data.target]}
+        return {"": classes[len(classes) == 2 :] or [data.target]}
     *hidden, last = map(len, model.biases)
-    known = [data.classes[at] for at in np.flatnonzero(model.present)]
+    known = [classes[at] for at in np.flatnonzero(model.present)]
     names = {
         f"hidden layer {place + 1}": [f"unit {at + 1}" for at in range(units)]
         for place, units in enumerate(hidden)

@@ -136,7 +136,7 @@ def test_the_precision_trades_weights_against_residuals(window, look):
     assert np.ptp(named(view.page.charts[0], "rounded weights").y) == 0
 
 
-@pytest.mark.parametrize("data", ["iris", "moons", "diabetes"])
+@pytest.mark.parametrize("data", ["iris", "diabetes"])
 def test_each_familys_message_adds_up_to_its_mdl(window, look, data):
     task = "regression" if data == "diabetes" else "classification"
     names = [

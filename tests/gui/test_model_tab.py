@@ -15,6 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from mdlgui.engine.dataset import Dataset, Input
 from mdlgui.engine.evaluate import evaluate
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
 from mdlgui.engine.models import FAMILIES
@@ -25,10 +26,11 @@ from mdlgui.gui.plotting.chart import Band, Cells, Line, Texts
 from mdlgui.gui.views.class_distributions import DistributionsView
 from mdlgui.gui.views.model import ModelTab
 from mdlgui.gui.views.model_fit import ModelFitView
+from mdlgui.gui.views.parts import UNFINISHED
 from mdlgui.gui.views.residuals import ResidualsView
 from mdlgui.gui.views.selection import SelectionTab
 from mdlgui.gui.views.training import TrainingView, training_page
-from mdlgui.gui.views.tree import MembersView, RulesView, TreeView
+from mdlgui.gui.views.tree import MembersView, RulesView, TreeView, tree_page
 from mdlgui.gui.views.weight_images import images_page
 from mdlgui.gui.views.weights import WeightsView
 
@@ -58,6 +60,10 @@ def look(window):
         return view, window.settle()
 
     return look
+
+
+def fitted(family, data, scale):
+    return evaluate(Study.of(Experiment(models=(G(family),), cv="none", criteria=("cv",), scale=scale), data))
 
 
 def named(chart, name):
@@ -94,6 +100,25 @@ def test_every_part_of_every_family_is_drawn(window, look, task, data):
     assert seen["network"] == ["Fit", "Weights", *extra, "Training"]
 
 
+def test_the_chosen_part_returns_with_its_model(window, look):
+    view, _ = look(WeightsView, "sine", G("linear"), G("tree"))
+    tab = window.tabs.tab(ModelTab)
+    window.session.pick(1)
+    assert isinstance(tab.current, TreeView) and tab.bar.tabText(tab.bar.currentIndex()) == "Tree"
+    window.session.pick(0)
+    assert tab.current is view
+
+
+def test_half_trained_weights_are_shown_and_called_unfinished(qtbot, window, look):
+    view, _ = look(WeightsView, "moons", G("network", epochs="1"))
+    assert UNFINISHED not in view.page.text
+    window.session.start(replace(window.session.experiment, models=(G("network", epochs="100000"),)))
+    qtbot.waitUntil(lambda: UNFINISHED in view.page.text and bool(view.page.sheets), timeout=60_000)
+    window.session.stop()
+    window.settle()
+    assert UNFINISHED in view.page.text
+
+
 def test_the_slider_moves_the_weights_which_are_in_the_files_units(window, look):
     view, results = look(WeightsView, "sine", G("polynomial", degree="1..5"))
     for degree in (2, 5):
@@ -116,7 +141,7 @@ def test_a_classifier_has_a_column_of_weights_per_class(window, look):
     view, results = look(WeightsView, "iris", G("logistic", l2="1"))
     peer = make_pipeline(StandardScaler(), LogisticRegression(tol=1e-10)).fit(results.data.x, results.data.y)
     table = numbers(view.page.sheets[0])
-    assert view.page.sheets[0].header[1:] == list(results.data.classes)
+    assert view.page.sheets[0].header[1:] == [f"class {name}" for name in results.data.classes]
     np.testing.assert_allclose(
         table[0] + results.data.x @ table[1:], peer.decision_function(results.data.x), atol=1e-3
     )
@@ -215,10 +240,17 @@ def test_rules_have_scikit_learns_thresholds_on_unscaled_inputs(look):
 @pytest.mark.parametrize(
     ("low", "high", "text"), [(1234567, 1234568, "1234567.5"), (1e-5, 2e-5, "1.5e−05"), (-1.9, -3, "−2.45")]
 )
-def test_a_threshold_has_the_digits_it_needs_and_no_more(look, scale, low, high, text):
-    data = DataRef("cells", pasted="v,t\n" + f"{low},a\n{high},b\n" * 5 + f"{high},b\n")
-    view, _ = look(TreeView, data, G("tree"), scale=scale, task="classification")
-    assert cards(view.page.charts[0])[0] == f"v\n≤ {text}?"
+def test_a_threshold_has_the_digits_it_needs_and_no_more(scale, low, high, text):
+    data = Dataset(
+        np.array([[low], [high], [high]], float),
+        np.array([0, 1, 1]),
+        (Input("v"),),
+        "t",
+        np.arange(3),
+        ("a", "b"),
+    )
+    results = fitted("tree", data, scale)
+    assert cards(tree_page(results, 0, results.fits[0], 0, True, SILENT).charts[0])[0] == f"v\n≤ {text}?"
 
 
 def test_a_category_is_asked_by_its_level_and_yes_goes_left(look):
@@ -309,21 +341,13 @@ def test_the_training_curves_are_the_first_splits_and_grow_while_it_trains(look,
 
 
 @pytest.mark.parametrize("family", ["logistic", "network", "naive-bayes", "tree", "adaboost", "knn"])
-def test_images_show_the_telling_pixel_where_it_is(window, family):
-    random, known = np.random.default_rng(0), window.session.results
-    x, y = random.integers(0, 20, (80, 4, 6), np.uint8), np.arange(80) % 2
+def test_images_show_the_telling_pixel_where_it_is(family):
+    x, y = np.random.default_rng(0).integers(0, 20, (80, 4, 6), np.uint8), np.arange(80) % 2
     x[:, 1, 4] = 255 * y
-    inputs = tuple(replace(known.data.inputs[0], name=str(at)) for at in range(24))
-    data = replace(
-        known.data.take([0] * 80),
-        x=x.reshape(80, 24),
-        y=y,
-        inputs=inputs,
-        classes=("a", "b"),
-        image_shape=(4, 6),
+    inputs = tuple(Input(str(at)) for at in range(24))
+    results = fitted(
+        family, Dataset(x.reshape(80, 24), y, inputs, "t", np.arange(80), ("a", "b"), (4, 6)), "pixels"
     )
-    choices = {"models": (G(family),), "cv": "none", "criteria": ("cv",), "scale": "pixels", "score": None}
-    results = evaluate(Study.of(replace(known.experiment, **choices), data))
     cells, frames, captions = images_page(results, 0, results.fits[0], SILENT).charts[0].marks
     at = {"naive-bayes": 1, "knn": 7}.get(family, 0)  # the mean of b, and the first neighbour of a b
     image = cells.values[frames.y0[at] : frames.y1[at], frames.x0[at] : frames.x1[at]]

@@ -107,9 +107,13 @@ class DistributionsView(ModelView):
         return isinstance(model, NaiveBayesModel)
 
     def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
-        inputs = results.data.inputs
-        self.input.offer(
-            (source, inputs[source].name) for source in np.unique(fit.preprocessor.source).tolist()
-        )
+        inputs, sources, before = results.data.inputs, fit.preprocessor.source, self.input.count()
+        self.input.offer((source, inputs[source].name) for source in np.unique(sources).tolist())
+        if (
+            results.data.image_shape
+            and self.input.count() != before
+            and isinstance(fit.model, NaiveBayesModel)
+        ):
+            self.input.show_value(sources[fit.model.mean.var(axis=0).argmax()])  # the first pixel is blank
         self.rows.setEnabled(not inputs[self.input.value].levels)
         return partial(distributions_page, results.data, fit, self.input.value, self.rows.isChecked())

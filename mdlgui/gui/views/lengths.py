@@ -83,8 +83,9 @@ def lengths_page(results: Results, index: int, code: str, monitor: Monitor) -> P
     bars, marks = _stacked(line, parts, unit), list[Mark]()
     text = f"The shortest is {results.label(best)}, at {f'{totals[best]:,.1f} {unit}'.strip()}"
     if np.isfinite(shown := totals[line.indices]).any():
-        lowest = int(np.nanargmin(shown))
-        name = "shortest" if shown[lowest] <= totals[best] else "shortest of these"
+        among = best in line.indices  # equal totals go to the simpler candidate, wherever it stands
+        lowest = int(np.argmax(line.indices == best) if among else np.nanargmin(shown))
+        name = "shortest" if among else "shortest of these"
         marks.append(Points([lowest], [shown[lowest]], 16, "star", name=name))
     if code in FILES:
         plain = no_model_bits(results)

@@ -86,9 +86,11 @@ def _trade_off(messages: Messages, precision: int) -> Chart:
         ]
     marks.append(Points([code.best], [messages.known[code.best].total], 16, "star", name="shortest"))
     marks.append(Rule(precision, style="dotted", movable=True))
-    return Chart(
-        "Bits against precision", Axis("precision (coarse to fine)", whole=True), Axis("bits"), marks
-    )
+    # The finest weights of a large model cost so much that the minimum would be lost in a corner.
+    totals = {at: message.total for at, message in messages.known.items()}
+    ceiling = max(3 * totals[code.best], 1.1 * code.no_model_bits, 1.1 * totals[precision])
+    up = Axis("bits", limits=(0, ceiling) if max(totals.values()) > ceiling else None)
+    return Chart("Bits against precision", Axis("precision (coarse to fine)", whole=True), up, marks)
 
 
 def message_page(
@@ -112,7 +114,9 @@ def message_page(
     text = f"Numbers sent for {results.label(index)}: {count:,}, with {zeros:,} rounded to 0."
     text += "" if results.data.classes else f" The noise level σ is {figure(message.noise, 3)}."
     excess = message.total - messages.known[code.best].total
-    if precision == code.best:
+    if precision == code.best and message.total >= code.no_model_bits:
+        text += " Even at its best precision this model costs more bits than it saves."
+    elif precision == code.best:
         text += " This precision is the best: coarser weights are cheaper, but their errors cost more."
     else:
         text += f" This is {abs(excess):,.1f} bits {'shorter' if excess < 0 else 'longer'} than at the star."

@@ -1,5 +1,6 @@
 """Looking at a model as a function: its curve and the basis functions behind it, or its decision regions."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -17,7 +18,7 @@ from mdlgui.gui.charts.fit import CURVE_POINTS, curve_chart, drawable, predictio
 from mdlgui.gui.page import Page
 from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, thinned
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.parts import why_no_fit
+from mdlgui.gui.views.parts import fit_in_hand, provisional, why_no_fit
 from mdlgui.gui.views.view import View, Work
 from mdlgui.gui.widgets.fields import Choice, check_box
 
@@ -76,9 +77,11 @@ def model_fit_page(
     results: Results, index: int, wanted: tuple[int | None, ...], weighted: bool, monitor: Monitor
 ) -> Page:
     """`wanted` holds the numeric inputs to draw against: one for a number, two for classes, or none."""
-    data, fit = results.data, results.fits[index]
+    data, fit = results.data, fit_in_hand(results, index)
     if fit is None:
         return Page(text=why_no_fit(results, index))
+    if results.fits[index] is None:
+        results = replace(results, fits=(*results.fits[:index], fit, *results.fits[index + 1 :]))
     charts: list[Chart | None] = []
     text, along = "", _telling(data, fit, wanted, monitor) if wanted else []
     if along and data.classes:
@@ -110,7 +113,7 @@ class ModelFitView(View):
         self._groups = [self.add_control(*pair) for pair in labels]
 
     def plan(self, results: Results, index: int) -> Work:
-        data, fit = results.data, results.fits[index]
+        data, fit = results.data, fit_in_hand(results, index)
         numeric = [
             (at, item.name)
             for at, item in enumerate(data.inputs)
@@ -129,4 +132,4 @@ class ModelFitView(View):
         )
         for group, seen in zip(self._groups, wanted, strict=True):
             group.setVisible(seen)
-        return partial(model_fit_page, results, index, along, self.weighted.isChecked())
+        return provisional(results, partial(model_fit_page, results, index, along, self.weighted.isChecked()))

@@ -61,8 +61,8 @@ def networks_page(results: Results, index: int, runs: list[PenaltyRun], code: st
     if code == "mdl":
         marks.append(Rule(no_model_bits(results), vertical=False, colour="muted", name="no model"))
         text += (
-            " They predict little, so the best code rounds most away and costs about as much as no model. "
-            "A penalty keeps the trained weights small or zero, which tends to make them cheaper to send."
+            " The two-part code rounds away whatever costs more than it saves; near the dashed line that is "
+            "nearly every weight. A penalty keeps them small or zero, which tends to make them cheaper."
         )
     unit = CRITERIA[code].unit
     charts = (
@@ -106,7 +106,7 @@ class NetworksView(View):
         super().__init__(session)
         self.code = Choice(self.refresh, [("mdl", "two-part"), ("textbook", "textbook")])
         self.l2, self.l1 = (
-            Number(self.refresh, 0, 1e6, "The strength of this penalty.", 4) for _ in range(2)
+            Number(self.refresh, 0, 1e6, "The strength of this penalty.", 9) for _ in range(2)
         )
         self.l2.show_value(1)
         self.l1.show_value(1)
@@ -118,6 +118,7 @@ class NetworksView(View):
         self.board.splitter.setSizes([7300, 2700])
         self._key: tuple[Fitted | None, float, float] | None = None
         self._asked: object = None
+        self._own = (0.0, 0.0)  # the network's penalties, from which the fields start
         self._kept: tuple[object, list[PenaltyRun]] = (None, [])
         session.stopped.connect(self._withdraw)
 
@@ -137,6 +138,11 @@ class NetworksView(View):
             return saying("Training…")
         if (network := _network_among(results, index)) is None:
             return saying(NO_NETWORK)
+        params = results.candidates[network].params
+        if (own := (params["l2"], params["l1"])) != self._own:
+            self._own = own
+            for field, strength in zip((self.l2, self.l1), own, strict=True):
+                field.show_value(strength or field.value())
         key = self._key = results.fits[network], self.l2.value(), self.l1.value()
         if (
             key not in (self._asked, self._kept[0])

@@ -1,5 +1,6 @@
 """A tab of several parts, each a View, with a bar of its own to turn between them."""
 
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -17,6 +18,8 @@ from mdlgui.gui.views.view import Chapter, Tab, View, Work
 
 V = TypeVar("V", bound=View)
 
+UNFINISHED = "The run has not finished, so this is not the final model."
+
 
 def saying(text: str) -> Work:
     """The work of a view that has only a reason to show."""
@@ -27,6 +30,18 @@ def why_no_fit(results: Results, index: int) -> str:
     return results.failures.get(index, "Training…")
 
 
+def fit_in_hand(results: Results, index: int) -> Fitted | None:
+    """While the run goes on it may be half-trained, or trained on one split."""
+    return results.fits[index] or (results.first_split.get(index) if results.stage == "validating" else None)
+
+
+def provisional(results: Results, work: Work) -> Work:
+    """Say so on the Page of an unfinished run, whose numbers must not be copied for final ones."""
+    if results.stage != "validating":
+        return work
+    return lambda monitor: replace(page := work(monitor), text=f"{UNFINISHED} {page.text}".strip())
+
+
 class ModelView(View):
     """A view of the selected candidate's fit, for the kinds of model that it `suits`."""
 
@@ -35,14 +50,13 @@ class ModelView(View):
         return True
 
     def plan(self, results: Results, index: int) -> Work:
-        if (fit := results.fits[index] or results.first_split.get(index)) is None:
+        if (fit := fit_in_hand(results, index)) is None:
             return saying(why_no_fit(results, index))
         if not self.suits(results, fit.model):
             return saying(f"{results.family(index).title} has nothing to show under {self.title}.")
-        return self.plan_fit(results, index, fit)
+        return provisional(results, self.plan_fit(results, index, fit))
 
     def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
-        """`fit` may be half-trained, or trained on one split, while the run goes on."""
         raise NotImplementedError
 
 
@@ -113,9 +127,7 @@ class PartedTab(Tab):
             index = self.session.selected
             kin = (index, *results.study.members(results.candidates[index].entry))
             # Until the grid has a fit nothing is known of its kind, and the bar stays as it is.
-            if fit := next(
-                filter(None, (results.fits[at] or results.first_split.get(at) for at in kin)), None
-            ):
+            if fit := next(filter(None, (fit_in_hand(results, at) for at in kin)), None):
                 self._offered = self.parts_for(results, fit.model)
         with QSignalBlocker(self.bar):
             for place, kind in enumerate(self.parts):

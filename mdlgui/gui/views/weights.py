@@ -109,7 +109,7 @@ def weights_page(
     monitor: Monitor,
 ) -> Page:
     """Of the layer at `depth`. The chart is of one `output`, along the swept `penalty` if there is one."""
-    layer = layers_of(fit, results.data)[depth]
+    layer = (layers := layers_of(fit, results.data))[depth]
     chart = (
         _bars(layer, output)
         if penalty is None
@@ -119,8 +119,8 @@ def weights_page(
     sheet = _sheet(layer, title, scaled, FLOAT32_DIGITS if isinstance(fit.model, NetworkModel) else DIGITS)
     zeros, count = int((layer.scaled[1:] == 0).sum()), layer.scaled[1:].size
     sentences = [f"The table is of {sheet.title}."] * (len(layer.outputs) > 1)
-    if len(layer.outputs) == 1 and layer.outputs[0] in results.data.classes:
-        sentences.append(f"A positive sum stands for the class {layer.outputs[0]}.")
+    if len(layer.outputs) == 1 and results.data.classes and layer is layers[-1]:
+        sentences.append(f"A positive sum stands for {layer.outputs[0]}.")
     if zeros:
         sentences.append(f"{zeros:,} of {count:,} are exactly 0 on the scaled inputs.")
     sentences.append("The chart has the weights as a penalty sees them, without the intercept.")
