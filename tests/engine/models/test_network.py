@@ -44,6 +44,18 @@ def test_the_gradient_equals_finite_differences(monkeypatch, classes, skipping_d
     np.testing.assert_allclose(gradient, approx_fprime(flat, loss), atol=1e-6)
 
 
+def test_leaving_out_learned_rows_barely_changes_the_gradient(monkeypatch):
+    x, y = load_digits(return_X_y=True)
+    x = (x / 16).astype(np.float32)
+    network, gradients = fit("network", x, y, epochs=20), []
+    for wide in (10**9, 0):
+        monkeypatch.setattr(trainer, "WIDE_LAYER", wide)
+        gradients.append([np.empty_like(part) for part in (*network.weights, *network.biases)])
+        backpropagate(network.weights, network.biases, x[:256], y[:256], gradients[-1])
+    for exact, quick in zip(*gradients, strict=True):
+        assert 0 < np.linalg.norm(quick - exact) < 0.01 * np.linalg.norm(exact)
+
+
 @pytest.mark.parametrize("rows_at_once", [200, 64])
 def test_full_batch_steps_equal_scikit_learns_adam(monkeypatch, rows_at_once):
     monkeypatch.setattr(NetworkModel, "rows_at_once", rows_at_once)

@@ -14,6 +14,7 @@ from mdlgui.engine.monitor import SILENT, Monitor
 
 MOMENTUM, MEMORY = 0.9, 0.999  # Adam's β₁ and β₂
 WIDE_LAYER = 30_000  # weights
+NEGLIGIBLE = 0.01
 HALF_RATE_STEP = 1400
 LOWEST_RATE_SHARE = 0.05
 
@@ -40,7 +41,8 @@ def backpropagate(
     The loss is the log loss if `y` holds integers, and otherwise half the squared error.
     """
     used: Array | slice = slice(None)
-    if weights[0].size >= WIDE_LAYER and (lit := x.any(axis=0)).mean() < 0.85:
+    wide = weights[0].size >= WIDE_LAYER
+    if wide and (lit := x.any(axis=0)).mean() < 0.85:
         # A third of MNIST's pixels are dark in every image of a batch, and need no arithmetic.
         used = np.flatnonzero(lit)
         x, weights = x.take(used, axis=1), (weights[0][used], *weights[1:])
@@ -48,13 +50,19 @@ def backpropagate(
     *layers, scores = activations(weights, biases, x)
     slopes = scores - y[:, None] if y.dtype.kind == "f" else log_loss_slopes(scores.T, y).T
     slopes /= len(x)
+    if wide:
+        # Most rows are soon learned so well that they add next to nothing. Those left out here hold
+        # under 1% of the batch's error between them, which is far less than its sampling noise.
+        errors = np.abs(slopes).sum(axis=1)
+        if len(rows := np.flatnonzero(~(errors < NEGLIGIBLE * errors.mean()))) < 0.85 * len(x):
+            slopes, layers = slopes[rows], [layer[rows] for layer in layers]
     for place in reversed(range(len(weights))):
         np.add.reduce(slopes, axis=0, out=into[len(weights) + place])
         if place:
             np.matmul(layers[place].T, slopes, out=into[place])
             slopes = slopes @ weights[place].T
             slopes *= layers[place] > 0
-    into[0][used] = x.T @ slopes
+    into[0][used] = layers[0].T @ slopes
 
 
 class Trainer:
