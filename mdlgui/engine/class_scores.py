@@ -61,6 +61,13 @@ def average(matrix: Array, values: Array, kind: str) -> float:
     return float(ratio(np.nansum(values * weights), weights.sum()))
 
 
+def commonest_mistakes(matrix: Array) -> list[tuple[int, int]]:
+    """Up to three (actual, predicted) cells, the fullest first."""
+    wrong = matrix * ~np.eye(len(matrix), dtype=bool)
+    cells = [divmod(at, len(matrix)) for at in np.argsort(-wrong, axis=None, kind="stable")[:3].tolist()]
+    return [cell for cell in cells if wrong[cell]]
+
+
 def against_rest(matrix: Array, positive: int) -> tuple[int, int, int, int]:
     """TP, FN, FP and TN."""
     tp, actual, predicted = matrix[positive, positive], matrix[positive].sum(), matrix[:, positive].sum()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mdlgui.engine.arrays import Array
 from mdlgui.engine.results import Results
 from mdlgui.engine.selection import lowest
 from mdlgui.engine.verdict import figure
@@ -17,11 +18,16 @@ class Rival:
     exact: bool
 
 
+def new_data_scores(results: Results) -> tuple[Array, bool]:
+    """(candidates,) scores on new data, and whether they are the true ones and not the validation's."""
+    exact = results.data.truth is not None and results.score.name in ("mse", "error")
+    return results.true_error if exact else results.scores.validation, exact
+
+
 def rival_of(results: Results, index: int) -> Rival | None:
     """Of the candidates that prove that this one overfits, the best on new data."""
-    exact = results.data.truth is not None and results.score.name in ("mse", "error")
-    train = results.score.sign * results.scores.train
-    new = results.true_error if exact else results.score.sign * results.scores.validation
+    scores, exact = new_data_scores(results)
+    train, new = results.score.sign * results.scores.train, results.score.sign * scores
     margin = 1e-9 * abs(new[index])
     proves = (train > train[index] + 1e-9 * abs(train[index])) & (new < new[index] - margin)
     best = lowest(np.where(proves, new, np.nan), results.candidates)
@@ -33,7 +39,7 @@ def overfitting_text(results: Results, index: int) -> str:
     if (rival := rival_of(results, index)) is None:
         return ""
     title, train = results.score.title, results.scores.train
-    new = results.true_error if rival.exact else results.scores.validation
+    new, _ = new_data_scores(results)
     return (
         f"h = {results.label(index)} overfits{'' if rival.exact else ', judging by the held-out rows'}: "
         f"h′ = {results.label(rival.index)} has a worse training {title} "

@@ -1,4 +1,4 @@
-"""The self-test: the real window, taken through the examples, each with every tab."""
+"""The self-test: the real window, taken through the examples, each with every tab, and the lessons."""
 
 import sys
 import time
@@ -12,6 +12,8 @@ from PySide6.QtCore import QCoreApplication, QEventLoop, QTimer
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.verdict import headline
+from mdlgui.gui.keeping.snapshot import snapshot
+from mdlgui.gui.lessons.texts import lesson_texts
 from mdlgui.gui.panels.models import suggested
 from mdlgui.gui.views.selection import SelectionTab
 from mdlgui.gui.window import Window
@@ -61,6 +63,23 @@ def _example(window: Window, experiment: Experiment) -> Iterator[str]:
             yield window.tabs.tabText(place).lower().replace(" ", "-")
 
 
+def _lesson(window: Window, name: str) -> Iterator[str]:
+    window.keeping.document.mark(snapshot(window.session), None)  # or it would offer to save the last step
+    window.lessons.open(name)
+    yield ""
+
+
+def _outcome(window: Window) -> tuple[bool, str]:
+    """Whether a step went well, and what it found or why not."""
+    results, problem = window.session.results, window.session.problem
+    if problem or results is None or results.stage != "done" or window.session.outdated:
+        return False, str(problem or "it did not finish")
+    if not window.lessons.closer.isEnabled():
+        return True, headline(results)
+    desk = window.lessons.desk
+    return (False, desk.facts) if isinstance(desk.facts, str) else (True, lesson_texts()[desk.name].question)
+
+
 def selftest(screenshots: Path | None, say: Callable[[str], None]) -> list[str]:
     """Returns the faults that it met."""
     faults: list[str] = []
@@ -68,6 +87,8 @@ def selftest(screenshots: Path | None, say: Callable[[str], None]) -> list[str]:
     window.resize(1366, 768)
     window.show()
     steps = {name: partial(_example, window, experiment) for name, experiment in EXAMPLES.items()}
+    for lesson, text in lesson_texts().items():
+        steps[f"lesson-{text.number:02}-{lesson}"] = partial(_lesson, window, lesson)
 
     def record(kind: type[BaseException], error: BaseException, trace: object) -> None:
         faults.append(f"{name}: {kind.__name__}: {error}")
@@ -81,11 +102,8 @@ def selftest(screenshots: Path | None, say: Callable[[str], None]) -> list[str]:
                 settle(window)
                 if screenshots is not None:
                     window.grab().save(str(screenshots / f"{name}-{scene}.png".replace("-.", ".")))
-            results, problem = window.session.results, window.session.problem
-            if problem or results is None or results.stage != "done" or window.session.outdated:
-                faults.append(f"{name}: {problem or 'it did not finish'}")
-            else:
-                say(f"{name}: {headline(results)}")
+            well, outcome = _outcome(window)
+            (say if well else faults.append)(f"{name}: {outcome}")
     sys.excepthook = usual
     window.close_guards.clear()
     window.close()

@@ -53,7 +53,8 @@ class Tabs(QTabWidget):
 
     def _turned(self, place: int) -> None:
         self._waiting_on_data = False
-        self.tab(TABS[place])
+        if place < len(TABS):  # a lesson may add a tab of its own
+            self.tab(TABS[place])
 
     def _follow_setup(self) -> None:
         """New data with no results soon to come is shown as data, not behind another file's plots."""
@@ -73,7 +74,7 @@ class Tabs(QTabWidget):
     def _follow_results(self) -> None:
         results = self.session.results
         reasons = [kind.unavailable(results) if results else "" for kind in TABS]
-        if reasons[self.currentIndex()]:
+        if self.currentIndex() < len(TABS) and reasons[self.currentIndex()]:
             self.turn_to(SelectionTab)
         for place, reason in enumerate(reasons):
             if self.isTabEnabled(place) == bool(reason):

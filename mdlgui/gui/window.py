@@ -26,7 +26,9 @@ from mdlgui.files.builtin import PREFIX, TITLES
 from mdlgui.files.code_file import SUFFIX as CODE_SUFFIX
 from mdlgui.gui.dialogs import DATA_FILES, ask_for_folder, ask_to_open, tell
 from mdlgui.gui.exporting.commands import Exporting
+from mdlgui.gui.help import Help
 from mdlgui.gui.keeping import Keeping
+from mdlgui.gui.lessons import Lessons
 from mdlgui.gui.panels.data import DataPanel
 from mdlgui.gui.panels.models import ModelsPanel
 from mdlgui.gui.panels.validation import ValidationPanel
@@ -68,6 +70,7 @@ class Window(QMainWindow):
         self._add_commands()
         self.keeping = Keeping(self, home)
         self.exporting = Exporting(self)
+        self.help, self.lessons = Help(self), Lessons(self, home)
         self.menus["File"].addSeparator()
         self.command("File", "&Quit", "quit", self.close, "Ctrl+Q")
         self.session.runner.busy_changed.connect(self._enable_commands)

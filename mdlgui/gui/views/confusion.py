@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtWidgets import QLabel
 
 from mdlgui.engine.arrays import Array
-from mdlgui.engine.class_scores import defined, matrix_sheet, per_class, shares
+from mdlgui.engine.class_scores import commonest_mistakes, defined, matrix_sheet, per_class, shares
 from mdlgui.engine.contenders import Contender
 from mdlgui.engine.errors import InputError
 from mdlgui.engine.judged_rows import JudgedRows, Part
@@ -36,9 +36,7 @@ class ConfusionPage(MatrixPage):
 
 
 def _commonest_mistakes(matrix: Array, classes: tuple[str, ...]) -> str:
-    wrong = matrix * ~np.eye(len(classes), dtype=bool)
-    cells = [divmod(at, len(classes)) for at in np.argsort(-wrong, axis=None, kind="stable")[:3].tolist()]
-    named = [f"{classes[a]} → {classes[p]} ({wrong[a, p]:,})" for a, p in cells if wrong[a, p]]
+    named = [f"{classes[a]} → {classes[p]} ({matrix[a, p]:,})" for a, p in commonest_mistakes(matrix)]
     return f" The commonest mistakes: {', '.join(named)}." if named and len(classes) > 2 else ""
 
 

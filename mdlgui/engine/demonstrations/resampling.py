@@ -1,0 +1,39 @@
+"""How much a validation score owes to the seed, and how many fits each scheme needs."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.errors import InputError
+from mdlgui.engine.ledger import Ledger
+from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.results import Results
+from mdlgui.engine.routes import route_for
+from mdlgui.engine.schemes import parse_scheme, plan_splits
+
+SEEDS = 20
+
+
+def scores_by_seed(results: Results, index: int, cv: str, monitor: Monitor) -> Array:
+    """(SEEDS,) validation scores of one candidate under a scheme, with the rows shuffled by each seed."""
+    job, scores = results.study.job([index]), []
+    for seed in range(SEEDS):
+        monitor.advance(seed / SEEDS)
+        experiment = replace(results.experiment, cv=cv, seed=seed, shuffle=True, repeats=1)
+        ledger = Ledger(replace(job, plan=plan_splits(experiment, job.plan.rows), seed=seed), 1)
+        for outcome in route_for(ledger.job).outcomes(monitor.quiet()):
+            ledger.add(outcome)
+        if not np.isfinite(score := ledger.scores().validation[0]):
+            raise InputError(f"{results.label(index)} has no score under {cv} with the seed {seed}.")
+        scores.append(score)
+    return np.array(scores)
+
+
+def split_count(results: Results, cv: str) -> int | None:
+    """None if these rows cannot be split in this way."""
+    scheme, size = parse_scheme(cv)
+    try:
+        return scheme.count(results.study.plan.rows, size)
+    except InputError:
+        return None

@@ -1,0 +1,160 @@
+"""The window that shows the manual."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QUrl
+from PySide6.QtGui import (
+    QImage,
+    QKeySequence,
+    QShortcut,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+    QTextFrameFormat,
+    QTextTable,
+)
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidget, QWidget
+
+from mdlgui.gui.help.pages import anchor_of, manual_folder, read_pages, title_of
+from mdlgui.gui.theme import theme_of
+from mdlgui.gui.widgets.fields import row_of, small_button
+from mdlgui.gui.widgets.reader import Reader
+from mdlgui.gui.widgets.text import Note
+
+CONTENTS_WIDTH, IMAGE_WIDTH = 240, 700
+
+
+class _PageReader(Reader):
+    def show_markdown(self, text: str) -> None:
+        """Qt's own rendering has no padding in tables, and nothing that sets code or headings apart."""
+        super().show_markdown(text)
+        theme, cursor = theme_of(self), QTextCursor(self.document())
+        cursor.beginEditBlock()
+        for table in self.document().rootFrame().childFrames():
+            if isinstance(table, QTextTable):
+                look = table.format()
+                look.setBorderCollapse(True)
+                look.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+                look.setBorderBrush(theme.colour("faint"))
+                look.setCellPadding(4)
+                look.setTopMargin(6)
+                look.setBottomMargin(10)
+                table.setFormat(look)
+        for block in self.blocks():
+            style = block.blockFormat()
+            if style.headingLevel():
+                style.setTopMargin(16 * (block.position() > 0))
+                style.setBottomMargin(6)
+            elif style.hasProperty(QTextFormat.Property.BlockCodeLanguage):
+                style.setBackground(theme.colour(theme.window))
+                style.setNonBreakableLines(False)
+            else:
+                continue
+            QTextCursor(block).setBlockFormat(style)
+        cursor.endEditBlock()
+
+    def blocks(self) -> Iterator[QTextBlock]:
+        return map(self.document().findBlockByNumber, range(self.document().blockCount()))
+
+    def scroll_to(self, anchor: str) -> None:
+        headings = (b for b in self.blocks() if b.blockFormat().headingLevel())
+        found = next((block for block in headings if anchor_of(block.text()) == anchor), None)
+        self.moveCursor(QTextCursor.MoveOperation.End)  # so that the heading comes to rest at the top
+        self.setTextCursor(QTextCursor(found or self.document().firstBlock()))
+        if found is None:
+            self.verticalScrollBar().setValue(0)
+
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        """Only the manual's own pictures, made to fit."""
+        path = (manual_folder() / QUrl(name).path()).resolve()
+        if kind != QTextDocument.ResourceType.ImageResource.value or not path.is_relative_to(
+            manual_folder().resolve()
+        ):
+            return None
+        image, density = QImage(str(path)), self.devicePixelRatioF()
+        if image.width() > IMAGE_WIDTH:
+            image = image.scaledToWidth(
+                round(IMAGE_WIDTH * density), Qt.TransformationMode.SmoothTransformation
+            )
+            image.setDevicePixelRatio(density)
+        return image
+
+
+class Manual(QWidget):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        self.setWindowTitle("MDL Lab manual")
+        self.resize(1020, 680)
+        self.pages = read_pages()
+        self.page = next(iter(self.pages))
+        self._trail: list[tuple[str, int]] = []
+        self.reader, self.remark = _PageReader("Manual page"), Note(colour="warning")
+        self.contents = QListWidget()
+        self.contents.setWordWrap(True)
+        self.contents.setSpacing(2)
+        self.contents.setAccessibleName("Pages")
+        self.contents.addItems([title_of(text) for text in self.pages.values()])
+        self.search = QLineEdit(placeholderText="Search; Enter finds the next", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search the manual")
+        self.back = small_button("Back", self._go_back, "The page before (Alt+Left).")
+        self.back.setShortcut(QKeySequence("Alt+Left"))
+        grid = QGridLayout(self)
+        for row, widget in enumerate((row_of(self.search), self.contents, row_of(self.back))):
+            widget.setFixedWidth(CONTENTS_WIDTH)
+            grid.addWidget(widget, row, 0)
+        grid.addWidget(self.reader, 0, 1, 3, 1)
+        grid.addWidget(self.remark, 3, 0, 1, 2)
+        self.reader.anchorClicked.connect(lambda url: self.go(url.toString()))
+        self.contents.currentRowChanged.connect(lambda row: self.go(list(self.pages)[row]))
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._find_next)
+        QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
+        QShortcut(QKeySequence("Esc"), self, self.close)
+        self._turn_to(self.page)
+
+    def go(self, address: str) -> None:
+        name, _, anchor = address.partition("#")
+        if name and name not in self.pages:
+            self.remark.say(f"This is outside the manual, so MDL Lab does not open it: {address}")
+            return
+        self._trail.append((self.page, self.reader.verticalScrollBar().value()))
+        self._turn_to(name or self.page)
+        self.reader.scroll_to(anchor)
+
+    def _turn_to(self, name: str, scrolled: int = 0) -> None:
+        self.page = name
+        self.remark.say("")
+        self.reader.show_markdown(self.pages[name])
+        self.reader.moveCursor(QTextCursor.MoveOperation.End)  # lays it all out, so that it can scroll
+        self.reader.moveCursor(QTextCursor.MoveOperation.Start)
+        self.reader.verticalScrollBar().setValue(scrolled)
+        self.back.setEnabled(bool(self._trail))
+        with QSignalBlocker(self.contents):
+            self.contents.setCurrentRow(list(self.pages).index(name))
+
+    def _go_back(self) -> None:
+        self._turn_to(*self._trail.pop())
+
+    def _matching(self) -> list[str]:
+        words = self.search.text().lower()
+        return [name for name, text in self.pages.items() if words in " ".join(text.lower().split())]
+
+    def _filter(self) -> None:
+        matching = self._matching()
+        for row, name in enumerate(self.pages):
+            self.contents.setRowHidden(row, name not in matching)
+        self.remark.say("" if matching else f"No page has '{self.search.text()}'.")
+
+    def _find_next(self) -> None:
+        """At the end of a page it goes on to the next one that has the words."""
+        words, matching = self.search.text(), self._matching()
+        if words and matching and not self.reader.find(words):
+            after = matching.index(self.page) + 1 if self.page in matching else 0
+            self.go(matching[after % len(matching)])
+            self.reader.find(words)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.layout() is not None:
+            self._turn_to(self.page, self.reader.verticalScrollBar().value())

@@ -1,0 +1,69 @@
+"""The Lessons menu. Only the titles are read at the start; the rest is built when it is first wanted."""
+
+import os
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mdlgui.gui.dialogs import ask_for_folder
+from mdlgui.gui.keeping.preferences import Preferences
+from mdlgui.gui.lessons.texts import is_lesson, lesson_texts
+from mdlgui.gui.widgets.text import menu_text
+
+if TYPE_CHECKING:
+    from mdlgui.gui.lessons.desk import Desk
+    from mdlgui.gui.lessons.gallery import Gallery
+    from mdlgui.gui.window import Window
+
+
+class Lessons:
+    def __init__(self, window: "Window", home: Path | None) -> None:
+        self.window, self._home = window, home
+        self._preferences = Preferences(home)
+        command, menu = partial(window.command, "Lessons"), window.menus["Lessons"]
+        command("&Gallery…", "lessons", self.show_gallery, "Ctrl+L")
+        menu.addSeparator()
+        for name, text in lesson_texts().items():
+            command(menu_text(text.heading), f"lesson {name}", partial(self.open, name))
+        menu.addSeparator()
+        command("Show the &notes as a lesson", "notes as lesson", lambda: self.desk.show_notes())
+        command("Choose the lessons &folder…", "lessons folder", self._choose_folder)
+        self.closer = command("&Close the lesson", "close lesson", lambda: self.desk.close_lesson())
+        self.closer.setEnabled(False)
+        window.session.restored.connect(self._restored)
+
+    @cached_property
+    def desk(self) -> "Desk":
+        from mdlgui.gui.lessons.desk import Desk
+
+        return Desk(self.window, self.closer)
+
+    @cached_property
+    def gallery(self) -> "Gallery":
+        from mdlgui.gui.lessons.gallery import Gallery
+
+        return Gallery(self.window)
+
+    @property
+    def folder(self) -> Path | None:
+        """Where an instructor's lessons are."""
+        named = self._preferences.get("lessons folder", str) or os.environ.get("MDLGUI_LESSONS")
+        return Path(named) if named else self._home and self._home / "lessons"
+
+    def open(self, name: str) -> None:
+        self.desk.open_lesson(name)
+
+    def show_gallery(self) -> None:
+        self.gallery.offer(self.folder)
+
+    def _choose_folder(self) -> None:
+        if folder := ask_for_folder(self.window, "The folder with your instructor's lessons"):
+            self._preferences.put({"lessons folder": str(folder)})
+            self.show_gallery()
+
+    def _restored(self) -> None:
+        """Other work has come into the window, so a lesson on the earlier work ends."""
+        if is_lesson(self.window.session.notes):
+            self.desk.show_notes()
+        elif self.closer.isEnabled():
+            self.desk.close_lesson()

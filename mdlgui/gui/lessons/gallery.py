@@ -1,0 +1,88 @@
+"""The gallery: a card for each built-in lesson, and for each project in the lessons folder."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QCommandLinkButton, QDialog, QGridLayout, QListWidget, QSizePolicy
+
+from mdlgui.engine.errors import InputError
+from mdlgui.engine.monitor import Monitor
+from mdlgui.files.project import is_project
+from mdlgui.gui.lessons.texts import lesson_texts
+from mdlgui.gui.widgets.text import Note, menu_text
+
+if TYPE_CHECKING:
+    from mdlgui.gui.window import Window
+
+COLUMNS = 3
+
+
+def projects_in(folder: Path, _: Monitor) -> list[Path]:
+    try:
+        return sorted(path for path in folder.iterdir() if is_project(path) and path.name[0] != ".")
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        raise InputError(f"The lessons folder {folder} cannot be read: {error.strerror}.") from None
+
+
+class Gallery(QDialog):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self.host = window
+        self.setWindowTitle("Lessons")
+        self.resize(1000, 480)
+        grid = QGridLayout(self)
+        self.cards: dict[str, QCommandLinkButton] = {}
+        for place, (name, text) in enumerate(lesson_texts().items()):
+            card = self.cards[name] = QCommandLinkButton(menu_text(text.heading), text.question)
+            card.setIcon(QIcon())
+            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+            card.setCursor(Qt.CursorShape.PointingHandCursor)
+            card.clicked.connect(partial(self._choose, partial(window.lessons.open, name)))
+            grid.addWidget(card, *divmod(place, COLUMNS))
+        self.where, self.projects = Note(colour="muted"), QListWidget()
+        self.projects.setAccessibleName("Your instructor's lessons")
+        self.projects.setMaximumHeight(130)
+        self.projects.itemClicked.connect(self._open_project)
+        self.projects.itemActivated.connect(self._open_project)
+        for widget in (self.where, self.projects):
+            grid.addWidget(widget, grid.rowCount(), 0, 1, COLUMNS)
+        self._paths: list[Path] = []
+        window.closing.connect(self.close)
+
+    def offer(self, folder: Path | None) -> None:
+        self._list("", [])
+        if folder is not None:
+            self.host.session.runner.submit(
+                "lessons folder",
+                partial(projects_in, folder),
+                partial(self._listed, folder),
+                lambda error: self.where.say(str(error)),
+            )
+        self.open()
+
+    def _listed(self, folder: Path, paths: list[Path]) -> None:
+        lead = "From your instructor, in" if paths else "An instructor's lessons appear here once they are in"
+        self._list(f"{lead} {folder}", paths)
+
+    def _list(self, remark: str, paths: list[Path]) -> None:
+        self._paths = paths
+        self.where.say(remark)
+        self.projects.clear()
+        self.projects.addItems([path.stem for path in paths])
+        self.projects.setVisible(bool(paths))
+
+    def _open_project(self) -> None:
+        if self.isVisible():  # where one click activates, it is reported twice
+            self._choose(
+                partial(self.host.lessons.desk.open_project, self._paths[self.projects.currentRow()])
+            )
+
+    def _choose(self, opening: Callable[[], None], _checked: bool = False) -> None:
+        self.accept()
+        opening()

@@ -1,0 +1,100 @@
+"""The two kinds of lesson: one that sets up the workbench, and a figure that stands apart from it.
+
+Each has `steps`, which its text calls by links: `try:rows/200` calls `steps()["rows"]("200")`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from mdlgui.engine.experiment import Experiment
+from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.results import Results
+from mdlgui.gui.lessons.texts import Facts
+from mdlgui.gui.page import Page
+from mdlgui.gui.session import Session
+from mdlgui.gui.views.selection import SelectionTab
+from mdlgui.gui.views.view import View, Work
+from mdlgui.gui.widgets.board import Board
+
+if TYPE_CHECKING:
+    from mdlgui.gui.lessons.desk import Desk
+
+Steps: TypeAlias = dict[str, Callable[..., object]]
+
+
+class WorkbenchLesson:
+    """It starts the window on its `experiment`. Its `view` of the results, if any, gets a tab."""
+
+    experiment: Experiment
+    view: type[View] | None = None
+
+    def __init__(self, desk: "Desk") -> None:
+        self.desk, self.session, self.tabs = desk, desk.session, desk.tabs
+
+    def begin(self) -> None:
+        """Turn to what should be seen first."""
+        if self.view is None:
+            self.tabs.turn_to(SelectionTab)
+        else:
+            self.desk.turn_to_view()
+
+    @staticmethod
+    def facts(results: Results, index: int, monitor: Monitor) -> Facts | str:
+        """On a worker: what the text says about finished results, or why they do not suit the lesson."""
+        raise NotImplementedError
+
+    def steps(self) -> Steps:
+        return {
+            "rows": partial(self.generate, "rows", int),
+            "noise": partial(self.generate, "noise", float),
+            "sample": lambda: self.generate(
+                "seed", int, str(self.session.experiment.data.generator.seed + 1)
+            ),
+        }
+
+    def change(self, **changes: Any) -> None:
+        self.desk.run(replace(self.session.experiment, **changes))
+
+    def generate(self, option: str, kind: Callable[[str], Any], value: str) -> None:
+        """From other data, this returns to the lesson's own."""
+        now = self.session.experiment
+        now = now if now.data.source == self.experiment.data.source else self.experiment
+        data = replace(now.data, generator=replace(now.data.generator, **{option: kind(value)}))
+        self.desk.run(replace(now, data=data, edits=()))
+
+
+@dataclass(frozen=True, eq=False)
+class LessonPage(Page):
+    facts: Facts = field(default_factory=dict)
+
+
+class FigureLesson(View):
+    """It has controls of its own and needs no results, so it leaves the student's work alone."""
+
+    def __init__(self, session: Session, board: Board | None = None) -> None:
+        super().__init__(session, board)
+        self.drawn: Callable[[Facts | str], None] = lambda _: None
+        session.results_changed.disconnect(self.refresh)
+
+    def work(self) -> Work:
+        """Read the controls, and return the work that makes a page with `facts`."""
+        raise NotImplementedError
+
+    def steps(self) -> Steps:
+        raise NotImplementedError
+
+    def refresh(self, *_: object, interrupt: bool = False) -> None:
+        """Unless told to `interrupt`, each page gets to finish, so that a drag shows its way."""
+        self._stale = True
+        if self.isVisible():
+            self.session.runner.submit(self._lane, self.work(), self._show, self._refuse, interrupt=interrupt)
+
+    def draw(self, page: Page) -> None:
+        super().draw(page)
+        self.drawn(getattr(page, "facts", page.text))
+
+    def _stopped(self) -> None:
+        if self._stale and self.isVisible():
+            self.draw(Page(text="Stopped. Change a setting to go on."))

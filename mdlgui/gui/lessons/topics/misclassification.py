@@ -1,0 +1,88 @@
+"""Minimum misclassification: a boundary between two joint densities, and the areas on its wrong sides."""
+
+from functools import partial
+
+import numpy as np
+
+from mdlgui.engine.demonstrations.boundary import TwoClasses
+from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.tabulate import Cell, Sheet
+from mdlgui.gui.lessons.lesson import FigureLesson, LessonPage, Steps
+from mdlgui.gui.plotting.chart import Axis, Band, Chart, Line, Mark, Points, Rule, Texts
+from mdlgui.gui.session import Session
+from mdlgui.gui.views.view import Work
+from mdlgui.gui.widgets.fields import Number
+
+REACH = 6.0  # holds the best boundary of every setting
+
+
+def boundary_page(classes: TwoClasses, boundary: float, _: Monitor) -> LessonPage:
+    best, across = classes.best_boundary, Axis("x", limits=(-REACH, REACH))
+    x = np.sort([*np.linspace(-REACH, REACH, 400), best])
+    between = np.linspace(min(best, boundary), max(best, boundary), 200)
+    first, second = classes.joint(x)
+    marks: list[Mark] = [
+        Band(x, 0 * x, np.minimum(first, second), colour="muted", alpha=0.45, name="no boundary removes it"),
+        Band(between, *np.sort(classes.joint(between), axis=0), colour=4, alpha=0.7, name="avoidable"),
+        Line(x, first, colour=0, name="p(x, C₁)"),
+        Line(x, second, colour=1, name="p(x, C₂)"),
+        Rule(boundary, width=2, style="solid", movable=True),
+        Texts([boundary], [np.inf], ["say C₁  "], (1, 0), colour=0, bold=True),
+        Texts([boundary], [np.inf], ["  say C₂"], (0, 0), colour=1, bold=True),
+    ]
+    error, least = classes.error(boundary), classes.error(best)
+    errors = [classes.error(at) for at in x]
+    curve: list[Mark] = [
+        Line(x, errors, colour="muted"),
+        Rule(boundary, style="dotted", movable=True),
+        Points([best], [least], 16, "star", colour="truth", name="least"),
+        Points([boundary], [error], 9, name="your boundary"),
+    ]
+    height = 1.15 * max(first.max(), second.max())
+    charts = (
+        Chart("The shaded area is the error", across, Axis("joint density", limits=(0, height)), marks),
+        Chart(
+            "The error of every boundary", across, Axis("error rate", limits=(0, max(errors) * 1.05)), curve
+        ),
+    )
+    rows: list[list[Cell]] = [
+        [name, at, *classes.mistakes(at), classes.error(at)]
+        for name, at in (("yours", boundary), ("best", best))
+    ]
+    sheet = Sheet("Errors", ["boundary", "at x", "C₁ called C₂", "C₂ called C₁", "error rate"], rows)
+    facts = {"boundary": boundary, "best": best, "error": error, "least": least, "prior": classes.prior}
+    return LessonPage(charts, (sheet,), "", facts)
+
+
+class Misclassification(FigureLesson):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.boundary = Number(self.refresh, -REACH, REACH, "Left of it, say C₁.", 3, 0.1)
+        self.prior = Number(self.refresh, 0.05, 0.95, "The share of all examples that are C₁.", 2, 0.05)
+        self.distance = Number(self.refresh, 0.5, 6, "Between the means, in standard deviations.", 2, 0.25)
+        for label, field, value in (
+            ("Boundary", self.boundary, 1.2),
+            ("Prior p(C₁)", self.prior, 0.5),
+            ("Distance", self.distance, 2),
+        ):
+            field.show_value(value)
+            self.add_control(label, field)
+        for place in (0, 1):
+            self.board.plot(place).rule_moved.connect(self.boundary.setValue)
+        self.board.clicked.connect(lambda _, x, y: self.boundary.setValue(x))
+        self.board.share_width((3, 2), ())
+        self.board.splitter.setSizes([8600, 1400])
+
+    @property
+    def classes(self) -> TwoClasses:
+        return TwoClasses(self.prior.value(), self.distance.value())
+
+    def work(self) -> Work:
+        return partial(boundary_page, self.classes, self.boundary.value())
+
+    def steps(self) -> Steps:
+        return {
+            "best": lambda: self.boundary.setValue(self.classes.best_boundary),
+            "prior": lambda value: self.prior.setValue(float(value)),
+            "distance": lambda value: self.distance.setValue(float(value)),
+        }

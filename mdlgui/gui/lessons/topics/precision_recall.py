@@ -1,0 +1,98 @@
+"""Precision and recall, of any matrix that the student types."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QLabel, QPlainTextEdit
+
+from mdlgui.engine.arrays import Array
+from mdlgui.engine.class_scores import average, per_class, workings
+from mdlgui.engine.demonstrations.typed_matrix import (
+    DIGITS,
+    SMALL,
+    all_positive,
+    matrix_text,
+    one_positive,
+    read_matrix,
+)
+from mdlgui.engine.errors import InputError
+from mdlgui.engine.monitor import Monitor
+from mdlgui.gui.lessons.lesson import FigureLesson, Steps
+from mdlgui.gui.lessons.texts import Facts
+from mdlgui.gui.page import Page
+from mdlgui.gui.session import Session
+from mdlgui.gui.views.view import Work
+from mdlgui.gui.widgets.fields import Choice
+from mdlgui.gui.widgets.matrix_board import MatrixBoard, MatrixPage, matrix_page
+from mdlgui.gui.widgets.text import Note
+
+
+@dataclass(frozen=True, eq=False)
+class TypedPage(MatrixPage):
+    facts: Facts = field(default_factory=dict)
+
+
+def typed_page(text: str, positive: int, _: Monitor) -> TypedPage:
+    matrix = read_matrix(text)
+    classes = ("yes", "no") if len(matrix) == 2 else tuple(map(str, range(len(matrix))))
+    positive = positive if 0 <= positive < len(classes) else 0
+    page, scores = matrix_page(matrix, classes, "Your matrix", positive), workings(matrix, positive)
+    facts = {
+        **scores,
+        "positive": classes[positive],
+        "classes": len(classes),
+        "macro": average(matrix, per_class(matrix)["F"], "macro"),
+    }
+    return TypedPage(page.charts, page.sheets, "", classes, positive, facts)
+
+
+class PrecisionRecall(FigureLesson):
+    def __init__(self, session: Session) -> None:
+        board = MatrixBoard()
+        super().__init__(session, board)
+        self.editor = QPlainTextEdit(SMALL, tabChangesFocus=True)
+        self.editor.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.editor.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.editor.setFixedHeight(11 * self.editor.fontMetrics().lineSpacing() + 10)
+        self.editor.textChanged.connect(self.refresh)
+        caption = QLabel("&Counts: a line per actual class, a column per predicted one")
+        caption.setBuddy(self.editor)
+        self.problem, self.positive = Note(colour="problem"), Choice(self.refresh).narrow()
+        for place, widget in enumerate((caption, self.editor, self.problem)):
+            board.side.insertWidget(place, widget)
+        self.add_control("Positive class", self.positive)
+        board.class_chosen.connect(self.positive.choose)
+        board.splitter.setSizes([5300, 4700])
+
+    def work(self) -> Work:
+        return partial(typed_page, self.editor.toPlainText(), self.positive.currentIndex())
+
+    def steps(self) -> Steps:
+        return {
+            "small": partial(self.editor.setPlainText, SMALL),
+            "digits": partial(self.editor.setPlainText, DIGITS),
+            "all": partial(self._predict, all_positive),
+            "one": partial(self._predict, one_positive),
+        }
+
+    def _predict(self, classifier: Callable[[Array, int], Array]) -> None:
+        """Of the same examples. In the editor, Undo brings the student's counts back."""
+        with suppress(InputError):  # the editor shows it already
+            matrix = read_matrix(self.editor.toPlainText())
+            self.editor.selectAll()
+            positive = min(max(self.positive.currentIndex(), 0), len(matrix) - 1)
+            self.editor.insertPlainText(matrix_text(classifier(matrix, positive)))
+
+    def draw(self, page: Page) -> None:
+        """A half-typed matrix leaves the last one in view, as the editor stands on the same board."""
+        if isinstance(page, TypedPage):
+            self.problem.say("")
+            self.positive.offer(enumerate(page.classes))
+            self.positive.show_value(page.positive)
+            super().draw(page)
+        else:
+            self.problem.say(f"{page.text} The picture is of the earlier counts.")
+            self.drawn(page.text)

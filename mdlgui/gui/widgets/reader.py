@@ -1,0 +1,27 @@
+"""A pane of formatted text that follows no link and loads no file by itself."""
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QTextDocument
+from PySide6.QtWidgets import QTextBrowser
+
+_FEATURE = QTextDocument.MarkdownFeature
+
+
+class Reader(QTextBrowser):
+    """Whoever owns it decides what a link does, through `anchorClicked`."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(openLinks=False)
+        self.setAccessibleName(name)
+        self.setAcceptDrops(False)  # a dropped file is the window's business
+        self.document().setDocumentMargin(10)
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * 1.1)
+        self.setFont(font)
+
+    def show_markdown(self, text: str) -> None:
+        """Angle brackets stay text."""
+        self.document().setMarkdown(text, _FEATURE.MarkdownDialectGitHub | _FEATURE.MarkdownNoHTML)
+
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        return None
