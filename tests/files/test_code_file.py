@@ -34,6 +34,7 @@ SAMPLES = {
     "tree": f"{CLASSES} --model tree depth=3",
     "adaboost": f"{CLASSES} --model adaboost rounds=8",
     "image-network": f"{DIGITS} --model network hidden=12 l1=3 epochs=100",
+    "stroke-network": f"{DIGITS} --model network view=strokes hidden=12 l1=2 epochs=100",
     "prequential-numbers": f"{NUMBERS} --model linear l2=0.1 --code prequential",
     "prequential-classes": f"{CLASSES} --model naive-bayes --code prequential",
 }

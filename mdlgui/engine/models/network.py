@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from mdlgui.engine.models.classifiers.grouping import fit_in_groups, groups_of
 from mdlgui.engine.models.classifiers.penalties import l1_penalty, l2_penalty
-from mdlgui.engine.models.family import Cost, Failure, Family, Shape, Training
-from mdlgui.engine.models.networks.model import MAX_WEIGHTS, NetworkModel, layer_sizes, weight_count
-from mdlgui.engine.models.networks.run import epochs_of, train_networks
+from mdlgui.engine.models.family import Cost, Failure, Family, Model, Shape, Training
+from mdlgui.engine.models.networks.model import MAX_WEIGHTS, layer_sizes, weight_count
+from mdlgui.engine.models.networks.run import epochs_of
+from mdlgui.engine.models.networks.strokes import STROKES, train_in_view
 from mdlgui.engine.models.networks.trainer import automatic_batch
 from mdlgui.engine.parameters import Parameter, Params
 
@@ -74,16 +75,28 @@ class Network(Family):
             suggest="2,5,10,20",
             advanced=True,
         ),
+        Parameter(
+            "view",
+            "view of images",
+            "plain: the inputs as they are. strokes: each image is set upright and reduced to 200 numbers, "
+            "the strength of its edges in 8 directions around 5 × 5 places. It suits handwriting.",
+            "plain",
+            "choice",
+            choices=("plain", "strokes"),
+            advanced=True,
+        ),
     )
 
-    def fit_path(self, training: Training, grid: Sequence[Params]) -> list[NetworkModel | Failure]:
-        return fit_in_groups(training, grid, _run_of, train_networks)
+    def fit_path(self, training: Training, grid: Sequence[Params]) -> list[Model | Failure]:
+        return fit_in_groups(training, grid, _run_of, train_in_view)
 
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         seconds, kept, working = 0.0, 0, 0
         for places in groups_of(grid, _run_of):
             shared = grid[places[0]]
-            sizes = layer_sizes(shape.inputs, shared["hidden"], shape.classes)
+            strokes = shared["view"] == "strokes"
+            seconds += 4e-8 * shape.rows * shape.inputs * strokes
+            sizes = layer_sizes(STROKES if strokes else shape.inputs, shared["hidden"], shape.classes)
             if (weights := weight_count(sizes)) > MAX_WEIGHTS:
                 continue
             batch = min(shared["batch"] or automatic_batch(shape.rows), shape.rows)
@@ -99,4 +112,7 @@ class Network(Family):
 
 def _run_of(params: Params) -> tuple[object, ...]:
     """What must be equal for one training run to serve several candidates."""
-    return (*(params[name] for name in ("hidden", "rate", "batch", "l2", "l1")), params["patience"] is None)
+    return (
+        *(params[name] for name in ("hidden", "rate", "batch", "l2", "l1", "view")),
+        params["patience"] is None,
+    )

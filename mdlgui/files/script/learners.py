@@ -69,6 +69,8 @@ def _perceptron(choice: Choice) -> Pipeline:
 
 def _network(choice: Choice) -> Pipeline:
     params, text, setting = choice.params, choice.text, choice.setting
+    if params["view"] == "strokes":
+        return Pipeline(remark="scikit-learn has no strokes view of images.")
     if params["epochs"] == 0 or params["l1"]:
         return Pipeline(remark="scikit-learn's networks have no L1 penalty." if params["l1"] else UNTRAINED)
     batch = text["batch"] if params["batch"] else min(automatic_batch(setting.rows), setting.rows)

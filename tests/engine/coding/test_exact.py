@@ -25,11 +25,9 @@ def test_total_adds_from_first_to_last():
 
 def test_a_product_does_not_depend_on_the_order_of_its_sums():
     random = np.random.default_rng(0)
-    values, whole, order = (
-        random.normal(size=(20, 900)),
-        random.integers(-4000, 4000, (900, 7)),
-        random.permutation(900),
-    )
+    values = random.normal(size=(20, 900))
+    whole = random.integers(-4000, 4000, (900, 7))
+    order = random.permutation(900)
     found = exact.product(values, whole)
     assert_array_equal(found, exact.product(values[:, order], whole[order]))
     assert_array_equal(found[3:4], exact.product(values[3:4], whole))

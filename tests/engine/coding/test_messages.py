@@ -1,16 +1,20 @@
 """Every family's code gives the targets back, in the bits that its criterion shows."""
 
 from dataclasses import replace
+from threading import Event
 
 import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from mdlgui.engine.assessing import fitted_grid
 from mdlgui.engine.coding.messages import PART_HELP, TwoPartCode, encode
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.criteria import CRITERIA
+from mdlgui.engine.errors import Cancelled, InputError
 from mdlgui.engine.experiment import GeneratorOptions, PointEdit
 from mdlgui.engine.generators import GENERATORS
+from mdlgui.engine.monitor import SILENT, Monitor
 from mdlgui.engine.table import Column, Table
 from mdlgui.files.code_file import decode_bytes, file_bytes, write_code
 from mdlgui.files.memory import table_of
@@ -45,11 +49,9 @@ CLASSES = [
 def mixed_table(classes=0, rows=120, seed=0):
     """Two numbers with gaps, a category, a constant, and a target with gaps that depends on them."""
     random = np.random.default_rng(seed)
-    a, b, group = (
-        random.normal(size=rows).round(2),
-        random.uniform(0, 900, rows).round(),
-        random.integers(3, size=rows),
-    )
+    a = random.normal(size=rows).round(2)
+    b = random.uniform(0, 900, rows).round()
+    group = random.integers(3, size=rows)
     signal = 2 * a + np.sin(b / 200) + (group == 1) + random.normal(0, 0.3, rows)
     a[::17], group[5::23] = np.nan, -1
     if classes:
@@ -86,10 +88,22 @@ def test_two_part_classes(round_trip, model, classes):
 
 
 @pytest.mark.parametrize(
-    "model", ["least-squares l2=10", "network hidden=4 epochs=30 l1=0.1", "naive-bayes", "tree"]
+    "model", ["least-squares l2=10", "network hidden=4 epochs=30 l1=0.1", "naive-bayes keep=3", "tree"]
 )
 def test_two_part_images(round_trip, model):
-    round_trip(image_table(), model)
+    encoded, _ = round_trip(image_table(), model)
+    assert encoded.parts["residuals"] < encoded.uniform_bits / 2
+
+
+def test_strokes(round_trip, run):
+    table, model = image_table(), "network view=strokes hidden=4 epochs=40 l1=0.1"
+    round_trip(table, model, "prequential", subsample=30)
+    round_trip(table, model)
+    results = run(table, model)
+    code, x = TwoPartCode(results, 0), results.data.x[:50]
+    assert (
+        code.at(code.precisions[-1]).outputs(x).argmax(axis=1) == results.outputs(0, x).argmax(axis=1)
+    ).all()
 
 
 @pytest.mark.parametrize(
@@ -267,6 +281,19 @@ def test_the_receiver_needs_only_the_inputs(run):
             np.testing.assert_array_equal(decode_bytes(content, Table("t", columns)).values, target.values)
         with pytest.raises(InputError, match="cannot be found among the columns"):
             decode_bytes(content, Table("t", (a, target)))
+
+
+@pytest.mark.parametrize("criterion", ["mdl", "prequential"])
+def test_costly_lengths_wait_to_be_asked_for_and_can_be_stopped(run, criterion):
+    results = run(mixed_table(3), "logistic l2=0.1..10:400", ("cv",))
+    fitted, stop = fitted_grid(results, range(400), SILENT), Event()
+    assert not CRITERIA[criterion].cheap(fitted)
+    stop.set()
+    with pytest.raises(Cancelled):
+        CRITERIA[criterion].assess(fitted, Monitor(stop))
+    assert np.isfinite(
+        run(GENERATORS["sine"].table(GeneratorOptions()), "polynomial degree=0..10", None).totals(criterion)
+    ).all()
 
 
 def test_a_family_says_why_it_has_no_code(run):

@@ -123,10 +123,8 @@ def test_an_outlier_costs_only_itself():
 def test_the_gain_undoes_wrong_confidence(sharpening):
     random = np.random.default_rng(3)
     shares = random.dirichlet(np.ones(4), 4000)
-    labels, scores = (
-        (random.random((4000, 1)) > shares.cumsum(axis=1)).sum(axis=1),
-        np.log(shares) * sharpening,
-    )
+    labels = (random.random((4000, 1)) > shares.cumsum(axis=1)).sum(axis=1)
+    scores = np.log(shares) * sharpening
     assert best_gain(labels, scores) == pytest.approx(-8 * math.log2(sharpening), abs=1)
     reader, bits = sent(lambda writer: write_labels(writer, labels, scores))
     assert (read_labels(reader, scores) == labels).all()

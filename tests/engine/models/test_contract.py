@@ -35,6 +35,7 @@ SMALL = {"epochs": "12,5", "rounds": "8,3", "hidden": "8,6x4", "degree": "2,1", 
 # Iterative solvers start from the path's previous answer, and agree only as far as they converge.
 TOLERANCE = 2e-3
 REFUSED = [("regression", {"ties": "scikit-learn"})]
+REFUSED += [(task, {"view": "strokes"}) for task in ("regression", "classification")]  # it needs images
 
 
 def make_data(task, rows=48, seed=0):

@@ -7,11 +7,14 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from mdlgui.engine.evaluate import evaluate
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid, PointEdit
 from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.study import prepare
 from mdlgui.engine.summary import strict
+from mdlgui.files.memory import table_of
 from mdlgui.files.project import Project, save_project
 from mdlgui.files.project.migrations import current_version
 from mdlgui.files.sources import load_tables
@@ -28,8 +31,8 @@ SMALL = {
 }
 
 
-def run(experiment):
-    tables = load_tables(experiment)
+def run(experiment, table=None):
+    tables = (table, None) if table else load_tables(experiment)
     return Project(experiment, Project.tables_of(experiment, *tables), evaluate(prepare(experiment, *tables)))
 
 
@@ -49,11 +52,18 @@ def sample_project():
     classes = Experiment(
         DataRef("builtin:iris"), models=every_family("classification"), cv="stratified:2", test_share=0.6
     )
+    network = ModelGrid.of("network", view="strokes", **SMALL["network"])
+    pixels = np.random.RandomState(0).randint(256, size=(8, 4, 4)).astype(np.uint8)
+    images = run(Experiment(DataRef("images"), models=(network,), cv="kfold:2"), table_of(pixels, [0, 1] * 4))
     pinned = run(classes)
     project = run(numbers)
-    tables = project.tables + pinned.tables
+    tables = project.tables + pinned.tables + images.tables
     return replace(
-        project, tables=tables, picked=1, pinned=(pinned.results,), notes="Notes: <b>λ</b> & so on\n"
+        project,
+        tables=tables,
+        picked=1,
+        pinned=(pinned.results, images.results),
+        notes="Notes: <b>λ</b> & so on\n",
     )
 
 
