@@ -65,12 +65,12 @@ def study_seconds(results: Results, index: int) -> float:
     """A forecast for `penalty_runs`."""
     grid = _stops(results, index)
     training = results.family(index).cost(shape_of(results.data), grid, 0).seconds
-    return 3 * (training + len(grid) * _measuring_seconds(results, index))
+    return 3 * training + (3 * len(grid) - 2) * _measuring_seconds(results, index)
 
 
 def penalty_runs(results: Results, index: int, l2: float, l1: float, monitor: Monitor) -> list[PenaltyRun]:
     """The network candidate `index`, trained on all rows from the same starting weights each time."""
-    job, data, runs = results.study.job([index]), results.data, []
+    job, data, runs = results.study.job([index]), results.data, list[PenaltyRun]()
     penalties = {"no penalty": {}, f"L2 λ = {l2:g}": {"l2": l2}, f"L1 λ = {l1:g}": {"l1": l1}}
     for done, (name, penalty) in enumerate(penalties.items()):
         part = monitor.part(done / 3, (done + 1) / 3, name)
@@ -79,8 +79,10 @@ def penalty_runs(results: Results, index: int, l2: float, l1: float, monitor: Mo
         if failure := next((fit for fit in found if isinstance(fit, Failure)), None):
             raise InputError(f"With {name}: {failure.reason}", "models")
         fits = [fit for fit in found if isinstance(fit, Fitted)]
-        fitted = FittedGrid(results.experiment, data, job.family, grid, fits, part.quiet())
-        lengths = list(CRITERIA["mdl"].assess(fitted, part.part(0.3, 1)))
+        lengths = runs[0].two_part[:1] if runs else []  # the start is measured once
+        rest = slice(len(lengths), None)
+        fitted = FittedGrid(results.experiment, data, job.family, grid[rest], fits[rest], part.quiet())
+        lengths += CRITERIA["mdl"].assess(fitted, part.part(0.3, 1))
         train, test = (
             np.nan
             if rows is None
