@@ -68,9 +68,9 @@ class Window(QMainWindow):
         titles = ("&File", "&Edit", "&Run", "&View", "&Lessons", "&Help")
         self.menus = {title[1:]: self.menuBar().addMenu(title) for title in titles}
         self._add_commands()
+        self.help, self.lessons = Help(self), Lessons(self, home)
         self.keeping = Keeping(self, home)
         self.exporting = Exporting(self)
-        self.help, self.lessons = Help(self), Lessons(self, home)
         self.menus["File"].addSeparator()
         self.command("File", "&Quit", "quit", self.close, "Ctrl+Q")
         self.session.runner.busy_changed.connect(self._enable_commands)

@@ -9,7 +9,6 @@ from PySide6.QtGui import (
     QShortcut,
     QTextBlock,
     QTextCursor,
-    QTextDocument,
     QTextFormat,
     QTextFrameFormat,
     QTextTable,
@@ -41,6 +40,9 @@ class _PageReader(Reader):
                 look.setTopMargin(6)
                 look.setBottomMargin(10)
                 table.setFormat(look)
+                first = table.cellAt(0, 0).firstCursorPosition()
+                if first.block() != table.cellAt(0, 0).lastCursorPosition().block():
+                    first.deleteChar()  # Qt opens a table that follows code with an empty line
         for block in self.blocks():
             style = block.blockFormat()
             if style.headingLevel():
@@ -66,13 +68,8 @@ class _PageReader(Reader):
             self.verticalScrollBar().setValue(0)
 
     def loadResource(self, kind: int, name: QUrl | str) -> object:
-        """Only the manual's own pictures, made to fit."""
-        path = (manual_folder() / QUrl(name).path()).resolve()
-        if kind != QTextDocument.ResourceType.ImageResource.value or not path.is_relative_to(
-            manual_folder().resolve()
-        ):
-            return None
-        image, density = QImage(str(path)), self.devicePixelRatioF()
+        """A picture, made to fit."""
+        image, density = QImage(str(manual_folder() / QUrl(name).path())), self.devicePixelRatioF()
         if image.width() > IMAGE_WIDTH:
             image = image.scaledToWidth(
                 round(IMAGE_WIDTH * density), Qt.TransformationMode.SmoothTransformation

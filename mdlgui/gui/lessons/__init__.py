@@ -28,9 +28,10 @@ class Lessons:
         menu.addSeparator()
         command("Show the &notes as a lesson", "notes as lesson", lambda: self.desk.show_notes())
         command("Choose the lessons &folder…", "lessons folder", self._choose_folder)
-        self.closer = command("&Close the lesson", "close lesson", lambda: self.desk.close_lesson())
+        self.closer = command("&Close the lesson", "close lesson", self.close)
         self.closer.setEnabled(False)
         window.session.restored.connect(self._restored)
+        window.closing.connect(self.close)  # before the layout is remembered
 
     @cached_property
     def desk(self) -> "Desk":
@@ -53,6 +54,10 @@ class Lessons:
     def open(self, name: str) -> None:
         self.desk.open_lesson(name)
 
+    def close(self) -> None:
+        if self.closer.isEnabled():
+            self.desk.close_lesson()
+
     def show_gallery(self) -> None:
         self.gallery.offer(self.folder)
 
@@ -65,5 +70,5 @@ class Lessons:
         """Other work has come into the window, so a lesson on the earlier work ends."""
         if is_lesson(self.window.session.notes):
             self.desk.show_notes()
-        elif self.closer.isEnabled():
-            self.desk.close_lesson()
+        else:
+            self.close()

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QUrl
 from PySide6.QtGui import QAction
@@ -21,9 +20,7 @@ from mdlgui.gui.views.view import View
 from mdlgui.gui.widgets.fields import small_button
 from mdlgui.gui.widgets.reader import Reader
 from mdlgui.gui.widgets.text import menu_text
-
-if TYPE_CHECKING:
-    from mdlgui.gui.window import Window
+from mdlgui.gui.window import PANEL_WIDTH, Window
 
 WIDTH = 365
 TEXT, PANELS = 0, 1
@@ -36,7 +33,7 @@ STYLE = "h3 {margin: 0 0 4px 0} h4 {margin: 10px 0 0 0} p, ol, ul {margin: 6px 0
 class Desk(QTabWidget):
     """`name` is that of a built-in lesson; it is empty while the text is the project's notes."""
 
-    def __init__(self, window: "Window", closer: QAction) -> None:
+    def __init__(self, window: Window, closer: QAction) -> None:
         super().__init__(window)
         self.host, self.session, self.tabs, self._closer = window, window.session, window.tabs, closer
         self.document = window.keeping.document
@@ -57,7 +54,6 @@ class Desk(QTabWidget):
         self.session.edited.connect(self._follow_edit)
         self.session.opened.connect(self._leave_figure)
         self.session.setup_changed.connect(self._reveal_problem)
-        window.closing.connect(self._give_back_the_column)
 
     def _lay_out(self) -> None:
         self.reader = Reader("Lesson")
@@ -121,7 +117,13 @@ class Desk(QTabWidget):
 
     def close_lesson(self) -> None:
         self._clear()
-        self._give_back_the_column()
+        self._closer.setEnabled(False)
+        self.removeTab(PANELS)
+        self.host.splitter.replaceWidget(0, self.host.side)
+        self.setParent(self.host)
+        self.hide()
+        self.host.side.show()
+        self.host.splitter.setSizes(self._sizes)
 
     def run(self, experiment: Experiment) -> None:
         """As one undo step."""
@@ -168,28 +170,20 @@ class Desk(QTabWidget):
         self.name, splitter = name, self.host.splitter
         if not self._closer.isEnabled():
             self._closer.setEnabled(True)
-            self._sizes = splitter.sizes()
+            self._sizes = splitter.sizes() if splitter.isVisible() else self._sharing(PANEL_WIDTH)
             splitter.replaceWidget(0, self)
             self.addTab(self.host.side, "Panels")
             self.setTabToolTip(PANELS, "Data, models and validation: change anything, or open your own data.")
             self.show()
-            splitter.setSizes([WIDTH, self.host.width() - WIDTH])
+            splitter.setSizes(self._sharing(WIDTH))
         self.setTabText(TEXT, menu_text(heading))
         self.setCurrentIndex(TEXT)
         self.reader.verticalScrollBar().setValue(0)
         self.again.setVisible(bool(name))
         self.next.setVisible(name in list(LESSONS)[:-1])
 
-    def _give_back_the_column(self) -> None:
-        if self._closer.isEnabled():
-            self._closer.setEnabled(False)
-            self.removeTab(PANELS)
-            self.host.splitter.replaceWidget(0, self.host.side)
-            self.setParent(self.host)
-            self.hide()
-            self.host.side.show()
-            if all(self._sizes):
-                self.host.splitter.setSizes(self._sizes)
+    def _sharing(self, width: int) -> list[int]:
+        return [width, self.host.width() - width]
 
     def _add_view(self, view: View) -> None:
         self.view = view
@@ -261,7 +255,9 @@ class Desk(QTabWidget):
         self._write()
 
     def _write(self) -> None:
-        source = lesson_texts()[self.name].html(self.facts) if self.name else self.session.notes or NO_NOTES
+        # Qt would fetch a picture from any path that the notes name, on a network share too.
+        notes = self.session.notes.replace("![", "!\N{ZERO WIDTH SPACE}[")
+        source = lesson_texts()[self.name].html(self.facts) if self.name else notes or NO_NOTES
         if source != self._source:
             self._source, scrolled = source, self.reader.verticalScrollBar().value()
             (self.reader.setHtml if self.name else self.reader.show_markdown)(source)

@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     from mdlgui.gui.window import Window
 
 COLUMNS = 3
+CARDS = """
+QCommandLinkButton {background: palette(base); border: 1px solid palette(mid); border-radius: 5px}
+QCommandLinkButton:hover, QCommandLinkButton:focus {border: 2px solid palette(highlight)}
+"""
 
 
 def projects_in(folder: Path, _: Monitor) -> list[Path]:
@@ -35,7 +39,8 @@ class Gallery(QDialog):
         super().__init__(window)
         self.host = window
         self.setWindowTitle("Lessons")
-        self.resize(1000, 480)
+        self.resize(1060, 440)
+        self.setStyleSheet(CARDS)
         grid = QGridLayout(self)
         self.cards: dict[str, QCommandLinkButton] = {}
         for place, (name, text) in enumerate(lesson_texts().items()):

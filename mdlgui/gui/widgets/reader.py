@@ -1,6 +1,5 @@
-"""A pane of formatted text that follows no link and loads no file by itself."""
+"""A pane of formatted text that follows no link by itself."""
 
-from PySide6.QtCore import QUrl
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QTextBrowser
 
@@ -22,6 +21,3 @@ class Reader(QTextBrowser):
     def show_markdown(self, text: str) -> None:
         """Angle brackets stay text."""
         self.document().setMarkdown(text, _FEATURE.MarkdownDialectGitHub | _FEATURE.MarkdownNoHTML)
-
-    def loadResource(self, kind: int, name: QUrl | str) -> object:
-        return None

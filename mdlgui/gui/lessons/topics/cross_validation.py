@@ -31,9 +31,7 @@ def seeds_page(results: Results, index: int, scores: list[Array]) -> Page:
     marks: list[Mark] = []
     sentences = []
     for place, (title, found) in enumerate(zip(SHUFFLED.values(), scores, strict=True)):
-        marks.append(
-            Segments([0.5], [found.mean()], [SEEDS - 0.5], [found.mean()], 1, "dashed", colour=place)
-        )
+        marks.append(Segments([0], [found.mean()], [SEEDS - 1], [found.mean()], 1, "dashed", colour=place))
         marks.append(Points(np.arange(SEEDS), found, 9, "os"[place], colour=place, name=title, alpha=0.85))
         sentences.append(
             f"The {title} gives {figure(found.min(), 3)} to {figure(found.max(), 3)} "

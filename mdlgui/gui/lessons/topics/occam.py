@@ -96,7 +96,7 @@ class RazorView(View):
 class Occam(WorkbenchLesson):
     experiment = Experiment(
         DataRef("builtin:sine", generator=GeneratorOptions(rows=30, noise=0.1)),
-        models=(ModelGrid.of("polynomial", degree="1..20"),),
+        models=(ModelGrid.of("polynomial", degree="0..20"),),
         cv="none",
         criteria=("mdl",),
     )

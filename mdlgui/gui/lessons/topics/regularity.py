@@ -126,6 +126,7 @@ class Regularity(FigureLesson):
 
     def work(self) -> Work:
         chosen, own = self.string.value, self.own.toPlainText()
+        self.length.setEnabled(chosen not in ("mandelbrot", "own"))
         self._zoom_out.setVisible(chosen == "mandelbrot" and self.view.depth > 0)
         return partial(regularity_page, chosen, self.length.value, self._flips, self.view, own)
 

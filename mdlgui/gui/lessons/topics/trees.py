@@ -26,7 +26,7 @@ MODELS = {
     "trees": ModelGrid.of("tree", significance="none,0.001", prune="none,cost-complexity"),
     "stumps": ModelGrid.of("adaboost", rounds="1,2,3,5,10,20,30,50"),
 }
-MOONS = DataRef("builtin:moons", generator=GeneratorOptions(rows=400, noise=0.3))
+MOONS = DataRef("builtin:moons", generator=GeneratorOptions(rows=400, noise=0.35))
 KINDS = {(False, False): "Grown in full", (True, False): "Stopped early", (False, True): "Pruned"}
 
 

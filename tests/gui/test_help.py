@@ -1,0 +1,66 @@
+import re
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QAction, QTextDocument
+from PySide6.QtWidgets import QMessageBox
+
+from mdlgui.gui.help.pages import anchor_of, manual_folder, read_pages
+from mdlgui.gui.lessons.texts import lesson_texts
+from mdlgui.version import __version__
+
+
+def test_every_link_of_the_manual_and_the_lessons_leads_somewhere():
+    pages = read_pages()
+    links = [
+        (name, link)
+        for name, text in pages.items()
+        for link in re.findall(r"\]\(([^)\s]+)\)", re.sub(r"(?s)```.*?```", "", text))
+    ]
+    links += [
+        ("", link) for text in lesson_texts().values() for link in re.findall('"help:(.*?)"', text.body)
+    ]
+    broken = []
+    for name, link in links:
+        page, _, anchor = link.partition("#")
+        anchors = ["", *map(anchor_of, re.findall(r"(?m)^#+ (.*)", pages.get(page or name, "")))]
+        if "://" not in link and not ((manual_folder() / (page or name)).is_file() and anchor in anchors):
+            broken.append((name, link))
+    assert links and broken == []
+
+
+def test_the_manual_follows_its_own_links_and_no_others(window):
+    action = window.findChild(QAction, "manual")
+    assert action.shortcut().toString() == "F1"
+    action.trigger()
+    manual = window.help.manual
+    reader = manual.reader
+    assert reader.toPlainText().startswith("Getting started")
+    picture = reader.document().resource(
+        QTextDocument.ResourceType.ImageResource.value, QUrl("images/selection.png")
+    )
+    assert 500 < picture.width() < reader.viewport().width()
+    reader.anchorClicked.emit(QUrl("criteria.md#bayesian-evidence"))
+    assert reader.textCursor().block().text() == "Bayesian evidence"
+    assert 0 <= reader.cursorRect().top() < 40
+    reader.anchorClicked.emit(QUrl("https://example.invalid/"))
+    assert manual.page == "criteria.md" and "does not open" in manual.remark.text()
+    manual.back.click()
+    assert manual.page == "getting-started.md" and not manual.back.isEnabled()
+
+
+def test_searching_goes_from_page_to_page(window):
+    window.findChild(QAction, "glossary").trigger()
+    manual, seen = window.help.manual, set()
+    manual.search.setText("harmonic mean")
+    for _ in range(8):
+        manual.search.returnPressed.emit()
+        assert manual.reader.textCursor().selectedText().lower() == "harmonic mean"
+        seen.add(manual.page)
+    assert seen == {name for row, name in enumerate(manual.pages) if not manual.contents.isRowHidden(row)}
+
+
+def test_about_names_the_version_the_licence_and_the_data(window):
+    window.findChild(QAction, "about").trigger()
+    box = window.findChild(QMessageBox)
+    assert all(words in box.text() for words in (__version__, "MIT", "LeCun", "CC BY-SA 3.0", "Fisher"))
+    box.close()
