@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QUrl
 from PySide6.QtGui import (
+    QFont,
     QImage,
     QKeySequence,
     QShortcut,
     QTextBlock,
+    QTextCharFormat,
     QTextCursor,
     QTextFormat,
     QTextFrameFormat,
@@ -29,6 +31,7 @@ class _PageReader(Reader):
         """Qt's own rendering has no padding in tables, and nothing that sets code or headings apart."""
         super().show_markdown(text)
         theme, cursor = theme_of(self), QTextCursor(self.document())
+        (bold := QTextCharFormat()).setFontWeight(QFont.Weight.Bold)
         cursor.beginEditBlock()
         for table in self.document().rootFrame().childFrames():
             if isinstance(table, QTextTable):
@@ -43,6 +46,8 @@ class _PageReader(Reader):
                 first = table.cellAt(0, 0).firstCursorPosition()
                 if first.block() != table.cellAt(0, 0).lastCursorPosition().block():
                     first.deleteChar()  # Qt opens a table that follows code with an empty line
+                    first.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+                    first.mergeCharFormat(bold)
         for block in self.blocks():
             style = block.blockFormat()
             if style.headingLevel():

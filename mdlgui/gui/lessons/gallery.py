@@ -46,7 +46,8 @@ class Gallery(QDialog):
         for place, (name, text) in enumerate(lesson_texts().items()):
             card = self.cards[name] = QCommandLinkButton(menu_text(text.heading), text.question)
             card.setIcon(QIcon())
-            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            card.setMinimumHeight(5 * self.fontMetrics().height())
             card.setCursor(Qt.CursorShape.PointingHandCursor)
             card.clicked.connect(partial(self._choose, partial(window.lessons.open, name)))
             grid.addWidget(card, *divmod(place, COLUMNS))
