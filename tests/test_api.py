@@ -1,13 +1,17 @@
 import json
 import subprocess
 import sys
+from datetime import date, timedelta
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse import csr_matrix
 from sklearn.datasets import load_diabetes, load_iris
 from sklearn.linear_model import Ridge
-from sklearn.model_selection import GridSearchCV, KFold
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -90,3 +94,95 @@ def test_bad_input_names_its_cause(y, options, words):
 def test_importing_loads_neither_qt_nor_scipy():
     code = "import sys, mdlgui.cli; print([m for m in ('PySide6', 'pyqtgraph', 'scipy') if m in sys.modules])"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.strip() == "[]"
+
+
+RANDOM = np.random.default_rng(0)
+X = RANDOM.normal(size=(30, 2))
+Y = X[:, 0] + RANDOM.normal(size=30)
+
+
+def ridge(x=X, y=Y, **options):
+    return mdlgui.select(x, y, **{"models": {"linear": {"l2": 2}}, "criteria": "cv", "cv": 3} | options)
+
+
+def validation(selection):
+    return selection.to_dict()["candidates"][0]["validation"]
+
+
+@pytest.mark.parametrize("labels", [[10, 2, 1], [False, True], [2.0, -1.0], ["10", "2", "1"]])
+def test_classes_are_predicted_as_they_were_given_and_a_number_of_folds_is_scikit_learns(labels):
+    y = (labels * 15)[:30]
+    found = mdlgui.select(X, y, models={"knn": {"k": 4}}, cv=np.int64(3), shuffle=False, scale="none")
+    peer = KNeighborsClassifier(4).fit(X, y)
+    assert found.predict(X).tolist() == peer.predict(X).tolist()
+    assert found.predict(X).dtype.kind == peer.predict(X).dtype.kind
+    assert validation(found) == pytest.approx(1 - cross_val_score(peer, X, y, cv=3).mean())
+
+
+DAYS = np.arange(30) ** 2
+GAPPED = np.where(DAYS == 4, np.nan, DAYS)
+
+
+@pytest.mark.parametrize(
+    ("given", "meant"),
+    [
+        (X.astype(str), X),
+        ([[Decimal(str(value)) for value in row] for row in X], X),
+        (csr_matrix(X), X),
+        ({"a": X[:, 0], "b": list(X[:, 1])}, X),
+        (pd.get_dummies(DAYS % 3), np.eye(2)[DAYS % 3]),
+        (pd.Series(DAYS % 5, dtype="category"), [f"level {day % 5}" for day in DAYS]),
+        (["?" if day == 4 else str(day) for day in DAYS], GAPPED),
+        (np.ma.masked_equal(DAYS, 4), GAPPED),
+        (pd.Series(pd.to_timedelta(GAPPED, "D")), GAPPED),
+        (pd.Series(pd.to_datetime(GAPPED, unit="D", utc=True)), GAPPED),
+        ([date(2020, 1, 1) + timedelta(int(day)) for day in DAYS], DAYS),
+    ],
+)
+def test_inputs_mean_the_same_in_any_container(given, meant):
+    assert validation(ridge(given)) == pytest.approx(validation(ridge(meant)), rel=1e-9)
+
+
+def test_text_among_numbers():
+    assert validation(ridge(y=Y.astype(str), models=None)) == validation(ridge(models=None))
+    assert "such as 'many'" in ridge(["many", *DAYS[1:]]).to_dict()["warnings"][0]
+
+
+def test_columns_without_names_are_matched_by_position():
+    frame = pd.DataFrame(X, columns=["b", "a"])
+    expected = make_pipeline(StandardScaler(), Ridge(2)).fit(X, Y).predict(X)
+    for training, new in ((frame, X), (X, frame), (frame, frame[["a", "b"]])):
+        found = ridge(training, test=(new, Y))
+        np.testing.assert_allclose(found.predict(new), expected)
+        assert found.to_dict()["selected"]["test"]["error"] == pytest.approx(np.mean((expected - Y) ** 2))
+    with pytest.raises(mdlgui.InputError, match="4 columns, but the training rows had 2"):
+        ridge().predict(np.c_[X, X])
+
+
+def test_options_take_numpy_values_and_text():
+    grid = {"l2": np.array(2), "penalise_intercept": np.False_}
+    found = ridge(models={"linear": grid}, cv=3.0, seed=np.int8(0), features="x1, x2", criteria="cv, AIC")
+    assert validation(found) == validation(ridge())
+    assert ridge(ignore="x1").to_dict()["features"] == ["x2"]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"y": None}, "y is missing"),
+        ({"x": X + 1j}, "complex"),
+        ({"x": pd.DataFrame(index=range(30))}, "at least one column"),
+        ({"seed": None}, "seed must be a number"),
+        ({"repeats": 1.5}, "whole number"),
+        ({"shuffle": "no"}, "True or False"),
+        ({"cv": KFold(3)}, "number of folds"),
+        ({"models": Ridge()}, "name each model"),
+        ({"models": {"tree": [1, 2]}}, "name each model"),
+        ({"test": X}, "pair"),
+        ({"test": (X, Y), "test_share": 0.2}, "not both"),
+        ({"prior": 1}, "two numbers"),
+    ],
+)
+def test_arguments_of_the_wrong_kind_are_refused(options, words):
+    with pytest.raises(mdlgui.InputError, match=words):
+        ridge(**options)

@@ -5,6 +5,7 @@ import numpy as np
 from mdlgui.engine.dataset import Dataset
 from mdlgui.engine.experiment import ModelGrid
 from mdlgui.engine.routes import shape_of
+from mdlgui.engine.schemes import is_fold_count
 
 
 def default_models(data: Dataset) -> tuple[ModelGrid, ...]:
@@ -22,6 +23,13 @@ def default_models(data: Dataset) -> tuple[ModelGrid, ...]:
         highest = max(1, min(10, distinct - 1, data.rows - data.rows // 10 - 2))
         return (ModelGrid.of("polynomial", degree=f"0..{highest}"),)
     return (ModelGrid.of("linear", l2="0.001..1e4:22"),)
+
+
+def scheme_for(typed: str | None, data: Dataset) -> str:
+    """A bare number is so many folds, stratified for classes, as scikit-learn's `cv=5` is."""
+    if typed and is_fold_count(typed):
+        return f"{'stratified' if data.classes else 'kfold'}:{int(float(typed))}"
+    return typed or default_scheme(data)
 
 
 def default_scheme(data: Dataset) -> str:

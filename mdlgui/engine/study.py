@@ -8,7 +8,7 @@ from mdlgui.engine.assembly import assemble
 from mdlgui.engine.candidates import Candidate, list_candidates
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.dataset import Dataset
-from mdlgui.engine.defaults import default_models, default_scheme
+from mdlgui.engine.defaults import default_models, scheme_for
 from mdlgui.engine.errors import InputError
 from mdlgui.engine.experiment import Experiment, Task
 from mdlgui.engine.models import FAMILIES, family_named
@@ -109,11 +109,13 @@ def settle_roles(experiment: Experiment, table: Table) -> Experiment:
 
 
 def _task(experiment: Experiment, table: Table, target: str) -> Task:
-    """A number may stand for a class, so models that serve one task only decide it."""
-    column = table.column(target)
+    """A number may stand for a class, so the score, or models that serve one task only, decide it."""
+    column, score = table.column(target), SCORES.get((experiment.score or "").lower())
     common = {"regression", "classification"}.intersection(
         *(family_named(grid.family).tasks for grid in experiment.models or ())
     )
+    if score is not None and score.task in common:
+        common = {score.task}
     guess = guess_task(column)
     if column.coded or len(common) != 1:
         return guess
@@ -124,7 +126,7 @@ def _task(experiment: Experiment, table: Table, target: str) -> Task:
 
 def adapt(experiment: Experiment, table: Table) -> Experiment:
     """Return to the guesses those choices that a change of target or task has made impossible."""
-    task = settle_roles(replace(experiment, models=None), table).task
+    task = settle_roles(replace(experiment, models=None, score=None), table).task
     models = tuple(grid for grid in experiment.models or () if task in family_named(grid.family).tasks)
     unstratifiable = task == "regression" and experiment.cv and parse_scheme(experiment.cv)[0].stratified
     return replace(
@@ -153,7 +155,7 @@ def gather(
     experiment = replace(
         experiment,
         models=experiment.models or default_models(data),
-        cv=experiment.cv or default_scheme(data),
+        cv=scheme_for(experiment.cv, data),
         scale=experiment.scale or ("pixels" if table.pixels is not None else "standard"),
         score=score_for(experiment.score, data.task).name,
     )
@@ -168,7 +170,7 @@ def plan_study(experiment: Experiment, data: Dataset, warnings: tuple[str, ...])
         if data.task not in family.tasks:
             others = ", ".join(name for name, other in FAMILIES.items() if data.task in other.tasks)
             raise InputError(
-                f"{family.name} is not a model for {data.task}, which predicting '{data.target}' is. "
+                f"Predicting '{data.target}' is {data.task}, and {family.name} is not a model for that. "
                 f"Change the task, or choose from {others}.",
                 "models",
             )

@@ -96,11 +96,20 @@ class Plan:
                 yield holding_out(subset, len(self.rows))
 
 
+def is_fold_count(text: str) -> bool:
+    return text.strip().removesuffix(".0").isdecimal()
+
+
 def parse_scheme(text: str) -> tuple[Scheme, float]:
     """'kfold:10' as the scheme and its size."""
     name, _, size_text = (part.strip() for part in text.lower().partition(":"))
+    if is_fold_count(text):
+        name, size_text = "kfold", name
     if name not in SCHEMES:
-        raise refusal(f"'{text}' is not a validation scheme. Choose from {', '.join(SCHEMES)}.")
+        raise refusal(
+            f"'{text}' is not a validation scheme. Choose from {', '.join(SCHEMES)}; a size follows a colon, "
+            "as in kfold:5."
+        )
     scheme = SCHEMES[name]
     if not size_text:
         return scheme, scheme.default_size
