@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import re
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -19,10 +20,23 @@ COMMANDS = {
     "selftest": selftest,
 }
 
+_FILE_NAME = re.compile(r"builtin:.+|(?!-)[^=]*(\.[a-z]\w*|[/\\][^=]*)", re.IGNORECASE)
+_LIST_HINT = "Check the option's spelling, join a list with commas, and put a name with spaces in quotes"
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def _data_first(words: list[str]) -> list[str]:
+    """Stop --model and a bare --header from taking a file's name that follows them as one more value."""
+    for at, word in enumerate(words):
+        option = next((earlier for earlier in reversed(words[:at]) if earlier.startswith("-")), "")
+        if option in ("--model", "--header") and _FILE_NAME.fullmatch(word):
+            start = at - words[:at][::-1].index(option) - 1
+            return _data_first([*words[:start], word, *words[start:at], *words[at + 1 :]])
+    return words
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -42,7 +56,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=f"MDL Lab {__version__}")
     command.configure(parser)
     try:
-        return int(command.run(parser.parse_args(words)))
+        arguments, extra = parser.parse_known_args(_data_first(words))
+        if extra:
+            hint = _LIST_HINT if name else f"A command comes first: {', '.join(COMMANDS)}"
+            parser.error(f"'{' '.join(extra)}' is not understood. {hint}")
+        return int(command.run(arguments))
     except InputError as error:
         print(f"mdlgui: {error}", file=sys.stderr)
         return 2

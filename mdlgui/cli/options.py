@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import re
 from dataclasses import fields, replace
 from typing import Any
 
@@ -10,9 +11,12 @@ from mdlgui.engine.candidates import parameters_of
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.errors import InputError
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
+from mdlgui.engine.generators import GENERATORS
 from mdlgui.engine.models import FAMILIES, family_named
 from mdlgui.engine.schemes import SCHEMES
 from mdlgui.engine.scores import SCORES
+from mdlgui.files.builtin import builtin_name
+from mdlgui.files.project import is_project
 
 
 def names(text: str) -> tuple[str, ...]:
@@ -31,8 +35,10 @@ def _prior(text: str) -> tuple[float, float]:
 def add_data_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("columns and rows")
     group.add_argument("--target", metavar="C", help="the column to predict, by name or 1-based number")
-    group.add_argument("--features", metavar="A,B", type=names, help="the input columns")
-    group.add_argument("--ignore", metavar="A,B", type=names, help="columns that are not inputs")
+    group.add_argument("--features", metavar="A,B", type=names, action="extend", help="the input columns")
+    group.add_argument(
+        "--ignore", metavar="A,B", type=names, action="extend", help="columns that are not inputs"
+    )
     group.add_argument("--task", type=str.lower, choices=["regression", "classification"])
     group.add_argument("--scale", type=str.lower, choices=["none", "standard", "minmax", "pixels"])
     group.add_argument(
@@ -83,6 +89,7 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
         "--criteria",
         metavar="A,B",
         type=lambda text: names(text.lower()),
+        action="extend",
         help=f"from cv, {', '.join(CRITERIA)} (default: all that are cheap)",
     )
     group.add_argument("--prior", metavar="ALPHA,BETA", type=_prior, help="fixed precisions for the evidence")
@@ -98,6 +105,13 @@ def data_ref(source: str, arguments: argparse.Namespace) -> DataRef:
     given = {name: getattr(arguments, name, None) for name in ("rows", "noise", "order")}
     given["seed"] = getattr(arguments, "data_seed", None)
     options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    if is_project(source):
+        raise InputError(f"{source} is a project, and data is needed here. Give the data file.")
+    generated = builtin_name(DataRef(source))
+    if options and generated not in GENERATORS:
+        raise InputError("--rows, --noise, --data-seed and --order are for generated data. Use --subsample.")
+    if "order" in options and generated != "polynomial":
+        raise InputError("--order is for builtin:polynomial. A model's order is --model polynomial degree=K.")
     return DataRef(source, read_options(arguments), GeneratorOptions(**options))
 
 
@@ -105,6 +119,9 @@ def experiment_changes(arguments: argparse.Namespace) -> dict[str, Any]:
     """The Experiment's fields that the options set, other than its data."""
     given = {item.name: getattr(arguments, item.name, None) for item in fields(Experiment)}
     changes = {name: value for name, value in given.items() if value is not None and name != "data"}
+    changes |= {name: tuple(value) for name, value in changes.items() if isinstance(value, list)}
+    if sum(bool(changes.get(name)) for name in ("test", "test_share", "split_column")) > 1:
+        raise InputError("There is one test set. Give only one of --test, --test-share and --split-column.")
     if "test" in changes:
         changes["test"] = DataRef(changes["test"], read_options(arguments))
     if getattr(arguments, "model", None):
@@ -117,13 +134,13 @@ def experiment_from(arguments: argparse.Namespace) -> Experiment:
 
 
 def _grid(words: list[str]) -> ModelGrid:
-    name, *settings = " ".join(words).split()
+    name, *settings = re.sub(r"\s*([,=])\s*", r"\1", " ".join(words)).split() or [""]
     grid = ModelGrid(family_named(name).name)
     for word in settings:
         key, equals, values = word.partition("=")
         key = key.lower().replace("-", "_")
-        if not (key and equals and values):
-            raise InputError(f"After --model {name}, write PARAM=VALUES with no spaces, not '{word}'.")
+        if not (key and equals and values) or "=" in values:
+            raise InputError(f"After --model {name}, write PARAM=VALUES, such as degree=1..10, not '{word}'.")
         if key in dict(grid.settings):
             raise InputError(f"{key} is given twice for {name}. List its values once, as in {key}=1,2,3.")
         grid = grid.with_setting(key, values)

@@ -1,7 +1,6 @@
 """Write a project's selected model's predictions for new rows."""
 
 import argparse
-import sys
 from pathlib import Path
 
 from mdlgui.cli.progress import progress
@@ -33,7 +32,9 @@ def run(arguments: argparse.Namespace) -> int:
         warnings = write_predictions(results, index, table, arguments.output, monitor.part(0.3, 1), "utf-8")
     remark_if_outdated(project)
     for text in warnings:
-        print(f"Note: {text}", file=sys.stderr)
+        print(f"Note: {text}")
     rows = f"{table.rows:,} row{'s' * (table.rows != 1)}"
-    print(f"Wrote {arguments.output}: {results.data.target} for {rows}, predicted by {results.label(index)}.")
+    title, label = results.family(index).title, results.label(index)
+    model = label if label.startswith(title) else f"{title} ({label})"
+    print(f"Wrote {arguments.output}: {results.data.target} for {rows}, predicted by {model}.")
     return 0

@@ -52,8 +52,6 @@ def _data(stored: DataRef, arguments: argparse.Namespace) -> DataRef:
         for name in typed
         if (value := getattr(arguments, "data_seed" if name == "seed" else name)) is not None
     }
-    if changes and not stored.source.startswith("builtin:"):
-        raise InputError("--rows, --noise, --data-seed and --order are for generated data. Use --subsample.")
     return replace(stored, generator=replace(stored.generator, **changes))
 
 

@@ -41,9 +41,11 @@ def text_summary(results: Results) -> str:
         if len(data.inputs) <= 5
         else f"{len(data.inputs)} inputs"
     )
+    titles = dict.fromkeys(results.family(index).title for index in range(len(results.candidates)))
     return "\n".join(
         [
             f"Predicting {data.target} from {inputs}: {data.rows:,} rows. {results.study.plan.description}.",
+            f"Model{'s' * (len(titles) > 1)}: {', '.join(titles)}. Scaling: {results.experiment.scale}.",
             *(f"Note: {text}" for text in (*results.warnings, *candidate_warnings(results))),
             "",
             *aligned([sheet.header, *sheet.texts(digits=7)]),

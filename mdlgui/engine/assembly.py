@@ -64,6 +64,11 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
         drawn = draw_subsample(data.rows, experiment.subsample, experiment.seed)
         data = data.take(np.argsort(data.source_rows)[drawn])
     _check_target(data)
+    if len(classes) > max(20, data.rows / 2):
+        warnings.append(
+            f"'{target.name}' has {len(classes):,} classes in {data.rows:,} rows, so most have too few "
+            "rows to learn from. Choose another target, or regression if it is a number."
+        )
     as_generated = (*experiment.features, target.name) == original and bool(classes) == target.coded
     truth = table.truth if as_generated else None
     return replace(data, test=held if held and held.rows else None, truth=truth, origin=origin), warnings

@@ -9,6 +9,7 @@ import numpy as np
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.assessing import assess
 from mdlgui.engine.baseline import baseline_scores
+from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.errors import InputError
 from mdlgui.engine.fitting import Fitted, output_blocks
 from mdlgui.engine.ledger import Ledger, Scores
@@ -42,10 +43,23 @@ def evaluate(
             publish(results)
         results = replace(results, nested=_nested(study, monitor.part(share, 0.95)))
     results = replace(assess(results, monitor.part(0.95, 1), publish), stage="done")
-    if results.chosen_by is None and len(results.candidates) > 1:
-        note = "No criterion could choose among these candidates, so the simplest is shown."
-        results = replace(results, warnings=(*results.warnings, note))
-    return results
+    return replace(results, warnings=(*results.warnings, *_doubts_about_choice(results)))
+
+
+def _doubts_about_choice(results: Results) -> list[str]:
+    if (name := results.chosen_by) is None:
+        alone = len(results.candidates) == 1
+        return (
+            [] if alone else ["No criterion could choose among these candidates, so the simplest is shown."]
+        )
+    unscored = [] if name == "cv" else np.flatnonzero(np.isnan(results.totals(name))).tolist()
+    if not (passed_over := [index for index in unscored if index not in results.failures]):
+        return []
+    more = f" and {len(passed_over) - 1:,} more" * (len(passed_over) > 1)
+    return [
+        f"{CRITERIA[name].title} has no value for {results.label(passed_over[0])}{more}, so it chose among "
+        "the other candidates. Cross-validation compares them all."
+    ]
 
 
 class _Run:
@@ -94,7 +108,8 @@ class _Run:
         results = self._results(final=True)
         usable = np.isfinite(results.scores.validation) if study.plan.count else list(map(bool, results.fits))
         if not np.any(usable):
-            raise InputError(next(iter(results.failures.values())), "models")
+            index, reason = next(iter(results.failures.items()))
+            raise InputError(f"{results.label(index)}: {reason}", "models")
         return results
 
     def _finish(self, entry: int, fits: Sequence[Fitted | Failure], monitor: Monitor) -> None:

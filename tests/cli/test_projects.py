@@ -32,7 +32,7 @@ def mdlgui(capsys):
     def run(words, status=0):
         assert main(words.split()) == status
         out, err = capsys.readouterr()
-        return json.loads(out) if "--json" in words and not status else err
+        return json.loads(out) if "--json" in words and not status else err or out
 
     return run
 
