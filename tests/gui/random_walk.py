@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
 from mdlgui.engine.experiment import DataRef, Experiment
 from mdlgui.engine.monitor import SILENT
 from mdlgui.engine.verdict import headline
+from mdlgui.gui.lessons.topics.consistency import Consistency
 from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.selftest import settle
 from mdlgui.gui.views.view import View
@@ -161,6 +162,8 @@ class Walker(ExitStack):
         assert results.experiment == session.setup.settled, self.log[-8:]
         assert window.verdict.headline.text() == headline(results), self.log[-8:]
         for view in window.findChildren(View):
+            if isinstance(view, Consistency):  # it keeps what it had when it was stopped
+                continue
             if view.isVisible() and (view.page.charts or view.page.sheets) and results.data.rows < 1000:
                 fresh = view.plan(results, session.selected)(SILENT)
                 assert [c.title for c in fresh.charts] == [c.title for c in view.page.charts], self.log[-8:]

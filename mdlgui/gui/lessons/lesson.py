@@ -85,6 +85,9 @@ class FigureLesson(View):
     def steps(self) -> Steps:
         raise NotImplementedError
 
+    def plan(self, results: Results, index: int) -> Work:
+        return self.work()
+
     def refresh(self, *_: object, interrupt: bool = False) -> None:
         """Unless told to `interrupt`, each page gets to finish, so that a drag shows its way."""
         self._stale = True
