@@ -14,7 +14,7 @@ from mdlgui.gui.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.choosers import WideList
 from mdlgui.gui.views.view import View, Work
-from mdlgui.gui.widgets.fields import Choice
+from mdlgui.gui.widgets.fields import Choice, check_box
 from mdlgui.gui.widgets.text import menu_text, tooltip
 
 SHOWN = ((False, "the best of each model"), (True, "the best candidates"))
@@ -65,8 +65,9 @@ class CompareTab(View):
         super().__init__(session)
         self._pair, self._alone = ("", ""), False
         self.many = Choice(self.refresh, SHOWN, "The selected candidate and the baseline are always there.")
-        self.a = WideList(partial(self._choose, 0), tip="The first model of the test.").narrow(19)
-        self.b = WideList(partial(self._choose, 1), tip="The second model of the test.").narrow(19)
+        self.a = WideList(partial(self._choose, 0), tip="The first model of the test.").narrow(17)
+        self.b = WideList(partial(self._choose, 1), tip="The second model of the test.").narrow(17)
+        self.by_split = check_box("By split", self.refresh, "List the scores behind the test.")
         self.pin, self.unpin = QPushButton("&Pin this run"), QPushButton("&Unpin")
         self.pin.setToolTip(tooltip("Keep these results, to compare them with those of other choices."))
         self.pin.clicked.connect(self._pin)
@@ -76,6 +77,7 @@ class CompareTab(View):
             ("Show", self.many),
             ("Test A", self.a),
             ("against B", self.b),
+            ("", self.by_split),
             ("", self.pin),
             ("", self.unpin),
         ):
@@ -108,7 +110,8 @@ class CompareTab(View):
         return partial(compare_page, results, index, pinned=pinned, many=self.many.value, pair=self._pair)
 
     def draw(self, page: Page) -> None:
-        super().draw(replace(page, sheets=page.sheets[:2]))
+        sheets = page.sheets[:0:-1] if self.by_split.isChecked() and len(page.sheets) > 1 else page.sheets[:2]
+        super().draw(replace(page, sheets=sheets))
         shown = page if isinstance(page, ComparePage) else ComparePage()
         for choice, label in zip((self.a, self.b), shown.pair, strict=True):
             choice.offer((one.label, one.label) for one in shown.field)

@@ -19,10 +19,10 @@ from mdlgui.gui.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.cell_rows import ANY, CellPage, cell_page
 from mdlgui.gui.views.choosers import CandidateChoice, PartChoice, RivalChoice
-from mdlgui.gui.views.costly import CostlyView, rows_needed
+from mdlgui.gui.views.costly import CostlyView, CostlyWork, rows_needed
 from mdlgui.gui.views.view import Work
 from mdlgui.gui.widgets.board import Board
-from mdlgui.gui.widgets.fields import Choice, row_of, small_button
+from mdlgui.gui.widgets.fields import Choice, check_box, row_of, small_button
 from mdlgui.gui.widgets.matrix_board import MatrixBoard, MatrixPage, PositiveChoice, matrix_page
 
 SHARES = (("", "counts"), ("row", "shares of each row"), ("column", "shares of each column"))
@@ -111,11 +111,13 @@ class ConfusionTab(CostlyView):
         self.candidate, self.part = CandidateChoice(session), PartChoice(self.refresh)
         self.minus = RivalChoice(session, self.refresh, "Subtract another model's matrix, cell by cell.")
         self.share_of = Choice(self.refresh, SHARES, "By row the diagonal is recall; by column, precision.")
+        self.as_table = check_box("As a table", self.refresh, "The matrix as a table too, to copy or export.")
         for label, control in (
             ("Model", self.candidate),
             ("minus", self.minus),
             ("Rows", self.part),
             ("Show", self.share_of),
+            ("", self.as_table),
         ):
             self.add_control(label, control)
         self.actual = Choice(self._list_cell, tip="The actual class of the rows to list.").narrow(4)
@@ -166,14 +168,15 @@ class ConfusionTab(CostlyView):
             work = partial(
                 confusion_page, results, index, part, share_of=share_of, positive=positive, cell=cell
             )
-        return self.when_wanted(needs, f"Predicting the {part} rows", work)
+        return CostlyWork(work, needs, f"Predicting the {part} rows")
 
     def draw(self, page: Page) -> None:
         single = isinstance(page, ConfusionPage)
         cell = page.cell if isinstance(page, ConfusionPage) else None
-        super().draw(
-            replace(page, charts=page.charts[:1], sheets=page.sheets[: 2 if single and not cell else 1])
-        )
+        # Beside the first sheet there is room for one more: the cell's rows, the matrix, or the classes.
+        second = single + self.as_table.isChecked()
+        sheets = page.sheets[:1] + (page.sheets[second : second + 1] if second and not cell else ())
+        super().draw(replace(page, charts=page.charts[:1], sheets=sheets))
         self._heading.setVisible(single)
         self._lister.setVisible(single)
         self.cell.setVisible(cell is not None)

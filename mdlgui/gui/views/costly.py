@@ -21,9 +21,10 @@ from mdlgui.gui.widgets.board import Board
 
 T = TypeVar("T")
 
-KEPT_PER_RUN = 12
+NOTICED_SECONDS = 0.3
+KEPT_QUICK_ONES = 8  # per run; what took longer is kept for as long as the run is
 # Keyed by the Scores, which stay one object while criteria are added to the Results.
-_kept: WeakKeyDictionary[Scores, dict[Hashable, Any]] = WeakKeyDictionary()
+_kept: WeakKeyDictionary[Scores, dict[Hashable, tuple[Any, bool]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +42,11 @@ class Need(Generic[T]):
 
     def get(self, monitor: Monitor) -> T:
         kept = _kept.setdefault(self.run.scores, {})
-        found: T = kept.pop(self.key, None) or self.compute(monitor)
-        kept[self.key] = found
-        for oldest in list(kept)[:-KEPT_PER_RUN]:
+        entry = kept.pop(self.key, None) or (self.compute(monitor), self.seconds < NOTICED_SECONDS)
+        kept[self.key] = entry
+        for oldest in [key for key, (_, quick) in list(kept.items()) if quick][:-KEPT_QUICK_ONES]:
             kept.pop(oldest, None)
+        found: T = entry[0]
         return found
 
 
@@ -55,12 +57,24 @@ def rows_needed(run: Results, index: int, part: Part) -> Need[JudgedRows]:
 
 
 @dataclass(frozen=True, eq=False)
+class CostlyWork:
+    """`make` gets its `needs`, which the user knows as `what`."""
+
+    make: Work
+    needs: list[Need[Any]]
+    what: str
+
+    def __call__(self, monitor: Monitor) -> Page:
+        return self.make(monitor)
+
+
+@dataclass(frozen=True, eq=False)
 class WaitingPage(Page):
     """It has the Compute button below its text."""
 
 
 class CostlyView(View):
-    """A subclass's `plan` passes its work through `when_wanted`."""
+    """A subclass's `plan` returns CostlyWork."""
 
     def __init__(self, session: Session, board: Board | None = None) -> None:
         super().__init__(session, board)
@@ -71,13 +85,16 @@ class CostlyView(View):
         self.column.addWidget(self.compute, 1, Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
         self.compute.hide()
 
-    def when_wanted(self, needs: list[Need[Any]], what: str, work: Work) -> Work:
-        missing = [need for need in needs if not need.at_hand]
+    def on_screen(self, work: Work) -> Work:
+        if not isinstance(work, CostlyWork):
+            return work
+        missing = [need for need in work.needs if not need.at_hand]
         self._missing = {(need.run.scores, need.key) for need in missing}
         seconds = sum(need.seconds for need in missing)
         if seconds > CHEAP_SECONDS and not self._missing <= self._allowed:
-            return lambda _: WaitingPage(text=f"{what} takes about {duration(seconds)}.")
-        if seconds > 0.3 and not self.session.dragging:  # the page on screen is of another choice
+            waiting = WaitingPage(text=f"{work.what} takes about {duration(seconds)}.")
+            return lambda _: waiting
+        if seconds > NOTICED_SECONDS and not self.session.dragging:  # what is drawn is of another choice
             self._show(Page(text="Working…"))
             self._stale = True
         return work

@@ -23,7 +23,7 @@ from mdlgui.gui.page import Page
 from mdlgui.gui.plotting.chart import Axis, Band, Chart, Line, Mark, Points, Style
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.choosers import CandidateChoice, RivalChoice
-from mdlgui.gui.views.costly import CostlyView, Need
+from mdlgui.gui.views.costly import CostlyView, CostlyWork, Need
 from mdlgui.gui.views.view import Work
 from mdlgui.gui.widgets.board import Board
 
@@ -125,6 +125,4 @@ class LearningTab(CostlyView):
         if results.stage == "validating":
             return lambda _: Page(text="The learning curve is drawn when the run ends.")
         field = [Contender(results, index, results.label(index)), *([rival] if rival else [])]
-        return self.when_wanted(
-            list(map(_needed, field)), "This learning curve", partial(learning_page, field)
-        )
+        return CostlyWork(partial(learning_page, field), list(map(_needed, field)), "This learning curve")

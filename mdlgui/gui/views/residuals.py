@@ -12,6 +12,7 @@ from mdlgui.engine.residuals import Residuals, residuals_on, row_sets
 from mdlgui.engine.results import Results
 from mdlgui.engine.tabulate import Cell, Sheet
 from mdlgui.gui.charts.bars import histogram
+from mdlgui.gui.charts.boxes import five_numbers
 from mdlgui.gui.charts.fit import against_actual, dots
 from mdlgui.gui.page import Page
 from mdlgui.gui.plotting.chart import (
@@ -64,12 +65,12 @@ def _box_plots(spreads: dict[str, Array], across: str) -> Chart:
     """Tukey's: whiskers reach the farthest values within 1.5 box lengths, and the rest are dots."""
     marks: list[Mark] = []
     for at, values in enumerate(spreads.values()):
-        first, median, third = np.quantile(values, (0.25, 0.5, 0.75))
-        inside = (values >= first - 1.5 * (third - first)) & (values <= third + 1.5 * (third - first))
+        low, first, median, third, high = five_numbers(values)
+        inside = (values >= low) & (values <= high)
         outliers = values[~inside][thinned(int((~inside).sum()))]
         marks += [
             Boxes([first], [at - 0.25], [third], [at + 0.25], at, 1.5, colour=at, alpha=0.25),
-            Segments([first, third], [at], [values[inside].min(), values[inside].max()], [at], colour=at),
+            Segments([first, third], [at], [low, high], [at], colour=at),
             Segments([median], [at - 0.25], [median], [at + 0.25], 2.5, colour=at),
             Points(outliers, np.full(len(outliers), at), 5, colour=at, alpha=0.5),
             Texts([-np.inf], [at - 0.27], [list(spreads)[at]], (0, 1)),

@@ -18,7 +18,7 @@ from mdlgui.gui.charts.thresholds import errors_chart, precision_recall_chart, r
 from mdlgui.gui.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.choosers import CandidateChoice, PartChoice
-from mdlgui.gui.views.costly import CostlyView, Need, rows_needed
+from mdlgui.gui.views.costly import CostlyView, CostlyWork, Need, rows_needed
 from mdlgui.gui.views.view import Work
 from mdlgui.gui.widgets.fields import Entry, row_of, small_button
 from mdlgui.gui.widgets.matrix_board import MatrixBoard, MatrixPage, PositiveChoice
@@ -130,7 +130,7 @@ class ThresholdTab(CostlyView):
         if (scale := (results.data.classes, positive, results.family(index).probabilistic)) != self._scale:
             self._scale, self._threshold = scale, None
         work = partial(threshold_page, results, index, part, positive, self._threshold)
-        return self.when_wanted([rows_needed(results, index, part)], f"Predicting the {part} rows", work)
+        return CostlyWork(work, [rows_needed(results, index, part)], f"Predicting the {part} rows")
 
     def draw(self, page: Page) -> None:
         super().draw(page)

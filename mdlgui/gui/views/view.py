@@ -85,6 +85,10 @@ class View(Tab):
         """
         raise NotImplementedError
 
+    def on_screen(self, work: Work) -> Work:
+        """What to do for the screen in place of the planned work, which a report does as it is."""
+        return work
+
     def usual(self, results: Results) -> bool:
         """Whether a report has this view unasked."""
         return False
@@ -107,7 +111,7 @@ class View(Tab):
             return
         # During a drag or a live run requests come faster than pages, and each must get to finish.
         live = session.dragging or results.stage == "validating"
-        work = self.plan(results, session.selected)
+        work = self.on_screen(self.plan(results, session.selected))
         session.runner.submit(self._lane, work, self._show, self._refuse, interrupt=not live)
 
     def _show(self, page: Page) -> None:

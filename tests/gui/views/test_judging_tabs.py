@@ -55,6 +55,8 @@ def test_the_matrix_its_margins_and_its_shares(student, window):
             cells(tab), metrics.confusion_matrix(data.y, predicted, normalize=normalize)
         )
     student.choose(tab.share_of, "counts")
+    student.click(tab.as_table)
+    assert [row[1:] for row in tab.matrix.tables[1].sheet.rows] == cells(tab).tolist()
     student.choose(tab.part, "training")
     fitted = GaussianNB().fit(data.x, data.y).predict(data.x)
     np.testing.assert_array_equal(cells(tab), metrics.confusion_matrix(data.y, fitted))
@@ -181,6 +183,9 @@ def test_a_pinned_run_is_tested_only_on_the_same_splits(student, window):
     window.session.apply(scale="standard")
     window.settle()
     assert tab.page.pair == ("Nearest neighbours [standardised]", "Nearest neighbours [pin 1: unscaled]")
+    student.click(tab.by_split)
+    scores = [run.scores.splits[0] for run in (window.session.results, *window.session.pinned)]
+    np.testing.assert_array_equal([row[1:3] for row in tab.board.tables[0].sheet.rows], np.transpose(scores))
     assert tab.board.tables[1].isVisible()
     student.type(window.validation_panel.seed, "1")
     student.choose(tab.b, "Nearest neighbours [pin 1: unscaled, seed 0]")
