@@ -126,7 +126,8 @@ def bests(run: Results) -> list[int]:
 
 
 def contenders(run: Results, indices: Sequence[int], tag: str = "") -> list[Contender]:
-    labels = [full_label(run, index) for index in indices]
+    alone = len(run.sweeps) == 1 and run.sweeps[0] and not tag  # the model's name would tell nothing
+    labels = [run.label(index) if alone else full_label(run, index) for index in indices]
     return [
         Contender(
             run,

@@ -25,9 +25,10 @@ def _dots(x: Array, y: Array, place: int, best: int) -> list[Mark]:
 
 
 def errors_chart(
-    curve: Thresholds, threshold: float, best: int, label: str, span: tuple[float, float]
+    curve: Thresholds, threshold: float, least: float, label: str, span: tuple[float, float]
 ) -> Chart:
-    """`span` is the range of the scores, and `label` their name."""
+    """`least` is the threshold with the least errors, `span` the scores' range and `label` their name."""
+    best = curve.place_of(least)
     shown, rows = _drawn(curve, best), curve.tp[-1] + curve.fp[-1]
     margin = 0.03 * ((span[1] - span[0]) or 1)
     low, high = min(span[0], threshold) - margin, max(span[1], threshold) + margin
@@ -42,9 +43,7 @@ def errors_chart(
         Line(x, steps(curve.fp), 1.4, colour="validation", name="FP"),
         Line(x, steps(curve.errors - curve.fp), 1.4, colour="train", name="FN"),
         Line(x, steps(curve.errors), 2.2, name="both"),
-        Points(
-            [curve.threshold_at(best)], [curve.errors[best] / rows], 14, "star", colour="truth", name="least"
-        ),
+        Points([least], [curve.errors[best] / rows], 14, "star", colour="truth", name="least"),
         Rule(threshold, width=2, colour="muted", movable=True),
     ]
     axes = Axis(f"threshold on {label}", limits=(low, high)), Axis("share of all rows")

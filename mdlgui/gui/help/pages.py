@@ -4,7 +4,15 @@ import re
 from importlib.resources import files
 from pathlib import Path
 
-FIRST = ("getting-started.md", "lessons.md", "data.md", "validation.md", "criteria.md", "codes.md")
+FIRST = (
+    "getting-started.md",
+    "lessons.md",
+    "data.md",
+    "validation.md",
+    "judging.md",
+    "criteria.md",
+    "codes.md",
+)
 LAST = ("glossary.md", "code-map.md")
 
 

@@ -66,7 +66,7 @@ def threshold_page(
     )
     charts = (
         confusion_chart(matrix, names, f"At {threshold:.10g}, on {judged.description}", positive=side),
-        errors_chart(curve, threshold, best, label, span),
+        errors_chart(curve, threshold, least, label, span),
         roc_chart(curve, place, best),
         precision_recall_chart(curve, place, best),
     )

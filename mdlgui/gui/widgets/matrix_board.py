@@ -67,6 +67,7 @@ class MatrixBoard(Board):
         super().show_page(page)
         if self._page is not None:
             self.arithmetic.fit_height()
+            self.arithmetic.resizeColumnsToContents()
         else:
             self.arithmetic.setMaximumHeight(1 << 20)
 
