@@ -17,7 +17,7 @@ from mdlgui.gui.lessons.lesson import Steps, WorkbenchLesson
 from mdlgui.gui.lessons.texts import Facts
 from mdlgui.gui.page import Page
 from mdlgui.gui.plotting.chart import Axis, Chart, Mark, Points, Segments
-from mdlgui.gui.views.costly import CostlyView, Need
+from mdlgui.gui.views.costly import CostlyView, CostlyWork, Need
 from mdlgui.gui.views.folds import MOST_SPLITS, FoldsTab
 from mdlgui.gui.views.parts import saying
 from mdlgui.gui.views.view import Work
@@ -66,8 +66,8 @@ class SeedsView(CostlyView):
         job, splits = results.study.job([index]), sum(split_count(results, cv) or 0 for cv in SHUFFLED)
         seconds = SEEDS * job.family.cost(shape_of(results.data), job.grid, splits).seconds
         need = Need(results, ("seeds", index), seconds, compute)
-        return self.when_wanted(
-            [need], f"Trying {SEEDS} seeds", lambda monitor: seeds_page(results, index, need.get(monitor))
+        return CostlyWork(
+            lambda monitor: seeds_page(results, index, need.get(monitor)), [need], f"Trying {SEEDS} seeds"
         )
 
 
