@@ -64,6 +64,8 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
         drawn = draw_subsample(data.rows, experiment.subsample, experiment.seed)
         data = data.take(np.argsort(data.source_rows)[drawn])
     _check_target(data)
+    if held is not None:
+        warnings += _unseen_in_training(data, held)
     if len(classes) > max(20, data.rows / 2):
         warnings.append(
             f"'{target.name}' has {len(classes):,} classes in {data.rows:,} rows, so most have too few "
@@ -72,6 +74,24 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
     as_generated = (*experiment.features, target.name) == original and bool(classes) == target.coded
     truth = table.truth if as_generated else None
     return replace(data, test=held if held and held.rows else None, truth=truth, origin=origin), warnings
+
+
+def _unseen_in_training(data: Dataset, test: Dataset) -> list[str]:
+    """Classes and categories that only the test set has, which are often just spelled differently."""
+    warnings = []
+    if data.classes and (new := test.y[~np.isin(test.y, data.y)]).size:
+        warnings.append(
+            f"Test set: {count_rows(len(new))} of a class that no training row has, such as "
+            f"'{data.classes[new[0]]}', and so cannot be predicted correctly."
+        )
+    for place, item in enumerate(data.inputs):
+        codes = test.x[:, place]
+        if item.levels and (count := int((~np.isin(codes, data.x[:, place]) & ~np.isnan(codes)).sum())):
+            warnings.append(
+                f"Test set: {count_rows(count)} in a category of '{item.name}' that no training row has; "
+                "it counts as none of the known ones."
+            )
+    return warnings[:5]
 
 
 def draw_subsample(rows: int, count: int, seed: int) -> Array:
@@ -113,7 +133,11 @@ def _classes(target: Column, test_target: Column | None) -> tuple[str, ...]:
     if test_target is not None:
         test_names = set(labels_of(test_target)[1])
         if not names & test_names:
-            raise InputError(f"The test set's '{test_target.name}' shares no class with the training rows.")
+            raise InputError(
+                f"The test set's '{test_target.name}' shares no class with the training rows: it has "
+                f"'{min(test_names, default='')}' where they have '{min(names, default='')}'. "
+                "Spell them alike."
+            )
         names |= test_names
     numeric = not target.coded and not (test_target and test_target.coded)
     return tuple(sorted(names, key=float) if numeric else sorted(names))

@@ -144,7 +144,11 @@ def gather(
 ) -> tuple[Experiment, Dataset, tuple[str, ...]]:
     """Assemble the rows for settled roles, and fill in the guesses that depend on them."""
     if not experiment.features:
-        raise InputError(f"There is no input to predict '{experiment.target}' from. Choose at least one.")
+        # With one column there is nothing to choose, and the reader's doubts are the likely cause.
+        way_out = " ".join(table.warnings) if len(table.columns) == 1 else "Choose at least one."
+        raise InputError(
+            f"There is no input to predict '{experiment.target}' from. {way_out or 'Add a column of inputs.'}"
+        )
     if not 0 <= experiment.seed <= MAX_SEED:
         raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED}.", "validation")
     if test is None and not experiment.test_share:

@@ -7,7 +7,7 @@ import numpy as np
 
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.assembly import LARGEST_VALUE, count_rows
-from mdlgui.engine.dataset import input_matrix
+from mdlgui.engine.dataset import Dataset, input_matrix
 from mdlgui.engine.errors import InputError
 from mdlgui.engine.experiment import DataRef
 from mdlgui.engine.held_out import held_out
@@ -15,6 +15,7 @@ from mdlgui.engine.monitor import SILENT, Monitor
 from mdlgui.engine.results import Results
 from mdlgui.engine.table import Table
 from mdlgui.files.csv_writing import write_columns
+from mdlgui.files.memory import by_position
 from mdlgui.files.sources import load_table
 
 NOTHING_HELD_OUT = "No row is held out without validation. Choose a scheme such as k-fold."
@@ -30,7 +31,24 @@ def read_new_rows(results: Results, ref: DataRef, monitor: Monitor = SILENT) -> 
         not_missing=given.not_missing or trained.not_missing,
         kinds=(*(pair for pair in trained.kinds if pair[0].casefold() in names), *given.kinds),
     )
-    return load_table(replace(ref, reading=reading), monitor)
+    return _lined_up(load_table(replace(ref, reading=reading), monitor), results.data)
+
+
+def _lined_up(table: Table, data: Dataset) -> Table:
+    """With no row of names, `column 2` is a place, and places shift when the target is left out."""
+    trained = data.origin.columns if data.origin else ()
+    given = [column.name for column in table.columns]
+    numbered = all(name == f"column {at}" for names in (trained, given) for at, name in enumerate(names, 1))
+    if not (trained and numbered) or len(given) == len(trained) or table.pixels is not None:
+        return table
+    inputs = {item.name for item in data.inputs}
+    for names in ([n for n in trained if n != data.target], [n for n in trained if n in inputs]):
+        if len(names) == len(given):
+            return by_position(replace(table, target=None), names)
+    raise InputError(
+        f"{table.name} has {len(given)} columns with no names, and the training data had {len(trained)}. "
+        "Give the same columns in the same order, with or without the target."
+    )
 
 
 def write_predictions(

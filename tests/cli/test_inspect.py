@@ -47,3 +47,10 @@ def test_the_text_form(capsys):
 def test_a_bad_option_exits_2_with_a_message(capsys, options):
     assert main(["inspect", "builtin:iris", *options]) == 2
     assert capsys.readouterr().err.startswith("mdlgui: ")
+
+
+@pytest.mark.parametrize("saved", ['"{}"', '"{}";;', "{};"])
+def test_lines_that_a_spreadsheet_saved_as_one_cell_are_split_again(inspect, saved):
+    lines = ["x,kind,y", "1.5,a,3", "2.5,b,4", "4,a,8.5"]
+    assert inspect("\n".join(map(saved.format, lines)))["columns"] == inspect("\n".join(lines))["columns"]
+    assert inspect("\n".join(map(saved.format, ["1,5", "2,5"])))["columns"][0]["mean"] == 2

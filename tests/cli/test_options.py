@@ -100,3 +100,8 @@ def test_the_manual_lists_every_json_key_and_keyword(run):
     pages = "".join((DOCS / name).read_text("utf-8") for name in ("command-line.md", "criteria.md"))
     names = {*keys_in(printed), *signature(mdlgui.select).parameters, *mdlgui.__all__}
     assert names <= set(re.findall(r"`(\w+)[`=]", pages))
+
+
+def test_a_file_read_as_one_column_points_to_the_separator(run):
+    Path("colons.csv").write_text("a:b\n1:2\n3:4\n")
+    assert "--separator" in run("select colons.csv")

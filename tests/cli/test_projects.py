@@ -133,3 +133,15 @@ def test_predict_refuses_what_it_cannot_do(mdlgui):
     for source in ("new.csv", "p.mdlproj", "data.csv"):
         assert "would overwrite" in mdlgui(f"predict p.mdlproj new.csv -o {source}", 2)
     assert not Path("out.csv").exists()
+
+
+def test_new_rows_without_names_may_leave_out_the_target(mdlgui):
+    np.savetxt("bare.csv", np.c_[T, X], delimiter=",")
+    mdlgui("select bare.csv --target 1 --features 2 --model linear --save p.mdlproj")
+    for new in (np.c_[T, X], X, X[:, :1]):
+        np.savetxt("new.csv", new, delimiter=",")
+        mdlgui("predict p.mdlproj new.csv -o out.csv")
+        found = np.array(columns("out.csv")["prediction"], float)
+        assert found == pytest.approx(np.polyval(np.polyfit(X[:, 0], T, 1), X[:, 0]))
+    np.savetxt("new.csv", np.c_[X, X], delimiter=",")
+    assert "4 columns with no names" in mdlgui("predict p.mdlproj new.csv -o out.csv", 2)

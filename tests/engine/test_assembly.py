@@ -18,7 +18,8 @@ def assembled(text, test=None, **choices):
 
 
 def test_a_test_file_is_matched_by_column_name_and_category_name():
-    data, _ = assembled(TRAIN, "Class;extra;COLOUR;size\nyes;7;red;1,5\nmaybe;8;green;2,5\n")
+    data, said = assembled(TRAIN, "Class;extra;COLOUR;size\nyes;7;red;1,5\nmaybe;8;green;2,5\n")
+    assert "1 row was of a class" in said and "1 row was in a category of 'colour'" in said
     assert data.classes == ("maybe", "no", "yes")
     assert (data.y.tolist(), data.test.y.tolist()) == ([1, 2, 1, 2], [2, 0])
     assert (data.x[0].tolist(), data.test.x.tolist()) == ([1, 1], [[1.5, 1], [2.5, -1]])

@@ -26,6 +26,7 @@ SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", SPACES: "
 _SAMPLE_LETTERS = 100_000
 _TWO_NUMBERS = re.compile(r"\s*[-+]?[\d.]+\s+[-+]?[\d.]+(\s|$)")
 _BARE_NUMBER = re.compile(r"(?:^|[,;\t ])-?[\d.]+(?=[,;\t ]|$)", re.MULTILINE)
+_ONE_CELL = re.compile(r'"[^"]*(?:""[^"]*)*";*|[^";]*;+')
 _SINGLY_QUOTED = re.compile(r"(?:^|[,;\t ])'[^'\n]*'(?=[,;\t ]|$)", re.MULTILINE)
 
 
@@ -40,6 +41,11 @@ def read_delimited(text: str, name: str, options: ReadOptions, monitor: Monitor)
     if re.match(r"\s*\S+( \d+:\S+){2,} *\n\S+( \d+:\S+)+", written[:2000]):
         raise InputError(f"{name} is in the sparse format of LIBSVM. {FORMATS}")
     separator = options.separator
+    if separator in (None, ",") and _is_wrapped(sample):
+        inner = _split(islice(chain.from_iterable(line_blocks(text, monitor.quiet())), skip, None), ";", '"')
+        unwrapped = "\n" * skip + "\n".join(";".join(cells).rstrip(";") for _, cells in inner)
+        table = read_delimited(unwrapped, name, options, monitor)
+        return replace(table, notes=("Each line was saved as one cell, and is split again.", *table.notes))
     if hint := re.match(r'"?sep=(.)"?[,;]*$', written, re.MULTILINE):  # a line meant for Excel
         separator, skip = separator or hint[1], skip + 1
     quote = (
@@ -162,6 +168,14 @@ def _merit(lines: list[str], separator: str, quote: str, monitor: Monitor) -> fl
         return merit - 1.25 * any("\t" in line for line in lines) - (1 if only_in_name else 0.25)
     ragged = [len(cells) for _, cells in rows[regular[0] :] if len(cells) != width]
     return merit - sum(1 if size > width and separator == "\t" else 0.25 for size in ragged)
+
+
+def _is_wrapped(lines: list[str]) -> bool:
+    """Where Excel expects semicolons it opens a file of commas as one column, and may save it so."""
+    first, *rest = [line.strip() for line in filled(lines)] or [""]
+    if not first.endswith(('"', ";")) or "," not in first or is_number(first.strip('";')):
+        return False
+    return all(map(_ONE_CELL.fullmatch, (first, *rest)))
 
 
 def _is_one_column(lines: list[str]) -> bool:

@@ -142,7 +142,6 @@ def test_small_and_ambiguous_layouts(read, cells, text, expected):
         ("sun,no\nrain,yes\nsun,no\n", "--header yes"),
         ("land,2019,2020\nPT,1,2\nES,3,4\n", "--header no"),
         ("0.5,1.5,class\n" + "1,2,a\n3,4,b\n" * 3, "--header yes"),
-        ('"a,b"\n"1,2"\n"3,4"\n', "enclose whole lines"),
         ("a:b\n1:2\n3:4\n", "--separator"),
         ("a,b\n1,2\n-200,2\n3,5\n-200,1\n9,7\n", "--missing-marks=-200"),
         ("a,b\n1 kg,2\n2.5 kg,2\n3 kg,5\n", "because of the unit"),
