@@ -115,7 +115,7 @@ def test_every_input_is_ranked_once_however_few_the_rows(method, y):
 
 def test_selection_inside_the_splits_matches_a_pipeline():
     found = mdlgui.select(
-        *WINE, models={"naive-bayes": {"keep": [1, 3, 8]}}, cv=5, scale="none", criteria="cv"
+        *WINE, models={"naive-bayes": {"keep": [1, 3, 8]}}, cv="kfold:5", scale="none", criteria="cv"
     )
     for candidate in found.to_dict()["candidates"]:
         pipeline = make_pipeline(peer.SelectKBest(k=candidate["params"]["keep"]), GaussianNB())
