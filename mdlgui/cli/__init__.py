@@ -5,6 +5,7 @@ import io
 import re
 import sys
 from collections.abc import Sequence
+from types import ModuleType
 from typing import NoReturn
 
 from mdlgui.cli import decode, encode, inspect, predict, select, selftest, window
@@ -39,6 +40,19 @@ def _data_first(words: list[str]) -> list[str]:
     return words
 
 
+def _run(command: ModuleType, parser: argparse.ArgumentParser, words: list[str]) -> int:
+    try:
+        arguments, extra = parser.parse_known_args(_data_first(words))
+        if extra:
+            hint = f"A command comes first: {', '.join(COMMANDS)}" if command is window else _LIST_HINT
+            parser.error(f"'{' '.join(extra)}' is not understood. {hint}")
+        return int(command.run(arguments))
+    except Exception as error:
+        if command is window and window.started_from_desktop():
+            return window.show_failure(error)
+        raise
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -56,11 +70,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="version", version=f"MDL Lab {__version__}")
     command.configure(parser)
     try:
-        arguments, extra = parser.parse_known_args(_data_first(words))
-        if extra:
-            hint = _LIST_HINT if name else f"A command comes first: {', '.join(COMMANDS)}"
-            parser.error(f"'{' '.join(extra)}' is not understood. {hint}")
-        return int(command.run(arguments))
+        return _run(command, parser, words)
     except InputError as error:
         print(f"mdlgui: {error}", file=sys.stderr)
         return 2

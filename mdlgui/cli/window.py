@@ -2,14 +2,23 @@
 
 import argparse
 import os
+import sys
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mdlgui.cli.options import add_experiment_options
 from mdlgui.cli.outputs import add_output_options, requested_outputs, write_outputs
 from mdlgui.cli.qt_check import check_qt
 from mdlgui.cli.starting import starting_project
+from mdlgui.engine.errors import InputError
+from mdlgui.engine.experiment import Experiment
 from mdlgui.files.project import is_project
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from mdlgui.gui.window import Window
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,15 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     project = starting_project(arguments)
     outputs = requested_outputs(arguments, project.experiment)
-    check_qt()
-    from mdlgui.gui.app import application
-    from mdlgui.gui.faults import FaultHandler
-    from mdlgui.gui.keeping.preferences import home_folder
-    from mdlgui.gui.window import Window
-
-    app, home = application(), home_folder()
-    window = Window(home)
-    FaultHandler(window, home / "errors.log").install()
+    app, window = _new_window()
     keeping = window.keeping
     if is_project(arguments.data):
         keeping.document.adopt(project, Path(arguments.data))
@@ -51,3 +52,33 @@ def run(arguments: argparse.Namespace) -> int:
         keeping.handing_in.when_done(partial(write_outputs, outputs), getattr(arguments, "--save"))
     window.show()
     return app.exec()
+
+
+def started_from_desktop() -> bool:
+    """Whether nobody reads standard error: Windows gives a window none, and our Linux menu entry says so."""
+    return sys.stderr is None or bool(os.environ.get("MDLGUI_DESKTOP"))
+
+
+def show_failure(error: Exception) -> int:
+    """Open the window on its first example, with the reason why it could not start as it was asked to."""
+    app, window = _new_window()
+    window.keeping.document.begin(Experiment())
+    window.show()
+    if isinstance(error, InputError):
+        window.refuse(error)
+    else:
+        sys.excepthook(type(error), error, error.__traceback__)
+    return app.exec()
+
+
+def _new_window() -> tuple["QApplication", "Window"]:
+    check_qt()
+    from mdlgui.gui.app import application
+    from mdlgui.gui.faults import FaultHandler
+    from mdlgui.gui.keeping.preferences import home_folder
+    from mdlgui.gui.window import Window
+
+    app, home = application(), home_folder()
+    window = Window(home)
+    FaultHandler(window, home / "errors.log").install()
+    return app, window
