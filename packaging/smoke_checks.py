@@ -104,5 +104,5 @@ class Trial:
             ("project", "Zoë's work", "work.mdlproj"),
             ("damaged", "damaged", "^MDL Lab$"),
         ):
-            with self.window(f"{name}-{kind}-file", title, *opener, f"{file}.mdlproj"):
+            with self.window(f"{name}-{kind}-file", title, *opener, f"/mnt/results/{file}.mdlproj"):
                 pass

@@ -42,7 +42,9 @@ def _for_one_user(trial: Trial) -> None:
         not list(machine.outside(DRIVE).glob("users/*/AppData/Local/Programs/*")), "setup: upgrades in place"
     )
     _restart(trial)
-    trial.double_click("setup", *WINE, "start")
+    # Wine opens files only by the associations of all users, so the double click is tried with those.
+    opener = wine("reg", "query", "HKCU\\Software\\Classes\\mdlgui.project\\shell\\open\\command")
+    expect(' lab\\MDL Lab.exe" "%1"' in opener, "setup: projects are registered to open with it")
     trial.use("setup", partial(wine, "cmd", "/c", "mdlgui"))
     wine(f"{folder}/Uninstall.exe", "/S")
     _restart(trial)
@@ -61,6 +63,8 @@ def _for_all_users(trial: Trial) -> None:
     wine(SETUP, "/S", "/AllUsers")
     _restart(trial)
     expect(VERSION in wine("cmd", "/c", "mdlgui", "--version") and shortcut.exists(), "all users: installed")
+    trial.double_click("all-users", *WINE, "start", "/unix")
+    _restart(trial)
     wine(f"{folder}/Uninstall.exe", "/S")
     _restart(trial)
     expect(not machine.outside(folder).exists() and not shortcut.exists(), "all users: nothing is left")
