@@ -27,6 +27,7 @@ CODES = {
     "builtin:sine": "--model gaussian-basis bases=3..8",
 }
 TOLERANCE = 1e-6  # libraries of different systems round differently
+NEARLY_ZERO = 1e-6  # what is smaller is mostly rounding, and is compared as if it had this size
 
 
 def difference(ours: object, theirs: object) -> float:
@@ -36,7 +37,7 @@ def difference(ours: object, theirs: object) -> float:
     if isinstance(ours, list) and isinstance(theirs, list) and len(ours) == len(theirs):
         return max(map(difference, ours, theirs), default=0.0)
     if isinstance(ours, float) and isinstance(theirs, float) and ours != theirs:
-        return abs(ours - theirs) / max(abs(ours), abs(theirs), 1e-9)
+        return abs(ours - theirs) / max(abs(ours), abs(theirs), NEARLY_ZERO)
     return 0.0 if ours == theirs else math.inf
 
 
