@@ -90,12 +90,11 @@ class Bayes(FigureLesson):
         super().__init__(session)
         self.labels = Entry(self.refresh, f"{POINTS} letters, each A or B.")
         self.labels.show_value("AABBBAA")
-        self.labels.setMaximumWidth(120)
         self.noise = Number(
             self.refresh, 0.01, 0.4, "The chance that a label disagrees with the rule.", 2, 0.01
         )
         self.noise.show_value(0.05)
-        self.add_control("Your data", self.labels)
+        self.add_control("Your data", self.labels).setMaximumWidth(200)
         self.add_control("Chance of a wrong label", self.noise)
         self.board.plot(0).rule_moved.connect(self._move)
         self.board.clicked.connect(self._clicked)

@@ -19,7 +19,7 @@ from mdlgui.gui.lessons.texts import Facts
 from mdlgui.gui.page import Page
 from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Mark, Rule, Texts
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.criterion_view import part_values
+from mdlgui.gui.views.criterion_view import part_values, why_none
 from mdlgui.gui.views.model import ModelTab
 from mdlgui.gui.views.parts import saying
 from mdlgui.gui.views.view import View, Work
@@ -165,11 +165,10 @@ class Paradox(WorkbenchLesson):
 
     @staticmethod
     def facts(results: Results, index: int, monitor: Monitor) -> Facts | str:
-        if (
-            not (nets := [net for net in nets_of(results) if np.isfinite(net.total)])
-            or results.stage != "done"
-        ):
-            return "Waiting for the description lengths…"
+        if not (nets := [net for net in nets_of(results) if np.isfinite(net.total)]):
+            return (
+                f"There is no description length yet. {why_none(results, 'mdl', nets_of(results)[0].index)}"
+            )
         named = {net.name: net for net in nets}
         return {
             "rows": results.data.rows,

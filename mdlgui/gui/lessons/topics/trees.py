@@ -23,8 +23,12 @@ from mdlgui.gui.views.parts import saying
 from mdlgui.gui.views.view import View, Work
 
 MODELS = {
-    "trees": ModelGrid.of("tree", significance="none,0.001", prune="none,cost-complexity"),
-    "stumps": ModelGrid.of("adaboost", rounds="1,2,3,5,10,20,30,50"),
+    "trees": (
+        ModelGrid("tree"),
+        ModelGrid.of("tree", significance="0.001"),
+        ModelGrid.of("tree", prune="cost-complexity"),
+    ),
+    "stumps": (ModelGrid.of("adaboost", rounds="1,2,3,5,10,20,30,50"),),
 }
 MOONS = DataRef("builtin:moons", generator=GeneratorOptions(rows=400, noise=0.35))
 KINDS = {(False, False): "Grown in full", (True, False): "Stopped early", (False, True): "Pruned"}
@@ -96,12 +100,12 @@ class TreesView(View):
 
 
 class Trees(WorkbenchLesson):
-    experiment = Experiment(MOONS, models=(MODELS["trees"],), cv="stratified:5", criteria=("cv",))
+    experiment = Experiment(MOONS, models=MODELS["trees"], cv="stratified:5", criteria=("cv",))
     view = TreesView
 
     def steps(self) -> Steps:
         return {
-            "moons": lambda name: self.desk.run(replace(self.experiment, models=(MODELS[name],))),
+            "moons": lambda name: self.desk.run(replace(self.experiment, models=MODELS[name])),
             "chessboard": lambda: self.desk.run(replace(self.experiment, data=chessboard())),
         }
 
