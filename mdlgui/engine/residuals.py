@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.held_out import held_out
+from mdlgui.engine.judged_rows import Part
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.results import Results
 
@@ -21,14 +22,8 @@ class Residuals:
         return values
 
 
-def row_sets(results: Results) -> list[str]:
-    """The rows that a run can show residuals on, the most telling first."""
-    validated, tested = results.study.plan.count > 0, results.data.test is not None
-    return ["held-out"] * validated + ["test"] * tested + ["training"]
-
-
-def residuals_on(results: Results, index: int, rows: str, monitor: Monitor) -> Residuals | None:
-    """For one of the `row_sets`; None if the candidate has failed or has not got that far."""
+def residuals_on(results: Results, index: int, rows: Part, monitor: Monitor) -> Residuals | None:
+    """None for a failed or unfinished candidate. "training" is all rows, under the final fit."""
     data = results.data
     if rows == "held-out":
         pooled = held_out(results, index, monitor)

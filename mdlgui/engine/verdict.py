@@ -40,7 +40,8 @@ def headline(results: Results) -> str:
         validation = f"{score.title} {figure(results.scores.validation[best])}"
         if alone:
             return f"{name} has a validation {score.title} of {figure(results.scores.validation[best])}."
-        return f"Cross-validation picks {name}{f': {validation}' if '(' in name else f' ({validation})'}."
+        who = "The holdout" if results.study.plan.count == 1 else "Cross-validation"
+        return f"{who} picks {name}{f': {validation}' if '(' in name else f' ({validation})'}."
     training = f"training {score.title} {figure(results.scores.train[best])}"
     if results.chosen_by is None or alone:
         return f"{name} was fitted to all rows, with no validation ({training})."

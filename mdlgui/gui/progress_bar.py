@@ -61,6 +61,6 @@ class ProgressBar(QStatusBar):
         if results is None or not study or results.stage == "validating" or not study.plan.count:
             return ""
         return (
-            f"Cross-validation took {duration(results.validation_seconds)}. "
+            f"Validation took {duration(results.validation_seconds)}. "
             f"A plain loop would train {study.plain_fits:,} models."
         )

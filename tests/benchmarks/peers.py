@@ -110,11 +110,15 @@ def trees(x, y, *_):
     return 1 - search.fit(x, y).cv_results_["mean_test_score"]
 
 
-def lasso(x, y):
+def lasso(x, y, tol=1e-4):
     from sklearn.linear_model import LassoCV
 
     # Its alpha is λ / (2 · training rows), and it lists the largest first.
-    return LassoCV(alphas=LASSO_PENALTIES / (2 * 4500), cv=folds(10)).fit(x, y).mse_path_.mean(axis=1)[::-1]
+    return (
+        LassoCV(alphas=LASSO_PENALTIES / (2 * 4500), cv=folds(10), tol=tol)
+        .fit(x, y)
+        .mse_path_.mean(axis=1)[::-1]
+    )
 
 
 def within(share):
@@ -144,6 +148,7 @@ class Case:
     peer: Callable
     agree: Callable
     target: float
+    exact: Callable | None = None  # untimed, where the peer's defaults stop short of the answer
 
 
 GRID = {"polynomial": {"degree": DEGREES, "l2": PENALTIES}}
@@ -176,7 +181,7 @@ CASES = {
     # scikit-learn breaks ties between pixels at random, so deep trees agree only as two of its seeds do.
     "trees": Case(
         partial(mnist, 10_000),
-        partial(validated, {"tree": {"depth": range(1, 21)}}, 5),
+        partial(validated, {"tree": {"depth": range(1, 21)}}, "kfold:5"),
         trees,
         near(np.array, 0.01, "least error"),
         10,
@@ -185,8 +190,9 @@ CASES = {
         sparse,
         partial(validated, {"linear": {"l1": LASSO_PENALTIES}}, 10, scale="none"),
         lasso,
-        within(1e-3),
+        within(1e-9),
         1,
+        partial(lasso, tol=1e-12),
     ),
 }
 
@@ -215,7 +221,7 @@ def run_peer(name):
     # float32 pixels are the peer's fastest honest input.
     data = [part / np.float32(255) if part.dtype == np.uint8 else part for part in case.data()]
     seconds, answer = best_time(partial(case.peer, *data))
-    return seconds, peak_megabytes(), answer
+    return seconds, peak_megabytes(), case.exact(*data) if case.exact else answer
 
 
 def race(name, alone):

@@ -6,9 +6,10 @@ import numpy as np
 
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.fitting import Fitted
+from mdlgui.engine.judged_rows import Part, parts_of
 from mdlgui.engine.models.family import Model
 from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.residuals import Residuals, residuals_on, row_sets
+from mdlgui.engine.residuals import Residuals, residuals_on
 from mdlgui.engine.results import Results
 from mdlgui.engine.tabulate import Cell, Sheet
 from mdlgui.gui.charts.bars import histogram
@@ -87,7 +88,7 @@ def _summary(name: str, residuals: Residuals, spread: Array) -> list[Cell]:
 
 
 def residuals_page(
-    results: Results, index: int, rows: str, absolute: bool, overlay: bool, monitor: Monitor
+    results: Results, index: int, rows: Part, absolute: bool, overlay: bool, monitor: Monitor
 ) -> Page:
     """`overlay` compares the best candidate of each grid; for the selected one's grid, that one."""
     bests = {entry: results.best_of(entry) for entry in range(len(results.sweeps))} if overlay else {}
@@ -131,7 +132,8 @@ def residuals_page(
     ]
     table = [_summary(name, found[name], spreads[name]) for name in found]
     sheet = Sheet(f"Residuals on the {rows} rows", HEADER, table, tips, digits=5)
-    return Page(charts, (sheet,), f"These are the {rows} rows. {MEANING} {text}")
+    which = "all rows, under the fit to all of them" if rows == "training" else f"the {rows} rows"
+    return Page(charts, (sheet,), f"These are {which}. {MEANING} {text}")
 
 
 class ResidualsView(ModelView):
@@ -154,7 +156,7 @@ class ResidualsView(ModelView):
         return not results.data.classes
 
     def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
-        self.rows.offer((name, name) for name in row_sets(results))
+        self.rows.offer((name, name) for name in parts_of(results))
         self.overlay.setEnabled(len(results.sweeps) > 1)
         overlay = self.overlay.isEnabled() and self.overlay.isChecked()
         return partial(residuals_page, results, index, self.rows.value, self.absolute.isChecked(), overlay)
