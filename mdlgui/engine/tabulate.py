@@ -87,4 +87,5 @@ def candidates_sheet(results: Results) -> Sheet:
         frozenset(
             (at, column_of[name]) for name, at in results.choice.items() if name in column_of and count > 1
         ),
+        digits=5,  # criteria in the thousands differ in their first decimal
     )

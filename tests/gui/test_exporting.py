@@ -107,7 +107,7 @@ def test_a_table_keeps_every_digit(window, saving):
     ):
         assert [float(row["validation MSE"]) for row in rows] == expected.tolist()
     right_click(window, table, "Save as LaTeX")
-    assert rf"\textbf{{{expected.min():.4g}}}" in saving(".tex").read_text()
+    assert rf"\textbf{{{expected.min():#.5g}}}" in saving(".tex").read_text()
 
 
 def test_a_report_of_everything_keeps_the_users_text_as_text(window, saving, tmp_path):

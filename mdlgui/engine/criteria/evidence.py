@@ -1,15 +1,15 @@
 """The Bayesian evidence: how probable a model makes the targets, averaged over its prior on the weights."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
-from typing import cast
+from typing import TypeVar, cast
 
 import numpy as np
 
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.criteria.criterion import Assessment, Criterion, FittedGrid, Unavailable
 from mdlgui.engine.criteria.laplace import MAX_WEIGHTS, Laplace
-from mdlgui.engine.criteria.marginal import Marginal
+from mdlgui.engine.criteria.marginal import FreeIntercept, Marginal
 from mdlgui.engine.dataset import Dataset
 from mdlgui.engine.fitting import Fitted
 from mdlgui.engine.models.classifiers.model import LinearClassifier
@@ -20,6 +20,8 @@ from mdlgui.engine.models.regression.penalty import Penalty
 from mdlgui.engine.models.regression.problem import reduce_rows
 from mdlgui.engine.models.regression.stoppable import stoppable
 from mdlgui.engine.monitor import SILENT, Monitor
+
+M = TypeVar("M")
 
 CHEAP_WORK = 2e10  # about a second of Newton steps
 NOT_GAUSSIAN = Unavailable(
@@ -77,9 +79,16 @@ def _closed_form(fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unav
     penalties, prior = list(map(Penalty.of, fitted.grid)), fitted.experiment.prior
     gaussian = [at for at, penalty in enumerate(penalties) if penalty.quadratic and not penalty.smoothness]
     rounding = 1e-26 * float(fitted.data.y @ fitted.data.y)
-    for places, marginal in _marginals(fitted.data, fitted.fits, gaussian, monitor):
+    ridges = {at for at in gaussian if prior is None and penalties[at].l2 and penalties[at].first}
+    found: Sequence[Assessment | Unavailable]
+    for places, ridge in _marginals(FreeIntercept.of, fitted.data, fitted.fits, sorted(ridges), monitor):
+        with np.errstate(all="ignore"):
+            found = ridge.assessments(np.array([penalties[at].l2 for at in places]))
+        for place, at in enumerate(places):
+            answers[at] = found[place]
+    others = [at for at in gaussian if at not in ridges]
+    for places, marginal in _marginals(Marginal.of, fitted.data, fitted.fits, others, monitor):
         ratios = np.array([penalties[at].l2 for at in places])
-        found: Sequence[Assessment | Unavailable]
         if prior is not None:
             (only,) = marginal.assessments(*np.array(prior)[:, None])
             found = [only if near else OTHER_RATIO for near in _nearest(ratios, prior[0] / prior[1])]
@@ -132,8 +141,12 @@ def _nearest(strengths: Array, wanted: float) -> Array:
 
 
 def _marginals(
-    data: Dataset, fits: Sequence[Fitted], places: Sequence[int], monitor: Monitor
-) -> Iterator[tuple[list[int], Marginal]]:
+    build: Callable[[Array, int, int], M],
+    data: Dataset,
+    fits: Sequence[Fitted],
+    places: Sequence[int],
+    monitor: Monitor,
+) -> Iterator[tuple[list[int], M]]:
     """One per distinct basis, with the places that have it. Nested bases share one pass over the rows."""
     nests: dict[Hashable, dict[int, list[int]]] = {}
     for at in places:
@@ -149,7 +162,7 @@ def _marginals(
         )
         for size, sharing in sizes.items():
             monitor.check()
-            yield sharing, stoppable(partial(Marginal.of, factor, size, data.rows), size, monitor)
+            yield sharing, stoppable(partial(build, factor, size, data.rows), size, monitor)
 
 
 def model_probabilities(log_evidences: Array) -> Array:
@@ -167,6 +180,10 @@ def predictive_band(
 
     `fit` is a regression model fitted to `data`, and `evidence` is its Assessment.
     """
-    ((_, marginal),) = _marginals(data, [fit], [0], monitor)
+    marginal: Marginal | FreeIntercept
+    if "free_intercept" in evidence.details:
+        ((_, marginal),) = _marginals(FreeIntercept.of, data, [fit], [0], monitor)
+    else:
+        ((_, marginal),) = _marginals(Marginal.of, data, [fit], [0], monitor)
     functions = cast(BasisModel, fit.model).basis.functions(fit.preprocessor.transform(x).astype(float))
     return marginal.predictive(functions, evidence.details["alpha"], evidence.details["beta"])

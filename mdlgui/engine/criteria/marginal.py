@@ -29,7 +29,7 @@ class Marginal:
         block = factor[:size, :size]
         # Unscaled powers differ by many orders of magnitude. With the longest columns first, the small
         # singular values keep their relative accuracy.
-        order = np.argsort(-np.abs(block).max(axis=0))
+        order = np.argsort(-np.abs(block).max(axis=0, initial=0))
         u, singular, vt = np.linalg.svd(block[:, order], full_matrices=False)
         outside = factor[size:, -1]
         return Marginal(
@@ -80,3 +80,52 @@ class Marginal:
         if len(self.singular) < functions.shape[1]:  # directions that no row has seen keep the prior
             variance += np.square(functions - along @ self.directions).sum(axis=1) / alpha
         return along @ (beta * self.singular * self.along / precisions), np.sqrt(variance)
+
+
+@dataclass(frozen=True, eq=False)
+class FreeIntercept:
+    """The marginal of a ridge that leaves the intercept alone: the mean of y has a prior of its own.
+
+    Along the constant vector the targets are one number, `level` = √N·mean(t), with the variance v of that
+    prior plus the noise. The evidence is greatest at v = level², or 1/β if that is more. The other N − 1
+    directions are the `centred` problem.
+    """
+
+    centred: Marginal
+    level: float
+    means: Array
+
+    @staticmethod
+    def of(factor: Array, size: int, rows: int) -> "FreeIntercept":
+        """Φ's first column is constant, so below its row the factor is that of the centred columns."""
+        means = factor[0] / factor[0, 0]
+        return FreeIntercept(
+            Marginal.of(factor[1:, 1:], size - 1, rows - 1), math.sqrt(rows) * float(means[-1]), means[1:size]
+        )
+
+    def _sharpening(self, beta: float) -> float:
+        return max(beta * self.level**2, 1.0)
+
+    def assessments(self, ratios: Array) -> list[Assessment]:
+        """At the β of greatest evidence for each λ = α/β."""
+        errors, rows = self.centred.penalised_errors(ratios), self.centred.rows
+        # A mean within the noise is itself noise, and counts as one more error.
+        betas = np.maximum(rows / errors, (rows + 1) / (errors + self.level**2))
+        found = []
+        for item, beta in zip(self.centred.assessments(ratios * betas, betas), betas.tolist(), strict=True):
+            left = 1 / self._sharpening(beta)
+            fit = (
+                item.parts["fit"] + (float(np.log(beta / (2 * np.pi))) - beta * (left * self.level) ** 2) / 2
+            )
+            occam = item.parts["occam"] + (float(np.log(left)) - (1 - left)) / 2
+            details = item.details | {
+                "parameters": item.details["parameters"] + 1 - left,
+                "free_intercept": 1.0,
+            }
+            found.append(Assessment(fit + occam, {"fit": fit, "occam": occam}, details))
+        return found
+
+    def predictive(self, functions: Array, alpha: float, beta: float) -> tuple[Array, Array]:
+        mean, deviation = self.centred.predictive(functions[:, 1:] - self.means, alpha, beta)
+        settled, rows = 1 - 1 / self._sharpening(beta), self.centred.rows + 1
+        return mean + settled * self.level / math.sqrt(rows), np.sqrt(deviation**2 + settled / (rows * beta))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from PySide6.QtCore import QLocale, QSignalBlocker, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -13,10 +13,13 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QSizePolicy,
+    QStyle,
+    QStyleOptionButton,
     QToolButton,
     QWidget,
 )
 
+from mdlgui.gui.theme import theme_of
 from mdlgui.gui.widgets.text import tooltip
 
 
@@ -137,9 +140,21 @@ class Entry(QLineEdit):
             self.setCursorPosition(0)
 
 
+class _CheckBox(QCheckBox):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Fusion's outline is lost on a dark window."""
+        super().paintEvent(event)
+        if (theme := theme_of(self)).dark:
+            self.initStyleOption(option := QStyleOptionButton())
+            box = self.style().subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, self)
+            with QPainter(self) as painter:
+                painter.setPen(theme.colour("muted", 1 if self.isEnabled() else 0.4))
+                painter.drawRect(box.adjusted(0, 0, -1, -1))
+
+
 def check_box(text: str, chosen: Callable[[bool], object], tip: str = "", checked: bool = False) -> QCheckBox:
     """`setChecked` shows a value without reporting it."""
-    box = QCheckBox(text)
+    box = _CheckBox(text)
     box.setChecked(checked)
     box.setToolTip(tooltip(tip))
     box.clicked.connect(lambda: chosen(box.isChecked()))

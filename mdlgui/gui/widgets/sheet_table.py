@@ -121,7 +121,14 @@ class SheetTable(PlainTable):
         else:
             model.beginResetModel()
             wrap = sum(len(title) + 3 for title in sheet.header) > WIDE_HEADER
-            model.sheet, model.titles = sheet, [_on_two_lines(t) if wrap else t for t in sheet.header]
+            first = sheet.rows[0] if sheet.rows else sheet.header
+            model.sheet, model.titles = (
+                sheet,
+                [
+                    _on_two_lines(title) if wrap and not isinstance(cell, str) else title
+                    for title, cell in zip(sheet.header, first, strict=True)
+                ],
+            )
             model.endResetModel()
         count = len(sheet.rows)
         sample = {*range(0, count, count // MEASURED_ROWS + 1), *(row for row, _ in list(sheet.marked)[:20])}

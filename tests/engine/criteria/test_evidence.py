@@ -87,10 +87,33 @@ def test_re_estimation_finds_the_maximum(degree):
 
 
 def test_a_ridge_penalty_sets_the_ratio_of_the_precisions():
-    for found in candidates(X, T, {"polynomial": {"degree": 5, "l2": [1e-4, 1]}}):
+    for found in candidates(X, T, {"polynomial": {"degree": 5, "l2": [1e-4, 1], "penalise_intercept": True}}):
         l2 = found["params"]["l2"]
         best = minimize_scalar(lambda b, l2=l2: -marginal(np.vander(X, 6), T, l2 * b, b), bounds=(0.1, 99))
         close(found["log_evidence"], -best.fun)
+
+
+@pytest.mark.parametrize(("degree", "mean"), [(5, 40.0), (5, 0.01), (0, 3.0), (30, 3.0)])
+def test_an_intercept_that_the_ridge_leaves_alone_has_a_prior_of_its_own(degree, mean):
+    t, powers, l2 = T - T.mean() + mean, np.vander(X, degree + 1)[:, :-1], 0.1
+    centred, ones = powers - powers.mean(axis=0), np.ones((len(X), len(X)))
+
+    def covariance(beta, width):
+        return (np.eye(len(X)) + centred @ centred.T / l2) / beta + width**2 * ones
+
+    best = minimize(
+        lambda p: -multivariate_normal(cov=covariance(np.exp(p[0]), p[1])).logpdf(t),
+        [1, mean],
+        method="Nelder-Mead",
+        options={"xatol": 1e-7, "fatol": 1e-11},
+    )
+    selection = run(X, t, {"polynomial": {"degree": degree, "l2": l2}})
+    close(selection.to_dict()["candidates"][0]["log_evidence"], -best.fun)
+    beta = np.exp(best.x[0])
+    total = covariance(beta, best.x[1])
+    shared = total - np.eye(len(X)) / beta
+    variance = np.diag(total - shared @ np.linalg.solve(total, shared))
+    close(band(selection, X[:, None]), (shared @ np.linalg.solve(total, t), np.sqrt(variance)), atol=1e-5)
 
 
 def test_with_a_fixed_prior_a_sweep_of_penalties_is_one_model():
