@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.sparse import csr_matrix
+from scipy.stats import ttest_rel
 from sklearn.datasets import load_diabetes, load_iris
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
@@ -186,3 +187,9 @@ def test_options_take_numpy_values_and_text():
 def test_arguments_of_the_wrong_kind_are_refused(options, words):
     with pytest.raises(mdlgui.InputError, match=words):
         ridge(**options)
+
+
+def test_a_comparison_does_not_depend_on_the_targets_unit():
+    small, large = (ridge(y=Y * unit, models=["linear", "knn"]).to_dict() for unit in (1, 1e90))
+    expected = ttest_rel(*(candidate["splits"] for candidate in small["candidates"])).pvalue
+    assert large["comparisons"][0]["p"] == pytest.approx(expected)

@@ -74,9 +74,10 @@ def compare(a: Contender, b: Contender) -> Comparison | str:
         return "The test waits until both have a score on every split."
     if (np.abs(differences) <= 1e-10 * np.abs(a.splits).max()).all():
         return "They score the same on every split, so there is no difference."
-    count, mean, spread = len(differences), float(differences.mean()), float(differences.var(ddof=1))
+    unit = float(np.abs(differences).max())  # t has no unit, and the squares of wild scores would overflow
+    count, mean, spread = len(differences), float(differences.mean()), float((differences / unit).var(ddof=1))
     paired, corrected = (
-        _t_test(mean, spread * (1 / count + overlap), count, score.sign)
+        _t_test(mean / unit, spread * (1 / count + overlap), count, score.sign)
         for overlap in (0, _held_out_per_training_row(plan))
     )
     return Comparison(mean, count, paired, corrected)
