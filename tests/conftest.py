@@ -6,7 +6,20 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from mdlgui.cli.qt_check import check_qt
+from mdlgui.engine.errors import InputError
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure():
+    """Before pytest-qt loads Qt, which would fail without saying what to install."""
+    try:
+        check_qt()
+    except InputError as error:
+        pytest.exit(str(error), 2)
+
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -9,7 +9,7 @@ import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
 
-from tests.benchmarks import peers, window
+from tests.benchmarks import peers, reading, window
 
 
 def alone(function, *arguments):
@@ -18,7 +18,7 @@ def alone(function, *arguments):
 
 
 def main():
-    known = [*peers.CASES, "million", *window.CASES]
+    known = [*peers.CASES, "million", "reading", *window.CASES]
     parser = argparse.ArgumentParser(description=__doc__, epilog=f"names: {', '.join(known)}, peers, window")
     parser.add_argument("names", nargs="*", default=known)
     names = parser.parse_args().names
@@ -28,8 +28,10 @@ def main():
     for name in (name for name in known if name in names):
         if name in window.CASES:
             lines = alone(window.CASES[name])
+        elif name in peers.CASES:
+            lines = peers.race(name, alone)
         else:
-            lines = peers.growth(alone) if name == "million" else peers.race(name, alone)
+            lines = {"million": peers.growth, "reading": reading.race}[name](alone)
         for passed, text in lines:
             print(f"{'ok  ' if passed else 'MISS'} {name:14} {text}", flush=True)
             met &= passed

@@ -12,6 +12,7 @@ import numpy as np
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
 from mdlgui.engine.models import FAMILIES
 from tests.benchmarks.peers import mnist, peak_megabytes
+from tests.benchmarks.reading import write_mixed
 
 BARE = """
 import os, pyqtgraph as pg
@@ -197,6 +198,14 @@ def whole_jobs():
     ]
     lines.append(gaps_line("MNIST, every tab", every_tab(window), f"; {peak_megabytes():.0f} MB"))
     with tempfile.TemporaryDirectory() as folder:
+        for name in ("report.pdf", "report.html"):
+            export = partial(window.exporting.report_when_done, Path(folder, name))
+            lines.append(gaps_line(f"MNIST, {name}", timed(window, export)))
+        save = partial(window.keeping.document.save_to, Path(folder, "work.mdlproj"))
+        lines.append(gaps_line("MNIST, saving the project", timed(window, save)))
+        write_mixed(path := Path(folder, "mixed.csv"), 2_000_000)
+        reading = timed(window, partial(session.open, DataRef(str(path)), "never"))
+        lines.append(gaps_line("two million mixed rows, read", reading))
         x, y, *_ = mnist()
         np.savetxt(path := Path(folder, "digits.csv"), np.column_stack([y, x]), "%d", ",")
         lines.append(

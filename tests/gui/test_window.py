@@ -1,15 +1,17 @@
 """The main job, done in the real window by clicks and keys."""
 
 import threading
+from types import SimpleNamespace
 
 import numpy as np
+import psutil
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 import mdlgui
-from mdlgui.engine.experiment import DataRef, ModelGrid
+from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.models import FAMILIES
 from mdlgui.gui import session as session_module
 from mdlgui.gui.faults import FaultHandler
@@ -265,3 +267,14 @@ def test_an_unexpected_error_is_logged_and_the_work_stays(window, tmp_path):
     assert handler.log.read_text().count("ZeroDivisionError: no luck") == 2
     assert "Your work is still here" in handler.dialog.text() and window.session.results is results
     handler.dialog.close()
+
+
+def test_a_job_too_large_for_the_free_memory_is_refused_with_a_subsample_on_offer(qtbot, window, monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=80e6))
+    before = window.session.results
+    window.session.start(Experiment(DataRef("builtin:mnist"), models=(ModelGrid("logistic"),)))
+    assert window.settle() is before
+    assert "GB of memory" in window.models_panel.problem.text()
+    qtbot.mouseClick(window.models_panel.remedy, LEFT)
+    qtbot.waitUntil(lambda: window.session.problem is None, timeout=60_000)
+    assert 1000 <= window.session.setup.study.data.rows < 60_000
