@@ -31,6 +31,7 @@ def _for_one_user(trial: Trial) -> None:
     machine, wine = trial.machine, partial(trial.machine.run, *WINE)
     folder, shortcut = f"{DRIVE}/Zoë lab", f"{DRIVE}/users/student/AppData/Roaming/{SHORTCUT}"
     path = ";".join(f"C:\\Other program {number}" for number in range(100))  # longer than NSIS's strings
+    query = ("reg", "query", "HKCU\\Environment", "/v", "Path")
     wine("reg", "add", "HKCU\\Environment", "/v", "Path", "/t", "REG_EXPAND_SZ", "/d", path, "/f")
     wine(SETUP, "/S", "/D=C:\\Zoë", "lab")  # NSIS wants this folder last and without quotes
     machine.run("touch", f"{folder}/homework.mdlproj")
@@ -45,14 +46,16 @@ def _for_one_user(trial: Trial) -> None:
     # Wine opens files only by the associations of all users, so the double click is tried with those.
     opener = wine("reg", "query", "HKCU\\Software\\Classes\\mdlgui.project\\shell\\open\\command")
     expect(' lab\\MDL Lab.exe" "%1"' in opener, "setup: projects are registered to open with it")
-    trial.use("setup", partial(wine, "cmd", "/c", "mdlgui"))
+    # Wine cuts so long a PATH short, so the bare command is also tried with the installation for all users.
+    expect(f"{path};C:\\Zo" in wine(*query), "setup: its folder follows the rest of PATH")
+    trial.use("setup", partial(wine, f"{folder}/mdlgui.exe"))
     wine(f"{folder}/Uninstall.exe", "/S")
     _restart(trial)
     left = [path.name for path in machine.outside(folder).iterdir()]
     expect(left == ["homework.mdlproj"], "setup: uninstalling leaves the student's file alone")
     expect(not machine.outside(shortcut).exists(), "setup: the shortcut is gone")
     expect(
-        wine("reg", "query", "HKCU\\Environment", "/v", "Path").strip().endswith(path),
+        wine(*query).strip().endswith(path),
         "setup: PATH is as it was",
     )
 

@@ -14,6 +14,7 @@ AllowSkipFiles off
 
 !define NAME "MDL Lab"
 !define PROGRAM "$INSTDIR\${NAME}.exe"
+!define USUAL_FOLDER "$LOCALAPPDATA\Programs\${NAME}"
 !define LISTING "Software\Microsoft\Windows\CurrentVersion\Uninstall\mdlgui"
 !define PROJECT "Software\Classes\mdlgui.project"
 
@@ -24,6 +25,7 @@ AllowSkipFiles off
 
 Name "${NAME}"
 OutFile "${SETUP}"
+InstallDir "${USUAL_FOLDER}"  ; Browse adds its last part to the folder that is picked
 BrandingText "${NAME} ${VERSION}"
 VIProductVersion "${VERSION}.0"
 VIAddVersionKey ProductName "${NAME}"
@@ -91,7 +93,10 @@ Function .onInit
     !insertmacro Refuse ${UNSUITABLE} "${NAME} needs Windows 10 or later."
   ${EndIf}
   StrCpy $Scope CurrentUser
-  StrCpy $1 "$LOCALAPPDATA\Programs\${NAME}"
+  StrCpy $1 "${USUAL_FOLDER}"
+  ${If} $INSTDIR == $1  ; there is no /D
+    StrCpy $INSTDIR ""
+  ${EndIf}
   ${GetParameters} $0
   ClearErrors
   ${GetOptions} $0 "/AllUsers" $0
