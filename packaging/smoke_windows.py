@@ -54,10 +54,7 @@ def _for_one_user(trial: Trial) -> None:
     left = [path.name for path in machine.outside(folder).iterdir()]
     expect(left == ["homework.mdlproj"], "setup: uninstalling leaves the student's file alone")
     expect(not machine.outside(shortcut).exists(), "setup: the shortcut is gone")
-    expect(
-        wine(*query).strip().endswith(path),
-        "setup: PATH is as it was",
-    )
+    expect(wine(*query).strip().endswith(path), "setup: PATH is as it was")
 
 
 def _for_all_users(trial: Trial) -> None:
