@@ -30,6 +30,7 @@ from mdlgui.engine.models.networks.strokes import PLACES, STROKES, strokes_of
 from mdlgui.engine.monitor import Monitor
 
 PRECISIONS = range(33)
+LATER_FINER = 16  # levels: a quarter of the step
 LEVEL_ORDER, FARTHEST_LEVEL = 5, 2400
 MOST_UNITS, MOST_LAYERS = 10_000, 1000
 BLOCK_VALUES = 400_000
@@ -115,8 +116,16 @@ class LayersDraft(Draft):
             own, targets = measure(hypothesis)
             return own, targets + FARTHEST * (len(hypothesis.integers) == len(self.biases[-1]))
 
-        precision = super().best_precision(unless_blank, monitor)
         bits = cache(lambda levels: sum(unless_blank(self._at_levels(levels, monitor))))
+        # Later layers have few weights and often want a finer step. That valley lies behind a ridge
+        # which the descent below cannot cross, so the search starts on both sides of it.
+        first, *later = self.coarsest
+        starts = []
+        for finer in (0, LATER_FINER) if later else (0,):
+            self.coarsest = [first, *(level - finer for level in later)]
+            found = super().best_precision(unless_blank, monitor)
+            starts.append((bits(tuple(level - 4 * found for level in self.coarsest)), found, self.coarsest))
+        _, precision, self.coarsest = min(starts)
 
         def moved(place: int, by: int) -> float:
             return bits(
