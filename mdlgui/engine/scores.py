@@ -54,7 +54,14 @@ def _absolute(y: Array, outputs: Array) -> Array:
 
 
 def _mistakes(y: Array, outputs: Array) -> Array:
-    return _with_count((outputs.argmax(axis=2) != y).sum(axis=1), len(y))
+    if outputs.strides[1] > outputs.strides[2] or outputs.shape[2] > 20:
+        return _with_count((outputs.argmax(axis=2) != y).sum(axis=1), len(y))
+    # Stored class by class, the same first maximum is found several times sooner a class at a time.
+    top, guess = outputs[..., 0].copy(), np.zeros(outputs.shape[:2], np.uint8)
+    for number in range(1, outputs.shape[2]):
+        np.maximum(guess, (outputs[..., number] > top) * np.uint8(number), out=guess)
+        np.maximum(top, outputs[..., number], out=top)
+    return _with_count(np.count_nonzero(guess != y.astype(np.uint8), axis=1), len(y))
 
 
 def _surprise(y: Array, outputs: Array) -> Array:

@@ -16,6 +16,7 @@ from mdlgui.engine.table import Table
 from mdlgui.files.reading.cells import Row
 from mdlgui.files.reading.content import BLOCK, FORMATS, line_blocks
 from mdlgui.files.reading.grid import SAMPLE_ROWS, SPACES, Grid
+from mdlgui.files.reading.images import pixel_rows
 from mdlgui.files.reading.layout import Layout, filled, sort_of, usual_width
 from mdlgui.files.reading.levels import numbers_as_labels
 from mdlgui.files.reading.limits import check_size
@@ -184,6 +185,20 @@ def _is_one_column(lines: list[str]) -> bool:
     return "," not in name and {"," in cell for cell in cells} == {True, False} and all(map(is_number, cells))
 
 
+def _block_of_numbers(lines: list[str], delimiter: str | None, width: int) -> Array | None:
+    if width > 100 and delimiter and (pixels := pixel_rows(lines, delimiter, width)) is not None:
+        return pixels
+    joined = "".join(lines)
+    whole = not any(letter in joined for letter in ".eEnN")  # integers are read twice as fast
+    try:
+        part = np.loadtxt(lines, np.int64 if whole else float, comments=None, delimiter=delimiter, ndmin=2)
+    except ValueError:
+        return None
+    if part.shape[1] != width or not np.isfinite(part).all():
+        return None
+    return part.astype(np.uint8 if whole and 0 <= part.min() <= part.max() <= 255 else float)
+
+
 def _plain_numbers(text: str, layout: Layout, grid: Grid) -> Array | None:
     """(rows, columns), in uint8 if that holds it; None unless every cell of the data is a plain number."""
     width, skip = len(layout.header), layout.first_line - 1
@@ -195,17 +210,9 @@ def _plain_numbers(text: str, layout: Layout, grid: Grid) -> Array | None:
         if written := next(
             (len(lines) - back for back, line in enumerate(reversed(lines)) if line.strip()), 0
         ):
-            joined = "".join(lines)
-            whole = not any(letter in joined for letter in ".eEnN")  # integers are read twice as fast
-            try:
-                part = np.loadtxt(
-                    lines[:written], np.int64 if whole else float, comments=None, delimiter=delimiter, ndmin=2
-                )
-            except ValueError:
+            if (part := _block_of_numbers(lines[:written], delimiter, width)) is None:
                 return None
-            if part.shape[1] != width or not np.isfinite(part).all():
-                return None
-            parts.append(part.astype(np.uint8 if whole and 0 <= part.min() <= part.max() <= 255 else float))
+            parts.append(part)
             rows += len(part)
             blank = seen + written - rows
             check_size(grid.name, rows, width)

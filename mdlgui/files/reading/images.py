@@ -65,3 +65,29 @@ def _label_is_first(columns: list[Column]) -> bool:
         return column.coded, not column.name[-1].isdigit(), int(np.count_nonzero(column.values))
 
     return like_a_label(columns[0]) >= like_a_label(columns[-1])
+
+
+def pixel_rows(lines: list[str], separator: str, width: int) -> Array | None:
+    """(lines, width) uint8 if every cell is 0 to 255 in one to three bare digits; otherwise None.
+
+    Knowing that much, all the cells can be read at once, in half the time that `np.loadtxt` takes.
+    """
+    text = np.frombuffer("\n".join(["\n\n", *lines, ""]).encode(), np.uint8)  # three line ends lead
+    digits = text - np.uint8(ord("0"))
+    is_digit = digits < 10
+    digits *= is_digit
+    ends = np.flatnonzero(~is_digit[3:])
+    if len(ends) != len(lines) * width:
+        return None
+    pairs = is_digit[1:] & is_digit[:-1]
+    if (
+        (text[3:][ends[width - 1 :: width]] != ord("\n")).any()
+        or np.count_nonzero(text == ord(separator)) != len(lines) * (width - 1)
+        or not (is_digit[3:] | is_digit[2:-1]).all()  # an empty cell
+        or (pairs[2:] & pairs[:-2]).any()  # four digits
+    ):
+        return None
+    values = (digits[:-3] * is_digit[1:-2]) * np.uint16(100)
+    values += digits[1:-2] * np.uint8(10) + digits[2:-1]
+    cells = values[ends]
+    return cells.astype(np.uint8).reshape(-1, width) if cells.max() <= 255 else None

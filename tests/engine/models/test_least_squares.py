@@ -7,7 +7,6 @@ from sklearn.linear_model import RidgeClassifier
 
 from mdlgui.engine.dataset import Dataset, Input
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
-from mdlgui.engine.models.classifiers import ridge_route
 from mdlgui.engine.models.classifiers.moments import moments_of
 from mdlgui.engine.models.classifiers.ridge_route import RidgeRoute
 from mdlgui.engine.models.family import Failure
@@ -113,17 +112,6 @@ def test_merged_folds_equal_a_fit_per_split(data, scale, cv, tolerance):
         np.testing.assert_array_equal(quick.validation, plain.validation)
     for quick, plain in zip(route.refit(SILENT), PlainRoute(job).refit(SILENT), strict=True):
         np.testing.assert_allclose(quick.model.weights, plain.model.weights, atol=tolerance)
-
-
-def test_a_long_sweep_samples_only_the_training_score_and_says_so(monkeypatch):
-    exact = run("builtin:iris", "least-squares", {"l2": "1,100"})
-    monkeypatch.setattr(ridge_route, "SCORED_PRODUCTS", 0)
-    monkeypatch.setattr(ridge_route, "SAMPLED_ROWS", 100)
-    sampled = run("builtin:iris", "least-squares", {"l2": "1,100"})
-    np.testing.assert_array_equal(sampled.scores.splits, exact.scores.splits)
-    np.testing.assert_allclose(sampled.scores.train, exact.scores.train, atol=0.02)
-    assert "a sample of 100 training rows" in sampled.warnings[-1]
-    assert not exact.warnings
 
 
 def test_too_many_inputs_are_refused():

@@ -42,8 +42,9 @@ class LinearClassifier:
     def scores(self, x: Array) -> Array:
         """(rows, scores): the logits, if `probabilistic`."""
         weights, step = self.weights.astype(x.dtype, copy=False), max(BLOCK_TERMS // len(self.weights), 1)
-        blocks = [self.terms(x[at : at + step]) @ weights for at in range(0, max(len(x), 1), step)]
-        scores: Array = blocks[0] if len(blocks) == 1 else np.concatenate(blocks)
+        # Stored score by score, because softmax and the count of mistakes run along the rows.
+        blocks = [weights.T @ self.terms(x[at : at + step]).T for at in range(0, max(len(x), 1), step)]
+        scores: Array = (blocks[0] if len(blocks) == 1 else np.concatenate(blocks, axis=1)).T
         scores += self.intercepts.astype(x.dtype)
         return scores
 

@@ -21,9 +21,6 @@ from mdlgui.engine.preprocessing import Preprocessor, learn_preprocessor, scalin
 from mdlgui.engine.routes import Job, Outcome, measure, shape_of, training_score
 from mdlgui.engine.schemes.scheme import Split
 
-SCORED_PRODUCTS = 4_000_000_000  # ten penalties on four fifths of MNIST
-SAMPLED_ROWS = 6000
-
 
 def ridge_route(job: Job) -> "RidgeRoute | None":
     """Gaps are imputed anew in each split, and with more inputs than rows XᵀX is the larger matrix."""
@@ -54,28 +51,13 @@ class RidgeRoute:
                 step = part.part(0.3, 1).part(at / size, (at + 1) / size, text)
                 step.advance(0)
                 fits = self._fits(moments)
-                train, notes = self._training_score(fits, split.train, first + at, step.part(0.3, 0.8))
+                train, notes = training_score(job, fits, job.data.take(split.train), step.part(0.3, 0.8))
                 held_out = job.data.take(split.validation)
                 tally, outputs = measure(job, fits, held_out, step.part(0.8, 1), job.keep_outputs)
                 yield Outcome(train[:, None], job.score.value(tally)[:, None], tally, outputs, notes=notes)
 
     def refit(self, monitor: Monitor) -> list[Fitted | Failure]:
         return self._fits(self.whole or self._moments(slice(None), monitor))
-
-    def _training_score(
-        self, fits: list[Fitted | Failure], rows: Array, split: int, monitor: Monitor
-    ) -> tuple[Array, tuple[str, ...]]:
-        """In a long sweep on large data, scoring every training row would take longer than all the rest."""
-        job, data = self.job, self.job.data
-        products = len(rows) * len(self._unscaled.source) * len(fits) * len(data.classes)
-        if products <= SCORED_PRODUCTS or len(rows) <= SAMPLED_ROWS or job.plan.count < 3:
-            return training_score(job, fits, data.take(rows), monitor)
-        sample = np.random.default_rng([job.seed, split]).choice(rows, SAMPLED_ROWS, replace=False)
-        note = (
-            f"{job.family.title}: the training score is measured on a sample of {SAMPLED_ROWS:,} training "
-            "rows in each split. A shorter sweep measures it on all."
-        )
-        return training_score(job, fits, data.take(sample), monitor)[0], (note,)
 
     def _merged(self, splits: Iterator[Split], monitor: Monitor) -> Iterator[Moments]:
         """Per split of one round, the folds before it merged with the folds after it."""
