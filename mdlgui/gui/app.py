@@ -1,5 +1,6 @@
 """Starting Qt."""
 
+import gc
 import sys
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
@@ -20,6 +21,7 @@ def application() -> QApplication:
     if not _collectors:
         # Python's own collector could run on a worker and destroy Qt objects there, which crashes.
         _collectors.append(GarbageCollector(interval=1.0))
+        gc.freeze()  # going through the modules' objects would cost each full collection 100 ms
         # The GUI thread waits this long for the interpreter each time that it needs it back.
         sys.setswitchinterval(0.0002)
         app.setApplicationName("MDL Lab")
