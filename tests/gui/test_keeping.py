@@ -303,6 +303,13 @@ def test_the_script_and_the_predictions_follow_the_picked_candidate(window, data
     assert "would overwrite the input" in answer(window, Button.Ok)
 
 
+def test_a_file_that_was_read_again_cannot_be_handed_in_before_it_is_run(window, data):
+    opened(window, data)
+    window.session.open(window.session.experiment.data, "never")
+    window.settle()
+    assert not window.findChild(QAction, "export script").isEnabled()
+
+
 def test_typing_in_the_notes_takes_the_editing_keys(window, qtbot):
     window.session.apply(seed=4)
     window.settle()

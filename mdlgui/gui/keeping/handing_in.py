@@ -36,6 +36,7 @@ class HandingIn(QObject):
         self._held_out = command("&Held-out predictions…", "export held-out", self.held_out)
         self._awaited: Callable[[Project], None] | None = None
         self.session.results_changed.connect(self._results_changed)
+        self.session.edited.connect(self._results_changed)  # reading a file again disowns its results
         self._results_changed()
 
     def script(self) -> None:
