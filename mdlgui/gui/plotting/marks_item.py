@@ -230,5 +230,5 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
         if scale >= 1:
             return font
         smaller = QFont(font)
-        smaller.setPointSizeF(max(font.pointSizeF() * scale, 1))
+        smaller.setPointSizeF(max(int(2 * font.pointSizeF() * scale) / 2, 1))  # Qt caches each size it meets
         return smaller if scale >= SMALLEST_FONT else None
