@@ -18,8 +18,8 @@ from mdlgui.engine.models.logistic import Logistic
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.regression.penalty import Penalty
 from mdlgui.engine.models.regression.problem import reduce_rows
-from mdlgui.engine.models.regression.stoppable import stoppable
 from mdlgui.engine.monitor import SILENT, Monitor
+from mdlgui.engine.stoppable import stoppable
 
 M = TypeVar("M")
 

@@ -1,6 +1,7 @@
 """least-squares: a linear score per class, fitted to +1 for its own rows and −1 for the others."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,6 +14,7 @@ from mdlgui.engine.models.classifiers.scores import score_count
 from mdlgui.engine.models.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.parameters import Parameter, Params
+from mdlgui.engine.stoppable import stoppable
 
 if TYPE_CHECKING:
     from mdlgui.engine.routes import Job, Route
@@ -47,9 +49,11 @@ class LeastSquares(Family):
             )
             return [Failure(reason)] * len(grid)
         if x.shape[1] > len(x):
-            return wide_ridge_path(x, y, training.classes, penalties, training.monitor)
-        moments = moments_of(x, y, training.classes, training.monitor)
-        return ridge_path(moments, np.zeros(x.shape[1]), np.ones(x.shape[1]), penalties)
+            solve = partial(wide_ridge_path, x, y, training.classes, penalties, training.monitor)
+        else:
+            moments = moments_of(x, y, training.classes, training.monitor)
+            solve = partial(ridge_path, moments, np.zeros(x.shape[1]), np.ones(x.shape[1]), penalties)
+        return stoppable(solve, min(x.shape), training.monitor)
 
     def outputs(self, models: Sequence[LinearClassifier], x: Array, monitor: Monitor) -> Array:
         return joint_outputs(models, x)

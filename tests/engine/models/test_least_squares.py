@@ -1,4 +1,5 @@
 from dataclasses import replace
+from threading import Event
 
 import numpy as np
 import pytest
@@ -6,12 +7,14 @@ from sklearn.datasets import load_breast_cancer, load_digits, load_iris
 from sklearn.linear_model import RidgeClassifier
 
 from mdlgui.engine.dataset import Dataset, Input
+from mdlgui.engine.errors import Cancelled
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.models.classifiers.moments import moments_of
 from mdlgui.engine.models.classifiers.ridge_route import RidgeRoute
 from mdlgui.engine.models.family import Failure
-from mdlgui.engine.monitor import SILENT
+from mdlgui.engine.monitor import SILENT, Monitor
 from mdlgui.engine.routes import PlainRoute, route_for
+from mdlgui.engine.stoppable import LONG_SIZE
 from mdlgui.engine.study import Study
 from tests.engine.models.fitted_paths import fit, fit_path, run
 
@@ -123,3 +126,24 @@ def test_too_many_inputs_are_refused():
 def test_mnist_reaches_86_percent():
     results = run("builtin:mnist", "least-squares", {}, scale="pixels", cv="none")
     assert results.test[0] == pytest.approx(0.14, abs=0.002)
+
+
+@pytest.mark.parametrize("route, rows", [(RidgeRoute, 700), (PlainRoute, 700), (PlainRoute, LONG_SIZE)])
+def test_stop_does_not_wait_for_the_eigendecomposition(route, rows, monkeypatch):
+    stop, release, finished = Event(), Event(), Event()
+
+    def slow(matrix):
+        stop.set()
+        release.wait(30)
+        finished.set()
+        raise Cancelled
+
+    monkeypatch.setattr(np.linalg, "eigh", slow)
+    x = np.random.default_rng(0).normal(size=(rows, 650))
+    inputs = tuple(Input(str(at)) for at in range(650))
+    data = Dataset(x, np.arange(rows) % 2, inputs, "t", np.arange(rows), ("no", "yes"))
+    experiment = Experiment(DataRef("t"), task="classification", models=(ModelGrid.of("least-squares"),))
+    with pytest.raises(Cancelled):
+        route(Study.of(experiment, data).job([0])).refit(Monitor(stop))
+    assert not finished.is_set()
+    release.set()

@@ -11,7 +11,7 @@ from mdlgui.engine.monitor import Monitor
 
 # Pixels less 128 multiply to at most 2¹⁴, so float32 adds up 2¹⁰ such products with no rounding at all.
 EXACT_PIXEL_ROWS = 1024
-MAX_SIDE = 4000  # of a matrix to factorise, which is one call that Stop must wait for
+MAX_SIDE = 4000  # of a matrix to factorise, which is one call that keeps the cores busy even after Stop
 KEPT_BYTES = 200_000_000
 BLOCK_PRODUCTS = 1_500_000_000
 

@@ -6,7 +6,7 @@ follows from the same Moments, so nothing is learned from the rows that are held
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate, islice
 
 import numpy as np
@@ -20,6 +20,7 @@ from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.preprocessing import Preprocessor, learn_preprocessor, scaling_from
 from mdlgui.engine.routes import Job, Outcome, measure, shape_of, training_score
 from mdlgui.engine.schemes.scheme import Split
+from mdlgui.engine.stoppable import stoppable
 
 
 def ridge_route(job: Job) -> "RidgeRoute | None":
@@ -50,14 +51,14 @@ class RidgeRoute:
                 text = f"split {first + at + 1:,} of {count:,}"
                 step = part.part(0.3, 1).part(at / size, (at + 1) / size, text)
                 step.advance(0)
-                fits = self._fits(moments)
+                fits = self._fits(moments, step)
                 train, notes = training_score(job, fits, job.data.take(split.train), step.part(0.3, 0.8))
                 held_out = job.data.take(split.validation)
                 tally, outputs = measure(job, fits, held_out, step.part(0.8, 1), job.keep_outputs)
                 yield Outcome(train[:, None], job.score.value(tally)[:, None], tally, outputs, notes=notes)
 
     def refit(self, monitor: Monitor) -> list[Fitted | Failure]:
-        return self._fits(self.whole or self._moments(slice(None), monitor))
+        return self._fits(self.whole or self._moments(slice(None), monitor), monitor)
 
     def _merged(self, splits: Iterator[Split], monitor: Monitor) -> Iterator[Moments]:
         """Per split of one round, the folds before it merged with the folds after it."""
@@ -82,11 +83,11 @@ class RidgeRoute:
         x = data.x[rows] if data.x.dtype == np.uint8 else self._unscaled.transform(data.x[rows])
         return moments_of(x, data.y[rows], len(data.classes), monitor)
 
-    def _fits(self, moments: Moments) -> list[Fitted | Failure]:
+    def _fits(self, moments: Moments, monitor: Monitor) -> list[Fitted | Failure]:
         deviation = np.sqrt(np.maximum(moments.gram.diagonal(), 0) / moments.rows)
         offset, spread = scaling_from(self.job.scale, moments.low, moments.high, moments.mean, deviation)
         numbers = self._unscaled.level < 0
         offset, spread = np.where(numbers, offset, 0), np.where(numbers, spread, 1)
         preprocessor = replace(self._unscaled, offset=offset, spread=spread)
-        models = ridge_path(moments, offset, spread, [params["l2"] for params in self.job.grid])
-        return [Fitted(preprocessor, model) for model in models]
+        solve = partial(ridge_path, moments, offset, spread, [params["l2"] for params in self.job.grid])
+        return [Fitted(preprocessor, model) for model in stoppable(solve, len(spread), monitor)]

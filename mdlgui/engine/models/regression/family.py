@@ -14,10 +14,10 @@ from mdlgui.engine.models.regression.cost import forecast
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.regression.penalty import PENALTIES, Penalty
 from mdlgui.engine.models.regression.problem import squared_errors
-from mdlgui.engine.models.regression.stoppable import stoppable
 from mdlgui.engine.models.regression.sweep import Sweep, sweeps_of
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.parameters import Params
+from mdlgui.engine.stoppable import stoppable
 
 if TYPE_CHECKING:
     from mdlgui.engine.routes import Job, Route

@@ -23,11 +23,11 @@ from mdlgui.engine.models.regression.problem import (
     triangle_of,
 )
 from mdlgui.engine.models.regression.splits import SQUARED_SCORES, SharedRows, squared_tally
-from mdlgui.engine.models.regression.stoppable import stoppable
 from mdlgui.engine.models.regression.sweep import Sweep
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.preprocessing import scaling_of
 from mdlgui.engine.routes import Outcome
+from mdlgui.engine.stoppable import stoppable
 
 GROUP = 32  # splits that are reported together
 BATCH_WORK = 30_000_000  # splits × size³ in one numpy call

@@ -16,10 +16,10 @@ from mdlgui.engine.arrays import Array
 from mdlgui.engine.models.regression.problem import squared_errors
 from mdlgui.engine.models.regression.ridge import Ridge
 from mdlgui.engine.models.regression.splits import SharedRows, squared_tally
-from mdlgui.engine.models.regression.stoppable import stoppable
 from mdlgui.engine.models.regression.sweep import EXACT_ROWS, Sweep
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.routes import Outcome
+from mdlgui.engine.stoppable import stoppable
 
 LEAST_FREEDOM = 1e-6  # dividing by a smaller 1 − H_ii would magnify rounding, so that row is refitted
 SCALED_ONCE = (

@@ -3,8 +3,8 @@ from threading import Event
 import pytest
 
 from mdlgui.engine.errors import Cancelled
-from mdlgui.engine.models.regression.stoppable import LONG_SIZE, stoppable
 from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.stoppable import LONG_SIZE, stoppable
 
 
 def test_stop_does_not_wait_for_a_long_factorisation():
