@@ -87,10 +87,24 @@ def awkward_table():
     return Dataset(x, y, inputs, "t", np.arange(50), tuple("wxyz"))
 
 
-def images():
+def images(rows=300):
     x, y = load_digits(return_X_y=True)
     inputs = tuple(Input(str(pixel)) for pixel in range(64))
-    return Dataset((x[:300] * 15).astype(np.uint8), y[:300], inputs, "t", np.arange(300), tuple("0123456789"))
+    pixels = (x[:rows] * 15).astype(np.uint8)
+    return Dataset(pixels, y[:rows], inputs, "t", np.arange(rows), tuple("0123456789"))
+
+
+def odd_or_even():
+    """Two classes share one score, and a whole pack of the images is blank."""
+    data = images(1700)
+    data.x[data.y % 2 == 0] = 0
+    return replace(
+        data,
+        x=np.tile(data.x, (2, 1)),
+        y=np.tile(data.y % 2, 2),
+        classes=("even", "odd"),
+        source_rows=np.arange(3400),
+    )
 
 
 @pytest.mark.parametrize(
@@ -101,6 +115,9 @@ def images():
         (awkward_table(), "none", "holdout:0.3", 1e-7),
         (images(), "pixels", "stratified:2", 1e-3),
         (images(), "standard", "kfold:3", 1e-3),
+        (images(1700), "standard", "kfold:4", 1e-3),
+        (images(1700), "pixels", "stratified:3", 1e-3),
+        (odd_or_even(), "minmax", "kfold:3", 1e-3),
     ],
 )
 def test_merged_folds_equal_a_fit_per_split(data, scale, cv, tolerance):

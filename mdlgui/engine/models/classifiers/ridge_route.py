@@ -6,21 +6,25 @@ follows from the same Moments, so nothing is learned from the rows that are held
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
-from itertools import accumulate, islice
+from functools import cached_property, partial, reduce
+from itertools import accumulate, chain, islice
+from typing import cast
 
 import numpy as np
 
 from mdlgui.engine.arrays import Array
-from mdlgui.engine.fitting import Fitted
+from mdlgui.engine.fitting import BLOCK_VALUES, Fitted
+from mdlgui.engine.models.classifiers.lit_pixels import Pack, PackScorer, packs_of
+from mdlgui.engine.models.classifiers.model import LinearClassifier
 from mdlgui.engine.models.classifiers.moments import MAX_SIDE, Moments, merges_folds, moments_of
 from mdlgui.engine.models.classifiers.ridge import ridge_path
 from mdlgui.engine.models.family import Failure
 from mdlgui.engine.monitor import Monitor
 from mdlgui.engine.preprocessing import Preprocessor, learn_preprocessor, scaling_from
 from mdlgui.engine.routes import Job, Outcome, measure, shape_of, training_score
-from mdlgui.engine.schemes.scheme import Split
 from mdlgui.engine.stoppable import stoppable
+
+PACK_ROWS = 400  # more light more pixels, and fewer make products too small
 
 
 def ridge_route(job: Job) -> "RidgeRoute | None":
@@ -42,9 +46,10 @@ class RidgeRoute:
         size, splits = job.plan.folds if merging else 1, iter(job.plan)
         ahead = iter(job.plan)
         for first in range(0, count, size):
-            part = monitor.part(first / count, (first + size) / count)
+            part, packs = monitor.part(first / count, (first + size) / count), []
             if merging:
-                trainings = self._merged(islice(ahead, size), part.part(0, 0.3))
+                folds = [split.validation for split in islice(ahead, size)]
+                trainings, packs = self._merged(folds, part.part(0, 0.3)), self._packs(folds, part)
             else:
                 trainings = iter([self._moments(next(ahead).train, part.part(0, 0.3))])
             for at, (moments, split) in enumerate(zip(trainings, islice(splits, size), strict=True)):
@@ -52,20 +57,39 @@ class RidgeRoute:
                 step = part.part(0.3, 1).part(at / size, (at + 1) / size, text)
                 step.advance(0)
                 fits = self._fits(moments, step)
-                train, notes = training_score(job, fits, job.data.take(split.train), step.part(0.3, 0.8))
+                if packs:
+                    others = list(chain(*packs[:at], *packs[at + 1 :]))
+                    train = self._packed_score(fits, others, step.part(0.3, 0.8))
+                else:
+                    train, _ = training_score(job, fits, job.data.take(split.train), step.part(0.3, 0.8))
                 held_out = job.data.take(split.validation)
                 tally, outputs = measure(job, fits, held_out, step.part(0.8, 1), job.keep_outputs)
-                yield Outcome(train[:, None], job.score.value(tally)[:, None], tally, outputs, notes=notes)
+                yield Outcome(train[:, None], job.score.value(tally)[:, None], tally, outputs)
 
     def refit(self, monitor: Monitor) -> list[Fitted | Failure]:
-        return self._fits(self.whole or self._moments(slice(None), monitor), monitor)
+        return [*self._fits(self.whole or self._moments(slice(None), monitor), monitor)]
 
-    def _merged(self, splits: Iterator[Split], monitor: Monitor) -> Iterator[Moments]:
+    def _packs(self, folds: list[Array], monitor: Monitor) -> list[list[Pack]]:
+        """Each fold's images, or nothing where packing would not pay."""
+        data, outputs = self.job.data, len(self.job.grid) * len(self.job.data.classes)
+        if data.x.dtype != np.uint8 or len(folds) < 3 or len(folds[0]) < PACK_ROWS:
+            return []
+        step = min(PACK_ROWS, BLOCK_VALUES // outputs + 1)
+        return [list(packs_of(data.x, data.y, rows, step, monitor)) for rows in folds]
+
+    def _packed_score(self, fits: list[Fitted], packs: list[Pack], monitor: Monitor) -> Array:
+        scorer = PackScorer([cast(LinearClassifier, fit.model) for fit in fits], fits[0].preprocessor)
+        tallies = []
+        for done, pack in enumerate(packs):
+            monitor.advance(done / len(packs))
+            tallies.append(self.job.tally(pack.y, scorer.outputs(pack)))
+        return self.job.score.value(reduce(np.add, tallies))
+
+    def _merged(self, held: list[Array], monitor: Monitor) -> Iterator[Moments]:
         """Per split of one round, the folds before it merged with the folds after it."""
-        count = self.job.plan.folds
         folds = [
-            self._moments(split.validation, monitor.part(at / count, (at + 1) / count))
-            for at, split in enumerate(splits)
+            self._moments(rows, monitor.part(at / len(held), (at + 1) / len(held)))
+            for at, rows in enumerate(held)
         ]
         after = list(accumulate(reversed(folds)))
         self.whole = after.pop()
@@ -83,7 +107,7 @@ class RidgeRoute:
         x = data.x[rows] if data.x.dtype == np.uint8 else self._unscaled.transform(data.x[rows])
         return moments_of(x, data.y[rows], len(data.classes), monitor)
 
-    def _fits(self, moments: Moments, monitor: Monitor) -> list[Fitted | Failure]:
+    def _fits(self, moments: Moments, monitor: Monitor) -> list[Fitted]:
         deviation = np.sqrt(np.maximum(moments.gram.diagonal(), 0) / moments.rows)
         offset, spread = scaling_from(self.job.scale, moments.low, moments.high, moments.mean, deviation)
         numbers = self._unscaled.level < 0
