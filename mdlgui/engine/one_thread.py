@@ -1,12 +1,19 @@
-"""Holding BLAS to one thread, for work whose rounding must not depend on the number of cores."""
+"""Holding BLAS to one thread, for small matrices and where rounding must not depend on the cores."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from threading import Lock
 
-from threadpoolctl import threadpool_limits
+import numpy  # noqa: F401  (loads the BLAS that is to be found)
+from threadpoolctl import ThreadpoolController
 
 _lock, _limits, _holders = Lock(), ExitStack(), 0
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 @contextmanager
@@ -14,7 +21,8 @@ def one_thread() -> Iterator[None]:
     """The limit is the whole process's, so workers that overlap share it and the last one lifts it."""
     global _holders
     with _lock:
-        _limits.enter_context(threadpool_limits(1))
+        if not _holders:
+            _limits.enter_context(_libraries().limit(limits=1))
         _holders += 1
     try:
         yield

@@ -84,22 +84,24 @@ def learn_preprocessor(x: Array, inputs: tuple[Input, ...], scale: Scale) -> Pre
 
 def scaling_of(x: Array, scale: Scale) -> tuple[Array, Array]:
     """The offset and the spread of each column of `x`, which has no gaps."""
-    low = high = mean = deviation = np.zeros(x.shape[1])
+    low = high = np.zeros(x.shape[1])
     if scale in ("minmax", "standard"):
         low, high = x.min(axis=0).astype(float), x.max(axis=0).astype(float)
-    if scale == "standard":
-        mean = x.mean(axis=0)
-        # In blocks, so that images need no float64 copy.
-        squares = sum(np.square(x[at : at + 8192] - mean).sum(axis=0) for at in range(0, len(x), 8192))
-        deviation = np.sqrt(squares / len(x))
-    return scaling_from(scale, low, high, mean, deviation)
+    return scaling_from(scale, low, high, *(mean_and_deviation(x) if scale == "standard" else ()))
 
 
-def scaling_from(scale: Scale, low: Array, high: Array, mean: Array, deviation: Array) -> tuple[Array, Array]:
-    """The offset and spread of each column, given its statistics."""
+def mean_and_deviation(x: Array) -> tuple[Array, Array]:
+    mean = x.mean(axis=0)
+    # In blocks, so that images need no float64 copy.
+    squares = sum(np.square(x[at : at + 8192] - mean).sum(axis=0) for at in range(0, len(x), 8192))
+    return mean, np.sqrt(squares / len(x))
+
+
+def scaling_from(scale: Scale, low: Array, high: Array, *moments: Array) -> tuple[Array, Array]:
+    """The offset and spread of each column. Only standard scaling needs `moments`: mean and deviation."""
     if scale in ("none", "pixels"):
         return np.zeros(len(low)), np.full(len(low), 255.0 if scale == "pixels" else 1.0)
-    offset, spread = (low, high - low) if scale == "minmax" else (mean, deviation)
+    offset, spread = (low, high - low) if scale == "minmax" else moments
     constant = is_constant(low, high) | (spread == 0)  # squares below 1e-324 vanish
     return np.where(constant, low, offset), np.where(constant, 1.0, spread)
 

@@ -6,17 +6,23 @@ from contextvars import copy_context
 from typing import TypeVar
 
 from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.one_thread import one_thread
 
 T = TypeVar("T")
 
 LONG_SIZE = 600  # from this many columns on, one SVD takes over a tenth of a second
+SMALL_SIZE = 250  # below this many, waking a second core costs more than it saves
 
 
 def stoppable(work: Callable[[], T], size: int, monitor: Monitor) -> T:
     """The result of `work`, which must check `monitor` between its own steps.
 
     Large work runs on a thread of its own. After Stop nobody waits for it, and it ends at its next check.
+    Small work keeps to one core.
     """
+    if size < SMALL_SIZE:
+        with one_thread():
+            return work()
     if size < LONG_SIZE or monitor.cancel is None:
         return work()
     pool = ThreadPoolExecutor(1)

@@ -7,7 +7,7 @@ basis spans, so it enters through a small conversion matrix. The result is that 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -25,8 +25,9 @@ from mdlgui.engine.models.regression.problem import (
 from mdlgui.engine.models.regression.splits import SQUARED_SCORES, SharedRows, squared_tally
 from mdlgui.engine.models.regression.sweep import Sweep
 from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.preprocessing import scaling_of
+from mdlgui.engine.preprocessing import mean_and_deviation, scaling_from
 from mdlgui.engine.routes import Outcome
+from mdlgui.engine.schemes.scheme import Split
 from mdlgui.engine.stoppable import stoppable
 
 GROUP = 32  # splits that are reported together
@@ -65,16 +66,30 @@ class FoldRoute(SharedRows):
             for split in islice(splits, count):
                 step.check()
                 held.append(split.validation)
-                frames.append(self._frame(split.train))
+                frames.append(self._frame(split))
             with np.errstate(all="ignore"):
                 outcome = self._outcome(held, Frames(*np.array(frames).swapaxes(0, 1)), step)
             yield outcome
             done += count
 
-    def _frame(self, train: Array) -> tuple[Array, ...]:
-        x = self.x.take(train, axis=0)
-        offset, spread = scaling_of(x, self.job.scale)
-        return x.min(axis=0), x.max(axis=0), offset * self.scaled, np.where(self.scaled, spread, 1.0)
+    @cached_property
+    def _extreme_rows(self) -> Array:
+        """(2, columns): a row with each column's least value, and one with its greatest."""
+        columns = np.ascontiguousarray(self.x.T)
+        return np.array([columns.argmin(axis=1), columns.argmax(axis=1)])
+
+    def _frame(self, split: Split) -> tuple[Array, ...]:
+        """A column has the range of all rows unless the split holds out one of its extremes."""
+        low, high = np.take_along_axis(self.x, self._extreme_rows, axis=0)
+        held = np.zeros(len(self.x), bool)
+        held[split.validation] = True
+        if len(moved := np.flatnonzero(held[self._extreme_rows].any(axis=0))):
+            values = self.x.T[moved].take(split.train, axis=1)
+            low[moved], high[moved] = values.min(axis=1), values.max(axis=1)
+        standard = self.job.scale == "standard"
+        moments = mean_and_deviation(self.x.take(split.train, axis=0)) if standard else ()
+        offset, spread = scaling_from(self.job.scale, low, high, *moments)
+        return low, high, offset * self.scaled, np.where(self.scaled, spread, 1.0)
 
     def _outcome(self, held: list[Array], frames: Frames, monitor: Monitor) -> Outcome:
         job, failures = self.job, dict(self.failures)
