@@ -1,7 +1,6 @@
 """A file's bytes, unpacked if it is gzipped, and its text."""
 
 import gzip
-import io
 import re
 import zlib
 from collections.abc import Iterator
@@ -35,15 +34,18 @@ def read_bytes(path: Path, monitor: Monitor) -> bytes:
             packed = file.peek(2)[:2] == b"\x1f\x8b"
             stream = gzip.GzipFile(fileobj=file) if packed else file
             limit = limits.MAX_UNPACKED_BYTES if packed else limits.MAX_BYTES
-            data = io.BytesIO()
+            blocks, length = [], 0
             while block := stream.read(BLOCK):
-                data.write(block)
+                blocks.append(block)
+                length += len(block)
                 done = file.tell() / size if size else 1.0
                 monitor.advance(min(done, 1.0), f"opening {path.name}")
                 # Well under way, the share of the file that is used up foretells the unpacked size.
-                if data.tell() > limit * (done if data.tell() > limit / 8 else 1):
+                if length > limit * (done if length > limit / 8 else 1):
                     raise limits.too_many_bytes(path.name, "unpacks to" if packed else "is", limit)
-            return data.getvalue()
+            # Joining lets the window's thread run. Decoding does not, but it can then take the blocks'
+            # memory, which on a virtual machine is several times quicker to write to than fresh memory.
+            return b"".join(blocks)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise InputError(f"{path.name} is damaged or cut short. Copy or download it again.") from None
     except FileNotFoundError:

@@ -45,7 +45,7 @@ def backpropagate(
     if wide and (lit := x.any(axis=0)).mean() < 0.85:
         # A third of MNIST's pixels are dark in every image of a batch, and need no arithmetic.
         used = np.flatnonzero(lit)
-        x, weights = x.take(used, axis=1), (weights[0][used], *weights[1:])
+        x, weights = x.take(used, axis=1, mode="wrap"), (weights[0][used], *weights[1:])
         into[0].fill(0)
     *layers, scores = activations(weights, biases, x)
     slopes = scores - y[:, None] if y.dtype.kind == "f" else log_loss_slopes(scores.T, y).T
