@@ -1,4 +1,4 @@
-"""Keeping Stop prompt while LAPACK factors a large matrix, which cannot be interrupted."""
+"""Keeping Stop prompt during calls that cannot be interrupted, as when LAPACK factors a large matrix."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -23,7 +23,12 @@ def stoppable(work: Callable[[], T], size: int, monitor: Monitor) -> T:
     if size < SMALL_SIZE:
         with one_thread():
             return work()
-    if size < LONG_SIZE or monitor.cancel is None:
+    return work() if size < LONG_SIZE else detached(work, monitor)
+
+
+def detached(work: Callable[[], T], monitor: Monitor) -> T:
+    """The result of `work`, which releases the interpreter and which Stop does not wait for."""
+    if monitor.cancel is None:
         return work()
     pool = ThreadPoolExecutor(1)
     running = pool.submit(copy_context().run, work)  # the context holds numpy's error settings

@@ -29,11 +29,10 @@ from mdlgui.engine.coding.hypothesis import (
 from mdlgui.engine.coding.integers import integer_bits, read_integers, write_integers
 from mdlgui.engine.coding.residuals import ROUNDING, best_levels, bounded
 from mdlgui.engine.coding.stream import Reader, Writer, natural_bits, zigzag
-from mdlgui.engine.coding.terms import Terms, read_terms, write_terms
+from mdlgui.engine.coding.terms import BLOCK_VALUES, Terms, read_terms, write_terms
 from mdlgui.engine.monitor import Monitor
 
 DEPENDENT = 1e-9  # a term with no more than this root mean square of its own adds nothing new
-BLOCK_VALUES = 1 << 17
 CLASS_PRECISIONS = range(27)
 
 
@@ -54,18 +53,19 @@ class Orthonormal:
         """How many vectors a smaller basis of the same nest has."""
         return int(np.searchsorted(self.kept, terms.size(self.frame)))
 
-    def combine(self, weights: Array) -> Array:
+    def combine(self, weights: Array, monitor: Monitor) -> Array:
         """(rows, scores) from (rank or fewer, scores) weights, added in order."""
         scores = np.zeros((weights.shape[1], self.vectors.shape[1]))
         for vector, weight in zip(self.vectors, weights, strict=False):
+            monitor.check()
             scores += weight[:, None] * vector
         return scores.T
 
-    def extend(self, weights: Array, x: Array) -> Array:
+    def extend(self, weights: Array, x: Array, monitor: Monitor) -> Array:
         """The same functions on other prepared inputs."""
         rank = len(weights)
         of_terms = np.linalg.solve(self.triangle[:rank, :rank], weights)
-        return np.asarray(self.terms.design(self.frame, x)[self.kept[:rank]].T @ of_terms)
+        return np.asarray(self.terms.design(self.frame, x, monitor)[self.kept[:rank]].T @ of_terms)
 
     def project(self, values: Array) -> Array:
         """(..., rank) weights that reproduce (..., rows) values. A large mean must not blur the rest."""
@@ -77,7 +77,7 @@ class Orthonormal:
 
 def orthonormalise(frame: Frame, terms: Terms, monitor: Monitor) -> Orthonormal:
     """Modified Gram-Schmidt, with sums in a fixed order."""
-    design = np.ascontiguousarray(terms.design(frame, frame.x))
+    design = terms.design(frame, frame.x, monitor)
     size, rows = design.shape
     overlaps, kept, block = np.zeros((min(size, rows), size)), list[int](), BLOCK_VALUES // rows + 1
     for place, vector in enumerate(design):
@@ -95,7 +95,8 @@ def orthonormalise(frame: Frame, terms: Terms, monitor: Monitor) -> Orthonormal:
             later = design[start : start + block]
             overlap[start : start + block] = total(later * vector)
             later -= overlap[start : start + block, None] * vector
-    return Orthonormal(frame, terms, design[kept], np.array(kept), overlaps[: len(kept), kept])
+    vectors = design if len(kept) == size else design[kept]
+    return Orthonormal(frame, terms, vectors, np.array(kept), overlaps[: len(kept), kept])
 
 
 def write_structure(writer: Writer, terms: Terms, frame: Frame, present: Array) -> None:
@@ -126,8 +127,8 @@ class BasisDraft(Draft):
 
         return Hypothesis(
             write,
-            as_outputs(self.basis.combine(weights), self.present),
-            lambda x, _: as_outputs(self.basis.extend(weights, x), self.present),
+            as_outputs(self.basis.combine(weights, monitor), self.present),
+            lambda x, monitor: as_outputs(self.basis.extend(weights, x, monitor), self.present),
             integers.ravel(),
             float(step_size(step)),
         )
@@ -199,4 +200,4 @@ def read_basis(reader: Reader, frame: Frame, monitor: Monitor) -> Array:
     terms, present = read_terms(reader, frame), read_present(reader, len(frame.data.classes))
     basis, size = orthonormalise(frame, terms, monitor), read_step(reader)
     integers = read_integers(reader, len(basis.kept) * max(int(present.sum()) - 1, 1))
-    return as_outputs(basis.combine(integers.reshape(len(basis.kept), -1) * size), present)
+    return as_outputs(basis.combine(integers.reshape(len(basis.kept), -1) * size, monitor), present)

@@ -13,6 +13,7 @@ from mdlgui.engine.arrays import Array
 from mdlgui.engine.coding.exact import LN2, exp, from_level
 from mdlgui.engine.coding.residuals import level_stride
 from mdlgui.engine.coding.stream import Reader, Writer, frequencies, zigzag
+from mdlgui.engine.monitor import SILENT, Monitor
 
 HIGHEST_GAIN = 800  # as a level
 FARTHEST = 1e30
@@ -35,12 +36,13 @@ def _behind(scores: Array) -> Array:
     return np.asarray(finite - finite.max(axis=0))
 
 
-def best_gain(labels: Array, scores: Array) -> int:
+def best_gain(labels: Array, scores: Array, monitor: Monitor = SILENT) -> int:
     """The gain, as a level, for (rows,) labels and (rows, classes) scores."""
     behind, stride = _behind(scores), level_stride(len(labels))
     lag = float(behind[labels, np.arange(len(labels))].sum())
 
     def bits(step: int) -> float:
+        monitor.check()
         gain = 2 ** (step * stride / 8)
         nats = float(np.log(np.exp(np.maximum(gain * behind, -50)).sum(axis=0)).sum()) - gain * lag
         return nats / LN2 + 2 * int((zigzag(step) >> 1) + 1).bit_length()
@@ -61,7 +63,7 @@ def _blocks(scores: Array) -> list[slice]:
 
 def write_labels(writer: Writer, labels: Array, scores: Array) -> float:
     """(rows,) labels given (rows, classes) scores, after their gain, which is returned."""
-    level = best_gain(labels, scores)
+    level = best_gain(labels, scores, writer.monitor)
     gain = float(from_level(level))
     writer.begin("noise level")
     writer.signed(level // level_stride(len(labels)), 1)

@@ -93,8 +93,8 @@ class Encoded(Length):
     no_model_bits: float
 
 
-def _encoded(sender: Sender, code: str, write: Callable[[Writer], object]) -> Encoded:
-    writer, data = Writer(coding=True), sender.data
+def _encoded(sender: Sender, code: str, write: Callable[[Writer], object], monitor: Monitor) -> Encoded:
+    writer, data = Writer(coding=True, monitor=monitor), sender.data
     sender.open(writer, code)
     write(writer)
     sender.close(writer)
@@ -123,7 +123,7 @@ class TwoPartCode:
 
     def at(self, precision: int, monitor: Monitor = SILENT) -> Message:
         hypothesis = self._draft.at(precision, monitor)
-        writer = self._sender.counter()
+        writer = self._sender.counter(monitor)
         alphabet = self._sender.alphabet
         noise = write_two_part(writer, self._sender, self._draft, hypothesis)
         prepare = self._draft.frame.preprocessor.transform
@@ -138,7 +138,9 @@ class TwoPartCode:
 
     def encode(self, precision: int, monitor: Monitor = SILENT) -> Encoded:
         sender, draft, hypothesis = self._sender, self._draft, self._draft.at(precision, monitor)
-        return _encoded(sender, "two-part", lambda writer: write_two_part(writer, sender, draft, hypothesis))
+        return _encoded(
+            sender, "two-part", lambda writer: write_two_part(writer, sender, draft, hypothesis), monitor
+        )
 
 
 def no_model_bits(results: Results) -> float:
@@ -164,7 +166,10 @@ def encode_prequential(sender: Sender, candidate: Candidate, monitor: Monitor = 
     """It needs no fit to all rows."""
     family, grid = family_named(candidate.family), [candidate.params]
     return _encoded(
-        sender, "prequential", lambda writer: write_prequential([writer], sender, family, grid, monitor)
+        sender,
+        "prequential",
+        lambda writer: write_prequential([writer], sender, family, grid, monitor),
+        monitor,
     )
 
 

@@ -8,6 +8,7 @@ from mdlgui.engine.coding.stream import Writer
 from mdlgui.engine.coding.targets import Alphabet, write_plain
 from mdlgui.engine.dataset import Dataset
 from mdlgui.engine.experiment import Experiment
+from mdlgui.engine.monitor import SILENT, Monitor
 
 CODES = ("two-part", "prequential")
 MODEL_PARTS = ("names", "structure", "weights", "noise level")
@@ -41,9 +42,9 @@ class Sender:
     def close(self, writer: Writer) -> None:
         self.alphabet.write_rest(writer, self.data.y, self.symbols)
 
-    def counter(self) -> Writer:
+    def counter(self, monitor: Monitor = SILENT) -> Writer:
         """A Writer that only counts, and holds the opening and the closing already."""
-        writer = Writer()
+        writer = Writer(monitor=monitor)
         writer.parts.update(self._frame_parts)
         writer.begin("structure")
         return writer

@@ -14,6 +14,7 @@ import numpy as np
 
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.coding.exact import bit_length
+from mdlgui.engine.monitor import SILENT, Monitor
 
 RANGE_BITS = 24  # constriction's probabilities are multiples of 2^−24
 DIGIT_BITS = 10  # a large uniform number goes in digits of this size, which the coder spreads evenly
@@ -89,9 +90,13 @@ def _digits(sizes: Array) -> Iterator[tuple[Array, Array, Array]]:
 
 
 class Writer:
-    """`parts` holds the bits so far, under the name that `begin` gave last."""
+    """`parts` holds the bits so far, under the name that `begin` gave last.
 
-    def __init__(self, coding: bool = False) -> None:
+    Every count checks the `monitor`, so that Stop can end a long message.
+    """
+
+    def __init__(self, coding: bool = False, monitor: Monitor = SILENT) -> None:
+        self.monitor = monitor
         self.parts: dict[str, float] = {}
         self._part = ""
         self._coder = constriction.stream.queue.RangeEncoder() if coding else None
@@ -108,6 +113,7 @@ class Writer:
         self._part = part
 
     def count(self, bits: float) -> None:
+        self.monitor.check()
         self.parts[self._part] = self.parts.get(self._part, 0.0) + float(bits)
 
     def finish(self) -> bytes:

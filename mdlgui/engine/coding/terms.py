@@ -11,10 +11,12 @@ from mdlgui.engine.coding.exact import cos_turns, exp
 from mdlgui.engine.coding.frame import Frame
 from mdlgui.engine.coding.stream import Reader, Writer
 from mdlgui.engine.models.regression.powers import PolynomialBasis
+from mdlgui.engine.monitor import Monitor
 
 Curve: TypeAlias = Literal["powers", "bumps", "steps", "waves"]
 CURVES: tuple[Curve, ...] = get_args(Curve)
 MOST_VALUES = 200_000_000  # in a design of (terms, rows)
+BLOCK_VALUES = 1 << 17
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,17 @@ class Terms:
     def size(self, frame: Frame) -> int:
         return self.full_size(frame) if self.support is None else 1 + len(self.support)
 
-    def design(self, frame: Frame, x: Array) -> Array:
+    def design(self, frame: Frame, x: Array, monitor: Monitor) -> Array:
         """(terms, rows) for prepared inputs; within [−1, 1] on the Frame's own rows."""
-        low, high, x = frame.x.min(axis=0).astype(float), frame.x.max(axis=0).astype(float), x.astype(float)
+        low, high = frame.x.min(axis=0).astype(float), frame.x.max(axis=0).astype(float)
+        design, step = np.empty((self.size(frame), len(x))), BLOCK_VALUES // self.full_size(frame) + 64
+        for start in range(0, len(x), step):
+            monitor.check()
+            rows = slice(start, start + step)
+            design[:, rows] = self._block(frame, x[rows].astype(float), low, high)
+        return design
+
+    def _block(self, frame: Frame, x: Array, low: Array, high: Array) -> Array:
         if self.curve != "powers":
             curved = frame.preprocessor.level < 0
             along = ((x - low) / np.where(high > low, high - low, 1.0)).T[curved]

@@ -89,11 +89,10 @@ class _Walk:
         """The distinct values that reach each fork, ascending, fork after fork; and whose each is."""
         inside = forks[self.node]
         fork = (np.cumsum(forks) - 1)[self.node[inside]]
-        values = self.x[self.rows[inside], columns[fork]].astype(float)
-        order = np.lexsort((values, fork))
-        values, fork, first = values[order], fork[order], np.ones(len(order), bool)
-        first[1:] = (values[1:] != values[:-1]) | (fork[1:] != fork[:-1])
-        return values[first], fork[first]
+        values, rank = np.unique(self.x[self.rows[inside], columns[fork]].astype(float), return_inverse=True)
+        pairs = np.sort(fork * len(values) + rank)  # several times quicker than lexsort
+        fork, rank = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], len(values))
+        return values[rank], fork
 
     def descend(self, level: Level) -> None:
         moving = level.forks[self.node]

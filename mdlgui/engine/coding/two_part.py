@@ -56,15 +56,14 @@ def read_two_part(reader: Reader, data: Dataset, alphabet: Alphabet, monitor: Mo
     return alphabet.read_given(reader, read(reader, Frame.read(reader, data), monitor))
 
 
-def _parts(sender: Sender, draft: Draft, hypothesis: Hypothesis) -> dict[str, float]:
-    writer = sender.counter()
+def _parts(sender: Sender, draft: Draft, hypothesis: Hypothesis, monitor: Monitor) -> dict[str, float]:
+    writer = sender.counter(monitor)
     write_two_part(writer, sender, draft, hypothesis)
     return writer.parts
 
 
 def _measure(sender: Sender, draft: Draft, monitor: Monitor, hypothesis: Hypothesis) -> tuple[float, float]:
-    monitor.check()
-    bits = model_and_data(_parts(sender, draft, hypothesis))
+    bits = model_and_data(_parts(sender, draft, hypothesis, monitor))
     return bits["model"], bits["data"]
 
 
@@ -105,7 +104,7 @@ def two_part_lengths(
                 found[place] = error
                 continue
             precision = best_precision(sender, draft, monitor)
-            found[place] = _parts(sender, draft, draft.at(precision, monitor)), precision
+            found[place] = _parts(sender, draft, draft.at(precision, monitor), monitor), precision
     return [found[place] for place in range(len(fits))]
 
 

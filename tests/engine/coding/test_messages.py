@@ -300,3 +300,22 @@ def test_a_family_says_why_it_has_no_code(run):
     table = mixed_table(2)
     assert "no weights or tree" in run(table, "knn").assessments["mdl"][0].reason
     assert "no probabilities" in run(table, "perceptron", None).assessments["prequential"][0].reason
+
+
+@pytest.mark.parametrize(
+    "model", ["polynomial degree=2 l1=5", "gaussian-basis bases=4", "fourier-basis bases=3"]
+)
+def test_a_message_does_not_depend_on_the_blocks_that_its_terms_are_computed_in(run, model, monkeypatch):
+    results = run(GENERATORS["sine"].table(GeneratorOptions(rows=300)), model, ("cv",))
+    whole = file_bytes(encode(results, 0))
+    monkeypatch.setattr("mdlgui.engine.coding.terms.BLOCK_VALUES", 1)
+    assert file_bytes(encode(results, 0)) == whole
+
+
+@pytest.mark.parametrize("model", ["logistic", "tree depth=2"])
+def test_stop_ends_a_message_that_is_being_written(run, model):
+    code, stop = TwoPartCode(run(mixed_table(3), model, ("cv",)), 0), Event()
+    stop.set()
+    for write in (code.at, code.encode):
+        with pytest.raises(Cancelled):
+            write(code.best, Monitor(stop))

@@ -1,12 +1,12 @@
 """The exact nearest rows. A quick, rough search draws up a shortlist, and plain differences order it."""
 
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mdlgui.engine.arrays import Array
 from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.stoppable import detached
 
 FEW_COLUMNS = 15  # up to here scikit-learn searches a k-d tree
 TILE_VALUES = 1_000_000  # distances held at a time
@@ -51,6 +51,7 @@ class Search:
         self.norms = np.einsum("rc,rc->r", x, x)
         self.groups = min(max(8 * k, 128), len(x))
         self.step = max(1, min(1024, MOST_PAIRS // (8 * k)))
+        self._tree: Any = None
 
     def nearest(self, queries: Array, monitor: Monitor, own: Array | None = None) -> Nearest:
         """`own` is (queries,): the row that each query is, and which is therefore not its neighbour."""
@@ -81,7 +82,6 @@ class Search:
         first = query.searchsorted(np.arange(len(queries)))[:, None] + np.arange(self.k)
         return Nearest(row[first], squared[first], tied[first] & mixed[tie[first]])
 
-    @cached_property
     def _k_d_tree(self) -> Any:
         from scipy.spatial import KDTree
 
@@ -90,7 +90,8 @@ class Search:
     def _by_k_d_tree(self, queries: Array, k: int, monitor: Monitor) -> tuple[Array, Array] | None:
         """As `_by_product`, which it leaves the queries to whose ties run on past the rows that it finds."""
         monitor.advance(0)
-        distance, row = self._k_d_tree.query(queries, k + 4)
+        tree = self._tree = self._tree or detached(self._k_d_tree, monitor)
+        distance, row = tree.query(queries, k + 4)
         clear = (distance[:, -1] > distance[:, k - 1] * (1 + 1e-9)) & (distance[:, -1] < np.inf)
         query, row = np.flatnonzero(clear).repeat(k + 4), np.sort(row[clear], axis=1).ravel()
         if clear.all():
