@@ -7,14 +7,16 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal, Slot
+from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
 from mdlgui.engine.errors import Cancelled, InputError
 from mdlgui.engine.monitor import Monitor
+from mdlgui.gui.heap import trim_heap
 
 T = TypeVar("T")
 
 OUT_OF_MEMORY = "There is not enough memory for this. Use fewer rows or a smaller model."
+REST_MS = 2000  # after this long with no work, freed memory is handed back
 
 
 @dataclass(eq=False)
@@ -51,6 +53,8 @@ class Runner(QObject):
         self._running: dict[str, Task] = {}
         self._waiting: dict[str, Task] = {}
         self._closed = False
+        self._rest = QTimer(self, singleShot=True, interval=REST_MS)
+        self._rest.timeout.connect(trim_heap)
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -123,6 +127,7 @@ class Runner(QObject):
         self._waiting.clear()
 
     def _start(self, lane: str, task: Task) -> None:
+        self._rest.stop()
         self._running[lane] = task
         task.started = time.perf_counter()
         task.thread = threading.Thread(target=self._work, args=(lane, task), name=f"mdlgui {lane}")
@@ -155,6 +160,8 @@ class Runner(QObject):
         del self._running[lane]
         if lane in self._waiting:
             self._start(lane, self._waiting.pop(lane))
+        if self.idle:
+            self._rest.start()
         try:
             if ending is not None and not task.cancel.is_set():
                 ending()

@@ -29,6 +29,7 @@ from mdlgui.engine.monitor import SILENT
 from mdlgui.engine.verdict import headline
 from mdlgui.gui.lessons.topics.consistency import Consistency
 from mdlgui.gui.plotting.plot import Plot
+from mdlgui.gui.runner import REST_MS
 from mdlgui.gui.selftest import settle
 from mdlgui.gui.views.view import View
 
@@ -178,4 +179,5 @@ class Walker(ExitStack):
             self.window.tabs.setCurrentIndex(place)
             settle(self.window)
         gc.collect()
+        QTest.qWait(REST_MS + 500)
         return process.memory_info().rss
