@@ -8,6 +8,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from mdlgui.files.builtin import resource
+from mdlgui.gui.heap import share_one_heap
 from mdlgui.gui.theme import system_theme, use_theme
 from mdlgui.version import __version__
 
@@ -16,6 +17,7 @@ _collectors: list[GarbageCollector] = []
 
 def application() -> QApplication:
     """The process's QApplication, set up for a window with numpy working behind it."""
+    share_one_heap()
     app = QApplication.instance() or QApplication(["mdlgui"])
     assert isinstance(app, QApplication)
     if not _collectors:
