@@ -1,5 +1,6 @@
 """How soon the window answers, and whether it ever freezes."""
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+import mdlgui
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
 from mdlgui.engine.models import FAMILIES
 from tests.benchmarks.peers import mnist, peak_megabytes
@@ -47,6 +49,8 @@ def start_up():
         subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
         return time.perf_counter() - started
 
+    # As an installed copy is, and pyqtgraph; a checkout may have no bytecode.
+    compileall.compile_dir(Path(mdlgui.__file__).parent, quiet=1)
     bare, ours = np.min([[seconds(BARE), seconds(OURS)] for _ in range(7)], axis=0)
     return [
         (ours <= 2 * bare, f"first plot after {ours:.2f} s, {ours / bare:.2f}x a bare pyqtgraph window (2x)")
