@@ -146,3 +146,14 @@ def test_breast_w_homework_matches_scikit_learn_fold_by_fold(real_data):
 def test_heart_disease_accuracy(real_data):
     results = run(real_data / "heart-disease.csv", "knn", {}, cv="stratified:5", score="accuracy")
     assert results.scores.validation[0] == pytest.approx(0.65377, abs=5e-6)
+
+
+@pytest.mark.parametrize("lit", [0, 12])
+def test_columns_that_no_query_uses_still_count_in_the_distance(lit):
+    random = np.random.default_rng(0)
+    x = random.integers(0, 256, (300, 30)).astype(np.float32)
+    queries = random.integers(0, 256, (search.SKIPPING_QUERIES, 30)).astype(np.float32)
+    queries[:, random.permutation(30)[lit:]] = 0
+    found = search.Search(x, np.zeros(300), 4).nearest(queries, SILENT)
+    squared = ((queries[:, None].astype(float) - x) ** 2).sum(axis=2)
+    assert np.array_equal(found.row, squared.argsort(axis=1, kind="stable")[:, :4])

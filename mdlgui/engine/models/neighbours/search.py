@@ -11,6 +11,7 @@ from mdlgui.engine.stoppable import detached
 FEW_COLUMNS = 15  # up to here scikit-learn searches a k-d tree
 TILE_VALUES = 1_000_000  # distances held at a time
 MEASURED_VALUES = 100_000  # differences held at a time
+SKIPPING_QUERIES = 500  # fewer do not repay copying the columns that they use
 MOST_PAIRS = 400_000  # in one shortlist; ties can make it far longer than queries × k
 
 
@@ -110,13 +111,17 @@ class Search:
         # Twice what rounding can do to |row|² − 2 query·row, which orders the rows as distance does.
         sizes = np.einsum("qc,qc->q", queries, queries) + self.norms.max()
         slack = (2 * x.shape[1] + 8) * np.finfo(x.dtype).eps * sizes
-        doubled = -2 * queries
+        # Columns that are 0 in every query, such as the margins of images, add nothing to a product.
+        used = np.flatnonzero(queries.any(axis=0))
+        skipping = len(queries) >= SKIPPING_QUERIES and len(used) < 0.85 * x.shape[1]
+        doubled = -2 * (queries.take(used, 1) if skipping else queries)
         minima = np.full((len(queries), groups), np.inf, x.dtype)
         width = groups * max(1, min(TILE_VALUES, 2 * 10**9 // x.shape[1]) // minima.size)
         found, pairs = [], 0
         for start in range(0, len(x), width):
             monitor.advance(start / len(x))
-            tile = doubled @ x[start : start + width].T
+            rows = x[start : start + width]
+            tile = doubled @ (rows.take(used, 1, mode="wrap") if skipping else rows).T
             tile += self.norms[start : start + width]
             if whole := tile.shape[1] // groups:
                 dealt = tile[:, : whole * groups].reshape(len(queries), whole, groups)
