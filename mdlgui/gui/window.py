@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import QAction, QCloseEvent, QContextMenuEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
@@ -25,6 +25,7 @@ from mdlgui.engine.experiment import DataRef
 from mdlgui.files.builtin import PREFIX, TITLES
 from mdlgui.files.code_file import SUFFIX as CODE_SUFFIX
 from mdlgui.gui.dialogs import DATA_FILES, ask_for_folder, ask_to_open, tell
+from mdlgui.gui.dropping import FileDrops
 from mdlgui.gui.exporting.commands import Exporting
 from mdlgui.gui.help import Help
 from mdlgui.gui.keeping import Keeping
@@ -63,6 +64,7 @@ class Window(QMainWindow):
         self.close_guards: list[Callable[[], bool]] = []
         self.setWindowTitle("MDL Lab")
         self.setAcceptDrops(True)
+        self._drops = FileDrops(self, self.open_path)
         self.resize(1366, 740)
         self._lay_out()
         titles = ("&File", "&Edit", "&Run", "&View", "&Lessons", "&Help")
@@ -216,14 +218,9 @@ class Window(QMainWindow):
             self.exporting.fill_menu(menu, widget)
             menu.popup(event.globalPos())
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
-            event.acceptProposedAction()
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        if files := [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]:
-            event.acceptProposedAction()
-            self.open_path(Path(files[0]))
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.windowHandle().installEventFilter(self._drops)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not all(guard() for guard in self.close_guards):

@@ -163,7 +163,9 @@ def test_a_dropped_project_opens(window, tmp_path):
     dragged = QMimeData()
     dragged.setUrls([QUrl.fromLocalFile(tmp_path / "a.MDLPROJ")])
     keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, dragged, *keys))
+    QApplication.sendEvent(
+        window.windowHandle(), QDropEvent(QPointF(), Qt.DropAction.CopyAction, dragged, *keys)
+    )
     window.settle()
     assert window.session.notes == "dropped"
 

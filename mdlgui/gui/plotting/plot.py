@@ -49,7 +49,6 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         for axis in self.axes:
             axis.linkToView(self.box)
         self.setCentralItem(self.grid)
-        self.setAcceptDrops(False)  # a dropped file is the window's business
         self.setMinimumSize(220, 150)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.box.sigRangeChangedManually.connect(self._zoomed_by_hand)

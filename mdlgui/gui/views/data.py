@@ -85,7 +85,6 @@ class DataTab(Tab):
         self.text = QPlainTextEdit(readOnly=True, placeholderText="There is no plain text to show.")
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.text.setAcceptDrops(False)
         self.across = Choice(self.refresh, tip="The column along the bottom of the plot.").narrow()
         self.up = Choice(self.refresh, tip="The column up the side of the plot.").narrow()
         self.plots = Plot(), Plot()

@@ -12,7 +12,6 @@ class Reader(QTextBrowser):
     def __init__(self, name: str) -> None:
         super().__init__(openLinks=False)
         self.setAccessibleName(name)
-        self.setAcceptDrops(False)  # a dropped file is the window's business
         self.document().setDocumentMargin(10)
         font = self.font()
         font.setPointSizeF(font.pointSizeF() * 1.1)

@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication
 
 from mdlgui.gui.views import TABS
 
@@ -19,7 +20,10 @@ class Student:
         mime = QMimeData()
         mime.setUrls([QUrl.fromLocalFile(str(path))])
         no_keys = Qt.KeyboardModifier.NoModifier
-        self.window.dropEvent(QDropEvent(QPointF(5, 5), Qt.DropAction.CopyAction, mime, LEFT, no_keys))
+        QApplication.sendEvent(
+            self.window.windowHandle(),
+            QDropEvent(QPointF(5, 5), Qt.DropAction.CopyAction, mime, LEFT, no_keys),
+        )
         return self.window.settle()
 
     def click(self, button):
