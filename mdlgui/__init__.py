@@ -4,7 +4,7 @@ The names in `__all__` are the public interface. Everything else may change betw
 """
 
 from mdlgui.api import Selection, select
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
 from mdlgui.version import __version__
 
 __all__ = ["InputError", "Selection", "__version__", "select"]

@@ -7,17 +7,17 @@ from typing import Any, Literal
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.dataset import input_matrix
-from mdlgui.engine.errors import InputError
-from mdlgui.engine.evaluate import evaluate
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.data.dataset import input_matrix
+from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid, Scale, Task
-from mdlgui.engine.results import Results
+from mdlgui.engine.reporting.summary import summarise
+from mdlgui.engine.reporting.verdict import verdict
+from mdlgui.engine.run.evaluate import evaluate
+from mdlgui.engine.run.results import Results
+from mdlgui.engine.run.study import prepare
 from mdlgui.engine.scores import SCORES
-from mdlgui.engine.study import prepare
-from mdlgui.engine.summary import summarise
-from mdlgui.engine.table import Table
-from mdlgui.engine.verdict import verdict
 from mdlgui.files.memory import array_of, by_position, has_names, table_of
 
 Grid = Mapping[str, Any] | None

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 from mdlgui.cli.qt_check import check_qt
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 

@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import NoReturn
 
 from mdlgui.cli import decode, encode, inspect, predict, select, selftest, window
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
 from mdlgui.version import __version__
 
 COMMANDS = {

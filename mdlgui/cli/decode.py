@@ -7,7 +7,7 @@ import numpy as np
 
 from mdlgui.cli.options import add_source_options, data_ref
 from mdlgui.cli.progress import progress
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
 from mdlgui.files.atomic import check_writable
 from mdlgui.files.code_file import SUFFIX, decode_bytes, read_code, save_targets
 from mdlgui.files.sources import load_table

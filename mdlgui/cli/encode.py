@@ -8,16 +8,16 @@ from typing import Any
 
 from mdlgui.cli.options import add_experiment_options, experiment_from
 from mdlgui.cli.progress import progress
-from mdlgui.engine.assessing import assess
-from mdlgui.engine.candidates import Candidate, describe, swept
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.coding.messages import Decoded, Encoded, encode, encode_prequential
 from mdlgui.engine.coding.preamble import target_column
 from mdlgui.engine.coding.sender import CODES, Sender
 from mdlgui.engine.criteria.criterion import Unavailable
-from mdlgui.engine.errors import InputError
-from mdlgui.engine.evaluate import evaluate
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.study import Study, prepare
+from mdlgui.engine.run.assessing import assess
+from mdlgui.engine.run.candidates import Candidate, describe, swept
+from mdlgui.engine.run.evaluate import evaluate
+from mdlgui.engine.run.study import Study, prepare
 from mdlgui.files.atomic import check_writable
 from mdlgui.files.code_file import SUFFIX, file_bytes, rival_bytes, save_code
 from mdlgui.files.sources import load_tables

@@ -6,8 +6,7 @@ from typing import Any
 
 from mdlgui.cli.options import add_data_options, experiment_from
 from mdlgui.cli.progress import progress
-from mdlgui.engine.experiment import Experiment
-from mdlgui.engine.overview import (
+from mdlgui.engine.data.overview import (
     cell_text,
     class_counts,
     column_roles,
@@ -15,8 +14,9 @@ from mdlgui.engine.overview import (
     summarise_column,
     values_text,
 )
-from mdlgui.engine.study import settle_roles
-from mdlgui.engine.table import Column, Table
+from mdlgui.engine.data.table import Column, Table
+from mdlgui.engine.experiment import Experiment
+from mdlgui.engine.run.study import settle_roles
 from mdlgui.files.sources import load_table
 
 MOST_LISTED = 60

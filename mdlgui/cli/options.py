@@ -7,12 +7,12 @@ from dataclasses import fields, replace
 from typing import Any
 
 from mdlgui.cli.reading_options import add_reading_options, read_options
-from mdlgui.engine.candidates import parameters_of
+from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.criteria import CRITERIA
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.data.generators import GENERATORS
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
-from mdlgui.engine.generators import GENERATORS
 from mdlgui.engine.models import FAMILIES, family_named
+from mdlgui.engine.run.candidates import parameters_of
 from mdlgui.engine.schemes import SCHEMES
 from mdlgui.engine.scores import SCORES
 from mdlgui.files.builtin import builtin_name

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mdlgui.cli.qt_check import check_qt
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.experiment import Experiment
-from mdlgui.engine.monitor import Monitor
 from mdlgui.files.atomic import check_writable
 from mdlgui.files.predictions import NOTHING_HELD_OUT, write_held_out
 from mdlgui.files.project import SUFFIX, Project, save_project

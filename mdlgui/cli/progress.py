@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mdlgui.engine.monitor import SILENT, Monitor
+from mdlgui.engine.base.monitor import SILENT, Monitor
 
 
 @contextmanager

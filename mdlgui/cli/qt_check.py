@@ -4,7 +4,7 @@ import ctypes
 import os
 import sys
 
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
 
 # Library: its package on Debian and Ubuntu.
 ALWAYS = {

@@ -2,9 +2,9 @@
 
 import argparse
 
+from mdlgui.engine.data.table import KINDS
 from mdlgui.engine.experiment import ReadOptions
-from mdlgui.engine.table import KINDS
-from mdlgui.files.reading.delimited import SEPARATORS
+from mdlgui.files.reading.formats.delimited import SEPARATORS
 
 _SEPARATOR_NAMED = {name + plural: mark for mark, name in SEPARATORS.items() for plural in ("", "s")}
 _SEPARATOR_NAMED |= {"\\t": "\t", "whitespace": " ", "pipe": "|"}

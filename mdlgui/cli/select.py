@@ -8,10 +8,10 @@ from mdlgui.cli.outputs import add_output_options, requested_outputs, write_outp
 from mdlgui.cli.progress import progress
 from mdlgui.cli.starting import starting_project
 from mdlgui.cli.text_summary import text_summary
-from mdlgui.engine.evaluate import evaluate
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.study import prepare
-from mdlgui.engine.summary import summarise
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.reporting.summary import summarise
+from mdlgui.engine.run.evaluate import evaluate
+from mdlgui.engine.run.study import prepare
 from mdlgui.files.project import Project
 from mdlgui.files.sources import load_tables
 

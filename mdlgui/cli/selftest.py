@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from mdlgui.cli.qt_check import check_qt
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -6,10 +6,10 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 from mdlgui.cli.options import data_ref, experiment_changes, experiment_from
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.experiment import DataRef, ReadOptions
-from mdlgui.engine.monitor import SILENT, Monitor
-from mdlgui.engine.study import adapt
+from mdlgui.engine.run.study import adapt
 from mdlgui.files.project import Project, is_project, load_project
 from mdlgui.files.sources import load_tables
 

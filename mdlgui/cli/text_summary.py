@@ -3,12 +3,12 @@
 import textwrap
 from collections.abc import Sequence
 
-from mdlgui.engine.comparison import compare, conclusion, pairs_of
-from mdlgui.engine.contenders import bests, contenders, ranked
-from mdlgui.engine.results import Results
-from mdlgui.engine.summary import candidate_warnings
-from mdlgui.engine.tabulate import candidates_sheet
-from mdlgui.engine.verdict import figure, verdict
+from mdlgui.engine.analysis.comparison import compare, conclusion, pairs_of
+from mdlgui.engine.analysis.contenders import bests, contenders, ranked
+from mdlgui.engine.reporting.summary import candidate_warnings
+from mdlgui.engine.reporting.tables import candidates_sheet
+from mdlgui.engine.reporting.verdict import figure, verdict
+from mdlgui.engine.run.results import Results
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -11,7 +11,7 @@ from mdlgui.cli.options import add_experiment_options
 from mdlgui.cli.outputs import add_output_options, requested_outputs, write_outputs
 from mdlgui.cli.qt_check import check_qt
 from mdlgui.cli.starting import starting_project
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.experiment import Experiment
 from mdlgui.files.project import is_project
 
@@ -75,7 +75,7 @@ def _new_window() -> tuple["QApplication", "Window"]:
     check_qt()
     from mdlgui.gui.app import application
     from mdlgui.gui.faults import FaultHandler
-    from mdlgui.gui.keeping.preferences import home_folder
+    from mdlgui.gui.project.preferences import home_folder
     from mdlgui.gui.window import Window
 
     app, home = application(), home_folder()

@@ -7,7 +7,7 @@ A field left at None is guessed from the data; `study.prepare` fills the guesses
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from mdlgui.engine.storable import storable
+from mdlgui.engine.base.storable import storable
 
 Task: TypeAlias = Literal["regression", "classification"]
 Scale: TypeAlias = Literal["none", "standard", "minmax", "pixels"]

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.experiment import Task
 
 

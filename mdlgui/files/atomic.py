@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
 
 _FULL = "the disk is full. Free some space, or save to another disk"
 _READ_ONLY = "it or its folder is read-only, or another program has it open. Save it somewhere else"

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import Path
 
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.data.generators import GENERATORS
+from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef
-from mdlgui.engine.generators import GENERATORS
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.table import Table
 from mdlgui.files.reading import read_table
 
 PREFIX = "builtin:"

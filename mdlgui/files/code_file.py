@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.coding.messages import Decoded, Encoded, decode, encode
 from mdlgui.engine.coding.preamble import inputs_table
-from mdlgui.engine.errors import InputError
-from mdlgui.engine.monitor import SILENT, Monitor
-from mdlgui.engine.results import Results
-from mdlgui.engine.table import Table
+from mdlgui.engine.data.table import Table
+from mdlgui.engine.run.results import Results
 from mdlgui.files.atomic import atomic_write, check_writable
 
 SUFFIX = ".mdlcode"

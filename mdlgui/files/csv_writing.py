@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.monitor import SILENT, Monitor
-from mdlgui.engine.table import number_text
-from mdlgui.engine.tabulate import Cell
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.data.table import number_text
+from mdlgui.engine.reporting.tables import Cell
 from mdlgui.files.atomic import atomic_write
 
 _FORMULA = re.compile(r"\s*[=+\-@]")

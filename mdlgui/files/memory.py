@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.errors import InputError
-from mdlgui.engine.roles import guess_task
-from mdlgui.engine.table import Column, Table, number_text
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.data.roles import guess_task
+from mdlgui.engine.data.table import Column, Table, number_text
 from mdlgui.files.reading.cells import MISSING_WORDS
 from mdlgui.files.reading.remarks import counted, quoted
 

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.assembly import LARGEST_VALUE, count_rows
-from mdlgui.engine.dataset import Dataset, input_matrix
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.analysis.held_out import held_out
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.data.assembly import LARGEST_VALUE, count_rows
+from mdlgui.engine.data.dataset import Dataset, input_matrix
+from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef
-from mdlgui.engine.held_out import held_out
-from mdlgui.engine.monitor import SILENT, Monitor
-from mdlgui.engine.results import Results
-from mdlgui.engine.table import Table
+from mdlgui.engine.run.results import Results
 from mdlgui.files.csv_writing import write_columns
 from mdlgui.files.memory import by_position
 from mdlgui.files.sources import load_table

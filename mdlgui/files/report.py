@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from mdlgui.engine.candidates import grid_values
+from mdlgui.engine.base.parameters import value_text
+from mdlgui.engine.data.table import Table
 from mdlgui.engine.models import family_named
-from mdlgui.engine.parameters import value_text
-from mdlgui.engine.results import Results
-from mdlgui.engine.summary import candidate_warnings
-from mdlgui.engine.table import Table
-from mdlgui.engine.tabulate import Sheet, cell_text
-from mdlgui.engine.verdict import details, headline
+from mdlgui.engine.reporting.summary import candidate_warnings
+from mdlgui.engine.reporting.tables import Sheet, cell_text
+from mdlgui.engine.reporting.verdict import details, headline
+from mdlgui.engine.run.candidates import grid_values
+from mdlgui.engine.run.results import Results
 from mdlgui.files.builtin import resource
 from mdlgui.version import __version__
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef, Experiment
-from mdlgui.engine.monitor import SILENT, Monitor
-from mdlgui.engine.table import Table
 from mdlgui.files.builtin import builtin_name, load_builtin
 from mdlgui.files.reading import read_pasted, read_table
 

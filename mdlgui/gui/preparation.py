@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from mdlgui.engine.assessing import with_settings
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef, Experiment
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.study import Study, adapt, gather, plan_study, settle_roles
-from mdlgui.engine.table import Table
+from mdlgui.engine.run.assessing import with_settings
+from mdlgui.engine.run.study import Study, adapt, gather, plan_study, settle_roles
 from mdlgui.files.sources import load_tables
 
 

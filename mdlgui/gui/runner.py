@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
-from mdlgui.engine.errors import Cancelled, InputError
-from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.base.errors import Cancelled, InputError
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.gui.heap import trim_heap
 
 T = TypeVar("T")

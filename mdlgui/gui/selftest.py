@@ -11,11 +11,11 @@ from PySide6.QtCore import QCoreApplication, QEventLoop, QTimer
 
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.models import FAMILIES
-from mdlgui.engine.verdict import headline
-from mdlgui.gui.keeping.snapshot import snapshot
+from mdlgui.engine.reporting.verdict import headline
 from mdlgui.gui.lessons.texts import lesson_texts
 from mdlgui.gui.panels.models import suggested
-from mdlgui.gui.views.selection import SelectionTab
+from mdlgui.gui.project.snapshot import snapshot
+from mdlgui.gui.views.choose.tab import SelectionTab
 from mdlgui.gui.window import Window
 
 PATIENCE = 300  # seconds for one step

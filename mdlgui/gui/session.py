@@ -8,13 +8,13 @@ from typing import Any, Literal
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from mdlgui.engine.assessing import assess, reassess
-from mdlgui.engine.errors import InputError
-from mdlgui.engine.evaluate import evaluate
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.results import Results
-from mdlgui.engine.table import Table
+from mdlgui.engine.run.assessing import assess, reassess
+from mdlgui.engine.run.evaluate import evaluate
+from mdlgui.engine.run.results import Results
 from mdlgui.files.sources import load_table
 from mdlgui.gui.preparation import Setup, set_up, with_surviving_columns
 from mdlgui.gui.runner import Runner

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from mdlgui.gui.session import Session
 from mdlgui.gui.views import TABS
-from mdlgui.gui.views.data import DataTab
-from mdlgui.gui.views.selection import SelectionTab
-from mdlgui.gui.views.view import Chapter, Tab
+from mdlgui.gui.views.base.view import Chapter, Tab
+from mdlgui.gui.views.choose.tab import SelectionTab
+from mdlgui.gui.views.data.tab import DataTab
 from mdlgui.gui.widgets.text import tooltip
 
 T = TypeVar("T", bound=Tab)

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from mdlgui.engine.summary import candidate_warnings
-from mdlgui.engine.verdict import details, headline
+from mdlgui.engine.reporting.summary import candidate_warnings
+from mdlgui.engine.reporting.verdict import details, headline
 from mdlgui.gui.progress_bar import duration
 from mdlgui.gui.session import Session
 from mdlgui.gui.widgets.fields import small_button

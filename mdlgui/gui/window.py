@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.experiment import DataRef
 from mdlgui.files.builtin import PREFIX, TITLES
 from mdlgui.files.code_file import SUFFIX as CODE_SUFFIX
@@ -28,19 +28,19 @@ from mdlgui.gui.dialogs import DATA_FILES, ask_for_folder, ask_to_open, tell
 from mdlgui.gui.dropping import FileDrops
 from mdlgui.gui.exporting.commands import Exporting
 from mdlgui.gui.help import Help
-from mdlgui.gui.keeping import Keeping
 from mdlgui.gui.lessons import Lessons
 from mdlgui.gui.panels.data import DataPanel
 from mdlgui.gui.panels.models import ModelsPanel
 from mdlgui.gui.panels.validation import ValidationPanel
 from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.progress_bar import ProgressBar
+from mdlgui.gui.project import Keeping
 from mdlgui.gui.session import Session
 from mdlgui.gui.tabs import Tabs
 from mdlgui.gui.theme import THEMES, use_theme
 from mdlgui.gui.verdict_bar import VerdictBar
-from mdlgui.gui.views.code_file import CodeFileView
-from mdlgui.gui.views.code_length import CodeLengthTab
+from mdlgui.gui.views.bits.code_file import CodeFileView
+from mdlgui.gui.views.bits.tab import CodeLengthTab
 from mdlgui.gui.widgets.fields import Entry
 from mdlgui.gui.widgets.sheet_table import SheetTable
 

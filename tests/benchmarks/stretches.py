@@ -6,14 +6,14 @@ from contextlib import suppress
 
 import numpy as np
 
+from mdlgui.engine.base.errors import Cancelled
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.criteria import CRITERIA
-from mdlgui.engine.dataset import Dataset, Input
-from mdlgui.engine.errors import Cancelled
-from mdlgui.engine.evaluate import evaluate
+from mdlgui.engine.data.dataset import Dataset, Input
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.models import FAMILIES
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.study import Study, prepare
+from mdlgui.engine.run.evaluate import evaluate
+from mdlgui.engine.run.study import Study, prepare
 from mdlgui.files.sources import load_table
 
 ROWS, PATIENCE = 1_000_000, 40

@@ -113,7 +113,7 @@ def latency():
     from PySide6.QtCore import Qt
     from PySide6.QtTest import QTest
 
-    from mdlgui.gui.views.selection import SelectionTab
+    from mdlgui.gui.views.choose.tab import SelectionTab
 
     window, settle = opened()
     tab = window.tabs.tab(SelectionTab)
@@ -221,7 +221,7 @@ def whole_jobs():
 
 
 def million_points():
-    from mdlgui.gui.views.selection import SelectionTab
+    from mdlgui.gui.views.choose.tab import SelectionTab
 
     window, _ = opened()
     experiment = Experiment(DataRef("builtin:sine", generator=GeneratorOptions(rows=1_000_000)))

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
 from mdlgui.files.atomic import atomic_write, check_writable
 
 

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from mdlgui.cli import main
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.experiment import DataRef
 from mdlgui.files.code_file import decode_bytes
 from mdlgui.files.sources import load_table

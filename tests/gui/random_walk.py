@@ -24,14 +24,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from mdlgui.engine.base.monitor import SILENT
 from mdlgui.engine.experiment import DataRef, Experiment
-from mdlgui.engine.monitor import SILENT
-from mdlgui.engine.verdict import headline
+from mdlgui.engine.reporting.verdict import headline
 from mdlgui.gui.lessons.topics.consistency import Consistency
 from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.runner import REST_MS
 from mdlgui.gui.selftest import settle
-from mdlgui.gui.views.view import View
+from mdlgui.gui.views.base.view import View
 
 TEXTS = ("1", "2", "0", "3", "1..4", "0.5", "1,7", "0.01..10:3", "", "-1", "abc", "<b>&", "1e400", "40")
 CONTROLS = (QComboBox, QAbstractSpinBox, QLineEdit, QSlider, QAbstractButton, QAbstractItemView, Plot)

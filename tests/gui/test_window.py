@@ -16,8 +16,8 @@ from mdlgui.engine.models import FAMILIES
 from mdlgui.gui import session as session_module
 from mdlgui.gui.faults import FaultHandler
 from mdlgui.gui.plotting.chart import Cells
-from mdlgui.gui.views.folds import FoldsTab
-from mdlgui.gui.views.selection import SelectionTab
+from mdlgui.gui.views.choose.tab import SelectionTab
+from mdlgui.gui.views.validate.folds import FoldsTab
 
 LEFT = Qt.MouseButton.LeftButton
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
 
 LN2 = 0.6931471805599453
 _EXP = [1 / math.factorial(power) for power in range(13)]

@@ -10,10 +10,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.coding.exact import bit_length
 from mdlgui.engine.coding.stream import Reader, Writer, frequencies, natural_bits
-from mdlgui.engine.monitor import SILENT, Monitor
 
 LONGEST = 50
 BUSIEST = 7  # neighbourhoods whose bit lengths add up to more than this are counted together

@@ -9,11 +9,11 @@ from functools import cache
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.coding.exact import LN2, exp, from_level
 from mdlgui.engine.coding.residuals import level_stride
 from mdlgui.engine.coding.stream import Reader, Writer, frequencies, zigzag
-from mdlgui.engine.monitor import SILENT, Monitor
 
 HIGHEST_GAIN = 800  # as a level
 FARTHEST = 1e30

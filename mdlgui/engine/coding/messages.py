@@ -12,21 +12,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.candidates import Candidate
-from mdlgui.engine.coding.drafting import Drafter
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.coding.codecs.encoder import Drafter
 from mdlgui.engine.coding.preamble import checksum, read_preamble, target_column
 from mdlgui.engine.coding.prequential import read_prequential, write_prequential
 from mdlgui.engine.coding.sender import CODES, DATA_PARTS, MODEL_PARTS, Sender, model_and_data
 from mdlgui.engine.coding.stream import Reader, Undecodable, Writer
 from mdlgui.engine.coding.targets import Alphabet
 from mdlgui.engine.coding.two_part import best_precision, read_two_part, write_two_part
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.data.overview import cell_text
+from mdlgui.engine.data.table import Column, Kind, Table
 from mdlgui.engine.models import family_named
-from mdlgui.engine.monitor import SILENT, Monitor
-from mdlgui.engine.overview import cell_text
-from mdlgui.engine.results import Results
-from mdlgui.engine.table import Column, Kind, Table
+from mdlgui.engine.run.candidates import Candidate
+from mdlgui.engine.run.results import Results
 
 PART_HELP = {
     "names": "The names of the target, its classes and the inputs, as far as the file's header lacks room.",

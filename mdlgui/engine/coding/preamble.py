@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.assembly import MAX_CLASSES, draw_subsample
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.coding.stream import Reader, Writer
 from mdlgui.engine.coding.targets import Alphabet, read_plain, write_plain
-from mdlgui.engine.dataset import Dataset, Input, Origin, input_matrix
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.data.assembly import MAX_CLASSES, draw_subsample
+from mdlgui.engine.data.dataset import Dataset, Input, Origin, input_matrix
+from mdlgui.engine.data.table import Column, Table
 from mdlgui.engine.schemes import MAX_SEED
-from mdlgui.engine.table import Column, Table
 
 # A file is at most 32 bytes longer than its bit count: 16 of header, 5 that close the range coder, and
 # 11 for the names. Names that need more are counted.

@@ -12,22 +12,22 @@ from itertools import pairwise
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.candidates import parameters_of
-from mdlgui.engine.coding.frame import SCALES
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.one_thread import one_thread
+from mdlgui.engine.base.parameters import Parameter, Params, Value
+from mdlgui.engine.coding.codecs.frame import SCALES
 from mdlgui.engine.coding.residuals import best_levels, level_choices
 from mdlgui.engine.coding.sender import Sender
 from mdlgui.engine.coding.stream import Reader, Writer, three_digits
 from mdlgui.engine.coding.targets import Alphabet, read_evenly, write_evenly
-from mdlgui.engine.dataset import Dataset
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Scale
-from mdlgui.engine.fitting import Fitted, fit_grid, output_blocks
+from mdlgui.engine.fitting.family import Family
+from mdlgui.engine.fitting.fit import Fitted, fit_grid, output_blocks
 from mdlgui.engine.models import FAMILIES
-from mdlgui.engine.models.family import Family
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.one_thread import one_thread
-from mdlgui.engine.parameters import Parameter, Params, Value
+from mdlgui.engine.run.candidates import parameters_of
 from mdlgui.engine.schemes import MAX_SEED
 
 LEAST_PROBABILITY = 1e-6

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.coding.stream import Reader, Writer
 
 LARGEST = 1 << 50  # multiples up to here, and the edges half-way between them, are exact in float64

@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.coding.exact import exp, from_level
 from mdlgui.engine.coding.recording import LARGEST
 from mdlgui.engine.coding.stream import Reader, Writer, frequencies, natural_bits, symbol_bits, zigzag

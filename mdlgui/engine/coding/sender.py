@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from functools import cached_property
 
+from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.coding.preamble import in_table_order, write_preamble
 from mdlgui.engine.coding.stream import Writer
 from mdlgui.engine.coding.targets import Alphabet, write_plain
-from mdlgui.engine.dataset import Dataset
+from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Experiment
-from mdlgui.engine.monitor import SILENT, Monitor
 
 CODES = ("two-part", "prequential")
 MODEL_PARTS = ("names", "structure", "weights", "noise level")

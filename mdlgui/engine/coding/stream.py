@@ -12,9 +12,9 @@ from typing import Any
 import constriction
 import numpy as np
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.coding.exact import bit_length
-from mdlgui.engine.monitor import SILENT, Monitor
 
 RANGE_BITS = 24  # constriction's probabilities are multiples of 2^−24
 DIGIT_BITS = 10  # a large uniform number goes in digits of this size, which the coder spreads evenly

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.coding.labels import class_frequencies, read_labels, write_labels
 from mdlgui.engine.coding.recording import LARGEST, WHOLE_NUMBERS, Recording, find_recording
 from mdlgui.engine.coding.residuals import read_residuals, write_residuals

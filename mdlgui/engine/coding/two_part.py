@@ -4,24 +4,24 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.coding.basis import BasisDraft, read_basis, search_steps, write_structure
-from mdlgui.engine.coding.bayes import BayesDraft, read_bayes
-from mdlgui.engine.coding.drafting import NO_CLASSES, Drafter
-from mdlgui.engine.coding.frame import Frame
-from mdlgui.engine.coding.hypothesis import Draft, Hypothesis
-from mdlgui.engine.coding.layers import LayersDraft, read_layers
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.parameters import Params
+from mdlgui.engine.coding.codecs.basis import BasisDraft, read_basis, search_steps, write_structure
+from mdlgui.engine.coding.codecs.bayes import BayesDraft, read_bayes
+from mdlgui.engine.coding.codecs.encoder import NO_CLASSES, Drafter
+from mdlgui.engine.coding.codecs.frame import Frame
+from mdlgui.engine.coding.codecs.hypothesis import Draft, Hypothesis
+from mdlgui.engine.coding.codecs.layers import LayersDraft, read_layers
+from mdlgui.engine.coding.codecs.terms import Terms
+from mdlgui.engine.coding.codecs.trees import BoostedDraft, TreeDraft, read_boosted, read_tree
 from mdlgui.engine.coding.residuals import level_choices
 from mdlgui.engine.coding.sender import Sender, model_and_data
 from mdlgui.engine.coding.stream import Reader, Writer
 from mdlgui.engine.coding.targets import Alphabet
-from mdlgui.engine.coding.terms import Terms
-from mdlgui.engine.coding.trees import BoostedDraft, TreeDraft, read_boosted, read_tree
-from mdlgui.engine.dataset import Dataset
-from mdlgui.engine.errors import InputError
-from mdlgui.engine.fitting import Fitted
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.parameters import Params
+from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.fitting.fit import Fitted
 
 # A kind's place is its number in a file, so a new kind goes at the end.
 KINDS: tuple[tuple[type[Draft], Callable[[Reader, Frame, Monitor], Array]], ...] = (

@@ -7,14 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.dataset import Dataset
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.base.parameters import Params
+from mdlgui.engine.base.storable import storable
+from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Experiment
-from mdlgui.engine.fitting import Fitted, output_blocks
-from mdlgui.engine.models.family import Family
-from mdlgui.engine.monitor import SILENT, Monitor
-from mdlgui.engine.parameters import Params
-from mdlgui.engine.storable import storable
+from mdlgui.engine.fitting.family import Family
+from mdlgui.engine.fitting.fit import Fitted, output_blocks
 
 
 @storable("assessment")

@@ -6,20 +6,20 @@ from typing import TypeVar, cast
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.base.stoppable import stoppable
 from mdlgui.engine.criteria.criterion import Assessment, Criterion, FittedGrid, Unavailable
 from mdlgui.engine.criteria.laplace import MAX_WEIGHTS, Laplace
 from mdlgui.engine.criteria.marginal import FreeIntercept, Marginal
-from mdlgui.engine.dataset import Dataset
-from mdlgui.engine.fitting import Fitted
-from mdlgui.engine.models.classifiers.model import LinearClassifier
-from mdlgui.engine.models.classifiers.scores import among_present
-from mdlgui.engine.models.logistic import Logistic
+from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.models.class_outputs import among_present
+from mdlgui.engine.models.linear_classifiers.logistic.family import Logistic
+from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
 from mdlgui.engine.models.regression.model import BasisModel
-from mdlgui.engine.models.regression.penalty import Penalty
-from mdlgui.engine.models.regression.problem import reduce_rows
-from mdlgui.engine.monitor import SILENT, Monitor
-from mdlgui.engine.stoppable import stoppable
+from mdlgui.engine.models.regression.solvers.penalty import Penalty
+from mdlgui.engine.models.regression.solvers.problem import reduce_rows
 
 M = TypeVar("M")
 

@@ -2,9 +2,9 @@
 
 import math
 
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.criteria.criterion import Assessment, Criterion, FittedGrid, Unavailable
 from mdlgui.engine.criteria.likelihood import likelihoods
-from mdlgui.engine.monitor import Monitor
 
 
 def _penalised(fitted: FittedGrid, price: float) -> list[Assessment | Unavailable]:

@@ -9,11 +9,11 @@ from operator import attrgetter
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.criteria.criterion import Assessment
-from mdlgui.engine.models.classifiers.curvature import log_loss_hessian
-from mdlgui.engine.models.classifiers.scores import log_loss, log_loss_slopes, softmax
-from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.models.class_outputs import log_loss, log_loss_slopes, softmax
+from mdlgui.engine.models.linear_classifiers.logistic.curvature import log_loss_hessian
 
 MAX_WEIGHTS = 2000
 NEWTON_STEPS = 100

@@ -1,11 +1,11 @@
 """The prequential description length: each block of rows is coded by a model trained on those before it."""
 
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.coding.prequential import block_ends, write_prequential
 from mdlgui.engine.coding.sender import Sender, model_and_data
 from mdlgui.engine.criteria.criterion import Assessment, Criterion, FittedGrid, Unavailable
-from mdlgui.engine.errors import InputError
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.routes import shape_of
+from mdlgui.engine.fitting.cross_validation import shape_of
 
 CHEAP_COUNTING, CHEAP_TRAINING = 0.12, 0.5  # seconds
 BLOCK_SECONDS = {"regression": 3e-5, "classification": 3e-4}  # to count one candidate's block

@@ -8,9 +8,9 @@ from typing import cast
 
 import numpy as np
 
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.criteria.criterion import Assessment, Criterion, FittedGrid, Unavailable
-from mdlgui.engine.models.family import Weighted
-from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.fitting.family import Weighted
 
 
 class Textbook(Criterion):

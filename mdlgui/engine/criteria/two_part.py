@@ -1,12 +1,12 @@
 """MDL proper: the length of a real two-part message, from which the targets can be decoded."""
 
-from mdlgui.engine.coding.drafting import Drafter
-from mdlgui.engine.coding.forecast import two_part_seconds
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.coding.codecs.encoder import Drafter
+from mdlgui.engine.coding.codecs.forecast import two_part_seconds
 from mdlgui.engine.coding.sender import Sender, model_and_data
 from mdlgui.engine.coding.two_part import two_part_lengths
 from mdlgui.engine.criteria.criterion import Assessment, Criterion, FittedGrid, Unavailable
-from mdlgui.engine.errors import InputError
-from mdlgui.engine.monitor import Monitor
 
 CHEAP_SECONDS = 1.0
 

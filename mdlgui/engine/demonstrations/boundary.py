@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
 
 
 def _above(z: float) -> float:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.evaluate import evaluate
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.data.generators import GENERATORS
 from mdlgui.engine.experiment import Experiment, GeneratorOptions, ModelGrid
-from mdlgui.engine.generators import GENERATORS
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.study import prepare
+from mdlgui.engine.run.evaluate import evaluate
+from mdlgui.engine.run.study import prepare
 
 SIZES = (15, 30, 100, 300, 1000)
 JUDGES = ("cv", "aic", "bic", "mdl", "evidence")

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
 
 POINTS, LETTERS = 7, "AB"
 MOST_CHANGES = {"simple": 1, "middling": 2, "complex": POINTS - 1}  # of class along the line, in a rule

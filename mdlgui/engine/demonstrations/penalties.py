@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.errors import InputError
-from mdlgui.engine.evaluate import evaluate
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import Experiment, ModelGrid
-from mdlgui.engine.models.family import Weighted
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.study import prepare
-from mdlgui.engine.table import Table
+from mdlgui.engine.fitting.family import Weighted
+from mdlgui.engine.run.evaluate import evaluate
+from mdlgui.engine.run.study import prepare
 
 MOST_WEIGHTS, LARGEST_WEIGHT = 8, 1e6
 CURVATURE = np.array([[1.0, 0.25], [0.25, 0.8]])  # of the squared error of two weights

@@ -12,9 +12,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.errors import InputError
-from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
 
 LONGEST = 4000  # Python refuses to print whole numbers of more than 4,300 digits
 MOST_TYPED = 100_000

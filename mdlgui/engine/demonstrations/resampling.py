@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.errors import InputError
-from mdlgui.engine.ledger import Ledger
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.results import Results
-from mdlgui.engine.routes import route_for
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.fitting.accumulator import Ledger
+from mdlgui.engine.fitting.cross_validation import route_for
+from mdlgui.engine.run.results import Results
 from mdlgui.engine.schemes import parse_scheme, plan_splits
 
 SEEDS = 20

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
 
 MOST_CLASSES, MOST_DIGITS = 100, 12
 

@@ -1,20 +1,20 @@
 """The registry of model families."""
 
-from mdlgui.engine.errors import InputError
-from mdlgui.engine.models.adaboost import AdaBoost
-from mdlgui.engine.models.family import Family
-from mdlgui.engine.models.fourier_basis import FourierBasis
-from mdlgui.engine.models.gaussian_basis import GaussianBasis
-from mdlgui.engine.models.knn import NearestNeighbours
-from mdlgui.engine.models.least_squares import LeastSquares
-from mdlgui.engine.models.linear import Linear
-from mdlgui.engine.models.logistic import Logistic
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.fitting.family import Family
+from mdlgui.engine.models.linear_classifiers.least_squares.family import LeastSquares
+from mdlgui.engine.models.linear_classifiers.logistic.family import Logistic
+from mdlgui.engine.models.linear_classifiers.perceptron import Perceptron
 from mdlgui.engine.models.naive_bayes import NaiveBayes
-from mdlgui.engine.models.network import Network
-from mdlgui.engine.models.perceptron import Perceptron
-from mdlgui.engine.models.polynomial import Polynomial
-from mdlgui.engine.models.sigmoid_basis import SigmoidBasis
-from mdlgui.engine.models.tree import DecisionTree
+from mdlgui.engine.models.neighbours.family import NearestNeighbours
+from mdlgui.engine.models.networks.family import Network
+from mdlgui.engine.models.regression.fourier_basis import FourierBasis
+from mdlgui.engine.models.regression.gaussian_basis import GaussianBasis
+from mdlgui.engine.models.regression.linear import Linear
+from mdlgui.engine.models.regression.polynomial import Polynomial
+from mdlgui.engine.models.regression.sigmoid_basis import SigmoidBasis
+from mdlgui.engine.models.trees.adaboost import AdaBoost
+from mdlgui.engine.models.trees.decision_tree import DecisionTree
 
 FAMILIES: dict[str, Family] = {
     family.name: family

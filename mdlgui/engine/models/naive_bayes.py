@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.models.family import Cost, Family, Shape, Training
-from mdlgui.engine.monitor import SILENT, Monitor
-from mdlgui.engine.parameters import Parameter, Params
-from mdlgui.engine.storable import storable
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.base.parameters import Parameter, Params
+from mdlgui.engine.base.storable import storable
+from mdlgui.engine.fitting.family import Cost, Family, Shape, Training
 
 BLOCK_VALUES = 60_000
 LEAST_COUNT = 1e-10  # in place of 0, so that a row which no class has seen still gets an answer

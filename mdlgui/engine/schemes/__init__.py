@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.experiment import Experiment
 from mdlgui.engine.schemes.exhaustive import UNCOUNTED, CompleteKFold, LeaveOneOut, LeaveOut
 from mdlgui.engine.schemes.holdout import Holdout, StratifiedHoldout

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.schemes.scheme import Rows, Scheme, Split, refusal, smallest_class
 
 

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
 
 
 class Split(NamedTuple):

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from mdlgui.engine.errors import Cancelled, InputError
-from mdlgui.engine.monitor import SILENT, Monitor
+from mdlgui.engine.base.errors import Cancelled, InputError
+from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.files.atomic import atomic_write
 from mdlgui.files.project.consistency import check_project
 from mdlgui.files.project.contents import Project

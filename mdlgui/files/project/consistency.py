@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.dataset import Dataset
-from mdlgui.engine.fitting import output_blocks
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.results import Results
-from mdlgui.engine.table import Table
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.data.table import Table
+from mdlgui.engine.fitting.fit import output_blocks
+from mdlgui.engine.run.results import Results
 from mdlgui.files.project.contents import Project
 
 

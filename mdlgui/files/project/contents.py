@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.storable import storable
+from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef, Experiment
-from mdlgui.engine.results import Results
-from mdlgui.engine.storable import storable
-from mdlgui.engine.table import Table
+from mdlgui.engine.run.results import Results
 
 
 @storable("project")

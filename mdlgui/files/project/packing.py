@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.storable import STORABLE
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.storable import STORABLE
 
 NUMERIC_KINDS = "biuf"
 INLINE_ITEMS = 8  # a longer tuple gets an entry, so that it can be shared

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.dataset import Dataset
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.data.preprocessing import Preprocessor
+from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.preprocessing import Preprocessor
-from mdlgui.engine.results import Results
-from mdlgui.engine.table import Table
+from mdlgui.engine.run.results import Results
 from mdlgui.files.builtin import BUNDLED, builtin_name, load_builtin
 from mdlgui.files.project.contents import Project
 from mdlgui.files.project.packing import COMPARED_FROM, Recipe

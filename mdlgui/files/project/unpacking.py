@@ -8,10 +8,10 @@ from typing import IO, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.models.family import Model
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.storable import STORABLE
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.storable import STORABLE
+from mdlgui.engine.fitting.family import Model
 from mdlgui.files.project.packing import NUMERIC_KINDS
 from mdlgui.files.project.recipes import cook
 

@@ -3,15 +3,15 @@
 import os
 from pathlib import Path
 
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import ReadOptions
-from mdlgui.engine.monitor import SILENT, Monitor
-from mdlgui.engine.table import Table
-from mdlgui.files.reading.arff import is_arff, read_arff
 from mdlgui.files.reading.content import decode, read_bytes, refuse_other_formats
-from mdlgui.files.reading.delimited import read_delimited
-from mdlgui.files.reading.idx import has_idx_name, read_idx
-from mdlgui.files.reading.spreadsheet import is_workbook, read_workbook
+from mdlgui.files.reading.formats.arff import is_arff, read_arff
+from mdlgui.files.reading.formats.delimited import read_delimited
+from mdlgui.files.reading.formats.idx import has_idx_name, read_idx
+from mdlgui.files.reading.formats.spreadsheet import is_workbook, read_workbook
 
 
 def read_table(

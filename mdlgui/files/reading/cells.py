@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TypeAlias
 
-from mdlgui.engine.errors import InputError
-from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.files.reading.limits import check_size
 
 Row: TypeAlias = tuple[int, list[str]]  # the line number, from 1, and the cells

@@ -9,11 +9,11 @@ from itertools import count, islice
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.data.table import KINDS, Column, Kind, number_text
 from mdlgui.engine.experiment import ReadOptions
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.table import KINDS, Column, Kind, number_text
 from mdlgui.files.reading import dates
 from mdlgui.files.reading.cells import MISSING_NUMBERS, MISSING_WORDS, tidy
 from mdlgui.files.reading.levels import coded_column, numbers_as_labels

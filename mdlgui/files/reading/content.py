@@ -6,8 +6,8 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from mdlgui.engine.errors import InputError
-from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.files.reading import limits
 
 BLOCK = 1 << 22

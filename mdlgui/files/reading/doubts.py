@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.table import Table, number_text
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.data.table import Table, number_text
 from mdlgui.files.reading.remarks import counted
 
 EXAMINED_COLUMNS = 30

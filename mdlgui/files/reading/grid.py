@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.data.table import Column, Table
 from mdlgui.engine.experiment import ReadOptions
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.table import Column, Table
 from mdlgui.files.reading.cells import Row, collect
 from mdlgui.files.reading.columns import ColumnReader, chosen_kinds, column_names
 from mdlgui.files.reading.doubts import doubts_about

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.table import Column, Table
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.data.table import Column, Table
 
 
 def as_images(table: Table, matrix: Array | None, monitor: Monitor) -> Table | None:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
 from mdlgui.files.reading.cells import MISSING_NUMBERS, Row
 from mdlgui.files.reading.dates import is_date
 from mdlgui.files.reading.numbers import is_number

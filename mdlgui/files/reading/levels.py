@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.dataset import labels_of
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.table import Column, Kind
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.data.dataset import labels_of
+from mdlgui.engine.data.table import Column, Kind
 
 _STEP = 5000
 

@@ -1,6 +1,6 @@
 """How large a table may be. The same figures stand in docs/data.md."""
 
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
 
 MAX_ROWS = 10_000_000
 MAX_COLUMNS = 20_000

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
 
 _UNIT = r"%|°[CF]?|R?\$|[€£¥₹]"
 _DRESSED = re.compile(

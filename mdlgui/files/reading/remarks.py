@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from mdlgui.engine.table import Table
+from mdlgui.engine.data.table import Table
 
 MOST_SHOWN = 30
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from mdlgui.engine.monitor import SILENT, Monitor
-from mdlgui.engine.results import Results
-from mdlgui.engine.routes import shape_of
+from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.fitting.cross_validation import shape_of
+from mdlgui.engine.run.results import Results
 from mdlgui.files.atomic import atomic_write
 from mdlgui.files.script.data_files import files_beside, reading_source, write_data
 from mdlgui.files.script.grids import Grid

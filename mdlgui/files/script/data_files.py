@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.dataset import Dataset
-from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.data.dataset import Dataset
 from mdlgui.files.atomic import atomic_write
 from mdlgui.files.csv_writing import spreadsheet_text, write_columns
 from mdlgui.files.script.source import comment, enclosed, indented, literal

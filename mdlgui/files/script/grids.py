@@ -6,9 +6,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from mdlgui.engine.candidates import grid_values
-from mdlgui.engine.ranking import INFORMATION_ROWS
-from mdlgui.engine.results import Results
+from mdlgui.engine.data.ranking import INFORMATION_ROWS
+from mdlgui.engine.run.candidates import grid_values
+from mdlgui.engine.run.results import Results
 from mdlgui.files.script.learners import LEARNERS
 from mdlgui.files.script.pipelines import SAMPLED_RANKING, Choice, Pipeline, Setting, model_source
 from mdlgui.files.script.regressors import REGRESSORS

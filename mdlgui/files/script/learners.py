@@ -1,6 +1,6 @@
 """The classifiers, trees, networks and neighbours, in scikit-learn's terms."""
 
-from mdlgui.engine.models.logistic import is_exact, term_count
+from mdlgui.engine.models.linear_classifiers.logistic.family import is_exact, term_count
 from mdlgui.engine.models.networks.run import epochs_of
 from mdlgui.engine.models.networks.trainer import automatic_batch
 from mdlgui.files.script.pipelines import Choice, Pipeline, Translator, call

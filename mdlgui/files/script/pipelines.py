@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mdlgui.engine.parameters import Params
+from mdlgui.engine.base.parameters import Params
 from mdlgui.files.script.source import enclosed
 
 SCALERS = {

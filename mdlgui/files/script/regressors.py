@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mdlgui.engine.models.regression.penalty import Penalty
+from mdlgui.engine.models.regression.solvers.penalty import Penalty
 from mdlgui.files.script.pipelines import Choice, Pipeline, Translator, call, chained
 
 TRUE_LEAST_SQUARES = "The tiny tol keeps LinearRegression from dropping small singular values."

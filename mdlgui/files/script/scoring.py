@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mdlgui.engine.evaluate import outer_plan
-from mdlgui.engine.results import Results
+from mdlgui.engine.run.evaluate import outer_plan
+from mdlgui.engine.run.results import Results
 from mdlgui.engine.schemes import Plan
 from mdlgui.files.script.source import comment, indented, literal
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
 from mdlgui.gui.plotting.chart import Axis, Band, Boxes, Chart, Line, Mark, Numbers, Rule, Texts
 from mdlgui.gui.theme import Colour
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.contenders import Contender
-from mdlgui.engine.verdict import figure
+from mdlgui.engine.analysis.contenders import Contender
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.reporting.verdict import figure
 from mdlgui.gui.plotting.chart import (
     Axis,
     Boxes,

@@ -4,9 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.class_scores import FORMULAS, MEANINGS, cells_of, defined, per_class, shares, workings
-from mdlgui.engine.tabulate import cell_text
+from mdlgui.engine.analysis.class_scores import (
+    FORMULAS,
+    MEANINGS,
+    cells_of,
+    defined,
+    per_class,
+    shares,
+    workings,
+)
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.reporting.tables import cell_text
 from mdlgui.gui.plotting.chart import Axis, Cells, Chart, Mark, Segments, Texts
 
 MOST_WRITTEN = 60  # classes; the numbers appear once zooming has made room for them

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.dataset import labels_of
-from mdlgui.engine.overview import cell_text, class_counts
-from mdlgui.engine.table import Column, Table
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.data.dataset import labels_of
+from mdlgui.engine.data.overview import cell_text, class_counts
+from mdlgui.engine.data.table import Column, Table
 from mdlgui.gui.plotting.chart import (
     SYMBOLS,
     Axis,

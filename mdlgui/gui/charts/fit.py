@@ -5,17 +5,17 @@ from functools import partial
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.analysis.held_out import confusion_matrix, held_out
+from mdlgui.engine.analysis.inspection.fold_fits import fold_fits
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.criteria.criterion import Assessment
 from mdlgui.engine.criteria.evidence import predictive_band
-from mdlgui.engine.dataset import Dataset
-from mdlgui.engine.fitting import outputs_of
-from mdlgui.engine.fold_fits import fold_fits
-from mdlgui.engine.held_out import confusion_matrix, held_out
+from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.fitting.cross_validation import shape_of
+from mdlgui.engine.fitting.fit import outputs_of
 from mdlgui.engine.models.regression.model import BasisModel
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.results import Results
-from mdlgui.engine.routes import shape_of
+from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.confusion import confusion_chart
 from mdlgui.gui.plotting.chart import (
     SYMBOLS,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
 from mdlgui.gui.plotting.chart import Axis, Boxes, Cells, Chart, Shades, Texts
 
 ASPECT = 2.2  # about the width of a tab over its height

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.candidates import settings_text
-from mdlgui.engine.neighbourhood import slice_through
-from mdlgui.engine.parameters import value_text
-from mdlgui.engine.results import Results
+from mdlgui.engine.analysis.neighbourhood import slice_through
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.parameters import value_text
+from mdlgui.engine.run.candidates import settings_text
+from mdlgui.engine.run.results import Results
 from mdlgui.gui.plotting.axes import framing
 from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Mark, Rule, Texts
 

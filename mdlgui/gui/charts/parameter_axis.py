@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.parameters import Parameter, Value, value_text
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.parameters import Parameter, Value, value_text
 from mdlgui.gui.plotting.axes import log_ticks
 from mdlgui.gui.plotting.chart import Axis
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.candidates import settings_text
-from mdlgui.engine.neighbourhood import in_order, slice_through
-from mdlgui.engine.parameters import Parameter
-from mdlgui.engine.results import Results
-from mdlgui.engine.verdict import figure, short_title
+from mdlgui.engine.analysis.neighbourhood import in_order, slice_through
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.parameters import Parameter
+from mdlgui.engine.reporting.verdict import figure, short_title
+from mdlgui.engine.run.candidates import settings_text
+from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.parameter_axis import listed_axis, parameter_axis
 from mdlgui.gui.plotting.chart import Axis, Boxes, Cells, Chart, Line, Mark, Points, Rule, Segments, Texts
 

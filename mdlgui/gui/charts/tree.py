@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.tree_outline import TreeOutline
-from mdlgui.engine.verdict import figure
+from mdlgui.engine.analysis.inspection.tree_outline import TreeOutline
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.reporting.verdict import figure
 from mdlgui.gui.plotting.chart import Axis, Chart, Mark, Points, Segments, Texts
 from mdlgui.gui.theme import Colour
 

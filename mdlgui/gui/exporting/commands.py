@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
 
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.tabulate import Sheet
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.reporting.tables import Sheet
 from mdlgui.files.atomic import atomic_write, check_writable
 from mdlgui.files.sheet_writing import latex, tab_separated, write_sheet
 from mdlgui.gui.dialogs import ask_to_save

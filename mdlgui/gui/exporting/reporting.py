@@ -7,16 +7,16 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop
 from shiboken6 import delete
 
-from mdlgui.engine.errors import InputError
-from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.files.atomic import atomic_write
 from mdlgui.files.project import Project
 from mdlgui.files.report import Opening, Section, opening_of, report_html
 from mdlgui.gui.exporting.typesetting import figures_of, report_pdf
-from mdlgui.gui.page import Page
+from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.tabs import Tabs
-from mdlgui.gui.views.view import Chapter
+from mdlgui.gui.views.base.view import Chapter
 
 LANE = "report"
 Steps = Generator[None, None, Callable[[], bytes]]

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QApplication
 
 from mdlgui.files.report import Opening, PrintedSheet, printed
 from mdlgui.gui.exporting.figures import Figure, contents, open_buffer, painting_pdf
-from mdlgui.gui.page import Page
+from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.theme import LIGHT
 
 # The page's own units, in which a figure has about the size that it has on screen.

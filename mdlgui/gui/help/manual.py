@@ -20,8 +20,8 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidget, QWidget
 from mdlgui.gui.help.pages import anchor_of, manual_folder, read_pages, title_of
 from mdlgui.gui.theme import theme_of
 from mdlgui.gui.widgets.fields import row_of, small_button
-from mdlgui.gui.widgets.reader import Reader
 from mdlgui.gui.widgets.text import Note
+from mdlgui.gui.widgets.text_browser import Reader
 
 CONTENTS_WIDTH, IMAGE_WIDTH = 240, 700
 

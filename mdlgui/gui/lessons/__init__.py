@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mdlgui.gui.dialogs import ask_for_folder
-from mdlgui.gui.keeping.preferences import Preferences
 from mdlgui.gui.lessons.texts import is_lesson, lesson_texts
+from mdlgui.gui.project.preferences import Preferences
 from mdlgui.gui.widgets.text import menu_text
 
 if TYPE_CHECKING:
-    from mdlgui.gui.lessons.desk import Desk
     from mdlgui.gui.lessons.gallery import Gallery
+    from mdlgui.gui.lessons.pane import Desk
     from mdlgui.gui.window import Window
 
 
@@ -35,7 +35,7 @@ class Lessons:
 
     @cached_property
     def desk(self) -> "Desk":
-        from mdlgui.gui.lessons.desk import Desk
+        from mdlgui.gui.lessons.pane import Desk
 
         return Desk(self.window, self.closer)
 

@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QCommandLinkButton, QDialog, QGridLayout, QListWidget, QSizePolicy
 
-from mdlgui.engine.errors import InputError
-from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.files.project import is_project
 from mdlgui.gui.lessons.texts import lesson_texts
 from mdlgui.gui.widgets.text import Note, menu_text

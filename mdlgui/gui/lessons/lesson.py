@@ -8,18 +8,18 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.experiment import Experiment
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.results import Results
+from mdlgui.engine.run.results import Results
 from mdlgui.gui.lessons.texts import Facts
-from mdlgui.gui.page import Page
+from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.selection import SelectionTab
-from mdlgui.gui.views.view import View, Work
-from mdlgui.gui.widgets.board import Board
+from mdlgui.gui.views.base.view import View, Work
+from mdlgui.gui.views.choose.tab import SelectionTab
+from mdlgui.gui.widgets.page_widget import Board
 
 if TYPE_CHECKING:
-    from mdlgui.gui.lessons.desk import Desk
+    from mdlgui.gui.lessons.pane import Desk
 
 Steps: TypeAlias = dict[str, Callable[..., object]]
 

@@ -7,8 +7,8 @@ from pathlib import PurePath
 
 from PySide6.QtWidgets import QLabel, QWidget
 
+from mdlgui.engine.data.generators import GENERATORS, MAX_ORDER, MAX_ROWS
 from mdlgui.engine.experiment import DataRef
-from mdlgui.engine.generators import GENERATORS, MAX_ORDER, MAX_ROWS
 from mdlgui.engine.schemes import MAX_SEED
 from mdlgui.files.builtin import PREFIX, TITLES, builtin_name
 from mdlgui.gui.dialogs import DATA_FILES, ask_to_open

@@ -6,11 +6,11 @@ from itertools import pairwise
 
 from PySide6.QtWidgets import QFrame, QLabel, QMenu, QPushButton, QToolButton, QVBoxLayout, QWidget
 
-from mdlgui.engine.candidates import parameters_of
+from mdlgui.engine.base.parameters import Parameter, value_text
 from mdlgui.engine.experiment import ModelGrid
+from mdlgui.engine.fitting.family import Family
 from mdlgui.engine.models import FAMILIES, family_named
-from mdlgui.engine.models.family import Family
-from mdlgui.engine.parameters import Parameter, value_text
+from mdlgui.engine.run.candidates import parameters_of
 from mdlgui.gui.panels.panel import Panel
 from mdlgui.gui.preparation import Setup
 from mdlgui.gui.session import Session

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QGroupBox, QPushButton, QVBoxLayout
 
-from mdlgui.engine.errors import Topic
+from mdlgui.engine.base.errors import Topic
 from mdlgui.gui.preparation import Setup
 from mdlgui.gui.session import Session
 from mdlgui.gui.widgets.text import Note

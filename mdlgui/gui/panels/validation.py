@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QLabel
 
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.schemes import MAX_SEED, MAX_SPLITS, SCHEMES, parse_scheme
 from mdlgui.engine.schemes.scheme import Scheme
 from mdlgui.engine.scores import SCORES

@@ -12,7 +12,7 @@ from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QTransform
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
 from mdlgui.gui.plotting.chart import (
     Axis,
     Band,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
 from mdlgui.gui.plotting.chart import Shades
 from mdlgui.gui.theme import Theme
 

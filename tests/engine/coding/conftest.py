@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from mdlgui.engine.coding.messages import encode
-from mdlgui.engine.evaluate import evaluate
+from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import Experiment, ModelGrid
-from mdlgui.engine.study import prepare
-from mdlgui.engine.table import Table
+from mdlgui.engine.run.evaluate import evaluate
+from mdlgui.engine.run.study import prepare
 from mdlgui.files.code_file import decode_bytes, file_bytes
 
 CRITERION = {"two-part": "mdl", "prequential": "prequential"}

@@ -1,7 +1,7 @@
 from mdlgui.engine.coding.messages import TwoPartCode
-from mdlgui.engine.evaluate import evaluate
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
-from mdlgui.engine.study import prepare
+from mdlgui.engine.run.evaluate import evaluate
+from mdlgui.engine.run.study import prepare
 from mdlgui.files.sources import load_tables
 
 

@@ -8,14 +8,14 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from mdlgui.engine.assessing import fitted_grid
+from mdlgui.engine.base.errors import Cancelled, InputError
+from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.coding.messages import PART_HELP, TwoPartCode, encode
 from mdlgui.engine.criteria import CRITERIA
-from mdlgui.engine.errors import Cancelled, InputError
+from mdlgui.engine.data.generators import GENERATORS
+from mdlgui.engine.data.table import Column, Table
 from mdlgui.engine.experiment import GeneratorOptions, PointEdit
-from mdlgui.engine.generators import GENERATORS
-from mdlgui.engine.monitor import SILENT, Monitor
-from mdlgui.engine.table import Column, Table
+from mdlgui.engine.run.assessing import fitted_grid
 from mdlgui.files.code_file import decode_bytes, file_bytes, write_code
 from mdlgui.files.memory import table_of
 
@@ -308,7 +308,7 @@ def test_a_family_says_why_it_has_no_code(run):
 def test_a_message_does_not_depend_on_the_blocks_that_its_terms_are_computed_in(run, model, monkeypatch):
     results = run(GENERATORS["sine"].table(GeneratorOptions(rows=300)), model, ("cv",))
     whole = file_bytes(encode(results, 0))
-    monkeypatch.setattr("mdlgui.engine.coding.terms.BLOCK_VALUES", 1)
+    monkeypatch.setattr("mdlgui.engine.coding.codecs.terms.BLOCK_VALUES", 1)
     assert file_bytes(encode(results, 0)) == whole
 
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from mdlgui.engine.evaluate import evaluate
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
+from mdlgui.engine.fitting.family import Training
 from mdlgui.engine.models import FAMILIES
-from mdlgui.engine.models.family import Training
-from mdlgui.engine.study import prepare
+from mdlgui.engine.run.evaluate import evaluate
+from mdlgui.engine.run.study import prepare
 from mdlgui.files.sources import load_table
 
 

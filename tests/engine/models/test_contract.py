@@ -7,22 +7,22 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mdlgui.engine.candidates import parameters_of
-from mdlgui.engine.dataset import Dataset, Input
-from mdlgui.engine.errors import Cancelled
-from mdlgui.engine.evaluate import evaluate
+from mdlgui.engine.base.errors import Cancelled
+from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.base.storable import STORABLE
+from mdlgui.engine.data.dataset import Dataset, Input
 from mdlgui.engine.experiment import Experiment, ModelGrid
-from mdlgui.engine.fitting import Fitted, fit_grid, output_blocks, outputs_of
-from mdlgui.engine.ledger import Ledger
+from mdlgui.engine.fitting.accumulator import Ledger
+from mdlgui.engine.fitting.cross_validation import Job, PlainRoute
+from mdlgui.engine.fitting.family import Failure, Shape, Training
+from mdlgui.engine.fitting.fit import Fitted, fit_grid, output_blocks, outputs_of
 from mdlgui.engine.models import FAMILIES
-from mdlgui.engine.models.family import Failure, Shape, Training
-from mdlgui.engine.monitor import SILENT, Monitor
-from mdlgui.engine.routes import Job, PlainRoute
+from mdlgui.engine.run.candidates import parameters_of
+from mdlgui.engine.run.evaluate import evaluate
+from mdlgui.engine.run.study import Study
 from mdlgui.engine.schemes import plan_splits
 from mdlgui.engine.schemes.scheme import Rows
 from mdlgui.engine.scores import score_for
-from mdlgui.engine.storable import STORABLE
-from mdlgui.engine.study import Study
 
 every_case = pytest.mark.parametrize(
     ("family", "task"),

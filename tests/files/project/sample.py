@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from mdlgui.engine.evaluate import evaluate
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid, PointEdit
 from mdlgui.engine.models import FAMILIES
-from mdlgui.engine.study import prepare
-from mdlgui.engine.summary import strict
+from mdlgui.engine.reporting.summary import strict
+from mdlgui.engine.run.evaluate import evaluate
+from mdlgui.engine.run.study import prepare
 from mdlgui.files.memory import table_of
 from mdlgui.files.project import Project, save_project
 from mdlgui.files.project.migrations import current_version

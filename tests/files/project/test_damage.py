@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
-from mdlgui.engine.summary import summarise
+from mdlgui.engine.reporting.summary import summarise
 from mdlgui.files import project as project_file
 from mdlgui.files.project import load_project, save_project
 from tests.files.project.sample import run
@@ -106,7 +106,7 @@ SLOW_SAVE = """
 import sys
 from dataclasses import replace
 from pathlib import Path
-from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.files.project import load_project, save_project
 
 def wait_half_way(fraction, text):

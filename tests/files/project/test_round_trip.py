@@ -10,13 +10,13 @@ import numpy as np
 import pytest
 
 import mdlgui
-from mdlgui.engine.errors import InputError
-from mdlgui.engine.evaluate import evaluate
+from mdlgui.engine.analysis.held_out import held_out
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.storable import STORABLE
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
-from mdlgui.engine.held_out import held_out
-from mdlgui.engine.storable import STORABLE
-from mdlgui.engine.study import prepare
-from mdlgui.engine.summary import summarise
+from mdlgui.engine.reporting.summary import summarise
+from mdlgui.engine.run.evaluate import evaluate
+from mdlgui.engine.run.study import prepare
 from mdlgui.files.memory import table_of
 from mdlgui.files.project import Project, load_project, migrations, recipes, save_project
 from tests.files.project.sample import SAMPLES, numbers_of, run, sample_project
@@ -61,7 +61,7 @@ def test_every_value_comes_back_bit_for_bit(sample, tmp_path):
 
 def test_every_storable_type_is_registered_before_a_project_is_opened():
     source = "".join(path.read_text("utf-8") for path in Path(mdlgui.__file__).parent.rglob("*.py"))
-    code = "import mdlgui.files.project; from mdlgui.engine.storable import STORABLE; print(*STORABLE)"
+    code = "import mdlgui.files.project; from mdlgui.engine.base.storable import STORABLE; print(*STORABLE)"
     known = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert set(known.split()) == set(re.findall(r'@storable\("(.+?)"\)', source))
 

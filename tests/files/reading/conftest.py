@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from mdlgui.engine.data.overview import cell_text
 from mdlgui.engine.experiment import ReadOptions
-from mdlgui.engine.overview import cell_text
 from mdlgui.files.reading import read_table
 
 

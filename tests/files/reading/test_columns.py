@@ -2,7 +2,7 @@
 
 import pytest
 
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import struct
 import numpy as np
 import pytest
 
-from mdlgui.engine.dataset import Input, input_matrix
-from mdlgui.engine.errors import InputError
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.data.dataset import Input, input_matrix
 from mdlgui.engine.experiment import DataRef, ReadOptions
 from mdlgui.files.reading import read_table
 from mdlgui.files.sources import load_table

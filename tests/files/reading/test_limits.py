@@ -8,9 +8,9 @@ from threading import Event
 import numpy as np
 import pytest
 
-from mdlgui.engine.errors import Cancelled, InputError
+from mdlgui.engine.base.errors import Cancelled, InputError
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.experiment import ReadOptions
-from mdlgui.engine.monitor import Monitor
 from mdlgui.files.reading import content, limits, read_pasted, read_table
 
 

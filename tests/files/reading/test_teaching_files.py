@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from mdlgui.engine.data.roles import guess_roles
 from mdlgui.engine.experiment import ReadOptions
-from mdlgui.engine.roles import guess_roles
 from mdlgui.files.reading import read_table
 
 AWKWARD = Path(__file__).parent / "awkward"

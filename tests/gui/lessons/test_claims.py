@@ -5,12 +5,12 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from mdlgui.engine.base.monitor import SILENT
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
-from mdlgui.engine.monitor import SILENT
 from mdlgui.gui.lessons.topics import LESSONS
 from mdlgui.gui.lessons.topics.consistency import simulate
-from mdlgui.gui.views.confusion import ConfusionTab
-from mdlgui.gui.views.folds import FoldsTab
+from mdlgui.gui.views.inspect.confusion import ConfusionTab
+from mdlgui.gui.views.validate.folds import FoldsTab
 
 
 def test_a_high_degree_overfits_and_more_rows_mend_it(student):

@@ -29,12 +29,12 @@ from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from mdlgui.gui.plotting.chart import Points, Segments, Texts
-from mdlgui.gui.views.compare import CompareTab
-from mdlgui.gui.views.confusion import ConfusionTab
-from mdlgui.gui.views.model import ModelTab
-from mdlgui.gui.views.residuals import ResidualsView
-from mdlgui.gui.views.selection import SelectionTab
-from mdlgui.gui.views.tree import TreeView
+from mdlgui.gui.views.choose.tab import SelectionTab
+from mdlgui.gui.views.inspect.confusion import ConfusionTab
+from mdlgui.gui.views.inspect.residuals import ResidualsView
+from mdlgui.gui.views.inspect.tab import ModelTab
+from mdlgui.gui.views.inspect.tree import TreeView
+from mdlgui.gui.views.validate.compare import CompareTab
 
 
 def look_alike(path, target, classes=()):

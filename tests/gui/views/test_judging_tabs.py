@@ -14,11 +14,12 @@ from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.models import FAMILIES
 from mdlgui.gui.charts.boxes import five_numbers
 from mdlgui.gui.plotting.chart import Cells, Texts
-from mdlgui.gui.views import TABS, costly
-from mdlgui.gui.views.compare import CompareTab
-from mdlgui.gui.views.confusion import ConfusionTab
-from mdlgui.gui.views.learning import LearningTab
-from mdlgui.gui.views.threshold import ERRORS, ROC, ThresholdTab
+from mdlgui.gui.views import TABS
+from mdlgui.gui.views.base import costly
+from mdlgui.gui.views.inspect.confusion import ConfusionTab
+from mdlgui.gui.views.inspect.threshold import ERRORS, ROC, ThresholdTab
+from mdlgui.gui.views.validate.compare import CompareTab
+from mdlgui.gui.views.validate.learning import LearningTab
 
 LEFT = Qt.MouseButton.LeftButton
 BAYES = ModelGrid("naive-bayes")
@@ -129,7 +130,7 @@ def gate(monkeypatch):
 
 
 def test_the_matrix_fills_split_by_split(qtbot, student, window, gate, monkeypatch):
-    monkeypatch.setattr("mdlgui.engine.evaluate.PUBLISH_EVERY", 0)
+    monkeypatch.setattr("mdlgui.engine.run.evaluate.PUBLISH_EVERY", 0)
     start(window, "builtin:iris", ModelGrid("knn"))
     tab = student.turn_to(ConfusionTab)
     window.session.apply(models=(BAYES,))

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.fitting import Fitted, fit_grid
-from mdlgui.engine.models.family import Failure
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.fitting.cross_validation import Job, Outcome, PlainRoute, measure, training_score
+from mdlgui.engine.fitting.family import Failure
+from mdlgui.engine.fitting.fit import Fitted, fit_grid
 from mdlgui.engine.models.neighbours.search import Search
-from mdlgui.engine.models.neighbours.ties import MOST_ROWS
+from mdlgui.engine.models.neighbours.sklearn_ties import MOST_ROWS
 from mdlgui.engine.models.neighbours.voting import Neighbours
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.routes import Job, Outcome, PlainRoute, measure, training_score
 
 BLOCK_OUTPUTS = 2_000_000
 

@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.stoppable import detached
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.stoppable import detached
 
 FEW_COLUMNS = 15  # up to here scikit-learn searches a k-d tree
 TILE_VALUES = 1_000_000  # distances held at a time

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.base.storable import storable
 from mdlgui.engine.models.neighbours.search import Search
-from mdlgui.engine.models.neighbours.ties import MOST_ROWS, Referee
-from mdlgui.engine.monitor import SILENT, Monitor
-from mdlgui.engine.storable import storable
+from mdlgui.engine.models.neighbours.sklearn_ties import MOST_ROWS, Referee
 
 
 @storable("neighbours")

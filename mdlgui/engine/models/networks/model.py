@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.models.classifiers.scores import class_outputs, present_classes, score_count
-from mdlgui.engine.models.family import History, Training
-from mdlgui.engine.storable import storable
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.storable import storable
+from mdlgui.engine.fitting.family import History, Training
+from mdlgui.engine.models.class_outputs import class_outputs, present_classes, score_count
 
 MAX_WEIGHTS = 10_000_000
 

@@ -7,10 +7,11 @@ from functools import partial
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.models.classifiers.scores import among_present, log_loss, loss_of_guessing
-from mdlgui.engine.models.classifiers.tracking import Tracker
-from mdlgui.engine.models.family import Failure, Training
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.parameters import Params
+from mdlgui.engine.fitting.family import Failure, Training
+from mdlgui.engine.models.class_outputs import among_present, log_loss, loss_of_guessing
+from mdlgui.engine.models.iterative.tracking import Tracker
 from mdlgui.engine.models.networks.model import (
     MAX_WEIGHTS,
     NetworkModel,
@@ -19,7 +20,6 @@ from mdlgui.engine.models.networks.model import (
     weight_count,
 )
 from mdlgui.engine.models.networks.trainer import Trainer, automatic_batch
-from mdlgui.engine.parameters import Params
 
 DIVERGED = Failure(
     "Training diverged: the loss grew instead of falling. Lower the learning rate, or scale the inputs."

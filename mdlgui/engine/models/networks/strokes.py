@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.models.family import Failure, History, Model, Training
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.base.parameters import Params
+from mdlgui.engine.base.storable import storable
+from mdlgui.engine.fitting.family import Failure, History, Model, Training
 from mdlgui.engine.models.networks.model import NetworkModel
 from mdlgui.engine.models.networks.run import train_networks
-from mdlgui.engine.monitor import SILENT, Monitor
-from mdlgui.engine.parameters import Params
-from mdlgui.engine.storable import storable
 
 DIRECTIONS, PLACES = 8, 5  # places along each side
 STROKES = DIRECTIONS * PLACES * PLACES

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.models.classifiers.penalties import shrink_towards_zero
-from mdlgui.engine.models.classifiers.scores import among_present, log_loss_slopes
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.models.class_outputs import among_present, log_loss_slopes
+from mdlgui.engine.models.iterative.penalties import shrink_towards_zero
 from mdlgui.engine.models.networks.model import NetworkModel, activations
-from mdlgui.engine.monitor import SILENT, Monitor
 
 MOMENTUM, MEMORY = 0.9, 0.999  # Adam's β₁ and β₂
 WIDE_LAYER = 30_000  # weights

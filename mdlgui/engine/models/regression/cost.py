@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Hashable, Sequence
 
-from mdlgui.engine.models.family import Cost, Shape
-from mdlgui.engine.models.regression.basis import Basis
-from mdlgui.engine.models.regression.sweep import EXACT_ROWS, MAX_TERMS
-from mdlgui.engine.parameters import Params
+from mdlgui.engine.base.parameters import Params
+from mdlgui.engine.fitting.family import Cost, Shape
+from mdlgui.engine.models.regression.bases.basis import Basis
+from mdlgui.engine.models.regression.solvers.sweep import EXACT_ROWS, MAX_TERMS
 
 
 def forecast(bases: Collection[Basis], grid: Sequence[Params], shape: Shape, splits: int) -> Cost:

@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.models.family import Cost, Failure, Family, Shape, Training
-from mdlgui.engine.models.regression.basis import Basis
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.parameters import Params
+from mdlgui.engine.base.stoppable import stoppable
+from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
+from mdlgui.engine.models.regression.bases.basis import Basis
 from mdlgui.engine.models.regression.cost import forecast
 from mdlgui.engine.models.regression.model import BasisModel
-from mdlgui.engine.models.regression.penalty import PENALTIES, Penalty
-from mdlgui.engine.models.regression.problem import squared_errors
-from mdlgui.engine.models.regression.sweep import Sweep, sweeps_of
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.parameters import Params
-from mdlgui.engine.stoppable import stoppable
+from mdlgui.engine.models.regression.solvers.penalty import PENALTIES, Penalty
+from mdlgui.engine.models.regression.solvers.problem import squared_errors
+from mdlgui.engine.models.regression.solvers.sweep import Sweep, sweeps_of
 
 if TYPE_CHECKING:
-    from mdlgui.engine.routes import Job, Route
+    from mdlgui.engine.fitting.cross_validation import Job, Route
 
 OneHot: TypeAlias = tuple[tuple[int, int], ...]
 
@@ -73,7 +73,7 @@ class BasisFamily(Family):
 
     def shortcut(self, job: "Job") -> "Route | None":
         # Routes import the registry of families, so a family cannot import them when it is loaded.
-        from mdlgui.engine.models.regression.shortcut import shortcut_for
+        from mdlgui.engine.models.regression.shortcuts.choosing import shortcut_for
 
         return shortcut_for(self, job)
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.models.regression.basis import Basis
-from mdlgui.engine.storable import storable
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.storable import storable
+from mdlgui.engine.models.regression.bases.basis import Basis
 
 
 @storable("basis-model")

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
 
 BLOCK_ENTRIES = 24_000  # few enough for a scan's arrays to stay in the processor's cache
 TOO_LARGE = "Trees work with numbers up to 3e38, and an input is larger. Scale the inputs."

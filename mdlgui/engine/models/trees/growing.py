@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.models.family import Cost, Shape
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.fitting.family import Cost, Shape
 from mdlgui.engine.models.trees.columns import Entries, SortedColumns
 from mdlgui.engine.models.trees.impurity import Classes, Cuts, Numbers
 from mdlgui.engine.models.trees.nodes import Nodes, goes_right
-from mdlgui.engine.monitor import Monitor
 
 SAME_VALUE = np.float32(1e-7)  # scikit-learn puts no threshold between inputs as close as this
 SAME_QUALITY = 1e-13  # a tie, but for rounding: the first column and the lowest threshold win it

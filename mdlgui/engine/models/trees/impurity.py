@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.monitor import Monitor
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
 
 HISTOGRAM_CELLS = 2_000_000
 

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.storable import storable
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.storable import storable
 
 
 @storable("tree-nodes")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.models.trees.nodes import Nodes
 
 ROUNDING = 1e-12  # relative; a tie goes to the smaller tree

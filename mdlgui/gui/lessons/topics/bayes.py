@@ -4,14 +4,14 @@ from functools import partial
 
 import numpy as np
 
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.demonstrations.evidence_spread import LETTERS, MOST_CHANGES, POINTS, Spread, spread
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.tabulate import Cell, Sheet
+from mdlgui.engine.reporting.tables import Cell, Sheet
 from mdlgui.gui.charts.bars import histogram
 from mdlgui.gui.lessons.lesson import FigureLesson, LessonPage, Steps
 from mdlgui.gui.plotting.chart import Axis, Boxes, Cells, Chart, Mark, Points, Rule
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.view import Work
+from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import Entry, Number
 
 COLOURS = (2, 3, 4)  # after those of the two classes

@@ -5,16 +5,16 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.demonstrations.consistency import HIGHEST_ORDER, JUDGES, SIZES, trials
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.tabulate import Cell, Sheet
-from mdlgui.engine.verdict import short_title
+from mdlgui.engine.reporting.tables import Cell, Sheet
+from mdlgui.engine.reporting.verdict import short_title
 from mdlgui.gui.lessons.lesson import FigureLesson, LessonPage, Steps
-from mdlgui.gui.page import Page
 from mdlgui.gui.plotting.chart import SYMBOLS, Axis, Boxes, Chart, Line, Mark, Points
+from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.view import Work
+from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import Number
 
 SHOW_EVERY = 0.3  # seconds

@@ -4,23 +4,23 @@ from itertools import islice
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.demonstrations.resampling import SEEDS, scores_by_seed, split_count
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.results import Results
-from mdlgui.engine.routes import shape_of
+from mdlgui.engine.fitting.cross_validation import shape_of
+from mdlgui.engine.reporting.tables import Cell, Sheet
+from mdlgui.engine.reporting.verdict import figure
+from mdlgui.engine.run.results import Results
 from mdlgui.engine.schemes import count_text
-from mdlgui.engine.tabulate import Cell, Sheet
-from mdlgui.engine.verdict import figure
 from mdlgui.gui.lessons.lesson import Steps, WorkbenchLesson
 from mdlgui.gui.lessons.texts import Facts
-from mdlgui.gui.page import Page
 from mdlgui.gui.plotting.chart import Axis, Chart, Mark, Points, Segments
-from mdlgui.gui.views.costly import CostlyView, CostlyWork, Need
-from mdlgui.gui.views.folds import MOST_SPLITS, FoldsTab
-from mdlgui.gui.views.parts import saying
-from mdlgui.gui.views.view import Work
+from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.views.base.costly import CostlyView, CostlyWork, Need
+from mdlgui.gui.views.base.parts import saying
+from mdlgui.gui.views.base.view import Work
+from mdlgui.gui.views.validate.folds import MOST_SPLITS, FoldsTab
 
 SHUFFLED = {"holdout:0.2": "holdout of 20%", "kfold:5": "5-fold"}
 COUNTED = SHUFFLED | {"loo": "leave one out", "leave-out:2": "leave 2 out", "complete:5": "complete 5-fold"}

@@ -4,13 +4,13 @@ from functools import partial
 
 import numpy as np
 
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.demonstrations.boundary import TwoClasses
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.tabulate import Cell, Sheet
+from mdlgui.engine.reporting.tables import Cell, Sheet
 from mdlgui.gui.lessons.lesson import FigureLesson, LessonPage, Steps
 from mdlgui.gui.plotting.chart import Axis, Band, Chart, Line, Mark, Points, Rule, Texts
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.view import Work
+from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import Number
 
 REACH = 6.0  # holds the best boundary of every setting

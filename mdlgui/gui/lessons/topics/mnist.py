@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from mdlgui.engine.class_scores import commonest_mistakes, per_class
+from mdlgui.engine.analysis.class_scores import commonest_mistakes, per_class
+from mdlgui.engine.analysis.judged_rows import judged_rows, parts_of, seconds_to_judge
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
-from mdlgui.engine.judged_rows import judged_rows, parts_of, seconds_to_judge
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.results import Results
+from mdlgui.engine.run.results import Results
 from mdlgui.gui.lessons.lesson import Steps, WorkbenchLesson
 from mdlgui.gui.lessons.texts import Facts
 from mdlgui.gui.session import CHEAP_SECONDS
-from mdlgui.gui.views.confusion import ConfusionTab
+from mdlgui.gui.views.inspect.confusion import ConfusionTab
 
 MODELS = {"linear": ModelGrid.of("least-squares", l2="30"), "neighbours": ModelGrid.of("knn", k="3")}
 

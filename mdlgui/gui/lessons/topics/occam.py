@@ -5,23 +5,23 @@ from functools import partial
 
 import numpy as np
 
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.coding.messages import encode, no_model_bits
 from mdlgui.engine.coding.preamble import inputs_table
 from mdlgui.engine.criteria.criterion import Assessment
-from mdlgui.engine.errors import InputError
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.results import Results
-from mdlgui.engine.tabulate import Cell, Sheet
+from mdlgui.engine.reporting.tables import Cell, Sheet
+from mdlgui.engine.run.results import Results
 from mdlgui.files.code_file import decode_bytes, file_bytes
 from mdlgui.gui.charts.fit import fit_chart
 from mdlgui.gui.lessons.lesson import Steps, WorkbenchLesson
 from mdlgui.gui.lessons.texts import Facts
-from mdlgui.gui.page import Page
 from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Mark, Rule, Texts, thinned
+from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.criterion_view import part_values, why_none
-from mdlgui.gui.views.view import View, Work
+from mdlgui.gui.views.base.view import View, Work
+from mdlgui.gui.views.bits.criterion_view import part_values, why_none
 from mdlgui.gui.widgets.fields import check_box
 
 MOST_LISTED = 1000

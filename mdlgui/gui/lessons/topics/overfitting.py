@@ -1,13 +1,13 @@
 """Overfitting: degree, rows and noise against the training error and the true one."""
 
+from mdlgui.engine.analysis.overfitting import new_data_scores, rival_of
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.overfitting import new_data_scores, rival_of
-from mdlgui.engine.results import Results
-from mdlgui.engine.selection import lowest
+from mdlgui.engine.run.choosing import lowest
+from mdlgui.engine.run.results import Results
 from mdlgui.gui.lessons.lesson import Steps, WorkbenchLesson
 from mdlgui.gui.lessons.texts import Facts
-from mdlgui.gui.views.selection import SelectionTab
+from mdlgui.gui.views.choose.tab import SelectionTab
 
 
 class Overfitting(WorkbenchLesson):

@@ -5,25 +5,25 @@ from functools import partial
 
 import numpy as np
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.coding.messages import no_model_bits
-from mdlgui.engine.errors import InputError
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.models.networks.model import NetworkModel
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.results import Results
-from mdlgui.engine.tabulate import Cell, Sheet
+from mdlgui.engine.reporting.tables import Cell, Sheet
+from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import count_histogram
 from mdlgui.gui.lessons.lesson import Steps, WorkbenchLesson
 from mdlgui.gui.lessons.texts import Facts
-from mdlgui.gui.page import Page
 from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Mark, Rule, Texts
+from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.criterion_view import part_values, why_none
-from mdlgui.gui.views.model import ModelTab
-from mdlgui.gui.views.parts import saying
-from mdlgui.gui.views.view import View, Work
-from mdlgui.gui.views.weight_images import ImagesView
+from mdlgui.gui.views.base.parts import saying
+from mdlgui.gui.views.base.view import View, Work
+from mdlgui.gui.views.bits.criterion_view import part_values, why_none
+from mdlgui.gui.views.inspect.tab import ModelTab
+from mdlgui.gui.views.inspect.weight_images import ImagesView
 
 FLOAT_BITS = 32
 MOST_SHOWN = 6

@@ -8,8 +8,10 @@ from functools import partial
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QLabel, QPlainTextEdit
 
-from mdlgui.engine.arrays import Array
-from mdlgui.engine.class_scores import average, per_class, workings
+from mdlgui.engine.analysis.class_scores import average, per_class, workings
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.demonstrations.typed_matrix import (
     DIGITS,
     SMALL,
@@ -18,15 +20,13 @@ from mdlgui.engine.demonstrations.typed_matrix import (
     one_positive,
     read_matrix,
 )
-from mdlgui.engine.errors import InputError
-from mdlgui.engine.monitor import Monitor
 from mdlgui.gui.lessons.lesson import FigureLesson, Steps
 from mdlgui.gui.lessons.texts import Facts
-from mdlgui.gui.page import Page
+from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.view import Work
+from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import Choice
-from mdlgui.gui.widgets.matrix_board import MatrixBoard, MatrixPage, matrix_page
+from mdlgui.gui.widgets.matrix_widget import MatrixBoard, MatrixPage, matrix_page
 from mdlgui.gui.widgets.text import Note
 
 

@@ -7,16 +7,16 @@ import numpy as np
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QGridLayout, QLabel, QPlainTextEdit
 
+from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.demonstrations import regularity
 from mdlgui.engine.demonstrations.regularity import COMPRESSORS, LONGEST, SIDE, ZOOM, Specimen, Viewpoint
-from mdlgui.engine.monitor import SILENT, Monitor
-from mdlgui.engine.tabulate import Cell, Sheet
+from mdlgui.engine.reporting.tables import Cell, Sheet
 from mdlgui.gui.charts.bars import named_bars
 from mdlgui.gui.lessons.lesson import FigureLesson, LessonPage, Steps
-from mdlgui.gui.page import Page
 from mdlgui.gui.plotting.chart import Axis, Cells, Chart
+from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.view import Work
+from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import Choice, small_button
 
 TITLES = {

@@ -6,16 +6,16 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider
 
-from mdlgui.engine.arrays import Array
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.demonstrations import penalties
 from mdlgui.engine.experiment import DataRef
-from mdlgui.engine.monitor import SILENT, Monitor
-from mdlgui.engine.verdict import figure
+from mdlgui.engine.reporting.verdict import figure
 from mdlgui.files.sources import load_table
 from mdlgui.gui.lessons.lesson import FigureLesson, LessonPage, Steps
 from mdlgui.gui.plotting.chart import Axis, Band, Cells, Chart, Line, Mark, Points, Rule
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.view import Work
+from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import Entry
 
 CURVES = {"A": "0.1 0.5 0.4 -0.2", "B": "0.1 9 -24 15.7"}

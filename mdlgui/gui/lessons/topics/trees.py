@@ -5,22 +5,22 @@ from functools import partial
 
 import numpy as np
 
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.demonstrations.chessboard import chessboard
-from mdlgui.engine.errors import InputError
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
-from mdlgui.engine.models.adaboost import BoostedTrees
+from mdlgui.engine.models.trees.adaboost import BoostedTrees
 from mdlgui.engine.models.trees.nodes import Tree
-from mdlgui.engine.monitor import Monitor
-from mdlgui.engine.results import Results
-from mdlgui.engine.selection import lowest
-from mdlgui.engine.tabulate import Cell, Sheet
+from mdlgui.engine.reporting.tables import Cell, Sheet
+from mdlgui.engine.run.choosing import lowest
+from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.fit import fit_chart
 from mdlgui.gui.lessons.lesson import Steps, WorkbenchLesson
 from mdlgui.gui.lessons.texts import Facts
-from mdlgui.gui.page import Page
+from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.parts import saying
-from mdlgui.gui.views.view import View, Work
+from mdlgui.gui.views.base.parts import saying
+from mdlgui.gui.views.base.view import View, Work
 
 MODELS = {
     "trees": (

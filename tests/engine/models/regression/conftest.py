@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from mdlgui.engine.candidates import list_candidates
 from mdlgui.engine.experiment import ModelGrid
+from mdlgui.engine.fitting.family import Training
 from mdlgui.engine.models import FAMILIES
-from mdlgui.engine.models.family import Training
+from mdlgui.engine.run.candidates import list_candidates
 
 
 @pytest.fixture

@@ -13,10 +13,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import mdlgui
-from mdlgui.engine.models.family import Failure
-from mdlgui.engine.models.regression.lasso import Lasso as ActiveSet
-from mdlgui.engine.models.regression.powers import PolynomialBasis
-from mdlgui.engine.monitor import SILENT
+from mdlgui.engine.base.monitor import SILENT
+from mdlgui.engine.fitting.family import Failure
+from mdlgui.engine.models.regression.bases.powers import PolynomialBasis
+from mdlgui.engine.models.regression.solvers.lasso import Lasso as ActiveSet
 
 close = np.testing.assert_allclose
 

@@ -6,16 +6,17 @@ from threading import Event
 import numpy as np
 import pytest
 
-from mdlgui.engine.dataset import Dataset, Input
-from mdlgui.engine.errors import Cancelled
+from mdlgui.engine.base.errors import Cancelled
+from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.data.dataset import Dataset, Input
 from mdlgui.engine.experiment import Experiment, ModelGrid
-from mdlgui.engine.ledger import Ledger
-from mdlgui.engine.models.regression import folds, shortcut
-from mdlgui.engine.models.regression.folds import FoldRoute
-from mdlgui.engine.models.regression.leave_one_out import SCALED_ONCE, LeaveOneOutRoute
-from mdlgui.engine.monitor import SILENT, Monitor
-from mdlgui.engine.routes import PlainRoute, route_for
-from mdlgui.engine.study import Study
+from mdlgui.engine.fitting.accumulator import Ledger
+from mdlgui.engine.fitting.cross_validation import PlainRoute, route_for
+from mdlgui.engine.models.regression.shortcuts import choosing as shortcut
+from mdlgui.engine.models.regression.shortcuts import folds
+from mdlgui.engine.models.regression.shortcuts.folds import FoldRoute
+from mdlgui.engine.models.regression.shortcuts.leave_one_out import SCALED_ONCE, LeaveOneOutRoute
+from mdlgui.engine.run.study import Study
 
 RIDGE = ModelGrid.of("polynomial", degree="0..4", l2="0,1e-3,10")
 GRIDS = [

@@ -1,0 +1,1 @@
+"""Questions put to finished Results: comparisons, thresholds, learning curves."""

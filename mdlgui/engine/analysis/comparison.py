@@ -1,0 +1,202 @@
+"""Paired t-tests on two models' scores over the same splits.
+
+The plain test takes the n differences for independent, so their mean has the variance s²/n. They are
+not, because splits share training rows. Nadeau and Bengio's corrected resampled test (Machine Learning
+52, 2003) uses s²·(1/n + held-out rows / training rows) in its place.
+"""
+
+import math
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from mdlgui.engine.analysis.contenders import Contender, bests, contenders, same_problem, same_splits
+from mdlgui.engine.reporting.tables import Cell, Sheet
+from mdlgui.engine.reporting.verdict import figure
+from mdlgui.engine.run.results import Results
+from mdlgui.engine.schemes import Plan
+
+LEVEL = 0.05
+
+
+@dataclass(frozen=True)
+class TTest:
+    """`t` is of A's score minus B's. `p` is two-sided, and the other two are one-sided."""
+
+    t: float
+    p: float
+    p_a_better: float
+    p_b_better: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`difference` is the mean over the `splits` of A's score minus B's."""
+
+    difference: float
+    splits: int
+    paired: TTest
+    corrected: TTest
+
+
+def _held_out_per_training_row(plan: Plan) -> float:
+    return 1 / (plan.folds - 1) if plan.folds else plan.held_out / (len(plan.rows) - plan.held_out)
+
+
+def _t_test(mean: float, variance: float, splits: int, sign: float) -> TTest:
+    from scipy.special import stdtr
+
+    t = mean / math.sqrt(variance) if variance else math.copysign(math.inf, mean)
+    a_better, b_better = (float(stdtr(splits - 1, side * sign * t)) for side in (1, -1))
+    return TTest(t, 2 * min(a_better, b_better), a_better, b_better)
+
+
+def compare(a: Contender, b: Contender) -> Comparison | str:
+    """The tests, or why there can be none."""
+    plan, score = a.run.study.plan, a.run.score
+    if not same_problem(a.run, b.run):
+        return "They were not scored on the same problem, so they cannot be compared."
+    if not same_splits(a.run, b.run):
+        return (
+            "A paired test needs both models on the same splits. "
+            "Give both runs the same rows, scheme and seed."
+        )
+    if plan.count < 2:
+        return "One split gives one score each, and a t-test needs several. Use k-fold, or repeats."
+    if len(a.splits) == 0 or len(b.splits) == 0:
+        if plan.tiny and not score.per_row:
+            return f"These splits are too small to have a {score.title} each. Use k-fold, or another score."
+        return "A run of this size keeps no score per split. Use fewer candidates or fewer splits."
+    differences = a.splits - b.splits
+    if not np.isfinite(differences).all():
+        return "The test waits until both have a score on every split."
+    if (np.abs(differences) <= 1e-10 * np.abs(a.splits).max()).all():
+        return "They score the same on every split, so there is no difference."
+    unit = float(np.abs(differences).max())  # t has no unit, and the squares of wild scores would overflow
+    count, mean, spread = len(differences), float(differences.mean()), float((differences / unit).var(ddof=1))
+    paired, corrected = (
+        _t_test(mean / unit, spread * (1 / count + overlap), count, score.sign)
+        for overlap in (0, _held_out_per_training_row(plan))
+    )
+    return Comparison(mean, count, paired, corrected)
+
+
+def p_text(p: float) -> str:
+    return "p < 0.0001" if p < 1e-4 else f"p = {p:.4f}"
+
+
+def conclusion(a: Contender, b: Contender) -> str:
+    """What may be concluded, and what may not."""
+    if isinstance(found := compare(a, b), str):
+        return f"There is no test of {a.label} against {b.label}. {found}"
+    score, plain, corrected = a.run.score, p_text(found.paired.p), p_text(found.corrected.p)
+    better, worse = (a, b) if score.sign * found.difference <= 0 else (b, a)
+    lead = f"{better.label} leads {worse.label} by {figure(abs(found.difference), 3)} in {score.title}."
+    if abs(found.difference) < 1e-12 * abs(a.validation):
+        lead = f"{a.label} and {b.label} have the same mean {score.title}."
+    if found.corrected.p < LEVEL:
+        verdict = (
+            f"That is significant at the {LEVEL:.0%} level by the paired t-test ({plain}, two-sided) and by "
+            f"the corrected one ({corrected}): you may conclude that it is better on data like this."
+        )
+    elif found.paired.p < LEVEL:
+        verdict = (
+            f"The paired t-test finds that significant at the {LEVEL:.0%} level ({plain}, two-sided), "
+            "but it is too confident, as the splits share training rows. "
+            f"The corrected test does not ({corrected}): the evidence is weak."
+        )
+    else:
+        verdict = (
+            f"Chance could explain that ({plain}, two-sided; corrected, {corrected}): "
+            "you may conclude neither that one is better nor that they are equally good."
+        )
+    caveat = " The leader was picked as the best on these same splits, which flatters it." * better.tuned
+    return f"{lead} {verdict}{caveat}"
+
+
+def tests_sheet(a: Contender, b: Contender, found: Comparison) -> Sheet:
+    tests = found.paired, found.corrected
+    return Sheet(
+        f"A = {a.label} against B = {b.label}",
+        ["A against B", "paired", "corrected"],
+        [
+            ["p, two-sided: they differ", *(test.p for test in tests)],
+            ["p, one-sided: A is better", *(test.p_a_better for test in tests)],
+            ["p, one-sided: B is better", *(test.p_b_better for test in tests)],
+            ["mean of A − B", found.difference, found.difference],
+            ["t", *(test.t for test in tests)],
+            ["degrees of freedom", found.splits - 1, found.splits - 1],
+        ],
+        [
+            "A small p supports the claim: if the two were equally good, such a result would be that rare.",
+            "t = mean / √(s² / n), from the n splits' differences. It is scipy's ttest_rel.",
+            "t = mean / √(s² · (1/n + held-out rows / training rows)), since splits share training rows.",
+        ],
+        digits=5,
+    )
+
+
+def splits_sheet(a: Contender, b: Contender) -> Sheet:
+    """The numbers behind the tests."""
+    scores = np.column_stack([a.splits, b.splits, a.splits - b.splits]).tolist()
+    rows: list[list[Cell]] = [[number, *row] for number, row in enumerate(scores, 1)]
+    return Sheet(f"Validation {a.run.score.title} by split", ["split", a.label, b.label, "difference"], rows)
+
+
+def ranking_sheet(field: list[Contender]) -> Sheet:
+    """`field` is ranked. Equal scores share a rank."""
+    score = field[0].run.score
+    means = [f"{one.validation:.12g}" for one in field]
+    return Sheet(
+        "Ranking",
+        ["rank", "model", f"validation {score.title}", "± s.e.", "s.d.", "training"],
+        [
+            [
+                means.index(mean) + 1,
+                one.label,
+                one.validation,
+                one.standard_error,
+                one.standard_error * math.sqrt(one.run.study.plan.count),
+                one.train,
+            ]
+            for one, mean in zip(field, means, strict=True)
+        ],
+        [
+            "",
+            "",
+            f"{score.formula} On held-out rows.",
+            "Standard error: s.d. / √splits.",
+            "The sample standard deviation of the splits' scores (numpy's std with ddof=1).",
+            f"{score.formula} On training rows.",
+        ],
+    )
+
+
+def pairs_of(results: Results) -> list[tuple[Contender, Contender]]:
+    """The best candidates of the grids, each with every later one."""
+    return list(combinations(contenders(results, bests(results)), 2))
+
+
+def comparisons_json(results: Results) -> list[dict[str, Any]]:
+    entries = []
+    for a, b in pairs_of(results):
+        found = compare(a, b)
+        paired, corrected = (
+            (TTest(*[math.nan] * 4),) * 2 if isinstance(found, str) else (found.paired, found.corrected)
+        )
+        entries.append(
+            {
+                "a": a.index,
+                "b": b.index,
+                "difference": a.validation - b.validation,
+                "t": paired.t,
+                "p": paired.p,
+                "p_a_better": paired.p_a_better,
+                "p_corrected": corrected.p,
+                "p_corrected_a_better": corrected.p_a_better,
+                "conclusion": conclusion(a, b),
+            }
+        )
+    return entries

@@ -1,0 +1,82 @@
+"""A fitted tree in words: its questions in the file's own units, and its answers."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.data.preprocessing import Preprocessor
+from mdlgui.engine.models.trees.nodes import Tree
+from mdlgui.engine.reporting.verdict import figure
+
+FLOAT32_ROUNDING = 2.0**-24
+
+
+@dataclass(frozen=True, eq=False)
+class TreeOutline:
+    tree: Tree
+    preprocessor: Preprocessor
+    data: Dataset
+
+    @cached_property
+    def kept(self) -> Array:
+        return self.tree.kept()
+
+    @cached_property
+    def children(self) -> Array:
+        """(nodes, 2): where "yes" leads, and where "no" does; -1 at the tips."""
+        nodes = self.tree.nodes
+        category = self.preprocessor.level[nodes.column] >= 0  # its own level is 1, which goes right
+        pairs = nodes.left[:, None] + np.column_stack([category, ~category])
+        return np.where(nodes.left[:, None] < 0, -1, pairs)
+
+    def walk(self, top: int, forks: Array) -> list[int]:
+        """Depth first from `top`, "yes" before "no", going on only below the (nodes,) bool `forks`."""
+        order, waiting, children = [], [top], self.children.tolist()
+        while waiting:
+            order.append(node := waiting.pop())
+            if forks[node] and children[node][0] >= 0:
+                waiting += children[node][::-1]
+        return order
+
+    def condition(self, node: int, holds: bool = True) -> tuple[str, str]:
+        """A fork's input and its test, such as ('age', '≤ 9.5'), or else the opposite test."""
+        preprocessor, column = self.preprocessor, self.tree.nodes.column[node]
+        item, level = self.data.inputs[preprocessor.source[column]], preprocessor.level[column]
+        if level >= 0:
+            return item.name, f"{'=' if holds else '≠'} {item.levels[level]}"
+        scaled, offset, spread = (
+            self.tree.nodes.threshold[node],
+            preprocessor.offset[column],
+            preprocessor.spread[column],
+        )
+        blur = FLOAT32_ROUNDING * (abs(scaled) + bool(offset)) * spread
+        return item.name, f"{'≤' if holds else '>'} {_shortest(float(scaled * spread + offset), blur)}"
+
+    def question(self, node: int) -> str:
+        return " ".join(self.condition(node))
+
+    def arrival(self, node: int) -> str:
+        """The last test that the rows at a node have passed."""
+        parent = self.tree.nodes.parent[node]
+        return " ".join(self.condition(parent, node == self.children[parent, 0])) if node else "all rows"
+
+    def answer(self, node: int) -> str:
+        value = self.tree.nodes.value[node]
+        return self.data.classes[value.argmax()] if self.data.classes else figure(float(value))
+
+
+def _shortest(value: float, blur: float) -> str:
+    """Trees split in float32, which turns 2.45 into 2.44999999. This is the plainest number within `blur`."""
+    rounded = (0.0, *(float(f"{value:.{digits}g}") for digits in range(1, 18)))
+    return f"{next(near for near in rounded if abs(near - value) <= blur):.15g}".replace("-", "−")
+
+
+def impurity_drops(tree: Tree, columns: int) -> Array:
+    """(columns,) the share of the tree's fall in impurity that is due to each prepared column."""
+    nodes, forks = tree.nodes, np.flatnonzero(tree.kept() & ~tree.leaves)
+    total = nodes.impurity * (nodes.rows if nodes.value.ndim == 1 else nodes.value.sum(axis=1))
+    drops = total[forks] - total[nodes.left[forks]] - total[nodes.left[forks] + 1]
+    return np.asarray(np.bincount(nodes.column[forks], drops, columns) / (drops.sum() or 1))

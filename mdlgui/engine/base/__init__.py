@@ -1,0 +1,1 @@
+"""What every layer needs, with no statistics in it: arrays, errors, progress, parameters, storing."""

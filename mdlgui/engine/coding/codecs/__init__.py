@@ -1,0 +1,1 @@
+"""How each kind of fitted model is sent in a two-part message."""

@@ -1,0 +1,103 @@
+"""The terms of a model that is linear in its weights, as its receiver computes them."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias, get_args
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.coding.codecs.frame import Frame
+from mdlgui.engine.coding.exact import cos_turns, exp
+from mdlgui.engine.coding.stream import Reader, Writer
+from mdlgui.engine.models.regression.bases.powers import PolynomialBasis
+
+Curve: TypeAlias = Literal["powers", "bumps", "steps", "waves"]
+CURVES: tuple[Curve, ...] = get_args(Curve)
+MOST_VALUES = 200_000_000  # in a design of (terms, rows)
+BLOCK_VALUES = 1 << 17
+
+
+@dataclass(frozen=True)
+class Terms:
+    """`count` is the degree, or the number of curves along each input; `width` 0 is the usual one.
+
+    The constant comes first. `support` lists the other terms that a sparse model uses; None is all.
+    """
+
+    curve: Curve
+    count: int
+    width: float = 0.0
+    support: tuple[int, ...] | None = None
+
+    @property
+    def nest(self) -> "Terms":
+        """Of two with the same nest, the smaller is the first terms of the larger."""
+        return replace(self, count=0) if self.support is None and self.curve in ("powers", "waves") else self
+
+    def full_size(self, frame: Frame) -> int:
+        columns = len(frame.preprocessor.level)
+        if self.curve == "powers":
+            return math.comb(columns + self.count, self.count)
+        curved = int((frame.preprocessor.level < 0).sum())
+        return 1 + columns - curved + self.count * curved
+
+    def size(self, frame: Frame) -> int:
+        return self.full_size(frame) if self.support is None else 1 + len(self.support)
+
+    def design(self, frame: Frame, x: Array, monitor: Monitor) -> Array:
+        """(terms, rows) for prepared inputs; within [−1, 1] on the Frame's own rows."""
+        low, high = frame.x.min(axis=0).astype(float), frame.x.max(axis=0).astype(float)
+        design, step = np.empty((self.size(frame), len(x))), BLOCK_VALUES // self.full_size(frame) + 64
+        for start in range(0, len(x), step):
+            monitor.check()
+            rows = slice(start, start + step)
+            design[:, rows] = self._block(frame, x[rows].astype(float), low, high)
+        return design
+
+    def _block(self, frame: Frame, x: Array, low: Array, high: Array) -> Array:
+        if self.curve != "powers":
+            curved = frame.preprocessor.level < 0
+            along = ((x - low) / np.where(high > low, high - low, 1.0)).T[curved]
+            design = np.vstack([np.ones(len(x)), x.T[~curved], self._curves(along).reshape(-1, len(x))])
+        elif self.support is None:
+            design = PolynomialBasis(low, high, self.count).design(x).T
+        else:  # a zero weight belongs to a plain power, not to a Chebyshev polynomial
+            reach = np.maximum(high, -low)
+            design = PolynomialBasis(low, high, self.count).functions(x / np.where(reach > 0, reach, 1.0)).T
+        return design if self.support is None else design[[0, *self.support]]
+
+    def _curves(self, along: Array) -> Array:
+        """(count, inputs, rows), for (inputs, rows) with their ranges mapped to [0, 1]."""
+        index = np.arange(self.count)[:, None, None]
+        if self.curve == "waves":
+            return cos_turns(along * (index // 2 + 1) / (self.width or 1.0) - (1 - index % 2) / 4)
+        gap = 1 / (self.count - 1) if self.count > 1 else 0.5
+        away = along - (index * gap if self.count > 1 else np.full_like(index, 0.5, float))
+        if self.curve == "bumps":
+            return exp(-np.square(away / (self.width or gap)) / 2)
+        return np.asarray(1 / (1 + exp(-away / (self.width or gap / 2))))
+
+
+def write_terms(writer: Writer, terms: Terms, frame: Frame) -> None:
+    writer.uniform(CURVES.index(terms.curve), len(CURVES))
+    writer.natural(terms.count)
+    if terms.curve != "powers":
+        writer.flag(terms.width > 0)
+        if terms.width:
+            writer.decimal(terms.width)
+    writer.flag(terms.support is not None)
+    if terms.support is not None:
+        writer.subset(np.isin(np.arange(1, terms.full_size(frame)), terms.support))
+
+
+def read_terms(reader: Reader, frame: Frame) -> Terms:
+    curve, count = CURVES[reader.uniform(len(CURVES))], reader.natural(most=1000)
+    terms = Terms(curve, count, reader.decimal() if curve != "powers" and reader.flag() else 0.0)
+    reader.require(terms.full_size(frame) * frame.data.rows <= MOST_VALUES)
+    if not reader.flag():
+        return terms
+    return replace(
+        terms, support=tuple((1 + np.flatnonzero(reader.subset(terms.full_size(frame) - 1))).tolist())
+    )

@@ -1,0 +1,230 @@
+"""From a Table and the columns' roles to a Dataset, counting every row that is left out."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.data.dataset import Dataset, Input, Origin, input_matrix, labels_of
+from mdlgui.engine.data.edits import apply_edits
+from mdlgui.engine.data.roles import training_rows
+from mdlgui.engine.data.table import Column, Table, number_text
+from mdlgui.engine.experiment import Experiment
+from mdlgui.engine.schemes.holdout import Holdout, StratifiedHoldout
+from mdlgui.engine.schemes.scheme import Rows
+
+MAX_CLASSES = 1000
+MAX_LEVELS = 10_000
+LARGEST_VALUE = 1e100  # its square, summed over all rows, must still be a float64
+DROP_BELOW = 0.05  # rows with gaps are dropped if they are fewer than this share, else imputed
+
+
+def count_rows(count: int) -> str:
+    return "1 row was" if count == 1 else f"{count:,} rows were"
+
+
+def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[Dataset, list[str]]:
+    """`experiment` names its target, features, task and split column. Returns warnings too."""
+    assert experiment.target is not None and experiment.features is not None
+    warnings: list[str] = []
+    original = tuple(column.name for column in table.columns)
+    table, deleted = apply_edits(table, experiment.edits)
+    if experiment.edits:
+        warnings.append(f"{count_rows(len(experiment.edits))} added, moved or deleted on the plot.")
+    columns = table.by_name()
+    inputs = tuple(_input(columns[name]) for name in experiment.features)
+    target = columns[experiment.target]
+    test_target = None if test is None else _test_target(test, table, target)
+    classes = _classes(target, test_target) if experiment.task == "classification" else ()
+
+    labelled = _labelled_rows(table, target, inputs, classes, ~deleted, "", warnings)
+    data, impute = _settle_gaps(labelled, experiment.missing, "", warnings)
+    held: Dataset | None = None
+    if test is not None and test_target is not None:
+        held = _labelled_rows(
+            test, test_target, inputs, classes, np.ones(test.rows, bool), "Test set: ", warnings
+        )
+        held, _ = _settle_gaps(held, "impute" if impute else experiment.missing, "Test set: ", warnings)
+    elif experiment.split_column:
+        marked = training_rows(columns[experiment.split_column])[data.source_rows]
+        data, held = data.take(np.flatnonzero(marked)), data.take(np.flatnonzero(~marked))
+        warnings.append(
+            f"Column '{experiment.split_column}' marks {data.rows:,} rows for training "
+            f"and {held.rows:,} as the test set."
+        )
+    elif experiment.test_share:
+        data, held = _put_aside(data, experiment.test_share, experiment.seed)
+        warnings.append(f"{count_rows(held.rows)} put aside as the test set before the selection.")
+    origin = _origin(original, target, labelled, data)
+    if experiment.subsample is not None and experiment.subsample < data.rows:
+        if experiment.subsample < 2:
+            raise InputError("A subsample needs at least 2 rows.")
+        warnings.append(f"A random {experiment.subsample:,} of the {data.rows:,} rows are used.")
+        drawn = draw_subsample(data.rows, experiment.subsample, experiment.seed)
+        data = data.take(np.argsort(data.source_rows)[drawn])
+    _check_target(data)
+    if held is not None:
+        warnings += _unseen_in_training(data, held)
+    if len(classes) > max(20, data.rows / 2):
+        warnings.append(
+            f"'{target.name}' has {len(classes):,} classes in {data.rows:,} rows, so most have too few "
+            "rows to learn from. Choose another target, or regression if it is a number."
+        )
+    as_generated = (*experiment.features, target.name) == original and bool(classes) == target.coded
+    truth = table.truth if as_generated else None
+    return replace(data, test=held if held and held.rows else None, truth=truth, origin=origin), warnings
+
+
+def _unseen_in_training(data: Dataset, test: Dataset) -> list[str]:
+    """Classes and categories that only the test set has, which are often just spelled differently."""
+    warnings = []
+    if data.classes and (new := test.y[~np.isin(test.y, data.y)]).size:
+        warnings.append(
+            f"Test set: {count_rows(len(new))} of a class that no training row has, such as "
+            f"'{data.classes[new[0]]}', and so cannot be predicted correctly."
+        )
+    for place, item in enumerate(data.inputs):
+        codes = test.x[:, place]
+        if item.levels and (count := int((~np.isin(codes, data.x[:, place]) & ~np.isnan(codes)).sum())):
+            warnings.append(
+                f"Test set: {count_rows(count)} in a category of '{item.name}' that no training row has; "
+                "it counts as none of the known ones."
+            )
+    return warnings[:5]
+
+
+def draw_subsample(rows: int, count: int, seed: int) -> Array:
+    """(count,) ascending places among `rows`. Code files rely on this draw staying as it is."""
+    return np.sort(np.random.RandomState(seed).permutation(rows)[:count])
+
+
+def _origin(columns: tuple[str, ...], target: Column, labelled: Dataset, used: Dataset) -> Origin:
+    rows, dated = len(target.values), target.kind == "date"
+    blank, unused = np.ones((2, rows), bool)
+    blank[labelled.source_rows] = unused[used.source_rows] = False
+    aside = unused[labelled.source_rows]
+    return Origin(columns, rows, np.flatnonzero(blank), labelled.source_rows[aside], labelled.y[aside], dated)
+
+
+def _input(column: Column) -> Input:
+    if len(column.levels) > MAX_LEVELS:
+        raise InputError(
+            f"Column '{column.name}' has {len(column.levels):,} different values, too many for a category "
+            f"(the limit is {MAX_LEVELS:,}). Leave it out of the inputs."
+        )
+    return Input(column.name, column.levels)
+
+
+def _test_target(test: Table, table: Table, target: Column) -> Column:
+    if test.pixels is not None and test.target and target.name == table.target:
+        return test.column(test.target)
+    return test.column(target.name)
+
+
+def _classes(target: Column, test_target: Column | None) -> tuple[str, ...]:
+    """Sorted; a class that only the test set has is listed too, so that its rows count as errors."""
+    names = set(labels_of(target)[1])
+    if len(names) > MAX_CLASSES:
+        raise InputError(
+            f"'{target.name}' has {len(names):,} different values, too many for classes (the limit is "
+            f"{MAX_CLASSES:,}). Choose another target, or regression if it is a number."
+        )
+    if test_target is not None:
+        test_names = set(labels_of(test_target)[1])
+        if not names & test_names:
+            raise InputError(
+                f"The test set's '{test_target.name}' shares no class with the training rows: it has "
+                f"'{min(test_names, default='')}' where they have '{min(names, default='')}'. "
+                "Spell them alike."
+            )
+        names |= test_names
+    numeric = not target.coded and not (test_target and test_target.coded)
+    return tuple(sorted(names, key=float) if numeric else sorted(names))
+
+
+def _labelled_rows(
+    table: Table,
+    target: Column,
+    inputs: tuple[Input, ...],
+    classes: tuple[str, ...],
+    wanted: Array,
+    prefix: str,
+    warnings: list[str],
+) -> Dataset:
+    if classes:
+        codes, names = labels_of(target)
+        y = np.array([*map(classes.index, names), -1])[codes]
+    elif target.coded:
+        raise InputError(
+            f"{prefix}'{target.name}' holds text, so it cannot be the target of a regression. "
+            "Choose classification, or another target."
+        )
+    else:
+        y = target.values.astype(float)
+    x = input_matrix(table, inputs)
+    shape = table.image_shape if x is table.pixels else None
+    data = Dataset(x, y, inputs, target.name, np.arange(table.rows), classes, shape)
+    unlabelled = target.missing() & wanted
+    if unlabelled.any():
+        warnings.append(
+            f"{prefix}{count_rows(int(unlabelled.sum()))} left out because '{target.name}' is missing."
+        )
+    if not (kept := wanted & ~unlabelled).all():
+        data = data.take(np.flatnonzero(kept))
+    if data.x.dtype != np.uint8:
+        for name, values in (
+            (target.name, data.y),
+            *zip((item.name for item in inputs), data.x.T, strict=True),
+        ):
+            if (huge := np.abs(values) > LARGEST_VALUE).any():
+                raise InputError(
+                    f"{prefix}Column '{name}' holds {values[huge][0]:g} in row "
+                    f"{data.source_rows[huge][0] + 1}, which is too large to compute with. "
+                    "Correct it, or list it as a missing mark."
+                )
+    return data
+
+
+def _settle_gaps(data: Dataset, policy: str | None, prefix: str, warnings: list[str]) -> tuple[Dataset, bool]:
+    """Drop the rows with missing inputs, or leave them for the preprocessing; also says which was done."""
+    if data.x.dtype == np.uint8 or not (gaps := np.isnan(data.x)).any():
+        return data, False
+    affected = np.asarray(gaps.any(axis=1))
+    names = [f"'{item.name}'" for item, has in zip(data.inputs, list(gaps.T), strict=True) if has.any()]
+    where = ", ".join(names[:4]) + (f" and {len(names) - 4} more columns" if len(names) > 4 else "")
+    count = count_rows(int(affected.sum()))
+    if policy == "drop" or (policy is None and not prefix and affected.mean() < DROP_BELOW):
+        if affected.all():
+            raise InputError(
+                f"{prefix}Every row misses a value in {where}. Impute them, or use other inputs."
+            )
+        warnings.append(f"{prefix}{count} left out because of missing values in {where}.")
+        return data.take(np.flatnonzero(~affected)), False
+    warnings.append(
+        f"{prefix}{count} kept with missing values in {where}; these are imputed with the training rows' "
+        "mean, or commonest category."
+    )
+    return data, True
+
+
+def _put_aside(data: Dataset, share: float, seed: int) -> tuple[Dataset, Dataset]:
+    """As train_test_split does; stratified for classes, if each has two rows."""
+    rows = Rows(data.y, data.classes)
+    scheme = StratifiedHoldout() if data.classes and 1 not in np.bincount(data.y) else Holdout()
+    scheme.count(rows, share)
+    train, test = next(scheme.splits(rows, share, np.random.RandomState(seed)))
+    return data.take(train), data.take(test)
+
+
+def _check_target(data: Dataset) -> None:
+    if data.rows < 2:
+        raise InputError(
+            f"At least 2 rows with a value of '{data.target}' are needed; there are {data.rows}."
+        )
+    if (data.y == data.y[0]).all():
+        if data.classes:
+            cause = f"'{data.target}' has one class only ('{data.classes[data.y[0]]}')"
+        else:
+            cause = f"'{data.target}' is constant (always {number_text(data.y[0])})"
+        raise InputError(f"{cause}, so there is nothing to predict. Choose another target.")

@@ -1,0 +1,128 @@
+"""A table once the roles are settled: a matrix of inputs and a vector of targets."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.storable import storable
+from mdlgui.engine.data.table import Column, Table, Truth, number_text
+from mdlgui.engine.experiment import Task
+
+
+@storable("input")
+@dataclass(frozen=True)
+class Input:
+    """One input column. It is a category if it has `levels`."""
+
+    name: str
+    levels: tuple[str, ...] = ()
+
+
+@storable("origin")
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """The rest of the table behind a Dataset, which a code needs to give the whole target column back.
+
+    Of its `rows`, those in `blank` have no target, and those in `aside` (test rows, rows dropped for
+    missing inputs) have the targets `aside_y`. The others are the Dataset's, or its subsample's pool.
+    """
+
+    columns: tuple[str, ...]
+    rows: int
+    blank: Array
+    aside: Array
+    aside_y: Array
+    dated: bool = False  # the targets are days since 1970
+
+
+@storable("dataset")
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """`x` is (rows, inputs) in the file's own units: float64, or uint8 for images.
+
+    A category is stored as the index of its level, or -1 for a level that `inputs` does not list.
+    Missing values are NaN. `y` is (rows,): float64, or int64 indices into the sorted `classes`.
+    `source_rows` gives each row's 0-based place in its table.
+    """
+
+    x: Array
+    y: Array
+    inputs: tuple[Input, ...]
+    target: str
+    source_rows: Array
+    classes: tuple[str, ...] = ()
+    image_shape: tuple[int, int] | None = None
+    test: "Dataset | None" = None
+    truth: Truth | None = None
+    origin: Origin | None = None
+
+    @property
+    def rows(self) -> int:
+        return len(self.y)
+
+    @property
+    def task(self) -> Task:
+        return "classification" if self.classes else "regression"
+
+    def take(self, rows: Array) -> "Dataset":
+        """Some of the rows, with no test set, no truth and no origin."""
+        taken = replace(self, x=self.x[rows], y=self.y[rows], source_rows=self.source_rows[rows])
+        return replace(taken, test=None, truth=None, origin=None)
+
+
+def labels_of(column: Column) -> tuple[Array, tuple[str, ...]]:
+    """A column as classes: (rows,) indices with -1 where missing, and the names they point to."""
+    if column.coded:
+        return column.values.astype(np.int64), column.levels
+    present = ~column.missing()
+    distinct, found = np.unique(column.values[present], return_inverse=True)
+    codes = np.full(len(present), -1)
+    codes[present] = found
+    return codes, tuple(number_text(value) for value in distinct)
+
+
+def recode(column: Column, levels: tuple[str, ...]) -> Array:
+    """(rows,) float64 indices into `levels`, matched by name: -1 if unlisted, NaN if missing."""
+    codes, names = labels_of(column)
+    place = {level: index for index, level in enumerate(levels)}
+    if not column.coded:  # of the categories 01, 02 and x, these rows may hold only those read as numbers
+        for index, level in enumerate(levels):
+            with suppress(ValueError):
+                place.setdefault(number_text(float(level)), index)
+    recoded: Array = np.array([*(place.get(name, -1) for name in names), np.nan], dtype=float)[codes]
+    return recoded
+
+
+def input_matrix(table: Table, inputs: tuple[Input, ...]) -> Array:
+    """The (rows, inputs) matrix of any table that has these columns, matched by name."""
+    columns = table.by_name()
+    if table.pixels is not None:
+        pixel_names = [name for name in columns if name != table.target]
+        wanted_names = [item.name for item in inputs]
+        # Image files name their pixels differently, or not at all; the order is what counts.
+        if pixel_names == wanted_names or (
+            len(inputs) == len(pixel_names) and not all(name in columns for name in wanted_names)
+        ):
+            return table.pixels
+    folded = {name.casefold(): column for name, column in columns.items()}
+    found = [columns.get(item.name) or folded.get(item.name.casefold()) for item in inputs]
+    if absent := [item.name for item, column in zip(inputs, found, strict=True) if column is None]:
+        more = f" and {len(absent) - 5} more" if len(absent) > 5 else ""
+        raise InputError(
+            f"{table.name} lacks the input column {', '.join(absent[:5])}{more}. Columns are matched by name."
+        )
+    x = np.empty((table.rows, len(inputs)))
+    for place, (item, column) in enumerate(zip(inputs, filter(None, found), strict=True)):
+        if item.levels:
+            x[:, place] = recode(column, item.levels)
+        elif column.coded and column.levels:
+            raise InputError(
+                f"Column '{item.name}' of {table.name} should hold numbers, "
+                f"but holds text such as '{column.levels[-1]}'."
+            )
+        else:
+            x[:, place] = np.nan if column.coded else column.values
+    return x

@@ -1,0 +1,99 @@
+"""A table described column by column, for `mdlgui inspect` and the Data tab."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal, TypeAlias, get_args
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.data.dataset import labels_of
+from mdlgui.engine.data.roles import guess_roles
+from mdlgui.engine.data.table import Column, Table, number_text
+from mdlgui.engine.experiment import Experiment
+
+Role: TypeAlias = Literal["target", "input", "split", "ignored"]
+ROLES: tuple[Role, ...] = get_args(Role)
+
+BINS = 16
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnSummary:
+    """`counts` is (bars,): a histogram from `low` to `high`, or how often the commonest levels occur.
+
+    The numbers are None for a coded column, and for one with no values.
+    """
+
+    missing: int
+    counts: Array
+    mean: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+def summarise_column(column: Column) -> ColumnSummary:
+    present = column.values if column.values.dtype.kind == "u" else column.values[~column.missing()]
+    missing = len(column.values) - len(present)
+    if column.kind == "text" or not len(present):
+        return ColumnSummary(missing, np.zeros(0, int))
+    if column.coded:
+        return ColumnSummary(missing, np.sort(np.bincount(present))[::-1][:BINS])
+    values = present.astype(float, copy=False)
+    low, high = float(values.min()), float(values.max())
+    # Halved and divided first, so that nothing overflows near the largest float.
+    half_range = high / 2 - low / 2
+    bars = int(high - low) + 1 if half_range < BINS / 2 and (values == np.floor(values)).all() else BINS
+    places = ((values / 2 - low / 2) / (half_range or 1.0) * bars).astype(int)
+    counts = np.bincount(np.minimum(places, bars - 1), minlength=bars)
+    mean = values.mean() if max(-low, high) < 1e290 else (values / len(values)).sum()
+    return ColumnSummary(missing, counts, float(mean), low, high)
+
+
+def column_roles(settled: Experiment, table: Table) -> dict[str, tuple[Role, str]]:
+    """Each column's role and, if it is left out, the reason. `settled` comes from `settle_roles`."""
+    reasons = guess_roles(table, settled.target).reasons
+    roles: dict[str, tuple[Role, str]] = {
+        column.name: ("ignored", reasons.get(column.name, "")) for column in table.columns
+    }
+    roles |= dict.fromkeys(settled.features or (), ("input", ""))
+    if settled.split_column:
+        roles[settled.split_column] = ("split", "marks the training and test rows")
+    if settled.target:
+        roles[settled.target] = ("target", "")
+    return roles
+
+
+def class_counts(target: Column) -> dict[str, int]:
+    codes, names = labels_of(target)
+    return dict(zip(names, np.bincount(codes[codes >= 0], minlength=len(names)).tolist(), strict=True))
+
+
+def cell_text(column: Column, value: float) -> str:
+    """One of the column's values in words; empty if it is missing."""
+    if column.coded:
+        return column.levels[int(value)] if value >= 0 else ""
+    if np.isnan(value):
+        return ""
+    if column.kind == "numeric":
+        return number_text(value)
+    moment = (datetime(1970, 1, 1) + timedelta(seconds=round(value * 86400))).isoformat(" ")
+    # Times of day are stored as moments of the first day of 1970.
+    timeless = 0 < value < 1 or (value == 0 and np.nanmax(column.values[:1000], initial=0) < 1)
+    return moment[11:] if timeless else moment.removesuffix(" 00:00:00")
+
+
+def values_text(column: Column, summary: ColumnSummary) -> str:
+    if column.coded:
+        return f"{len(column.levels):,} different: {listed([level[:24] for level in column.levels[:4]], 3)}"
+    if summary.low is None or summary.high is None:
+        return ""
+    if summary.low == summary.high:
+        return f"always {cell_text(column, summary.low)}"
+    if column.kind == "date":
+        return f"{cell_text(column, summary.low)} to {cell_text(column, summary.high)}"
+    return f"{summary.low:.7g} to {summary.high:.7g}, mean {summary.mean:.6g}"
+
+
+def listed(items: list[str], most: int) -> str:
+    return ", ".join(items[:most]) + (", …" if len(items) > most else "")

@@ -1,0 +1,155 @@
+"""Guessing what each column is for."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.data.dataset import labels_of
+from mdlgui.engine.data.table import Column, Table
+from mdlgui.engine.experiment import Task
+
+MOST_GUESSED_CLASSES = 10
+
+# Names that say "target", strongest first; then the things that teaching data is usually about.
+_TARGET_NAMES = "target label labels survived class classe y outcome response output"
+_OUTCOME_NAMES = (
+    "diagnosis species variety default churn exited purchased approved admit passed result chd quality "
+    "saleprice price medv charges salary wage mpg sales"
+)
+_CLASS_NAME = re.compile(r"labels?|class(e|es)?|digit|category", re.IGNORECASE)
+_NAMELESS = re.compile(r"column \d+|Unnamed: ?\d+|\.\.\.1")
+_ID_NAME = re.compile(r"(?i:(.*[\W_])?id([\W_].*)?|.*(code|id)[\W_]?number)|.*[a-z]I[dD]")
+_COUNTER_NAME = re.compile(
+    r"X|(?i:#|.*id|idx|index|row[\W_]?(names?|number)?|(s|sl|sr|serial)?\W*n[or]\.?|n[º°]|obs\w*|"
+    r"case|instant|subject|sample|patient|student|participant|number)"
+)
+_DATE_NAME = re.compile(r"(.*[\W_])?(date|datetime|timestamp)([\W_].*)?", re.IGNORECASE)
+_SPLIT_NAME = re.compile(r"(is|in)?[\W_]?train(ing)?([\W_]?set)?|is[\W_]?test", re.IGNORECASE)
+_YES, _NO = {"1", "t", "true", "y", "yes"}, {"0", "f", "false", "n", "no"}
+_TRAIN, _TEST = {"train", "training", "val", "valid", "validation"}, {"test", "testing"}
+
+
+@dataclass(frozen=True)
+class Roles:
+    """`split` marks the training rows. `reasons` says why each other column is left out."""
+
+    target: str
+    inputs: tuple[str, ...]
+    split: str | None
+    reasons: dict[str, str]
+
+
+def guess_roles(table: Table, target: str | None = None) -> Roles:
+    """`target`, if given, is the exact name of a column."""
+    target = target or table.target
+    if table.pixels is not None and target:
+        return Roles(target, tuple(c.name for c in table.columns if c.name != target), None, {})
+    others = [column for column in table.columns if column.name != target]
+    split = next((column.name for column in others if _marks_split(column)), None)
+    reasons = {column.name: reason for column in others if (reason := _why_unused(column, table))}
+    if split:
+        reasons[split] = "marks the training and test rows"
+    usable = [column for column in others if column.name not in reasons]
+    target = target or _guess_target(usable or others)
+    reasons.pop(target, None)
+    if all(column.name == target for column in usable):
+        # With nothing else to go by, a date or a counter is what the target depends on.
+        for column in others:
+            if not column.coded and column.name != split and not column.missing().all():
+                reasons.pop(column.name, None)
+    inputs = tuple(column.name for column in others if column.name not in reasons and column.name != target)
+    return Roles(target, inputs, None if split == target else split, reasons)
+
+
+def guess_task(target: Column) -> Task:
+    """Numbers are classes if they are whole, few and repeated."""
+    if target.coded:
+        return "classification"
+    values = target.values[~target.missing()]
+    distinct = np.unique(values)
+    most = 1000 if _CLASS_NAME.fullmatch(target.name) else MOST_GUESSED_CLASSES
+    few = len(distinct) <= min(most, len(values) / 2) or len(distinct) == 2 < len(values)
+    return "classification" if few and not (distinct % 1).any() else "regression"
+
+
+def training_rows(split: Column) -> Array:
+    """(rows,) bool: the rows that this column marks for training."""
+    codes, names = labels_of(split)
+    training = _training_levels(split.name, names)
+    if training is None or (codes < 0).any():
+        raise InputError(
+            f"Column '{split.name}' cannot mark the training rows. Every row needs 1 or 0, true or false, "
+            "or train or test, and both must occur."
+        )
+    marked: Array = np.array(training)[codes]
+    return marked
+
+
+def _training_levels(name: str, levels: tuple[str, ...]) -> list[bool] | None:
+    """Which of the levels mean training; None if they do not tell training from test."""
+    words = [level.casefold() for level in levels]
+    flags = (_NO, _YES) if "test" in name.casefold() and "train" not in name.casefold() else (_YES, _NO)
+    for train, test in ((_TRAIN, _TEST), flags):
+        if set(words) <= train | test and train.intersection(words) and test.intersection(words):
+            return [word in train for word in words]
+    return None
+
+
+def _marks_split(column: Column) -> bool:
+    says_so = column.kind == "categorical" and any(level.casefold() in _TEST for level in column.levels[:6])
+    if not (says_so or _SPLIT_NAME.fullmatch(column.name)) or column.missing().any():
+        return False
+    return _training_levels(column.name, labels_of(column)[1]) is not None
+
+
+def _why_unused(column: Column, table: Table) -> str | None:
+    if column.missing().all():
+        return "has no values"
+    has_header = not all(_NAMELESS.fullmatch(other.name) for other in table.columns[:3])
+    if has_header and _NAMELESS.fullmatch(column.name) and column.missing().mean() > 0.5:
+        return "has no name and is mostly empty"  # such as notes beside a spreadsheet's table
+    if column.kind in ("text", "date"):
+        return "holds dates or times" if column.kind == "date" else "holds names or free text"
+    if _DATE_NAME.fullmatch(column.name) and not column.coded and np.nanmin(column.values) > 20_000:
+        return "holds dates as serial numbers"
+    leading = column is table.columns[0]
+    nameless = leading and _NAMELESS.fullmatch(column.name)
+    counter, identifier = _COUNTER_NAME.fullmatch(column.name), _ID_NAME.fullmatch(column.name)
+    if not (nameless or counter or identifier) or table.rows < 3 or (column.values % 1 != 0).any():
+        return None
+    distinct = len(np.unique(column.values)) / table.rows
+    if identifier and distinct > 0.5:
+        return "is an identifier"
+    if column.coded:
+        return "names the rows" if distinct == 1 else None
+    steps = np.diff(column.values.astype(float))
+    counts_up = column.values[0] in (0, 1) and (steps == 1).all()
+    if nameless and has_header:
+        return "numbers the rows" if distinct == 1 else None
+    if counts_up and (len(table.columns) > 3 if nameless or column.name == "X" else counter):
+        return "numbers the rows"
+    # Long, nearly unique whole numbers that open a wide file with no header.
+    if nameless and len(table.columns) > 5 and distinct > 0.9 and np.median(column.values) >= 1e5:
+        return "looks like an identifier"
+    return None
+
+
+def _guess_target(columns: list[Column]) -> str:
+    """By name if one stands out; otherwise the last column, as is the custom."""
+    first, last = columns[0], columns[-1]
+    named = {column.name.casefold(): column.name for column in columns}
+    if {"x", "z"} <= named.keys():  # coordinates
+        named.pop("y", None)
+    telling = [named[name] for name in f"{_TARGET_NAMES} {_OUTCOME_NAMES}".split() if name in named]
+    if telling:
+        return last.name if last.name in telling else telling[0]
+    # Many files without a header have their class first.
+    headless = _NAMELESS.fullmatch(first.name) and _NAMELESS.fullmatch(last.name) and len(columns) > 4
+    if headless and (guess_task(first), guess_task(last)) == ("classification", "regression"):
+        in_blocks = np.count_nonzero(np.diff(first.values)) < len(np.unique(first.values))
+        if in_blocks or (first.coded and (last.values % 1 > 0).any()):
+            return first.name
+    return last.name

@@ -1,0 +1,103 @@
+"""A table as it was read: named columns, before anyone has said what to predict."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, get_args
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.storable import storable
+
+Kind: TypeAlias = Literal["numeric", "categorical", "text", "date"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+
+def number_text(value: float) -> str:
+    """The shortest spelling that reads back as the same number: 2.0 is '2'."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
+@storable("column")
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`values` is (rows,).
+
+    Numeric: the numbers, NaN where missing (any integer type will do when none is).
+    Categorical and text: int32 indices into the sorted `levels`, -1 where missing.
+    Date: days since 1970 as float64, NaN where missing.
+    """
+
+    name: str
+    kind: Kind
+    values: Array
+    levels: tuple[str, ...] = ()
+
+    @property
+    def coded(self) -> bool:
+        return self.kind in ("categorical", "text")
+
+    def missing(self) -> Array:
+        """(rows,) bool."""
+        absent: Array = self.values < 0 if self.coded else np.isnan(self.values)
+        return absent
+
+
+@storable("truth")
+@dataclass(frozen=True, eq=False)
+class Truth:
+    """The distribution behind generated data, on a fine grid, so that true errors are plain sums.
+
+    `x` is (points, inputs) and `weights` (points,) sums to 1. `expected` is the noiseless target
+    (points,), or the class probabilities (points, classes).
+    """
+
+    x: Array
+    weights: Array
+    expected: Array
+    noise: float = 0.0
+
+
+@storable("table")
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`notes` say how the source was read; `warnings` say what was skipped or is in doubt.
+
+    For images, `pixels` is (rows, height * width) uint8 and every column but `target` is a view of
+    one of its columns, in order. `target` is set when the source itself names it. `test` is a test
+    set that comes with the source.
+    """
+
+    name: str
+    columns: tuple[Column, ...]
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    target: str | None = None
+    test: "Table | None" = None
+    pixels: Array | None = None
+    image_shape: tuple[int, int] | None = None
+    truth: Truth | None = None
+    credit: str = ""
+    sheets: tuple[str, ...] = ()
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].values)
+
+    def by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def column(self, key: str) -> Column:
+        """Find a column by its name (in any letter case, if that is unambiguous) or 1-based number."""
+        for column in self.columns:
+            if column.name == key:
+                return column
+        wanted = key.strip().casefold()
+        alike = [column for column in self.columns if column.name.casefold() == wanted]
+        if len(alike) == 1:
+            return alike[0]
+        if wanted.isdecimal() and 1 <= int(wanted) <= len(self.columns):
+            return self.columns[int(wanted) - 1]
+        names = ", ".join(column.name for column in self.columns[:20])
+        more = ", …" if len(self.columns) > 20 else ""
+        raise InputError(f"{self.name} has no column '{key}'. Its columns are: {names}{more}.")

@@ -1,0 +1,95 @@
+"""Adding up a grid's Outcomes, split by split, into means and standard errors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.storable import storable
+from mdlgui.engine.fitting.cross_validation import Job, Outcome
+
+KEPT_SPLIT_SCORES = 10_000_000  # candidates × splits; past it only the running sums are kept
+
+
+@storable("scores")
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """`train`, `validation` and `standard_error` are (candidates,), NaN where there is none.
+
+    `splits` is (candidates, splits), NaN for splits still to come. It is None when the score is pooled
+    or there are too many.
+    """
+
+    train: Array
+    validation: Array
+    standard_error: Array
+    splits: Array | None = None
+
+    @staticmethod
+    def joined(parts: list["Scores"]) -> "Scores":
+        splits = [part.splits for part in parts if part.splits is not None]
+        return Scores(
+            np.concatenate([part.train for part in parts]),
+            np.concatenate([part.validation for part in parts]),
+            np.concatenate([part.standard_error for part in parts]),
+            np.concatenate(splits) if len(splits) == len(parts) else None,
+        )
+
+
+class Ledger:
+    def __init__(self, job: Job, candidates_in_run: int) -> None:
+        self.job = job
+        self.done = 0
+        self.failures: dict[int, str] = {}
+        self.cautions: dict[int, str] = {}
+        self.notes: dict[str, None] = {}
+        size = len(job.grid)
+        self._train, self._sum, self._squares = np.zeros((3, size))
+        self._tally: Array | None = None
+        kept = not job.pooled and 0 < candidates_in_run * job.plan.count <= KEPT_SPLIT_SCORES
+        self._splits = np.full((size, job.plan.count), np.nan) if kept else None
+        self._outputs: list[Array] = []
+
+    def add(self, outcome: Outcome) -> None:
+        count = outcome.validation.shape[1]
+        with np.errstate(over="ignore", invalid="ignore"):
+            self._train += outcome.train.mean(axis=1) * count
+            self._sum += outcome.validation.sum(axis=1)
+            if self._splits is not None:
+                self._splits[:, self.done : self.done + count] = outcome.validation
+            else:
+                self._squares += np.einsum("cs,cs->c", outcome.validation, outcome.validation)
+        if self.job.pooled:
+            assert outcome.tally is not None
+            self._tally = outcome.tally if self._tally is None else self._tally + outcome.tally
+        if outcome.outputs is not None:
+            self._outputs.append(outcome.outputs)
+        self.failures = outcome.failures | self.failures
+        self.cautions = outcome.cautions | self.cautions
+        self.notes.update(dict.fromkeys(outcome.notes))
+        self.done += count
+
+    def scores(self) -> Scores:
+        """The standard error is the splits' sample standard deviation over √splits."""
+        done = self.done or np.nan
+        validation, error = self._sum / done, np.full(len(self._sum), np.nan)
+        with np.errstate(over="ignore", invalid="ignore"):
+            if self._tally is not None:
+                validation = self.job.score.value(self._tally)
+            elif self.done > 1 and self._splits is not None:
+                error = self._splits[:, : self.done].std(axis=1, ddof=1) / np.sqrt(done)
+            elif self.done > 1:
+                error = np.sqrt(np.maximum(self._squares / done - validation**2, 0) / (done - 1))
+        failed = np.isin(np.arange(len(validation)), list(self.failures)) | ~np.isfinite(validation)
+        train, validation, error = (
+            np.where(failed, np.nan, part) for part in (self._train / done, validation, error)
+        )
+        return Scores(train, validation, error, None if self._splits is None else self._splits.copy())
+
+    def outputs(self) -> list[Array | None]:
+        """Per candidate, the held-out outputs so far, split after split."""
+        if not self._outputs:
+            return [None] * len(self.job.grid)
+        if len(self._outputs) > 1:
+            self._outputs = [np.concatenate(self._outputs, axis=1)]
+        return [None if at in self.failures else row for at, row in enumerate(self._outputs[0])]

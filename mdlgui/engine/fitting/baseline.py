@@ -1,0 +1,45 @@
+"""The score of always predicting the training rows' mean, or their commonest class."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.fitting.accumulator import Ledger, Scores
+from mdlgui.engine.fitting.cross_validation import Job, Outcome
+
+
+def baseline_scores(job: Job, monitor: Monitor) -> Scores:
+    """Validation scores for one candidate, on the job's splits. The training score is on all rows."""
+    y, classes = job.data.y, len(job.data.classes)
+    # A mean or the class shares of the training rows is the total less the held-out rows' part.
+    total = np.bincount(y, minlength=classes) if classes else y.sum()
+
+    def tally(rows: Array, guess: Array) -> Array:
+        return job.tally(rows, np.broadcast_to(guess, (1, len(rows), *np.shape(guess))))
+
+    train = job.score.value(tally(y, total / len(y)))[:, None]
+    ledger = Ledger(replace(job, grid=[{}]), 1)
+    if job.plan.leaves_one_out:
+        ledger.add(_left_out_singly(job, total, train))
+    else:
+        for split in job.plan:
+            monitor.check()
+            held = y[split.validation]
+            part = np.bincount(held, minlength=classes) if classes else held.sum()
+            found = tally(held, (total - part) / len(split.train))
+            ledger.add(Outcome(train, job.score.value(found)[:, None], found))
+    return replace(ledger.scores(), train=train[0])
+
+
+def _left_out_singly(job: Job, total: Array, train: Array) -> Outcome:
+    y, rest = job.data.y, job.data.rows - 1
+    if job.data.classes:
+        guesses = (total - np.eye(len(total))) / rest
+        by_class = np.concatenate([job.tally(np.array([k]), g[None, None]) for k, g in enumerate(guesses)])
+        return Outcome(train, job.score.value(by_class)[y][None], (total @ by_class)[None])
+    guesses = (total - y) / rest
+    # Each row is tallied as if it were a candidate, against a target of 0.
+    each = job.score.value(job.score.tally(np.zeros(1), (guesses - y)[:, None]))
+    return Outcome(train, each[None], job.tally(y, guesses[None]))

@@ -1,0 +1,166 @@
+"""Taking one grid through the splits: the plain way, and the interface that shortcuts share with it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.parameters import Params
+from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.experiment import Scale
+from mdlgui.engine.fitting.family import Failure, Family, Shape
+from mdlgui.engine.fitting.fit import Fitted, fit_grid, output_blocks
+from mdlgui.engine.schemes import Plan
+from mdlgui.engine.schemes.scheme import Split
+from mdlgui.engine.scores import Score
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """One family's grid on one Dataset. With `keep_outputs`, Outcomes carry the held-out outputs."""
+
+    family: Family
+    grid: Sequence[Params]
+    data: Dataset
+    plan: Plan
+    score: Score
+    scale: Scale
+    seed: int = 0
+    keep_outputs: bool = False
+    show: Callable[[int, Fitted], None] | None = None
+
+    @property
+    def pooled(self) -> bool:
+        """The validation score comes from the sum of the splits' tallies, not from their mean."""
+        return self.plan.tiny and not self.score.per_row
+
+    @cached_property
+    def centre(self) -> float:
+        return float(self.data.y.mean())
+
+    def tally(self, y: Array, outputs: Array) -> Array:
+        """(candidates, sums), from (rows,) targets and (candidates, rows[, classes]) outputs."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            if self.data.classes:
+                return self.score.tally(y, outputs)
+            return self.score.tally(y - self.centre, np.subtract(outputs, self.centre, dtype=float))
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """The result of the next one or more splits of the Plan.
+
+    `train` and `validation` are (candidates, splits), NaN for a candidate in `failures`; `train` may
+    be (candidates, 1), the mean over these splits. `tally` is the validation tally summed over them,
+    needed only by a pooled Job. `outputs` is (candidates, their validation rows in order[, classes]).
+    `notes` tell the user of anything that departs from refitting each split in full.
+    """
+
+    train: Array
+    validation: Array
+    tally: Array | None = None
+    outputs: Array | None = None
+    failures: dict[int, str] = field(default_factory=dict)
+    cautions: dict[int, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    fits: Sequence[Fitted | Failure] = ()
+
+
+class Route(Protocol):
+    def outcomes(self, monitor: Monitor) -> Iterator[Outcome]:
+        """Every split of the Plan, in its order, reporting progress from 0 to 1."""
+
+    def refit(self, monitor: Monitor) -> list[Fitted | Failure]:
+        """Every candidate fitted to all rows. It may be called without `outcomes`."""
+
+
+def route_for(job: Job) -> Route:
+    selects_inputs = any(params.get("keep") is not None for params in job.grid)
+    return (None if selects_inputs else job.family.shortcut(job)) or PlainRoute(job)
+
+
+@dataclass(frozen=True)
+class PlainRoute:
+    """One `fit_path` per split. It is the definition that every shortcut must agree with."""
+
+    job: Job
+
+    def outcomes(self, monitor: Monitor) -> Iterator[Outcome]:
+        job, count = self.job, self.job.plan.count
+        for number, split in enumerate(job.plan):
+            step = monitor.part(number / count, (number + 1) / count, f"split {number + 1:,} of {count:,}")
+            step.advance(0)
+            yield self.outcome(split, step, number == 0 and job.family.iterative)
+
+    def outcome(self, split: Split, monitor: Monitor, watched: bool = False) -> Outcome:
+        """One split; a shortcut calls it for those that it cannot serve."""
+        job = self.job
+        train, held_out = job.data.take(split.train), job.data.take(split.validation)
+        watch = held_out if watched else None
+        fits = fit_grid(
+            job.family, job.grid, train, job.scale, job.seed, monitor.part(0, 0.8), watch, job.show
+        )
+        train_score, notes = training_score(job, fits, train, monitor.part(0.8, 0.9))
+        tally, outputs = measure(job, fits, held_out, monitor.part(0.9, 1), job.keep_outputs)
+        return Outcome(
+            train_score[:, None],
+            job.score.value(tally)[:, None],
+            tally,
+            outputs,
+            {at: fit.reason for at, fit in enumerate(fits) if isinstance(fit, Failure)},
+            cautions_of(fits),
+            notes,
+            fits if watch else (),
+        )
+
+    def refit(self, monitor: Monitor) -> list[Fitted | Failure]:
+        job = self.job
+        return fit_grid(job.family, job.grid, job.data, job.scale, job.seed, monitor, show=job.show)
+
+
+def cautions_of(fits: Sequence[Fitted | Failure]) -> dict[int, str]:
+    texts = (getattr(fit.model, "caution", "") if isinstance(fit, Fitted) else "" for fit in fits)
+    return {at: text for at, text in enumerate(texts) if text}
+
+
+def measure(
+    job: Job, fits: Sequence[Fitted | Failure], rows: Dataset, monitor: Monitor, keep: bool = False
+) -> tuple[Array, Array | None]:
+    """The (candidates, sums) tally on `rows`, NaN for failures, and with `keep` the outputs too."""
+    classes = len(rows.classes)
+    per_row = (classes,) if classes else ()
+    working = {at: fit for at, fit in enumerate(fits) if isinstance(fit, Fitted)}
+    places = list(working)
+    tally = np.full((len(fits), job.tally(rows.y[:1], np.ones((1, 1, *per_row))).shape[1]), np.nan)
+    dtype = np.float32 if rows.x.dtype == np.uint8 and classes else np.float64
+    outputs = np.full((len(fits), rows.rows, *per_row), np.nan, dtype) if keep else None
+    if working:
+        tally[places] = 0
+        for block, found in output_blocks(job.family, list(working.values()), rows.x, classes, monitor):
+            tally[places] += job.tally(rows.y[block], found)
+            if outputs is not None:
+                outputs[places, block] = found
+    return tally, outputs
+
+
+def training_score(
+    job: Job, fits: Sequence[Fitted | Failure], train: Dataset, monitor: Monitor
+) -> tuple[Array, tuple[str, ...]]:
+    """(candidates,) scores on the rows they were fitted to, and a note if only a sample was scored."""
+    limit = job.family.scored_training_rows(shape_of(train))
+    notes: tuple[str, ...] = ()
+    if limit < train.rows:
+        train = train.take(np.random.default_rng(job.seed).choice(train.rows, limit, replace=False))
+        notes = (
+            f"{job.family.title}: the training score is measured on a sample of {limit:,} training rows.",
+        )
+    return job.score.value(measure(job, fits, train, monitor)[0]), notes
+
+
+def shape_of(data: Dataset) -> Shape:
+    columns = sum(len(item.levels) or 1 for item in data.inputs)
+    return Shape(data.rows, columns, len(data.classes), data.x.dtype == np.uint8)

@@ -1,1 +1,0 @@
-"""What the least-squares, logistic and perceptron families are built from."""

@@ -1,0 +1,40 @@
+"""Cutting a grid into the groups of candidates that can be trained together."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from mdlgui.engine.base.parameters import Params
+from mdlgui.engine.fitting.family import Model, Training
+
+T = TypeVar("T")
+
+
+def groups_of(grid: Sequence[Params], key: Callable[[Params], Hashable]) -> list[list[int]]:
+    """The places in the grid that share a key."""
+    groups: dict[Hashable, list[int]] = {}
+    for at, params in enumerate(grid):
+        groups.setdefault(key(params), []).append(at)
+    return list(groups.values())
+
+
+def fit_in_groups(
+    training: Training,
+    grid: Sequence[Params],
+    key: Callable[[Params], Hashable],
+    fit: Callable[[Training, Sequence[Params]], Sequence[T]],
+) -> list[T]:
+    """Call `fit` on each group, with its share of the progress and its own places to show."""
+
+    def show(places: list[int], at: int, model: Model) -> None:
+        assert training.show is not None
+        training.show(places[at], model)
+
+    groups, found = groups_of(grid, key), dict[int, T]()
+    for number, places in enumerate(groups):
+        monitor = training.monitor.part(number / len(groups), (number + 1) / len(groups))
+        monitor.advance(0)
+        part = replace(training, monitor=monitor, show=training.show and partial(show, places))
+        found.update(zip(places, fit(part, [grid[at] for at in places]), strict=True))
+    return [found[at] for at in range(len(grid))]

@@ -1,0 +1,1 @@
+"""Classifiers whose score for each class is linear in the weights."""

@@ -1,0 +1,1 @@
+"""Least squares on targets of ±1."""

@@ -1,0 +1,1 @@
+"""Logistic regression and its two solvers."""

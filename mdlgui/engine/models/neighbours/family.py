@@ -1,0 +1,81 @@
+"""k nearest neighbours by Euclidean distance. One search serves every k and both weightings."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.parameters import Parameter, Params
+from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
+from mdlgui.engine.models.neighbours.search import suits_k_d_tree
+from mdlgui.engine.models.neighbours.voting import Neighbours, outputs_together
+
+if TYPE_CHECKING:
+    from mdlgui.engine.fitting.cross_validation import Job, Route
+
+REFITTED_ROWS = 200  # up to here leave-one-out is quick enough the plain way, training scores and all
+
+
+class NearestNeighbours(Family):
+    name = "knn"
+    title = "Nearest neighbours"
+    summary = "Answers with the commonest class, or the mean, of the k training rows that are nearest."
+    tasks = ("regression", "classification")
+    parameters = (
+        Parameter(
+            "k",
+            "k",
+            "How many neighbours are asked (n_neighbors in scikit-learn). More of them make a smoother, "
+            "simpler model.",
+            5,
+            low=1,
+            simpler="high",
+            suggest="1..25",
+        ),
+        Parameter(
+            "weights",
+            "weights",
+            "uniform: every neighbour counts the same. distance: each counts by 1 / its distance.",
+            "uniform",
+            "choice",
+            choices=("uniform", "distance"),
+        ),
+    )
+
+    def fit_path(self, training: Training, grid: Sequence[Params]) -> list[Neighbours | Failure]:
+        training.monitor.advance(1)
+        rows = len(training.y)
+        return [
+            Neighbours(training.x, training.y, training.classes, params["k"], params["weights"])
+            if params["k"] <= rows
+            else Failure(f"k is {params['k']:,}, but a split has only {rows:,} training rows. Lower k.")
+            for params in grid
+        ]
+
+    def outputs(self, models: Sequence[Neighbours], x: Array, monitor: Monitor) -> Array:
+        return outputs_together(models, x, monitor)
+
+    def shortcut(self, job: "Job") -> "Route | None":
+        from mdlgui.engine.models.neighbours.leave_one_out import LeaveOneOut  # routes imports the families
+
+        fits = all(params["k"] < job.data.rows for params in job.grid)
+        return (
+            LeaveOneOut(job) if job.plan.leaves_one_out and job.data.rows > REFITTED_ROWS and fits else None
+        )
+
+    def scored_training_rows(self, shape: Shape) -> int:
+        return min(shape.rows, max(1000, int(0.1 / _seconds_per_query(shape))))
+
+    def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
+        scored = 1 if splits == shape.rows > REFITTED_ROWS else splits
+        queries = shape.rows + scored * self.scored_training_rows(shape)
+        voting = 1e-8 * sum(min(params["k"], shape.rows) + 10 for params in grid)
+        preparing = 1e-3 + (0 if shape.images else 3e-8 * shape.rows * shape.inputs)
+        seconds = (splits + 1) * preparing + queries * (_seconds_per_query(shape) + voting)
+        return Cost(seconds, 5e7 + shape.rows * shape.inputs * (9 if shape.images else 24))
+
+
+def _seconds_per_query(shape: Shape) -> float:
+    if suits_k_d_tree(shape.rows, shape.inputs):
+        return 3e-6 * 1.5**shape.inputs
+    return shape.rows * (1e-9 + shape.inputs * (8e-12 if shape.images else 4e-11))

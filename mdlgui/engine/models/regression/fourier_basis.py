@@ -1,0 +1,40 @@
+"""Regression on sines and cosines."""
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.parameters import Parameter, Params
+from mdlgui.engine.models.regression.bases.additive import Waves
+from mdlgui.engine.models.regression.family import BasisFamily, OneHot
+from mdlgui.engine.models.regression.solvers.penalty import PENALTIES
+
+BASES = Parameter(
+    "bases",
+    "bases",
+    "How many waves each input gets: the sine and the cosine of the lowest frequency, then of twice it, ...",
+    6,
+    low=1,
+    high=1000,
+    suggest="1..14",
+)
+WIDTH = Parameter(
+    "width",
+    "period",
+    "The period of the slowest wave, as a multiple of the input's range. "
+    "At 1 the curve ends where it begins; try 2 for data that does not.",
+    1.0,
+    "float",
+    low=0.001,
+    high=1000,
+    log=True,
+    simpler="high",
+    suggest="0.5..4:10",
+)
+
+
+class FourierBasis(BasisFamily):
+    name = "fourier-basis"
+    title = "Fourier basis"
+    summary = "A weighted sum of sines and cosines. More waves follow finer detail."
+    parameters = (BASES, WIDTH, *PENALTIES)
+
+    def basis_over(self, low: Array, high: Array, params: Params, one_hot: OneHot) -> Waves:
+        return Waves(low, high, params["bases"], params["width"], one_hot)

@@ -1,0 +1,40 @@
+"""Regression on Gaussian basis functions."""
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.parameters import Parameter, Params
+from mdlgui.engine.models.regression.bases.additive import Bumps, centre_gap
+from mdlgui.engine.models.regression.family import BasisFamily, OneHot
+from mdlgui.engine.models.regression.solvers.penalty import PENALTIES
+
+BASES = Parameter(
+    "bases",
+    "bases",
+    "How many bumps are spread evenly over the range of each input.",
+    9,
+    low=1,
+    high=1000,
+    suggest="1..15",
+)
+WIDTH = Parameter(
+    "width",
+    "width",
+    "The s in exp(−(x − μ)² / 2s²), as a share of the input's range. "
+    "Left empty, it is the gap between neighbouring centres.",
+    None,
+    "float",
+    low=0.001,
+    high=1000,
+    log=True,
+    simpler="high",
+    suggest="0.02..1:12",
+)
+
+
+class GaussianBasis(BasisFamily):
+    name = "gaussian-basis"
+    title = "Gaussian basis"
+    summary = "A weighted sum of bell-shaped bumps. More and narrower bumps follow finer detail."
+    parameters = (BASES, WIDTH, *PENALTIES)
+
+    def basis_over(self, low: Array, high: Array, params: Params, one_hot: OneHot) -> Bumps:
+        return Bumps(low, high, params["bases"], params["width"] or centre_gap(params["bases"]), one_hot)

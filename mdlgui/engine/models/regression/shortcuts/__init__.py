@@ -1,0 +1,1 @@
+"""Cross-validating regression without fitting each split from its rows."""

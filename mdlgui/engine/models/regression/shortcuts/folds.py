@@ -1,0 +1,208 @@
+"""Cross-validation that reads each row once.
+
+Each fold is reduced to its triangle R, and a split's training rows are the other folds' triangles
+stacked. Rescaling the inputs per split changes only what the penalty sees, not the functions that the
+basis spans, so it enters through a small conversion matrix. The result is that of refitting each split.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.stoppable import stoppable
+from mdlgui.engine.data.preprocessing import mean_and_deviation, scaling_from
+from mdlgui.engine.fitting.cross_validation import Outcome
+from mdlgui.engine.models.regression.bases.basis import Basis
+from mdlgui.engine.models.regression.shortcuts.splits import SQUARED_SCORES, SharedRows, squared_tally
+from mdlgui.engine.models.regression.solvers.problem import (
+    BLOCK_VALUES,
+    Problem,
+    reduce_rows,
+    squared_errors,
+    triangle_of,
+)
+from mdlgui.engine.models.regression.solvers.sweep import Sweep
+from mdlgui.engine.schemes.scheme import Split
+
+GROUP = 32  # splits that are reported together
+BATCH_WORK = 30_000_000  # splits × size³ in one numpy call
+
+
+class Frames(NamedTuple):
+    """(splits, columns) each: the training rows' range, and their scaling, in the shared x's units."""
+
+    low: Array
+    high: Array
+    offset: Array
+    spread: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """(candidates, splits, sums) tallies being filled in, and per split the held-out outputs, if kept."""
+
+    train: Array
+    validation: Array
+    outputs: list[Array]
+    cautions: dict[int, str]
+
+
+class FoldRoute(SharedRows):
+    def outcomes(self, monitor: Monitor) -> Iterator[Outcome]:
+        plan = self.job.plan
+        splits, done, round_length = iter(plan), 0, plan.folds or plan.count
+        while done < plan.count:
+            count = min(GROUP, round_length - done % round_length, max(20_000_000 // plan.held_out, 1))
+            text = f"splits {done + 1:,} to {done + count:,} of {plan.count:,}"
+            step = monitor.part(done / plan.count, (done + count) / plan.count, text)
+            step.advance(0)
+            held, frames = [], []
+            for split in islice(splits, count):
+                step.check()
+                held.append(split.validation)
+                frames.append(self._frame(split))
+            with np.errstate(all="ignore"):
+                outcome = self._outcome(held, Frames(*np.array(frames).swapaxes(0, 1)), step)
+            yield outcome
+            done += count
+
+    @cached_property
+    def _extreme_rows(self) -> Array:
+        """(2, columns): a row with each column's least value, and one with its greatest."""
+        columns = np.ascontiguousarray(self.x.T)
+        return np.array([columns.argmin(axis=1), columns.argmax(axis=1)])
+
+    def _frame(self, split: Split) -> tuple[Array, ...]:
+        """A column has the range of all rows unless the split holds out one of its extremes."""
+        low, high = np.take_along_axis(self.x, self._extreme_rows, axis=0)
+        held = np.zeros(len(self.x), bool)
+        held[split.validation] = True
+        if len(moved := np.flatnonzero(held[self._extreme_rows].any(axis=0))):
+            values = self.x.T[moved].take(split.train, axis=1)
+            low[moved], high[moved] = values.min(axis=1), values.max(axis=1)
+        standard = self.job.scale == "standard"
+        moments = mean_and_deviation(self.x.take(split.train, axis=0)) if standard else ()
+        offset, spread = scaling_from(self.job.scale, low, high, *moments)
+        return low, high, offset * self.scaled, np.where(self.scaled, spread, 1.0)
+
+    def _outcome(self, held: list[Array], frames: Frames, monitor: Monitor) -> Outcome:
+        job, failures = self.job, dict(self.failures)
+        sums = job.tally(job.data.y[:1], np.ones((1, 1))).shape[1]
+        train, validation = np.full((2, len(job.grid), len(held), sums), np.nan)
+        outputs = [np.full((len(job.grid), len(rows)), np.nan) for rows in held if job.keep_outputs]
+        sheet = Sheet(train, validation, outputs, {})
+        serves = np.all([sweep.basis.serves(frames.low, frames.high) for sweep in self.sweeps], axis=0)
+        served, share = np.flatnonzero(serves), float(serves.mean())
+        for done, sweep in enumerate(self.sweeps if len(served) else ()):
+            step = monitor.part(share * done / len(self.sweeps), share * (done + 1) / len(self.sweeps))
+            stoppable(partial(self._fill, sheet, sweep, held, frames, served, step), sweep.basis.size, step)
+        train_scores = job.score.value(train)
+        for done, at in enumerate(np.flatnonzero(~serves)):
+            monitor.advance(share + done / len(held))
+            plain = self.plain(held[at], monitor)
+            train_scores[:, at], validation[:, at] = plain.train[:, 0], plain.tally
+            failures = plain.failures | failures
+            sheet.cautions.update(plain.cautions)
+            if plain.outputs is not None:
+                outputs[at] = plain.outputs
+        kept = np.concatenate(outputs, axis=1) if outputs else None
+        return Outcome(
+            train_scores, job.score.value(validation), validation.sum(axis=1), kept, failures, sheet.cautions
+        )
+
+    def _fill(
+        self, sheet: Sheet, sweep: Sweep, held: list[Array], frames: Frames, served: Array, monitor: Monitor
+    ) -> None:
+        job, basis, places = self.job, sweep.basis, np.array(sweep.places)
+        pieces = self._triangles(basis, held, monitor.part(0, 0.4))
+        if job.plan.folds:
+            lines, owners = self._lines(basis, held, pieces, monitor)
+        step = max(BATCH_WORK // max(basis.size**3, 10 * basis.size * len(places)), 1)
+        for start in range(0, len(served), step):
+            monitor.advance(0.4 + 0.6 * start / len(served))
+            batch = served[start : start + step]
+            if job.plan.folds:
+                factor = _without_each(lines, owners, batch, monitor)
+            else:
+                factor = self._triangles(basis, [self._others(held[at]) for at in batch], monitor.quiet())
+            low, high, offset, spread = (part[batch] for part in frames)
+            roughness = np.array(list(map(basis.roughness, low, high, spread))) if sweep.smooths else None
+            problem = Problem(factor, basis.conversion(offset, spread), roughness, basis.bounded)
+            solution = sweep.solve(problem, monitor)
+            sheet.cautions.update({sweep.places[member]: text for member, text in solution.cautions.items()})
+            cells = np.ix_(places, batch)
+            if job.score.name in SQUARED_SCORES:
+                sheet.train[cells] = self._tally(factor, solution.weights)
+                sheet.validation[cells] = self._tally(pieces[batch], solution.weights)
+            for at, weights in zip(batch, solution.weights, strict=True):
+                if job.score.name not in SQUARED_SCORES:
+                    for tally, rows in ((sheet.train, self._others(held[at])), (sheet.validation, held[at])):
+                        blocks = self._outputs(basis, weights, rows, monitor)
+                        tally[places, at] = sum(job.tally(y, outputs) for y, outputs in blocks)
+                if sheet.outputs:
+                    blocks = self._outputs(basis, weights, held[at], monitor)
+                    sheet.outputs[at][places] = np.hstack([outputs for _, outputs in blocks])
+
+    def _lines(self, basis: Basis, held: list[Array], pieces: Array, monitor: Monitor) -> tuple[Array, Array]:
+        """The (lines, size + 1) stack of factors that stands for all rows, and the fold of each, or −1."""
+        real = np.arange(pieces.shape[1]) < np.array([len(rows) for rows in held])[:, None]
+        others = self._others(*held)
+        outside = reduce_rows(basis.design, self.x[others], self.job.data.y[others], basis.size, monitor)
+        return np.vstack([pieces[real], outside]), np.append(real.nonzero()[0], np.full(len(outside), -1))
+
+    def _others(self, *parts: Array) -> Array:
+        others = np.ones(len(self.x), dtype=bool)
+        others[np.concatenate(parts)] = False
+        return np.flatnonzero(others)
+
+    def _triangles(self, basis: Basis, parts: list[Array], monitor: Monitor) -> Array:
+        """(parts, any, size + 1): the factor of each set of rows, padded with rows of zeros."""
+        y, lengths = self.job.data.y, np.array([len(rows) for rows in parts])
+        if lengths.max() * (basis.size + 1) <= BLOCK_VALUES:
+            rows, table = np.concatenate(parts), np.zeros((len(parts), lengths.max(), basis.size + 1))
+            table[np.arange(lengths.max()) < lengths[:, None]] = np.column_stack(
+                [basis.design(self.x[rows]), y[rows]]
+            )
+            return triangle_of(table)
+        found = np.zeros((len(parts), min(lengths.max(), basis.size + 1), basis.size + 1))
+        for done, rows in enumerate(parts):
+            monitor.advance(done / len(parts))
+            factor = reduce_rows(basis.design, self.x.take(rows, axis=0), y[rows], basis.size, monitor)
+            found[done, : len(factor)] = factor
+        return found
+
+    def _tally(self, factor: Array, weights: Array) -> Array:
+        # A factor keeps the inner products of its columns, and the first column is all ones.
+        ones = factor[..., 0]
+        targets = factor[..., -1] - self.job.centre * ones
+        moments = np.stack(
+            [np.vecdot(ones, ones).round(), np.vecdot(ones, targets), np.vecdot(targets, targets)]
+        )
+        return squared_tally(squared_errors(factor, weights).T, moments.T)
+
+    def _outputs(
+        self, basis: Basis, weights: Array, rows: Array, monitor: Monitor
+    ) -> Iterator[tuple[Array, Array]]:
+        """The targets and the (candidates, rows) outputs, in blocks of bounded size."""
+        step = 1_000_000 // max(weights.shape)
+        for start in range(0, len(rows), step):
+            monitor.check()
+            block = rows[start : start + step]
+            yield self.job.data.y[block], weights @ basis.design(self.x[block]).T
+
+
+def _without_each(lines: Array, owners: Array, folds: Array, monitor: Monitor) -> Array:
+    """For each of `folds`, the factor of the lines that it does not own."""
+    factor = np.zeros((len(folds), 0, lines.shape[1]))
+    for start in range(0, len(owners), 2048):
+        monitor.check()
+        block = slice(start, start + 2048)
+        rows = lines[block] * (owners[block] != folds[:, None])[..., None]
+        factor = triangle_of(np.concatenate([factor, rows], axis=1) if start else rows)
+    return factor

@@ -1,0 +1,161 @@
+"""Leave-one-out in closed form, from the one fit to all rows.
+
+The fitted values are H·t. Leaving out row i turns its residual e_i into ẽ_i = e_i / (1 − H_ii), and
+every other row's into e_j + H_ji·ẽ_i, so that split's training error is
+Σe² + 2ẽ_i·(He)_i + ẽ_i²·((H²)_ii − 1). In a Spectrum's directions H is diagonal for every λ, and each
+of these terms is one matrix product.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.stoppable import stoppable
+from mdlgui.engine.fitting.cross_validation import Outcome
+from mdlgui.engine.models.regression.shortcuts.splits import SharedRows, squared_tally
+from mdlgui.engine.models.regression.solvers.problem import squared_errors
+from mdlgui.engine.models.regression.solvers.ridge import Ridge
+from mdlgui.engine.models.regression.solvers.sweep import EXACT_ROWS, Sweep
+
+LEAST_FREEDOM = 1e-6  # dividing by a smaller 1 − H_ii would magnify rounding, so that row is refitted
+SCALED_ONCE = (
+    f"Leave-one-out on more than {EXACT_ROWS:,} rows standardises the inputs once, on all rows, and not "
+    "anew for each row left out. Under a penalty that changes the scores slightly; k-fold is exact."
+)
+
+
+class Hat(NamedTuple):
+    """The candidates at `places`, which differ in λ alone, and their (candidates,) squared errors.
+
+    With P = Φ·directions, of shape (rows, k), each other field times [P t]ᵀ or [P² 1]ᵀ gives one term.
+    """
+
+    places: Array
+    errors: Array
+    directions: Array
+    residual: Array  # e
+    freedom: Array  # 1 − H_ii
+    cross: Array  # 2·He
+    square: Array  # (H²)_ii − 1
+
+
+class LeaveOneOutRoute(SharedRows):
+    def outcomes(self, monitor: Monitor) -> Iterator[Outcome]:
+        count, refitted = len(self.x), self._rows_that_move_the_basis()
+        hats: list[list[Hat]] = []
+        for done, sweep in enumerate(self.sweeps):
+            monitor.advance(0.2 * done / len(self.sweeps))
+            hats.append(
+                stoppable(partial(list, self._hats(sweep, refitted, monitor)), sweep.basis.size, monitor)
+            )
+        step = int(np.clip(500_000 // len(self.job.grid), 256, 2048))
+        for start in range(0, count, step):
+            monitor.advance(0.2 + 0.8 * start / count, f"split {start + 1:,} of {count:,}")
+            rows = np.arange(start, min(start + step, count))
+            with np.errstate(all="ignore"):
+                outcome = self._outcome(hats, rows, refitted[rows], monitor)
+            yield outcome
+
+    def _hats(self, sweep: Sweep, refitted: Array, monitor: Monitor) -> Iterator[Hat]:
+        """It also marks in `refitted` the rows whose H_ii comes too near to 1."""
+        problem, places = sweep.problem(self.x, self.job.data.y, monitor), np.array(sweep.places)
+        for ray in sweep.rays:
+            ridge = Ridge(problem, ray)
+            for size in np.unique(ray.sizes).tolist():
+                monitor.check()
+                chosen, spectrum = ray.sizes == size, ridge.spectrum(size)
+                gains, shares = spectrum.gains(ray.ratios[chosen])[0], spectrum.shares[0]
+                fit, one, directions = (
+                    gains * spectrum.pulls[0],
+                    np.ones((len(gains), 1)),
+                    spectrum.directions[0],
+                )
+                yield Hat(
+                    places[ray.members[chosen]],
+                    squared_errors(problem.factor[..., [*range(size), -1]], (fit @ directions.T)[None])[0],
+                    directions,
+                    np.hstack([-fit, one]),
+                    np.hstack([-gains, one]),
+                    np.hstack([2 * fit * (1 - gains * shares), 0 * one]),
+                    np.hstack([gains**2 * shares, -one]),
+                )
+            # No H_ii exceeds that of the largest model, the last above, under the weakest penalty.
+            weakest = spectrum.gains(ray.ratios.min(keepdims=True))[0, 0]
+            for start in range(0, len(self.x), 2048):
+                monitor.check()
+                values = sweep.basis.design(self.x[start : start + 2048])[:, :size] @ directions
+                refitted[start : start + 2048] |= 1 - values**2 @ weakest < LEAST_FREEDOM
+
+    def _rows_that_move_the_basis(self) -> Array:
+        """(rows,) bool: rows without which an input's range is smaller, where that matters."""
+        x, moved = self.x, np.zeros(len(self.x), dtype=bool)
+        ends = np.partition(x, (0, 1, len(x) - 2, len(x) - 1), axis=0)[[0, 1, -2, -1]]
+        rows = np.unique(np.append(x.argmin(axis=0), x.argmax(axis=0)))
+        low, high = (
+            np.where(x[rows] == ends[0], ends[1], ends[0]),
+            np.where(x[rows] == ends[3], ends[2], ends[3]),
+        )
+        for sweep in self.sweeps:
+            moved[rows] |= ~sweep.basis.serves(low, high)
+            if sweep.smooths or (sweep.penalised and self.job.scale == "minmax"):
+                moved[rows] |= ((low != ends[0]) | (high != ends[3])).any(axis=1)
+        return moved
+
+    def _outcome(self, hats: list[list[Hat]], rows: Array, refitted: Array, monitor: Monitor) -> Outcome:
+        job, failures = self.job, dict(self.failures)
+        y, shape = job.data.y[rows], (len(job.grid), len(rows))
+        # A mean of MSEs needs only sums over the splits, which spares several passes over large arrays.
+        summed = job.score.name == "mse"
+        validation, train = np.empty(shape), np.empty((len(job.grid), 1) if summed else shape)
+        outputs = np.full(shape, np.nan) if job.keep_outputs else None
+        validation[list(failures)] = train[list(failures)] = np.nan
+        for sweep, some in zip(self.sweeps, hats, strict=True):
+            design = sweep.basis.design(self.x[rows]).T
+            for hat in some:
+                monitor.check()
+                values = np.empty((hat.directions.shape[1] + 1, len(rows)))
+                np.matmul(hat.directions.T, design[: len(hat.directions)], out=values[:-1])
+                values[-1] = y
+                values[:, refitted] = 0
+                squares = values**2
+                squares[-1] = 1
+                misses, freedom = hat.residual @ values, hat.freedom @ squares
+                misses /= freedom
+                validation[hat.places] = squared = np.square(misses, out=freedom)
+                if summed:
+                    change = np.vecdot(hat.cross, misses @ values.T) + np.vecdot(
+                        hat.square, squared @ squares.T
+                    )
+                    train[hat.places, 0] = hat.errors * (len(rows) - refitted.sum()) + change
+                else:
+                    change = misses * (hat.cross @ values) + squared * (hat.square @ squares)
+                    train[hat.places] = hat.errors[:, None] + change
+                if outputs is not None:
+                    outputs[hat.places] = y - misses
+        train, centred = np.maximum(train, 0), y - job.centre
+        if summed:
+            train /= len(rows) * (len(self.x) - 1)
+        else:
+            left_out = np.column_stack([np.ones(len(y)), centred, centred**2])
+            train = job.score.value(squared_tally(train, _moments(job.data.y - job.centre) - left_out))
+        for at in np.flatnonzero(refitted):
+            plain = self.plain(rows[at : at + 1], monitor)
+            assert plain.tally is not None
+            validation[:, at], failures = plain.tally[:, 0], plain.failures | failures
+            if summed:
+                train += plain.train / len(rows)
+            else:
+                train[:, at] = plain.train[:, 0]
+            if outputs is not None and plain.outputs is not None:
+                outputs[:, at] = plain.outputs[:, 0]
+        tally = squared_tally(validation.sum(axis=1), _moments(centred)) if job.pooled else None
+        inexact = job.scale == "standard" and any(sweep.penalised for sweep in self.sweeps)
+        return Outcome(train, validation, tally, outputs, failures, notes=(SCALED_ONCE,) * inexact)
+
+
+def _moments(targets: Array) -> Array:
+    return np.array([len(targets), targets.sum(), targets @ targets])

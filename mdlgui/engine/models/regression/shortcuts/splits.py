@@ -1,0 +1,44 @@
+"""What the two shortcuts across splits share: all the rows prepared once, and the filling of an Outcome."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.fitting.cross_validation import Job, Outcome, PlainRoute
+from mdlgui.engine.fitting.family import Failure
+from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.models.regression.solvers.sweep import Sweep
+from mdlgui.engine.schemes.scheme import holding_out
+
+SQUARED_SCORES = ("mse", "rmse", "r2")  # their tally is the squared error, the rows, Σt and Σt²
+
+
+@dataclass(frozen=True, eq=False)
+class SharedRows:
+    """`x` is prepared as if all rows were training rows, and the sweeps' bases are made for it.
+
+    `scaled` is (columns,) bool, False for one-hot columns. `failures` are the candidates in no sweep.
+    """
+
+    job: Job
+    x: Array
+    scaled: Array
+    sweeps: Sequence[Sweep]
+    failures: dict[int, str]
+
+    def refit(self, monitor: Monitor) -> list[Fitted | Failure]:
+        return PlainRoute(self.job).refit(monitor)
+
+    def plain(self, validation: Array, monitor: Monitor) -> Outcome:
+        """The Outcome of a split that the shared basis does not serve."""
+        return PlainRoute(self.job).outcome(holding_out(validation, len(self.x)), monitor.quiet())
+
+
+def squared_tally(errors: Array, moments: Array) -> Array:
+    """(..., splits, 4), from (..., splits) squared errors and the (splits, 3) rows, Σt and Σt²."""
+    tally = np.empty((*errors.shape, 4))
+    tally[..., 0], tally[..., 1:] = errors, moments
+    return tally

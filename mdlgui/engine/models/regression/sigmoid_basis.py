@@ -1,0 +1,40 @@
+"""Regression on Sigmoid basis functions."""
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.parameters import Parameter, Params
+from mdlgui.engine.models.regression.bases.additive import Steps, centre_gap
+from mdlgui.engine.models.regression.family import BasisFamily, OneHot
+from mdlgui.engine.models.regression.solvers.penalty import PENALTIES
+
+BASES = Parameter(
+    "bases",
+    "bases",
+    "How many steps are spread evenly over the range of each input.",
+    9,
+    low=1,
+    high=1000,
+    suggest="1..15",
+)
+WIDTH = Parameter(
+    "width",
+    "width",
+    "The s in 1 / (1 + exp(−(x − μ) / s)), as a share of the input's range. "
+    "Left empty, it is half the gap between neighbouring centres.",
+    None,
+    "float",
+    low=0.001,
+    high=1000,
+    log=True,
+    simpler="high",
+    suggest="0.02..1:12",
+)
+
+
+class SigmoidBasis(BasisFamily):
+    name = "sigmoid-basis"
+    title = "Sigmoid basis"
+    summary = "A weighted sum of smooth steps. More and narrower steps follow finer detail."
+    parameters = (BASES, WIDTH, *PENALTIES)
+
+    def basis_over(self, low: Array, high: Array, params: Params, one_hot: OneHot) -> Steps:
+        return Steps(low, high, params["bases"], params["width"] or centre_gap(params["bases"]) / 2, one_hot)

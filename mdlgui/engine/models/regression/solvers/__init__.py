@@ -1,0 +1,1 @@
+"""Solving penalised least squares, for a whole path of penalties at once."""

@@ -1,0 +1,138 @@
+"""Results as strict JSON, for `--json` and `Selection.to_dict`. Keys are never removed or renamed."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from mdlgui.engine.analysis.comparison import comparisons_json
+from mdlgui.engine.analysis.held_out import confusion_matrix, held_out
+from mdlgui.engine.criteria import CRITERIA
+from mdlgui.engine.criteria.criterion import Assessment
+from mdlgui.engine.fitting.cross_validation import shape_of
+from mdlgui.engine.fitting.family import HasCoefficients
+from mdlgui.engine.reporting.verdict import verdict
+from mdlgui.engine.run.candidates import parameters_of
+from mdlgui.engine.run.results import Results
+from mdlgui.version import __version__
+
+MAX_LISTED_SPLITS = 1000
+
+
+def strict(value: Any) -> Any:
+    """Plain Python values, with null in place of NaN and infinity."""
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist() if np.isfinite(value).all() else strict(value.tolist())
+    if isinstance(value, dict):
+        return {key: strict(item) for key, item in value.items()}
+    return [strict(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def summarise(results: Results) -> dict[str, Any]:
+    experiment, study = results.experiment, results.study
+    summary = {
+        "version": __version__,
+        "task": results.data.task,
+        "rows": results.data.rows,
+        "target": results.data.target,
+        "features": experiment.features,
+        "cv": experiment.cv,
+        "seed": experiment.seed,
+        "scale": experiment.scale,
+        "score": results.score.name,
+        "verdict": verdict(results),
+        "warnings": [*results.warnings, *candidate_warnings(results)],
+        "candidates": [_candidate(results, index) for index in range(len(results.candidates))],
+        "baseline": {"train": results.baseline.train[0], "validation": results.baseline.validation[0]},
+        "choice": {name: results.choice.get(name) for name in ("cv", "one_se", *CRITERIA)},
+        "selected": _selected(results),
+        "comparisons": comparisons_json(results),
+        "cost": {"splits": study.plan.count, "plain_fits": study.plain_fits},
+    }
+    if (nested := results.nested) is not None:
+        summary["nested"] = {"error": nested.score, "splits": nested.scores, "winners": nested.winners}
+    plain: dict[str, Any] = strict(summary)
+    return plain
+
+
+def candidate_warnings(results: Results) -> list[str]:
+    """The failures and cautions, each text once, with the candidates it concerns."""
+    concerned: dict[str, list[int]] = {}
+    for index, text in sorted((results.cautions | results.failures).items()):
+        concerned.setdefault(text, []).append(index)
+    lines = [
+        f"{results.label(indices[0])}{f' and {len(indices) - 1} more' if len(indices) > 1 else ''}: {text}"
+        for text, indices in concerned.items()
+    ]
+    return (
+        lines
+        if len(lines) <= 6
+        else [*lines[:5], f"{len(lines) - 5} more remarks stand beside the candidates."]
+    )
+
+
+def _candidate(results: Results, index: int) -> dict[str, Any]:
+    candidate, scores = results.candidates[index], results.scores
+    assert results.experiment.models
+    given = {name for name, _ in results.experiment.models[candidate.entry].settings}
+    entry: dict[str, Any] = {
+        "model": candidate.family,
+        "params": {
+            p.name: candidate.params[p.name]
+            for p in parameters_of(results.family(index))
+            if not p.advanced or p.name in given or candidate.params[p.name] != p.default
+        },
+        "train": scores.train[index],
+        "validation": scores.validation[index],
+        "standard_error": scores.standard_error[index],
+    }
+    if results.study.plan.count <= MAX_LISTED_SPLITS:
+        entry["splits"] = [] if scores.splits is None else scores.splits[index]
+    unavailable = {"cv": results.failures[index]} if index in results.failures else {}
+    for name, criterion in CRITERIA.items():
+        answer = results.assessments[name][index] if name in results.assessments else None
+        numbers = (
+            {"total": answer.total, **answer.details, **answer.parts}
+            if isinstance(answer, Assessment)
+            else {}
+        )
+        entry |= {key: numbers.get(part) for key, part in criterion.json_keys.items()}
+        if answer is not None and not isinstance(answer, Assessment):
+            unavailable[name] = answer.reason
+    entry["unavailable"] = unavailable
+    if results.data.test is not None:
+        entry["test"] = results.test[index]
+    if results.data.truth is not None:
+        entry["true_error"] = results.true_error[index]
+    if index in results.cautions:
+        entry["caution"] = results.cautions[index]
+    return entry
+
+
+def _selected(results: Results) -> dict[str, Any]:
+    index, data = results.selected, results.data
+    fit, classes = results.fits[index], len(data.classes)
+    selected: dict[str, Any] = {"index": index, "by": results.chosen_by}
+    if fit is not None and isinstance(fit.model, HasCoefficients):
+        selected["coefficients"] = fit.model.coefficients(fit.preprocessor.offset, fit.preprocessor.spread)
+        selected["terms"] = fit.model.term_names(fit.preprocessor.names(data.inputs))
+    if classes:
+        selected["classes"] = data.classes
+        if (pooled := held_out(results, index)) is not None:
+            selected["confusion"] = confusion_matrix(
+                data.y[pooled.rows], pooled.outputs.argmax(axis=1), classes
+            )
+            selected["confusion_rows"] = "held-out"
+        elif data.rows <= results.family(index).scored_training_rows(shape_of(data)):
+            selected["confusion"] = confusion_matrix(
+                data.y, results.outputs(index, data.x).argmax(axis=1), classes
+            )
+            selected["confusion_rows"] = "training"
+    if data.test is not None:
+        selected["test"] = {"error": results.test[index], "rows": data.test.rows}
+        if classes:
+            predicted = results.test_outputs_of(index).argmax(axis=1)
+            selected["test"]["confusion"] = confusion_matrix(data.test.y, predicted, classes)
+    return selected

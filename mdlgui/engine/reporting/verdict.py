@@ -1,0 +1,98 @@
+"""The answer in plain sentences."""
+
+import math
+
+from mdlgui.engine.criteria import CRITERIA
+from mdlgui.engine.run.results import Results
+
+
+def figure(value: float, digits: int = 4) -> str:
+    """A number for people: so many significant digits, and a dash for none."""
+    if not math.isfinite(value):
+        return "–"
+    if 10 ** (digits - 1) <= abs(value) < 1e9:
+        return f"{value:,.0f}".replace("-", "−")
+    text = f"{value:#.{digits}g}".replace(".e", "e").removesuffix(".") if value else "0"
+    return "−" + text[1:] if text.startswith("-") else text
+
+
+def chooser_title(name: str) -> str:
+    """The name of a key of `Results.choice`."""
+    special = {"cv": "Cross-validation", "one_se": "One standard error", "evidence": "Evidence"}
+    return special.get(name) or CRITERIA[name].title
+
+
+def short_title(name: str) -> str:
+    return {"cv": "CV", "one_se": "1 s.e."}.get(name) or chooser_title(name).removesuffix(" MDL")
+
+
+def headline(results: Results) -> str:
+    best, score, alone = results.selected, results.score, len(results.candidates) == 1
+    name = results.label(best)
+    if results.stage == "validating":
+        if "cv" not in results.choice:
+            return "Training…"
+        so_far = f"{score.title} {figure(results.scores.validation[best])}"
+        return (
+            f"After {results.splits_done:,} of {results.study.plan.count:,} splits, {name} leads ({so_far})."
+        )
+    if results.chosen_by == "cv":
+        validation = f"{score.title} {figure(results.scores.validation[best])}"
+        if alone:
+            return f"{name} has a validation {score.title} of {figure(results.scores.validation[best])}."
+        who = "The holdout" if results.study.plan.count == 1 else "Cross-validation"
+        return f"{who} picks {name}{f': {validation}' if '(' in name else f' ({validation})'}."
+    training = f"training {score.title} {figure(results.scores.train[best])}"
+    if results.chosen_by is None or alone:
+        return f"{name} was fitted to all rows, with no validation ({training})."
+    return f"With no validation, {chooser_title(results.chosen_by)} picks {name} ({training})."
+
+
+def details(results: Results) -> list[str]:
+    """What the other criteria say, and how far the winner's score can be trusted."""
+    if results.stage == "validating":
+        return []
+    best, score, choice, several = (
+        results.selected,
+        results.score,
+        results.choice,
+        len(results.candidates) > 1,
+    )
+    sentences = []
+    if choice.get("one_se", best) != best:
+        sentences.append(
+            f"The simplest model within one standard error is {results.label(choice['one_se'])}."
+        )
+    picks: dict[int, list[str]] = {}
+    for name in ("mdl", "evidence", "aic", "bic"):
+        # A criterion that cannot score the winner has not preferred anything to it.
+        if several and name != results.chosen_by and math.isfinite(results.totals(name)[best]):
+            picks.setdefault(choice[name], []).append(
+                "the evidence" if name == "evidence" else chooser_title(name)
+            )
+    for index, names in picks.items():
+        who = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+        verb = ("agree" if index == best else "pick") + "s" * (len(names) == 1)
+        sentence = f"{who[0].upper()}{who[1:]} {verb}{'' if index == best else ' ' + results.label(index)}."
+        sentences.insert(0 if index == best else len(sentences), sentence)  # "agree" follows the headline
+    if "cv" in choice and score.sign * (results.scores.validation[best] - results.baseline.validation[0]) > 0:
+        guess = "commonest class" if results.data.classes else "mean"
+        sentences.append(
+            f"Always predicting the {guess} does better ({figure(results.baseline.validation[0])})."
+        )
+    honest = []
+    if results.data.test is not None:
+        honest.append(f"on the test set its {score.title} is {figure(results.test[best])}")
+    if results.nested is not None:
+        honest.append(f"nested cross-validation estimates {figure(results.nested.score)}")
+    if several and results.chosen_by == "cv":
+        rest = "; " + " and ".join(honest) if honest else ", because it was picked as the best"
+        sentences.append(f"The winner's own validation score is optimistic{rest}.")
+    elif honest:
+        joined = " and ".join(honest)
+        sentences.append(f"{joined[0].upper()}{joined[1:]}.")
+    return sentences
+
+
+def verdict(results: Results) -> str:
+    return " ".join([headline(results), *details(results)])

@@ -1,0 +1,99 @@
+"""Applying the criteria other than cross-validation to the fits of a run."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.criteria import CRITERIA
+from mdlgui.engine.criteria.criterion import ON_REQUEST, Assessment, FittedGrid, Unavailable
+from mdlgui.engine.experiment import Experiment
+from mdlgui.engine.run.results import Results
+
+OVERFLOW = Unavailable("The numbers of this fit are too large to compute with.")
+
+# The Experiment's fields that change no fit, and the criteria that read them.
+SETTINGS = {
+    "bits_per_weight": ("textbook",),
+    "textbook_form": ("textbook",),
+    "textbook_ridge": ("textbook",),
+    "asymptotic_prior": ("asymptotic",),
+    "prior": ("evidence", "asymptotic"),
+}
+
+
+def assess(
+    results: Results,
+    monitor: Monitor,
+    publish: Callable[[Results], None] | None = None,
+    requested: Sequence[str] | None = None,
+) -> Results:
+    """Add the `requested` criteria, or else those that the Experiment names, or else the cheap ones."""
+    named = results.experiment.criteria if requested is None else requested
+    wanted = [criterion for name, criterion in CRITERIA.items() if named is None or name in named]
+    grids = _fitted_grids(results, monitor) if wanted else []
+    # Without validation the two-part code does the choosing, whatever it costs.
+    needed = "mdl" if results.experiment.cv == "none" and len(results.candidates) > 1 else None
+    published = -math.inf
+    for step, criterion in enumerate(wanted):
+        if publish is not None and time.perf_counter() - published > 0.1:
+            publish(results)
+            published = time.perf_counter()
+        part = monitor.part(step / len(wanted), (step + 1) / len(wanted), criterion.title)
+        answers: dict[int, Assessment | Unavailable] = {}
+        for done, (indices, fitted) in enumerate(grids):
+            share = part.part(done / len(grids), (done + 1) / len(grids))
+            share.advance(0)
+            if named is not None or criterion.name == needed or criterion.cheap(fitted):
+                answers.update(zip(indices, map(_finite, criterion.assess(fitted, share)), strict=True))
+            else:
+                answers.update(dict.fromkeys(indices, ON_REQUEST))
+        column = tuple(
+            answers.get(at) or Unavailable(results.failures[at]) for at in range(len(results.candidates))
+        )
+        results = replace(results, assessments=results.assessments | {criterion.name: column})
+    return results
+
+
+def with_settings(experiment: Experiment, other: Experiment) -> Experiment:
+    """With the criteria's SETTINGS taken from `other`."""
+    return replace(experiment, **{field: getattr(other, field) for field in SETTINGS})
+
+
+def reassess(results: Results, settings: Experiment, monitor: Monitor) -> Results:
+    """Under other SETTINGS, with no training. A criterion that was never computed stays so."""
+    changed = [field for field in SETTINGS if getattr(settings, field) != getattr(results.experiment, field)]
+    stale = [
+        name
+        for field in changed
+        for name in SETTINGS[field]
+        if any(answer != ON_REQUEST for answer in results.assessments.get(name, ()))
+    ]
+    return assess(
+        replace(results, experiment=with_settings(results.experiment, settings)), monitor, None, stale
+    )
+
+
+def _finite(answer: Assessment | Unavailable) -> Assessment | Unavailable:
+    return OVERFLOW if isinstance(answer, Assessment) and not math.isfinite(answer.total) else answer
+
+
+def fitted_grid(results: Results, indices: Sequence[int], monitor: Monitor) -> FittedGrid:
+    """For candidates of one grid that have a fit."""
+    return FittedGrid(
+        results.experiment,
+        results.data,
+        results.family(indices[0]),
+        [results.candidates[index].params for index in indices],
+        [fit for index in indices if (fit := results.fits[index])],
+        monitor.quiet(),
+    )
+
+
+def _fitted_grids(results: Results, monitor: Monitor) -> list[tuple[list[int], FittedGrid]]:
+    grids: dict[int, list[int]] = {}
+    for index, candidate in enumerate(results.candidates):
+        if results.fits[index] is not None:
+            grids.setdefault(candidate.entry, []).append(index)
+    return [(indices, fitted_grid(results, indices, monitor)) for indices in grids.values()]

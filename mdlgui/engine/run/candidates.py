@@ -1,0 +1,122 @@
+"""From the model grids as typed to the list of candidates."""
+
+import itertools
+import math
+from dataclasses import dataclass
+
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.parameters import MAX_CANDIDATES, Parameter, Params, Value, value_text
+from mdlgui.engine.base.storable import storable
+from mdlgui.engine.experiment import ModelGrid
+from mdlgui.engine.fitting.family import Family
+from mdlgui.engine.models import family_named
+
+FEATURE_SELECTION = (
+    Parameter(
+        "keep",
+        "inputs kept",
+        "Use only this many inputs, the best by their ranking on the training rows of each split.",
+        None,
+        low=1,
+        suggest="1..10",
+        advanced=True,
+    ),
+    Parameter(
+        "rank",
+        "ranking",
+        "Rank inputs by the F statistic, by mutual information, or by adding the one that helps most.",
+        "anova",
+        "choice",
+        choices=("anova", "mutual-information", "forward"),
+        advanced=True,
+    ),
+)
+
+
+@storable("candidate")
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """`entry` is its grid's place in the Experiment; `complexity` is its rank there, 0 the simplest."""
+
+    entry: int
+    family: str
+    params: Params
+    complexity: int
+
+
+def parameters_of(family: Family) -> tuple[Parameter, ...]:
+    return (*family.parameters, *FEATURE_SELECTION)
+
+
+def grid_values(grid: ModelGrid) -> dict[Parameter, tuple[Value, ...]]:
+    """Every parameter of the grid's family, in declared order, with the values it takes."""
+    declared = parameters_of(family_named(grid.family))
+    settings = {name.lower().replace("-", "_"): text for name, text in grid.settings}
+    if unknown := settings.keys() - {parameter.name for parameter in declared}:
+        names = ", ".join(parameter.name for parameter in declared)
+        raise InputError(f"{grid.family} has no parameter '{min(unknown)}'. It has: {names}.", "models")
+    return {p: p.parse(settings[p.name]) if p.name in settings else (p.default,) for p in declared}
+
+
+def swept(grid: ModelGrid) -> dict[Parameter, tuple[Value, ...]]:
+    """The parameters that take several values."""
+    return {parameter: values for parameter, values in grid_values(grid).items() if len(values) > 1}
+
+
+def telling_parameters(grids: tuple[ModelGrid, ...]) -> list[tuple[list[Parameter], bool]]:
+    """Per grid: the parameters that its labels need, and whether those set it apart from every other.
+
+    They are the swept ones, and the fixed ones that another grid of its family fixes differently.
+    """
+    parsed = [(family_named(grid.family), grid_values(grid)) for grid in grids]
+    shown = []
+    for family, values in parsed:
+        twins = [other for kind, other in parsed if kind is family]
+        differs = {p for p in values if len({twin[p] for twin in twins if len(twin[p]) == 1}) > 1}
+        shown.append({p: taken for p, taken in values.items() if len(taken) > 1 or p in differs})
+
+    def clash(a: int, b: int) -> bool:
+        alike = parsed[a][0] is parsed[b][0] and shown[a].keys() == shown[b].keys()
+        return a != b and alike and all(set(shown[a][p]) & set(shown[b][p]) for p in shown[a])
+
+    places = range(len(grids))
+    return [(list(shown[a]), not any(clash(a, b) for b in places)) for a in places]
+
+
+def list_candidates(grids: tuple[ModelGrid, ...]) -> tuple[Candidate, ...]:
+    """Grid by grid, values in the order typed, the last declared parameter changing fastest."""
+    parsed = [grid_values(grid) for grid in grids]
+    total = sum(math.prod(map(len, values.values())) for values in parsed)
+    if total > MAX_CANDIDATES:
+        raise InputError(
+            f"These grids hold {total:,} candidates and the limit is {MAX_CANDIDATES:,}. Sweep fewer values.",
+            "models",
+        )
+    candidates: list[Candidate] = []
+    for entry, (grid, values) in enumerate(zip(grids, parsed, strict=True)):
+        names = [parameter.name for parameter in values]
+        family = family_named(grid.family).name
+        keys = list(itertools.product(*([p.complexity(v) for v in taken] for p, taken in values.items())))
+        rank = {place: at for at, place in enumerate(sorted(range(len(keys)), key=keys.__getitem__))}
+        candidates += [
+            Candidate(entry, family, dict(zip(names, point, strict=True)), rank[place])
+            for place, point in enumerate(itertools.product(*values.values()))
+        ]
+    return tuple(candidates)
+
+
+def settings_text(candidate: Candidate, shown: list[Parameter]) -> str:
+    """'degree 3, L2 λ = 0.1': a symbol takes an equals sign."""
+    return ", ".join(
+        f"{p.label}{' =' * (len(p.label.split()[-1]) == 1)} {value_text(candidate.params[p.name])}"
+        for p in shown
+    )
+
+
+def describe(candidate: Candidate, shown: list[Parameter], with_family: bool) -> str:
+    """'degree 3', or with the family 'Polynomial (degree 3)'."""
+    settings = settings_text(candidate, shown)
+    title = family_named(candidate.family).title
+    if not settings:
+        return title
+    return f"{title} ({settings})" if with_family else settings

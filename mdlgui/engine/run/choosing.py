@@ -1,0 +1,31 @@
+"""Choosing among scored candidates. Lower is better here, and NaN is out of the running."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.run.candidates import Candidate
+
+
+def lowest(losses: Array, candidates: Sequence[Candidate], negligible: float = 0.0) -> int | None:
+    """The best candidate. Ties, up to rounding, go to the earlier grid and there to the simpler model."""
+    if not np.isfinite(losses).any():
+        return None
+    best = np.nanmin(losses)
+    tied: list[int] = np.flatnonzero(losses <= best + 1e-12 * abs(best) + negligible).tolist()
+    return int(min(tied, key=lambda at: (candidates[at].entry, candidates[at].complexity)))
+
+
+def within_one_standard_error(
+    losses: Array, errors: Array, candidates: Sequence[Candidate], best: int
+) -> int | None:
+    """The simplest candidate of the winner's grid whose loss is within the winner's standard error.
+
+    It stays in that grid because a tree and a polynomial have no common scale of simplicity.
+    """
+    if not np.isfinite(errors[best]):
+        return None
+    close: list[int] = np.flatnonzero(losses <= losses[best] + errors[best]).tolist()
+    rivals = [at for at in close if candidates[at].entry == candidates[best].entry]
+    return int(min(rivals, key=lambda at: candidates[at].complexity))

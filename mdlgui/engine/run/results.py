@@ -1,0 +1,150 @@
+"""Results: what a run has found so far. Read-only, and everything a view needs."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.base.parameters import Parameter, Value
+from mdlgui.engine.base.storable import storable
+from mdlgui.engine.criteria import CRITERIA
+from mdlgui.engine.criteria.criterion import Assessment, Unavailable
+from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.experiment import Experiment
+from mdlgui.engine.fitting.accumulator import Scores
+from mdlgui.engine.fitting.family import Family
+from mdlgui.engine.fitting.fit import Fitted, outputs_of
+from mdlgui.engine.models import family_named
+from mdlgui.engine.run.candidates import Candidate, describe, swept, telling_parameters
+from mdlgui.engine.run.choosing import lowest, within_one_standard_error
+from mdlgui.engine.run.study import Study
+from mdlgui.engine.scores import Score, score_for
+
+WITHOUT_VALIDATION = ("mdl", "prequential", "evidence", "bic", "asymptotic", "aic", "textbook")
+
+
+@storable("nested")
+@dataclass(frozen=True, eq=False)
+class Nested:
+    """Per outer fold: the score of the inner winner, and that winner's index."""
+
+    score: float
+    scores: Array
+    winners: tuple[int, ...]
+
+
+@storable("results")
+@dataclass(frozen=True, eq=False)
+class Results:
+    """Tuples and (candidates,) arrays follow `candidates`.
+
+    `stage` goes from "validating" through "assessing" (the criteria are still to come) to "done".
+    `fits` are on all rows; while validating they are None, or a half-trained or one-split stand-in
+    for the views. `first_split` holds an iterative family's fits to the first split, whose History
+    has the validation loss. `held_out` keeps held-out outputs while they are small: see `held_out.py`.
+    `test` is in the run's score; `true_error` is always the mean squared error or the error rate.
+    A candidate in `failures` has no validation score, though it may have a fit.
+    """
+
+    experiment: Experiment
+    data: Dataset
+    candidates: tuple[Candidate, ...]
+    stage: Literal["validating", "assessing", "done"]
+    splits_done: int
+    scores: Scores
+    baseline: Scores
+    fits: tuple[Fitted | None, ...]
+    test: Array
+    true_error: Array
+    held_out: tuple[Array | None, ...] = ()
+    test_outputs: dict[int, Array] = field(default_factory=dict)
+    first_split: dict[int, Fitted] = field(default_factory=dict)
+    failures: dict[int, str] = field(default_factory=dict)
+    cautions: dict[int, str] = field(default_factory=dict)
+    assessments: dict[str, tuple[Assessment | Unavailable, ...]] = field(default_factory=dict)
+    nested: Nested | None = None
+    warnings: tuple[str, ...] = ()
+    validation_seconds: float = 0.0
+
+    @cached_property
+    def study(self) -> Study:
+        return Study.of(self.experiment, self.data)
+
+    @property
+    def score(self) -> Score:
+        return score_for(self.experiment.score, self.data.task)
+
+    @cached_property
+    def sweeps(self) -> list[dict[Parameter, tuple[Value, ...]]]:
+        """Per grid, the parameters that take several values."""
+        return [swept(grid) for grid in self.experiment.models or ()]
+
+    def family(self, index: int) -> Family:
+        return family_named(self.candidates[index].family)
+
+    def label(self, index: int) -> str:
+        """What tells this candidate from the others: 'degree 3', or 'Tree (depth 4)' among several grids."""
+        candidate = self.candidates[index]
+        shown, enough = self._telling[candidate.entry]
+        return describe(candidate, shown, len(self.sweeps) > 1) + f" #{candidate.entry + 1}" * (not enough)
+
+    @cached_property
+    def _telling(self) -> list[tuple[list[Parameter], bool]]:
+        return telling_parameters(self.experiment.models or ())
+
+    def outputs(self, index: int, x: Array, monitor: Monitor = SILENT) -> Array:
+        """A fitted candidate's (rows,) predictions or (rows, classes) scores. Call it on a worker."""
+        fit = self.fits[index]
+        assert fit is not None
+        return outputs_of(self.family(index), fit, x, len(self.data.classes), monitor)
+
+    def test_outputs_of(self, index: int, monitor: Monitor = SILENT) -> Array:
+        """Its outputs on the test set: kept while they are small, else recomputed."""
+        assert self.data.test is not None
+        kept = self.test_outputs.get(index)
+        return self.outputs(index, self.data.test.x, monitor) if kept is None else kept
+
+    def totals(self, criterion: str) -> Array:
+        """(candidates,) values of a criterion, NaN where it has none."""
+        answers = self.assessments.get(criterion) or [None] * len(self.candidates)
+        return np.array([item.total if isinstance(item, Assessment) else np.nan for item in answers])
+
+    def best_of(self, entry: int) -> int | None:
+        """The best candidate of one grid, by cross-validation."""
+        inside = np.array([candidate.entry == entry for candidate in self.candidates])
+        return self._lowest_loss(np.where(inside, self.scores.validation, np.nan))
+
+    def _lowest_loss(self, validation: Array) -> int | None:
+        # Exact fits differ only by rounding, which is tiny beside the baseline's error.
+        rounding = 1e-22 * float(self.baseline.train[0]) if self.score.name == "mse" else 0.0
+        return lowest(self.score.sign * validation, self.candidates, rounding)
+
+    @cached_property
+    def choice(self) -> dict[str, int]:
+        """The index that each criterion picks: 'cv', 'one_se', and the names in the registry."""
+        picks = {"cv": (best := self._lowest_loss(self.scores.validation))}
+        if best is not None:
+            losses = self.score.sign * self.scores.validation
+            picks["one_se"] = within_one_standard_error(
+                losses, self.scores.standard_error, self.candidates, best
+            )
+        for name in self.assessments:
+            sign = -1 if CRITERIA[name].higher_is_better else 1
+            picks[name] = lowest(sign * self.totals(name), self.candidates)
+        return {name: index for name, index in picks.items() if index is not None}
+
+    @property
+    def chosen_by(self) -> str | None:
+        """The criterion behind `selected`, if any could choose."""
+        return next((name for name in ("cv", *WITHOUT_VALIDATION) if name in self.choice), None)
+
+    @property
+    def selected(self) -> int:
+        """The winner; if no criterion could choose, the simplest candidate that has a fit."""
+        if self.chosen_by is not None:
+            return self.choice[self.chosen_by]
+        ranks = [(self.fits[at] is None, c.entry, c.complexity) for at, c in enumerate(self.candidates)]
+        return ranks.index(min(ranks))

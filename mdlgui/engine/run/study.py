@@ -1,0 +1,217 @@
+"""A Study: an Experiment with every guess filled in and checked, ready to be evaluated."""
+
+from dataclasses import dataclass, replace
+
+import psutil
+
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.criteria import CRITERIA
+from mdlgui.engine.data.assembly import assemble
+from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.data.roles import guess_roles, guess_task
+from mdlgui.engine.data.table import Table
+from mdlgui.engine.experiment import Experiment, Task
+from mdlgui.engine.fitting.cross_validation import Job, shape_of
+from mdlgui.engine.fitting.family import Cost
+from mdlgui.engine.models import FAMILIES, family_named
+from mdlgui.engine.run.candidates import Candidate, list_candidates
+from mdlgui.engine.run.defaults import default_models, scheme_for
+from mdlgui.engine.schemes import MAX_SEED, Plan, parse_scheme, plan_splits
+from mdlgui.engine.schemes.scheme import Rows
+from mdlgui.engine.scores import SCORES, Score, score_for
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    experiment: Experiment
+    data: Dataset
+    candidates: tuple[Candidate, ...]
+    plan: Plan
+    score: Score
+    warnings: tuple[str, ...] = ()
+
+    @staticmethod
+    def of(experiment: Experiment, data: Dataset, warnings: tuple[str, ...] = ()) -> "Study":
+        """For an Experiment that has no guess left to make."""
+        assert experiment.models
+        candidates = list_candidates(experiment.models)
+        plan = plan_splits(experiment, Rows(data.y, data.classes))
+        return Study(experiment, data, candidates, plan, score_for(experiment.score, data.task), warnings)
+
+    def members(self, entry: int) -> list[int]:
+        """The indices of one grid's candidates, which are consecutive."""
+        return [index for index, candidate in enumerate(self.candidates) if candidate.entry == entry]
+
+    def job(self, indices: list[int], keep_outputs: bool = False) -> Job:
+        """The work for some candidates of one grid."""
+        return Job(
+            family_named(self.candidates[indices[0]].family),
+            [self.candidates[index].params for index in indices],
+            self.data,
+            self.plan,
+            self.score,
+            self.experiment.scale or "standard",
+            self.experiment.seed,
+            keep_outputs,
+        )
+
+    def costs(self) -> list[Cost]:
+        """One forecast per grid, without nested cross-validation."""
+        jobs = [self.job(self.members(entry)) for entry in range(self.candidates[-1].entry + 1)]
+        return [job.family.cost(shape_of(self.data), job.grid, self.plan.count) for job in jobs]
+
+    @property
+    def seconds(self) -> float:
+        return sum(cost.seconds for cost in self.costs()) * (1 + (self.experiment.nested or 0))
+
+    @property
+    def plain_fits(self) -> int:
+        """What a loop over candidates and splits would train, with the winner's final fit."""
+        if self.plan.count == 0:
+            return len(self.candidates)
+        return (len(self.candidates) * self.plan.count + 1) * (1 + (self.experiment.nested or 0))
+
+
+def prepare(experiment: Experiment, table: Table, test: Table | None = None) -> Study:
+    """Fill in the guesses and refuse, quickly, whatever cannot be run."""
+    return plan_study(*gather(settle_roles(experiment, table), table, test))
+
+
+def settle_roles(experiment: Experiment, table: Table) -> Experiment:
+    """Name the target, the inputs, the split column and the task exactly."""
+    roles = guess_roles(table, None if experiment.target is None else table.column(experiment.target).name)
+    ignored = {table.column(key).name for key in experiment.ignore}
+    if roles.target in ignored and experiment.target is None and len(ignored) < len(table.columns):
+        rest = tuple(column for column in table.columns if column.name not in ignored)
+        roles = guess_roles(table, guess_roles(replace(table, columns=rest, target=None, pixels=None)).target)
+    if experiment.features is None:
+        features = roles.inputs
+    else:
+        names = table.by_name()
+        features = tuple(
+            dict.fromkeys(k if k in names else table.column(k).name for k in experiment.features)
+        )
+    if roles.target in features:
+        raise InputError(
+            f"'{roles.target}' is the target, so it cannot be an input too. Choose another target."
+        )
+    split = roles.split if experiment.split_column is None else experiment.split_column
+    if split and (split := table.column(split).name) in ignored.union(features):
+        split = ""
+    return replace(
+        experiment,
+        target=roles.target,
+        features=tuple(name for name in features if name not in ignored),
+        ignore=(),
+        split_column=split or "",
+        task=experiment.task or _task(experiment, table, roles.target),
+    )
+
+
+def _task(experiment: Experiment, table: Table, target: str) -> Task:
+    """A number may stand for a class, so the score, or models that serve one task only, decide it."""
+    column, score = table.column(target), SCORES.get((experiment.score or "").lower())
+    common = {"regression", "classification"}.intersection(
+        *(family_named(grid.family).tasks for grid in experiment.models or ())
+    )
+    if score is not None and score.task in common:
+        common = {score.task}
+    guess = guess_task(column)
+    if column.coded or len(common) != 1:
+        return guess
+    if common == {"regression"}:
+        return "regression"
+    return "classification" if (column.values[~column.missing()] % 1 == 0).all() else guess
+
+
+def adapt(experiment: Experiment, table: Table) -> Experiment:
+    """Return to the guesses those choices that a change of target or task has made impossible."""
+    task = settle_roles(replace(experiment, models=None, score=None), table).task
+    models = tuple(grid for grid in experiment.models or () if task in family_named(grid.family).tasks)
+    unstratifiable = task == "regression" and experiment.cv and parse_scheme(experiment.cv)[0].stratified
+    return replace(
+        experiment,
+        models=models or None,
+        cv=None if unstratifiable else experiment.cv,
+        score=experiment.score
+        if experiment.score in SCORES and SCORES[experiment.score].task == task
+        else None,
+    )
+
+
+def gather(
+    experiment: Experiment, table: Table, test: Table | None
+) -> tuple[Experiment, Dataset, tuple[str, ...]]:
+    """Assemble the rows for settled roles, and fill in the guesses that depend on them."""
+    if not experiment.features:
+        # With one column there is nothing to choose, and the reader's doubts are the likely cause.
+        way_out = " ".join(table.warnings) if len(table.columns) == 1 else "Choose at least one."
+        raise InputError(
+            f"There is no input to predict '{experiment.target}' from. {way_out or 'Add a column of inputs.'}"
+        )
+    if not 0 <= experiment.seed <= MAX_SEED:
+        raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED}.", "validation")
+    if test is None and not experiment.test_share:
+        test = table.test
+    if test is not None or experiment.test_share:
+        experiment = replace(experiment, split_column="")
+    data, warnings = assemble(experiment, table, test)
+    experiment = replace(
+        experiment,
+        models=experiment.models or default_models(data),
+        cv=scheme_for(experiment.cv, data),
+        scale=experiment.scale or ("pixels" if table.pixels is not None else "standard"),
+        score=score_for(experiment.score, data.task).name,
+    )
+    from_test = [f"Test set: {text}" for text in (test.warnings if test else ())]
+    return experiment, data, (*table.warnings, *from_test, *warnings)
+
+
+def plan_study(experiment: Experiment, data: Dataset, warnings: tuple[str, ...]) -> Study:
+    study = Study.of(experiment, data, warnings)
+    for grid in experiment.models or ():
+        family = family_named(grid.family)
+        if data.task not in family.tasks:
+            others = ", ".join(name for name, other in FAMILIES.items() if data.task in other.tasks)
+            raise InputError(
+                f"Predicting '{data.target}' is {data.task}, and {family.name} is not a model for that. "
+                f"Change the task, or choose from {others}.",
+                "models",
+            )
+        if study.score.needs_probabilities and not family.probabilistic:
+            raise InputError(
+                f"{family.title} gives no probabilities, so it has no {study.score.title}. "
+                "Choose another score.",
+                "validation",
+            )
+    if unknown := set(experiment.criteria or ()) - {"cv", *CRITERIA}:
+        raise InputError(
+            f"'{min(unknown)}' is not a criterion. Choose from cv, {', '.join(CRITERIA)}.", "validation"
+        )
+    if experiment.prior is not None and not all(0 < value < float("inf") for value in experiment.prior):
+        raise InputError("The prior's α and β must both be above 0.", "validation")
+    if not 0 < experiment.bits_per_weight < float("inf"):
+        raise InputError("The bits per weight must be above 0.", "validation")
+    if experiment.nested is not None and not 2 <= experiment.nested <= data.rows:
+        raise InputError(f"Nested cross-validation needs 2 to {data.rows:,} outer folds.", "validation")
+    _check_memory(study)
+    return study
+
+
+def _check_memory(study: Study) -> None:
+    needed = max(cost.peak_bytes for cost in study.costs())
+    if needed < 1e8 or needed <= (free := psutil.virtual_memory().available):
+        return
+    rows = int(float(f"{study.data.rows * free / needed / 2:.1g}"))
+    message = f"This run needs about {needed / 1e9:,.1f} GB of memory and {free / 1e9:,.1f} GB is free."
+    smaller = replace(shape_of(study.data), rows=max(rows, 2))
+    jobs = [study.job(study.members(entry)) for entry in range(study.candidates[-1].entry + 1)]
+    if rows < 20 or any(
+        job.family.cost(smaller, job.grid, study.plan.count).peak_bytes > free for job in jobs
+    ):
+        raise InputError(f"{message} Use fewer inputs or a smaller model.", "models")
+    raise InputError(
+        f"{message} Use a smaller model, or a subsample of {rows:,} rows (--subsample {rows}).",
+        "models",
+        (f"Use {rows:,} random rows", {"subsample": rows}),
+    )

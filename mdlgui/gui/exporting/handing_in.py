@@ -1,0 +1,113 @@
+"""The commands that write the script and the predictions."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.experiment import DataRef
+from mdlgui.files.atomic import check_writable
+from mdlgui.files.predictions import read_new_rows, write_held_out, write_predictions
+from mdlgui.files.project import Project
+from mdlgui.files.script import files_beside, write_script
+from mdlgui.gui.dialogs import DATA_FILES, ask_to_open, ask_to_save, tell
+from mdlgui.gui.project.document import Document
+from mdlgui.gui.project.snapshot import snapshot
+
+if TYPE_CHECKING:
+    from mdlgui.gui.window import Window
+
+CSV = "Tables (*.csv)"
+
+
+class HandingIn(QObject):
+    """Each command works on the results on screen, and on their selected candidate."""
+
+    def __init__(self, window: "Window", document: Document) -> None:
+        super().__init__(window)
+        self.window, self.session, self.document = window, window.session, document
+        window.menus["Export"] = window.menus["File"].addMenu("&Export")
+        command = partial(window.command, "Export")
+        self._script = command("A scikit-learn &script…", "export script", self.script)
+        self._predict = command("&Predictions for a new file…", "predict", self.predictions)
+        self._held_out = command("&Held-out predictions…", "export held-out", self.held_out)
+        self._awaited: Callable[[Project], None] | None = None
+        self.session.results_changed.connect(self._results_changed)
+        self.session.edited.connect(self._results_changed)  # reading a file again disowns its results
+        self._results_changed()
+
+    def script(self) -> None:
+        results, index = snapshot(self.session).chosen()
+
+        def work(path: Path, monitor: Monitor) -> list[str]:
+            beside = " and ".join(file.name for file in write_script(results, index, path, monitor))
+            return [f"The script reads {beside}, saved beside it. Keep them together."]
+
+        self._write("Save the script", "_sklearn.py", "Python scripts (*.py)", work, beside=files_beside)
+
+    def predictions(self) -> None:
+        results, index = snapshot(self.session).chosen()
+        if source := ask_to_open(self.window, f"Rows for {results.label(index)} to predict", DATA_FILES):
+
+            def work(path: Path, monitor: Monitor) -> list[str]:
+                check_writable(path, [str(source)])
+                table = read_new_rows(results, DataRef(str(source)), monitor.part(0, 0.3))
+                return write_predictions(results, index, table, path, monitor.part(0.3, 1))
+
+            self._write("Save the predictions", "-predictions.csv", CSV, work)
+
+    def held_out(self) -> None:
+        work = partial(write_held_out, *snapshot(self.session).chosen())
+        self._write("Save the held-out predictions", "-held-out.csv", CSV, work)
+
+    def when_done(self, write: Callable[[Project, Monitor], None], saved_as: Path | None) -> None:
+        """Write the command line's outputs as soon as there are finished results."""
+
+        def submit(project: Project) -> None:
+            def done(_: None) -> None:
+                if saved_as is not None:
+                    self.document.mark(project, saved_as)
+
+            self.session.runner.submit("outputs", partial(write, project), done, stoppable=False)
+
+        self._awaited = submit
+        self._results_changed()
+
+    def _write(
+        self,
+        title: str,
+        ending: str,
+        kinds: str,
+        work: Callable[[Path, Monitor], list[str] | None],
+        beside: Callable[[Path], Sequence[Path]] = lambda path: (),
+    ) -> None:
+        """`work` returns whatever the user should be told."""
+        inputs = [ref.source for ref in self.session.tables]
+        path = ask_to_save(self.window, title, self.document.suggestion(ending), kinds)
+        if path is None:
+            return
+
+        def checked(monitor: Monitor) -> list[str] | None:
+            for target in (path, *beside(path)):
+                check_writable(target, inputs)
+            return work(path, monitor)
+
+        def done(remarks: list[str] | None) -> None:
+            self.document.say(f"Saved {path}")
+            if remarks:
+                tell(self.window, "MDL Lab", "\n\n".join([f"Saved {path.name}.", *remarks]))
+
+        self.session.runner.submit(f"export {path}", checked, done, title=path.name)
+
+    def _results_changed(self) -> None:
+        project = snapshot(self.session)
+        results = project.results
+        self._script.setEnabled(results is not None)
+        self._predict.setEnabled(results is not None)
+        self._held_out.setEnabled(results is not None and results.experiment.cv != "none")
+        if self._awaited is not None and results is not None and results.stage == "done":
+            submit, self._awaited = self._awaited, None
+            submit(project)

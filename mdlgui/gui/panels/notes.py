@@ -1,0 +1,31 @@
+"""The Notes tab: the student's own comments, which go into the project."""
+
+from PySide6.QtWidgets import QPlainTextEdit, QVBoxLayout
+
+from mdlgui.gui.session import Session
+from mdlgui.gui.views.base.view import Tab
+
+
+class NotesTab(Tab):
+    title = "Notes"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.editor = QPlainTextEdit(session.notes, tabChangesFocus=True)
+        self.editor.setAccessibleName("Notes")
+        self.editor.setPlaceholderText(
+            "What did you try, what did you see, and why did you choose this model?\n"
+            "These notes are saved with the project."
+        )
+        self.editor.textChanged.connect(self._typed)
+        session.restored.connect(self._restored)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.editor)
+        self.setFocusProxy(self.editor)
+
+    def _typed(self) -> None:
+        self.session.set_notes(self.editor.toPlainText())
+
+    def _restored(self) -> None:
+        self.editor.setPlainText(self.session.notes)

@@ -1,0 +1,15 @@
+"""A Page: the figures, tables and words that a view has to show, and that a report takes over."""
+
+from dataclasses import dataclass
+
+from mdlgui.engine.reporting.tables import Sheet
+from mdlgui.gui.plotting.chart import Chart
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """With neither charts nor sheets, `text` says why there is nothing to show."""
+
+    charts: tuple[Chart, ...] = ()
+    sheets: tuple[Sheet, ...] = ()
+    text: str = ""

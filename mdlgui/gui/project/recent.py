@@ -1,0 +1,52 @@
+"""The menu of recently used data files and projects."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from mdlgui.engine.experiment import DataRef
+from mdlgui.files.builtin import builtin_name
+from mdlgui.gui.project.preferences import Preferences
+from mdlgui.gui.widgets.text import menu_text
+
+if TYPE_CHECKING:
+    from mdlgui.gui.window import Window
+
+KEPT = 9
+
+
+class RecentFiles(QObject):
+    def __init__(self, window: "Window", preferences: Preferences) -> None:
+        super().__init__(window)
+        self.window, self.preferences = window, preferences
+        self.menu = window.menus["File"].addMenu("&Recent files")
+        self.menu.aboutToShow.connect(self._fill)  # another window may have added some
+        window.session.opened.connect(self.add_data)
+
+    @property
+    def paths(self) -> list[Path]:
+        return [Path(line) for line in self.preferences.get("recent", str).split("\n") if line]
+
+    def add(self, path: Path) -> None:
+        newest = list(dict.fromkeys([path.absolute(), *self.paths]))[:KEPT]
+        self.preferences.put({"recent": "\n".join(map(str, newest))})
+
+    def add_data(self, ref: DataRef) -> None:
+        if ref.pasted is None and builtin_name(ref) is None:
+            self.add(Path(ref.source))
+
+    def _fill(self) -> None:
+        self.menu.clear()
+        paths = self.paths
+        for number, path in enumerate(paths, 1):
+            action = self.menu.addAction(f"&{number}  " + menu_text(f"{path.name}   ({path.parent})"))
+            action.triggered.connect(partial(self._open, path))
+        self.menu.addSeparator()
+        clear = self.menu.addAction("&Clear this list" if paths else "None yet")
+        clear.setEnabled(bool(paths))
+        clear.triggered.connect(lambda: self.preferences.put({"recent": ""}))
+
+    def _open(self, path: Path, _checked: bool = False) -> None:
+        self.window.open_path(path)

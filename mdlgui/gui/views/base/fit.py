@@ -1,0 +1,141 @@
+"""The fit of the selected candidate, with points that can be added, dragged and deleted."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QMenu
+
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.data.edits import with_edit
+from mdlgui.engine.experiment import PointEdit
+from mdlgui.engine.run.results import Results
+from mdlgui.gui.charts.fit import drawable, fit_chart, plane_of
+from mdlgui.gui.plotting.chart import MOST_POINTS
+from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.plotting.plot import Plot
+from mdlgui.gui.session import Session
+from mdlgui.gui.views.base.view import View, Work
+from mdlgui.gui.widgets.page_widget import Board
+from mdlgui.gui.widgets.text import menu_text
+
+HINT = "Drag a point to move it. Double-click to add or delete one. The wheel zooms."
+
+
+@dataclass(frozen=True, eq=False)
+class FitPage(Page):
+    editable: Dataset | None = None
+
+
+def fit_page(results: Results, index: int, folds: bool, monitor: Monitor) -> FitPage:
+    data, failure = results.data, results.failures.get(index, "")
+    if (chart := fit_chart(results, index, monitor, folds)) is None:
+        return FitPage(text=failure or "Training…")
+    editable = data if drawable(data) and data.rows <= MOST_POINTS else None
+    return FitPage((chart,), text=failure or results.cautions.get(index, ""), editable=editable)
+
+
+class PointsPlot(Plot):
+    """Turns the pointer's actions on the rows of `data` into edits of the Experiment."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.data: Dataset | None = None
+
+    def _editable(self) -> Dataset | None:
+        """The drawn rows, unless they belong to other data or columns than those now chosen."""
+        now, then = self.session.setup, self.session.results_setup
+        same = (
+            then is not None and now.table is then.table and now.chosen.data == self.session.experiment.data
+        )
+        if self.data is None or not same:
+            return None
+        drawn = (self.data.target, tuple(item.name for item in self.data.inputs))
+        return self.data if drawn == (now.settled.target, now.settled.features) else None
+
+    def _row_at(self, x: float, y: float) -> int | None:
+        data = self._editable()
+        place = None if data is None else self.nearest(x, y, *plane_of(data))
+        return None if data is None or place is None else int(data.source_rows[place])
+
+    def _edit(self, row: int, *cells: tuple[str, float]) -> None:
+        self.session.apply(edits=with_edit(self.session.experiment.edits, PointEdit(row, cells)))
+
+    def _cells(self, x: float, y: float) -> list[tuple[str, float]]:
+        """Rounded to about a pixel, like a measurement, so that the point has a short code."""
+        assert self.data is not None
+        names = [*(item.name for item in self.data.inputs), self.data.target]
+        cells = []
+        for name, value, (low, high) in zip(names, (x, y), self.box.viewRange(), strict=False):
+            cells.append((name, round(min(max(value, low), high), 3 - int(np.floor(np.log10(high - low))))))
+        return cells
+
+    def _add(self, x: float, y: float, label: int | None = None) -> None:
+        data, table, edits = self._editable(), self.session.setup.table, self.session.experiment.edits
+        if data is None or table is None:
+            return
+        cells = self._cells(x, y)
+        if data.classes:
+            if label is None:  # the class of the nearest point
+                (px, py), (pxs, pys) = self.marks.pixels(x, y), self.marks.pixels(*plane_of(data))
+                label = int(data.y[np.nanargmin(np.hypot(pxs - px, pys - py))])
+            column, name = table.column(data.target), data.classes[label]
+            cells.append((data.target, column.levels.index(name) if column.coded else float(name)))
+        self._edit(max([table.rows, *(edit.row + 1 for edit in edits)]), *cells)
+
+    def grab_at(self, x: float, y: float) -> Callable[[float, float], None] | None:
+        if (row := self._row_at(x, y)) is None:
+            return None
+
+        def move(x: float, y: float) -> None:
+            self.session.begin_drag()
+            self._edit(row, *self._cells(x, y))
+
+        return move
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self.session.end_drag()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.inside(event.position()):
+            x, y = self.data_at(event.position())
+            if (row := self._row_at(x, y)) is None:
+                self._add(x, y)
+            else:
+                self._edit(row)
+
+    def fill_menu(self, menu: QMenu, x: float, y: float) -> None:
+        if (data := self._editable()) is not None:
+            if (row := self._row_at(x, y)) is not None:
+                menu.addAction("&Delete this point", partial(self._edit, row))
+            for label in np.unique(data.y)[:12].tolist() if data.classes else [None]:
+                kind = "" if label is None else f" of class {menu_text(data.classes[label])}"
+                menu.addAction(f"Add a point{kind} here", partial(self._add, x, y, label))
+            menu.addSeparator()
+        super().fill_menu(menu, x, y)
+
+
+class FitView(View):
+    title = "Fit"
+
+    def __init__(self, session: Session) -> None:
+        self.plot = PointsPlot(session)
+        super().__init__(session, Board(new_plot=lambda: self.plot))
+        self.board.plot(0)
+        self.board.note.reserve(2)
+        session.drag_ended.connect(self.refresh)
+
+    def plan(self, results: Results, index: int) -> Work:
+        return partial(fit_page, results, index, not self.session.dragging)
+
+    def draw(self, page: Page) -> None:
+        self.plot.data = page.editable if isinstance(page, FitPage) else None
+        super().draw(page)
+        if self.plot.data is not None and not page.text:
+            self.board.note.say(HINT)

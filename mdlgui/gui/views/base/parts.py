@@ -1,0 +1,137 @@
+"""A tab of several parts, each a View, with a bar of its own to turn between them."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout
+
+from mdlgui.engine.fitting.family import Model
+from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.run.results import Results
+from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.session import Session
+from mdlgui.gui.views.base.fit import FitView
+from mdlgui.gui.views.base.sliders import Sliders
+from mdlgui.gui.views.base.view import Chapter, Tab, View, Work
+
+V = TypeVar("V", bound=View)
+
+UNFINISHED = "The run has not finished, so this is not the final model."
+
+
+def saying(text: str) -> Work:
+    """The work of a view that has only a reason to show."""
+    return lambda _: Page(text=text)
+
+
+def why_no_fit(results: Results, index: int) -> str:
+    return results.failures.get(index, "Training…")
+
+
+def fit_in_hand(results: Results, index: int) -> Fitted | None:
+    """While the run goes on it may be half-trained, or trained on one split."""
+    return results.fits[index] or (results.first_split.get(index) if results.stage == "validating" else None)
+
+
+def provisional(results: Results, work: Work) -> Work:
+    """Say so on the Page of an unfinished run, whose numbers must not be copied for final ones."""
+    if results.stage != "validating":
+        return work
+    return lambda monitor: replace(page := work(monitor), text=f"{UNFINISHED} {page.text}".strip())
+
+
+class ModelView(View):
+    """A view of the selected candidate's fit, for the kinds of model that it `suits`."""
+
+    @staticmethod
+    def suits(results: Results, model: Model) -> bool:
+        return True
+
+    def plan(self, results: Results, index: int) -> Work:
+        if (fit := fit_in_hand(results, index)) is None:
+            return saying(why_no_fit(results, index))
+        if not self.suits(results, fit.model):
+            return saying(f"{results.family(index).title} has nothing to show under {self.title}.")
+        return provisional(results, self.plan_fit(results, index, fit))
+
+    def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
+        raise NotImplementedError
+
+
+class PartedTab(Tab):
+    """Each of the `parts` is built when it is first wanted. Those that do not suit the model are hidden."""
+
+    parts: tuple[type[View], ...] = ()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._wanted: type[View] | None = None
+        self._offered = [kind for kind in self.parts if not issubclass(kind, ModelView)]
+        self._built: dict[type[View], View] = {}
+        self.bar, self.stack, self.sliders = QTabBar(), QStackedWidget(), Sliders(session)
+        self.bar.setExpanding(False)
+        self.bar.setDrawBase(False)
+        for kind in self.parts:
+            self.bar.addTab(kind.title)
+        self.bar.currentChanged.connect(lambda place: self.turn_to(self.parts[place]))
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(2)
+        column.addWidget(self.bar)
+        column.addWidget(self.stack, 1)
+        column.addWidget(self.sliders)
+        session.results_changed.connect(self._follow)
+        self._follow()
+
+    @property
+    def current(self) -> View:
+        """The user's part returns as soon as it suits the model again."""
+        return self.part(self._wanted if self._wanted and self._wanted in self._offered else self._offered[0])
+
+    def part(self, kind: type[V]) -> V:
+        if kind not in self._built:
+            self._built[kind] = kind(self.session)
+            self.stack.addWidget(self._built[kind])
+        found = self._built[kind]
+        assert isinstance(found, kind)
+        return found
+
+    def turn_to(self, kind: type[V]) -> V:
+        self._wanted = kind
+        self._follow()
+        return self.part(kind)
+
+    def chapters(self, results: Results, index: int) -> list[Chapter]:
+        """The first part that is not the Selection tab's fit is usual. A part is built only if it goes in."""
+
+        def plan(kind: type[View]) -> Work:
+            return self.part(kind).plan(results, index)
+
+        def seen(kind: type[View]) -> bool:
+            return kind in self._built and self._built[kind].chapters(results, index)[0].seen
+
+        usual = next((kind for kind in self._offered if kind.title != FitView.title), None)
+        return [
+            Chapter(f"{self.title}: {kind.title}", partial(plan, kind), kind is usual, seen(kind))
+            for kind in self._offered
+        ]
+
+    @classmethod
+    def parts_for(cls, results: Results, model: Model) -> list[type[View]]:
+        return [k for k in cls.parts if not issubclass(k, ModelView) or k.suits(results, model)]
+
+    def _follow(self) -> None:
+        if (results := self.session.results) is not None:
+            index = self.session.selected
+            kin = (index, *results.study.members(results.candidates[index].entry))
+            # Until the grid has a fit nothing is known of its kind, and the bar stays as it is.
+            if fit := next(filter(None, (fit_in_hand(results, at) for at in kin)), None):
+                self._offered = self.parts_for(results, fit.model)
+        with QSignalBlocker(self.bar):
+            for place, kind in enumerate(self.parts):
+                if self.bar.isTabVisible(place) != (kind in self._offered):
+                    self.bar.setTabVisible(place, kind in self._offered)
+            self.bar.setCurrentIndex(self.parts.index(type(self.current)))
+        self.stack.setCurrentWidget(self.current)

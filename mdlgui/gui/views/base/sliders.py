@@ -1,0 +1,131 @@
+"""Sliders for the selected candidate's parameters.
+
+The slider of a swept parameter moves the selection. That of any other sets its value, and so reruns.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QWidget
+
+from mdlgui.engine.analysis.neighbourhood import in_order, slice_through
+from mdlgui.engine.base.parameters import Parameter, Value, value_text
+from mdlgui.engine.run.results import Results
+from mdlgui.gui.session import CHEAP_SECONDS, Session
+from mdlgui.gui.widgets.fields import Choice, small_button
+from mdlgui.gui.widgets.text import tooltip
+
+MOST_SLIDERS = 3
+PENALTIES = tuple(float(f"{digit}e{power}") for power in range(-9, 4) for digit in (1, 2, 5))
+
+
+@dataclass(frozen=True)
+class _Scale:
+    parameter: Parameter
+    values: list[Value]
+    swept: bool
+
+
+class _Slider(QWidget):
+    def __init__(self, session: Session, moved: Callable[[_Scale, int], None]) -> None:
+        super().__init__()
+        self.scale: _Scale | None = None
+        self._moved = moved
+        self.name, self.value, self.slider = QLabel(), QLabel(), QSlider(Qt.Orientation.Horizontal)
+        self.value.setMinimumWidth(self.fontMetrics().horizontalAdvance("0.00001"))
+        self.slider.setPageStep(1)
+        self.slider.sliderPressed.connect(session.begin_drag)
+        self.slider.sliderReleased.connect(session.end_drag)
+        self.slider.valueChanged.connect(self._move)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(4, 0, 4, 0)
+        for widget in (self.name, self.slider, self.value):
+            layout.addWidget(widget)
+
+    def show_scale(self, scale: _Scale, value: Value) -> None:
+        if self.slider.isSliderDown():
+            return
+        self.scale, parameter = scale, scale.parameter
+        self.name.setText(parameter.label)
+        self.value.setText(value_text(value))
+        self.slider.setAccessibleName(parameter.label)
+        effect = "Selects among the swept values." if scale.swept else "Sets this value for every candidate."
+        self.setToolTip(tooltip(f"{parameter.help}\n{effect}"))
+        with QSignalBlocker(self.slider):
+            self.slider.setRange(0, len(scale.values) - 1)
+            self.slider.setValue(scale.values.index(value))
+
+    def _move(self, place: int) -> None:
+        if self.scale is not None:
+            self.value.setText(value_text(self.scale.values[place]))
+            self._moved(self.scale, place)
+
+
+class Sliders(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.model = Choice(self._pick_grid, tip="Which model's candidates the plots show.")
+        self.sliders = [_Slider(session, self._move) for _ in range(MOST_SLIDERS)]
+        self.winner = small_button("Show the winner", partial(session.pick, None))
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.model)
+        for slider in self.sliders:
+            layout.addWidget(slider, 100)
+        layout.addStretch(1)
+        layout.addWidget(self.winner)
+        session.results_changed.connect(self._refresh)
+        session.setup_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        results, scales = self.session.results, []
+        self.winner.setEnabled(self.session.picked is not None)
+        self.model.setVisible(results is not None and len(results.sweeps) > 1)
+        if results is not None:
+            candidate = results.candidates[self.session.selected]
+            firsts = {c.entry: at for at, c in enumerate(results.candidates)}
+            self.model.offer(
+                (entry, f"{entry + 1}. {results.family(at).title}") for entry, at in firsts.items()
+            )
+            self.model.show_value(candidate.entry)
+            scales = self._scales(results, self.session.selected)
+            for slider, scale in zip(self.sliders, scales, strict=False):
+                slider.show_scale(scale, candidate.params[scale.parameter.name])
+        for place, slider in enumerate(self.sliders):
+            slider.setVisible(place < len(scales) or slider.slider.isSliderDown())
+
+    def _scales(self, results: Results, index: int) -> list[_Scale]:
+        candidate, setup = results.candidates[index], self.session.setup
+        sweeps = results.sweeps[candidate.entry]
+        scales = [_Scale(p, in_order(p, values), True) for p, values in sweeps.items()]
+        chosen, ran = (e.models or () for e in (setup.settled, results.experiment))
+        if setup.seconds <= CHEAP_SECONDS and [g.family for g in chosen] == [g.family for g in ran]:
+            for p in results.family(index).parameters:
+                current = candidate.params[p.name]
+                wanted = p.name != "l1" or current
+                if wanted and p not in sweeps and p.suggest and not p.advanced and p.kind != "choice":
+                    offered = (0.0, *PENALTIES) if p.name in ("l2", "l1") else p.parse(p.suggest)
+                    scales.append(_Scale(p, in_order(p, tuple({*offered, current})), False))
+        return scales[:MOST_SLIDERS]
+
+    def _move(self, scale: _Scale, place: int) -> None:
+        session, results = self.session, self.session.results
+        if results is None:
+            return
+        entry = results.candidates[session.selected].entry
+        if scale.swept:
+            if len(results.sweeps[entry].get(scale.parameter, ())) == len(scale.values):
+                session.pick(int(slice_through(results, session.selected, scale.parameter)[place]))
+        elif entry < len(models := list(session.models)):
+            models[entry] = models[entry].with_setting(scale.parameter.name, str(scale.values[place]))
+            session.pick(session.selected)  # the curve under the hand must not jump to another winner
+            session.apply(models=tuple(models))
+
+    def _pick_grid(self, entry: int) -> None:
+        if (results := self.session.results) is not None:
+            best = results.best_of(entry)
+            self.session.pick(results.study.members(entry)[0] if best is None else best)

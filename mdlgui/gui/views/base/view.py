@@ -1,0 +1,140 @@
+"""What a view is: a widget that shows a Page made, on a worker, from the Results and the selection."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
+
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.run.results import Results
+from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.session import Session
+from mdlgui.gui.widgets.page_widget import Board
+
+Work: TypeAlias = Callable[[Monitor], Page]
+
+STOPPED = Page(text="Stopped. Press Run to go on.")
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """Something that a tab can put into a report. The `usual` ones go in unasked."""
+
+    title: str
+    plan: Callable[[], Work]
+    usual: bool = False
+    seen: bool = False
+
+
+class Tab(QWidget):
+    """One tab of the window. It is built when it is first shown."""
+
+    title = ""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+
+    @staticmethod
+    def unavailable(results: Results) -> str:
+        """Why this tab has nothing to say about these results, if so."""
+        return ""
+
+    def chapters(self, results: Results, index: int) -> list[Chapter]:
+        return []
+
+
+class View(Tab):
+    """A subclass gives `plan`, and may add controls that call `refresh`. It works only while it is seen."""
+
+    def __init__(self, session: Session, board: Board | None = None) -> None:
+        super().__init__(session)
+        self.page = Page()
+        self.board = board or Board()
+        self.controls = QHBoxLayout()
+        self.controls.addStretch()
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.setSpacing(4)
+        self.column.addLayout(self.controls)
+        self.column.addWidget(self.board, 1)
+        self._lane = f"view {id(self)}"
+        self._stale = True
+        session.results_changed.connect(self.refresh)
+        session.stopped.connect(self._stopped)
+
+    def add_control(self, label: str, widget: QWidget) -> QWidget:
+        """Put a control in the row above the board. Hiding what this returns hides its label too."""
+        group = QWidget()
+        layout = QHBoxLayout(group)
+        layout.setContentsMargins(4, 4, 4, 0)
+        if label:
+            layout.addWidget(caption := QLabel(label))
+            caption.setBuddy(widget)
+        layout.addWidget(widget)
+        self.controls.insertWidget(self.controls.count() - 1, group)
+        return group
+
+    def plan(self, results: Results, index: int) -> Work:
+        """Read the controls, here on the GUI thread, and return the work that makes the Page.
+
+        `results` may be partial, and the selected candidate `index` may have no fit.
+        """
+        raise NotImplementedError
+
+    def on_screen(self, work: Work) -> Work:
+        """What to do for the screen in place of the planned work, which a report does as it is."""
+        return work
+
+    def usual(self, results: Results) -> bool:
+        """Whether a report has this view unasked."""
+        return False
+
+    def chapters(self, results: Results, index: int) -> list[Chapter]:
+        seen = bool(self.page.charts or self.page.sheets)
+        return [Chapter(self.title, lambda: self.plan(results, index), self.usual(results), seen)]
+
+    def draw(self, page: Page) -> None:
+        self.board.show_page(page)
+
+    def refresh(self, *_: object) -> None:
+        session, results = self.session, self.session.results
+        self._stale = True
+        if not self.isVisible():
+            return
+        if results is None or self.unavailable(results):
+            session.runner.cancel(self._lane)
+            self._show(Page(text=self.unavailable(results) if results else "There are no results yet."))
+            return
+        # During a drag or a live run requests come faster than pages, and each must get to finish.
+        live = session.dragging or results.stage == "validating"
+        work = self.on_screen(self.plan(results, session.selected))
+        session.runner.submit(self._lane, work, self._show, self._refuse, interrupt=not live)
+
+    def _show(self, page: Page) -> None:
+        self.page, self._stale = page, self.session.runner.active(self._lane)
+        self.draw(page)
+
+    def _refuse(self, error: InputError) -> None:
+        self._show(Page(text=str(error)))
+
+    def _stopped(self) -> None:
+        """What was drawn before belongs to other results, unless it is an earlier step of a live run."""
+        results = self.session.results
+        if self._stale and self.isVisible() and results and results.stage != "validating":
+            self._show(STOPPED)
+            self._stale = True
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._stale:
+            self.page = Page(text="Working…")
+            self.draw(self.page)
+            self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.session.runner.cancel(self._lane)

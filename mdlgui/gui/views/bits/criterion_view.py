@@ -1,0 +1,137 @@
+"""What the views of criteria share: a row per candidate, their settings, and computing costly ones."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.criteria import CRITERIA
+from mdlgui.engine.criteria.criterion import ON_REQUEST, Assessment, Unavailable
+from mdlgui.engine.reporting.tables import Cell, Sheet
+from mdlgui.engine.run.results import Results
+from mdlgui.gui.charts.line_up import LineUp
+from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.session import Session
+from mdlgui.gui.views.base.view import View
+from mdlgui.gui.widgets.fields import Choice, Number, check_box, small_button
+
+PRESS_COMPUTE = "It has not been computed, as that can take a while. Press Compute."
+
+
+def uncomputed(results: Results, name: str) -> bool:
+    return ON_REQUEST in results.assessments.get(name, (ON_REQUEST,))
+
+
+def why_none(results: Results, name: str, index: int) -> str:
+    """Why a candidate has no value of a criterion; empty if it has one."""
+    answer = results.assessments[name][index] if name in results.assessments else None
+    if answer is None and results.stage != "done":
+        return "It follows when the models are trained."
+    if answer is None or answer == ON_REQUEST:
+        return PRESS_COMPUTE
+    return answer.reason if isinstance(answer, Unavailable) else ""
+
+
+def part_values(results: Results, name: str, part: str) -> Array:
+    """(candidates,) one part or detail of a criterion, NaN where there is none."""
+    return np.array(
+        [
+            (answer.details | answer.parts).get(part, np.nan) if isinstance(answer, Assessment) else np.nan
+            for answer in results.assessments[name]
+        ]
+    )
+
+
+def criterion_sheet(results: Results, name: str, columns: list[tuple[str, str, Array]]) -> Sheet:
+    """A row per candidate, from (title, tip, values) columns. The first is the criterion's total."""
+    numbers = np.column_stack([values for _, _, values in columns]).tolist()
+    rows: list[list[Cell]] = [[results.label(at), *row] for at, row in enumerate(numbers)]
+    reasons = {(at, 1): reason for at in range(len(rows)) if (reason := why_none(results, name, at))}
+    header, tips = (["candidate", *(c[0] for c in columns)], ["", *(c[1] for c in columns)])
+    marked = frozenset((results.choice[name], column) for column in (0, 1))
+    return Sheet(CRITERIA[name].title, header, rows, tips, reasons, marked, digits=6)
+
+
+@dataclass(frozen=True, eq=False)
+class LineUpPage(Page):
+    """Its first two charts are of the `line`, and its sheet has a row per candidate."""
+
+    line: LineUp | None = None
+
+
+class CriterionView(View):
+    """A click on a bar or a row of a LineUpPage selects that candidate. A subclass places `compute`."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.compute = small_button("Compute", self._compute, "Work out what is too slow to run unasked.")
+        self.board.note.reserve(2)
+        self.board.clicked.connect(self._pick_at)
+        self.board.row_chosen.connect(lambda _, row: self._pick(row))
+        session.runner.busy_changed.connect(self._offer_computing)
+
+    def criteria(self) -> list[str]:
+        """The names of those on display."""
+        raise NotImplementedError
+
+    def _wanted(self) -> tuple[str, ...]:
+        results = self.session.results
+        ready = results is not None and results.stage != "validating" and not self.session.running
+        return tuple(name for name in self.criteria() if results and ready and uncomputed(results, name))
+
+    def _offer_computing(self) -> None:
+        self.compute.setVisible(bool(wanted := self._wanted()))
+        self.compute.setText("Compute " + ", ".join(CRITERIA[name].title for name in wanted))
+
+    def _compute(self) -> None:
+        self.session.request_criteria(self._wanted())
+
+    def draw(self, page: Page) -> None:
+        super().draw(page)
+        self._offer_computing()
+        if self._line() is not None:
+            self.board.table(0).show_row(self.session.selected)
+
+    def _line(self) -> LineUp | None:
+        """That of the page on screen, unless it is of other candidates than the session's."""
+        line, results = self.page.line if isinstance(self.page, LineUpPage) else None, self.session.results
+        return line if line and results and line.results.candidates is results.candidates else None
+
+    def _pick_at(self, chart: int, x: float, _: float) -> None:
+        if chart < 2 and (line := self._line()):
+            self.session.pick(line.candidate_at(x))
+
+    def _pick(self, row: int) -> None:
+        if self._line() is not None:
+            self.session.pick(row)
+
+
+class TextbookSettings:
+    """Adds the fields of the textbook code to a view's controls."""
+
+    def __init__(self, view: View) -> None:
+        self.session = session = view.session
+        forms = (("count", "M·B"), ("l1", "B·‖w‖₁"), ("l2", "B·‖w‖₂²"))
+        self.form = Choice(lambda form: session.apply(textbook_form=form), forms, "The price of M weights w.")
+        self.bits = Number(
+            lambda bits: session.apply(bits_per_weight=bits), 0.001, 1e6, "Bits per weight.", 3
+        )
+        self.ridge = check_box(
+            "Add the ridge term",
+            lambda on: session.apply(textbook_ridge=on),
+            "Adds λ‖w‖², for the L2 λ, to the errors.",
+        )
+        controls = (("Weights cost", self.form), ("B", self.bits), ("", self.ridge))
+        self._groups = [view.add_control(*pair) for pair in controls]
+        session.edited.connect(self._follow)
+        self._follow()
+
+    def set_visible(self, visible: bool) -> None:
+        for group in self._groups:
+            group.setVisible(visible)
+
+    def _follow(self) -> None:
+        experiment = self.session.experiment
+        self.form.show_value(experiment.textbook_form)
+        self.bits.show_value(experiment.bits_per_weight)
+        self.ridge.setChecked(experiment.textbook_ridge)

@@ -1,0 +1,131 @@
+"""The Bayesian evidence: its two parts, the models' posterior probabilities, and the predictive band."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.criteria import CRITERIA
+from mdlgui.engine.criteria.criterion import Assessment
+from mdlgui.engine.criteria.evidence import model_probabilities
+from mdlgui.engine.run.results import Results
+from mdlgui.gui.charts.fit import band_marks, curve_chart, drawable
+from mdlgui.gui.charts.line_up import line_up
+from mdlgui.gui.plotting.chart import Boxes, Line, Mark, Points
+from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.session import Session
+from mdlgui.gui.views.base.view import Work
+from mdlgui.gui.views.bits.criterion_view import (
+    CriterionView,
+    LineUpPage,
+    criterion_sheet,
+    part_values,
+    why_none,
+)
+from mdlgui.gui.widgets.fields import Number, check_box
+
+NAME = "evidence"
+COLUMNS = {
+    "fit": ("fit", "ln p(t | w) at the likeliest weights."),
+    "occam": ("Occam factor", "ln of the share of the prior that the data leaves plausible."),
+    "alpha": ("α", "The precision of the prior on the weights of the scaled inputs."),
+    "beta": ("β", "The precision of the noise: 1/σ²."),
+    "parameters": ("effective weights", "γ: how many weights the data, and not the prior, has settled."),
+}
+LEAST, GREATEST = 1e-15, 1e15
+
+
+def evidence_page(results: Results, index: int, monitor: Monitor) -> Page:
+    if NAME not in results.choice:
+        return Page(text=f"Evidence: {why_none(results, NAME, index)}")
+    totals, best = results.totals(NAME), results.choice[NAME]
+    line = line_up(results, index, -totals)
+    values, probabilities = (
+        {part: part_values(results, NAME, part) for part in COLUMNS},
+        model_probabilities(totals),
+    )
+    marks: list[Mark] = []
+    for name, colour, series in (
+        ("fit", "validation", values["fit"]),
+        ("Occam factor", "train", values["occam"]),
+        ("their sum: ln evidence", "ink", totals),
+    ):
+        marks.append(Line(*line.joined(series), 2.5 if colour == "ink" else 1.5, colour=colour, name=name))
+        marks.append(Points(line.x, series[line.indices], 6, colour=colour))
+    if best in line.indices:
+        marks.append(Points(line.x[line.indices == best], [totals[best]], 16, "star", name="highest"))
+    bars: list[Mark] = [Boxes(line.x - 0.38, [0], line.x + 0.38, probabilities[line.indices], colour="train")]
+    charts = [
+        line.chart("ln evidence and its parts", "natural logarithm", marks),
+        line.chart("Posterior probabilities", "P(model | data)", bars),
+    ]
+    if drawable(results.data) and not results.data.classes:
+        fit = curve_chart(results, index, monitor, extras=False)
+        if band := band_marks(results, index, monitor, with_mean=True):
+            charts.append(
+                replace(fit, title=f"Predictive band: {results.label(index)}", marks=[*band, *fit.marks])
+            )
+    columns = [
+        ("ln evidence", CRITERIA[NAME].formula, totals),
+        (
+            "probability",
+            "If all candidates that have an evidence were equally likely beforehand.",
+            probabilities,
+        ),
+        *((*COLUMNS[part], values[part]) for part in COLUMNS if np.isfinite(values[part]).any()),
+    ]
+    text = (
+        f"The most probable is {results.label(best)}, at {probabilities[best]:.1%}. "
+        "More weights improve the fit, but spread the prior thinner, which the Occam factor charges for."
+    )
+    if reason := why_none(results, NAME, index):
+        text += f" {results.label(index)} has none. {reason}"
+    return LineUpPage(tuple(charts), (criterion_sheet(results, NAME, columns),), text, line)
+
+
+class EvidenceView(CriterionView):
+    title = "Evidence"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.fixed = check_box(
+            "Fix α and β", self._fix, "Otherwise each candidate gets those that suit it best."
+        )
+        self.alpha, self.beta = (
+            Number(self._set, LEAST, GREATEST, COLUMNS[part][1], decimals=15) for part in ("alpha", "beta")
+        )
+        self.add_control("", self.fixed)
+        self._groups = self.add_control("α", self.alpha), self.add_control("β", self.beta)
+        self.add_control("", self.compute)
+        session.edited.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        prior = self.session.experiment.prior
+        self.fixed.setChecked(prior is not None)
+        for group in self._groups:
+            group.setVisible(prior is not None)
+        for field, value in zip((self.alpha, self.beta), prior or (), strict=False):
+            field.show_value(value)
+
+    def _fix(self, fixed: bool) -> None:
+        """They start from the selected candidate's estimates."""
+        results = self.session.results
+        answer = (
+            results.assessments[NAME][self.session.selected]
+            if results and NAME in results.assessments
+            else None
+        )
+        known = answer.details if isinstance(answer, Assessment) else {}
+        start = (min(max(float(f"{known.get(part, 1):.3g}"), LEAST), GREATEST) for part in ("alpha", "beta"))
+        self.session.apply(prior=tuple(start) if fixed else None)
+
+    def _set(self, _: float) -> None:
+        self.session.apply(prior=(self.alpha.value(), self.beta.value()))
+
+    def criteria(self) -> list[str]:
+        return [NAME]
+
+    def plan(self, results: Results, index: int) -> Work:
+        return partial(evidence_page, results, index)

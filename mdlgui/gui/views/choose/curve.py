@@ -1,0 +1,64 @@
+"""The selection curve, or with two swept parameters the heatmap. A click selects a candidate."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from mdlgui.engine.analysis.overfitting import overfitting_text
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.parameters import Parameter
+from mdlgui.engine.run.candidates import Candidate
+from mdlgui.engine.run.results import Results
+from mdlgui.gui.charts.selection_curve import CandidateMap, curve, heatmap, side_by_side
+from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.session import Session
+from mdlgui.gui.views.base.view import View, Work
+from mdlgui.gui.widgets.fields import Choice
+
+
+@dataclass(frozen=True, eq=False)
+class CurvePage(Page):
+    candidates: tuple[Candidate, ...] = ()
+    places: CandidateMap | None = None
+
+
+def curve_page(results: Results, index: int, along: tuple[Parameter, ...], monitor: Monitor) -> CurvePage:
+    if len(along) == 2:
+        places = heatmap(results, index, *along)
+    else:
+        places = curve(results, index, along[0]) if along else side_by_side(results, index)
+    text = "" if results.stage == "validating" else overfitting_text(results, index)
+    return CurvePage((places.chart,), text=text, candidates=results.candidates, places=places)
+
+
+class CurveView(View):
+    title = "Selection curve"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.along = Choice(self.refresh, tip="Which parameters the plot runs along.")
+        self._control = self.add_control("Show", self.along)
+        self._sweeps: list[Parameter] = []
+        self.board.note.reserve(2)
+        self.board.clicked.connect(self._pick)
+
+    def plan(self, results: Results, index: int) -> Work:
+        swept = list(results.sweeps[results.candidates[index].entry])
+        options: list[tuple[tuple[Parameter, ...], str]] = [
+            ((first, second), f"heatmap of {first.label} and {second.label}")
+            for place, first in enumerate(swept)
+            for second in swept[place + 1 :]
+        ]
+        options += [((parameter,), f"curve along {parameter.label}") for parameter in swept]
+        if len(results.sweeps) > 1 or not swept:
+            options.append(((), "the models side by side"))
+        self.along.offer(options)
+        if swept != self._sweeps:
+            self._sweeps = swept
+            self.along.show_value(options[0][0])
+        self._control.setVisible(len(options) > 1)
+        return partial(curve_page, results, index, self.along.value)
+
+    def _pick(self, _: int, x: float, y: float) -> None:
+        page, results = self.page, self.session.results
+        if isinstance(page, CurvePage) and page.places and results and page.candidates is results.candidates:
+            self.session.pick(page.places.candidate_at(x, y))

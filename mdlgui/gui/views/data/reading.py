@@ -1,0 +1,130 @@
+"""The Data tab's controls for how a file is read."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
+
+from mdlgui.engine.experiment import ReadOptions
+from mdlgui.files.reading.formats.delimited import SEPARATORS
+from mdlgui.gui.widgets.fields import Choice, Entry, Number, check_box, small_button
+
+GUESS = "guess"
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Western",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "mac_roman": "Mac Roman",
+    "gb18030": "Chinese",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+}
+
+
+class ReadingBar(QWidget):
+    """Reports the whole of the new options after each edit."""
+
+    def __init__(self, chosen: Callable[[ReadOptions], None]) -> None:
+        super().__init__()
+        self.options, self._chosen = ReadOptions(), chosen
+
+        def field(name: str) -> Callable[[Any], None]:
+            return partial(self.change, name)
+
+        def marks(name: str) -> Callable[[str], None]:
+            return lambda text: self.change(name, tuple(filter(None, map(str.strip, text.split(",")))))
+
+        self.separator = Choice(field("separator"), tip="What stands between the cells of a line.")
+        self.decimal = Choice(
+            field("decimal"),
+            ((None, GUESS), (".", "point"), (",", "comma")),
+            "With a comma, 4,500 is four and a half. With a point, it is 4500.",
+        )
+        self.header = Choice(
+            field("header"),
+            ((None, GUESS), (True, "names"), (False, "data")),
+            "What the table's first row holds.",
+        )
+        self.skip_rows = Number(
+            lambda lines: self.change("skip_rows", None if lines < 0 else lines),
+            -1,
+            99_999,
+            "How many lines stand above the table.",
+            lowest=GUESS,
+        )
+        self.encoding = Choice(field("encoding"), tip="Change this if accents or letters look wrong.").narrow(
+            6
+        )
+        self.sheet = Choice(field("sheet"), tip="The workbook's sheet.").narrow(10)
+        self.transpose = check_box("Transpose", field("transpose"), "Each line of the file is a column.")
+        self.missing_marks = Entry(
+            marks("missing_marks"), "More cells that mean missing, separated by commas.", "such as -200"
+        )
+        self.not_missing = Entry(
+            marks("not_missing"), "Cells that are values although they look like missing marks.", "such as NA"
+        )
+        self.reset = small_button("Guess everything", lambda: chosen(ReadOptions()), "Forget these choices.")
+
+        self.setMinimumWidth(500)  # on a small screen the fields shrink, and the window need not grow
+        self._labels: dict[QWidget, QLabel] = {}
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(3)
+        self._add_row(
+            ("separator", self.separator),
+            ("decimal mark", self.decimal),
+            ("first row", self.header),
+            ("skip lines", self.skip_rows),
+            ("encoding", self.encoding),
+            ("", self.transpose),
+        ).addStretch()
+        self.last_row = self._add_row(
+            ("sheet", self.sheet),
+            ("also missing", self.missing_marks),
+            ("not missing", self.not_missing),
+            ("", self.reset),
+        )
+
+    def _add_row(self, *fields: tuple[str, QWidget]) -> QHBoxLayout:
+        self._column.addLayout(row := QHBoxLayout())
+        for text, widget in fields:
+            if text:
+                self._labels[widget] = label = QLabel(text)
+                label.setBuddy(widget)
+                label.setContentsMargins(4, 0, 0, 0)
+                row.addWidget(label)
+            row.addWidget(widget)
+        return row
+
+    def change(self, name: str, value: Any) -> None:
+        """Builds on the latest choices, even while the file is still being read with them."""
+        self.options = replace(self.options, **{name: value})
+        self._chosen(self.options)
+
+    def show_options(self, options: ReadOptions, sheets: tuple[str, ...]) -> None:
+        self.options = options
+        for choice, value, named in (
+            (self.separator, options.separator, SEPARATORS),
+            (self.encoding, options.encoding, ENCODINGS),
+            (self.sheet, options.sheet, dict(zip(sheets, sheets, strict=True))),
+        ):
+            own = {value: value} if value else {}  # the command line takes more than these lists offer
+            choice.offer([(None, GUESS), *(own | named).items()])
+            choice.show_value(value)
+        self.decimal.show_value(options.decimal)
+        self.header.show_value(options.header)
+        self.skip_rows.show_value(-1 if options.skip_rows is None else options.skip_rows)
+        self.transpose.setChecked(options.transpose)
+        self.missing_marks.show_value(", ".join(options.missing_marks))
+        self.not_missing.show_value(", ".join(options.not_missing))
+        self.reset.setEnabled(options != ReadOptions())
+        for widget in (self.separator, self.encoding, self.sheet):
+            applies = (widget is self.sheet) == bool(sheets)
+            widget.setVisible(applies)
+            self._labels[widget].setVisible(applies)

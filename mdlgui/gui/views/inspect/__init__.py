@@ -1,0 +1,1 @@
+"""Inspect: what did it learn, and where is it wrong?"""

@@ -1,0 +1,61 @@
+"""The rows behind cells of a confusion matrix: as images if they are images, else as a table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdlgui.engine.analysis.judged_rows import JudgedRows
+from mdlgui.engine.data.dataset import Input
+from mdlgui.engine.reporting.tables import Cell, Sheet
+from mdlgui.gui.charts.image_grid import image_grid
+from mdlgui.gui.plotting.page import Page
+
+ANY = -1  # as the actual class: any; as the predicted one: any but the actual
+IMAGE_COLUMNS, MOST_IMAGES = 7, 35
+MOST_ROWS, MOST_INPUTS = 2000, 50
+
+
+@dataclass(frozen=True, eq=False)
+class CellPage(Page):
+    partial: bool = False  # there are more rows than it shows
+
+
+def _as_written(value: float, column: Input) -> Cell:
+    if np.isnan(value):
+        return None
+    if column.levels:
+        return column.levels[int(value)] if value >= 0 else "another category"
+    return int(value) if value % 1 == 0 and abs(value) < 1e15 else value
+
+
+def cell_page(judged: JudgedRows, actual: int, predicted: int, batch: int = 0) -> CellPage:
+    """Many rows come a `batch` at a time, counted from 0; past the last it starts again."""
+    data, names = judged.data, judged.data.classes
+    inside = judged.predicted != judged.actual if predicted == ANY else judged.predicted == predicted
+    found = np.flatnonzero(inside if actual == ANY else inside & (judged.actual == actual))
+    found = found[np.argsort(data.source_rows[judged.rows[found]], kind="stable")]
+    cell = (
+        f"{'any' if actual == ANY else names[actual]} → {'wrong' if predicted == ANY else names[predicted]}"
+    )
+    if len(found) == 0:
+        return CellPage(text=f"No row is in {cell}.")
+    most = MOST_IMAGES if data.image_shape else MOST_ROWS
+    start = batch % -(-len(found) // most) * most
+    shown = found[start : start + most]
+    rows, numbers = judged.rows[shown], (data.source_rows[judged.rows[shown]] + 1).tolist()
+    pairs = [(names[judged.actual[at]], names[judged.predicted[at]]) for at in shown]
+    part = f"{start + 1:,} to {start + len(shown):,} of " * (len(shown) < len(found))
+    title = f"{cell}: {part}{len(found):,} row{'s' * (len(found) > 1)}"
+    if data.image_shape:
+        images = data.x[rows].reshape(-1, *data.image_shape)
+        captions = [" → ".join(pair) for pair in pairs]
+        grid = image_grid(f"{title}, actual → predicted", images, captions, columns=IMAGE_COLUMNS)
+        return CellPage((grid,), partial=bool(part))
+    inputs = data.inputs[:MOST_INPUTS]
+    lines: list[list[Cell]] = [
+        [number, *pair, *map(_as_written, values, inputs)]
+        for number, pair, values in zip(numbers, pairs, data.x[rows, :MOST_INPUTS].tolist(), strict=True)
+    ]
+    header = ["row", "actual", "predicted", *(column.name for column in inputs)]
+    sheet = Sheet(title, header, lines, ["Its place among the data's rows, from 1."])
+    return CellPage((), (sheet,), title, bool(part))

@@ -1,0 +1,25 @@
+"""The Model tab: the inside of the selected candidate, in the parts that suit its kind."""
+
+from mdlgui.gui.views.base.parts import PartedTab
+from mdlgui.gui.views.inspect.class_distributions import DistributionsView
+from mdlgui.gui.views.inspect.model_fit import ModelFitView
+from mdlgui.gui.views.inspect.residuals import ResidualsView
+from mdlgui.gui.views.inspect.training import TrainingView
+from mdlgui.gui.views.inspect.tree import MembersView, RulesView, TreeView
+from mdlgui.gui.views.inspect.weight_images import ImagesView
+from mdlgui.gui.views.inspect.weights import WeightsView
+
+
+class ModelTab(PartedTab):
+    title = "Model"
+    parts = (
+        ImagesView,
+        TreeView,
+        RulesView,
+        MembersView,
+        DistributionsView,
+        ModelFitView,
+        WeightsView,
+        ResidualsView,
+        TrainingView,
+    )

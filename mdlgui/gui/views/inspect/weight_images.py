@@ -1,0 +1,123 @@
+"""Looking at a model of images: what it has learned, as pictures of the same size."""
+
+from functools import partial
+
+import numpy as np
+
+from mdlgui.engine.analysis.inspection.tree_outline import impurity_drops
+from mdlgui.engine.analysis.inspection.weights import as_images, layers_of
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.fitting.family import HasCoefficients, Model
+from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.models.naive_bayes import NaiveBayesModel
+from mdlgui.engine.models.neighbours.voting import Neighbours
+from mdlgui.engine.models.networks.model import NetworkModel
+from mdlgui.engine.models.regression.bases.powers import LinearBasis
+from mdlgui.engine.models.regression.model import BasisModel
+from mdlgui.engine.models.trees.adaboost import BoostedTrees
+from mdlgui.engine.models.trees.nodes import Tree
+from mdlgui.engine.run.results import Results
+from mdlgui.gui.charts.image_grid import image_grid
+from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.views.base.parts import ModelView
+from mdlgui.gui.views.base.view import Work
+
+MOST_IMAGES = 65
+QUERIES, MOST_NEIGHBOURS = 5, 10
+
+
+def _weights(title: str, fit: Fitted, data: Dataset) -> Page:
+    layers = layers_of(fit, data)
+    weights, names = layers[0].scaled[1 : 1 + len(fit.preprocessor.source)].T, layers[0].outputs
+    shown = np.arange(min(len(names), MOST_IMAGES))
+    text = "Ink on an orange pixel raises that score, and ink on a blue one lowers it."
+    if len(layers) > 1:
+        influence = np.linalg.norm(weights, axis=1) * np.linalg.norm(layers[1].scaled[1:], axis=1)
+        shown = np.argsort(-influence, kind="stable")[:MOST_IMAGES]
+        title += f": the {len(shown)} strongest of {len(names):,} hidden units" * (len(shown) < len(names))
+        text = (
+            "Each hidden unit responds to ink on its orange pixels, and is quietened by ink on its blue ones."
+        )
+    sizes = np.abs(weights[shown])
+    # A few rarely inked pixels can have huge weights, which would leave all the others pale.
+    reach = float(np.quantile(sizes[sizes > 0], 0.98)) if sizes.any() else 1.0
+    images, captions = as_images(weights[shown], fit, data), [names[at] for at in shown]
+    return Page((image_grid(title, images, captions, "diverging", (-reach, reach), "weight"),), text=text)
+
+
+def _class_moments(title: str, fit: Fitted, model: NaiveBayesModel, data: Dataset) -> Page:
+    labels, spread = np.flatnonzero(model.counts)[: MOST_IMAGES // 2], fit.preprocessor.spread
+    moments = [
+        model.mean[labels] * spread + fit.preprocessor.offset,
+        np.sqrt(model.variance[labels]) * spread,
+    ]
+    captions = [f"{what} of {data.classes[at]}" for what in ("mean", "s.d.") for at in labels]
+    images = as_images(np.vstack(moments), fit, data)
+    chart = image_grid(title, images, captions, legend="pixel value", columns=min(len(labels), 10))
+    return Page(
+        (chart,), text="Within each class, every pixel has a mean and a standard deviation of its own."
+    )
+
+
+def _importance(title: str, fit: Fitted, drops: Array, data: Dataset) -> Page:
+    limits = (0, float(drops.max()) or 1)
+    chart = image_grid(
+        title, as_images(drops[None], fit, data), [""], "amount", limits, "share of the fall in impurity"
+    )
+    return Page(
+        (chart,),
+        text=f"The questions are about {np.count_nonzero(drops):,} of the {len(data.inputs):,} pixels.",
+    )
+
+
+def _neighbours(title: str, fit: Fitted, model: Neighbours, data: Dataset, monitor: Monitor) -> Page:
+    asked, count = data.test or data, min(model.k, MOST_NEIGHBOURS)
+    squares, images, captions = np.einsum("ij,ij->i", model.x, model.x), [], []
+
+    def name(target: float) -> str:
+        return data.classes[int(target)] if data.classes else f"{target:g}"
+
+    for query, target in zip(fit.preprocessor.transform(asked.x[:QUERIES]), asked.y, strict=False):
+        monitor.check()
+        nearest = np.argsort(squares - 2 * (model.x @ query), kind="stable")[:count]
+        images += [query, *model.x[nearest]]
+        captions += [f"asked: {name(target)}", *map(name, model.y[nearest])]
+    pixels = as_images(np.array(images) * fit.preprocessor.spread + fit.preprocessor.offset, fit, data)
+    text = (
+        f"This model is its images. Each line has a {'test' if data.test else 'training'} image, and "
+        f"then the {count} nearest training image{'s' * (count > 1)}, which vote on it."
+    )
+    return Page((image_grid(title, pixels, captions, columns=count + 1),), text=text)
+
+
+def images_page(results: Results, index: int, fit: Fitted, monitor: Monitor) -> Page:
+    model, data, title, columns = fit.model, results.data, results.label(index), len(fit.preprocessor.source)
+    if isinstance(model, NaiveBayesModel):
+        return _class_moments(title, fit, model, data)
+    if isinstance(model, Neighbours):
+        return _neighbours(title, fit, model, data, monitor)
+    if isinstance(model, Tree):
+        return _importance(title, fit, impurity_drops(model, columns), data)
+    if isinstance(model, BoostedTrees):
+        each = [impurity_drops(Tree(nodes, nodes.left < 0), columns) for nodes in model.trees[: model.rounds]]
+        return _importance(title, fit, np.average(each, axis=0, weights=model.says[: model.rounds]), data)
+    return _weights(title, fit, data)
+
+
+class ImagesView(ModelView):
+    title = "Images"
+
+    @staticmethod
+    def suits(results: Results, model: Model) -> bool:
+        if results.data.image_shape is None:
+            return False
+        if isinstance(model, BasisModel):
+            return isinstance(model.basis, LinearBasis)
+        return isinstance(
+            model, HasCoefficients | NetworkModel | NaiveBayesModel | Neighbours | Tree | BoostedTrees
+        )
+
+    def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
+        return partial(images_page, results, index, fit)

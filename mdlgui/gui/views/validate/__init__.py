@@ -1,0 +1,1 @@
+"""Validate: how sure is that?"""

@@ -1,0 +1,85 @@
+"""The Folds tab: which rows each split holds out, and what each split scores."""
+
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.reporting.tables import Cell, Sheet
+from mdlgui.engine.run.results import Results
+from mdlgui.gui.plotting.chart import Axis, Boxes, Cells, Chart, Mark, thinned
+from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.session import Session
+from mdlgui.gui.views.base.view import View, Work
+from mdlgui.gui.widgets.fields import check_box
+
+MOST_SPLITS = 100
+MOST_ROWS = 900
+MOST_CLASSES = 10
+
+
+def folds_page(results: Results, index: int, by_class: bool, current: int, monitor: Monitor) -> Page:
+    data, plan = results.data, results.study.plan
+    order = np.argsort(data.y, kind="stable") if by_class else np.arange(data.rows)
+    shown = order[thinned(data.rows, MOST_ROWS)]
+    classes = data.classes if len(data.classes) <= MOST_CLASSES else ()
+    scores = results.scores.splits
+    picture, rows = [], []
+    for number, split in enumerate(islice(plan, MOST_SPLITS)):
+        monitor.check()
+        held = np.zeros(data.rows)
+        held[split.validation] = 1
+        picture.append(held[shown])
+        counts = np.bincount(data.y[split.validation], minlength=len(classes)).tolist() if classes else []
+        score = None if scores is None else float(scores[index, number])
+        row: list[Cell] = [number + 1, len(split.train), len(split.validation), score, *counts]
+        rows.append(row)
+    count, right = len(rows), data.rows + 0.5
+    marks: list[Mark] = [
+        Boxes([], [], [], [], colour="train", alpha=0.75, name="trains"),
+        Boxes([], [], [], [], colour="validation", alpha=0.75, name="held out"),
+        Cells(np.array(picture), "classes", extent=(0.5, 0.5, right, count + 0.5), alpha=0.75),
+    ]
+    if count <= 30:
+        edges = np.arange(1.5, count)
+        marks.append(Boxes([0.5], edges - 0.04, [right], edges + 0.04, colour="paper"))
+    if classes:
+        band = max(count / 14, 0.2)
+        marks.append(Cells(data.y[shown][None] + 2, "classes", extent=(0.5, 0.4 - band, right, 0.4)))
+        marks += [
+            Boxes([], [], [], [], colour=at + 2, name=f"class {name}") for at, name in enumerate(classes)
+        ]
+    if 0 <= current < count:
+        marks.append(Boxes([0.5], [current + 0.5], [right], [current + 1.5], "ink", 2.5, alpha=0))
+    across = "row" + f", sorted by {data.target}" * by_class
+    across += f" ({len(shown):,} of {data.rows:,} drawn)" * (len(shown) < data.rows)
+    chart = Chart(
+        plan.description + f": the first {count} of {plan.count:,} splits" * (count < plan.count),
+        Axis(across, whole=True),
+        Axis("split", whole=True, inverted=True),
+        marks,
+    )
+    title = f"validation {results.score.title} of {results.label(index)}"
+    header = ["split", "training rows", "held-out rows", title, *(f"held-out {name}" for name in classes)]
+    sheet = Sheet("Splits", header, rows, ["", "", "", results.score.formula])
+    return Page((chart,), (sheet,), f"{plan.scheme.summary} Every model is judged on the same splits.")
+
+
+class FoldsTab(View):
+    title = "Folds"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.by_class = check_box("Sort the rows by their target", self.refresh)
+        self.add_control("", self.by_class)
+        self.board.row_chosen.connect(self.refresh)
+        self.board.clicked.connect(lambda _, x, y: self.board.table(0).selectRow(round(y) - 1))
+
+    @staticmethod
+    def unavailable(results: Results) -> str:
+        return "With no validation there are no splits." if results.experiment.cv == "none" else ""
+
+    def plan(self, results: Results, index: int) -> Work:
+        current = self.board.table(0).currentIndex().row()
+        return partial(folds_page, results, index, self.by_class.isChecked(), current)

@@ -1,0 +1,128 @@
+"""The Learning curve tab: would more rows help?"""
+
+from functools import partial
+
+import numpy as np
+
+from mdlgui.engine.analysis.contenders import Contender
+from mdlgui.engine.analysis.learning_curve import (
+    EVEN_UP_TO,
+    LearningCurve,
+    learning_curve,
+    seconds_to_learn,
+    standard_error,
+)
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.reporting.tables import Cell, Sheet
+from mdlgui.engine.reporting.verdict import figure
+from mdlgui.engine.run.results import Results
+from mdlgui.engine.scores import Score
+from mdlgui.gui.charts.selection_curve import score_axis
+from mdlgui.gui.plotting.chart import Axis, Band, Chart, Line, Mark, Points, Style
+from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.session import Session
+from mdlgui.gui.views.base.choosers import CandidateChoice, RivalChoice
+from mdlgui.gui.views.base.costly import CostlyView, CostlyWork, Need
+from mdlgui.gui.views.base.view import Work
+from mdlgui.gui.widgets.page_widget import Board
+
+
+def _needed(one: Contender) -> Need[LearningCurve]:
+    run, index = one.run, one.index or 0
+    return Need(run, (index, "learning"), seconds_to_learn(run, index), partial(learning_curve, run, index))
+
+
+def _marks(curve: LearningCurve, style: Style, suffix: str) -> list[Mark]:
+    marks: list[Mark] = []
+    for name, colour, scores in (
+        ("training", "train", curve.train),
+        ("validation", "validation", curve.validation),
+    ):
+        mean, error = scores.mean(axis=1), standard_error(scores)
+        marks += [
+            Band(curve.sizes, mean - error, mean + error, colour=colour, alpha=0.13),
+            Line(curve.sizes, mean, 2, style, colour=colour, name=name + suffix),
+            Points(curve.sizes, mean, 6, hollow=style != "solid", colour=colour),
+        ]
+    return marks
+
+
+def _sheet(curve: LearningCurve, label: str, score: Score) -> Sheet:
+    columns = curve.train.mean(axis=1), curve.validation.mean(axis=1), standard_error(curve.validation)
+    sizes = curve.sizes.tolist()
+    rows: list[list[Cell]] = [
+        [size, *row] for size, row in zip(sizes, np.transpose(columns).tolist(), strict=True)
+    ]
+    tips = [
+        "Training rows used.",
+        *(f"{label}: {score.title} on {rows} rows." for rows in ("those", "held-out")),
+    ]
+    remarks = {(sizes.index(size), at): reason for size, reason in curve.failures.items() for at in (1, 2)}
+    return Sheet(
+        f"Learning curve of {label}", ["rows", "training", "validation", "± s.e."], rows, tips, remarks
+    )
+
+
+def _reading(curve: LearningCurve, score: Score) -> str:
+    """What the last doubling of the rows brought, judged split by split."""
+    half = int(np.abs(curve.sizes - curve.sizes[-1] / 2).argmin())
+    before, after = curve.validation[[half, -1]]
+    gains = score.sign * (before - after)
+    if half == len(curve.sizes) - 1 or not np.isfinite(gains).all():
+        return ""
+    change = (
+        f"From {curve.sizes[half]:,} to {curve.sizes[-1]:,} rows the validation {score.title} goes from "
+        f"{figure(before.mean())} to {figure(after.mean())}"
+    )
+    if len(gains) == 1:
+        return f"{change}, on a single split."
+    if gains.mean() > 2 * standard_error(gains):
+        return f"{change}, a gain of over two standard errors: more rows are likely to help."
+    return f"{change}, which is no clear gain: these splits do not show that more rows would help."
+
+
+def learning_page(field: list[Contender], monitor: Monitor) -> Page:
+    """Of one or two candidates. The bands are ± one standard error."""
+    run, score, count = field[0].run, field[0].run.score, len(field)
+    if field[-1].run.score is not score:
+        raise InputError(f"That run was scored by {field[-1].run.score.title}. Choose the same score.")
+    curves = [_needed(one).get(monitor.part(at / count, (at + 1) / count)) for at, one in enumerate(field)]
+    first = curves[0]
+    if len(first.failures) == len(first.sizes):
+        raise InputError(first.failures[int(first.sizes[-1])])
+    styles: tuple[Style, ...] = ("solid", "dashed")
+    marks = [
+        mark
+        for one, curve, style in zip(field, curves, styles, strict=False)
+        for mark in _marks(curve, style, f", {one.label}" if count > 1 else " ± s.e.")
+    ]
+    log = bool(first.sizes[-1] > EVEN_UP_TO)
+    means = np.concatenate([scores.mean(axis=1) for c in curves for scores in (c.train, c.validation)])
+    across = Axis("training rows" + " (log scale)" * log, log=log, whole=True)
+    chart = Chart(
+        f"Learning curve: {' and '.join(one.label for one in field)}", across, score_axis(run, means), marks
+    )
+    missing = [f"It cannot be fitted to {max(first.failures):,} rows."] if first.failures else []
+    sheets = tuple(_sheet(curve, one.label, score) for one, curve in zip(field, curves, strict=True))
+    return Page((chart,), sheets, " ".join(filter(None, (_reading(first, score), *missing, *first.notes))))
+
+
+class LearningTab(CostlyView):
+    title = "Learning curve"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, Board(sheets_beside=True))
+        self.candidate = CandidateChoice(session)
+        self.beside = RivalChoice(session, self.refresh, "Draw a second model's curves, dashed.")
+        self.add_control("Model", self.candidate)
+        self.add_control("beside", self.beside)
+        self.board.splitter.setSizes([7200, 2800])
+
+    def plan(self, results: Results, index: int) -> Work:
+        self.candidate.show_candidates(results, index)
+        rival = self.beside.rival(results, index)
+        if results.stage == "validating":
+            return lambda _: Page(text="The learning curve is drawn when the run ends.")
+        field = [Contender(results, index, results.label(index)), *([rival] if rival else [])]
+        return CostlyWork(partial(learning_page, field), list(map(_needed, field)), "This learning curve")

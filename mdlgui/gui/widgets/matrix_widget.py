@@ -1,0 +1,96 @@
+"""A confusion matrix beside its arithmetic. Pointing at a score lights up the cells it is made of."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QObject, Signal
+
+from mdlgui.engine.analysis.class_scores import FORMULAS, arithmetic_sheet, classes_sheet
+from mdlgui.engine.base.arrays import Array
+from mdlgui.gui.charts.confusion import confusion_chart, lit, score_at
+from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.widgets.fields import Choice
+from mdlgui.gui.widgets.page_widget import Board
+
+
+@dataclass(frozen=True, eq=False)
+class MatrixPage(Page):
+    """Its first chart is a matrix of `classes`, and its first sheet the arithmetic for `positive`."""
+
+    classes: tuple[str, ...] = ()
+    positive: int = 0
+
+
+def matrix_page(
+    matrix: Array, classes: tuple[str, ...], title: str, positive: int = 0, share_of: str = ""
+) -> MatrixPage:
+    chart = confusion_chart(matrix, classes, title, share_of, positive, margins=True)
+    sheets = arithmetic_sheet(matrix, classes, positive), classes_sheet(matrix, classes)
+    return MatrixPage((chart,), sheets, classes=classes, positive=positive)
+
+
+class PositiveChoice(Choice):
+    def __init__(self, chosen: Callable[[int], object]) -> None:
+        super().__init__(chosen, tip="The class that counts as positive, against all the others.")
+        self._classes: tuple[str, ...] = ()
+        self.narrow()
+
+    def among(self, classes: tuple[str, ...]) -> int:
+        """The chosen class. For new classes it is the first or, as in scikit-learn, the second of two."""
+        if classes != self._classes:
+            self._classes = classes
+            self.offer(enumerate(classes))
+            self.show_value(int(len(classes) == 2))
+        return int(self.value)
+
+
+class MatrixBoard(Board):
+    """Shows a MatrixPage with its arithmetic, and any other Page as a Board does."""
+
+    class_chosen = Signal(int)  # by a click on its scores in the matrix's margins
+
+    def __init__(self) -> None:
+        super().__init__(sheets_beside=True)
+        self._page: MatrixPage | None = None
+        self._lit: tuple[str, int] | None = None
+        self.arithmetic = self.table(0)
+        self.arithmetic.setMouseTracking(True)
+        self.arithmetic.entered.connect(lambda index: self._light_row(index.row()))
+        self.arithmetic.row_chosen.connect(self._light_row)
+        self.arithmetic.installEventFilter(self)
+        self.plot(0).hovered.connect(lambda x, y: self._light(self._score_at(x, y)))
+        self.plot(0).clicked.connect(self._clicked)
+        self.splitter.setSizes([5700, 4300])
+
+    def show_page(self, page: Page) -> None:
+        self._page, self._lit = page if isinstance(page, MatrixPage) else None, None
+        super().show_page(page)
+        if self._page is not None:
+            self.arithmetic.fit_height()
+            self.arithmetic.resizeColumnsToContents()
+        else:
+            self.arithmetic.setMaximumHeight(1 << 20)
+
+    def _score_at(self, x: float, y: float) -> tuple[str, int] | None:
+        """A matrix that is drawn without margins has no limits on its axes."""
+        if self._page is None or self._page.charts[0].x.limits is None:
+            return None
+        return score_at(x, y, len(self._page.classes))
+
+    def _clicked(self, x: float, y: float) -> None:
+        if (found := self._score_at(x, y)) is not None:
+            self.class_chosen.emit(found[1])
+
+    def _light_row(self, row: int) -> None:
+        if self._page is not None:
+            self._light((list(FORMULAS)[row], self._page.positive))
+
+    def _light(self, score: tuple[str, int] | None) -> None:
+        if self._page is not None and score != self._lit:
+            self._lit, chart = score, self._page.charts[0]
+            self.plots[0].show_chart(chart if score is None else lit(chart, *score, len(self._page.classes)))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Leave, QEvent.Type.FocusOut):
+            self._light(None)
+        return False

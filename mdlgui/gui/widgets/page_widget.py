@@ -1,0 +1,92 @@
+"""The widget that lays out a Page: its charts in a grid, its words, and its sheets."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+
+from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.plotting.plot import Plot
+from mdlgui.gui.widgets.sheet_table import SheetTable
+from mdlgui.gui.widgets.text import Note
+
+
+class Board(QWidget):
+    """`plots[i]` shows the Page's chart i, and `tables[i]` its sheet i. Both are reused.
+
+    `sheets_beside` puts the sheets (laid out by `side`) to the right of the charts, in place of below them.
+    """
+
+    clicked = Signal(int, float, float)  # the chart's place, x and y
+    row_chosen = Signal(int, int)  # the sheet's place, and its row
+
+    def __init__(self, sheets_beside: bool = False, new_plot: Callable[[], Plot] = Plot) -> None:
+        super().__init__()
+        self.plots: list[Plot] = []
+        self.tables: list[SheetTable] = []
+        self._new_plot, self._columns = new_plot, 0
+        self.note, self.reason = Note(), Note(colour="muted")
+        self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.reason.setMargin(20)
+        self._charts, self._sheets = QWidget(), QWidget()
+        self._grid = QGridLayout(self._charts)
+        self.side = QVBoxLayout(self._sheets) if sheets_beside else QHBoxLayout(self._sheets)
+        self.splitter = QSplitter(Qt.Orientation.Horizontal if sheets_beside else Qt.Orientation.Vertical)
+        self.splitter.setChildrenCollapsible(False)
+        self.splitter.addWidget(self._charts)
+        self.splitter.addWidget(self._sheets)
+        self.splitter.setSizes([6500, 3500])
+        layout = QVBoxLayout(self)
+        for part in (layout, self._grid, self.side):
+            part.setContentsMargins(0, 0, 0, 0)
+            part.setSpacing(4)
+        layout.addWidget(self.splitter, 1)
+        layout.addWidget(self.note)
+        layout.addWidget(self.reason, 1)
+        self.splitter.hide()
+
+    def plot(self, place: int) -> Plot:
+        """The plot for a place, made now if need be, so that its signals can be connected."""
+        while (new := len(self.plots)) <= place:
+            self.plots.append(self._new_plot())
+            self.plots[new].clicked.connect(lambda x, y, at=new: self.clicked.emit(at, x, y))
+            self._grid.addWidget(self.plots[new], 0, new)
+            self._columns = 0
+        return self.plots[place]
+
+    def table(self, place: int) -> SheetTable:
+        while (new := len(self.tables)) <= place:
+            self.tables.append(SheetTable())
+            self.tables[new].row_chosen.connect(lambda row, at=new: self.row_chosen.emit(at, row))
+            self.side.addWidget(self.tables[new])
+        return self.tables[place]
+
+    def share_width(self, charts: tuple[int, ...], sheets: tuple[int, ...]) -> None:
+        """Give the first plots, and the first tables, widths in these proportions."""
+        for place, share in enumerate(charts):
+            policy = self.plot(place).sizePolicy()
+            policy.setHorizontalStretch(share)
+            self.plots[place].setSizePolicy(policy)
+        for place, share in enumerate(sheets):
+            self.side.setStretchFactor(self.table(place), share)
+
+    def show_page(self, page: Page) -> None:
+        empty = not (page.charts or page.sheets)
+        self.note.say("" if empty else page.text)
+        self.reason.say(page.text if empty else "")
+        self.splitter.setVisible(not empty)
+        if not empty:  # a splitter with no child in sight shrinks to nothing, and is slow to recover
+            self._charts.setVisible(bool(page.charts))
+            self._sheets.setVisible(bool(page.sheets))
+        for place, chart in enumerate(page.charts):
+            self.plot(place).show_chart(chart)
+        for place, sheet in enumerate(page.sheets):
+            self.table(place).show_sheet(sheet)
+        for place, plot in enumerate(self.plots):
+            plot.setVisible(place < len(page.charts))
+        for place, table in enumerate(self.tables):
+            table.setVisible(place < len(page.sheets))
+        if (columns := 2 if len(page.charts) == 4 else 3) != self._columns:
+            self._columns = columns
+            for place, plot in enumerate(self.plots):
+                self._grid.addWidget(plot, *divmod(place, columns))

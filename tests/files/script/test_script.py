@@ -1,0 +1,242 @@
+"""The exported scripts are run, and what scikit-learn prints is compared with our own scores."""
+
+import io
+import json
+import runpy
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from mdlgui.cli import main
+from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid, PointEdit
+from mdlgui.engine.models import FAMILIES
+from mdlgui.engine.run.evaluate import evaluate
+from mdlgui.engine.run.study import prepare
+from mdlgui.engine.schemes import SCHEMES
+from mdlgui.engine.scores import SCORES
+from mdlgui.files import script
+from mdlgui.files.script.grids import TRANSLATORS
+from mdlgui.files.script.scoring import METRICS
+from mdlgui.files.sources import load_tables
+
+MARKUP = Path(__file__).parents[1] / "markup-in-names.csv"
+
+
+def printed(call):
+    with redirect_stdout(io.StringIO()) as out:
+        call()
+    return out.getvalue()
+
+
+def export(tmp_path, data, options):
+    words = ["select", str(data), "--json", "--criteria", "cv", "--script", str(tmp_path / "s.py")]
+    return json.loads(printed(lambda: main([*words, *options.split()])))
+
+
+def both(tmp_path, data, options):
+    """Our JSON, and the script's lines as {name: text}."""
+    ours = export(tmp_path, data, options)
+    lines = printed(lambda: runpy.run_path(str(tmp_path / "s.py"))).splitlines()[1:]
+    return ours, dict(line.rsplit(": ", 1) for line in lines)
+
+
+def compare(tmp_path, data, options, rel=1e-7, abs=1e-12):
+    ours, theirs = both(tmp_path, data, options)
+    expected = [c["train" if ours["cv"] == "none" else "validation"] for c in ours["candidates"]]
+    expected += [part["error"] for part in (ours["selected"].get("test"), ours.get("nested")) if part]
+    found = [np.nan if "left out" in text else float(text) for name, text in theirs.items() if name != "Best"]
+    assert found == pytest.approx(np.array(expected, float), rel=rel, abs=abs, nan_ok=True)
+
+
+@pytest.fixture(scope="module")
+def mixed(tmp_path_factory):
+    """Numbers and categories, both with gaps, a rare level, and a target of either kind."""
+    random, lines = np.random.default_rng(1), ["a,b,colour,size,t,kind"]
+    for row in range(70):
+        a, b, noise = random.normal(size=3).round(4)
+        colour, size = random.choice(["red", "green", "-"]) if row else "rare", random.choice(["S", "L"])
+        t = round(2 * a + b**2 + 2 * (colour == "red") + noise, 3)
+        cells = ["" if row % 9 == 4 else a, 50 * b, "" if row % 11 == 5 else colour, size, t]
+        lines.append(",".join(map(str, [*cells, ["low", "mid", "high"][int(t > 0.5) + int(t > 2.5)]])))
+    path = tmp_path_factory.mktemp("data") / "mixed.csv"
+    path.write_text("\n".join(lines))
+    return path
+
+
+def test_every_family_and_score_has_a_translation():
+    assert TRANSLATORS.keys() == FAMILIES.keys() and METRICS.keys() == SCORES.keys()
+
+
+def test_no_parameter_is_passed_over():
+    source = "".join(path.read_text("utf-8") for path in Path(script.__file__).parent.glob("*.py"))
+    names = {parameter.name for family in FAMILIES.values() for parameter in family.parameters}
+    read_by_penalty = {"penalise_intercept"}
+    assert {name for name in names if f'"{name}"' not in source.replace("'", '"')} == read_by_penalty
+
+
+@pytest.mark.parametrize(
+    "models",
+    [
+        "polynomial degree=0,3,12 l2=0,0.01",
+        "polynomial degree=3 l2=0,1 penalise_intercept=yes --scale none",
+        "linear l2=2 lp=0,1 p=2 penalise_intercept=no,yes --scale minmax",
+        "gaussian-basis bases=1,5 width=auto,0.3 l2=0,0.1",
+        "sigmoid-basis bases=1,5 width=auto,0.3",
+        "fourier-basis bases=1,4 width=1,2",
+        "knn k=1,4,100 weights=uniform,distance",
+        "tree depth=0,1,3 min_leaf=1,4 --model tree ccp_alpha=0.02",
+    ],
+)
+def test_regression(tmp_path, models):
+    compare(tmp_path, "builtin:sine", f"--rows 60 --cv kfold:3 --model {models}")
+
+
+@pytest.mark.parametrize(
+    "models",
+    [
+        "polynomial degree=4 l1=0.1,2 l2=0,1 --model linear l1=3 penalise_intercept=yes",
+        "polynomial degree=3 lp=0.5 p=1.5,3",
+        "polynomial degree=4 smoothness=0.1 l2=0,1 --model linear smoothness=1",
+        "gaussian-basis bases=5 smoothness=0.1 --model fourier-basis smoothness=0.1",
+    ],
+)
+def test_penalties_that_are_solved_in_another_way(tmp_path, models):
+    compare(tmp_path, "builtin:sine", f"--cv kfold:2 --model {models}", rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    "models",
+    [
+        "least-squares l2=0,30",
+        "logistic degree=1,3 l2=0,1 --score log-loss",
+        "logistic l1=2 l2=0,1 --score log-loss",
+        "tree depth=0,2 impurity=gini,entropy --model adaboost rounds=1,4",
+        "tree depth=6,none ties=scikit-learn --seed 3",
+        "knn k=2,5 --model naive-bayes --score log-loss",
+    ],
+)
+def test_classification(tmp_path, models):
+    compare(tmp_path, "builtin:gaussians", f"--cv stratified:2 --model {models}", rel=1e-5)
+
+
+def test_stochastic_models_come_close_and_say_so(tmp_path):
+    network = "--model network hidden=16,8x8 epochs=30"
+    compare(tmp_path, "builtin:wine", f"--cv holdout --model perceptron l2=0,0.1 {network} l2=0.1", abs=0.08)
+    assert "not equal ones" in (tmp_path / "s.py").read_text().replace("\n", "").replace("    #", "")
+    compare(tmp_path, "builtin:diabetes", f"--cv holdout {network}", rel=0.25)
+
+
+def test_a_model_that_scikit_learn_lacks_is_left_out_with_the_reason(tmp_path):
+    options = "--cv holdout --model tree depth=2 prune=none,mdl significance=none,0.01"
+    _, theirs = both(tmp_path, "builtin:iris", options)
+    assert ["left out" in text for text in theirs.values()] == [False, True, True, True, False]
+    assert "# scikit-learn prunes only by cost-complexity." in (tmp_path / "s.py").read_text()
+
+
+SPLITS = [
+    "kfold:3 --repeats 2 --seed 7",
+    "kfold:3 --no-shuffle",
+    "stratified:2 --repeats 2",
+    "holdout:0.4 --repeats 2",
+    "holdout:0.4 --no-shuffle",
+    "stratified-holdout:0.4",
+    "loo",
+    "leave-out:2 --sample-splits 5",
+    "leave-out:2 --rows 6",
+    "complete:3 --rows 6",
+    "none",
+]
+
+
+def test_every_scheme_is_tried():
+    assert {text.split()[0].split(":")[0] for text in SPLITS} == SCHEMES.keys()
+
+
+@pytest.mark.parametrize("splits", SPLITS)
+def test_schemes(tmp_path, splits):
+    compare(
+        tmp_path, "builtin:moons", f"--rows 14 --model logistic l2=1 --score log-loss --cv {splits}", 1e-5
+    )
+
+
+@pytest.mark.filterwarnings("ignore:y_pred contains classes")
+@pytest.mark.parametrize("cv", ["kfold:3", "leave-out:2 --sample-splits 9"])
+@pytest.mark.parametrize("score", SCORES)
+def test_scores(tmp_path, score, cv):
+    data, model = ("iris", "naive-bayes") if SCORES[score].task == "classification" else ("sine", "linear")
+    compare(tmp_path, f"builtin:{data}", f"--model {model} --score {score} --cv {cv} --test-share 0.3")
+
+
+def test_nested_cross_validation(tmp_path):
+    compare(tmp_path, "builtin:sine", "--model polynomial degree=1,3,5 --cv kfold:2 --nested 3")
+
+
+@pytest.mark.parametrize("rank", ["anova", "mutual-information", "forward"])
+@pytest.mark.parametrize("data", ["diabetes --model linear", "wine --model naive-bayes --score log-loss"])
+def test_keeping_the_best_numbers(tmp_path, data, rank):
+    name, options = data.split(" ", 1)
+    options = options.replace("linear", f"linear keep=3,99 rank={rank}").replace(
+        "bayes", f"bayes keep=3 rank={rank}"
+    )
+    compare(tmp_path, f"builtin:{name}", f"{options} --cv holdout")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--target t --ignore kind --model linear l2=0,1 --model polynomial degree=2 l2=1 --test-share 0.3",
+        "--target t --ignore kind --model gaussian-basis bases=3 l2=1 --model knn --scale none",
+        "--target t --ignore kind --model linear --missing drop --subsample 40",
+        "--target t --ignore kind --model linear keep=2 rank=anova,forward,mutual-information",
+        "--ignore t --model naive-bayes laplace=0.5 --model logistic l2=1 --score log-loss --scale minmax",
+        "--ignore t --model naive-bayes keep=2 rank=anova,forward,mutual-information --score log-loss",
+        "--features colour,size --model naive-bayes --model least-squares",
+    ],
+)
+def test_categories_and_gaps(tmp_path, mixed, options):
+    compare(tmp_path, mixed, f"--cv kfold:2 {options}", rel=1e-5)
+
+
+def test_edited_and_pasted_data(tmp_path):
+    cells = "x\tt\n" + "".join(f"{x},5\t{x * x % 7}\n" for x in range(12))
+    edits = (PointEdit(0), PointEdit(3, (("t", 9.0),)), PointEdit(12, (("x", 20.0), ("t", 1.0))))
+    models = (ModelGrid.of("linear"),)
+    experiment = Experiment(
+        DataRef("Pasted", pasted=cells), edits, task="regression", models=models, cv="loo"
+    )
+    results = evaluate(prepare(experiment, *load_tables(experiment)))
+    script.write_script(results, 0, tmp_path / "s.py")
+    found = runpy.run_path(str(tmp_path / "s.py"))
+    assert found["X"]["x"].tolist() == [x + 0.5 for x in range(1, 12)] + [20] and found["y"][2] == 9
+    assert found["scores"]["linear"] == pytest.approx(results.scores.validation[0])
+
+
+def test_images(tmp_path):
+    compare(tmp_path, "builtin:mnist", "--subsample 150 --cv holdout --model least-squares l2=10", abs=1e-3)
+
+
+def test_true_least_squares_up_to_degree_ten(tmp_path, real_data):
+    options = "--target mpg --features horsepower --model polynomial degree=1,7,10 --cv kfold:5 --scale none"
+    compare(tmp_path, real_data / "Auto.csv", options, rel=1e-9)
+    compare(tmp_path, real_data / "Auto.csv", options.replace("--cv", "l2=0.001,1 --cv"), rel=1e-6)
+
+
+@pytest.mark.parametrize("name", ["weather.nominal.arff", "Default.xlsx", "titanic-train.csv"])
+def test_real_files(tmp_path, real_data, name):
+    compare(tmp_path, real_data / name, "--model logistic l2=1 --cv kfold:2 --score log-loss", rel=1e-5)
+
+
+def test_the_script_stands_alone_and_markup_stays_text(tmp_path):
+    compare(tmp_path, MARKUP, "--model knn k=2 --cv loo")
+    assert list(runpy.run_path(str(tmp_path / "s.py"))["y"][:2]) == ["=1+1", "<LOD"]
+    assert "mdlgui" not in (tmp_path / "s.py").read_text()
+    assert ",=1+1" not in (tmp_path / "s.script-data.csv").read_text()
+
+
+def test_quotes_and_backslashes_in_names(tmp_path):
+    path = tmp_path / "odd.csv"
+    rows = [f"{row % 7},{'ação' if row % 3 else '@{x}'},{row * row % 11}.5" for row in range(20)]
+    path.write_text("\n".join(['=x,"it\'s ""a""\\","""""""+t"', *rows]), "utf-8")
+    compare(tmp_path, path, "--model linear l2=1 --cv kfold:2")
