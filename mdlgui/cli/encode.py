@@ -8,12 +8,14 @@ from typing import Any
 
 from mdlgui.cli.options import add_experiment_options, experiment_from
 from mdlgui.cli.progress import progress
+from mdlgui.engine.analysis.messages import encode
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.coding.messages import Decoded, Encoded, encode, encode_prequential
+from mdlgui.engine.coding.messages import Decoded, Encoded, encode_prequential
 from mdlgui.engine.coding.preamble import target_column
 from mdlgui.engine.coding.sender import CODES, Sender
 from mdlgui.engine.criteria.criterion import Unavailable
+from mdlgui.engine.models import family_named
 from mdlgui.engine.run.assessing import assess
 from mdlgui.engine.run.candidates import Candidate, describe, swept
 from mdlgui.engine.run.evaluate import evaluate
@@ -75,8 +77,10 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _shortest(study: Study, code: str, monitor: Monitor) -> tuple[Candidate, Encoded]:
     if code == "prequential" and len(study.candidates) == 1:
-        return study.candidates[0], encode_prequential(
-            Sender(study.experiment, study.data), study.candidates[0], monitor
+        (candidate,) = study.candidates
+        sender = Sender(study.experiment, study.data)
+        return candidate, encode_prequential(
+            sender, family_named(candidate.family), candidate.params, monitor
         )
     results, index, name = evaluate(study, monitor.part(0, 0.5)), 0, CRITERION[code]
     if len(study.candidates) > 1:

@@ -11,8 +11,8 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.data.generators import GENERATORS
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
+from mdlgui.engine.fitting.shared_parameters import parameters_of
 from mdlgui.engine.models import FAMILIES, family_named
-from mdlgui.engine.run.candidates import parameters_of
 from mdlgui.engine.schemes import SCHEMES
 from mdlgui.engine.scores import SCORES
 from mdlgui.files.builtin import builtin_name

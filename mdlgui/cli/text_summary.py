@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from mdlgui.engine.analysis.comparison import compare, conclusion, pairs_of
 from mdlgui.engine.analysis.contenders import bests, contenders, ranked
+from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.reporting.summary import candidate_warnings
 from mdlgui.engine.reporting.tables import candidates_sheet
-from mdlgui.engine.reporting.verdict import figure, verdict
+from mdlgui.engine.reporting.verdict import verdict
 from mdlgui.engine.run.results import Results
 
 

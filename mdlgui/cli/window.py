@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     if report := getattr(arguments, "--report"):
         window.exporting.report_when_done(report)
     if outputs := [(output, path) for output, path in outputs if output.flag != "--report"]:
-        keeping.handing_in.when_done(partial(write_outputs, outputs), getattr(arguments, "--save"))
+        keeping.run_exports.when_done(partial(write_outputs, outputs), getattr(arguments, "--save"))
     window.show()
     return app.exec()
 

@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from mdlgui.engine.analysis.messages import encode
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
-from mdlgui.engine.coding.messages import Decoded, Encoded, decode, encode
+from mdlgui.engine.coding.messages import Decoded, Encoded, decode
 from mdlgui.engine.coding.preamble import inputs_table
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.run.results import Results

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.base.sheet import Cell
 from mdlgui.engine.data.table import number_text
-from mdlgui.engine.reporting.tables import Cell
 from mdlgui.files.atomic import atomic_write
 
 _FORMULA = re.compile(r"\s*[=+\-@]")

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import date
 
 from mdlgui.engine.base.parameters import value_text
+from mdlgui.engine.base.sheet import Sheet, cell_text
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.models import family_named
 from mdlgui.engine.reporting.summary import candidate_warnings
-from mdlgui.engine.reporting.tables import Sheet, cell_text
 from mdlgui.engine.reporting.verdict import details, headline
 from mdlgui.engine.run.candidates import grid_values
 from mdlgui.engine.run.results import Results

@@ -5,7 +5,7 @@ import io
 import unicodedata
 from pathlib import Path
 
-from mdlgui.engine.reporting.tables import Sheet, cell_text
+from mdlgui.engine.base.sheet import Sheet, cell_text
 from mdlgui.files.atomic import atomic_write
 from mdlgui.files.csv_writing import spreadsheet_text, write_csv
 

@@ -76,8 +76,8 @@ def _outcome(window: Window) -> tuple[bool, str]:
         return False, str(problem or "it did not finish")
     if not window.lessons.closer.isEnabled():
         return True, headline(results)
-    desk = window.lessons.desk
-    return (False, desk.facts) if isinstance(desk.facts, str) else (True, lesson_texts()[desk.name].question)
+    pane = window.lessons.pane
+    return (False, pane.facts) if isinstance(pane.facts, str) else (True, lesson_texts()[pane.name].question)
 
 
 def selftest(screenshots: Path | None, say: Callable[[str], None]) -> list[str]:

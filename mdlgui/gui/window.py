@@ -34,7 +34,7 @@ from mdlgui.gui.panels.models import ModelsPanel
 from mdlgui.gui.panels.validation import ValidationPanel
 from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.progress_bar import ProgressBar
-from mdlgui.gui.project import Keeping
+from mdlgui.gui.project import ProjectServices
 from mdlgui.gui.session import Session
 from mdlgui.gui.tabs import Tabs
 from mdlgui.gui.theme import THEMES, use_theme
@@ -71,7 +71,7 @@ class Window(QMainWindow):
         self.menus = {title[1:]: self.menuBar().addMenu(title) for title in titles}
         self._add_commands()
         self.help, self.lessons = Help(self), Lessons(self, home)
-        self.keeping = Keeping(self, home)
+        self.keeping = ProjectServices(self, home)
         self.exporting = Exporting(self)
         self.menus["File"].addSeparator()
         self.command("File", "&Quit", "quit", self.close, "Ctrl+Q")

@@ -1,4 +1,4 @@
-from mdlgui.engine.reporting.tables import Sheet
+from mdlgui.engine.base.sheet import Sheet
 from mdlgui.files.sheet_writing import latex, tab_separated
 
 SHEET = Sheet("", ["=a_b & c", "λ²"], [["<LOD 5% \\input{x}", -0.25], ["=1+1\tx", None]])

@@ -64,7 +64,7 @@ def test_it_opens_on_the_sine_solved(window, tab):
 
 
 def test_curve_slider_and_table_select_one_candidate_without_a_rerun(qtbot, window, tab):
-    results, plot, table = window.session.results, tab.curve.board.plots[0], tab.candidates.table
+    results, plot, table = window.session.results, tab.curve.page_widget.plots[0], tab.candidates.table
     qtbot.mouseClick(plot.viewport(), LEFT, pos=plot.position_of(2, 0.3))
     assert_shows_degree(window, tab, 2)
     qtbot.keyClick(tab.sliders.sliders[0].slider, Qt.Key.Key_Right)
@@ -118,7 +118,7 @@ def test_points_are_dragged_added_and_deleted(qtbot, window, tab):
 
 def test_two_swept_parameters_give_a_heatmap(qtbot, window, tab):
     type_into(qtbot, window.models_panel.cards[0].fields["l2"], "10, 0.001, 1")
-    results, plot = window.settle(), tab.curve.board.plots[0]
+    results, plot = window.settle(), tab.curve.page_widget.plots[0]
     cells = next(mark for mark in plot.chart.marks if isinstance(mark, Cells))
     np.testing.assert_array_equal(cells.values, results.scores.validation.reshape(11, 3).T[[1, 2, 0]])
     qtbot.mouseClick(plot.viewport(), LEFT, pos=plot.position_of(9, 2))

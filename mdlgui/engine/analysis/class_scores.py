@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.reporting.tables import Cell, Sheet
+from mdlgui.engine.base.sheet import Cell, Sheet
 
 UNDEFINED = "undefined"
 FORMULAS = {

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from mdlgui.engine.analysis.contenders import Contender, bests, contenders, same_problem, same_splits
-from mdlgui.engine.reporting.tables import Cell, Sheet
-from mdlgui.engine.reporting.verdict import figure
+from mdlgui.engine.base.formatting import figure
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.schemes import Plan
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.fitting.accumulator import Scores
-from mdlgui.engine.run.candidates import describe, parameters_of
+from mdlgui.engine.fitting.shared_parameters import parameters_of
+from mdlgui.engine.run.candidates import describe
 from mdlgui.engine.run.results import Results
 
 LEADERS = 6

@@ -7,7 +7,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import SILENT, Monitor
-from mdlgui.engine.fitting.cross_validation import route_for
+from mdlgui.engine.fitting.cross_validation import cross_validator_for
 from mdlgui.engine.run.results import Results
 
 
@@ -32,8 +32,10 @@ def held_out(results: Results, index: int, monitor: Monitor = SILENT) -> HeldOut
     if outputs is None:
         if results.stage == "validating":
             return None
-        route = route_for(results.study.job([index], keep_outputs=True))
-        outputs = np.concatenate([o.outputs[0] for o in route.outcomes(monitor) if o.outputs is not None])
+        validator = cross_validator_for(results.study.job([index], keep_outputs=True))
+        outputs = np.concatenate(
+            [o.outputs[0] for o in validator.split_scores(monitor) if o.outputs is not None]
+        )
     if plan.leaves_one_out:
         return HeldOut(np.arange(len(outputs)), np.arange(len(outputs)), outputs)
     parts = []

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.reporting.verdict import figure
+from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.run.choosing import lowest
 from mdlgui.engine.run.results import Results
 

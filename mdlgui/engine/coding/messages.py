@@ -1,7 +1,7 @@
-"""The messages of a run's candidates: taken apart for the window, written as bytes, and read back.
+"""One model's messages: taken apart for the window, written as bytes, and read back.
 
-    code = TwoPartCode(results, index, monitor)    # searches the precision
-    message = code.at(code.best, monitor)          # or any other of code.precisions
+    code = TwoPartCode(sender, family, fit, params, monitor)    # searches the precision
+    message = code.at(code.best, monitor)                       # or any other of code.precisions
     message.parts, message.total, code.no_model_bits, message.outputs(x)
 
 All of it can take long, so it belongs on a worker. `files.code_file.write_code` makes the file.
@@ -15,7 +15,8 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
-from mdlgui.engine.coding.codecs.encoder import Drafter
+from mdlgui.engine.base.parameters import Params
+from mdlgui.engine.coding.codecs.encoder import ModelEncoder
 from mdlgui.engine.coding.preamble import checksum, read_preamble, target_column
 from mdlgui.engine.coding.prequential import read_prequential, write_prequential
 from mdlgui.engine.coding.sender import CODES, DATA_PARTS, MODEL_PARTS, Sender, model_and_data
@@ -24,9 +25,8 @@ from mdlgui.engine.coding.targets import Alphabet
 from mdlgui.engine.coding.two_part import best_precision, read_two_part, write_two_part
 from mdlgui.engine.data.overview import cell_text
 from mdlgui.engine.data.table import Column, Kind, Table
-from mdlgui.engine.models import family_named
-from mdlgui.engine.run.candidates import Candidate
-from mdlgui.engine.run.results import Results
+from mdlgui.engine.fitting.family import Family
+from mdlgui.engine.fitting.fit import Fitted
 
 PART_HELP = {
     "names": "The names of the target, its classes and the inputs, as far as the file's header lacks room.",
@@ -110,13 +110,9 @@ class TwoPartCode:
     names and other rows, which every total holds too, so it is the line to draw beside totals.
     """
 
-    def __init__(self, results: Results, index: int, monitor: Monitor = SILENT) -> None:
-        if (fit := results.fits[index]) is None:
-            raise InputError(results.failures.get(index, "This model has not been fitted yet."), "models")
-        self._sender = sender = Sender(results.experiment, results.data)
-        self._draft = Drafter(sender, results.family(index), monitor).draft(
-            fit, results.candidates[index].params
-        )
+    def __init__(self, sender: Sender, family: Family, fit: Fitted, params: Params, monitor: Monitor) -> None:
+        self._sender = sender
+        self._draft = ModelEncoder(sender, family, monitor).draft(fit, params)
         self.best = best_precision(sender, self._draft, monitor)
         self.precisions = self._draft.precisions
         self.uniform_bits, self.no_model_bits = sender.uniform_bits, sender.no_model_bits
@@ -143,32 +139,12 @@ class TwoPartCode:
         )
 
 
-def no_model_bits(results: Results) -> float:
-    """As a TwoPartCode's, but quick, and there for every family."""
-    return Sender(results.experiment, results.data).no_model_bits
-
-
-def encode(
-    results: Results,
-    index: int,
-    code: str = "two-part",
-    precision: int | None = None,
-    monitor: Monitor = SILENT,
-) -> Encoded:
-    """A candidate's message in one of the CODES; a two-part one at its best precision by default."""
-    if code == "two-part":
-        messages = TwoPartCode(results, index, monitor)
-        return messages.encode(messages.best if precision is None else precision, monitor)
-    return encode_prequential(Sender(results.experiment, results.data), results.candidates[index], monitor)
-
-
-def encode_prequential(sender: Sender, candidate: Candidate, monitor: Monitor = SILENT) -> Encoded:
+def encode_prequential(sender: Sender, family: Family, params: Params, monitor: Monitor = SILENT) -> Encoded:
     """It needs no fit to all rows."""
-    family, grid = family_named(candidate.family), [candidate.params]
     return _encoded(
         sender,
         "prequential",
-        lambda writer: write_prequential([writer], sender, family, grid, monitor),
+        lambda writer: write_prequential([writer], sender, family, [params], monitor),
         monitor,
     )
 

@@ -26,8 +26,8 @@ from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Scale
 from mdlgui.engine.fitting.family import Family
 from mdlgui.engine.fitting.fit import Fitted, fit_grid, output_blocks
+from mdlgui.engine.fitting.shared_parameters import parameters_of
 from mdlgui.engine.models import FAMILIES
-from mdlgui.engine.run.candidates import parameters_of
 from mdlgui.engine.schemes import MAX_SEED
 
 LEAST_PROBABILITY = 1e-6

@@ -10,7 +10,7 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.coding.codecs.basis import BasisDraft, read_basis, search_steps, write_structure
 from mdlgui.engine.coding.codecs.bayes import BayesDraft, read_bayes
-from mdlgui.engine.coding.codecs.encoder import NO_CLASSES, Drafter
+from mdlgui.engine.coding.codecs.encoder import NO_CLASSES, ModelEncoder
 from mdlgui.engine.coding.codecs.frame import Frame
 from mdlgui.engine.coding.codecs.hypothesis import Draft, Hypothesis
 from mdlgui.engine.coding.codecs.layers import LayersDraft, read_layers
@@ -72,34 +72,34 @@ def best_precision(sender: Sender, draft: Draft, monitor: Monitor) -> int:
 
 
 def two_part_lengths(
-    drafter: Drafter, grid: Sequence[Params], fits: Sequence[Fitted], monitor: Monitor
+    encoder: ModelEncoder, grid: Sequence[Params], fits: Sequence[Fitted], monitor: Monitor
 ) -> list[Length | InputError]:
     """The shortest message for each fit, or why it has none."""
-    sender, found = drafter.sender, dict[int, Length | InputError]()
+    sender, found = encoder.sender, dict[int, Length | InputError]()
     nests: dict[tuple[Frame, Terms | None], dict[int, Terms | None]] = {}
     for place, (fit, params) in enumerate(zip(fits, grid, strict=True)):
         try:
-            terms = drafter.terms(fit, params)
-            nests.setdefault((drafter.frame(fit), terms and terms.nest), {})[place] = terms
+            terms = encoder.terms(fit, params)
+            nests.setdefault((encoder.frame(fit), terms and terms.nest), {})[place] = terms
         except InputError as error:
             found[place] = error
     for (frame, _), members in nests.items():
         monitor.advance(len(found) / len(fits))
         if nested := {place: terms for place, terms in members.items() if terms}:
-            drafter.basis(frame, max(nested.values(), key=lambda terms: terms.count))
+            encoder.basis(frame, max(nested.values(), key=lambda terms: terms.count))
         if nested and not sender.data.classes:
             places, size = list(nested), BATCH_VALUES // sender.data.rows + 1
             for batch in (places[start : start + size] for start in range(0, len(places), size)):
                 monitor.advance(len(found) / len(fits))
                 lengths = _regression_lengths(
-                    drafter, frame, [nested[at] for at in batch], [fits[at] for at in batch]
+                    encoder, frame, [nested[at] for at in batch], [fits[at] for at in batch]
                 )
                 found.update(zip(batch, lengths, strict=True))
             continue
         for place in members:
             monitor.advance(len(found) / len(fits))
             try:
-                draft = drafter.draft(fits[place], grid[place])
+                draft = encoder.draft(fits[place], grid[place])
             except InputError as error:
                 found[place] = error
                 continue
@@ -109,12 +109,12 @@ def two_part_lengths(
 
 
 def _regression_lengths(
-    drafter: Drafter, frame: Frame, terms: list[Terms], fits: list[Fitted]
+    encoder: ModelEncoder, frame: Frame, terms: list[Terms], fits: list[Fitted]
 ) -> list[Length]:
     """What a RegressionDraft for each would count, for a batch of one nest."""
-    sender, structures = drafter.sender, {}
-    basis = drafter.basis(frame, max(terms, key=lambda item: item.count))
-    search = search_steps(basis, terms, drafter.predictions(fits), sender.symbols)
+    sender, structures = encoder.sender, {}
+    basis = encoder.basis(frame, max(terms, key=lambda item: item.count))
+    search = search_steps(basis, terms, encoder.predictions(fits), sender.symbols)
     for item in set(terms):
         writer = sender.counter()
         _write_kind(writer, BasisDraft, frame)

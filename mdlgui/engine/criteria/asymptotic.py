@@ -5,7 +5,7 @@ import math
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.criteria.criterion import Assessment, Criterion, FittedGrid, Unavailable
 from mdlgui.engine.criteria.likelihood import likelihoods
-from mdlgui.engine.fitting.family import Model, Weighted
+from mdlgui.engine.fitting.model import Model, Weighted
 
 
 class Asymptotic(Criterion):

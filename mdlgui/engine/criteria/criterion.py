@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Experiment
 from mdlgui.engine.fitting.family import Family
 from mdlgui.engine.fitting.fit import Fitted, output_blocks
+from mdlgui.engine.fitting.model import HasSquaredError
 
 
 @storable("assessment")
@@ -50,8 +52,8 @@ class FittedGrid:
     @cached_property
     def losses(self) -> Array:
         """(candidates,): the sum of squared errors, or for classes −ln of the likelihood."""
-        if all(hasattr(fit.model, "squared_error") for fit in self.fits):
-            return np.array([getattr(fit.model, "squared_error", 0.0) for fit in self.fits])
+        if isinstance(self.fits[0].model, HasSquaredError):
+            return np.array([cast(HasSquaredError, fit.model).squared_error for fit in self.fits])
         data, total = self.data, np.zeros(len(self.fits))
         for rows, outputs in output_blocks(self.family, self.fits, data.x, len(data.classes), self.monitor):
             if data.classes:

@@ -17,6 +17,7 @@ from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.models.class_outputs import among_present
 from mdlgui.engine.models.linear_classifiers.logistic.family import Logistic
 from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
+from mdlgui.engine.models.regression.family import BasisFamily
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.regression.solvers.penalty import Penalty
 from mdlgui.engine.models.regression.solvers.problem import reduce_rows
@@ -55,10 +56,9 @@ class Evidence(Criterion):
     }
 
     def assess(self, fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unavailable]:
-        if isinstance(fitted.fits[0].model, BasisModel):
-            return _closed_form(fitted, monitor)
-        if isinstance(fitted.family, Logistic):
-            return _approximated(fitted, monitor)
+        for kind, method in METHODS.items():
+            if isinstance(fitted.family, kind):
+                return method(fitted, monitor)
         reason = "The evidence is worked out only for basis regression and logistic regression."
         return [Unavailable(reason)] * len(fitted.fits)
 
@@ -187,3 +187,7 @@ def predictive_band(
         ((_, marginal),) = _marginals(Marginal.of, data, [fit], [0], monitor)
     functions = cast(BasisModel, fit.model).basis.functions(fit.preprocessor.transform(x).astype(float))
     return marginal.predictive(functions, evidence.details["alpha"], evidence.details["beta"])
+
+
+# How the integral is worked out, for each kind of family that has an evidence.
+METHODS = {BasisFamily: _closed_form, Logistic: _approximated}

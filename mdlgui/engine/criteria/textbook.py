@@ -10,7 +10,7 @@ import numpy as np
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.criteria.criterion import Assessment, Criterion, FittedGrid, Unavailable
-from mdlgui.engine.fitting.family import Weighted
+from mdlgui.engine.fitting.model import Weighted
 
 
 class Textbook(Criterion):

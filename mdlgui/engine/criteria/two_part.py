@@ -2,7 +2,7 @@
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.coding.codecs.encoder import Drafter
+from mdlgui.engine.coding.codecs.encoder import ModelEncoder
 from mdlgui.engine.coding.codecs.forecast import two_part_seconds
 from mdlgui.engine.coding.sender import Sender, model_and_data
 from mdlgui.engine.coding.two_part import two_part_lengths
@@ -24,9 +24,9 @@ class TwoPart(Criterion):
     json_keys = {"bits": "total", "model_bits": "model", "data_bits": "data"}
 
     def assess(self, fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unavailable]:
-        drafter = Drafter(Sender(fitted.experiment, fitted.data), fitted.family, monitor.quiet())
+        encoder = ModelEncoder(Sender(fitted.experiment, fitted.data), fitted.family, monitor.quiet())
         answers: list[Assessment | Unavailable] = []
-        for length in two_part_lengths(drafter, fitted.grid, fitted.fits, monitor):
+        for length in two_part_lengths(encoder, fitted.grid, fitted.fits, monitor):
             if isinstance(length, InputError):
                 answers.append(Unavailable(str(length)))
             else:

@@ -6,14 +6,14 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.data.mutual_information import contingency, mutual_information
-from mdlgui.engine.fitting.family import Training
+from mdlgui.engine.data.prepared import PreparedRows
 
 BLOCK_VALUES = 1_000_000
 INFORMATION_ROWS = 10_000  # mutual information is estimated on a sample of at most so many
 EXPLAINED = 1e-10  # a column with less than this share of its variance left adds nothing new
 
 
-def rank_inputs(training: Training, source: Array, method: str, count: int) -> Array:
+def rank_inputs(training: PreparedRows, source: Array, method: str, count: int) -> Array:
     """The best `count` inputs, best first. `source` gives the input behind each prepared column."""
     training.monitor.advance(0, "ranking the inputs")
     firsts = np.flatnonzero(np.diff(source, prepend=-1))
@@ -43,7 +43,7 @@ class _Sums:
     target, or with each class's 0/1 indicator.
     """
 
-    def __init__(self, training: Training) -> None:
+    def __init__(self, training: PreparedRows) -> None:
         self.x, self.monitor, self.mean = training.x, training.monitor, training.x.mean(axis=0, dtype=float)
         y, classes = training.y, training.classes
         self.squares, self.cross = np.zeros(len(self.mean)), np.zeros((len(self.mean), classes or 1))
@@ -68,7 +68,7 @@ class _Sums:
             yield slice(start, start + step), self.x[start : start + step] - self.mean
 
 
-def _significance(training: Training, sums: _Sums, categories: dict[int, Array]) -> tuple[Array, Array]:
+def _significance(training: PreparedRows, sums: _Sums, categories: dict[int, Array]) -> tuple[Array, Array]:
     """(columns,) p-values and shares of variance explained; a category's are at its first column.
 
     The test is F, as in f_classif and f_regression, or chi-square for a category against classes.
@@ -105,7 +105,7 @@ def _f_test(explained: Array, groups: int, rows: int) -> Array:
     return np.asarray(fdtrc(groups - 1, rows - groups, statistic))
 
 
-def _information(training: Training, firsts: Array, categories: dict[int, Array]) -> Array:
+def _information(training: PreparedRows, firsts: Array, categories: dict[int, Array]) -> Array:
     rows = np.arange(len(training.y))
     if len(rows) > INFORMATION_ROWS:
         rows = np.random.RandomState(training.seed).permutation(len(rows))[:INFORMATION_ROWS]

@@ -7,7 +7,7 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import Experiment, ModelGrid
-from mdlgui.engine.fitting.family import Weighted
+from mdlgui.engine.fitting.model import Weighted
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import prepare
 

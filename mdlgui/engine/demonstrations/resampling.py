@@ -7,8 +7,8 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.fitting.accumulator import Ledger
-from mdlgui.engine.fitting.cross_validation import route_for
+from mdlgui.engine.fitting.accumulator import ScoreAccumulator
+from mdlgui.engine.fitting.cross_validation import cross_validator_for
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.schemes import parse_scheme, plan_splits
 
@@ -21,10 +21,12 @@ def scores_by_seed(results: Results, index: int, cv: str, monitor: Monitor) -> A
     for seed in range(SEEDS):
         monitor.advance(seed / SEEDS)
         experiment = replace(results.experiment, cv=cv, seed=seed, shuffle=True, repeats=1)
-        ledger = Ledger(replace(job, plan=plan_splits(experiment, job.plan.rows), seed=seed), 1)
-        for outcome in route_for(ledger.job).outcomes(monitor.quiet()):
-            ledger.add(outcome)
-        if not np.isfinite(score := ledger.scores().validation[0]):
+        accumulator = ScoreAccumulator(
+            replace(job, plan=plan_splits(experiment, job.plan.rows), seed=seed), 1
+        )
+        for outcome in cross_validator_for(accumulator.job).split_scores(monitor.quiet()):
+            accumulator.add(outcome)
+        if not np.isfinite(score := accumulator.scores().validation[0]):
             raise InputError(f"{results.label(index)} has no score under {cv} with the seed {seed}.")
         scores.append(score)
     return np.array(scores)

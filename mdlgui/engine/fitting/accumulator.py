@@ -1,4 +1,4 @@
-"""Adding up a grid's Outcomes, split by split, into means and standard errors."""
+"""Adding up a grid's SplitScores, split by split, into means and standard errors."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.storable import storable
-from mdlgui.engine.fitting.cross_validation import Job, Outcome
+from mdlgui.engine.fitting.cross_validation import Job, SplitScores
 
 KEPT_SPLIT_SCORES = 10_000_000  # candidates × splits; past it only the running sums are kept
 
@@ -36,7 +36,7 @@ class Scores:
         )
 
 
-class Ledger:
+class ScoreAccumulator:
     def __init__(self, job: Job, candidates_in_run: int) -> None:
         self.job = job
         self.done = 0
@@ -50,23 +50,23 @@ class Ledger:
         self._splits = np.full((size, job.plan.count), np.nan) if kept else None
         self._outputs: list[Array] = []
 
-    def add(self, outcome: Outcome) -> None:
-        count = outcome.validation.shape[1]
+    def add(self, scored: SplitScores) -> None:
+        count = scored.validation.shape[1]
         with np.errstate(over="ignore", invalid="ignore"):
-            self._train += outcome.train.mean(axis=1) * count
-            self._sum += outcome.validation.sum(axis=1)
+            self._train += scored.train.mean(axis=1) * count
+            self._sum += scored.validation.sum(axis=1)
             if self._splits is not None:
-                self._splits[:, self.done : self.done + count] = outcome.validation
+                self._splits[:, self.done : self.done + count] = scored.validation
             else:
-                self._squares += np.einsum("cs,cs->c", outcome.validation, outcome.validation)
+                self._squares += np.einsum("cs,cs->c", scored.validation, scored.validation)
         if self.job.pooled:
-            assert outcome.tally is not None
-            self._tally = outcome.tally if self._tally is None else self._tally + outcome.tally
-        if outcome.outputs is not None:
-            self._outputs.append(outcome.outputs)
-        self.failures = outcome.failures | self.failures
-        self.cautions = outcome.cautions | self.cautions
-        self.notes.update(dict.fromkeys(outcome.notes))
+            assert scored.tally is not None
+            self._tally = scored.tally if self._tally is None else self._tally + scored.tally
+        if scored.outputs is not None:
+            self._outputs.append(scored.outputs)
+        self.failures = scored.failures | self.failures
+        self.cautions = scored.cautions | self.cautions
+        self.notes.update(dict.fromkeys(scored.notes))
         self.done += count
 
     def scores(self) -> Scores:

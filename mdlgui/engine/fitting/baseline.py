@@ -6,8 +6,8 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.fitting.accumulator import Ledger, Scores
-from mdlgui.engine.fitting.cross_validation import Job, Outcome
+from mdlgui.engine.fitting.accumulator import ScoreAccumulator, Scores
+from mdlgui.engine.fitting.cross_validation import Job, SplitScores
 
 
 def baseline_scores(job: Job, monitor: Monitor) -> Scores:
@@ -20,26 +20,26 @@ def baseline_scores(job: Job, monitor: Monitor) -> Scores:
         return job.tally(rows, np.broadcast_to(guess, (1, len(rows), *np.shape(guess))))
 
     train = job.score.value(tally(y, total / len(y)))[:, None]
-    ledger = Ledger(replace(job, grid=[{}]), 1)
+    accumulator = ScoreAccumulator(replace(job, grid=[{}]), 1)
     if job.plan.leaves_one_out:
-        ledger.add(_left_out_singly(job, total, train))
+        accumulator.add(_left_out_singly(job, total, train))
     else:
         for split in job.plan:
             monitor.check()
             held = y[split.validation]
             part = np.bincount(held, minlength=classes) if classes else held.sum()
             found = tally(held, (total - part) / len(split.train))
-            ledger.add(Outcome(train, job.score.value(found)[:, None], found))
-    return replace(ledger.scores(), train=train[0])
+            accumulator.add(SplitScores(train, job.score.value(found)[:, None], found))
+    return replace(accumulator.scores(), train=train[0])
 
 
-def _left_out_singly(job: Job, total: Array, train: Array) -> Outcome:
+def _left_out_singly(job: Job, total: Array, train: Array) -> SplitScores:
     y, rest = job.data.y, job.data.rows - 1
     if job.data.classes:
         guesses = (total - np.eye(len(total))) / rest
         by_class = np.concatenate([job.tally(np.array([k]), g[None, None]) for k, g in enumerate(guesses)])
-        return Outcome(train, job.score.value(by_class)[y][None], (total @ by_class)[None])
+        return SplitScores(train, job.score.value(by_class)[y][None], (total @ by_class)[None])
     guesses = (total - y) / rest
     # Each row is tallied as if it were a candidate, against a target of 0.
     each = job.score.value(job.score.tally(np.zeros(1), (guesses - y)[:, None]))
-    return Outcome(train, each[None], job.tally(y, guesses[None]))
+    return SplitScores(train, each[None], job.tally(y, guesses[None]))

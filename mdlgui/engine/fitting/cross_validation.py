@@ -1,9 +1,16 @@
-"""Taking one grid through the splits: the plain way, and the interface that shortcuts share with it."""
+"""Cross-validating one grid: fit on each split's training rows, and score on the rows held out.
+
+A model that is scored on the rows it was fitted to looks better than it is. Rows that it has not seen give
+an honest score, and averaging over several splits makes that score steadier (Stone, 1974).
+
+`PlainCrossValidator` does just that, split by split. Some families have a shortcut that shares work between
+the splits; it must give the same numbers.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol
+from typing import Protocol, cast, runtime_checkable
 
 import numpy as np
 
@@ -14,6 +21,7 @@ from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Scale
 from mdlgui.engine.fitting.family import Failure, Family, Shape
 from mdlgui.engine.fitting.fit import Fitted, fit_grid, output_blocks
+from mdlgui.engine.fitting.model import HasCaution
 from mdlgui.engine.schemes import Plan
 from mdlgui.engine.schemes.scheme import Split
 from mdlgui.engine.scores import Score
@@ -21,7 +29,7 @@ from mdlgui.engine.scores import Score
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """One family's grid on one Dataset. With `keep_outputs`, Outcomes carry the held-out outputs."""
+    """One family's grid on one Dataset. With `keep_outputs`, SplitScores carry the held-out outputs."""
 
     family: Family
     grid: Sequence[Params]
@@ -51,7 +59,7 @@ class Job:
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class SplitScores:
     """The result of the next one or more splits of the Plan.
 
     `train` and `validation` are (candidates, splits), NaN for a candidate in `failures`; `train` may
@@ -70,33 +78,43 @@ class Outcome:
     fits: Sequence[Fitted | Failure] = ()
 
 
-class Route(Protocol):
-    def outcomes(self, monitor: Monitor) -> Iterator[Outcome]:
+class CrossValidator(Protocol):
+    def split_scores(self, monitor: Monitor) -> Iterator[SplitScores]:
         """Every split of the Plan, in its order, reporting progress from 0 to 1."""
 
     def refit(self, monitor: Monitor) -> list[Fitted | Failure]:
-        """Every candidate fitted to all rows. It may be called without `outcomes`."""
+        """Every candidate fitted to all rows. It may be called without `split_scores`."""
 
 
-def route_for(job: Job) -> Route:
+@runtime_checkable
+class HasShortcut(Protocol):
+    """A family that can sometimes get through all the splits faster than by fitting each."""
+
+    def shortcut(self, job: Job) -> CrossValidator | None:
+        """None if there is none for this job."""
+
+
+def cross_validator_for(job: Job) -> CrossValidator:
     selects_inputs = any(params.get("keep") is not None for params in job.grid)
-    return (None if selects_inputs else job.family.shortcut(job)) or PlainRoute(job)
+    if selects_inputs or not isinstance(job.family, HasShortcut):
+        return PlainCrossValidator(job)
+    return job.family.shortcut(job) or PlainCrossValidator(job)
 
 
 @dataclass(frozen=True)
-class PlainRoute:
+class PlainCrossValidator:
     """One `fit_path` per split. It is the definition that every shortcut must agree with."""
 
     job: Job
 
-    def outcomes(self, monitor: Monitor) -> Iterator[Outcome]:
+    def split_scores(self, monitor: Monitor) -> Iterator[SplitScores]:
         job, count = self.job, self.job.plan.count
         for number, split in enumerate(job.plan):
             step = monitor.part(number / count, (number + 1) / count, f"split {number + 1:,} of {count:,}")
             step.advance(0)
-            yield self.outcome(split, step, number == 0 and job.family.iterative)
+            yield self.scored(split, step, number == 0 and job.family.iterative)
 
-    def outcome(self, split: Split, monitor: Monitor, watched: bool = False) -> Outcome:
+    def scored(self, split: Split, monitor: Monitor, watched: bool = False) -> SplitScores:
         """One split; a shortcut calls it for those that it cannot serve."""
         job = self.job
         train, held_out = job.data.take(split.train), job.data.take(split.validation)
@@ -106,7 +124,7 @@ class PlainRoute:
         )
         train_score, notes = training_score(job, fits, train, monitor.part(0.8, 0.9))
         tally, outputs = measure(job, fits, held_out, monitor.part(0.9, 1), job.keep_outputs)
-        return Outcome(
+        return SplitScores(
             train_score[:, None],
             job.score.value(tally)[:, None],
             tally,
@@ -123,8 +141,11 @@ class PlainRoute:
 
 
 def cautions_of(fits: Sequence[Fitted | Failure]) -> dict[int, str]:
-    texts = (getattr(fit.model, "caution", "") if isinstance(fit, Fitted) else "" for fit in fits)
-    return {at: text for at, text in enumerate(texts) if text}
+    models = {at: fit.model for at, fit in enumerate(fits) if isinstance(fit, Fitted)}
+    if not isinstance(next(iter(models.values()), None), HasCaution):  # a grid's models are of one kind
+        return {}
+    texts = {at: cast(HasCaution, model).caution for at, model in models.items()}
+    return {at: text for at, text in texts.items() if text}
 
 
 def measure(

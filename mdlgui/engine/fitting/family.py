@@ -3,69 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from typing import Any
 
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Parameter, Params
-from mdlgui.engine.base.storable import storable
+from mdlgui.engine.data.prepared import PreparedRows
 from mdlgui.engine.experiment import Task
-
-if TYPE_CHECKING:
-    from mdlgui.engine.fitting.cross_validation import Job, Route
-
-
-class Model(Protocol):
-    """A fitted model: a frozen, storable dataclass that works on prepared inputs.
-
-    Besides the protocols below it may have a `caution` text (it did not converge, say), which marks
-    the candidate but leaves it in the running.
-    """
-
-    def outputs(self, x: Array) -> Array:
-        """(rows,) predictions, or (rows, classes) scores whose first maximum is the predicted class."""
-
-
-@runtime_checkable
-class Counted(Protocol):
-    """A model that AIC and BIC apply to."""
-
-    @property
-    def parameter_count(self) -> float:
-        """Free parameters; the effective number under a penalty, where that is known."""
-
-
-@runtime_checkable
-class Weighted(Protocol):
-    """A model that the textbook description length applies to."""
-
-    def flat_weights(self) -> Array:
-        """(weights,) as the penalty sees them, intercepts included."""
-
-    def intercept_mask(self) -> Array:
-        """(weights,) bool: the weights that a penalty leaves alone."""
-
-
-@runtime_checkable
-class HasCoefficients(Protocol):
-    def coefficients(self, offset: Array, spread: Array) -> Array:
-        """(terms,) or (outputs, terms), intercept first, for unscaled inputs x * spread + offset."""
-
-    def term_names(self, inputs: Sequence[str]) -> list[str]:
-        """One name per coefficient, given the names of the prepared columns."""
-
-
-@storable("history")
-@dataclass(frozen=True, eq=False)
-class History:
-    """The `history` of a model that learns in steps. `validation` is there if rows were watched."""
-
-    step: str  # "epoch" or "round"
-    loss: str  # "log loss", "error rate", ...
-    train: Array
-    validation: Array | None = None
+from mdlgui.engine.fitting.model import Model
 
 
 @dataclass(frozen=True)
@@ -76,21 +23,13 @@ class Failure:
 
 
 @dataclass(frozen=True, eq=False)
-class Training:
+class Training(PreparedRows):
     """What a family learns from. It changes none of it.
 
-    `x` is (rows, prepared columns), C-ordered, with no gaps; float32 for images. `y` holds numbers if
-    `classes` is 0, else class indices; a class may be absent, and is then never predicted.
-    `one_hot` gives the (start, stop) columns of each category. `watch` is held-out (x, y) for a
-    History; it must never influence the fit. `show(index in grid, model)` draws a half-trained model.
+    `watch` is held-out (x, y) for a History; it must never influence the fit. `show(index in grid, model)`
+    draws a half-trained model.
     """
 
-    x: Array
-    y: Array
-    classes: int = 0
-    seed: int = 0
-    monitor: Monitor = SILENT
-    one_hot: tuple[tuple[int, int], ...] = ()
     image_shape: tuple[int, int] | None = None
     watch: tuple[Array, Array] | None = None
     show: Callable[[int, Model], None] | None = None
@@ -144,10 +83,6 @@ class Family(ABC):
             monitor.check()
             found.append(model.outputs(x))
         return np.stack(found)
-
-    def shortcut(self, job: "Job") -> "Route | None":
-        """A way through all the splits that is faster than fitting each, if there is one for this job."""
-        return None
 
     def scored_training_rows(self, shape: Shape) -> int:
         """How many training rows the training score is measured on; fewer if predicting is costly."""

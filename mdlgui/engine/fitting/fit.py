@@ -13,7 +13,8 @@ from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.preprocessing import Preprocessor, learn_preprocessor
 from mdlgui.engine.data.ranking import rank_inputs
 from mdlgui.engine.experiment import Scale
-from mdlgui.engine.fitting.family import Failure, Family, Model, Training
+from mdlgui.engine.fitting.family import Failure, Family, Training
+from mdlgui.engine.fitting.model import Model
 
 BLOCK_VALUES = 4_000_000  # numbers in one block of prepared inputs or of outputs
 

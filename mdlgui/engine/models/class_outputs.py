@@ -35,11 +35,14 @@ def per_class(scores: Array) -> Array:
 def softmax(scores: Array) -> Array:
     """(..., classes present, rows) probabilities."""
     scores = per_class(scores)
-    shares: Array = np.subtract(scores, scores.max(axis=-2, keepdims=True), order="C")
+    probabilities: Array = np.subtract(scores, scores.max(axis=-2, keepdims=True), order="C")
     # The floor keeps float32 clear of subnormal numbers, which slow every later product down.
-    np.exp(np.maximum(shares, -60 if shares.dtype == np.float32 else -300, out=shares), out=shares)
-    shares /= shares.sum(axis=-2, keepdims=True)
-    return shares
+    np.exp(
+        np.maximum(probabilities, -60 if probabilities.dtype == np.float32 else -300, out=probabilities),
+        out=probabilities,
+    )
+    probabilities /= probabilities.sum(axis=-2, keepdims=True)
+    return probabilities
 
 
 def log_loss(scores: Array, y: Array) -> Array:

@@ -10,9 +10,9 @@ from mdlgui.engine.analysis.held_out import confusion_matrix, held_out
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import Assessment
 from mdlgui.engine.fitting.cross_validation import shape_of
-from mdlgui.engine.fitting.family import HasCoefficients
+from mdlgui.engine.fitting.model import HasCoefficients
+from mdlgui.engine.fitting.shared_parameters import parameters_of
 from mdlgui.engine.reporting.verdict import verdict
-from mdlgui.engine.run.candidates import parameters_of
 from mdlgui.engine.run.results import Results
 from mdlgui.version import __version__
 

@@ -8,29 +8,8 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.parameters import MAX_CANDIDATES, Parameter, Params, Value, value_text
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.experiment import ModelGrid
-from mdlgui.engine.fitting.family import Family
+from mdlgui.engine.fitting.shared_parameters import parameters_of
 from mdlgui.engine.models import family_named
-
-FEATURE_SELECTION = (
-    Parameter(
-        "keep",
-        "inputs kept",
-        "Use only this many inputs, the best by their ranking on the training rows of each split.",
-        None,
-        low=1,
-        suggest="1..10",
-        advanced=True,
-    ),
-    Parameter(
-        "rank",
-        "ranking",
-        "Rank inputs by the F statistic, by mutual information, or by adding the one that helps most.",
-        "anova",
-        "choice",
-        choices=("anova", "mutual-information", "forward"),
-        advanced=True,
-    ),
-)
 
 
 @storable("candidate")
@@ -42,10 +21,6 @@ class Candidate:
     family: str
     params: Params
     complexity: int
-
-
-def parameters_of(family: Family) -> tuple[Parameter, ...]:
-    return (*family.parameters, *FEATURE_SELECTION)
 
 
 def grid_values(grid: ModelGrid) -> dict[Parameter, tuple[Value, ...]]:

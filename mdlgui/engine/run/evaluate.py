@@ -10,9 +10,15 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.criteria import CRITERIA
-from mdlgui.engine.fitting.accumulator import Ledger, Scores
+from mdlgui.engine.fitting.accumulator import ScoreAccumulator, Scores
 from mdlgui.engine.fitting.baseline import baseline_scores
-from mdlgui.engine.fitting.cross_validation import Job, cautions_of, measure, route_for, training_score
+from mdlgui.engine.fitting.cross_validation import (
+    Job,
+    cautions_of,
+    cross_validator_for,
+    measure,
+    training_score,
+)
 from mdlgui.engine.fitting.family import Failure
 from mdlgui.engine.fitting.fit import Fitted, output_blocks
 from mdlgui.engine.run.assessing import assess
@@ -72,7 +78,7 @@ class _Run:
         values = count * study.plan.count * study.plan.held_out * max(len(study.data.classes), 1)
         keep = values <= (KEPT_CLASS_OUTPUTS if study.data.classes else KEPT_REGRESSION_OUTPUTS)
         self.jobs = [self._watched(study.job(grid, keep), grid[0]) for grid in self.grids]
-        self.ledgers = [Ledger(job, count) for job in self.jobs]
+        self.accumulators = [ScoreAccumulator(job, count) for job in self.jobs]
         self.fits: list[Fitted | None] = [None] * count
         self.test_outputs: dict[int, Array] = {}
         self.first_split: dict[int, Fitted] = {}
@@ -93,18 +99,18 @@ class _Run:
         weights = np.array([cost.seconds for cost in study.costs()]) + 1e-3
         edges = np.concatenate([[0], np.cumsum(weights) / weights.sum()]).tolist()
         validating = study.plan.count / (study.plan.count + 1)
-        for entry, (job, ledger) in enumerate(zip(self.jobs, self.ledgers, strict=True)):
+        for entry, (job, accumulator) in enumerate(zip(self.jobs, self.accumulators, strict=True)):
             part = monitor.part(edges[entry], edges[entry + 1], job.family.title)
-            route, first, started = route_for(job), self.grids[entry][0], time.perf_counter()
-            for outcome in route.outcomes(part.part(0, validating)) if study.plan.count else ():
-                ledger.add(outcome)
+            validator, first, started = cross_validator_for(job), self.grids[entry][0], time.perf_counter()
+            for scored in validator.split_scores(part.part(0, validating)) if study.plan.count else ():
+                accumulator.add(scored)
                 self.first_split |= {
-                    first + at: f for at, f in enumerate(outcome.fits) if isinstance(f, Fitted)
+                    first + at: f for at, f in enumerate(scored.fits) if isinstance(f, Fitted)
                 }
                 self._offer()
             self.seconds += time.perf_counter() - started
             final = part.part(validating, 1, f"{job.family.title}, fitting all rows")
-            self._finish(entry, route.refit(final.part(0, 0.8)), final.part(0.8, 1))
+            self._finish(entry, validator.refit(final.part(0, 0.8)), final.part(0.8, 1))
         results = self._results(final=True)
         usable = np.isfinite(results.scores.validation) if study.plan.count else list(map(bool, results.fits))
         if not np.any(usable):
@@ -113,18 +119,23 @@ class _Run:
         return results
 
     def _finish(self, entry: int, fits: Sequence[Fitted | Failure], monitor: Monitor) -> None:
-        job, ledger, data, grid = self.jobs[entry], self.ledgers[entry], self.study.data, self.grids[entry]
+        job, accumulator, data, grid = (
+            self.jobs[entry],
+            self.accumulators[entry],
+            self.study.data,
+            self.grids[entry],
+        )
         for place, (index, fit) in enumerate(zip(grid, fits, strict=True)):
             self.fits[index] = fit if isinstance(fit, Fitted) else None
             if isinstance(fit, Failure):
-                ledger.failures.setdefault(place, fit.reason)
-        ledger.cautions |= cautions_of(fits)
+                accumulator.failures.setdefault(place, fit.reason)
+        accumulator.cautions |= cautions_of(fits)
         if self.study.plan.count == 0:
             self.train[grid], notes = training_score(job, fits, data, monitor.part(0, 0.5))
-            ledger.notes.update(dict.fromkeys(notes))
+            accumulator.notes.update(dict.fromkeys(notes))
         else:
-            for place in np.flatnonzero(np.isnan(ledger.scores().validation)).tolist():
-                ledger.failures.setdefault(place, _no_score(job))
+            for place in np.flatnonzero(np.isnan(accumulator.scores().validation)).tolist():
+                accumulator.failures.setdefault(place, _no_score(job))
         if data.test is not None:
             tested = monitor.part(0.5, 1, f"{job.family.title}, test set")
             keep = len(self.fits) * data.test.rows * max(len(data.classes), 1) <= KEPT_TEST_OUTPUTS
@@ -142,9 +153,9 @@ class _Run:
             self.published = time.perf_counter()
 
     def _results(self, final: bool) -> Results:
-        study, grids = self.study, list(zip(self.grids, self.ledgers, strict=True))
-        scores = Scores.joined([ledger.scores() for ledger in self.ledgers])
-        notes = [note for ledger in self.ledgers for note in ledger.notes]
+        study, grids = self.study, list(zip(self.grids, self.accumulators, strict=True))
+        scores = Scores.joined([accumulator.scores() for accumulator in self.accumulators])
+        notes = [note for accumulator in self.accumulators for note in accumulator.notes]
         if self.jobs[0].pooled:
             notes.append(
                 f"{study.score.title} is computed once, on all held-out predictions together, "
@@ -155,17 +166,17 @@ class _Run:
             study.data,
             study.candidates,
             "assessing" if final else "validating",
-            next((ledger.done for ledger in reversed(self.ledgers) if ledger.done), 0),
+            next((accumulator.done for accumulator in reversed(self.accumulators) if accumulator.done), 0),
             scores if study.plan.count else replace(scores, train=self.train.copy()),
             self.baseline,
             tuple(self.fits),
             self.test.copy(),
             self.true_error.copy(),
-            tuple(outputs for ledger in self.ledgers for outputs in ledger.outputs()),
+            tuple(outputs for accumulator in self.accumulators for outputs in accumulator.outputs()),
             dict(self.test_outputs),
             dict(self.first_split),
-            {grid[at]: text for grid, ledger in grids for at, text in ledger.failures.items()},
-            {grid[at]: text for grid, ledger in grids for at, text in ledger.cautions.items()},
+            {grid[at]: text for grid, accumulator in grids for at, text in accumulator.failures.items()},
+            {grid[at]: text for grid, accumulator in grids for at, text in accumulator.cautions.items()},
             warnings=tuple(dict.fromkeys((*study.warnings, *notes))),
             validation_seconds=self.seconds,
         )

@@ -32,7 +32,7 @@ _STEPS: dict[str, Callable[..., Any]] = {
 }
 
 
-def cook(name: str, ingredients: tuple[Any, ...], monitor: Monitor) -> Any:
+def rebuild(name: str, ingredients: tuple[Any, ...], monitor: Monitor) -> Any:
     if name != "builtin":
         return _STEPS[name](*ingredients)
     ref, expected = ingredients

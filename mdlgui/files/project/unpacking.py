@@ -11,9 +11,9 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.storable import STORABLE
-from mdlgui.engine.fitting.family import Model
+from mdlgui.engine.fitting.model import Model
 from mdlgui.files.project.packing import NUMERIC_KINDS
-from mdlgui.files.project.recipes import cook
+from mdlgui.files.project.recipes import rebuild
 
 BLOCK = 1 << 20
 
@@ -35,7 +35,7 @@ def unpack(entries: list[dict[str, Any]], arrays: IO[bytes], size: int, monitor:
         elif "tuple" in entry:
             values.append(_value(entry["tuple"], values))
         elif "recipe" in entry:
-            values.append(cook(entry["recipe"], _value(entry["from"], values), monitor.quiet()))
+            values.append(rebuild(entry["recipe"], _value(entry["from"], values), monitor.quiet()))
         else:
             values.append(_build(entry["type"], {k: _value(v, values) for k, v in entry["fields"].items()}))
     return values[-1]

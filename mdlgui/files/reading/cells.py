@@ -46,7 +46,7 @@ def tidy(cell: str) -> str:
 
 
 @dataclass(frozen=True)
-class Cells:
+class ColumnCells:
     """Each column is a list of pieces: strings that hold many cells, one to a line.
 
     That takes a byte for each character, where a string for each cell would take fifty more.
@@ -57,7 +57,7 @@ class Cells:
     lines: "array[int]"
 
 
-def collect(rows: Iterable[Row], width: int, name: str, monitor: Monitor) -> Cells:
+def collect(rows: Iterable[Row], width: int, name: str, monitor: Monitor) -> ColumnCells:
     """Every row has `width` cells."""
     check_size(name, 0, width)
     columns: list[list[str]] = [[] for _ in range(width)]
@@ -76,4 +76,4 @@ def collect(rows: Iterable[Row], width: int, name: str, monitor: Monitor) -> Cel
     for pieces in columns:
         monitor.check()
         pieces[:] = ["\n".join(pieces[at : at + step]) for at in range(0, len(pieces), step)]
-    return Cells(columns, lines)
+    return ColumnCells(columns, lines)

@@ -9,7 +9,7 @@ from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.run.results import Results
 from mdlgui.files.atomic import atomic_write
 from mdlgui.files.script.data_files import files_beside, reading_source, write_data
-from mdlgui.files.script.grids import Grid
+from mdlgui.files.script.grids import GridSource
 from mdlgui.files.script.library import definitions_for, imports_for
 from mdlgui.files.script.pipelines import Setting
 from mdlgui.files.script.scoring import printing_source, scoring_source
@@ -45,7 +45,7 @@ def _source(results: Results, selected: int, path: Path) -> str:
         seed=results.experiment.seed,
         rows=data.rows - plan.held_out,
     )
-    grids = [Grid(results, entry, setting) for entry in range(len(results.sweeps))]
+    grids = [GridSource(results, entry, setting) for entry in range(len(results.sweeps))]
     models = "\n\n".join(["candidates = {}", *(grid.source() for grid in grids)])
     if images:
         models = f"{comment(SINGLE_PRECISION)}\n{models}"

@@ -10,7 +10,7 @@ from mdlgui.engine.data.ranking import INFORMATION_ROWS
 from mdlgui.engine.run.candidates import grid_values
 from mdlgui.engine.run.results import Results
 from mdlgui.files.script.learners import LEARNERS
-from mdlgui.files.script.pipelines import SAMPLED_RANKING, Choice, Pipeline, Setting, model_source
+from mdlgui.files.script.pipelines import SAMPLED_RANKING, CandidateSource, Pipeline, Setting, model_source
 from mdlgui.files.script.regressors import REGRESSORS
 from mdlgui.files.script.source import comment, enclosed, indented, literal
 
@@ -20,7 +20,7 @@ FAILED = Pipeline(remark="MDL Lab could not score it either.")
 Point: TypeAlias = dict[str, Any]  # a value for each swept parameter
 
 
-class Grid:
+class GridSource:
     def __init__(self, results: Results, entry: int, setting: Setting) -> None:
         assert results.experiment.models
         self.results, self.setting, self.members = results, setting, results.study.members(entry)
@@ -76,7 +76,7 @@ class Grid:
 
     def _variant(self, index: int) -> tuple[str, str]:
         """The model's source and the remark on it."""
-        choice = Choice(self.results.candidates[index].params, self.text, self.setting)
+        choice = CandidateSource(self.results.candidates[index].params, self.text, self.setting)
         pipeline = FAILED if index in self.results.failures else TRANSLATORS[self.family](choice)
         if not pipeline.steps:
             return "None", pipeline.remark

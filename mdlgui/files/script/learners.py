@@ -3,7 +3,7 @@
 from mdlgui.engine.models.linear_classifiers.logistic.family import is_exact, term_count
 from mdlgui.engine.models.networks.run import epochs_of
 from mdlgui.engine.models.networks.trainer import automatic_batch
-from mdlgui.files.script.pipelines import Choice, Pipeline, Translator, call
+from mdlgui.files.script.pipelines import CandidateSource, Pipeline, Translator, call
 
 EQUAL_SPLITS = (
     "Where two splits are equally good scikit-learn picks one at random, so some scores can differ from "
@@ -15,7 +15,7 @@ STOCHASTIC = (
 UNTRAINED = "scikit-learn needs at least one epoch."
 
 
-def _least_squares(choice: Choice) -> Pipeline:
+def _least_squares(choice: CandidateSource) -> Pipeline:
     if choice.params["l2"]:
         return Pipeline((f"RidgeClassifier(alpha={choice.text['l2']})",))
     return Pipeline(
@@ -23,7 +23,7 @@ def _least_squares(choice: Choice) -> Pipeline:
     )
 
 
-def _logistic(choice: Choice) -> Pipeline:
+def _logistic(choice: CandidateSource) -> Pipeline:
     params, text, setting = choice.params, choice.text, choice.setting
     linear = text["degree"] == "1"
     powers = () if linear else (f"PolynomialFeatures({text['degree']}, include_bias=False)",)
@@ -50,7 +50,7 @@ def _logistic(choice: Choice) -> Pipeline:
     return Pipeline((*powers, call("LogisticRegression", *options)), remark)
 
 
-def _perceptron(choice: Choice) -> Pipeline:
+def _perceptron(choice: CandidateSource) -> Pipeline:
     params, text, setting = choice.params, choice.text, choice.setting
     if params["epochs"] == 0:
         return Pipeline(remark=UNTRAINED)
@@ -67,7 +67,7 @@ def _perceptron(choice: Choice) -> Pipeline:
     return Pipeline((call("Perceptron", *options, f"random_state={setting.seed}"),), STOCHASTIC)
 
 
-def _network(choice: Choice) -> Pipeline:
+def _network(choice: CandidateSource) -> Pipeline:
     params, text, setting = choice.params, choice.text, choice.setting
     if params["view"] == "strokes":
         return Pipeline(remark="scikit-learn has no strokes view of images.")
@@ -92,7 +92,7 @@ def _network(choice: Choice) -> Pipeline:
     return Pipeline((model,), STOCHASTIC)
 
 
-def _tree(choice: Choice) -> Pipeline:
+def _tree(choice: CandidateSource) -> Pipeline:
     params, text, setting = choice.params, choice.text, choice.setting
     if params["depth"] == 0:
         return Pipeline((f"Dummy{choice.kind}()",))
@@ -121,20 +121,20 @@ def _tree(choice: Choice) -> Pipeline:
     )
 
 
-def _adaboost(choice: Choice) -> Pipeline:
+def _adaboost(choice: CandidateSource) -> Pipeline:
     tree, rounds = f"DecisionTreeClassifier(max_depth={choice.text['depth']})", choice.text["rounds"]
     model = call("AdaBoostClassifier", tree, f"n_estimators={rounds}", f"random_state={choice.setting.seed}")
     return Pipeline((model,), EQUAL_SPLITS)
 
 
-def _neighbours(choice: Choice) -> Pipeline:
+def _neighbours(choice: CandidateSource) -> Pipeline:
     model = call(f"KNeighbors{choice.kind}", choice.text["k"], f"weights={choice.text['weights']}")
     return Pipeline(
         (model,), "Among rows at the same distance, scikit-learn may ask others than MDL Lab does."
     )
 
 
-def _naive_bayes(choice: Choice) -> Pipeline:
+def _naive_bayes(choice: CandidateSource) -> Pipeline:
     alpha = choice.text["laplace"] if choice.params["laplace"] else "1e-10"
     gaussian = f"GaussianNB(var_smoothing={choice.text['var_smoothing']})"
     return Pipeline((gaussian,), for_category=f"MultinomialNB(alpha={alpha})" * choice.setting.categories)

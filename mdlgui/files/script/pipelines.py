@@ -31,7 +31,7 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Choice:
+class CandidateSource:
     """A candidate's parameters: by value, and in `text` as the loop variable or the literal to write."""
 
     params: Params
@@ -62,7 +62,7 @@ class Pipeline:
     for_category: str = ""
 
 
-Translator = Callable[[Choice], Pipeline]
+Translator = Callable[[CandidateSource], Pipeline]
 
 
 def call(name: str, *arguments: str) -> str:
@@ -73,7 +73,7 @@ def chained(*steps: str) -> str:
     return call("make_pipeline", *steps) if len(steps) > 1 else steps[0] if steps else '"passthrough"'
 
 
-def model_source(choice: Choice, pipeline: Pipeline) -> str:
+def model_source(choice: CandidateSource, pipeline: Pipeline) -> str:
     """The whole model: imputing, scaling, one-hot encoding and the choice of inputs come first."""
     setting = choice.setting
     early, late = _selection(choice)
@@ -88,7 +88,7 @@ def model_source(choice: Choice, pipeline: Pipeline) -> str:
     return chained(*early, call("by_kind", chained(*numbers), chained(*categories)), *pipeline.steps)
 
 
-def _selection(choice: Choice) -> tuple[list[str], list[str]]:
+def _selection(choice: CandidateSource) -> tuple[list[str], list[str]]:
     """The step that keeps the best inputs: either before the preparation, or after the scaling."""
     setting, keep, rank = choice.setting, choice.text["keep"], choice.params["rank"]
     if choice.params["keep"] is None or choice.params["keep"] >= setting.inputs:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from mdlgui.engine.models.regression.solvers.penalty import Penalty
-from mdlgui.files.script.pipelines import Choice, Pipeline, Translator, call, chained
+from mdlgui.files.script.pipelines import CandidateSource, Pipeline, Translator, call, chained
 
 TRUE_LEAST_SQUARES = "The tiny tol keeps LinearRegression from dropping small singular values."
 ANY_SCALE = "With no penalty the scale does not change the fit, and powers of [-1, 1] lose the fewest digits."
@@ -16,11 +16,11 @@ POWER = "scikit-learn has no Lp penalty. This solver is approximate; for p < 1 i
 ROUGHNESS = "scikit-learn has no smoothness penalty"
 
 
-def _linear(choice: Choice) -> Pipeline:
+def _linear(choice: CandidateSource) -> Pipeline:
     return _penalised(choice, Pipeline())
 
 
-def _polynomial(choice: Choice) -> Pipeline:
+def _polynomial(choice: CandidateSource) -> Pipeline:
     powers = Pipeline((f"PolynomialFeatures({choice.text['degree']})",))
     if Penalty.of(choice.params).absent:
         powers = replace(powers, scaling=("MinMaxScaler((-1, 1))",), remark=ANY_SCALE)
@@ -28,7 +28,7 @@ def _polynomial(choice: Choice) -> Pipeline:
 
 
 def _curves(function: str) -> Translator:
-    def translate(choice: Choice) -> Pipeline:
+    def translate(choice: CandidateSource) -> Pipeline:
         curves = call(
             function, choice.text["bases"], *[choice.text["width"]] * (choice.text["width"] != "None")
         )
@@ -37,7 +37,7 @@ def _curves(function: str) -> Translator:
     return translate
 
 
-def _penalised(choice: Choice, basis: Pipeline) -> Pipeline:
+def _penalised(choice: CandidateSource, basis: Pipeline) -> Pipeline:
     penalty, text = Penalty.of(choice.params), choice.text
     if penalty.smoothness:
         return _smooth(choice, basis, penalty)
@@ -62,13 +62,13 @@ def _penalised(choice: Choice, basis: Pipeline) -> Pipeline:
     return replace(basis, steps=(*steps, last), remark=f"{basis.remark} {remark}".strip())
 
 
-def _sum(choice: Choice, name: str, power: int) -> str:
+def _sum(choice: CandidateSource, name: str, power: int) -> str:
     """The Lp penalty adds to L1 when p is 1, and to L2 when p is 2."""
     names = [name, "lp"] if choice.params["p"] == power else [name]
     return " + ".join(choice.text[each] for each in names if choice.params[each])
 
 
-def _smooth(choice: Choice, basis: Pipeline, penalty: Penalty) -> Pipeline:
+def _smooth(choice: CandidateSource, basis: Pipeline, penalty: Penalty) -> Pipeline:
     setting = choice.setting
     if setting.inputs > 1 or setting.categories or not (penalty.quadratic and penalty.first):
         return Pipeline(remark=f"{ROUGHNESS}.")

@@ -14,7 +14,7 @@ from mdlgui.engine.analysis.class_scores import (
     workings,
 )
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.reporting.tables import cell_text
+from mdlgui.engine.base.sheet import cell_text
 from mdlgui.gui.plotting.chart import Axis, Cells, Chart, Mark, Segments, Texts
 
 MOST_WRITTEN = 60  # classes; the numbers appear once zooming has made room for them

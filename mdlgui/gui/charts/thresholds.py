@@ -4,7 +4,7 @@ import numpy as np
 
 from mdlgui.engine.analysis.thresholds import Thresholds
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.reporting.verdict import figure
+from mdlgui.engine.base.formatting import figure
 from mdlgui.gui.plotting.chart import Axis, Band, Chart, Line, Mark, Points, Rule
 
 MOST_LEVELS = 1500

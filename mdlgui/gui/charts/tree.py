@@ -6,7 +6,7 @@ import numpy as np
 
 from mdlgui.engine.analysis.inspection.tree_outline import TreeOutline
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.reporting.verdict import figure
+from mdlgui.engine.base.formatting import figure
 from mdlgui.gui.plotting.chart import Axis, Chart, Mark, Points, Segments, Texts
 from mdlgui.gui.theme import Colour
 

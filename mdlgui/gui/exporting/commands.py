@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
 
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.reporting.tables import Sheet
+from mdlgui.engine.base.sheet import Sheet
 from mdlgui.files.atomic import atomic_write, check_writable
 from mdlgui.files.sheet_writing import latex, tab_separated, write_sheet
 from mdlgui.gui.dialogs import ask_to_save

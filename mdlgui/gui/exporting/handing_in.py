@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 CSV = "Tables (*.csv)"
 
 
-class HandingIn(QObject):
+class RunExports(QObject):
     """Each command works on the results on screen, and on their selected candidate."""
 
     def __init__(self, window: "Window", document: Document) -> None:

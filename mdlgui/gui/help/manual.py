@@ -21,12 +21,12 @@ from mdlgui.gui.help.pages import anchor_of, manual_folder, read_pages, title_of
 from mdlgui.gui.theme import theme_of
 from mdlgui.gui.widgets.fields import row_of, small_button
 from mdlgui.gui.widgets.text import Note
-from mdlgui.gui.widgets.text_browser import Reader
+from mdlgui.gui.widgets.text_browser import TextBrowser
 
 CONTENTS_WIDTH, IMAGE_WIDTH = 240, 700
 
 
-class _PageReader(Reader):
+class _PageReader(TextBrowser):
     def show_markdown(self, text: str) -> None:
         """Qt's own rendering has no padding in tables, and nothing that sets code or headings apart."""
         super().show_markdown(text)

@@ -12,7 +12,7 @@ from mdlgui.gui.widgets.text import menu_text
 
 if TYPE_CHECKING:
     from mdlgui.gui.lessons.gallery import Gallery
-    from mdlgui.gui.lessons.pane import Desk
+    from mdlgui.gui.lessons.pane import LessonPane
     from mdlgui.gui.window import Window
 
 
@@ -26,7 +26,7 @@ class Lessons:
         for name, text in lesson_texts().items():
             command(menu_text(text.heading), f"lesson {name}", partial(self.open, name))
         menu.addSeparator()
-        command("Show the &notes as a lesson", "notes as lesson", lambda: self.desk.show_notes())
+        command("Show the &notes as a lesson", "notes as lesson", lambda: self.pane.show_notes())
         command("Choose the lessons &folder…", "lessons folder", self._choose_folder)
         self.closer = command("&Close the lesson", "close lesson", self.close)
         self.closer.setEnabled(False)
@@ -34,10 +34,10 @@ class Lessons:
         window.closing.connect(self.close)  # before the layout is remembered
 
     @cached_property
-    def desk(self) -> "Desk":
-        from mdlgui.gui.lessons.pane import Desk
+    def pane(self) -> "LessonPane":
+        from mdlgui.gui.lessons.pane import LessonPane
 
-        return Desk(self.window, self.closer)
+        return LessonPane(self.window, self.closer)
 
     @cached_property
     def gallery(self) -> "Gallery":
@@ -52,11 +52,11 @@ class Lessons:
         return Path(named) if named else self._home and self._home / "lessons"
 
     def open(self, name: str) -> None:
-        self.desk.open_lesson(name)
+        self.pane.open_lesson(name)
 
     def close(self) -> None:
         if self.closer.isEnabled():
-            self.desk.close_lesson()
+            self.pane.close_lesson()
 
     def show_gallery(self) -> None:
         self.gallery.offer(self.folder)
@@ -69,6 +69,6 @@ class Lessons:
     def _restored(self) -> None:
         """Other work has come into the window, so a lesson on the earlier work ends."""
         if is_lesson(self.window.session.notes):
-            self.desk.show_notes()
+            self.pane.show_notes()
         else:
             self.close()

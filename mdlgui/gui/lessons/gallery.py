@@ -86,7 +86,7 @@ class Gallery(QDialog):
     def _open_project(self) -> None:
         if self.isVisible():  # where one click activates, it is reported twice
             self._choose(
-                partial(self.host.lessons.desk.open_project, self._paths[self.projects.currentRow()])
+                partial(self.host.lessons.pane.open_project, self._paths[self.projects.currentRow()])
             )
 
     def _choose(self, opening: Callable[[], None], _checked: bool = False) -> None:

@@ -16,10 +16,10 @@ from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.view import View, Work
 from mdlgui.gui.views.choose.tab import SelectionTab
-from mdlgui.gui.widgets.page_widget import Board
+from mdlgui.gui.widgets.page_widget import PageWidget
 
 if TYPE_CHECKING:
-    from mdlgui.gui.lessons.pane import Desk
+    from mdlgui.gui.lessons.pane import LessonPane
 
 Steps: TypeAlias = dict[str, Callable[..., object]]
 
@@ -30,15 +30,15 @@ class WorkbenchLesson:
     experiment: Experiment
     view: type[View] | None = None
 
-    def __init__(self, desk: "Desk") -> None:
-        self.desk, self.session, self.tabs = desk, desk.session, desk.tabs
+    def __init__(self, pane: "LessonPane") -> None:
+        self.pane, self.session, self.tabs = pane, pane.session, pane.tabs
 
     def begin(self) -> None:
         """Turn to what should be seen first."""
         if self.view is None:
             self.tabs.turn_to(SelectionTab)
         else:
-            self.desk.turn_to_view()
+            self.pane.turn_to_view()
 
     @staticmethod
     def facts(results: Results, index: int, monitor: Monitor) -> Facts | str:
@@ -55,14 +55,14 @@ class WorkbenchLesson:
         }
 
     def change(self, **changes: Any) -> None:
-        self.desk.run(replace(self.session.experiment, **changes))
+        self.pane.run(replace(self.session.experiment, **changes))
 
     def generate(self, option: str, kind: Callable[[str], Any], value: str) -> None:
         """From other data, this returns to the lesson's own."""
         now = self.session.experiment
         now = now if now.data.source == self.experiment.data.source else self.experiment
         data = replace(now.data, generator=replace(now.data.generator, **{option: kind(value)}))
-        self.desk.run(replace(now, data=data, edits=()))
+        self.pane.run(replace(now, data=data, edits=()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +73,8 @@ class LessonPage(Page):
 class FigureLesson(View):
     """It has controls of its own and needs no results, so it leaves the student's work alone."""
 
-    def __init__(self, session: Session, board: Board | None = None) -> None:
-        super().__init__(session, board)
+    def __init__(self, session: Session, page_widget: PageWidget | None = None) -> None:
+        super().__init__(session, page_widget)
         self.drawn: Callable[[Facts | str], None] = lambda _: None
         session.results_changed.disconnect(self.refresh)
 

@@ -19,7 +19,7 @@ from mdlgui.gui.views.base.view import View
 from mdlgui.gui.views.choose.tab import SelectionTab
 from mdlgui.gui.widgets.fields import small_button
 from mdlgui.gui.widgets.text import menu_text
-from mdlgui.gui.widgets.text_browser import Reader
+from mdlgui.gui.widgets.text_browser import TextBrowser
 from mdlgui.gui.window import PANEL_WIDTH, Window
 
 WIDTH = 365
@@ -30,7 +30,7 @@ NO_NOTES = "Write the lesson in the Notes tab, and it appears here. Begin with a
 STYLE = "h3 {margin: 0 0 4px 0} h4 {margin: 10px 0 0 0} p, ol, ul {margin: 6px 0} li {margin-bottom: 4px}"
 
 
-class Desk(QTabWidget):
+class LessonPane(QTabWidget):
     """`name` is that of a built-in lesson; it is empty while the text is the project's notes."""
 
     def __init__(self, window: Window, closer: QAction) -> None:
@@ -56,7 +56,7 @@ class Desk(QTabWidget):
         self.session.setup_changed.connect(self._reveal_problem)
 
     def _lay_out(self) -> None:
-        self.reader = Reader("Lesson")
+        self.reader = TextBrowser("Lesson")
         self.reader.document().setDefaultStyleSheet(STYLE)
         self.reader.document().setIndentWidth(20)
         self.again = small_button("Start again", lambda: self.open_lesson(self.name))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import TYPE_CHECKING, TypeAlias
 
-from mdlgui.engine.reporting.verdict import figure
+from mdlgui.engine.base.formatting import figure
 from mdlgui.files.builtin import resource
 
 if TYPE_CHECKING:

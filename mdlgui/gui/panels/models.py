@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFrame, QLabel, QMenu, QPushButton, QToolButton, Q
 from mdlgui.engine.base.parameters import Parameter, value_text
 from mdlgui.engine.experiment import ModelGrid
 from mdlgui.engine.fitting.family import Family
+from mdlgui.engine.fitting.shared_parameters import parameters_of
 from mdlgui.engine.models import FAMILIES, family_named
-from mdlgui.engine.run.candidates import parameters_of
 from mdlgui.gui.panels.panel import Panel
 from mdlgui.gui.preparation import Setup
 from mdlgui.gui.session import Session

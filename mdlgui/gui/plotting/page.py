@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mdlgui.engine.reporting.tables import Sheet
+from mdlgui.engine.base.sheet import Sheet
 from mdlgui.gui.plotting.chart import Chart
 
 

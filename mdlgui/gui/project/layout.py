@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from mdlgui.gui.window import Window
 
 
-class Layout(QObject):
+class SavedLayout(QObject):
     """It covers the splitters that have an object name when the window is built."""
 
     def __init__(self, window: "Window", preferences: Preferences) -> None:

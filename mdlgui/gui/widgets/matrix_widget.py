@@ -10,7 +10,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.gui.charts.confusion import confusion_chart, lit, score_at
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.widgets.fields import Choice
-from mdlgui.gui.widgets.page_widget import Board
+from mdlgui.gui.widgets.page_widget import PageWidget
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +44,8 @@ class PositiveChoice(Choice):
         return int(self.value)
 
 
-class MatrixBoard(Board):
-    """Shows a MatrixPage with its arithmetic, and any other Page as a Board does."""
+class MatrixWidget(PageWidget):
+    """Shows a MatrixPage with its arithmetic, and any other Page as a PageWidget does."""
 
     class_chosen = Signal(int)  # by a click on its scores in the matrix's margins
 

@@ -11,7 +11,7 @@ from mdlgui.gui.widgets.sheet_table import SheetTable
 from mdlgui.gui.widgets.text import Note
 
 
-class Board(QWidget):
+class PageWidget(QWidget):
     """`plots[i]` shows the Page's chart i, and `tables[i]` its sheet i. Both are reused.
 
     `sheets_beside` puts the sheets (laid out by `side`) to the right of the charts, in place of below them.

@@ -6,7 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QFont, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from mdlgui.engine.reporting.tables import Sheet, cell_text
+from mdlgui.engine.base.sheet import Sheet, cell_text
 from mdlgui.gui.widgets.text import tooltip
 
 Index = QModelIndex | QPersistentModelIndex

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QTextBrowser
 _FEATURE = QTextDocument.MarkdownFeature
 
 
-class Reader(QTextBrowser):
+class TextBrowser(QTextBrowser):
     """Whoever owns it decides what a link does, through `anchorClicked`."""
 
     def __init__(self, name: str) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from mdlgui.engine.coding.messages import encode
+from mdlgui.engine.analysis.messages import encode
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import Experiment, ModelGrid
 from mdlgui.engine.run.evaluate import evaluate

@@ -1,4 +1,4 @@
-from mdlgui.engine.coding.messages import TwoPartCode
+from mdlgui.engine.analysis.messages import two_part_code
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import prepare
@@ -11,5 +11,5 @@ def test_a_network_that_needs_a_finer_last_layer_still_compresses():
     experiment = Experiment(
         DataRef("builtin:mnist"), subsample=3000, models=models, cv="none", criteria=("cv",)
     )
-    code = TwoPartCode(evaluate(prepare(experiment, *load_tables(experiment))), 0)
+    code = two_part_code(evaluate(prepare(experiment, *load_tables(experiment))), 0)
     assert code.at(code.best).total < 0.9 * code.no_model_bits

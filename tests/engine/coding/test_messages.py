@@ -8,9 +8,10 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from mdlgui.engine.analysis.messages import encode, two_part_code
 from mdlgui.engine.base.errors import Cancelled, InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
-from mdlgui.engine.coding.messages import PART_HELP, TwoPartCode, encode
+from mdlgui.engine.coding.messages import PART_HELP
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.data.generators import GENERATORS
 from mdlgui.engine.data.table import Column, Table
@@ -100,7 +101,7 @@ def test_strokes(round_trip, run):
     round_trip(table, model, "prequential", subsample=30)
     round_trip(table, model)
     results = run(table, model)
-    code, x = TwoPartCode(results, 0), results.data.x[:50]
+    code, x = two_part_code(results, 0), results.data.x[:50]
     assert (
         code.at(code.precisions[-1]).outputs(x).argmax(axis=1) == results.outputs(0, x).argmax(axis=1)
     ).all()
@@ -225,7 +226,7 @@ def test_noisy_cubics_get_degree_3(run):
 def test_a_message_taken_apart(run, classes, model):
     results = run(mixed_table(classes), model)
     index = len(results.candidates) - 1
-    code = TwoPartCode(results, index)
+    code = two_part_code(results, index)
     coarse, best, fine = (code.at(p) for p in (code.precisions[0], code.best, code.precisions[-1]))
     assert best.total == pytest.approx(results.totals("mdl")[index])
     assert best.total <= min(code.at(precision).total for precision in code.precisions) + 3
@@ -247,7 +248,7 @@ def test_a_message_taken_apart(run, classes, model):
 
 def test_the_residuals_are_those_of_the_quantised_model(run):
     results = run(GENERATORS["sine"].table(GeneratorOptions(400)), "polynomial degree=5")
-    code = TwoPartCode(results, 0)
+    code = two_part_code(results, 0)
     for precision in (code.best - 6, code.best):
         message = code.at(precision)
         errors = (results.data.y - message.outputs(results.data.x)) / message.noise
@@ -314,7 +315,7 @@ def test_a_message_does_not_depend_on_the_blocks_that_its_terms_are_computed_in(
 
 @pytest.mark.parametrize("model", ["logistic", "tree depth=2"])
 def test_stop_ends_a_message_that_is_being_written(run, model):
-    code, stop = TwoPartCode(run(mixed_table(3), model, ("cv",)), 0), Event()
+    code, stop = two_part_code(run(mixed_table(3), model, ("cv",)), 0), Event()
     stop.set()
     for write in (code.at, code.encode):
         with pytest.raises(Cancelled):

@@ -12,12 +12,12 @@ from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.base.storable import STORABLE
 from mdlgui.engine.data.dataset import Dataset, Input
 from mdlgui.engine.experiment import Experiment, ModelGrid
-from mdlgui.engine.fitting.accumulator import Ledger
-from mdlgui.engine.fitting.cross_validation import Job, PlainRoute
+from mdlgui.engine.fitting.accumulator import ScoreAccumulator
+from mdlgui.engine.fitting.cross_validation import Job, PlainCrossValidator, cross_validator_for
 from mdlgui.engine.fitting.family import Failure, Shape, Training
 from mdlgui.engine.fitting.fit import Fitted, fit_grid, output_blocks, outputs_of
+from mdlgui.engine.fitting.shared_parameters import parameters_of
 from mdlgui.engine.models import FAMILIES
-from mdlgui.engine.run.candidates import parameters_of
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import Study
 from mdlgui.engine.schemes import plan_splits
@@ -155,16 +155,16 @@ def test_a_path_equals_separate_fits(family, task):
         np.testing.assert_allclose(together, alone, rtol=TOLERANCE, atol=TOLERANCE, err_msg=str(params))
 
 
-def through(route, job):
-    ledger = Ledger(job, len(job.grid))
-    for outcome in route.outcomes(SILENT):
-        ledger.add(outcome)
-    assert ledger.done == job.plan.count
-    return ledger
+def through(validator, job):
+    accumulator = ScoreAccumulator(job, len(job.grid))
+    for scored in validator.split_scores(SILENT):
+        accumulator.add(scored)
+    assert accumulator.done == job.plan.count
+    return accumulator
 
 
 @every_case
-def test_a_shortcut_equals_the_plain_route(family, task):
+def test_a_shortcut_equals_the_plain_loop(family, task):
     plain_data = make_data(task, 21)
     situations = [
         (plain_data, "kfold:4", "standard", None),
@@ -176,16 +176,16 @@ def test_a_shortcut_equals_the_plain_route(family, task):
         plan = plan_splits(Experiment(cv=cv), Rows(data.y, data.classes))
         for params in varied_grid(family, task):  # one at a time, as some parameters rule a shortcut out
             job = Job(family, [params], data, plan, score_for(score, task), scale, keep_outputs=True)
-            if (shortcut := family.shortcut(job)) is None:
+            if isinstance(shortcut := cross_validator_for(job), PlainCrossValidator):
                 continue
-            fast, slow = through(shortcut, job), through(PlainRoute(job), job)
+            fast, slow = through(shortcut, job), through(PlainCrossValidator(job), job)
             close = {"rtol": TOLERANCE, "atol": 1e-4, "err_msg": f"{cv}, {scale}, {params}"}
             assert fast.failures.keys() == slow.failures.keys() == set()
             np.testing.assert_allclose(fast.outputs()[0], slow.outputs()[0], **close)
             np.testing.assert_allclose(fast.scores().validation, slow.scores().validation, **close)
             if not fast.notes:  # a note owns up to a training score that is measured another way
                 np.testing.assert_allclose(fast.scores().train, slow.scores().train, **close)
-            refits = (route.refit(SILENT)[0] for route in (shortcut, PlainRoute(job)))
+            refits = (validator.refit(SILENT)[0] for validator in (shortcut, PlainCrossValidator(job)))
             np.testing.assert_allclose(
                 *(outputs_of(family, f, data.x, len(data.classes)) for f in refits), **close
             )

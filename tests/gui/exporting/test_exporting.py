@@ -82,7 +82,7 @@ def pdf_text(path):
 def test_every_format_looks_like_the_light_screen_even_in_the_dark(window, saving, models):
     window.session.apply(models=models)
     window.settle()
-    plot = window.tabs.tab(SelectionTab).curve.board.plots[0]
+    plot = window.tabs.tab(SelectionTab).curve.page_widget.plots[0]
     coarse = plot.size() / 6
     on_screen = pixels(plot.grab().toImage(), coarse)
     use_theme(DARK)

@@ -39,7 +39,7 @@ def test_a_lazy_classifier_gets_one_perfect_score(student):
     assert student.click("try:one")["F"].value == pytest.approx(0.2)
     assert "The precision is perfect" in student.text
     assert student.click("try:digits")["accuracy"].value == 0.8966
-    figure = student.desk.view
+    figure = student.pane.view
     figure.positive.choose(9)
     figure.editor.setPlainText("0 3\n0 <b>")
     student.wait()
@@ -63,7 +63,7 @@ def test_some_digits_are_harder_and_their_pictures_are_shown(student):
 def test_no_boundary_beats_the_crossing(student):
     facts = student.open("misclassification")
     assert facts["error"] > facts["least"] == pytest.approx(0.158655, abs=1e-6)
-    plot = student.desk.view.board.plots[0]
+    plot = student.pane.view.page_widget.plots[0]
     QTest.mousePress(plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.position_of(1.2, 0.1))
     QTest.mouseMove(plot.viewport(), end := plot.position_of(-2, 0.1))
     QTest.mouseRelease(plot.viewport(), Qt.MouseButton.LeftButton, pos=end)
@@ -77,13 +77,13 @@ def test_stratifying_saves_sorted_rows_and_a_holdout_varies_most(student):
     student.open("cross-validation")
     student.click("try:next")
     student.click("try:next")
-    assert student.window.tabs.tab(FoldsTab).board.table(0).currentIndex().row() == 1
+    assert student.window.tabs.tab(FoldsTab).page_widget.table(0).currentIndex().row() == 1
     assert student.click("try:scheme/kfold:3/sorted")["mean"] == 1
     assert "training rows lack" in student.text
     assert student.click("try:scheme/stratified:3/sorted")["mean"] < 0.1
     assert "training rows lack" not in student.text
     student.click("tab:lesson")
-    page = student.desk.view.page
+    page = student.pane.view.page
     holdout, folds = (mark.y for mark in page.charts[0].marks if mark.name)
     assert holdout.std() > 2 * folds.std()
     assert page.sheets[0].rows[1] == ["5-fold", "5", "50", "500", "5,000"]
@@ -98,7 +98,7 @@ def test_rules_compress_and_coin_flips_do_not(student):
     whole, closer = student.click("try:string/mandelbrot"), student.click("try:zoom")
     assert whole["source"] != closer["source"] and closer["program"] < closer["compressed"] / 10
     for text, words in (("", "0 symbols"), ("é<b>" * 500, "found a pattern"), ("x" * 100_001, "Shorten it")):
-        student.desk.view.own.setPlainText(text)
+        student.pane.view.own.setPlainText(text)
         student.wait()
         assert words in student.text
 
@@ -109,7 +109,7 @@ def test_the_middle_polynomial_is_shortest_and_its_message_decodes(student):
     assert simple["model"] < best["model"] < complex_["model"]
     assert best["total"] < min(simple["total"], complex_["total"], facts["plain"])
     student.click("try:send")
-    page = student.desk.view.page
+    page = student.pane.view.page
     assert [row[2] for row in page.sheets[0].rows] == student.session.results.data.y.tolist()
     assert student.click("try:noise/2")["best"]["model"] < best["model"]
 
@@ -125,8 +125,8 @@ def test_bic_and_mdl_settle_on_the_true_degree_and_aic_does_not():
 
 def test_a_stopped_simulation_keeps_what_it_has(student, qtbot):
     student.window.lessons.open("consistency")
-    student.desk.view.count.setValue(5000)
-    qtbot.waitUntil(lambda: bool(student.desk.view.page.charts))
+    student.pane.view.count.setValue(5000)
+    qtbot.waitUntil(lambda: bool(student.pane.view.page.charts))
     student.window.stop.trigger()
     assert 1 <= student.wait()["sets"] < 5000
 
@@ -137,7 +137,7 @@ def test_equal_sizes_differ_in_roughness_and_l1_gives_more_zeros(student):
     assert facts["l1"] > facts["l2"] == 0 and 0 not in facts["w"]
     assert student.click("try:p/1")["w"] == student.click("try:p/0.5")["w"] == [0, 1]
     assert student.click("try:weights/0/0/1/0")["B"]["roughness"] == pytest.approx(4 / 3)
-    student.desk.view.board.clicked.emit(2, 0.1, 0.1)
+    student.pane.view.page_widget.clicked.emit(2, 0.1, 0.1)
     student.wait()
     assert "nothing shrinks" in student.text
 
@@ -146,7 +146,7 @@ def test_the_simplest_model_that_fits_has_the_most_evidence(student):
     student.open("bayes")
     for word, winner in (("AAABBBB", "simple"), ("ABABBAB", "complex"), ("AABBBAA", "middling")):
         assert student.click(f"try:data/{word}")["winner"]["name"] == winner
-    student.desk.view.board.clicked.emit(1, 0, 0)
+    student.pane.view.page_widget.clicked.emit(1, 0, 0)
     assert student.wait()["word"] == "BABBBAA"
 
 
@@ -180,7 +180,7 @@ def test_a_workbench_lesson_copes_with_other_work(student, monkeypatch, name):
         Experiment(cv="none", models=(ModelGrid("knn"),), score="r2", criteria=("cv",)),
     )
     monkeypatch.setattr(LESSONS[name], "experiment", Experiment(criteria=("cv",)))
-    monkeypatch.setattr(LESSONS[name], "begin", lambda lesson: lesson.desk.turn_to_view())
+    monkeypatch.setattr(LESSONS[name], "begin", lambda lesson: lesson.pane.turn_to_view())
     student.open(name)
     for experiment in others:
         student.session.start(experiment)

@@ -26,7 +26,7 @@ def test_every_lesson_has_a_text_a_command_and_working_links(student):
     for name, text in lesson_texts().items():
         assert student.window.findChild(QAction, f"lesson {name}")
         kind = LESSONS[name]
-        lesson = kind(student.desk if hasattr(kind, "experiment") else student.session)
+        lesson = kind(student.pane if hasattr(kind, "experiment") else student.session)
         assert set(re.findall(r'"try:(\w+)', text.body)) <= set(lesson.steps())
         assert set(re.findall(r'"tab:([\w-]+)', text.body)) <= tabs
 
@@ -36,7 +36,7 @@ def test_unsaved_work_is_asked_about_but_a_lessons_own_changes_are_not(student):
     session.apply(seed=7)
     student.open("overfitting")
     question(window).button(QMessageBox.StandardButton.Cancel).click()
-    assert session.experiment.seed == 7 and not student.desk.isVisible()
+    assert session.experiment.seed == 7 and not student.pane.isVisible()
     student.open("overfitting")
     question(window).button(QMessageBox.StandardButton.Discard).click()
     student.wait()
@@ -50,20 +50,20 @@ def test_unsaved_work_is_asked_about_but_a_lessons_own_changes_are_not(student):
 
 
 def test_a_figure_leaves_the_work_alone_and_within_reach(student):
-    window, session, desk = student.window, student.session, student.desk
+    window, session, pane = student.window, student.session, student.pane
     session.apply(seed=7)
     results, sizes = window.settle(), window.splitter.sizes()
     student.open("bayes")
     assert question(window) is None and session.results is results
     assert not window.verdict.isVisible() and not window.data_panel.isVisible()
-    desk.setCurrentIndex(1)
-    assert window.verdict.isVisible() and window.data_panel.isVisible() and not desk.view.isVisible()
-    desk.setCurrentIndex(0)
-    assert desk.view.isVisible()
+    pane.setCurrentIndex(1)
+    assert window.verdict.isVisible() and window.data_panel.isVisible() and not pane.view.isVisible()
+    pane.setCurrentIndex(0)
+    assert pane.view.isVisible()
     session.open(DataRef("builtin:iris"))
     student.wait()
     assert window.verdict.isVisible() and window.data_panel.isVisible()
-    desk.setCurrentIndex(0)
+    pane.setCurrentIndex(0)
     window.findChild(QAction, "close lesson").trigger()
     student.wait()
     assert window.tabs.count() == len(TABS) and window.tabs.tabBar().isVisible()
@@ -76,17 +76,17 @@ def test_a_project_whose_notes_have_a_heading_opens_as_a_lesson(student, tmp_pat
     save_project(replace(project, notes="My answer."), homework := tmp_path / "homework.mdlproj")
     window.open_path(lesson)
     student.wait()
-    assert student.desk.isVisible() and "Petals Is a<b and <b>this</b> bold?" in student.text
-    assert "<img" not in student.desk.reader.toHtml()
+    assert student.pane.isVisible() and "Petals Is a<b and <b>this</b> bold?" in student.text
+    assert "<img" not in student.pane.reader.toHtml()
     student.click("tab:folds")
     assert window.tabs.tabText(window.tabs.currentIndex()) == "Folds"
     for link in ("try:rows/5", "file:///notes.txt", "tab:nowhere"):
-        student.desk.follow(QUrl(link))
+        student.pane.follow(QUrl(link))
         assert link in window.statusBar().currentMessage()
     window.open_path(homework)
     question(window).button(QMessageBox.StandardButton.Discard).click()
     student.wait()
-    assert not student.desk.isVisible() and window.data_panel.isVisible()
+    assert not student.pane.isVisible() and window.data_panel.isVisible()
     window.findChild(QAction, "notes as lesson").trigger()
     student.session.set_notes("# Draft")
     assert student.text == "Draft"

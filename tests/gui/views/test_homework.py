@@ -115,7 +115,7 @@ def test_tree_depth_on_a_stratified_split_and_the_tree_drawn(student, window, be
         peer = DecisionTreeClassifier(max_depth=depth, random_state=0).fit(x, y)
         found = [drawn(chart, name).y[depth - 1] for name in ("training", "validation")]
         assert found == pytest.approx([peer.score(x, y), peer.score(held_x, held_y)])
-    student.click_at(curve.board.plots[0], 3, 0.8)
+    student.click_at(curve.page_widget.plots[0], 3, 0.8)
     tab = student.turn_to(ModelTab, TreeView)
     root = DecisionTreeClassifier(max_depth=1).fit(data.x, data.y).tree_.feature[0]
     texts = [
@@ -165,7 +165,7 @@ def test_neighbours_against_naive_bayes_with_and_without_scaling(student, window
         )
         dots = {mark.colour: mark.x for mark in tab.page.charts[0].marks if isinstance(mark, Points)}
         np.testing.assert_allclose([dots["train"], dots["validation"]], [near, bayes])
-        tests = {row[0]: row[1] for row in tab.board.tables[1].sheet.rows}
+        tests = {row[0]: row[1] for row in tab.page_widget.tables[1].sheet.rows}
         assert tests["p, one-sided: A is better"] == pytest.approx(
             stats.ttest_rel(near, bayes, alternative="greater").pvalue
         )

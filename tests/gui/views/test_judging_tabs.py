@@ -161,7 +161,7 @@ def test_the_threshold_is_dragged_typed_and_optimised(qtbot, student, window):
     qtbot.mouseRelease(plot.viewport(), LEFT, pos=plot.position_of(0.8, 0.3))
     student.type(tab.entry, "0,25")
     student.type(tab.entry, "high")
-    assert "Type a number" in tab.board.note.text() and tab.page.threshold == 0.25
+    assert "Type a number" in tab.page_widget.note.text() and tab.page.threshold == 0.25
     student.click(tab.least)
     assert ((scores >= shown()) != data.y).sum() == min(((scores >= t) != data.y).sum() for t in scores)
     student.click_at(tab.matrix.plots[ROC], 0.5, 0.99)
@@ -186,11 +186,13 @@ def test_a_pinned_run_is_tested_only_on_the_same_splits(student, window):
     assert tab.page.pair == ("Nearest neighbours [standardised]", "Nearest neighbours [pin 1: unscaled]")
     student.click(tab.by_split)
     scores = [run.scores.splits[0] for run in (window.session.results, *window.session.pinned)]
-    np.testing.assert_array_equal([row[1:3] for row in tab.board.tables[0].sheet.rows], np.transpose(scores))
-    assert tab.board.tables[1].isVisible()
+    np.testing.assert_array_equal(
+        [row[1:3] for row in tab.page_widget.tables[0].sheet.rows], np.transpose(scores)
+    )
+    assert tab.page_widget.tables[1].isVisible()
     student.type(window.validation_panel.seed, "1")
     student.choose(tab.b, "Nearest neighbours [pin 1: unscaled, seed 0]")
-    assert "same splits" in tab.page.text and not tab.board.tables[1].isVisible()
+    assert "same splits" in tab.page.text and not tab.page_widget.tables[1].isVisible()
     tab.pins.actions()[0].trigger()
     window.settle()
     assert window.session.pinned == () and len(tab.page.field) == 2

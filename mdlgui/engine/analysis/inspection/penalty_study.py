@@ -12,8 +12,9 @@ from mdlgui.engine.coding.codecs.forecast import two_part_seconds
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import Assessment, FittedGrid, Unavailable
 from mdlgui.engine.fitting.cross_validation import measure, shape_of
-from mdlgui.engine.fitting.family import Failure, Weighted
+from mdlgui.engine.fitting.family import Failure
 from mdlgui.engine.fitting.fit import Fitted, fit_grid
+from mdlgui.engine.fitting.model import Weighted
 from mdlgui.engine.models.networks.run import epochs_of
 from mdlgui.engine.run.results import Results
 

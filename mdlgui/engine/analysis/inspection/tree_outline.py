@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.preprocessing import Preprocessor
 from mdlgui.engine.models.trees.nodes import Tree
-from mdlgui.engine.reporting.verdict import figure
 
 FLOAT32_ROUNDING = 2.0**-24
 

@@ -6,13 +6,13 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.fitting.family import HasCoefficients, Model
 from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.fitting.model import HasCoefficients, Model
 from mdlgui.engine.models.networks.model import NetworkModel
 
 
 @dataclass(frozen=True, eq=False)
-class Layer:
+class WeightTable:
     """Both arrays are (terms, outputs), with the intercept as term 0.
 
     `weights` apply to the inputs and the target in the file's own units. `scaled` are those that the
@@ -40,7 +40,7 @@ def layer_names(model: Model, data: Dataset) -> dict[str, list[str]]:
     return names | {"output layer": known[-last:] or [data.target]}
 
 
-def layers_of(fit: Fitted, data: Dataset) -> list[Layer]:
+def layers_of(fit: Fitted, data: Dataset) -> list[WeightTable]:
     """Several for a network, and one for a model that is linear in its weights."""
     model, offset, spread = fit.model, fit.preprocessor.offset, fit.preprocessor.spread
     terms, names = fit.preprocessor.names(data.inputs), layer_names(model, data)
@@ -48,7 +48,7 @@ def layers_of(fit: Fitted, data: Dataset) -> list[Layer]:
         weights = np.atleast_2d(model.coefficients(offset, spread)).T
         scaled = np.atleast_2d(model.coefficients(0 * offset, np.ones_like(spread))).T
         return [
-            Layer(
+            WeightTable(
                 "",
                 model.term_names(terms),
                 names[""],
@@ -57,7 +57,7 @@ def layers_of(fit: Fitted, data: Dataset) -> list[Layer]:
             )
         ]
     assert isinstance(model, NetworkModel)
-    layers: list[Layer] = []
+    layers: list[WeightTable] = []
     for (title, outputs), matrix, biases in zip(names.items(), model.weights, model.biases, strict=True):
         scaled = np.vstack([biases, matrix]).astype(float)
         weights = scaled.copy()
@@ -67,7 +67,7 @@ def layers_of(fit: Fitted, data: Dataset) -> list[Layer]:
         if len(layers) == len(names) - 1:
             weights *= model.target_spread
             weights[0] += model.target_offset
-        layers.append(Layer(title, ["bias", *terms], outputs, weights, scaled))
+        layers.append(WeightTable(title, ["bias", *terms], outputs, weights, scaled))
         terms = outputs
     return layers
 

@@ -147,7 +147,7 @@ class RegressionDraft(BasisDraft):
 
 
 @dataclass(frozen=True, eq=False)
-class Search:
+class StepSearch:
     """Each array is (models,). `best` is a precision, and the bits are those at it."""
 
     coarsest: Array
@@ -157,7 +157,7 @@ class Search:
     residual_bits: Array
 
 
-def search_steps(basis: Orthonormal, terms: Sequence[Terms], predictions: Array, cells: Array) -> Search:
+def search_steps(basis: Orthonormal, terms: Sequence[Terms], predictions: Array, cells: Array) -> StepSearch:
     """The best step for each of (models, rows) predictions of (rows,) cells, all at once."""
     rows, models = len(cells), np.arange(len(terms))
     rank_by_terms = {item: basis.rank_of(item) for item in set(terms)}
@@ -192,7 +192,7 @@ def search_steps(basis: Orthonormal, terms: Sequence[Terms], predictions: Array,
     residual_bits = best_levels(cells, tried)[1].reshape(tries.shape)
     winner = (weight_bits[models[:, None], tries] + residual_bits).argmin(axis=1)
     best = tries[models, winner]
-    return Search(coarsest, precisions, best, weight_bits[models, best], residual_bits[models, winner])
+    return StepSearch(coarsest, precisions, best, weight_bits[models, best], residual_bits[models, winner])
 
 
 def read_basis(reader: Reader, frame: Frame, monitor: Monitor) -> Array:

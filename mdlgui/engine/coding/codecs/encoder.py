@@ -36,7 +36,7 @@ NO_CLASSES = np.zeros(0, bool)
 _CURVES: dict[type, Curve] = {Bumps: "bumps", Steps: "steps", Waves: "waves"}
 
 
-class Drafter:
+class ModelEncoder:
     """For the fits of one family. They share their Frames, orthonormal bases and boosted trees."""
 
     def __init__(self, sender: Sender, family: Family, monitor: Monitor) -> None:

@@ -6,7 +6,8 @@ from functools import partial
 from typing import TypeVar
 
 from mdlgui.engine.base.parameters import Params
-from mdlgui.engine.fitting.family import Model, Training
+from mdlgui.engine.fitting.family import Training
+from mdlgui.engine.fitting.model import Model
 
 T = TypeVar("T")
 

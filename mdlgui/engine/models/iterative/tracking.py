@@ -1,4 +1,4 @@
-"""Keeping the History of a model that learns in steps."""
+"""ProjectServices the History of a model that learns in steps."""
 
 import math
 import time
@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.fitting.family import History
+from mdlgui.engine.fitting.model import History
 
 TRACKED_ROWS = 2500  # measuring all of MNIST after each epoch would take half as long as the training
 SHOW_EVERY = 0.1  # seconds

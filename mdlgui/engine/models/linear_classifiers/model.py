@@ -9,7 +9,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.storable import storable
-from mdlgui.engine.fitting.family import History
+from mdlgui.engine.fitting.model import History
 from mdlgui.engine.models.class_outputs import class_outputs, score_count
 from mdlgui.engine.models.regression.bases.powers import PolynomialBasis
 

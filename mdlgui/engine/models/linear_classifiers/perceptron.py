@@ -148,7 +148,7 @@ class _Rule:
         slopes, decays, shrinks = weights[:, :, 1:], self.l2.any(), self.l1.any()
         # At a constant rate the last few mistakes decide the result: on MNIST, anywhere from 80% to 90%.
         rate = self.rate / number
-        kept, pull = np.maximum(1 - rate * self.l2 / len(order), 0), rate * self.l1 / len(order)
+        kept, l1_step = np.maximum(1 - rate * self.l2 / len(order), 0), rate * self.l1 / len(order)
         chunk = size * max(256 // size, 1)
         for start in range(0, len(order), chunk):
             rows = order[start : start + chunk]
@@ -172,7 +172,7 @@ class _Rule:
                 if np.count_nonzero(wrong):
                     weights += (wrong * push * rate) @ batch
                 if shrinks:
-                    self.owed += pull * len(batch)
+                    self.owed += l1_step * len(batch)
                     signs = np.sign(slopes)
                     change = np.maximum(-signs * slopes, -(self.owed + signs * self.paid)) * signs
                     slopes += change

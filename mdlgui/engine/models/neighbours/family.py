@@ -1,17 +1,15 @@
 """k nearest neighbours by Euclidean distance. One search serves every k and both weightings."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Parameter, Params
+from mdlgui.engine.fitting.cross_validation import CrossValidator, Job
 from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
+from mdlgui.engine.models.neighbours.leave_one_out import NeighboursLeaveOneOut
 from mdlgui.engine.models.neighbours.search import suits_k_d_tree
 from mdlgui.engine.models.neighbours.voting import Neighbours, outputs_together
-
-if TYPE_CHECKING:
-    from mdlgui.engine.fitting.cross_validation import Job, Route
 
 REFITTED_ROWS = 200  # up to here leave-one-out is quick enough the plain way, training scores and all
 
@@ -55,12 +53,12 @@ class NearestNeighbours(Family):
     def outputs(self, models: Sequence[Neighbours], x: Array, monitor: Monitor) -> Array:
         return outputs_together(models, x, monitor)
 
-    def shortcut(self, job: "Job") -> "Route | None":
-        from mdlgui.engine.models.neighbours.leave_one_out import LeaveOneOut  # routes imports the families
-
+    def shortcut(self, job: Job) -> CrossValidator | None:
         fits = all(params["k"] < job.data.rows for params in job.grid)
         return (
-            LeaveOneOut(job) if job.plan.leaves_one_out and job.data.rows > REFITTED_ROWS and fits else None
+            NeighboursLeaveOneOut(job)
+            if job.plan.leaves_one_out and job.data.rows > REFITTED_ROWS and fits
+            else None
         )
 
     def scored_training_rows(self, shape: Shape) -> int:

@@ -11,7 +11,13 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.fitting.cross_validation import Job, Outcome, PlainRoute, measure, training_score
+from mdlgui.engine.fitting.cross_validation import (
+    Job,
+    PlainCrossValidator,
+    SplitScores,
+    measure,
+    training_score,
+)
 from mdlgui.engine.fitting.family import Failure
 from mdlgui.engine.fitting.fit import Fitted, fit_grid
 from mdlgui.engine.models.neighbours.search import Search
@@ -22,12 +28,12 @@ BLOCK_OUTPUTS = 2_000_000
 
 
 @dataclass(frozen=True)
-class LeaveOneOut:
+class NeighboursLeaveOneOut:
     """For a Job whose every k is less than its number of rows."""
 
     job: Job
 
-    def outcomes(self, monitor: Monitor) -> Iterator[Outcome]:
+    def split_scores(self, monitor: Monitor) -> Iterator[SplitScores]:
         job, data = self.job, self.job.data
         fits = [fit for fit in self.refit(monitor.quiet()) if isinstance(fit, Fitted)]
         models = [fit.model for fit in fits if isinstance(fit.model, Neighbours)]
@@ -55,7 +61,7 @@ class LeaveOneOut:
                 if own_fit[place]:
                     outputs[:, place] = self._without(row, part.quiet())
                 tallies.append(job.tally(data.y[row : row + 1], outputs[:, place : place + 1]))
-            yield Outcome(
+            yield SplitScores(
                 train[:, None],
                 job.score.value(np.stack(tallies, axis=1)),
                 np.sum(tallies, axis=0),
@@ -64,7 +70,7 @@ class LeaveOneOut:
             )
 
     def refit(self, monitor: Monitor) -> list[Fitted | Failure]:
-        return PlainRoute(self.job).refit(monitor)
+        return PlainCrossValidator(self.job).refit(monitor)
 
     def _changes_preprocessing(self) -> Array:
         """(rows,) bool: the rows without which the others might be prepared differently."""

@@ -20,7 +20,7 @@ MOST_ROWS = 10_000  # with more training rows than this, the earlier row wins a 
 LEAF_SIZE = 30
 
 
-class Referee:
+class SklearnTieBreaker:
     def __init__(self, x: Array) -> None:
         self.x = x
 

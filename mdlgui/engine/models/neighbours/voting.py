@@ -9,7 +9,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.models.neighbours.search import Search
-from mdlgui.engine.models.neighbours.sklearn_ties import MOST_ROWS, Referee
+from mdlgui.engine.models.neighbours.sklearn_ties import MOST_ROWS, SklearnTieBreaker
 
 
 @storable("neighbours")
@@ -53,7 +53,7 @@ def outputs_together(models: Sequence[Neighbours], queries: Array, monitor: Moni
 def _outputs(models: Sequence[Neighbours], queries: Array, monitor: Monitor) -> Array:
     x, y, classes = models[0].x, models[0].y, models[0].classes
     ks = np.unique([model.k for model in models])
-    search, referee = Search(x, y, int(ks[-1])), Referee(x)
+    search, tie_breaker = Search(x, y, int(ks[-1])), SklearnTieBreaker(x)
     outputs = np.empty((len(models), len(queries), *([classes] if classes else [])))
     for start in range(0, len(queries), search.step):
         block = queries[start : start + search.step]
@@ -62,7 +62,7 @@ def _outputs(models: Sequence[Neighbours], queries: Array, monitor: Monitor) -> 
         contested = found.contested[:, ks - 1] & (len(x) <= MOST_ROWS)
         settled: dict[int, dict[int, list[int]]] = {}
         for query in np.flatnonzero(contested.any(axis=1)).tolist():
-            for k, chosen in referee.settle(block[query], ks[contested[query]].tolist()):
+            for k, chosen in tie_breaker.settle(block[query], ks[contested[query]].tolist()):
                 monitor.check()
                 settled.setdefault(k, {})[query] = chosen
         for place, model in enumerate(models):

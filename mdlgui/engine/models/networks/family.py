@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from mdlgui.engine.base.parameters import Parameter, Params
-from mdlgui.engine.fitting.family import Cost, Failure, Family, Model, Shape, Training
+from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
+from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.models.iterative.grouping import fit_in_groups, groups_of
 from mdlgui.engine.models.iterative.penalties import l1_penalty, l2_penalty
 from mdlgui.engine.models.networks.model import MAX_WEIGHTS, layer_sizes, weight_count

@@ -8,7 +8,8 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.storable import storable
-from mdlgui.engine.fitting.family import History, Training
+from mdlgui.engine.fitting.family import Training
+from mdlgui.engine.fitting.model import History
 from mdlgui.engine.models.class_outputs import class_outputs, present_classes, score_count
 
 MAX_WEIGHTS = 10_000_000

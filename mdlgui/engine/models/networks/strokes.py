@@ -14,7 +14,8 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.base.storable import storable
-from mdlgui.engine.fitting.family import Failure, History, Model, Training
+from mdlgui.engine.fitting.family import Failure, Training
+from mdlgui.engine.fitting.model import History, Model
 from mdlgui.engine.models.networks.model import NetworkModel
 from mdlgui.engine.models.networks.run import train_networks
 

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Hashable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -11,16 +11,15 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.base.stoppable import stoppable
+from mdlgui.engine.fitting.cross_validation import CrossValidator, Job
 from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.models.regression.bases.basis import Basis
 from mdlgui.engine.models.regression.cost import forecast
 from mdlgui.engine.models.regression.model import BasisModel
+from mdlgui.engine.models.regression.shortcuts.choosing import shortcut_for
 from mdlgui.engine.models.regression.solvers.penalty import PENALTIES, Penalty
 from mdlgui.engine.models.regression.solvers.problem import squared_errors
 from mdlgui.engine.models.regression.solvers.sweep import Sweep, sweeps_of
-
-if TYPE_CHECKING:
-    from mdlgui.engine.fitting.cross_validation import Job, Route
 
 OneHot: TypeAlias = tuple[tuple[int, int], ...]
 
@@ -71,11 +70,8 @@ class BasisFamily(Family):
                 found[places, start : start + step] = weights @ basis.design(x[start : start + step]).T
         return found
 
-    def shortcut(self, job: "Job") -> "Route | None":
-        # Routes import the registry of families, so a family cannot import them when it is loaded.
-        from mdlgui.engine.models.regression.shortcuts.choosing import shortcut_for
-
-        return shortcut_for(self, job)
+    def shortcut(self, job: Job) -> CrossValidator | None:
+        return shortcut_for(job, partial(self.bases, grid=job.grid))
 
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         return forecast(set(self.bases(np.zeros((1, shape.inputs)), grid)), grid, shape, splits)

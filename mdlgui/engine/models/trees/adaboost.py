@@ -10,10 +10,11 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.base.parameters import Parameter, Params
 from mdlgui.engine.base.storable import storable
-from mdlgui.engine.fitting.family import Cost, Failure, Family, History, Shape, Training
+from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
+from mdlgui.engine.fitting.model import History
 from mdlgui.engine.models.trees.columns import TOO_LARGE, SortedColumns, fits_float32, sort_columns
 from mdlgui.engine.models.trees.growing import grow, growing_cost
-from mdlgui.engine.models.trees.impurity import Classes
+from mdlgui.engine.models.trees.impurity import ClassTargets
 from mdlgui.engine.models.trees.nodes import Nodes
 
 NO_BETTER_THAN_CHANCE = "The first tree is no better than guessing, so nothing can be boosted. Raise depth."
@@ -151,7 +152,7 @@ def _boost(
     for done in range(rounds):
         monitor.advance(done / rounds, f"round {done + 1:,} of {rounds:,}")
         weight = np.maximum(weight, np.finfo(float).eps)
-        tree = grow(inputs, Classes(y, training.classes, weight=weight), depth, 1, monitor.quiet())
+        tree = grow(inputs, ClassTargets(y, training.classes, weight=weight), depth, 1, monitor.quiet())
         guesses = [_classify(tree, x) for x, _ in scored]
         wrong = guesses[0] != y
         error = float(np.average(wrong, weights=weight))

@@ -14,9 +14,9 @@ from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.models.trees import pruning
 from mdlgui.engine.models.trees.columns import TOO_LARGE, SortedColumns, fits_float32, sort_columns
 from mdlgui.engine.models.trees.growing import grow, growing_cost
-from mdlgui.engine.models.trees.impurity import Classes, Numbers
+from mdlgui.engine.models.trees.impurity import ClassTargets, NumericTargets
 from mdlgui.engine.models.trees.nodes import Nodes, Tree
-from mdlgui.engine.models.trees.sklearn_ties import DrawnTies, refusal
+from mdlgui.engine.models.trees.sklearn_ties import SklearnTieGrower, refusal
 
 PRUNING_PARTS = 3  # reduced-error pruning holds back one row in so many
 INNER_FOLDS = 5  # these choose the strength of cost-complexity pruning when none is given
@@ -121,7 +121,7 @@ class DecisionTree(Family):
         monitor = training.monitor
         inputs = sort_columns(training.x, monitor.part(0, 0.1))
         plan = _growths(grid, len(training.y), training.classes)
-        grown, drawn = {}, DrawnTies(training.x, training.seed)
+        grown, drawn = {}, SklearnTieGrower(training.x, training.seed)
         for done, (growth, depth) in enumerate(plan.items()):
             part = monitor.part(0.1, 1).part(done / len(plan), (done + 1) / len(plan))
             grown[growth] = _grow(training, inputs, drawn, growth, depth, part)
@@ -210,7 +210,12 @@ def _growths(grid: Sequence[Params], rows: int, classes: int) -> dict[_Growth, i
 
 
 def _grow(
-    training: Training, inputs: SortedColumns, drawn: DrawnTies, growth: _Growth, depth: int, monitor: Monitor
+    training: Training,
+    inputs: SortedColumns,
+    drawn: SklearnTieGrower,
+    growth: _Growth,
+    depth: int,
+    monitor: Monitor,
 ) -> _Grown:
     y = training.y
     held = np.zeros(len(y), bool)
@@ -218,9 +223,9 @@ def _grow(
         # Dealt out in the order of the targets, so that every part has its share of each class.
         shuffled = np.random.RandomState(training.seed).permutation(len(y))
         held[shuffled[y[shuffled].argsort(kind="stable")][growth.held :: growth.parts]] = True
-    targets = Classes(y, training.classes, growth.entropy) if training.classes else Numbers(y)
+    targets = ClassTargets(y, training.classes, growth.entropy) if training.classes else NumericTargets(y)
     rows = np.flatnonzero(~held)
-    if growth.drawn_depth is not None and isinstance(targets, Classes):
+    if growth.drawn_depth is not None and isinstance(targets, ClassTargets):
         nodes = drawn.grow(targets, depth, growth.min_leaf, monitor, rows)
     else:
         nodes = grow(inputs, targets, depth, growth.min_leaf, monitor, rows)

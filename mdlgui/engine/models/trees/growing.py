@@ -10,7 +10,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.fitting.family import Cost, Shape
 from mdlgui.engine.models.trees.columns import Entries, SortedColumns
-from mdlgui.engine.models.trees.impurity import Classes, Cuts, Numbers
+from mdlgui.engine.models.trees.impurity import ClassTargets, Cuts, NumericTargets
 from mdlgui.engine.models.trees.nodes import Nodes, goes_right
 
 SAME_VALUE = np.float32(1e-7)  # scikit-learn puts no threshold between inputs as close as this
@@ -27,7 +27,7 @@ class _Best(NamedTuple):
 
 def grow(
     inputs: SortedColumns,
-    targets: Classes | Numbers,
+    targets: ClassTargets | NumericTargets,
     depth: int,
     min_leaf: int,
     monitor: Monitor,
@@ -93,7 +93,7 @@ def _scan(
     node_of: Array,
     sizes: Array,
     lowest: Array,
-    targets: Classes | Numbers,
+    targets: ClassTargets | NumericTargets,
     min_leaf: int,
     best: _Best,
     monitor: Monitor,

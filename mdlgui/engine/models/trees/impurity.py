@@ -49,7 +49,7 @@ class Summary(NamedTuple):
 
 
 @dataclass(eq=False)
-class Classes:
+class ClassTargets:
     """`summarise` turns to a new level, which `quality` then refers to. Weights go with Gini only."""
 
     y: Array
@@ -125,7 +125,7 @@ class Classes:
 
 
 @dataclass(eq=False)
-class Numbers:
+class NumericTargets:
     """The same for regression, where the impurity is the variance."""
 
     y: Array

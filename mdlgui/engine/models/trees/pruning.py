@@ -25,10 +25,10 @@ def p_values(nodes: Nodes) -> Array:
         statistic = balance * (difference / np.where(shares > 0, shares, 1)).sum(axis=1)
         found[fork] = chdtrc(np.count_nonzero(shares, axis=1) - 1, statistic)
     else:
-        squares, freedom = nodes.impurity * rows, rows[fork] - 2
+        squares, degrees_of_freedom = nodes.impurity * rows, rows[fork] - 2
         with np.errstate(divide="ignore", invalid="ignore"):
-            statistic = balance * difference * freedom / (squares[left] + squares[left + 1])
-        found[fork] = np.where(freedom > 0, fdtrc(1, freedom, statistic), 1)
+            statistic = balance * difference * degrees_of_freedom / (squares[left] + squares[left + 1])
+        found[fork] = np.where(degrees_of_freedom > 0, fdtrc(1, degrees_of_freedom, statistic), 1)
     return found
 
 

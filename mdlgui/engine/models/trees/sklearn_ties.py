@@ -14,7 +14,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.fitting.family import Training
 from mdlgui.engine.models.trees.growing import SAME_VALUE
-from mdlgui.engine.models.trees.impurity import Classes
+from mdlgui.engine.models.trees.impurity import ClassTargets
 from mdlgui.engine.models.trees.nodes import Nodes, goes_right
 
 MOST_VALUES = 2_000_000  # rows × columns × classes
@@ -37,14 +37,14 @@ class _Splits(NamedTuple):
     constant: list[bool]
 
 
-class DrawnTies:
+class SklearnTieGrower:
     """Grows trees on the (rows, columns) `x`, all for the same targets."""
 
     def __init__(self, x: Array, seed: int) -> None:
         self.x, self.seed = x, seed
         self._searched: dict[tuple[bytes, bool, int], _Splits] = {}
 
-    def grow(self, targets: Classes, depth: int, min_leaf: int, monitor: Monitor, rows: Array) -> Nodes:
+    def grow(self, targets: ClassTargets, depth: int, min_leaf: int, monitor: Monitor, rows: Array) -> Nodes:
         draws, columns = _draws(self.seed), list(range(self.x.shape[1]))
         found, waiting = [], [("", rows, 0)]  # the turns from the root, the rows, the constant columns
         while waiting:

@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.demonstrations.evidence_spread import LETTERS, MOST_CHANGES, POINTS, Spread, spread
-from mdlgui.engine.reporting.tables import Cell, Sheet
 from mdlgui.gui.charts.bars import histogram
 from mdlgui.gui.lessons.lesson import FigureLesson, LessonPage, Steps
 from mdlgui.gui.plotting.chart import Axis, Boxes, Cells, Chart, Mark, Points, Rule
@@ -96,10 +96,10 @@ class Bayes(FigureLesson):
         self.noise.show_value(0.05)
         self.add_control("Your data", self.labels).setMaximumWidth(200)
         self.add_control("Chance of a wrong label", self.noise)
-        self.board.plot(0).rule_moved.connect(self._move)
-        self.board.clicked.connect(self._clicked)
-        self.board.share_width((5, 3), ())
-        self.board.splitter.setSizes([8300, 1700])
+        self.page_widget.plot(0).rule_moved.connect(self._move)
+        self.page_widget.clicked.connect(self._clicked)
+        self.page_widget.share_width((5, 3), ())
+        self.page_widget.splitter.setSizes([8300, 1700])
 
     def work(self) -> Work:
         return partial(bayes_page, self.labels.text(), self.noise.value())

@@ -7,8 +7,8 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.demonstrations.consistency import HIGHEST_ORDER, JUDGES, SIZES, trials
-from mdlgui.engine.reporting.tables import Cell, Sheet
 from mdlgui.engine.reporting.verdict import short_title
 from mdlgui.gui.lessons.lesson import FigureLesson, LessonPage, Steps
 from mdlgui.gui.plotting.chart import SYMBOLS, Axis, Boxes, Chart, Line, Mark, Points
@@ -86,8 +86,8 @@ class Consistency(FigureLesson):
         ):
             field.show_value(value)
             self.add_control(label, field)
-        self.board.share_width((3, 2), ())
-        self.board.splitter.setSizes([7800, 2200])
+        self.page_widget.share_width((3, 2), ())
+        self.page_widget.splitter.setSizes([7800, 2200])
 
     def _restart(self, _: float) -> None:
         self.refresh(interrupt=True)

@@ -5,12 +5,12 @@ from itertools import islice
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.demonstrations.resampling import SEEDS, scores_by_seed, split_count
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.fitting.cross_validation import shape_of
-from mdlgui.engine.reporting.tables import Cell, Sheet
-from mdlgui.engine.reporting.verdict import figure
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.schemes import count_text
 from mdlgui.gui.lessons.lesson import Steps, WorkbenchLesson
@@ -84,12 +84,12 @@ class CrossValidation(WorkbenchLesson):
         return {"next": self._next_split, "scheme": self._use}
 
     def _next_split(self) -> None:
-        table = self.tabs.turn_to(FoldsTab).board.table(0)
+        table = self.tabs.turn_to(FoldsTab).page_widget.table(0)
         table.selectRow((table.currentIndex().row() + 1) % max(len(table.sheet.rows), 1))
 
     def _use(self, cv: str, order: str = "shuffled") -> None:
         self.change(cv=cv, shuffle=order == "shuffled", repeats=1, sample_splits=None)
-        self.desk.when_done(lambda _: self.tabs.turn_to(FoldsTab))
+        self.pane.when_done(lambda _: self.tabs.turn_to(FoldsTab))
 
     @staticmethod
     def facts(results: Results, index: int, monitor: Monitor) -> Facts | str:

@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.demonstrations.boundary import TwoClasses
-from mdlgui.engine.reporting.tables import Cell, Sheet
 from mdlgui.gui.lessons.lesson import FigureLesson, LessonPage, Steps
 from mdlgui.gui.plotting.chart import Axis, Band, Chart, Line, Mark, Points, Rule, Texts
 from mdlgui.gui.session import Session
@@ -68,10 +68,10 @@ class Misclassification(FigureLesson):
             field.show_value(value)
             self.add_control(label, field)
         for place in (0, 1):
-            self.board.plot(place).rule_moved.connect(self.boundary.setValue)
-        self.board.clicked.connect(lambda _, x, y: self.boundary.setValue(x))
-        self.board.share_width((3, 2), ())
-        self.board.splitter.setSizes([8600, 1400])
+            self.page_widget.plot(place).rule_moved.connect(self.boundary.setValue)
+        self.page_widget.clicked.connect(lambda _, x, y: self.boundary.setValue(x))
+        self.page_widget.share_width((3, 2), ())
+        self.page_widget.splitter.setSizes([8600, 1400])
 
     @property
     def classes(self) -> TwoClasses:

@@ -26,7 +26,7 @@ class Mnist(WorkbenchLesson):
 
     def begin(self) -> None:
         self.tabs.turn_to(ConfusionTab)
-        self.desk.when_done(self._show_fullest_cell)
+        self.pane.when_done(self._show_fullest_cell)
 
     def _show_fullest_cell(self, results: Results) -> None:
         if self.tabs.tab(ConfusionTab).isVisible():

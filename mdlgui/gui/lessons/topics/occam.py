@@ -5,13 +5,13 @@ from functools import partial
 
 import numpy as np
 
+from mdlgui.engine.analysis.messages import encode, no_model_bits
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.coding.messages import encode, no_model_bits
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.coding.preamble import inputs_table
 from mdlgui.engine.criteria.criterion import Assessment
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
-from mdlgui.engine.reporting.tables import Cell, Sheet
 from mdlgui.engine.run.results import Results
 from mdlgui.files.code_file import decode_bytes, file_bytes
 from mdlgui.gui.charts.fit import fit_chart
@@ -106,9 +106,9 @@ class Occam(WorkbenchLesson):
         return super().steps() | {"send": self._send}
 
     def _send(self) -> None:
-        assert isinstance(self.desk.view, RazorView)
-        self.desk.turn_to_view()
-        self.desk.view.send.click()
+        assert isinstance(self.pane.view, RazorView)
+        self.pane.turn_to_view()
+        self.pane.view.send.click()
 
     @staticmethod
     def facts(results: Results, index: int, monitor: Monitor) -> Facts | str:

@@ -29,10 +29,10 @@ class Overfitting(WorkbenchLesson):
             if int(degree) in degrees:
                 self.session.pick(degrees.index(int(degree)))
             else:
-                self.desk.document.say(f"No candidate has degree {degree} now. Start again to get it back.")
+                self.pane.document.say(f"No candidate has degree {degree} now. Start again to get it back.")
 
         self.tabs.turn_to(SelectionTab)
-        self.desk.when_done(pick)
+        self.pane.when_done(pick)
 
     @staticmethod
     def facts(results: Results, index: int, monitor: Monitor) -> Facts | str:

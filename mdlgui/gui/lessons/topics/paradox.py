@@ -5,13 +5,13 @@ from functools import partial
 
 import numpy as np
 
+from mdlgui.engine.analysis.messages import no_model_bits
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.coding.messages import no_model_bits
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.models.networks.model import NetworkModel
-from mdlgui.engine.reporting.tables import Cell, Sheet
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import count_histogram
 from mdlgui.gui.lessons.lesson import Steps, WorkbenchLesson
@@ -137,7 +137,7 @@ def paradox_page(results: Results, _: Monitor) -> Page:
 class ParadoxView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.board.splitter.setSizes([7700, 2300])
+        self.page_widget.splitter.setSizes([7700, 2300])
 
     def plan(self, results: Results, index: int) -> Work:
         return partial(paradox_page, results) if any(results.fits) else saying("Training…")
@@ -153,7 +153,7 @@ class Paradox(WorkbenchLesson):
         return {
             "images": self._show_images,
             "l1": lambda value: self.change(models=networks(l1=value)),
-            "full": lambda: self.desk.run(replace(self.experiment, subsample=None, models=networks("64"))),
+            "full": lambda: self.pane.run(replace(self.experiment, subsample=None, models=networks("64"))),
         }
 
     def _show_images(self, place: str) -> None:
@@ -161,7 +161,7 @@ class Paradox(WorkbenchLesson):
             self.session.pick(min(int(place), len(results.fits) - 1))
             self.tabs.turn_to(ModelTab).turn_to(ImagesView)
 
-        self.desk.when_done(show)
+        self.pane.when_done(show)
 
     @staticmethod
     def facts(results: Results, index: int, monitor: Monitor) -> Facts | str:

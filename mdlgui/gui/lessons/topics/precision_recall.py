@@ -26,7 +26,7 @@ from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import Choice
-from mdlgui.gui.widgets.matrix_widget import MatrixBoard, MatrixPage, matrix_page
+from mdlgui.gui.widgets.matrix_widget import MatrixPage, MatrixWidget, matrix_page
 from mdlgui.gui.widgets.text import Note
 
 
@@ -51,8 +51,8 @@ def typed_page(text: str, positive: int, _: Monitor) -> TypedPage:
 
 class PrecisionRecall(FigureLesson):
     def __init__(self, session: Session) -> None:
-        board = MatrixBoard()
-        super().__init__(session, board)
+        page_widget = MatrixWidget()
+        super().__init__(session, page_widget)
         self.editor = QPlainTextEdit(SMALL, tabChangesFocus=True)
         self.editor.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.editor.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
@@ -62,10 +62,10 @@ class PrecisionRecall(FigureLesson):
         caption.setBuddy(self.editor)
         self.problem, self.positive = Note(colour="problem"), Choice(self.refresh).narrow()
         for place, widget in enumerate((caption, self.editor, self.problem)):
-            board.side.insertWidget(place, widget)
+            page_widget.side.insertWidget(place, widget)
         self.add_control("Positive class", self.positive)
-        board.class_chosen.connect(self.positive.choose)
-        board.splitter.setSizes([5300, 4700])
+        page_widget.class_chosen.connect(self.positive.choose)
+        page_widget.splitter.setSizes([5300, 4700])
 
     def work(self) -> Work:
         return partial(typed_page, self.editor.toPlainText(), self.positive.currentIndex())
@@ -87,7 +87,7 @@ class PrecisionRecall(FigureLesson):
             self.editor.insertPlainText(matrix_text(classifier(matrix, positive)))
 
     def draw(self, page: Page) -> None:
-        """A half-typed matrix leaves the last one in view, as the editor stands on the same board."""
+        """A half-typed matrix leaves the last one in view, as the editor stands on the same page."""
         if isinstance(page, TypedPage):
             self.problem.say("")
             self.positive.offer(enumerate(page.classes))

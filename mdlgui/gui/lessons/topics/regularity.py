@@ -8,9 +8,9 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QGridLayout, QLabel, QPlainTextEdit
 
 from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.demonstrations import regularity
 from mdlgui.engine.demonstrations.regularity import COMPRESSORS, LONGEST, SIDE, ZOOM, Specimen, Viewpoint
-from mdlgui.engine.reporting.tables import Cell, Sheet
 from mdlgui.gui.charts.bars import named_bars
 from mdlgui.gui.lessons.lesson import FigureLesson, LessonPage, Steps
 from mdlgui.gui.plotting.chart import Axis, Cells, Chart
@@ -120,9 +120,9 @@ class Regularity(FigureLesson):
             grid.addWidget(box, 1, place)
             grid.setColumnStretch(place, 3 - place)
         self.own.textChanged.connect(partial(self._turn_to, "own"))
-        self.board.clicked.connect(self._clicked)
-        self.board.row_chosen.connect(lambda _, row: self.string.setCurrentIndex(row))
-        self.board.splitter.setSizes([7100, 2900])
+        self.page_widget.clicked.connect(self._clicked)
+        self.page_widget.row_chosen.connect(lambda _, row: self.string.setCurrentIndex(row))
+        self.page_widget.splitter.setSizes([7100, 2900])
 
     def work(self) -> Work:
         chosen, own = self.string.value, self.own.toPlainText()
@@ -137,7 +137,7 @@ class Regularity(FigureLesson):
         super().draw(page)
         self.program.setPlainText(str(page.facts["source"]) if isinstance(page, LessonPage) else "")
         if page.sheets:
-            self.board.table(0).show_row(self.string.currentIndex())
+            self.page_widget.table(0).show_row(self.string.currentIndex())
 
     def _turn_to(self, name: str, length: str = "") -> None:
         self.string.show_value(name)

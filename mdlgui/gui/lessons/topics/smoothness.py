@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider
 
 from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.demonstrations import penalties
 from mdlgui.engine.experiment import DataRef
-from mdlgui.engine.reporting.verdict import figure
 from mdlgui.files.sources import load_table
 from mdlgui.gui.lessons.lesson import FigureLesson, LessonPage, Steps
 from mdlgui.gui.plotting.chart import Axis, Band, Cells, Chart, Line, Mark, Points, Rule
@@ -107,7 +107,7 @@ class Smoothness(FigureLesson):
         self.p.setMinimumWidth(220)
         self.p.valueChanged.connect(self.refresh)
         self.add_control("p", self.p)
-        self.board.clicked.connect(self._clicked)
+        self.page_widget.clicked.connect(self._clicked)
 
     def work(self) -> Work:
         typed = {name: entry.text() for name, entry in self.weights.items()}

@@ -7,11 +7,11 @@ import numpy as np
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.demonstrations.chessboard import chessboard
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
 from mdlgui.engine.models.trees.adaboost import BoostedTrees
 from mdlgui.engine.models.trees.nodes import Tree
-from mdlgui.engine.reporting.tables import Cell, Sheet
 from mdlgui.engine.run.choosing import lowest
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.fit import fit_chart
@@ -93,7 +93,7 @@ def trees_page(results: Results, monitor: Monitor) -> Page:
 class TreesView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.board.splitter.setSizes([8000, 2000])
+        self.page_widget.splitter.setSizes([8000, 2000])
 
     def plan(self, results: Results, index: int) -> Work:
         return saying("Training…") if results.stage == "validating" else partial(trees_page, results)
@@ -105,8 +105,8 @@ class Trees(WorkbenchLesson):
 
     def steps(self) -> Steps:
         return {
-            "moons": lambda name: self.desk.run(replace(self.experiment, models=MODELS[name])),
-            "chessboard": lambda: self.desk.run(replace(self.experiment, data=chessboard())),
+            "moons": lambda name: self.pane.run(replace(self.experiment, models=MODELS[name])),
+            "chessboard": lambda: self.pane.run(replace(self.experiment, data=chessboard())),
         }
 
     @staticmethod

@@ -17,7 +17,7 @@ from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.progress_bar import duration
 from mdlgui.gui.session import CHEAP_SECONDS, Session
 from mdlgui.gui.views.base.view import View, Work
-from mdlgui.gui.widgets.page_widget import Board
+from mdlgui.gui.widgets.page_widget import PageWidget
 
 T = TypeVar("T")
 
@@ -76,8 +76,8 @@ class WaitingPage(Page):
 class CostlyView(View):
     """A subclass's `plan` returns CostlyWork."""
 
-    def __init__(self, session: Session, board: Board | None = None) -> None:
-        super().__init__(session, board)
+    def __init__(self, session: Session, page_widget: PageWidget | None = None) -> None:
+        super().__init__(session, page_widget)
         self._missing: set[tuple[Scores, Hashable]] = set()
         self._allowed: set[tuple[Scores, Hashable]] = set()
         self.compute = QPushButton("&Compute")

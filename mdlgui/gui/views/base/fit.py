@@ -20,7 +20,7 @@ from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.view import View, Work
-from mdlgui.gui.widgets.page_widget import Board
+from mdlgui.gui.widgets.page_widget import PageWidget
 from mdlgui.gui.widgets.text import menu_text
 
 HINT = "Drag a point to move it. Double-click to add or delete one. The wheel zooms."
@@ -126,9 +126,9 @@ class FitView(View):
 
     def __init__(self, session: Session) -> None:
         self.plot = PointsPlot(session)
-        super().__init__(session, Board(new_plot=lambda: self.plot))
-        self.board.plot(0)
-        self.board.note.reserve(2)
+        super().__init__(session, PageWidget(new_plot=lambda: self.plot))
+        self.page_widget.plot(0)
+        self.page_widget.note.reserve(2)
         session.drag_ended.connect(self.refresh)
 
     def plan(self, results: Results, index: int) -> Work:
@@ -138,4 +138,4 @@ class FitView(View):
         self.plot.data = page.editable if isinstance(page, FitPage) else None
         super().draw(page)
         if self.plot.data is not None and not page.text:
-            self.board.note.say(HINT)
+            self.page_widget.note.say(HINT)

@@ -7,8 +7,8 @@ from typing import TypeVar
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout
 
-from mdlgui.engine.fitting.family import Model
 from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session

@@ -12,7 +12,7 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
-from mdlgui.gui.widgets.page_widget import Board
+from mdlgui.gui.widgets.page_widget import PageWidget
 
 Work: TypeAlias = Callable[[Monitor], Page]
 
@@ -50,24 +50,24 @@ class Tab(QWidget):
 class View(Tab):
     """A subclass gives `plan`, and may add controls that call `refresh`. It works only while it is seen."""
 
-    def __init__(self, session: Session, board: Board | None = None) -> None:
+    def __init__(self, session: Session, page_widget: PageWidget | None = None) -> None:
         super().__init__(session)
         self.page = Page()
-        self.board = board or Board()
+        self.page_widget = page_widget or PageWidget()
         self.controls = QHBoxLayout()
         self.controls.addStretch()
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.setSpacing(4)
         self.column.addLayout(self.controls)
-        self.column.addWidget(self.board, 1)
+        self.column.addWidget(self.page_widget, 1)
         self._lane = f"view {id(self)}"
         self._stale = True
         session.results_changed.connect(self.refresh)
         session.stopped.connect(self._stopped)
 
     def add_control(self, label: str, widget: QWidget) -> QWidget:
-        """Put a control in the row above the board. Hiding what this returns hides its label too."""
+        """Put a control in the row above the page. Hiding what this returns hides its label too."""
         group = QWidget()
         layout = QHBoxLayout(group)
         layout.setContentsMargins(4, 4, 4, 0)
@@ -98,7 +98,7 @@ class View(Tab):
         return [Chapter(self.title, lambda: self.plan(results, index), self.usual(results), seen)]
 
     def draw(self, page: Page) -> None:
-        self.board.show_page(page)
+        self.page_widget.show_page(page)
 
     def refresh(self, *_: object) -> None:
         session, results = self.session, self.session.results

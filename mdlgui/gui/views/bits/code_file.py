@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.coding.sender import CODES
 from mdlgui.engine.data.dataset import recode
 from mdlgui.engine.data.edits import apply_edits
 from mdlgui.engine.data.overview import cell_text
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import PointEdit
-from mdlgui.engine.reporting.tables import Cell, Sheet
 from mdlgui.engine.run.results import Results
 from mdlgui.files.builtin import PREFIX
 from mdlgui.files.code_file import SUFFIX, decode_bytes, read_code, write_code

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import ON_REQUEST, Assessment, Unavailable
-from mdlgui.engine.reporting.tables import Cell, Sheet
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.line_up import LineUp
 from mdlgui.gui.plotting.page import Page
@@ -65,9 +65,9 @@ class CriterionView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.compute = small_button("Compute", self._compute, "Work out what is too slow to run unasked.")
-        self.board.note.reserve(2)
-        self.board.clicked.connect(self._pick_at)
-        self.board.row_chosen.connect(lambda _, row: self._pick(row))
+        self.page_widget.note.reserve(2)
+        self.page_widget.clicked.connect(self._pick_at)
+        self.page_widget.row_chosen.connect(lambda _, row: self._pick(row))
         session.runner.busy_changed.connect(self._offer_computing)
 
     def criteria(self) -> list[str]:
@@ -90,7 +90,7 @@ class CriterionView(View):
         super().draw(page)
         self._offer_computing()
         if self._line() is not None:
-            self.board.table(0).show_row(self.session.selected)
+            self.page_widget.table(0).show_row(self.session.selected)
 
     def _line(self) -> LineUp | None:
         """That of the page on screen, unless it is of other candidates than the session's."""

@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
+from mdlgui.engine.analysis.messages import no_model_bits
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.coding.messages import no_model_bits
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.line_up import LineUp, line_up

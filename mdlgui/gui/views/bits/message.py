@@ -7,13 +7,14 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
+from mdlgui.engine.analysis.messages import two_part_code
+from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.coding.codecs.forecast import two_part_seconds
-from mdlgui.engine.coding.messages import PART_HELP, Message, TwoPartCode
+from mdlgui.engine.coding.messages import PART_HELP, Message
 from mdlgui.engine.coding.sender import MODEL_PARTS
 from mdlgui.engine.fitting.fit import Fitted
-from mdlgui.engine.reporting.tables import Cell, Sheet
-from mdlgui.engine.reporting.verdict import figure
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import count_histogram
 from mdlgui.gui.charts.fit import curve_chart, drawable, regions_of
@@ -33,7 +34,7 @@ class Messages:
     """One candidate's code, with the messages that have been worked out so far, by precision."""
 
     def __init__(self, results: Results, index: int, monitor: Monitor) -> None:
-        self.code = code = TwoPartCode(results, index, monitor.part(0, 0.7, "Searching the precision"))
+        self.code = code = two_part_code(results, index, monitor.part(0, 0.7, "Searching the precision"))
         self.fit, self.known = results.fits[index], dict[int, Message]()
         assert self.fit is not None
         quick = two_part_seconds(results.data, [self.fit]) <= QUICK_SECONDS
@@ -137,9 +138,11 @@ class MessageView(View):
         self.best = small_button("Best precision", partial(self._choose, None))
         self.add_control("Precision of the weights", self.precision)
         self.add_control("", self.best)
-        self.board.plot(1).rule_moved.connect(lambda x: self.precision.setValue(round(np.clip(x, -1e6, 1e6))))
-        self.board.splitter.setSizes([6700, 3300])
-        self.board.note.reserve(1)
+        self.page_widget.plot(1).rule_moved.connect(
+            lambda x: self.precision.setValue(round(np.clip(x, -1e6, 1e6)))
+        )
+        self.page_widget.splitter.setSizes([6700, 3300])
+        self.page_widget.note.reserve(1)
         self._chosen: int | None = None
         self._fit: Fitted | None = None
         self._messages: Messages | None = None  # the worker's alone

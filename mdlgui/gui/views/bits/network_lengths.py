@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from mdlgui.engine.analysis.inspection.penalty_study import PenaltyRun, penalty_runs, study_seconds
+from mdlgui.engine.analysis.messages import no_model_bits
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.coding.messages import no_model_bits
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import Assessment, FittedGrid, Unavailable
 from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.models.networks.model import NetworkModel
-from mdlgui.engine.reporting.tables import Cell, Sheet
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import count_histogram
 from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Points, Rule
@@ -115,7 +115,7 @@ class NetworksView(View):
             self.add_control(label, control)
         self.textbook = TextbookSettings(self)
         self.add_control("", self.train)
-        self.board.splitter.setSizes([7300, 2700])
+        self.page_widget.splitter.setSizes([7300, 2700])
         self._key: tuple[Fitted | None, float, float] | None = None
         self._asked: object = None
         self._own = (0.0, 0.0)  # the network's penalties, from which the fields start

@@ -4,10 +4,11 @@ from functools import partial
 
 import numpy as np
 
+from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.criteria import CRITERIA
-from mdlgui.engine.reporting.tables import Cell, Sheet
-from mdlgui.engine.reporting.verdict import chooser_title, figure
+from mdlgui.engine.reporting.verdict import chooser_title
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import named_bars
 from mdlgui.gui.plotting.page import Page
@@ -83,8 +84,8 @@ class PicksView(CriterionView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.add_control("", self.compute)
-        self.board.splitter.setSizes([5700, 4300])
-        self.board.row_chosen.connect(self._select)
+        self.page_widget.splitter.setSizes([5700, 4300])
+        self.page_widget.row_chosen.connect(self._select)
 
     def _select(self, _: int, row: int) -> None:
         if (results := self.session.results) and CHOOSERS[row] in results.choice:

@@ -12,7 +12,7 @@ class CandidatesView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.table = self.board.table(0)
+        self.table = self.page_widget.table(0)
         self.table.row_chosen.connect(self._pick)
         self._tabulated: tuple[Results, Page] | None = None
 

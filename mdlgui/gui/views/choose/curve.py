@@ -38,8 +38,8 @@ class CurveView(View):
         self.along = Choice(self.refresh, tip="Which parameters the plot runs along.")
         self._control = self.add_control("Show", self.along)
         self._sweeps: list[Parameter] = []
-        self.board.note.reserve(2)
-        self.board.clicked.connect(self._pick)
+        self.page_widget.note.reserve(2)
+        self.page_widget.clicked.connect(self._pick)
 
     def plan(self, results: Results, index: int) -> Work:
         swept = list(results.sweeps[results.candidates[index].entry])

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdlgui.engine.analysis.judged_rows import JudgedRows
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.data.dataset import Input
-from mdlgui.engine.reporting.tables import Cell, Sheet
 from mdlgui.gui.charts.image_grid import image_grid
 from mdlgui.gui.plotting.page import Page
 

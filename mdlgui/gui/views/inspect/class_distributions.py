@@ -6,11 +6,11 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.fitting.family import Model
 from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.models.naive_bayes import NaiveBayesModel
-from mdlgui.engine.reporting.tables import Cell, Sheet
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import histogram
 from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Line, Mark

@@ -12,7 +12,7 @@ from mdlgui.engine.analysis.judged_rows import JudgedRows, Part
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.reporting.tables import Cell, Sheet
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.confusion import cell_at, difference_chart, outline
 from mdlgui.gui.plotting.page import Page
@@ -22,8 +22,8 @@ from mdlgui.gui.views.base.costly import CostlyView, CostlyWork, rows_needed
 from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.views.inspect.cell_rows import ANY, CellPage, cell_page
 from mdlgui.gui.widgets.fields import Choice, check_box, row_of, small_button
-from mdlgui.gui.widgets.matrix_widget import MatrixBoard, MatrixPage, PositiveChoice, matrix_page
-from mdlgui.gui.widgets.page_widget import Board
+from mdlgui.gui.widgets.matrix_widget import MatrixPage, MatrixWidget, PositiveChoice, matrix_page
+from mdlgui.gui.widgets.page_widget import PageWidget
 
 SHARES = (("", "counts"), ("row", "shares of each row"), ("column", "shares of each column"))
 
@@ -104,7 +104,7 @@ class ConfusionTab(CostlyView):
     title = "Confusion"
 
     def __init__(self, session: Session) -> None:
-        self.matrix = MatrixBoard()
+        self.matrix = MatrixWidget()
         super().__init__(session, self.matrix)
         self._batch = 0
         self._classes: tuple[str, ...] = ()
@@ -125,7 +125,7 @@ class ConfusionTab(CostlyView):
         self.more = small_button("More", self._next_batch, "Show the next rows of this cell.")
         self.back = small_button("✕", partial(self.actual.setCurrentIndex, 0), "Back to the scores by class.")
         self._lister = row_of(QLabel("List"), self.actual, QLabel("→"), self.predicted, self.more, self.back)
-        self.cell = Board()
+        self.cell = PageWidget()
         self.positive = PositiveChoice(self.refresh)
         self._heading = row_of(QLabel("Positive class"), self.positive)
         self.matrix.side.insertWidget(0, self._heading)

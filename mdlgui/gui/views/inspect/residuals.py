@@ -8,9 +8,9 @@ from mdlgui.engine.analysis.inspection.residuals import Residuals, residuals_on
 from mdlgui.engine.analysis.judged_rows import Part, parts_of
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.fitting.family import Model
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.fitting.fit import Fitted
-from mdlgui.engine.reporting.tables import Cell, Sheet
+from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import histogram
 from mdlgui.gui.charts.boxes import five_numbers
@@ -149,7 +149,7 @@ class ResidualsView(ModelView):
         self.add_control("Rows", self.rows)
         self.add_control("", self.absolute)
         self.add_control("", self.overlay)
-        self.board.splitter.setSizes([7700, 2300])
+        self.page_widget.splitter.setSizes([7700, 2300])
 
     @staticmethod
     def suits(results: Results, model: Model) -> bool:

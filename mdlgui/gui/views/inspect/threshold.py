@@ -10,8 +10,8 @@ from mdlgui.engine.analysis.judged_rows import JudgedRows, Part
 from mdlgui.engine.analysis.thresholds import Thresholds
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.models.class_outputs import NEVER
-from mdlgui.engine.reporting.tables import Cell, Sheet
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.confusion import confusion_chart
 from mdlgui.gui.charts.thresholds import errors_chart, precision_recall_chart, roc_chart
@@ -21,7 +21,7 @@ from mdlgui.gui.views.base.choosers import CandidateChoice, PartChoice
 from mdlgui.gui.views.base.costly import CostlyView, CostlyWork, Need, rows_needed
 from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import Entry, row_of, small_button
-from mdlgui.gui.widgets.matrix_widget import MatrixBoard, MatrixPage, PositiveChoice
+from mdlgui.gui.widgets.matrix_widget import MatrixPage, MatrixWidget, PositiveChoice
 
 MATRIX, ERRORS, ROC, PRECISION_RECALL = range(4)  # the charts' places
 
@@ -97,7 +97,7 @@ class ThresholdTab(CostlyView):
     title = "Threshold"
 
     def __init__(self, session: Session) -> None:
-        self.matrix = MatrixBoard()
+        self.matrix = MatrixWidget()
         super().__init__(session, self.matrix)
         self._threshold: float | None = None
         self._scale: object = None
@@ -149,7 +149,7 @@ class ThresholdTab(CostlyView):
         if value is None or abs(value) < 1e30:
             self._move(value)
         else:
-            self.board.note.say(f"'{text}' will not do for a threshold. Type a number, such as 0.3.")
+            self.page_widget.note.say(f"'{text}' will not do for a threshold. Type a number, such as 0.3.")
 
     def _dragged(self, x: float) -> None:
         """Rounded to about a pixel, and kept on the axis."""

@@ -6,12 +6,12 @@ from itertools import zip_longest
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.fitting.family import History, Model
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.fitting.model import History, Model, history_of
 from mdlgui.engine.models.iterative.tracking import TRACKED_ROWS
-from mdlgui.engine.reporting.tables import Cell, Sheet
-from mdlgui.engine.reporting.verdict import figure
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Points
 from mdlgui.gui.plotting.page import Page
@@ -19,13 +19,13 @@ from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.parts import ModelView
 from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import check_box
-from mdlgui.gui.widgets.page_widget import Board
+from mdlgui.gui.widgets.page_widget import PageWidget
 
 MOST_DOTS = 40
 
 
 def _history(fit: Fitted | None) -> History | None:
-    return getattr(fit.model, "history", None) if fit else None
+    return history_of(fit.model) if fit else None
 
 
 def training_page(results: Results, index: int, log: bool, monitor: Monitor) -> Page:
@@ -77,15 +77,15 @@ class TrainingView(ModelView):
     title = "Training"
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, Board(sheets_beside=True))
+        super().__init__(session, PageWidget(sheets_beside=True))
         self.log = check_box("Logarithmic scale", self.refresh)
         self.add_control("", self.log)
-        self.board.splitter.setSizes([5800, 4200])
-        self.board.note.reserve(2)
+        self.page_widget.splitter.setSizes([5800, 4200])
+        self.page_widget.note.reserve(2)
 
     @staticmethod
     def suits(results: Results, model: Model) -> bool:
-        return getattr(model, "history", None) is not None
+        return history_of(model) is not None
 
     def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
         return partial(training_page, results, index, self.log.isChecked())

@@ -8,11 +8,11 @@ import numpy as np
 
 from mdlgui.engine.analysis.inspection.tree_outline import TreeOutline
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.fitting.family import Model
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.models.trees.adaboost import BoostedTrees
 from mdlgui.engine.models.trees.nodes import Nodes, Tree
-from mdlgui.engine.reporting.tables import Cell, Sheet
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.tree import TreeMap, tree_map
 from mdlgui.gui.plotting.chart import Axis, Boxes, Chart
@@ -74,7 +74,7 @@ class TreeView(ModelView):
         self.pruned = check_box("Show pruned branches in grey", self.refresh, checked=True)
         for control in (self.whole, self.up, self.pruned):
             self.add_control("", control)
-        self.board.clicked.connect(self._descend)
+        self.page_widget.clicked.connect(self._descend)
 
     @staticmethod
     def suits(results: Results, model: Model) -> bool:
@@ -88,7 +88,7 @@ class TreeView(ModelView):
 
     def show_branch(self, node: int) -> None:
         self.top = node
-        self.board.plot(0).reset_zoom()
+        self.page_widget.plot(0).reset_zoom()
         self.refresh()
 
     def _up(self) -> None:
@@ -181,12 +181,16 @@ class MembersView(ModelView):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.board.row_chosen.connect(self.refresh)
-        self.board.plot(0).clicked.connect(lambda x, _: self.board.table(0).selectRow(round(x) - 1))
+        self.page_widget.row_chosen.connect(self.refresh)
+        self.page_widget.plot(0).clicked.connect(
+            lambda x, _: self.page_widget.table(0).selectRow(round(x) - 1)
+        )
 
     @staticmethod
     def suits(results: Results, model: Model) -> bool:
         return isinstance(model, BoostedTrees)
 
     def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
-        return partial(members_page, results, index, fit, max(self.board.table(0).currentIndex().row(), 0))
+        return partial(
+            members_page, results, index, fit, max(self.page_widget.table(0).currentIndex().row(), 0)
+        )

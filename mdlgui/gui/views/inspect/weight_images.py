@@ -9,8 +9,8 @@ from mdlgui.engine.analysis.inspection.weights import as_images, layers_of
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.fitting.family import HasCoefficients, Model
 from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.fitting.model import HasCoefficients, Model
 from mdlgui.engine.models.naive_bayes import NaiveBayesModel
 from mdlgui.engine.models.neighbours.voting import Neighbours
 from mdlgui.engine.models.networks.model import NetworkModel

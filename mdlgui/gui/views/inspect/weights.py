@@ -4,15 +4,15 @@ from functools import partial
 
 import numpy as np
 
-from mdlgui.engine.analysis.inspection.weights import Layer, layer_names, layers_of
+from mdlgui.engine.analysis.inspection.weights import WeightTable, layer_names, layers_of
 from mdlgui.engine.analysis.neighbourhood import in_order, slice_through
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Parameter
-from mdlgui.engine.fitting.family import HasCoefficients, Model
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.fitting.model import HasCoefficients, Model
 from mdlgui.engine.models.networks.model import NetworkModel
-from mdlgui.engine.reporting.tables import Cell, Sheet
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import named_bars
 from mdlgui.gui.charts.parameter_axis import parameter_axis
@@ -22,7 +22,7 @@ from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.parts import ModelView
 from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import Choice, check_box
-from mdlgui.gui.widgets.page_widget import Board
+from mdlgui.gui.widgets.page_widget import PageWidget
 
 PENALTIES = ("l2", "l1", "lp", "smoothness")
 DIGITS, FLOAT32_DIGITS = 10, 7
@@ -37,11 +37,11 @@ def _largest(sizes: Array, most: int) -> Array:
     return 1 + np.argsort(-np.nan_to_num(sizes[1:]), kind="stable")[:most]
 
 
-def _of(layer: Layer, output: int) -> str:
+def _of(layer: WeightTable, output: int) -> str:
     return f" for {layer.outputs[output]}" if len(layer.outputs) > 1 else ""
 
 
-def _bars(layer: Layer, output: int) -> Chart:
+def _bars(layer: WeightTable, output: int) -> Chart:
     weights = layer.scaled[:, output]
     terms = np.sort(_largest(np.abs(weights), MOST_BARS)) if len(weights) > 1 else np.array([0])
     title = (
@@ -56,7 +56,13 @@ def _bars(layer: Layer, output: int) -> Chart:
 
 
 def _path(
-    results: Results, index: int, penalty: Parameter, layer: Layer, depth: int, output: int, monitor: Monitor
+    results: Results,
+    index: int,
+    penalty: Parameter,
+    layer: WeightTable,
+    depth: int,
+    output: int,
+    monitor: Monitor,
 ) -> Chart:
     indices = slice_through(results, index, penalty)
     x, axis = parameter_axis(
@@ -85,7 +91,7 @@ def _path(
     return Chart(f"Weights{_of(layer, output)} against {penalty.label}{some}", axis, up, marks)
 
 
-def _sheet(layer: Layer, title: str, scaled: bool, digits: int) -> Sheet:
+def _sheet(layer: WeightTable, title: str, scaled: bool, digits: int) -> Sheet:
     """One output has room for both kinds of weight."""
     if len(layer.outputs) == 1:
         values, header = np.hstack([layer.weights, layer.scaled]), [f"weight {OWN}", SCALED]
@@ -137,7 +143,7 @@ class WeightsView(ModelView):
     title = "Weights"
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, Board(sheets_beside=True))
+        super().__init__(session, PageWidget(sheets_beside=True))
         self.layer, self.output, self.chart = (Choice(self.refresh) for _ in range(3))
         self.output.narrow(14)
         self.scaled = check_box(
@@ -147,8 +153,8 @@ class WeightsView(ModelView):
         self._groups = {choice: self.add_control(label, choice) for label, choice in labels.items()}
         self._units = self.add_control("", self.scaled)
         self._penalties: list[Parameter] = []
-        self.board.splitter.setSizes([5500, 4500])
-        self.board.note.reserve(2)
+        self.page_widget.splitter.setSizes([5500, 4500])
+        self.page_widget.note.reserve(2)
 
     @staticmethod
     def suits(results: Results, model: Model) -> bool:

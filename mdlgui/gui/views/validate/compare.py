@@ -82,9 +82,9 @@ class CompareTab(View):
             ("", self.unpin),
         ):
             self.add_control(label, control)
-        self.board.splitter.setSizes([6800, 3200])
-        self.board.share_width(charts=(2, 1), sheets=(5, 3))
-        self.board.note.reserve(2)
+        self.page_widget.splitter.setSizes([6800, 3200])
+        self.page_widget.share_width(charts=(2, 1), sheets=(5, 3))
+        self.page_widget.note.reserve(2)
 
     @staticmethod
     def unavailable(results: Results) -> str:

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.reporting.tables import Cell, Sheet
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.plotting.chart import Axis, Boxes, Cells, Chart, Mark, thinned
 from mdlgui.gui.plotting.page import Page
@@ -73,13 +73,13 @@ class FoldsTab(View):
         super().__init__(session)
         self.by_class = check_box("Sort the rows by their target", self.refresh)
         self.add_control("", self.by_class)
-        self.board.row_chosen.connect(self.refresh)
-        self.board.clicked.connect(lambda _, x, y: self.board.table(0).selectRow(round(y) - 1))
+        self.page_widget.row_chosen.connect(self.refresh)
+        self.page_widget.clicked.connect(lambda _, x, y: self.page_widget.table(0).selectRow(round(y) - 1))
 
     @staticmethod
     def unavailable(results: Results) -> str:
         return "With no validation there are no splits." if results.experiment.cv == "none" else ""
 
     def plan(self, results: Results, index: int) -> Work:
-        current = self.board.table(0).currentIndex().row()
+        current = self.page_widget.table(0).currentIndex().row()
         return partial(folds_page, results, index, self.by_class.isChecked(), current)

@@ -13,9 +13,9 @@ from mdlgui.engine.analysis.learning_curve import (
     standard_error,
 )
 from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.reporting.tables import Cell, Sheet
-from mdlgui.engine.reporting.verdict import figure
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.scores import Score
 from mdlgui.gui.charts.selection_curve import score_axis
@@ -25,7 +25,7 @@ from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.choosers import CandidateChoice, RivalChoice
 from mdlgui.gui.views.base.costly import CostlyView, CostlyWork, Need
 from mdlgui.gui.views.base.view import Work
-from mdlgui.gui.widgets.page_widget import Board
+from mdlgui.gui.widgets.page_widget import PageWidget
 
 
 def _needed(one: Contender) -> Need[LearningCurve]:
@@ -112,12 +112,12 @@ class LearningTab(CostlyView):
     title = "Learning curve"
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, Board(sheets_beside=True))
+        super().__init__(session, PageWidget(sheets_beside=True))
         self.candidate = CandidateChoice(session)
         self.beside = RivalChoice(session, self.refresh, "Draw a second model's curves, dashed.")
         self.add_control("Model", self.candidate)
         self.add_control("beside", self.beside)
-        self.board.splitter.setSizes([7200, 2800])
+        self.page_widget.splitter.setSizes([7200, 2800])
 
     def plan(self, results: Results, index: int) -> Work:
         self.candidate.show_candidates(results, index)

@@ -11,10 +11,10 @@ from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.base.stoppable import LONG_SIZE
 from mdlgui.engine.data.dataset import Dataset, Input
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
-from mdlgui.engine.fitting.cross_validation import PlainRoute, route_for
+from mdlgui.engine.fitting.cross_validation import PlainCrossValidator, cross_validator_for
 from mdlgui.engine.fitting.family import Failure
 from mdlgui.engine.models.linear_classifiers.least_squares.moments import moments_of
-from mdlgui.engine.models.linear_classifiers.least_squares.shortcut import RidgeRoute
+from mdlgui.engine.models.linear_classifiers.least_squares.shortcut import RidgeCrossValidator
 from mdlgui.engine.run.study import Study
 from tests.engine.models.fitted_paths import fit, fit_path, run
 
@@ -124,13 +124,15 @@ def test_merged_folds_equal_a_fit_per_split(data, scale, cv, tolerance):
     grid = ModelGrid.of("least-squares", l2="0.01,10")
     experiment = Experiment(DataRef("t"), task="classification", models=(grid,), cv=cv, scale=scale)
     job = Study.of(replace(experiment, repeats=1 if cv == "loo" else 2), data).job([0, 1], keep_outputs=True)
-    route = route_for(job)
-    assert isinstance(route, RidgeRoute)
-    for quick, plain in zip(route.outcomes(SILENT), PlainRoute(job).outcomes(SILENT), strict=True):
+    validator = cross_validator_for(job)
+    assert isinstance(validator, RidgeCrossValidator)
+    for quick, plain in zip(
+        validator.split_scores(SILENT), PlainCrossValidator(job).split_scores(SILENT), strict=True
+    ):
         np.testing.assert_allclose(quick.outputs, plain.outputs, rtol=tolerance, atol=tolerance)
         np.testing.assert_array_equal(quick.train, plain.train)
         np.testing.assert_array_equal(quick.validation, plain.validation)
-    for quick, plain in zip(route.refit(SILENT), PlainRoute(job).refit(SILENT), strict=True):
+    for quick, plain in zip(validator.refit(SILENT), PlainCrossValidator(job).refit(SILENT), strict=True):
         np.testing.assert_allclose(quick.model.weights, plain.model.weights, atol=tolerance)
 
 
@@ -145,8 +147,11 @@ def test_mnist_reaches_86_percent():
     assert results.test[0] == pytest.approx(0.14, abs=0.002)
 
 
-@pytest.mark.parametrize("route, rows", [(RidgeRoute, 700), (PlainRoute, 700), (PlainRoute, LONG_SIZE)])
-def test_stop_does_not_wait_for_the_eigendecomposition(route, rows, monkeypatch):
+@pytest.mark.parametrize(
+    "validator, rows",
+    [(RidgeCrossValidator, 700), (PlainCrossValidator, 700), (PlainCrossValidator, LONG_SIZE)],
+)
+def test_stop_does_not_wait_for_the_eigendecomposition(validator, rows, monkeypatch):
     stop, release, finished = Event(), Event(), Event()
 
     def slow(matrix):
@@ -161,6 +166,6 @@ def test_stop_does_not_wait_for_the_eigendecomposition(route, rows, monkeypatch)
     data = Dataset(x, np.arange(rows) % 2, inputs, "t", np.arange(rows), ("no", "yes"))
     experiment = Experiment(DataRef("t"), task="classification", models=(ModelGrid.of("least-squares"),))
     with pytest.raises(Cancelled):
-        route(Study.of(experiment, data).job([0])).refit(Monitor(stop))
+        validator(Study.of(experiment, data).job([0])).refit(Monitor(stop))
     assert not finished.is_set()
     release.set()

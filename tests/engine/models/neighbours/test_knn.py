@@ -12,8 +12,8 @@ from threadpoolctl import threadpool_limits
 from mdlgui.engine.base.monitor import SILENT
 from mdlgui.engine.data.dataset import Dataset, Input
 from mdlgui.engine.experiment import Experiment
-from mdlgui.engine.fitting.accumulator import Ledger
-from mdlgui.engine.fitting.cross_validation import Job, PlainRoute
+from mdlgui.engine.fitting.accumulator import ScoreAccumulator
+from mdlgui.engine.fitting.cross_validation import Job, PlainCrossValidator
 from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.models.neighbours import family as knn
 from mdlgui.engine.models.neighbours import search, voting
@@ -68,7 +68,7 @@ def test_the_k_d_tree_holds_its_rows_in_scikit_learns_order():
     random = np.random.default_rng(0)
     pipe = np.minimum(np.arange(500.0), np.arange(500.0)[::-1])[:, None]  # defeats quickselect's pivots
     for x in [pipe, *(random.integers(0, 6, (rows, 3)) / 10 for rows in range(55, 1000, 61))]:
-        np.testing.assert_array_equal(rows_of(ties.Referee(x)._root), KDTree(x, 30).get_arrays()[1])
+        np.testing.assert_array_equal(rows_of(ties.SklearnTieBreaker(x)._root), KDTree(x, 30).get_arrays()[1])
 
 
 def test_among_many_rows_the_earlier_one_wins_a_tie(monkeypatch):
@@ -124,10 +124,10 @@ def test_the_leave_one_out_shortcut_equals_refitting(scale, gap, score, monkeypa
     grid = [{"k": k, "weights": weights} for k in (1, 4, 23) for weights in ("uniform", "distance")]
     plan = plan_splits(Experiment(cv="loo"), Rows(data.y, data.classes))
     job = Job(KNN, grid, data, plan, score_for(score, data.task), scale, keep_outputs=True)
-    fast, slow = Ledger(job, 6), Ledger(job, 6)
-    for ledger, route in ((fast, KNN.shortcut(job)), (slow, PlainRoute(job))):
-        for outcome in route.outcomes(SILENT):
-            ledger.add(outcome)
+    fast, slow = ScoreAccumulator(job, 6), ScoreAccumulator(job, 6)
+    for accumulator, validator in ((fast, KNN.shortcut(job)), (slow, PlainCrossValidator(job))):
+        for scored in validator.split_scores(SILENT):
+            accumulator.add(scored)
     np.testing.assert_allclose(fast.outputs(), slow.outputs())
     np.testing.assert_allclose(fast.scores().validation, slow.scores().validation)
     assert "fit to all rows" in " ".join(fast.notes)

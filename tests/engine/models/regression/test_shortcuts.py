@@ -1,4 +1,4 @@
-"""Each shortcut against PlainRoute, which refits every split."""
+"""Each shortcut against PlainCrossValidator, which refits every split."""
 
 from dataclasses import replace
 from threading import Event
@@ -10,12 +10,12 @@ from mdlgui.engine.base.errors import Cancelled
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.data.dataset import Dataset, Input
 from mdlgui.engine.experiment import Experiment, ModelGrid
-from mdlgui.engine.fitting.accumulator import Ledger
-from mdlgui.engine.fitting.cross_validation import PlainRoute, route_for
+from mdlgui.engine.fitting.accumulator import ScoreAccumulator
+from mdlgui.engine.fitting.cross_validation import PlainCrossValidator, cross_validator_for
 from mdlgui.engine.models.regression.shortcuts import choosing as shortcut
 from mdlgui.engine.models.regression.shortcuts import folds
-from mdlgui.engine.models.regression.shortcuts.folds import FoldRoute
-from mdlgui.engine.models.regression.shortcuts.leave_one_out import SCALED_ONCE, LeaveOneOutRoute
+from mdlgui.engine.models.regression.shortcuts.folds import FoldCrossValidator
+from mdlgui.engine.models.regression.shortcuts.leave_one_out import SCALED_ONCE, ClosedFormLeaveOneOut
 from mdlgui.engine.run.study import Study
 
 RIDGE = ModelGrid.of("polynomial", degree="0..4", l2="0,1e-3,10")
@@ -37,18 +37,18 @@ def job_of(x, y, grid, levels=(), **choices):
     return study.job(study.members(0), keep_outputs=True)
 
 
-def ledger_of(route):
-    ledger = Ledger(route.job, len(route.job.grid))
-    for outcome in route.outcomes(SILENT):
-        ledger.add(outcome)
-    assert ledger.done == route.job.plan.count
-    return ledger
+def ledger_of(validator):
+    accumulator = ScoreAccumulator(validator.job, len(validator.job.grid))
+    for scored in validator.split_scores(SILENT):
+        accumulator.add(scored)
+    assert accumulator.done == validator.job.plan.count
+    return accumulator
 
 
-def assert_same(job, kind=(FoldRoute, LeaveOneOutRoute), rtol=1e-7):
-    route = route_for(job)
-    assert isinstance(route, kind)
-    fast, slow = ledger_of(route), ledger_of(PlainRoute(job))
+def assert_same(job, kind=(FoldCrossValidator, ClosedFormLeaveOneOut), rtol=1e-7):
+    validator = cross_validator_for(job)
+    assert isinstance(validator, kind)
+    fast, slow = ledger_of(validator), ledger_of(PlainCrossValidator(job))
     assert (fast.failures, fast.cautions, fast.notes) == (slow.failures, slow.cautions, slow.notes)
     working = [at for at in range(len(job.grid)) if at not in slow.failures]
     for name in ("train", "validation", "standard_error", "splits"):
@@ -122,7 +122,9 @@ def test_degrees_up_to_and_past_the_training_rows(cv):
 
 def test_repeated_inputs_with_fewer_values_than_weights(sample):
     x, y = sample(30)
-    assert_same(job_of(x.round(), y, ModelGrid.of("polynomial", degree="0..6"), cv="loo"), LeaveOneOutRoute)
+    assert_same(
+        job_of(x.round(), y, ModelGrid.of("polynomial", degree="0..6"), cv="loo"), ClosedFormLeaveOneOut
+    )
 
 
 def test_blocks_and_batches(sample, monkeypatch):
@@ -133,8 +135,10 @@ def test_blocks_and_batches(sample, monkeypatch):
 def test_leave_one_out_on_many_rows_says_that_it_scales_once(sample, monkeypatch):
     monkeypatch.setattr(shortcut, "EXACT_ROWS", 20)
     x, y = sample(30)
-    found = ledger_of(route_for(job_of(x, y, RIDGE, cv="loo")))
-    scaled_once = ledger_of(PlainRoute(job_of((x - x.mean()) / x.std(), y, RIDGE, cv="loo", scale="none")))
+    found = ledger_of(cross_validator_for(job_of(x, y, RIDGE, cv="loo")))
+    scaled_once = ledger_of(
+        PlainCrossValidator(job_of((x - x.mean()) / x.std(), y, RIDGE, cv="loo", scale="none"))
+    )
     assert list(found.notes) == [SCALED_ONCE]
     np.testing.assert_allclose(found.scores().splits, scaled_once.scores().splits, 1e-7)
 
@@ -142,13 +146,15 @@ def test_leave_one_out_on_many_rows_says_that_it_scales_once(sample, monkeypatch
 def test_gaps_are_imputed_split_by_split(sample):
     x, y = sample()
     x[0] = np.nan
-    assert isinstance(route_for(job_of(x, y, RIDGE, cv="kfold:5")), PlainRoute)
+    assert isinstance(cross_validator_for(job_of(x, y, RIDGE, cv="kfold:5")), PlainCrossValidator)
 
 
 @pytest.mark.parametrize("cv", ["kfold:5", "loo"])
 def test_outputs_only_on_request_and_stop(sample, cv):
-    route = route_for(replace(job_of(*sample(), RIDGE, cv=cv, scale="none"), keep_outputs=False))
-    assert all(outcome.outputs is None for outcome in route.outcomes(SILENT))
+    validator = cross_validator_for(
+        replace(job_of(*sample(), RIDGE, cv=cv, scale="none"), keep_outputs=False)
+    )
+    assert all(scored.outputs is None for scored in validator.split_scores(SILENT))
     (stop := Event()).set()
     with pytest.raises(Cancelled):
-        next(route.outcomes(Monitor(stop)))
+        next(validator.split_scores(Monitor(stop)))

@@ -63,7 +63,7 @@ def test_the_bars_stack_to_the_totals_and_a_click_selects(qtbot, window, look):
     assert named(chart, "shortest").y == [np.nanmin(totals)]
     assert named(chart, "with no model").at == pytest.approx(200)  # a bit for each row
     assert "no two-part code" in view.page.sheets[0].remarks[3, 1]
-    plot = view.board.plot(0)
+    plot = view.page_widget.plot(0)
     qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.position_of(2, 50))
     assert window.session.selected == 0
 

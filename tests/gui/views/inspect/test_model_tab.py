@@ -280,7 +280,7 @@ def test_only_what_pruning_removed_is_grey(window, look):
 def test_a_deep_tree_spreads_sideways_and_opens_at_a_clicked_node(qtbot, window, look):
     data = DataRef("builtin:moons", generator=GeneratorOptions(rows=2000, noise=0.6))
     view, _ = look(TreeView, data, G("tree", depth="10"))
-    plot, places = view.board.plot(0), view.page.places
+    plot, places = view.page_widget.plot(0), view.page.places
     levels, middle = plot.box.viewRange()[1], QPointF(plot.position_of(0.5, 5))
     none = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
     plot.wheelEvent(QWheelEvent(middle, middle, QPoint(), QPoint(0, 1200), *none))
@@ -301,7 +301,7 @@ def test_members_have_scikit_learns_weights_and_a_row_draws_its_tree(window, loo
     rows = view.page.sheets[0].rows
     expected = np.column_stack([peer.estimator_weights_, peer.estimator_errors_])
     np.testing.assert_allclose([row[1:3] for row in rows], expected)
-    view.board.table(0).selectRow(5)
+    view.page_widget.table(0).selectRow(5)
     window.settle()
     threshold = cards(view.page.charts[1])[0].split("≤ ")[1].replace("−", "-")
     assert float(threshold[:-1]) == pytest.approx(peer.estimators_[5].tree_.threshold[0], rel=1e-5)

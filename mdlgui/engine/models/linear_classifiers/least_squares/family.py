@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,14 +9,15 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Parameter, Params
 from mdlgui.engine.base.stoppable import stoppable
+from mdlgui.engine.fitting.cross_validation import CrossValidator, Job
 from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.models.class_outputs import score_count
 from mdlgui.engine.models.linear_classifiers.least_squares.moments import MAX_SIDE, merges_folds, moments_of
 from mdlgui.engine.models.linear_classifiers.least_squares.ridge import ridge_path, wide_ridge_path
+from mdlgui.engine.models.linear_classifiers.least_squares.shortcut import (
+    ridge_shortcut,
+)
 from mdlgui.engine.models.linear_classifiers.model import LinearClassifier, joint_outputs
-
-if TYPE_CHECKING:
-    from mdlgui.engine.fitting.cross_validation import Job, Route
 
 
 class LeastSquares(Family):
@@ -58,12 +58,8 @@ class LeastSquares(Family):
     def outputs(self, models: Sequence[LinearClassifier], x: Array, monitor: Monitor) -> Array:
         return joint_outputs(models, x)
 
-    def shortcut(self, job: "Job") -> "Route | None":
-        from mdlgui.engine.models.linear_classifiers.least_squares.shortcut import (
-            ridge_route,  # routes import the families
-        )
-
-        return ridge_route(job)
+    def shortcut(self, job: Job) -> CrossValidator | None:
+        return ridge_shortcut(job)
 
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         side, values = min(shape.rows, shape.inputs), shape.rows * shape.inputs

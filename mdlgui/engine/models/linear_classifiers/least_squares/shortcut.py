@@ -16,7 +16,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.stoppable import stoppable
 from mdlgui.engine.data.preprocessing import Preprocessor, learn_preprocessor, scaling_from
-from mdlgui.engine.fitting.cross_validation import Job, Outcome, measure, shape_of, training_score
+from mdlgui.engine.fitting.cross_validation import Job, SplitScores, measure, shape_of, training_score
 from mdlgui.engine.fitting.family import Failure
 from mdlgui.engine.fitting.fit import BLOCK_VALUES, Fitted
 from mdlgui.engine.models.linear_classifiers.least_squares.lit_pixels import Pack, PackScorer, packs_of
@@ -32,20 +32,22 @@ from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
 PACK_ROWS = 400  # more light more pixels, and fewer make products too small
 
 
-def ridge_route(job: Job) -> "RidgeRoute | None":
+def ridge_shortcut(job: Job) -> "RidgeCrossValidator | None":
     """Gaps are imputed anew in each split, and with more inputs than rows XᵀX is the larger matrix."""
     gaps = job.data.x.dtype != np.uint8 and np.isnan(job.data.x).any()
-    return None if gaps or shape_of(job.data).inputs > min(job.data.rows, MAX_SIDE) else RidgeRoute(job)
+    return (
+        None if gaps or shape_of(job.data).inputs > min(job.data.rows, MAX_SIDE) else RidgeCrossValidator(job)
+    )
 
 
 @dataclass(eq=False)
-class RidgeRoute:
+class RidgeCrossValidator:
     """For data with no gaps. `whole` holds the Moments of all rows, once a round of folds has found them."""
 
     job: Job
     whole: Moments | None = field(default=None, init=False)
 
-    def outcomes(self, monitor: Monitor) -> Iterator[Outcome]:
+    def split_scores(self, monitor: Monitor) -> Iterator[SplitScores]:
         job, count = self.job, self.job.plan.count
         merging = merges_folds(job.plan.folds, len(self._unscaled.source))
         size, splits = job.plan.folds if merging else 1, iter(job.plan)
@@ -69,7 +71,7 @@ class RidgeRoute:
                     train, _ = training_score(job, fits, job.data.take(split.train), step.part(0.3, 0.8))
                 held_out = job.data.take(split.validation)
                 tally, outputs = measure(job, fits, held_out, step.part(0.8, 1), job.keep_outputs)
-                yield Outcome(train[:, None], job.score.value(tally)[:, None], tally, outputs)
+                yield SplitScores(train[:, None], job.score.value(tally)[:, None], tally, outputs)
 
     def refit(self, monitor: Monitor) -> list[Fitted | Failure]:
         return [*self._fits(self.whole or self._moments(slice(None), monitor), monitor)]

@@ -19,8 +19,8 @@ PRECONDITIONED_COLUMNS = 1200
 DAMPING = 1e-12  # of the diagonal: equal columns, or adding the same to all scores, leave H singular
 
 
-def direct_solver(design: Array, shares: Array, ridge: Array, monitor: Monitor) -> Solver:
-    hessian = log_loss_hessian(design, shares, monitor)
+def direct_solver(design: Array, probabilities: Array, ridge: Array, monitor: Monitor) -> Solver:
+    hessian = log_loss_hessian(design, probabilities, monitor)
     diagonal = hessian.reshape(-1)[:: len(hessian) + 1].reshape(-1, len(ridge))
     diagonal += ridge + 1e-200
     # With ones on the diagonal, the units of the terms cannot mislead the choice of pivots.
@@ -40,14 +40,14 @@ def direct_solver(design: Array, shares: Array, ridge: Array, monitor: Monitor) 
     return solve
 
 
-def log_loss_hessian(design: Array, shares: Array, monitor: Monitor) -> Array:
+def log_loss_hessian(design: Array, probabilities: Array, monitor: Monitor) -> Array:
     """(weights, weights), score by score, without the penalty."""
-    classes, columns = len(shares), len(design)
+    classes, columns = len(probabilities), len(design)
     if classes == 2:
-        return weighted_gram(design, shares[0] * shares[1], monitor)
+        return weighted_gram(design, probabilities[0] * probabilities[1], monitor)
     hessian = np.zeros((classes * columns, classes * columns))
     for rows in _blocks(design.shape[1], len(hessian), monitor):
-        weighted = (shares[:, None, rows] * design[:, rows]).reshape(len(hessian), -1)
+        weighted = (probabilities[:, None, rows] * design[:, rows]).reshape(len(hessian), -1)
         hessian -= weighted @ weighted.T
     # P_j (1 − P_j) is the sum of P_j P_k over the other classes, which stays accurate as P_j nears 1.
     blocks = hessian.reshape(classes, columns, classes, columns)
@@ -57,9 +57,11 @@ def log_loss_hessian(design: Array, shares: Array, monitor: Monitor) -> Array:
     return hessian
 
 
-def iterative_solver(design: Array, shares: Array, ridge: Array, accuracy: float, monitor: Monitor) -> Solver:
+def iterative_solver(
+    design: Array, probabilities: Array, ridge: Array, accuracy: float, monitor: Monitor
+) -> Solver:
     """Conjugate gradients, until the residual has shrunk to the share `accuracy`."""
-    variances = (shares * (1 - shares))[1 if len(shares) == 2 else 0 :]
+    variances = (probabilities * (1 - probabilities))[1 if len(probabilities) == 2 else 0 :]
     diagonal = variances @ np.square(design).T + ridge + 1e-200
     inverse = None
     if len(design) <= min(PRECONDITIONED_COLUMNS, design.shape[1]):
@@ -70,8 +72,8 @@ def iterative_solver(design: Array, shares: Array, ridge: Array, accuracy: float
     def times_hessian(direction: Array) -> Array:
         change = direction @ design
         if len(change) > 1:
-            change -= np.einsum("sn,sn->n", shares, change)
-        change *= shares if len(change) > 1 else variances
+            change -= np.einsum("sn,sn->n", probabilities, change)
+        change *= probabilities if len(change) > 1 else variances
         product: Array = change @ design.T + (ridge + DAMPING * diagonal) * direction
         return product
 

@@ -73,10 +73,10 @@ class LogisticProblem:
         value, accuracy = float(log_loss(scores, self.y)) + self.penalty(weights), 0.3
         for _ in range(MAX_STEPS):
             self.monitor.check()
-            step, pull, signs = self._step(weights, scores, accuracy)
-            promised = np.vdot(step, pull)
+            step, descent, signs = self._step(weights, scores, accuracy)
+            promised = np.vdot(step, descent)
             scale = max(value, 1e-4 if penalised else 1.0)
-            found = self._search(weights, step, pull, signs, value + 1e-13 * scale)
+            found = self._search(weights, step, descent, signs, value + 1e-13 * scale)
             if found is not None:
                 weights, scores, value = found
                 stepped(weights, (value - self.penalty(weights)) / len(self.y))
@@ -118,35 +118,35 @@ class LogisticProblem:
 
     def _step(self, weights: Array, scores: Array, accuracy: float) -> tuple[Array, Array, Array | None]:
         """Newton's step, the downhill gradient, and under L1 the signs that the weights must keep."""
-        ridge, shares = self._ridge, softmax(scores)
-        pull = (self._targets - shares[-len(scores) :]) @ self.design.T - ridge * weights
+        ridge, probabilities = self._ridge, softmax(scores)
+        descent = (self._targets - probabilities[-len(scores) :]) @ self.design.T - ridge * weights
         free, signs = np.ones(weights.shape, bool), None
         columns: Array | slice = slice(None)
         if self.l1:
-            signs = np.sign(np.where(weights == 0, pull, weights))
+            signs = np.sign(np.where(weights == 0, descent, weights))
             signs[:, 0] = 0
-            free = (weights != 0) | (np.abs(pull) > self.l1 * (1 + 1e-9))
+            free = (weights != 0) | (np.abs(descent) > self.l1 * (1 + 1e-9))
             free[:, 0] = True
-            pull = (pull - self.l1 * signs) * free
+            descent = (descent - self.l1 * signs) * free
             columns = np.flatnonzero(free.any(axis=0))
         design = self.design[columns]
         if len(weights) * len(design) <= DIRECT_WEIGHTS:
-            solve = direct_solver(design, shares, ridge[columns], self.monitor)
+            solve = direct_solver(design, probabilities, ridge[columns], self.monitor)
         else:
-            solve = iterative_solver(design, shares, ridge[columns], accuracy, self.monitor)
+            solve = iterative_solver(design, probabilities, ridge[columns], accuracy, self.monitor)
         step = np.zeros_like(weights)
         while True:
-            step[:, columns] = solve(pull[:, columns], free[:, columns])
+            step[:, columns] = solve(descent[:, columns], free[:, columns])
             if signs is None or not (backwards := (weights == 0) & (step * signs < 0)).any():
                 break
             free &= ~backwards
         if len(step) > 1:
             shiftable = slice(1 if self.l1 else None)
             step[:, shiftable] -= step[:, shiftable].sum(axis=0) / len(step)
-        return step, pull, signs
+        return step, descent, signs
 
     def _search(
-        self, weights: Array, step: Array, pull: Array, signs: Array | None, value: float
+        self, weights: Array, step: Array, descent: Array, signs: Array | None, value: float
     ) -> tuple[Array, Array, float] | None:
         """Shorten the step until it pays. Gives the new weights, their scores and their objective."""
         length, first_zero = 1.0, np.inf
@@ -159,7 +159,7 @@ class LogisticProblem:
                 trial[trial * signs < 0] = 0
             scores = trial @ self.design
             reached = float(log_loss(scores, self.y)) + self.penalty(trial)
-            if reached <= value - 1e-4 * max(float(np.vdot(pull, trial - weights)), 0):
+            if reached <= value - 1e-4 * max(float(np.vdot(descent, trial - weights)), 0):
                 return trial, scores, reached
             length = max(length / 2, first_zero) if length > first_zero else length / 2
         return None

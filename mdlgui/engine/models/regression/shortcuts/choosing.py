@@ -1,18 +1,21 @@
 """Choosing the way through the splits for a regression family."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from mdlgui.engine.data.preprocessing import learn_preprocessor
-from mdlgui.engine.fitting.cross_validation import Job, Route, shape_of
-from mdlgui.engine.models.regression.family import BasisFamily
-from mdlgui.engine.models.regression.shortcuts.folds import FoldRoute
-from mdlgui.engine.models.regression.shortcuts.leave_one_out import LeaveOneOutRoute
+from mdlgui.engine.fitting.cross_validation import CrossValidator, Job, shape_of
+from mdlgui.engine.models.regression.bases.basis import Basis
+from mdlgui.engine.models.regression.shortcuts.folds import FoldCrossValidator
+from mdlgui.engine.models.regression.shortcuts.leave_one_out import ClosedFormLeaveOneOut
 from mdlgui.engine.models.regression.shortcuts.splits import SQUARED_SCORES
 from mdlgui.engine.models.regression.solvers.penalty import Penalty
 from mdlgui.engine.models.regression.solvers.sweep import EXACT_ROWS, MAX_TERMS, sweeps_of
 
 
-def shortcut_for(family: BasisFamily, job: Job) -> Route | None:
+def shortcut_for(job: Job, bases_for: Callable[..., list[Basis]]) -> CrossValidator | None:
+    """`bases_for(x, one_hot=...)` gives each candidate's basis for the prepared inputs."""
     data, plan = job.data, job.plan
     # Imputed gaps differ from split to split, and with more inputs than rows there is nothing to reduce.
     if plan.count < 2 or data.x.dtype == np.uint8 or np.isnan(data.x).any():
@@ -21,7 +24,7 @@ def shortcut_for(family: BasisFamily, job: Job) -> Route | None:
         return None
     whole = learn_preprocessor(data.x, data.inputs, job.scale)
     x = whole.transform(data.x)
-    bases = family.bases(x, job.grid, whole.one_hot_groups())
+    bases = bases_for(x, one_hot=whole.one_hot_groups())
     sweeps, failures = sweeps_of(bases, list(map(Penalty.of, job.grid)), data.rows - plan.held_out)
     if not sweeps:
         return None
@@ -31,4 +34,6 @@ def shortcut_for(family: BasisFamily, job: Job) -> Route | None:
         and job.score.name in SQUARED_SCORES
         and not any(sweep.paths or (rescaled and sweep.penalised) for sweep in sweeps)
     )
-    return (LeaveOneOutRoute if closed else FoldRoute)(job, x, whole.level < 0, sweeps, failures)
+    return (ClosedFormLeaveOneOut if closed else FoldCrossValidator)(
+        job, x, whole.level < 0, sweeps, failures
+    )

@@ -17,7 +17,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.stoppable import stoppable
 from mdlgui.engine.data.preprocessing import mean_and_deviation, scaling_from
-from mdlgui.engine.fitting.cross_validation import Outcome
+from mdlgui.engine.fitting.cross_validation import SplitScores
 from mdlgui.engine.models.regression.bases.basis import Basis
 from mdlgui.engine.models.regression.shortcuts.splits import SQUARED_SCORES, SharedRows, squared_tally
 from mdlgui.engine.models.regression.solvers.problem import (
@@ -34,7 +34,7 @@ GROUP = 32  # splits that are reported together
 BATCH_WORK = 30_000_000  # splits × size³ in one numpy call
 
 
-class Frames(NamedTuple):
+class FoldScalings(NamedTuple):
     """(splits, columns) each: the training rows' range, and their scaling, in the shared x's units."""
 
     low: Array
@@ -44,7 +44,7 @@ class Frames(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class FoldTallies:
     """(candidates, splits, sums) tallies being filled in, and per split the held-out outputs, if kept."""
 
     train: Array
@@ -53,8 +53,8 @@ class Sheet:
     cautions: dict[int, str]
 
 
-class FoldRoute(SharedRows):
-    def outcomes(self, monitor: Monitor) -> Iterator[Outcome]:
+class FoldCrossValidator(SharedRows):
+    def split_scores(self, monitor: Monitor) -> Iterator[SplitScores]:
         plan = self.job.plan
         splits, done, round_length = iter(plan), 0, plan.folds or plan.count
         while done < plan.count:
@@ -68,8 +68,8 @@ class FoldRoute(SharedRows):
                 held.append(split.validation)
                 frames.append(self._frame(split))
             with np.errstate(all="ignore"):
-                outcome = self._outcome(held, Frames(*np.array(frames).swapaxes(0, 1)), step)
-            yield outcome
+                scored = self._scored(held, FoldScalings(*np.array(frames).swapaxes(0, 1)), step)
+            yield scored
             done += count
 
     @cached_property
@@ -91,12 +91,12 @@ class FoldRoute(SharedRows):
         offset, spread = scaling_from(self.job.scale, low, high, *moments)
         return low, high, offset * self.scaled, np.where(self.scaled, spread, 1.0)
 
-    def _outcome(self, held: list[Array], frames: Frames, monitor: Monitor) -> Outcome:
+    def _scored(self, held: list[Array], frames: FoldScalings, monitor: Monitor) -> SplitScores:
         job, failures = self.job, dict(self.failures)
         sums = job.tally(job.data.y[:1], np.ones((1, 1))).shape[1]
         train, validation = np.full((2, len(job.grid), len(held), sums), np.nan)
         outputs = [np.full((len(job.grid), len(rows)), np.nan) for rows in held if job.keep_outputs]
-        sheet = Sheet(train, validation, outputs, {})
+        sheet = FoldTallies(train, validation, outputs, {})
         serves = np.all([sweep.basis.serves(frames.low, frames.high) for sweep in self.sweeps], axis=0)
         served, share = np.flatnonzero(serves), float(serves.mean())
         for done, sweep in enumerate(self.sweeps if len(served) else ()):
@@ -112,12 +112,18 @@ class FoldRoute(SharedRows):
             if plain.outputs is not None:
                 outputs[at] = plain.outputs
         kept = np.concatenate(outputs, axis=1) if outputs else None
-        return Outcome(
+        return SplitScores(
             train_scores, job.score.value(validation), validation.sum(axis=1), kept, failures, sheet.cautions
         )
 
     def _fill(
-        self, sheet: Sheet, sweep: Sweep, held: list[Array], frames: Frames, served: Array, monitor: Monitor
+        self,
+        sheet: FoldTallies,
+        sweep: Sweep,
+        held: list[Array],
+        frames: FoldScalings,
+        served: Array,
+        monitor: Monitor,
     ) -> None:
         job, basis, places = self.job, sweep.basis, np.array(sweep.places)
         pieces = self._triangles(basis, held, monitor.part(0, 0.4))

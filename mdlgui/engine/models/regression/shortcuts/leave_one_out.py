@@ -15,20 +15,20 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.stoppable import stoppable
-from mdlgui.engine.fitting.cross_validation import Outcome
+from mdlgui.engine.fitting.cross_validation import SplitScores
 from mdlgui.engine.models.regression.shortcuts.splits import SharedRows, squared_tally
 from mdlgui.engine.models.regression.solvers.problem import squared_errors
 from mdlgui.engine.models.regression.solvers.ridge import Ridge
 from mdlgui.engine.models.regression.solvers.sweep import EXACT_ROWS, Sweep
 
-LEAST_FREEDOM = 1e-6  # dividing by a smaller 1 − H_ii would magnify rounding, so that row is refitted
+LEAST_DIVISOR = 1e-6  # dividing by a smaller 1 − H_ii would magnify rounding, so that row is refitted
 SCALED_ONCE = (
     f"Leave-one-out on more than {EXACT_ROWS:,} rows standardises the inputs once, on all rows, and not "
     "anew for each row left out. Under a penalty that changes the scores slightly; k-fold is exact."
 )
 
 
-class Hat(NamedTuple):
+class HatTerms(NamedTuple):
     """The candidates at `places`, which differ in λ alone, and their (candidates,) squared errors.
 
     With P = Φ·directions, of shape (rows, k), each other field times [P t]ᵀ or [P² 1]ᵀ gives one term.
@@ -38,15 +38,15 @@ class Hat(NamedTuple):
     errors: Array
     directions: Array
     residual: Array  # e
-    freedom: Array  # 1 − H_ii
+    divisor: Array  # 1 − H_ii
     cross: Array  # 2·He
     square: Array  # (H²)_ii − 1
 
 
-class LeaveOneOutRoute(SharedRows):
-    def outcomes(self, monitor: Monitor) -> Iterator[Outcome]:
+class ClosedFormLeaveOneOut(SharedRows):
+    def split_scores(self, monitor: Monitor) -> Iterator[SplitScores]:
         count, refitted = len(self.x), self._rows_that_move_the_basis()
-        hats: list[list[Hat]] = []
+        hats: list[list[HatTerms]] = []
         for done, sweep in enumerate(self.sweeps):
             monitor.advance(0.2 * done / len(self.sweeps))
             hats.append(
@@ -57,38 +57,38 @@ class LeaveOneOutRoute(SharedRows):
             monitor.advance(0.2 + 0.8 * start / count, f"split {start + 1:,} of {count:,}")
             rows = np.arange(start, min(start + step, count))
             with np.errstate(all="ignore"):
-                outcome = self._outcome(hats, rows, refitted[rows], monitor)
-            yield outcome
+                scored = self._scored(hats, rows, refitted[rows], monitor)
+            yield scored
 
-    def _hats(self, sweep: Sweep, refitted: Array, monitor: Monitor) -> Iterator[Hat]:
+    def _hats(self, sweep: Sweep, refitted: Array, monitor: Monitor) -> Iterator[HatTerms]:
         """It also marks in `refitted` the rows whose H_ii comes too near to 1."""
         problem, places = sweep.problem(self.x, self.job.data.y, monitor), np.array(sweep.places)
-        for ray in sweep.rays:
-            ridge = Ridge(problem, ray)
-            for size in np.unique(ray.sizes).tolist():
+        for path in sweep.ridge_paths:
+            ridge = Ridge(problem, path)
+            for size in np.unique(path.sizes).tolist():
                 monitor.check()
-                chosen, spectrum = ray.sizes == size, ridge.spectrum(size)
-                gains, shares = spectrum.gains(ray.ratios[chosen])[0], spectrum.shares[0]
+                chosen, spectrum = path.sizes == size, ridge.spectrum(size)
+                gains, squared_lengths = spectrum.gains(path.ratios[chosen])[0], spectrum.squared_lengths[0]
                 fit, one, directions = (
-                    gains * spectrum.pulls[0],
+                    gains * spectrum.projections[0],
                     np.ones((len(gains), 1)),
                     spectrum.directions[0],
                 )
-                yield Hat(
-                    places[ray.members[chosen]],
+                yield HatTerms(
+                    places[path.members[chosen]],
                     squared_errors(problem.factor[..., [*range(size), -1]], (fit @ directions.T)[None])[0],
                     directions,
                     np.hstack([-fit, one]),
                     np.hstack([-gains, one]),
-                    np.hstack([2 * fit * (1 - gains * shares), 0 * one]),
-                    np.hstack([gains**2 * shares, -one]),
+                    np.hstack([2 * fit * (1 - gains * squared_lengths), 0 * one]),
+                    np.hstack([gains**2 * squared_lengths, -one]),
                 )
             # No H_ii exceeds that of the largest model, the last above, under the weakest penalty.
-            weakest = spectrum.gains(ray.ratios.min(keepdims=True))[0, 0]
+            weakest = spectrum.gains(path.ratios.min(keepdims=True))[0, 0]
             for start in range(0, len(self.x), 2048):
                 monitor.check()
                 values = sweep.basis.design(self.x[start : start + 2048])[:, :size] @ directions
-                refitted[start : start + 2048] |= 1 - values**2 @ weakest < LEAST_FREEDOM
+                refitted[start : start + 2048] |= 1 - values**2 @ weakest < LEAST_DIVISOR
 
     def _rows_that_move_the_basis(self) -> Array:
         """(rows,) bool: rows without which an input's range is smaller, where that matters."""
@@ -105,7 +105,9 @@ class LeaveOneOutRoute(SharedRows):
                 moved[rows] |= ((low != ends[0]) | (high != ends[3])).any(axis=1)
         return moved
 
-    def _outcome(self, hats: list[list[Hat]], rows: Array, refitted: Array, monitor: Monitor) -> Outcome:
+    def _scored(
+        self, hats: list[list[HatTerms]], rows: Array, refitted: Array, monitor: Monitor
+    ) -> SplitScores:
         job, failures = self.job, dict(self.failures)
         y, shape = job.data.y[rows], (len(job.grid), len(rows))
         # A mean of MSEs needs only sums over the splits, which spares several passes over large arrays.
@@ -123,9 +125,9 @@ class LeaveOneOutRoute(SharedRows):
                 values[:, refitted] = 0
                 squares = values**2
                 squares[-1] = 1
-                misses, freedom = hat.residual @ values, hat.freedom @ squares
-                misses /= freedom
-                validation[hat.places] = squared = np.square(misses, out=freedom)
+                misses, divisor = hat.residual @ values, hat.divisor @ squares
+                misses /= divisor
+                validation[hat.places] = squared = np.square(misses, out=divisor)
                 if summed:
                     change = np.vecdot(hat.cross, misses @ values.T) + np.vecdot(
                         hat.square, squared @ squares.T
@@ -154,7 +156,7 @@ class LeaveOneOutRoute(SharedRows):
                 outputs[:, at] = plain.outputs[:, 0]
         tally = squared_tally(validation.sum(axis=1), _moments(centred)) if job.pooled else None
         inexact = job.scale == "standard" and any(sweep.penalised for sweep in self.sweeps)
-        return Outcome(train, validation, tally, outputs, failures, notes=(SCALED_ONCE,) * inexact)
+        return SplitScores(train, validation, tally, outputs, failures, notes=(SCALED_ONCE,) * inexact)
 
 
 def _moments(targets: Array) -> Array:

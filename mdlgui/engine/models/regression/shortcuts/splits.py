@@ -1,4 +1,4 @@
-"""What the two shortcuts across splits share: all the rows prepared once, and the filling of an Outcome."""
+"""What the two shortcuts share: all the rows prepared once, and the filling in of SplitScores."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.fitting.cross_validation import Job, Outcome, PlainRoute
+from mdlgui.engine.fitting.cross_validation import Job, PlainCrossValidator, SplitScores
 from mdlgui.engine.fitting.family import Failure
 from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.models.regression.solvers.sweep import Sweep
@@ -30,11 +30,11 @@ class SharedRows:
     failures: dict[int, str]
 
     def refit(self, monitor: Monitor) -> list[Fitted | Failure]:
-        return PlainRoute(self.job).refit(monitor)
+        return PlainCrossValidator(self.job).refit(monitor)
 
-    def plain(self, validation: Array, monitor: Monitor) -> Outcome:
-        """The Outcome of a split that the shared basis does not serve."""
-        return PlainRoute(self.job).outcome(holding_out(validation, len(self.x)), monitor.quiet())
+    def plain(self, validation: Array, monitor: Monitor) -> SplitScores:
+        """The SplitScores of a split that the shared basis does not serve."""
+        return PlainCrossValidator(self.job).scored(holding_out(validation, len(self.x)), monitor.quiet())
 
 
 def squared_tally(errors: Array, moments: Array) -> Array:

@@ -23,7 +23,7 @@ LEAST_RATIO = 1e-12  # rounding in c grows by 1/√ρ, so weaker penalties get a
 
 
 @dataclass(frozen=True, eq=False)
-class Ray:
+class PenaltyPath:
     """Candidates whose penalties are multiples of `strongest`. The arrays are (members,)."""
 
     strongest: Penalty
@@ -32,7 +32,7 @@ class Ray:
     ratios: Array
 
 
-def rays_of(penalties: dict[Penalty, list[int]], sizes: Array) -> list[Ray]:
+def penalty_paths(penalties: dict[Penalty, list[int]], sizes: Array) -> list[PenaltyPath]:
     """`penalties` lists the candidates under each quadratic penalty; `sizes` is (candidates,)."""
     groups: dict[tuple[float, int] | None, list[list[tuple[float, Penalty]]]] = {}
     for strength, penalty in sorted(((p.l2 + p.smoothness, p) for p in penalties), reverse=True):
@@ -40,12 +40,12 @@ def rays_of(penalties: dict[Penalty, list[int]], sizes: Array) -> list[Ray]:
         if not runs or strength < LEAST_RATIO * runs[-1][0][0]:
             runs.append([])
         runs[-1].append((strength or 1.0, penalty))
-    rays = []
+    ridge_paths = []
     for run in (run for runs in groups.values() for run in runs):
         members = np.array([member for _, penalty in run for member in penalties[penalty]])
         ratios = np.repeat([s / run[0][0] for s, _ in run], [len(penalties[p]) for _, p in run])
-        rays.append(Ray(run[0][1], members, sizes[members], ratios))
-    return rays
+        ridge_paths.append(PenaltyPath(run[0][1], members, sizes[members], ratios))
+    return ridge_paths
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,34 +53,34 @@ class Spectrum:
     """One size of model, in directions that the data and the penalty both treat apart.
 
     `directions` is (splits, size, k). Over the training rows the functions Φ·directions are orthogonal,
-    with (splits, k) squared lengths `shares` (c²) and products `pulls` (c·Uᵀr) with the targets.
+    with (splits, k) `squared_lengths` (c²) and `projections` (c·Uᵀr), their products with the targets.
     """
 
     directions: Array
-    shares: Array
-    pulls: Array
+    squared_lengths: Array
+    projections: Array
 
     def gains(self, ratios: Array) -> Array:
-        """(splits, ratios, k): a direction's weight is its gain times its pull."""
-        shares = self.shares[:, None]
-        return np.asarray(1 / (shares + ratios[:, None] * (1 - shares)))
+        """(splits, ratios, k): a direction's weight is its gain times its projection."""
+        squared_lengths = self.squared_lengths[:, None]
+        return np.asarray(1 / (squared_lengths + ratios[:, None] * (1 - squared_lengths)))
 
 
 class Ridge:
-    """The factorisation for one Ray. The first `sound` columns are independent in every split."""
+    """The factorisation for one PenaltyPath. The first `sound` columns are independent in every split."""
 
-    def __init__(self, problem: Problem, ray: Ray) -> None:
-        self.ray, self.size = ray, int(ray.sizes.max())
+    def __init__(self, problem: Problem, path: PenaltyPath) -> None:
+        self.path, self.size = path, int(path.sizes.max())
         self.span: Array | None = None
         rows = problem.factor.shape[1]
-        wide = ray.sizes.min() == self.size > rows + 1
-        if wide and problem.conversion is None and not ray.strongest.smoothness:
+        wide = path.sizes.min() == self.size > rows + 1
+        if wide and problem.conversion is None and not path.strongest.smoothness:
             problem = self._narrowed(problem)
         self.problem = problem
         size = self.size if self.span is None else rows + 1
         self.target = problem.factor[:, :size, -1]
-        stack = problem.stacked(size, ray.strongest)
-        if ray.strongest.absent:
+        stack = problem.stacked(size, path.strongest)
+        if path.strongest.absent:
             self.q, self.triangle = np.eye(size)[None], stack
         else:
             q, self.triangle = np.linalg.qr(stack)
@@ -106,23 +106,23 @@ class Ridge:
 
     def solve(self, monitor: Monitor) -> tuple[Array, Array]:
         """(splits, members, size) weights and (splits, members) effective numbers of parameters."""
-        ray, splits = self.ray, len(self.target)
-        weights, counts = np.zeros((splits, len(ray.sizes), self.size)), np.zeros((splits, len(ray.sizes)))
-        left = np.ones(len(ray.sizes), dtype=bool)
-        if self.span is None and ray.ratios.min() == 1:
+        path, splits = self.path, len(self.target)
+        weights, counts = np.zeros((splits, len(path.sizes), self.size)), np.zeros((splits, len(path.sizes)))
+        left = np.ones(len(path.sizes), dtype=bool)
+        if self.span is None and path.ratios.min() == 1:
             # One strength needs no SVD: each further column adds one term to w = T⁻¹Q₁ᵀr.
-            left = ray.sizes > self.sound
-            last, q = ray.sizes[~left] - 1, self.q[..., : self.sound]
+            left = path.sizes > self.sound
+            last, q = path.sizes[~left] - 1, self.q[..., : self.sound]
             terms = self.back[..., : self.sound] * (self.target[:, None] @ q)
             weights[:, ~left] = terms.cumsum(axis=2).mT[:, last]
             counts[:, ~left] = np.einsum("smk,smk->sk", q, q).cumsum(axis=1)[:, last]
-        for size in sorted(set(ray.sizes[left].tolist())):
+        for size in sorted(set(path.sizes[left].tolist())):
             monitor.check()
-            chosen, spectrum = np.flatnonzero(ray.sizes == size), self.spectrum(size)
-            gains = spectrum.gains(ray.ratios[chosen])
-            weights[:, chosen, :size] = (gains * spectrum.pulls[:, None]) @ spectrum.directions.mT
-            counts[:, chosen] = (gains @ spectrum.shares[..., None])[..., 0]
-        return weights, counts.round() if ray.strongest.absent else counts
+            chosen, spectrum = np.flatnonzero(path.sizes == size), self.spectrum(size)
+            gains = spectrum.gains(path.ratios[chosen])
+            weights[:, chosen, :size] = (gains * spectrum.projections[:, None]) @ spectrum.directions.mT
+            counts[:, chosen] = (gains @ spectrum.squared_lengths[..., None])[..., 0]
+        return weights, counts.round() if path.strongest.absent else counts
 
     def refine(self, weights: Array, design: Array, y: Array) -> None:
         """Improve, in place, the (members, size) weights of one split's unpenalised fits to these rows.
@@ -131,18 +131,18 @@ class Ridge:
         out in extended precision it shows what is left.
         """
         size, back = self.refinable, self.back[0, : self.refinable, : self.refinable]
-        chosen, precise = self.ray.sizes <= size, design[:, :size].astype(np.longdouble)
+        chosen, precise = self.path.sizes <= size, design[:, :size].astype(np.longdouble)
         slopes = ((y - weights[chosen, :size] @ precise.T) @ precise).astype(float)
-        weights[chosen, :size] += (slopes @ back * (np.arange(size) < self.ray.sizes[chosen, None])) @ back.T
+        weights[chosen, :size] += (slopes @ back * (np.arange(size) < self.path.sizes[chosen, None])) @ back.T
 
     def spectrum(self, size: int) -> Spectrum:
         size = min(size, self.triangle.shape[2])
         q, back = self.q[:, :size, :size], self.back[:, :size, :size]
         if size > self.sound:
             q, back = self._without_collinear(q, size)
-        if self.ray.strongest.absent:
-            shares = np.broadcast_to(np.einsum("smk,smk->sk", q, q), (len(back), size))
-            return Spectrum(back, shares, (self.target[:, None, :size] @ q)[:, 0])
+        if self.path.strongest.absent:
+            squared_lengths = np.broadcast_to(np.einsum("smk,smk->sk", q, q), (len(back), size))
+            return Spectrum(back, squared_lengths, (self.target[:, None, :size] @ q)[:, 0])
         u, c, vt = np.linalg.svd(q, full_matrices=False)
         back = back @ vt.mT
         if self.span is not None:

@@ -13,7 +13,7 @@ from mdlgui.engine.models.regression.bases.powers import LinearBasis
 from mdlgui.engine.models.regression.solvers.penalty import Penalty
 from mdlgui.engine.models.regression.solvers.power_penalty import PowerPath
 from mdlgui.engine.models.regression.solvers.problem import Problem, reduce_rows
-from mdlgui.engine.models.regression.solvers.ridge import Ray, Ridge, rays_of
+from mdlgui.engine.models.regression.solvers.ridge import PenaltyPath, Ridge, penalty_paths
 
 MAX_TERMS = 2000
 REFINED_WORK = 100_000  # rows × weights, since extended precision is slow
@@ -60,8 +60,10 @@ class Sweep:
         return members
 
     @cached_property
-    def rays(self) -> list[Ray]:
-        return rays_of({p: members for p, members in self.by_penalty.items() if p.quadratic}, self.sizes)
+    def ridge_paths(self) -> list[PenaltyPath]:
+        return penalty_paths(
+            {p: members for p, members in self.by_penalty.items() if p.quadratic}, self.sizes
+        )
 
     @cached_property
     def paths(self) -> dict[tuple[int, Penalty], list[int]]:
@@ -97,13 +99,13 @@ class Sweep:
     def solve(self, problem: Problem, monitor: Monitor) -> Solution:
         shape = (len(problem.factor), len(self.places))
         found = Solution(np.zeros((*shape, self.basis.size)), np.zeros(shape), {}, {})
-        for ray in self.rays:
+        for path in self.ridge_paths:
             monitor.check()
-            ridge = Ridge(problem, ray)
-            weights, found.counts[:, ray.members] = ridge.solve(monitor)
-            if ray.strongest.absent and problem.rows is not None:
+            ridge = Ridge(problem, path)
+            weights, found.counts[:, path.members] = ridge.solve(monitor)
+            if path.strongest.absent and problem.rows is not None:
                 ridge.refine(weights[0], *problem.rows)
-            found.weights[:, ray.members, : ridge.size] = weights
+            found.weights[:, path.members, : ridge.size] = weights
         if self.paths:
             self._solve_paths(problem, found, monitor)
         return found
