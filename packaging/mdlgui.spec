@@ -13,13 +13,14 @@ work = Path(sys.argv[1])
 product = work / "product"
 files = [path.relative_to(product) for path in product.rglob("*") if path.is_file()]
 modules = [".".join(file.with_suffix("").parts).removesuffix(".__init__") for file in files if file.suffix == ".py"]
+modules.remove("mdlgui.files.script.helpers")  # it is copied into scripts as text, and never imported
 
 # Every module and file of the product goes in, whether or not an import statement names it.
 analysis = Analysis(
     [str(product / "mdlgui" / "__main__.py")],
     pathex=[str(product)],
     hiddenimports=modules,
-    datas=[(str(product / file), str(file.parent)) for file in files if file.suffix != ".py"],
+    datas=[(str(product / file), str(file.parent)) for file in files if file.suffix != ".py" or file.name == "helpers.py"],
     excludes=["PIL", "PySide6.QtNetwork", "_ssl", "readline", "setuptools", "sqlite3", "tkinter"],
 )
 

@@ -37,19 +37,19 @@ def run(arguments: argparse.Namespace) -> int:
     project = starting_project(arguments)
     outputs = requested_outputs(arguments, project.experiment)
     app, window = _new_window()
-    keeping = window.keeping
+    document = window.project.document
     if is_project(arguments.data):
-        keeping.document.adopt(project, Path(arguments.data))
+        document.adopt(project, Path(arguments.data))
         if project.results is None or (outputs and project.results.stage != "done"):
             window.session.run()
     else:
-        keeping.document.begin(project.experiment)
+        document.begin(project.experiment)
         if os.path.exists(arguments.data):
-            keeping.recent.add(Path(arguments.data))
+            window.project.recent.add(Path(arguments.data))
     if report := getattr(arguments, "--report"):
         window.exporting.report_when_done(report)
     if outputs := [(output, path) for output, path in outputs if output.flag != "--report"]:
-        keeping.run_exports.when_done(partial(write_outputs, outputs), getattr(arguments, "--save"))
+        window.run_exports.when_done(partial(write_outputs, outputs), getattr(arguments, "--save"))
     window.show()
     return app.exec()
 
@@ -62,7 +62,7 @@ def started_from_desktop() -> bool:
 def show_failure(error: Exception) -> int:
     """Open the window on its first example, with the reason why it could not start as it was asked to."""
     app, window = _new_window()
-    window.keeping.document.begin(Experiment())
+    window.project.document.begin(Experiment())
     window.show()
     if isinstance(error, InputError):
         window.refuse(error)

@@ -64,7 +64,7 @@ def _example(window: Window, experiment: Experiment) -> Iterator[str]:
 
 
 def _lesson(window: Window, name: str) -> Iterator[str]:
-    window.keeping.document.mark(snapshot(window.session), None)  # or it would offer to save the last step
+    window.project.document.mark(snapshot(window.session), None)  # or it would offer to save the last step
     window.lessons.open(name)
     yield ""
 
@@ -105,7 +105,7 @@ def selftest(screenshots: Path | None, say: Callable[[str], None]) -> list[str]:
             well, outcome = _outcome(window)
             (say if well else faults.append)(f"{name}: {outcome}")
     sys.excepthook = usual
-    window.close_guards.clear()
+    window.shell.close_guards.clear()
     window.close()
     return faults + [
         str(warning.message) for warning in caught if "Ignored exception" in str(warning.message)

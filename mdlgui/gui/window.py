@@ -1,21 +1,18 @@
 """The main window: three panels, the verdict, the tabs, and the commands that every part shares."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QContextMenuEvent, QKeySequence, QShowEvent
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QFrame,
-    QHBoxLayout,
     QMainWindow,
     QMenu,
     QScrollArea,
     QSplitter,
-    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -27,15 +24,21 @@ from mdlgui.files.code_file import SUFFIX as CODE_SUFFIX
 from mdlgui.gui.dialogs import DATA_FILES, ask_for_folder, ask_to_open, tell
 from mdlgui.gui.dropping import FileDrops
 from mdlgui.gui.exporting.commands import Exporting
+from mdlgui.gui.exporting.handing_in import RunExports
 from mdlgui.gui.help import Help
 from mdlgui.gui.lessons import Lessons
+from mdlgui.gui.lessons.workbench import Workbench
 from mdlgui.gui.panels.data import DataPanel
 from mdlgui.gui.panels.models import ModelsPanel
+from mdlgui.gui.panels.panel import PANEL_WIDTH
 from mdlgui.gui.panels.validation import ValidationPanel
 from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.progress_bar import ProgressBar
 from mdlgui.gui.project import ProjectServices
+from mdlgui.gui.project.layout import SavedLayout
+from mdlgui.gui.project.preferences import Preferences
 from mdlgui.gui.session import Session
+from mdlgui.gui.shell import Shell
 from mdlgui.gui.tabs import Tabs
 from mdlgui.gui.theme import THEMES, use_theme
 from mdlgui.gui.verdict_bar import VerdictBar
@@ -44,37 +47,44 @@ from mdlgui.gui.views.bits.tab import CodeLengthTab
 from mdlgui.gui.widgets.fields import Entry
 from mdlgui.gui.widgets.sheet_table import SheetTable
 
-PANEL_WIDTH = 290
-
 
 class Window(QMainWindow):
     """It is empty until its `session` is started.
 
-    Other parts add their commands with `command`. `openers` take over files by their suffix, and each
-    of the `close_guards` may refuse a close. Only with a `home` folder is anything remembered or autosaved.
+    Its parts add their commands through the `shell`. Only with a `home` folder is anything remembered or
+    autosaved.
     """
-
-    closing = Signal()
 
     def __init__(self, home: Path | None = None) -> None:
         super().__init__()
         self.session = Session(self)
-        self.openers: dict[str, Callable[[Path], None]] = {}
-        self.openers[CODE_SUFFIX] = self._decode
-        self.close_guards: list[Callable[[], bool]] = []
+        self.shell = shell = Shell(self, self.session)
+        shell.openers[CODE_SUFFIX] = self._decode
         self.setWindowTitle("MDL Lab")
         self.setAcceptDrops(True)
-        self._drops = FileDrops(self, self.open_path)
+        self._drops = FileDrops(self, shell.open_path)
         self.resize(1366, 740)
         self._lay_out()
-        titles = ("&File", "&Edit", "&Run", "&View", "&Lessons", "&Help")
-        self.menus = {title[1:]: self.menuBar().addMenu(title) for title in titles}
         self._add_commands()
-        self.help, self.lessons = Help(self), Lessons(self, home)
-        self.keeping = ProjectServices(self, home)
-        self.exporting = Exporting(self)
-        self.menus["File"].addSeparator()
-        self.command("File", "&Quit", "quit", self.close, "Ctrl+Q")
+        self.help = Help(shell)
+        self.project = ProjectServices(shell, home)
+        if self.project.autosave is not None:
+            self.main_column.insertWidget(0, self.project.autosave)
+        self.run_exports = RunExports(shell, self.project.document)
+        self.exporting = Exporting(shell, self.project.document, self.tabs)
+        workbench = Workbench(
+            shell=shell,
+            document=self.project.document,
+            tabs=self.tabs,
+            splitter=self.splitter,
+            panels=self.side,
+            verdict=self.verdict,
+            show_help=self.help.show,
+        )
+        self.lessons = Lessons(workbench, home)
+        self.saved_layout = SavedLayout(shell, Preferences(home))  # on closing, a lesson leaves before this
+        shell.menus["File"].addSeparator()
+        shell.command("File", "&Quit", "quit", self.close, "Ctrl+Q")
         self.session.runner.busy_changed.connect(self._enable_commands)
         self.session.runner.refused.connect(self.refuse)
         self.session.edited.connect(self._enable_commands)
@@ -112,49 +122,26 @@ class Window(QMainWindow):
         self.splitter.setSizes([PANEL_WIDTH, 1366 - PANEL_WIDTH])
         self.setCentralWidget(self.splitter)
         self.setStatusBar(ProgressBar(session))
-        self.buttons = QHBoxLayout(corner := QWidget(self))
-        self.buttons.setContentsMargins(0, 1, 6, 1)
-        self.buttons.setSpacing(3)
-        self.menuBar().setCornerWidget(corner)
-
-    def command(
-        self, menu: str | QMenu, text: str, name: str, slot: Callable[[], object], keys: str = ""
-    ) -> QAction:
-        """Add an entry to a menu. `name` is its object name."""
-        action = QAction(text, self)
-        action.setObjectName(name)
-        action.setShortcuts([QKeySequence(key) for key in keys.split()])
-        action.triggered.connect(lambda: slot())
-        (self.menus[menu] if isinstance(menu, str) else menu).addAction(action)
-        return action
-
-    def add_button(self, action: QAction, text: str) -> QToolButton:
-        """Repeat a command as a button at the top right."""
-        action.setIconText(text)
-        button = QToolButton()
-        button.setDefaultAction(action)
-        self.buttons.addWidget(button)
-        return button
 
     def _add_commands(self) -> None:
-        session, command = self.session, self.command
-        self.add_button(command("File", "&Open…", "open", self.ask_for_file, "Ctrl+O"), "Open")
+        session, command = self.session, self.shell.command
+        self.shell.add_button(command("File", "&Open…", "open", self.ask_for_file, "Ctrl+O"), "Open")
         command("File", "Open a &folder of IDX files…", "open folder", self._ask_for_folder)
-        examples = self.menus["File"].addMenu("&Built-in data")
+        examples = self.shell.menus["File"].addMenu("&Built-in data")
         for name, title in TITLES.items():
             command(examples, title, PREFIX + name, partial(session.open, DataRef(PREFIX + name), "if cheap"))
         self.undo = command("Edit", "&Undo", "undo", session.undo, "Ctrl+Z")
         self.redo = command("Edit", "&Redo", "redo", session.redo, "Ctrl+Shift+Z Ctrl+Y")
-        self.menus["Edit"].addSeparator()
+        self.shell.menus["Edit"].addSeparator()
         command("Edit", "&Paste cells as data", "paste", self._paste, "Ctrl+V")
         self.run = command("Run", "&Run", "run", self._run, "Ctrl+R")
         self.stop = command("Run", "&Stop", "stop", session.stop, "Esc")
-        self.add_button(self.run, "▶ Run")
-        self.add_button(self.stop, "■ Stop")
+        self.shell.add_button(self.run, "▶ Run")
+        self.shell.add_button(self.stop, "■ Stop")
         for place in range(self.tabs.count()):
             title = self.tabs.tabText(place)
             command("View", title, f"tab {title}", partial(self._turn, place), f"Ctrl+{(place + 1) % 10}")
-        self.menus["View"].addSeparator()
+        self.shell.menus["View"].addSeparator()
         for name, theme in THEMES.items():
             command("View", f"{name.title()} theme", f"theme {name}", partial(use_theme, theme))
 
@@ -184,22 +171,16 @@ class Window(QMainWindow):
         """For a problem that belongs to no panel, such as a file that cannot be written."""
         tell(self, "MDL Lab", str(error))
 
-    def open_path(self, path: Path) -> None:
-        if opener := self.openers.get(path.suffix.lower()):
-            opener(path)
-        else:
-            self.session.open(DataRef(str(path)))
-
     def _decode(self, path: Path) -> None:
         self.tabs.turn_to(CodeLengthTab).turn_to(CodeFileView).decode(path)
 
     def ask_for_file(self) -> None:
         if path := ask_to_open(self, "Open data or a project", DATA_FILES):
-            self.open_path(path)
+            self.shell.open_path(path)
 
     def _ask_for_folder(self) -> None:
         if path := ask_for_folder(self, "Open a folder of IDX files"):
-            self.open_path(path)
+            self.shell.open_path(path)
 
     def _paste(self) -> None:
         self.session.open(DataRef("Pasted cells", pasted=QApplication.clipboard().text()))
@@ -223,9 +204,9 @@ class Window(QMainWindow):
         self.windowHandle().installEventFilter(self._drops)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not all(guard() for guard in self.close_guards):
+        if not all(guard() for guard in self.shell.close_guards):
             event.ignore()
             return
-        self.closing.emit()
+        self.shell.closing.emit()
         self.session.close()
         super().closeEvent(event)

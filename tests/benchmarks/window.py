@@ -173,7 +173,7 @@ def stopping():
     window.session.start(long_job(FAMILIES["network"]))
     end = time.perf_counter() + 2
     wait(lambda: time.perf_counter() > end)
-    window.close_guards.clear()
+    window.shell.close_guards.clear()
     window.close()
     closing = time.perf_counter() - end
     return [*lines, (closing < 0.5, f"closing mid-run takes {1000 * closing:.0f} ms")]
@@ -206,7 +206,7 @@ def whole_jobs():
         for name in ("report.pdf", "report.html"):
             export = partial(window.exporting.report_when_done, Path(folder, name))
             lines.append(gaps_line(f"MNIST, {name}", timed(window, export)))
-        save = partial(window.keeping.document.save_to, Path(folder, "work.mdlproj"))
+        save = partial(window.project.document.save_to, Path(folder, "work.mdlproj"))
         lines.append(gaps_line("MNIST, saving the project", timed(window, save)))
         write_mixed(path := Path(folder, "mixed.csv"), 2_000_000)
         reading = timed(window, partial(session.open, DataRef(str(path)), "never"))

@@ -50,6 +50,6 @@ def window(qtbot, tidy):
     window.activateWindow()
     settle()
     yield window
-    window.close_guards.clear()
+    window.shell.close_guards.clear()
     window.close()
     window.deleteLater()

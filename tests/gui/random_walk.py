@@ -7,7 +7,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -37,6 +37,13 @@ TEXTS = ("1", "2", "0", "3", "1..4", "0.5", "1,7", "0.01..10:3", "", "-1", "abc"
 CONTROLS = (QComboBox, QAbstractSpinBox, QLineEdit, QSlider, QAbstractButton, QAbstractItemView, Plot)
 LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 PATIENCE = 400  # milliseconds before this user presses Stop
+
+
+def wait(milliseconds):
+    """QTest.qWait would hold the interpreter lock, and the workers would barely run."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
 
 
 class Walker(ExitStack):
@@ -80,14 +87,14 @@ class Walker(ExitStack):
 
     def _leave(self):
         self.window.run.trigger()
-        self.window.close_guards.clear()
+        self.window.shell.close_guards.clear()
         for widget in QApplication.topLevelWidgets():
             widget.close()
 
     def walk(self, steps):
         for _ in range(steps):
             self.step()
-            QTest.qWait(self.random.choice((0, 0, 1, 5, 20)))
+            wait(self.random.choice((0, 0, 1, 5, 20)))
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             if self.random.random() < 0.15:
                 self.check()
@@ -131,7 +138,7 @@ class Walker(ExitStack):
             widget.setSliderDown(True)
             for _ in range(3):
                 widget.setValue(self.random.randint(widget.minimum(), widget.maximum()))
-                QTest.qWait(choice((0, 10)))
+                wait(choice((0, 10)))
             widget.setSliderDown(False)
         elif isinstance(widget, QAbstractButton):
             widget.click()
@@ -152,7 +159,7 @@ class Walker(ExitStack):
         for _ in range(PATIENCE // 10):
             if session.runner.idle:
                 break
-            QTest.qWait(10)
+            wait(10)
         else:
             window.stop.trigger()
         settle(window)
@@ -179,5 +186,5 @@ class Walker(ExitStack):
             self.window.tabs.setCurrentIndex(place)
             settle(self.window)
         gc.collect()
-        QTest.qWait(REST_MS + 500)
+        wait(REST_MS + 500)
         return process.memory_info().rss

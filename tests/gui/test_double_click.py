@@ -21,7 +21,7 @@ def double_click(request, qtbot, tmp_path, monkeypatch):
             said.append(box.text())
             box.close()
         said.append(window.data_panel.problem.text())
-        window.close_guards.clear()
+        window.shell.close_guards.clear()
         window.close()
         window.deleteLater()
         return 0

@@ -246,7 +246,7 @@ def test_the_newest_request_wins(qtbot, window, endless):
 
 def test_closing_mid_run_ends_the_worker(qtbot, window, endless):
     qtbot.waitUntil(lambda: len(endless) > 3, timeout=60_000)
-    window.close_guards.clear()
+    window.shell.close_guards.clear()
     assert window.close()
     assert not endless[-1].is_alive()
 

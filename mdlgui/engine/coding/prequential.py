@@ -5,7 +5,6 @@ sender's arithmetic. Training runs on one thread and its outputs are rounded coa
 dependence on BLAS threads and survives most, but not all, differences between machines.
 """
 
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -16,8 +15,11 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.one_thread import one_thread
-from mdlgui.engine.base.parameters import Parameter, Params, Value
-from mdlgui.engine.coding.codecs.frame import SCALES
+from mdlgui.engine.base.parameters import Params
+from mdlgui.engine.coding.recipe import (
+    read_recipe,
+    write_recipe,
+)
 from mdlgui.engine.coding.residuals import best_levels, level_choices
 from mdlgui.engine.coding.sender import Sender
 from mdlgui.engine.coding.stream import Reader, Writer, three_digits
@@ -26,15 +28,11 @@ from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Scale
 from mdlgui.engine.fitting.family import Family
 from mdlgui.engine.fitting.fit import Fitted, fit_grid, output_blocks
-from mdlgui.engine.fitting.shared_parameters import parameters_of
-from mdlgui.engine.models import FAMILIES
-from mdlgui.engine.schemes import MAX_SEED
 
 LEAST_PROBABILITY = 1e-6
 SCORE_STEPS = 32  # per unit of log-probability
 FINEST_SHARE = 2.0**-34  # of the targets' range, to which predictions are rounded
 BATCH_VALUES = 4_000_000
-NAME_CODES = 1 << 16
 
 
 def block_ends(rows: int) -> list[int]:
@@ -121,7 +119,7 @@ def write_prequential(
     check_prequential(family, sender.data)
     alphabet, symbols, grid = sender.alphabet, sender.symbols, list(map(as_sent, grid))
     for writer, params in zip(writers, grid, strict=True):
-        _write_recipe(writer, family, params, sender.scale, sender.seed)
+        write_recipe(writer, family, params, sender.scale, sender.seed)
         writer.begin("digits")
         possible = alphabet.write_range(writer, symbols)
     learner = _Learner(family, sender.data, alphabet, possible, sender.scale, sender.seed)
@@ -177,7 +175,7 @@ def _write_block(
 
 def read_prequential(reader: Reader, data: Dataset, alphabet: Alphabet, monitor: Monitor) -> Array:
     """(rows,) symbols."""
-    family, params, scale, seed = _read_recipe(reader)
+    family, params, scale, seed = read_recipe(reader)
     reader.require(data.task in family.tasks)
     learner = _Learner(family, data, alphabet, alphabet.read_range(reader), scale, seed)
     symbols = np.zeros(data.rows, np.int64)
@@ -196,69 +194,3 @@ def read_prequential(reader: Reader, data: Dataset, alphabet: Alphabet, monitor:
             else:
                 symbols[block] = read_evenly(reader, len(block), learner.possible)
     return symbols
-
-
-def _name_code(name: str) -> int:
-    return zlib.crc32(name.encode()) % NAME_CODES
-
-
-def _write_recipe(writer: Writer, family: Family, params: Params, scale: Scale, seed: int) -> None:
-    """The main parameters go in their declared order, and the advanced ones by name if they are set."""
-    writer.begin("structure")
-    writer.uniform(_name_code(family.name), NAME_CODES)
-    writer.uniform(SCALES.index(scale), len(SCALES))
-    writer.natural(seed)
-    for parameter in sorted(parameters_of(family), key=lambda parameter: parameter.advanced):
-        if parameter.advanced:
-            if params[parameter.name] == parameter.default:
-                continue
-            writer.flag(True)
-            writer.uniform(_name_code(parameter.name), NAME_CODES)
-        _write_value(writer, parameter, params[parameter.name])
-    writer.flag(False)
-
-
-def _read_recipe(reader: Reader) -> tuple[Family, Params, Scale, int]:
-    families = {_name_code(name): family for name, family in FAMILIES.items()}
-    code = reader.uniform(NAME_CODES)
-    reader.require(code in families)
-    scale, seed = SCALES[reader.uniform(len(SCALES))], reader.natural(most=MAX_SEED)
-    declared = {_name_code(parameter.name): parameter for parameter in parameters_of(families[code])}
-    params = {p.name: p.default if p.advanced else _read_value(reader, p) for p in declared.values()}
-    while reader.flag():
-        reader.require((named := reader.uniform(NAME_CODES)) in declared)
-        params[declared[named].name] = _read_value(reader, declared[named])
-    return families[code], params, scale, seed
-
-
-def _write_value(writer: Writer, parameter: Parameter, value: Value) -> None:
-    if parameter.default is None:
-        writer.flag(value is None)
-    if value is None:
-        return
-    if parameter.kind == "choice":
-        writer.natural(parameter.choices.index(str(value)), 1)
-    elif parameter.kind == "float":
-        writer.flag(value != 0)
-        if value:
-            writer.decimal(float(value))
-    else:
-        sizes = str(value).split("x")
-        if parameter.kind == "layers":
-            writer.natural(len(sizes) - 1)
-        for size in sizes:
-            writer.natural(int(size), 2)
-
-
-def _read_value(reader: Reader, parameter: Parameter) -> Value:
-    """It is checked as if it had been typed."""
-    if parameter.default is None and reader.flag():
-        return None
-    if parameter.kind == "choice":
-        return parameter.choices[reader.natural(1, len(parameter.choices) - 1)]
-    if parameter.kind == "float":
-        text = repr(reader.decimal() if reader.flag() else 0.0)
-    else:
-        count = reader.natural(most=1000) + 1 if parameter.kind == "layers" else 1
-        text = "x".join(str(reader.natural(2)) for _ in range(count))
-    return parameter.parse(text)[0]

@@ -10,12 +10,13 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.coding.codecs.basis import BasisDraft, read_basis, search_steps, write_structure
 from mdlgui.engine.coding.codecs.bayes import BayesDraft, read_bayes
-from mdlgui.engine.coding.codecs.encoder import NO_CLASSES, ModelEncoder
+from mdlgui.engine.coding.codecs.encoder import ModelEncoder
 from mdlgui.engine.coding.codecs.frame import Frame
 from mdlgui.engine.coding.codecs.hypothesis import Draft, Hypothesis
 from mdlgui.engine.coding.codecs.layers import LayersDraft, read_layers
 from mdlgui.engine.coding.codecs.terms import Terms
 from mdlgui.engine.coding.codecs.trees import BoostedDraft, TreeDraft, read_boosted, read_tree
+from mdlgui.engine.coding.codecs.weighted import NO_CLASSES
 from mdlgui.engine.coding.residuals import level_choices
 from mdlgui.engine.coding.sender import Sender, model_and_data
 from mdlgui.engine.coding.stream import Reader, Writer

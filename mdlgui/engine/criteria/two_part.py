@@ -2,8 +2,7 @@
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.coding.codecs.encoder import ModelEncoder
-from mdlgui.engine.coding.codecs.forecast import two_part_seconds
+from mdlgui.engine.coding.codecs.encoder import ModelEncoder, two_part_seconds
 from mdlgui.engine.coding.sender import Sender, model_and_data
 from mdlgui.engine.coding.two_part import two_part_lengths
 from mdlgui.engine.criteria.criterion import Assessment, Criterion, FittedGrid, Unavailable

@@ -1,6 +1,6 @@
 """The parameters that every family has besides its own. They act on the inputs, before the model."""
 
-from mdlgui.engine.base.parameters import Parameter
+from mdlgui.engine.base.parameters import Parameter, Params
 from mdlgui.engine.fitting.family import Family
 
 FEATURE_SELECTION = (
@@ -27,3 +27,7 @@ FEATURE_SELECTION = (
 
 def parameters_of(family: Family) -> tuple[Parameter, ...]:
     return (*family.parameters, *FEATURE_SELECTION)
+
+
+def default_params(family: Family) -> Params:
+    return {parameter.name: parameter.default for parameter in parameters_of(family)}

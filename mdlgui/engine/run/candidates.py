@@ -2,13 +2,13 @@
 
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.parameters import MAX_CANDIDATES, Parameter, Params, Value, value_text
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.experiment import ModelGrid
-from mdlgui.engine.fitting.shared_parameters import parameters_of
+from mdlgui.engine.fitting.shared_parameters import default_params, parameters_of
 from mdlgui.engine.models import family_named
 
 
@@ -21,6 +21,10 @@ class Candidate:
     family: str
     params: Params
     complexity: int
+
+    def completed(self) -> "Candidate":
+        """A stored candidate with the defaults of the parameters that its family has gained since."""
+        return replace(self, params=default_params(family_named(self.family)) | self.params)
 
 
 def grid_values(grid: ModelGrid) -> dict[Parameter, tuple[Value, ...]]:

@@ -12,6 +12,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.storable import STORABLE
 from mdlgui.engine.fitting.model import Model
+from mdlgui.engine.run.candidates import Candidate
 from mdlgui.files.project.packing import NUMERIC_KINDS
 from mdlgui.files.project.recipes import rebuild
 
@@ -72,7 +73,8 @@ def _build(tag: str, given: dict[str, Any]) -> Any:
             raise Unknown(f"{tag}.{name}")
         if not tests[name](value):
             raise ValueError(f"{tag}.{name} holds the wrong kind of value")
-    return STORABLE[tag](**given)
+    built = STORABLE[tag](**given)
+    return built.completed() if isinstance(built, Candidate) else built
 
 
 @cache

@@ -16,6 +16,7 @@ from mdlgui.files.script.source import comment, enclosed, indented, literal
 
 TRANSLATORS = REGRESSORS | LEARNERS
 FAILED = Pipeline(remark="MDL Lab could not score it either.")
+UNTRANSLATED = Pipeline(remark="MDL Lab has no translation of this model into scikit-learn.")
 
 Point: TypeAlias = dict[str, Any]  # a value for each swept parameter
 
@@ -77,7 +78,12 @@ class GridSource:
     def _variant(self, index: int) -> tuple[str, str]:
         """The model's source and the remark on it."""
         choice = CandidateSource(self.results.candidates[index].params, self.text, self.setting)
-        pipeline = FAILED if index in self.results.failures else TRANSLATORS[self.family](choice)
+        if index in self.results.failures:
+            pipeline = FAILED
+        elif self.family in TRANSLATORS:
+            pipeline = TRANSLATORS[self.family](choice)
+        else:
+            pipeline = UNTRANSLATED
         if not pipeline.steps:
             return "None", pipeline.remark
         source = model_source(choice, pipeline)

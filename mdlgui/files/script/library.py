@@ -1,7 +1,8 @@
 """What a script may call: its imports, and definitions of the few things that scikit-learn lacks."""
 
 import ast
-import re
+from functools import cache
+from importlib.resources import files
 
 _MODULES = {
     "functools": "partial",
@@ -33,217 +34,15 @@ _MODULES = {
 }
 _STANDARD = ("functools", "pathlib", "warnings")
 
-_DEFINITIONS = '''
-def by_kind(for_numbers, for_categories):
-    """Prepares the columns of numbers in one way and the categories in another."""
-    return make_column_transformer(
-        (for_numbers, make_column_selector(dtype_include="number")),
-        (for_categories, make_column_selector(dtype_exclude="number")),
-    )
 
-
-def one_hot():
-    """A 0/1 column for each category that the training rows have."""
-    return OneHotEncoder(handle_unknown="ignore", sparse_output=False)
-
-
-def distances(u, bases, width):
-    """From each input, scaled to [0, 1], to evenly spaced centres; measured in widths."""
-    centres = np.linspace(0, 1, bases) if bases > 1 else [0.5]
-    return np.hstack([(u - centre) / width for centre in centres])
-
-
-def bumps(bases, width=None):
-    """Gaussian basis functions; by default as wide as the gap between two centres."""
-    width = width or (1 / (bases - 1) if bases > 1 else 0.5)
-    return FunctionTransformer(lambda u: np.exp(-distances(u, bases, width) ** 2 / 2))
-
-
-def steps(bases, width=None):
-    """Sigmoid basis functions; by default half as wide as the gap between two centres."""
-    width = width or (0.5 / (bases - 1) if bases > 1 else 0.25)
-    return FunctionTransformer(lambda u: expit(distances(u, bases, width)))
-
-
-def waves(bases, period):
-    """The sine and cosine of the lowest frequency, then of twice that, and so on."""
-    def wave(u, j):
-        return (np.cos if j % 2 else np.sin)(2 * np.pi * (j // 2 + 1) * u / period)
-
-    return FunctionTransformer(lambda u: np.hstack([wave(u, j) for j in range(bases)]))
-
-
-class PreciseRidge(RegressorMixin, BaseEstimator):
-    """Ridge(alpha), for columns of such different sizes that Ridge itself loses every digit."""
-
-    def __init__(self, alpha, fit_intercept=True):
-        self.alpha, self.fit_intercept = alpha, fit_intercept
-
-    def fit(self, X, y):
-        centre, level = (X.mean(axis=0), np.mean(y)) if self.fit_intercept else (np.zeros(X.shape[1]), 0)
-        rows = np.vstack([X - centre, np.sqrt(self.alpha) * np.eye(X.shape[1])])
-        lengths = np.linalg.norm(rows, axis=0)
-        self.coef_ = np.linalg.lstsq(rows / lengths, np.pad(y - level, (0, X.shape[1])))[0] / lengths
-        self.intercept_ = level - centre @ self.coef_
-        return self
-
-    def predict(self, X):
-        return X @ self.coef_ + self.intercept_
-
-
-class SummedLasso(RegressorMixin, BaseEstimator):
-    """Minimises sum(error^2) + l1 sum(|w|) + l2 sum(w^2). ElasticNet's alpha depends on the rows."""
-
-    def __init__(self, l1, l2=0, fit_intercept=True):
-        self.l1, self.l2, self.fit_intercept = l1, l2, fit_intercept
-
-    def fit(self, X, y):
-        total = self.l1 / 2 + self.l2
-        self.model_ = ElasticNet(
-            total / len(y),
-            l1_ratio=self.l1 / 2 / total,
-            fit_intercept=self.fit_intercept,
-            precompute=len(y) > X.shape[1],
-            tol=1e-10,
-            max_iter=1_000_000,
-        ).fit(X, y)
-        return self
-
-    def predict(self, X):
-        return self.model_.predict(X)
-
-
-class PowerPenalty(RegressorMixin, BaseEstimator):
-    """Minimises sum(error^2) + lp sum(|w|^p) + l1 sum(|w|) + l2 sum(w^2), by repeated ridge fits."""
-
-    def __init__(self, lp, p, l1=0, l2=0, fit_intercept=True):
-        self.lp, self.p, self.l1, self.l2, self.fit_intercept = lp, p, l1, l2, fit_intercept
-
-    def fit(self, X, y):
-        X, y = np.asarray(X, float), np.asarray(y, float)
-        centre, level = (X.mean(axis=0), y.mean()) if self.fit_intercept else (np.zeros(X.shape[1]), 0)
-        gram, pull = (X - centre).T @ (X - centre), (X - centre).T @ (y - level)
-        w = np.linalg.solve(gram + (self.lp + self.l2) * np.eye(len(pull)), pull)
-        for _ in range(2000):
-            size = np.maximum(np.abs(w), 1e-12)
-            ridge = self.lp * self.p / 2 * size ** (self.p - 2) + self.l1 / 2 / size + self.l2
-            w += (np.linalg.solve(gram + np.diag(ridge), pull) - w) / max(self.p - 1, 1)
-        self.coef_, self.intercept_ = w, level - centre @ w
-        return self
-
-    def predict(self, X):
-        return np.asarray(X, float) @ self.coef_ + self.intercept_
-
-
-class SmoothCurve(RegressorMixin, BaseEstimator):
-    """Minimises sum(error^2) + smoothness * the integral of slope^2 + l2 sum(w^2), for one input."""
-
-    def __init__(self, basis, smoothness, l2=0):
-        self.basis, self.smoothness, self.l2 = basis, smoothness, l2
-
-    def fit(self, X, y):
-        X = np.asarray(X, float)
-        self.basis_ = clone(self.basis).fit(X)
-        phi, half = self.basis_.transform, np.ptp(X) / 2
-        nodes, weights = np.polynomial.legendre.leggauss(200)
-        points, step = X.min() + half * (nodes[:, None] + 1), 1e-6 * half
-        slopes = (phi(points + step) - phi(points - step)) / (2 * step)
-        # Each penalty is a sum of squares, so it can be written as more rows, with the target 0.
-        self.centre_, self.level_ = phi(X).mean(axis=0), np.mean(y)
-        rough = np.sqrt(self.smoothness * half * weights)[:, None] * slopes
-        rows = np.vstack([phi(X) - self.centre_, rough, np.sqrt(self.l2) * np.eye(len(self.centre_))])
-        self.coef_ = np.linalg.lstsq(rows, np.pad(y - self.level_, (0, len(rows) - len(y))))[0]
-        return self
-
-    def predict(self, X):
-        return (self.basis_.transform(np.asarray(X, float)) - self.centre_) @ self.coef_ + self.level_
-
-
-class MixedNaiveBayes(ClassifierMixin, BaseEstimator):
-    """Multiplies the evidence of one model for all the numbers and one model for each category."""
-
-    def __init__(self, for_numbers, for_category):
-        self.for_numbers, self.for_category = for_numbers, for_category
-
-    def fit(self, X, y):
-        self.classes_, counts = np.unique(y, return_counts=True)
-        self.log_prior_ = np.log(counts / len(y))
-        numbers = list(X.select_dtypes("number"))
-        parts = [([name], self.for_category) for name in X if name not in numbers]
-        parts += [(numbers, self.for_numbers)] if numbers else []
-        self.parts_ = [(names, clone(model).fit(X[names], y)) for names, model in parts]
-        return self
-
-    def predict_proba(self, X):
-        evidence = sum(part.predict_log_proba(X[names]) - self.log_prior_ for names, part in self.parts_)
-        return softmax(self.log_prior_ + evidence, axis=1)
-
-    def predict(self, X):
-        return self.classes_[self.predict_proba(X).argmax(axis=1)]
-
-
-class KeepBest(TransformerMixin, BaseEstimator):
-    """Keeps the inputs that ranking(X, y) yields first. A category counts as one input."""
-
-    def __init__(self, ranking, keep):
-        self.ranking, self.keep = ranking, keep
-
-    def fit(self, X, y):
-        filled = X.fillna(X.mean(numeric_only=True)).fillna(X.mode().iloc[0])
-        best = [name for _, name in zip(range(self.keep), self.ranking(filled, y))]
-        self.kept_ = [name for name in X if name in best]
-        return self
-
-    def transform(self, X):
-        return X[self.kept_]
-
-
-def by_significance(X, y, classes):
-    """The smallest p-value first: of an F test, or for a category against classes of chi-square."""
-    def p_value(name):
-        if X[name].nunique() < 2:
-            return 2
-        if name in X.select_dtypes("number"):
-            return (f_classif if classes else f_regression)(X[[name]], y)[1][0]
-        if classes:
-            return chi2_contingency(pd.crosstab(X[name], y), correction=False).pvalue
-        return f_classif(y.to_frame(), X[name])[1][0]
-
-    return sorted(X.columns[::-1], key=p_value)
-
-
-def by_information(X, y, estimate, seed):
-    """The most mutual information with the target first."""
-    discrete = ~X.columns.isin(X.select_dtypes("number").columns)
-    coded = X.assign(**{name: X[name].factorize(sort=True)[0] for name in X.columns[discrete]})
-    information = estimate(coded, y, discrete_features=discrete, random_state=seed)
-    return X.columns[np.argsort(information, kind="stable")[::-1]]
-
-
-def by_forward_selection(X, y, classes):
-    """Each time the input that most lowers the squared error of a linear fit to the target."""
-    targets = np.asarray(pd.get_dummies(y) if classes else y, float)
-    left = {name: pd.get_dummies(X[[name]], dtype=float).to_numpy(float) for name in X}
-    design = np.ones((len(y), 1))
-
-    def error(column):
-        wider = np.column_stack([design, column])
-        return np.sum((targets - wider @ np.linalg.lstsq(wider, targets)[0]) ** 2)
-
-    while left:
-        best = min(left, key=lambda name: min(map(error, left[name].T)))
-        design = np.column_stack([design, left.pop(best)])
-        yield best
-
-
-def sampled_splits(rows, held_out, count, seed):
-    """Different random sets of rows to hold out, in place of all of them."""
-    random, subsets = np.random.default_rng(seed), {}
-    while len(subsets) < count:
-        subsets[tuple(np.sort(random.choice(rows, held_out, replace=False)))] = None
-    return [(np.delete(np.arange(rows), subset), np.array(subset)) for subset in subsets]
-'''
-_BLOCKS = {re.split(r"[ (]", block)[1]: block for block in _DEFINITIONS.strip().split("\n\n\n")}
+@cache
+def _helpers() -> dict[str, str]:
+    """The source of each definition in helpers.py, by name."""
+    source = files("mdlgui.files.script").joinpath("helpers.py").read_text("utf-8")
+    definitions = [
+        node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef | ast.ClassDef)
+    ]
+    return {node.name: ast.get_source_segment(source, node) or "" for node in definitions}
 
 
 def _names_in(source: str) -> set[str]:
@@ -253,10 +52,10 @@ def _names_in(source: str) -> set[str]:
 def definitions_for(source: str) -> list[str]:
     """Those that `source` needs, directly or through one another."""
     names = _names_in(source)
-    for name, block in reversed(_BLOCKS.items()):  # a definition uses only earlier ones
+    for name, block in reversed(_helpers().items()):  # a definition uses only earlier ones
         if name in names:
             names |= _names_in(block)
-    return [block for name, block in _BLOCKS.items() if name in names]
+    return [block for name, block in _helpers().items() if name in names]
 
 
 def imports_for(source: str) -> str:

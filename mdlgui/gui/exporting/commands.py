@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
@@ -17,11 +16,11 @@ from mdlgui.gui.dialogs import ask_to_save
 from mdlgui.gui.exporting.chapters_dialog import ChaptersDialog
 from mdlgui.gui.exporting.figures import Figure, png
 from mdlgui.gui.plotting.plot import Plot
+from mdlgui.gui.project.document import Document
+from mdlgui.gui.shell import Shell
+from mdlgui.gui.tabs import Tabs
 from mdlgui.gui.widgets.sheet_table import SheetTable
 from mdlgui.gui.widgets.text import menu_text
-
-if TYPE_CHECKING:
-    from mdlgui.gui.window import Window
 
 KINDS = {
     ".png": "PNG picture",
@@ -34,13 +33,14 @@ KINDS = {
 
 
 class Exporting(QObject):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self.window, self.session, self.menu = window, window.session, window.menus["Export"]
+    def __init__(self, shell: Shell, document: Document, tabs: Tabs) -> None:
+        super().__init__(shell.frame)
+        self.document, self.tabs = document, tabs
+        self.shell, self.session, self.menu = shell, shell.session, shell.menus["Export"]
         self.dialog: ChaptersDialog | None = None
         self._awaited: Path | None = None
         self._reports = [
-            window.command(
+            shell.command(
                 "Export", f"A report as {text}…", f"report {suffix[1:]}", partial(self.report, suffix), keys
             )
             for text, suffix, keys in (("P&DF", ".pdf", "Ctrl+P"), ("H&TML", ".html", ""))
@@ -52,7 +52,7 @@ class Exporting(QObject):
         button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         button.setText("Export  ")
         button.setMenu(self.menu)
-        window.buttons.addWidget(button)
+        shell.buttons.addWidget(button)
         self.session.results_changed.connect(self._results_changed)
         self._results_changed()
 
@@ -73,8 +73,10 @@ class Exporting(QObject):
             menu.addAction(f"Save as {KINDS[suffix].split()[0]}…", save)
 
     def report(self, suffix: str) -> None:
-        chapters = self.window.tabs.chapters()
-        dialog = self.dialog = ChaptersDialog(self.window, [(c.title, c.usual or c.seen) for c in chapters])
+        chapters = self.tabs.chapters()
+        dialog = self.dialog = ChaptersDialog(
+            self.shell.frame, [(c.title, c.usual or c.seen) for c in chapters]
+        )
 
         def accepted() -> None:
             titles = dialog.ticked()
@@ -92,9 +94,7 @@ class Exporting(QObject):
         from mdlgui.gui.exporting.reporting import write_report
 
         if self._reports[0].isEnabled():
-            chapters = [
-                c for c in self.window.tabs.chapters() if (c.usual if titles is None else c.title in titles)
-            ]
+            chapters = [c for c in self.tabs.chapters() if (c.usual if titles is None else c.title in titles)]
             write_report(self.session, chapters, path, partial(self._saved, path))
 
     def _results_changed(self) -> None:
@@ -109,7 +109,7 @@ class Exporting(QObject):
         for old in self.on_screen.findChildren(QMenu):
             old.deleteLater()
         self.on_screen.clear()
-        for widget in self.window.findChildren(QWidget):
+        for widget in self.shell.frame.findChildren(QWidget):
             if isinstance(widget, Plot | SheetTable) and widget.isVisible():
                 kind = "Figure" if isinstance(widget, Plot) else "Table"
                 self.fill_menu(
@@ -118,8 +118,8 @@ class Exporting(QObject):
 
     def _ask(self, title: str, suffix: str) -> Path | None:
         name = re.sub(r"\W+", "-", title.lower())[:50].strip("-")
-        suggestion = self.window.keeping.document.suggestion(f"-{name}{suffix}")
-        return ask_to_save(self.window, "Save", suggestion, f"{KINDS[suffix]} (*{suffix})")
+        suggestion = self.document.suggestion(f"-{name}{suffix}")
+        return ask_to_save(self.shell.frame, "Save", suggestion, f"{KINDS[suffix]} (*{suffix})")
 
     def _save_figure(self, figure: Figure, suffix: str) -> None:
         if path := self._ask(figure.chart.title, suffix):
@@ -145,4 +145,4 @@ class Exporting(QObject):
         self.session.runner.submit(f"export {path}", work, lambda _: self._saved(path), stoppable=False)
 
     def _saved(self, path: Path) -> None:
-        self.window.keeping.document.say(f"Saved {path}")
+        self.document.say(f"Saved {path}")

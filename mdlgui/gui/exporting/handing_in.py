@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
@@ -16,9 +15,7 @@ from mdlgui.files.script import files_beside, write_script
 from mdlgui.gui.dialogs import DATA_FILES, ask_to_open, ask_to_save, tell
 from mdlgui.gui.project.document import Document
 from mdlgui.gui.project.snapshot import snapshot
-
-if TYPE_CHECKING:
-    from mdlgui.gui.window import Window
+from mdlgui.gui.shell import Shell
 
 CSV = "Tables (*.csv)"
 
@@ -26,11 +23,11 @@ CSV = "Tables (*.csv)"
 class RunExports(QObject):
     """Each command works on the results on screen, and on their selected candidate."""
 
-    def __init__(self, window: "Window", document: Document) -> None:
-        super().__init__(window)
-        self.window, self.session, self.document = window, window.session, document
-        window.menus["Export"] = window.menus["File"].addMenu("&Export")
-        command = partial(window.command, "Export")
+    def __init__(self, shell: Shell, document: Document) -> None:
+        super().__init__(shell.frame)
+        self.shell, self.session, self.document = shell, shell.session, document
+        shell.menus["Export"] = shell.menus["File"].addMenu("&Export")
+        command = partial(shell.command, "Export")
         self._script = command("A scikit-learn &script…", "export script", self.script)
         self._predict = command("&Predictions for a new file…", "predict", self.predictions)
         self._held_out = command("&Held-out predictions…", "export held-out", self.held_out)
@@ -50,7 +47,7 @@ class RunExports(QObject):
 
     def predictions(self) -> None:
         results, index = snapshot(self.session).chosen()
-        if source := ask_to_open(self.window, f"Rows for {results.label(index)} to predict", DATA_FILES):
+        if source := ask_to_open(self.shell.frame, f"Rows for {results.label(index)} to predict", DATA_FILES):
 
             def work(path: Path, monitor: Monitor) -> list[str]:
                 check_writable(path, [str(source)])
@@ -86,7 +83,7 @@ class RunExports(QObject):
     ) -> None:
         """`work` returns whatever the user should be told."""
         inputs = [ref.source for ref in self.session.tables]
-        path = ask_to_save(self.window, title, self.document.suggestion(ending), kinds)
+        path = ask_to_save(self.shell.frame, title, self.document.suggestion(ending), kinds)
         if path is None:
             return
 
@@ -98,7 +95,7 @@ class RunExports(QObject):
         def done(remarks: list[str] | None) -> None:
             self.document.say(f"Saved {path}")
             if remarks:
-                tell(self.window, "MDL Lab", "\n\n".join([f"Saved {path.name}.", *remarks]))
+                tell(self.shell.frame, "MDL Lab", "\n\n".join([f"Saved {path.name}.", *remarks]))
 
         self.session.runner.submit(f"export {path}", checked, done, title=path.name)
 

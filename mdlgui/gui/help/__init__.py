@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from mdlgui.files.builtin import BUNDLED
 from mdlgui.gui.dialogs import tell
+from mdlgui.gui.shell import Shell
 from mdlgui.version import __version__
 
 if TYPE_CHECKING:
     from mdlgui.gui.help.manual import Manual
-    from mdlgui.gui.window import Window
 
 
 def about_text() -> str:
@@ -24,21 +24,21 @@ def about_text() -> str:
 
 
 class Help:
-    def __init__(self, window: "Window") -> None:
-        self.window = window
-        window.command("Help", "&Manual", "manual", self.show, "F1")
-        window.command("Help", "&Glossary", "glossary", partial(self.show, "glossary.md"))
-        window.menus["Help"].addSeparator()
-        window.command(
-            "Help", "&About MDL Lab", "about", partial(tell, window, "About MDL Lab", about_text())
+    def __init__(self, shell: Shell) -> None:
+        self.shell = shell
+        shell.command("Help", "&Manual", "manual", self.show, "F1")
+        shell.command("Help", "&Glossary", "glossary", partial(self.show, "glossary.md"))
+        shell.menus["Help"].addSeparator()
+        shell.command(
+            "Help", "&About MDL Lab", "about", partial(tell, shell.frame, "About MDL Lab", about_text())
         )
 
     @cached_property
     def manual(self) -> "Manual":
         from mdlgui.gui.help.manual import Manual
 
-        manual = Manual(self.window)
-        self.window.closing.connect(manual.close)
+        manual = Manual(self.shell.frame)
+        self.shell.closing.connect(manual.close)
         return manual
 
     def show(self, address: str = "") -> None:

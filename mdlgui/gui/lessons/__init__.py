@@ -7,20 +7,21 @@ from typing import TYPE_CHECKING
 
 from mdlgui.gui.dialogs import ask_for_folder
 from mdlgui.gui.lessons.texts import is_lesson, lesson_texts
+from mdlgui.gui.lessons.workbench import Workbench
 from mdlgui.gui.project.preferences import Preferences
 from mdlgui.gui.widgets.text import menu_text
 
 if TYPE_CHECKING:
     from mdlgui.gui.lessons.gallery import Gallery
     from mdlgui.gui.lessons.pane import LessonPane
-    from mdlgui.gui.window import Window
 
 
 class Lessons:
-    def __init__(self, window: "Window", home: Path | None) -> None:
-        self.window, self._home = window, home
+    def __init__(self, workbench: Workbench, home: Path | None) -> None:
+        self.workbench, shell = workbench, workbench.shell
+        self.shell, self._home = shell, home
         self._preferences = Preferences(home)
-        command, menu = partial(window.command, "Lessons"), window.menus["Lessons"]
+        command, menu = partial(shell.command, "Lessons"), shell.menus["Lessons"]
         command("&Gallery…", "lessons", self.show_gallery, "Ctrl+L")
         menu.addSeparator()
         for name, text in lesson_texts().items():
@@ -30,20 +31,20 @@ class Lessons:
         command("Choose the lessons &folder…", "lessons folder", self._choose_folder)
         self.closer = command("&Close the lesson", "close lesson", self.close)
         self.closer.setEnabled(False)
-        window.session.restored.connect(self._restored)
-        window.closing.connect(self.close)  # before the layout is remembered
+        shell.session.restored.connect(self._restored)
+        shell.closing.connect(self.close)  # before the layout is remembered
 
     @cached_property
     def pane(self) -> "LessonPane":
         from mdlgui.gui.lessons.pane import LessonPane
 
-        return LessonPane(self.window, self.closer)
+        return LessonPane(self.workbench, self.closer, self.show_gallery)
 
     @cached_property
     def gallery(self) -> "Gallery":
         from mdlgui.gui.lessons.gallery import Gallery
 
-        return Gallery(self.window)
+        return Gallery(self.shell, self.open, lambda path: self.pane.open_project(path))
 
     @property
     def folder(self) -> Path | None:
@@ -62,13 +63,13 @@ class Lessons:
         self.gallery.offer(self.folder)
 
     def _choose_folder(self) -> None:
-        if folder := ask_for_folder(self.window, "The folder with your instructor's lessons"):
+        if folder := ask_for_folder(self.shell.frame, "The folder with your instructor's lessons"):
             self._preferences.put({"lessons folder": str(folder)})
             self.show_gallery()
 
     def _restored(self) -> None:
         """Other work has come into the window, so a lesson on the earlier work ends."""
-        if is_lesson(self.window.session.notes):
+        if is_lesson(self.shell.session.notes):
             self.pane.show_notes()
         else:
             self.close()

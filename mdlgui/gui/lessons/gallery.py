@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
@@ -13,10 +12,8 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.files.project import is_project
 from mdlgui.gui.lessons.texts import lesson_texts
+from mdlgui.gui.shell import Shell
 from mdlgui.gui.widgets.text import Note, menu_text
-
-if TYPE_CHECKING:
-    from mdlgui.gui.window import Window
 
 COLUMNS = 3
 CARDS = """
@@ -35,9 +32,11 @@ def projects_in(folder: Path, _: Monitor) -> list[Path]:
 
 
 class Gallery(QDialog):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self.host = window
+    def __init__(
+        self, shell: Shell, open_lesson: Callable[[str], None], open_project: Callable[[Path], None]
+    ) -> None:
+        super().__init__(shell.frame)
+        self.runner, self.open_project = shell.session.runner, open_project
         self.setWindowTitle("Lessons")
         self.resize(1060, 440)
         self.setStyleSheet(CARDS)
@@ -49,7 +48,7 @@ class Gallery(QDialog):
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             card.setMinimumHeight(5 * self.fontMetrics().height())
             card.setCursor(Qt.CursorShape.PointingHandCursor)
-            card.clicked.connect(partial(self._choose, partial(window.lessons.open, name)))
+            card.clicked.connect(partial(self._choose, partial(open_lesson, name)))
             grid.addWidget(card, *divmod(place, COLUMNS))
         self.where, self.projects = Note(colour="muted"), QListWidget()
         self.projects.setAccessibleName("Your instructor's lessons")
@@ -59,12 +58,12 @@ class Gallery(QDialog):
         for widget in (self.where, self.projects):
             grid.addWidget(widget, grid.rowCount(), 0, 1, COLUMNS)
         self._paths: list[Path] = []
-        window.closing.connect(self.close)
+        shell.closing.connect(self.close)
 
     def offer(self, folder: Path | None) -> None:
         self._list("", [])
         if folder is not None:
-            self.host.session.runner.submit(
+            self.runner.submit(
                 "lessons folder",
                 partial(projects_in, folder),
                 partial(self._listed, folder),
@@ -85,9 +84,7 @@ class Gallery(QDialog):
 
     def _open_project(self) -> None:
         if self.isVisible():  # where one click activates, it is reported twice
-            self._choose(
-                partial(self.host.lessons.pane.open_project, self._paths[self.projects.currentRow()])
-            )
+            self._choose(partial(self.open_project, self._paths[self.projects.currentRow()]))
 
     def _choose(self, opening: Callable[[], None], _checked: bool = False) -> None:
         self.accept()

@@ -6,22 +6,43 @@ Each has `steps`, which its text calls by links: `try:rows/200` calls `steps()["
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.experiment import Experiment
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.lessons.texts import Facts
 from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.project.document import Document
 from mdlgui.gui.session import Session
+from mdlgui.gui.tabs import Tabs
 from mdlgui.gui.views.base.view import View, Work
 from mdlgui.gui.views.choose.tab import SelectionTab
 from mdlgui.gui.widgets.page_widget import PageWidget
 
-if TYPE_CHECKING:
-    from mdlgui.gui.lessons.pane import LessonPane
-
 Steps: TypeAlias = dict[str, Callable[..., object]]
+
+
+class LessonHost(Protocol):
+    """What a lesson may ask of the pane that shows it."""
+
+    session: Session
+    tabs: Tabs
+    document: Document
+    view: View | None
+
+    def run(self, experiment: Experiment) -> None: ...
+
+    def when_done(self, then: Callable[[Results], object]) -> None: ...
+
+    def turn_to_view(self) -> None: ...
+
+
+@runtime_checkable
+class HasFacts(Protocol):
+    """A page that gives a lesson's text its numbers."""
+
+    facts: Facts
 
 
 class WorkbenchLesson:
@@ -30,7 +51,7 @@ class WorkbenchLesson:
     experiment: Experiment
     view: type[View] | None = None
 
-    def __init__(self, pane: "LessonPane") -> None:
+    def __init__(self, pane: LessonHost) -> None:
         self.pane, self.session, self.tabs = pane, pane.session, pane.tabs
 
     def begin(self) -> None:
@@ -96,7 +117,7 @@ class FigureLesson(View):
 
     def draw(self, page: Page) -> None:
         super().draw(page)
-        self.drawn(getattr(page, "facts", page.text))
+        self.drawn(page.facts if isinstance(page, HasFacts) else page.text)
 
     def _stopped(self) -> None:
         if self._stale and self.isVisible():

@@ -14,13 +14,14 @@ from mdlgui.files.project import Project, load_project
 from mdlgui.gui.lessons.lesson import FigureLesson, WorkbenchLesson
 from mdlgui.gui.lessons.texts import Facts, lesson_texts
 from mdlgui.gui.lessons.topics import LESSONS
+from mdlgui.gui.lessons.workbench import Workbench
+from mdlgui.gui.panels.panel import PANEL_WIDTH
 from mdlgui.gui.views import TABS
 from mdlgui.gui.views.base.view import View
 from mdlgui.gui.views.choose.tab import SelectionTab
 from mdlgui.gui.widgets.fields import small_button
 from mdlgui.gui.widgets.text import menu_text
 from mdlgui.gui.widgets.text_browser import TextBrowser
-from mdlgui.gui.window import PANEL_WIDTH, Window
 
 WIDTH = 365
 TEXT, PANELS = 0, 1
@@ -33,10 +34,10 @@ STYLE = "h3 {margin: 0 0 4px 0} h4 {margin: 10px 0 0 0} p, ol, ul {margin: 6px 0
 class LessonPane(QTabWidget):
     """`name` is that of a built-in lesson; it is empty while the text is the project's notes."""
 
-    def __init__(self, window: Window, closer: QAction) -> None:
-        super().__init__(window)
-        self.host, self.session, self.tabs, self._closer = window, window.session, window.tabs, closer
-        self.document = window.keeping.document
+    def __init__(self, workbench: Workbench, closer: QAction, show_gallery: Callable[[], None]) -> None:
+        super().__init__(workbench.shell.frame)
+        self.workbench, self._closer, self._show_gallery = workbench, closer, show_gallery
+        self.session, self.tabs, self.document = workbench.shell.session, workbench.tabs, workbench.document
         self.name = ""
         self.lesson: WorkbenchLesson | FigureLesson | None = None
         self.view: View | None = None
@@ -62,7 +63,7 @@ class LessonPane(QTabWidget):
         self.again = small_button("Start again", lambda: self.open_lesson(self.name))
         self.next = small_button("Next lesson", self._open_next)
         buttons = QHBoxLayout()
-        for button in (self.again, self.next, small_button("Gallery", self.host.lessons.show_gallery)):
+        for button in (self.again, self.next, small_button("Gallery", self._show_gallery)):
             buttons.addWidget(button)
         buttons.addStretch()
         buttons.addWidget(
@@ -119,11 +120,11 @@ class LessonPane(QTabWidget):
         self._clear()
         self._closer.setEnabled(False)
         self.removeTab(PANELS)
-        self.host.splitter.replaceWidget(0, self.host.side)
-        self.setParent(self.host)
+        self.workbench.splitter.replaceWidget(0, self.workbench.panels)
+        self.setParent(self.workbench.shell.frame)
         self.hide()
-        self.host.side.show()
-        self.host.splitter.setSizes(self._sizes)
+        self.workbench.panels.show()
+        self.workbench.splitter.setSizes(self._sizes)
 
     def run(self, experiment: Experiment) -> None:
         """As one undo step."""
@@ -151,7 +152,7 @@ class LessonPane(QTabWidget):
             if self.tabs.isTabEnabled(place := titles.index(title)):
                 self.tabs.setCurrentIndex(place)
         elif kind == "help":
-            self.host.help.show(link.toString().removeprefix("help:"))
+            self.workbench.show_help(link.toString().removeprefix("help:"))
         else:
             self.document.say(f"MDL Lab does not open this link: {link.toString()}")
 
@@ -167,12 +168,12 @@ class LessonPane(QTabWidget):
 
     def _take_column(self, name: str, heading: str) -> None:
         self._clear()
-        self.name, splitter = name, self.host.splitter
+        self.name, splitter = name, self.workbench.splitter
         if not self._closer.isEnabled():
             self._closer.setEnabled(True)
             self._sizes = splitter.sizes() if splitter.isVisible() else self._sharing(PANEL_WIDTH)
             splitter.replaceWidget(0, self)
-            self.addTab(self.host.side, "Panels")
+            self.addTab(self.workbench.panels, "Panels")
             self.setTabToolTip(PANELS, "Data, models and validation: change anything, or open your own data.")
             self.show()
             splitter.setSizes(self._sharing(WIDTH))
@@ -183,7 +184,7 @@ class LessonPane(QTabWidget):
         self.next.setVisible(name in list(LESSONS)[:-1])
 
     def _sharing(self, width: int) -> list[int]:
-        return [width, self.host.width() - width]
+        return [width, self.workbench.shell.frame.width() - width]
 
     def _add_view(self, view: View) -> None:
         self.view = view
@@ -197,7 +198,7 @@ class LessonPane(QTabWidget):
     def _bare_if_apart(self) -> None:
         """The verdict and the other tabs are about the student's work, which a figure has no part in."""
         bare = isinstance(self.lesson, FigureLesson) and self.tabs.currentWidget() is self.lesson
-        self.host.verdict.setVisible(not bare)
+        self.workbench.verdict.setVisible(not bare)
         self.tabs.tabBar().setVisible(not bare)
         if isinstance(self.lesson, FigureLesson):
             self.setCurrentIndex(TEXT if bare else PANELS)

@@ -7,6 +7,8 @@ from mdlgui.gui.preparation import Setup
 from mdlgui.gui.session import Session
 from mdlgui.gui.widgets.text import Note
 
+PANEL_WIDTH = 290
+
 
 class Panel(QGroupBox):
     topic: Topic

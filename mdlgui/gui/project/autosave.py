@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
@@ -15,10 +14,8 @@ from mdlgui.files.project import Project, load_project
 from mdlgui.gui.project.document import Document
 from mdlgui.gui.project.slot import Slot
 from mdlgui.gui.project.snapshot import snapshot, with_all_tables
+from mdlgui.gui.shell import Shell
 from mdlgui.gui.widgets.text import Note
-
-if TYPE_CHECKING:
-    from mdlgui.gui.window import Window
 
 DELAY_MS = 2000
 REST = 10  # times as long as the last autosave took, so that a large project costs a tenth of a core
@@ -27,9 +24,9 @@ REST = 10  # times as long as the last autosave took, so that a large project co
 class Autosave(QFrame):
     """As a widget it is the offer: a strip above the verdict, which blocks nothing."""
 
-    def __init__(self, window: "Window", document: Document, folder: Path) -> None:
+    def __init__(self, shell: Shell, document: Document, folder: Path) -> None:
         super().__init__()
-        self.document, self.session, self.runner = document, window.session, window.session.runner
+        self.document, self.session, self.runner = document, shell.session, shell.session.runner
         self.folder, self.slot = folder, Slot(folder)
         self.offered: Slot | None = None
         self._holding = self._warned = False
@@ -45,9 +42,8 @@ class Autosave(QFrame):
             self.buttons[title] = QPushButton(title)
             self.buttons[title].clicked.connect(slot)
             row.addWidget(self.buttons[title])
-        window.main_column.insertWidget(0, self)
         document.changed.connect(self._changed)
-        window.closing.connect(self._leave)
+        shell.closing.connect(self._leave)
         self._look(None)
 
     def _quietly(self, lane: str, work: Callable[[], object]) -> None:

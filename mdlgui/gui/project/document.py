@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QMessageBox
@@ -17,9 +16,7 @@ from mdlgui.gui.dialogs import ask_to_open, ask_to_save
 from mdlgui.gui.project.recent import RecentFiles
 from mdlgui.gui.project.snapshot import snapshot, with_all_tables
 from mdlgui.gui.session import CHEAP_SECONDS
-
-if TYPE_CHECKING:
-    from mdlgui.gui.window import Window
+from mdlgui.gui.shell import Shell
 
 PROJECTS = f"MDL Lab projects (*{SUFFIX})"
 MESSAGE_MS = 5000
@@ -31,22 +28,22 @@ class Document(QObject):
 
     changed = Signal()
 
-    def __init__(self, window: "Window", recent: RecentFiles) -> None:
-        super().__init__(window)
-        self.window, self.session, self.recent = window, window.session, recent
+    def __init__(self, shell: Shell, recent: RecentFiles) -> None:
+        super().__init__(shell.frame)
+        self.shell, self.session, self.recent = shell, shell.session, recent
         self.saved: Project | None = Project(Experiment())
         self._file: Path | None = None
         self._was_modified = self._leaving = False
         self._generation = 0  # so that a save which ends late does not name other work
-        menu = window.menus["File"]
-        menu.insertAction(menu.actions()[0], window.command("File", "&New", "new", self.new, "Ctrl+N"))
-        opening = window.command("File", "Open a &project…", "open project", self._ask, "Ctrl+Shift+O")
+        menu = shell.menus["File"]
+        menu.insertAction(menu.actions()[0], shell.command("File", "&New", "new", self.new, "Ctrl+N"))
+        opening = shell.command("File", "Open a &project…", "open project", self._ask, "Ctrl+Shift+O")
         menu.insertAction(menu.actions()[2], opening)
         menu.addSeparator()
-        window.command("File", "&Save", "save", self.save, "Ctrl+S")
-        window.command("File", "Save &as…", "save as", self.save_as, "Ctrl+Shift+S")
-        window.openers[SUFFIX] = self.open
-        window.close_guards.append(self._may_close)
+        shell.command("File", "&Save", "save", self.save, "Ctrl+S")
+        shell.command("File", "Save &as…", "save as", self.save_as, "Ctrl+Shift+S")
+        shell.openers[SUFFIX] = self.open
+        shell.close_guards.append(self._may_close)
         self.session.edited.connect(self._refresh)
         self.session.opened.connect(self._data_opened)
 
@@ -124,7 +121,7 @@ class Document(QObject):
             self.save_to(self.path, then)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
-        if path := ask_to_save(self.window, "Save the project", self.suggestion(SUFFIX), PROJECTS):
+        if path := ask_to_save(self.shell.frame, "Save the project", self.suggestion(SUFFIX), PROJECTS):
             self.save_to(path, then)
 
     def save_to(self, path: Path, then: Callable[[], object] | None = None) -> None:
@@ -143,7 +140,7 @@ class Document(QObject):
         self.session.runner.submit("save", work, done, title=path.name, interrupt=False)
 
     def say(self, text: str) -> None:
-        self.window.statusBar().showMessage(text, MESSAGE_MS)
+        self.shell.frame.statusBar().showMessage(text, MESSAGE_MS)
 
     def after_asking(self, then: Callable[[], object]) -> None:
         """Call `then` once the work is saved or given up. The question does not block the event loop."""
@@ -155,7 +152,7 @@ class Document(QObject):
             "MDL Lab",
             f"Save your work on {self.name}?\n\nIf you do not, your changes are lost.",
             Button.Save | Button.Discard | Button.Cancel,
-            self.window,
+            self.shell.frame,
         )
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -171,7 +168,7 @@ class Document(QObject):
         box.open()
 
     def _ask(self) -> None:
-        if path := ask_to_open(self.window, "Open a project", PROJECTS):
+        if path := ask_to_open(self.shell.frame, "Open a project", PROJECTS):
             self.open(path)
 
     def _may_close(self) -> bool:
@@ -182,7 +179,7 @@ class Document(QObject):
 
     def _leave(self) -> None:
         self._leaving = True
-        self._leaving = self.window.close()
+        self._leaving = self.shell.frame.close()
 
     def _data_opened(self, ref: DataRef) -> None:
         """Merely opening a file makes nothing to save, unless unsaved work lies behind it in Undo."""
@@ -190,7 +187,7 @@ class Document(QObject):
             self.mark(replace(self.saved, experiment=self.session.experiment, tables=(), results=None), None)
 
     def _refresh(self) -> None:
-        self._was_modified = self.window.isWindowModified()
-        self.window.setWindowTitle(f"{self.name.replace('[*]', '[*][*]')}[*] – MDL Lab")
-        self.window.setWindowModified(self.modified)
+        self._was_modified = self.shell.frame.isWindowModified()
+        self.shell.frame.setWindowTitle(f"{self.name.replace('[*]', '[*][*]')}[*] – MDL Lab")
+        self.shell.frame.setWindowModified(self.modified)
         self.changed.emit()

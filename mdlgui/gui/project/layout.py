@@ -1,42 +1,39 @@
 """Remembering the window's size, its dividers and the theme."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QObject
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSplitter
 
 from mdlgui.gui.project.preferences import Preferences
+from mdlgui.gui.shell import Shell
 from mdlgui.gui.theme import THEMES, system_theme, use_theme
-
-if TYPE_CHECKING:
-    from mdlgui.gui.window import Window
 
 
 class SavedLayout(QObject):
     """It covers the splitters that have an object name when the window is built."""
 
-    def __init__(self, window: "Window", preferences: Preferences) -> None:
-        super().__init__(window)
-        self.window, self.preferences = window, preferences
-        self._size = window.size()
-        self._splitters = {s: s.saveState() for s in window.findChildren(QSplitter) if s.objectName()}
-        window.restoreGeometry(preferences.get("geometry", QByteArray))
+    def __init__(self, shell: Shell, preferences: Preferences) -> None:
+        super().__init__(shell.frame)
+        self.shell, self.preferences = shell, preferences
+        self._size = shell.frame.size()
+        self._splitters = {s: s.saveState() for s in shell.frame.findChildren(QSplitter) if s.objectName()}
+        shell.frame.restoreGeometry(preferences.get("geometry", QByteArray))
         for splitter in self._splitters:
             splitter.restoreState(preferences.get(_key(splitter), QByteArray))
         if theme := THEMES.get(preferences.get("theme", str)):
             use_theme(theme)
         for name in THEMES:
-            action = window.findChild(QAction, f"theme {name}")
+            action = shell.frame.findChild(QAction, f"theme {name}")
             assert action is not None
             action.triggered.connect(partial(self._keep_theme, name))
-        window.command("View", "&Reset the layout and theme", "reset layout", self.reset)
-        window.closing.connect(self._keep)
+        shell.command("View", "&Reset the layout and theme", "reset layout", self.reset)
+        shell.closing.connect(self._keep)
 
     def reset(self) -> None:
-        self.window.showNormal()
-        self.window.resize(self._size)
+        self.shell.frame.showNormal()
+        self.shell.frame.resize(self._size)
         for splitter, state in self._splitters.items():
             splitter.restoreState(state)
         use_theme(system_theme())
@@ -47,7 +44,7 @@ class SavedLayout(QObject):
 
     def _keep(self) -> None:
         states: dict[str, object] = {_key(splitter): splitter.saveState() for splitter in self._splitters}
-        self.preferences.put({"geometry": self.window.saveGeometry(), **states})
+        self.preferences.put({"geometry": self.shell.frame.saveGeometry(), **states})
 
 
 def _key(splitter: QSplitter) -> str:

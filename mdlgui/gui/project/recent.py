@@ -2,28 +2,25 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
 from mdlgui.engine.experiment import DataRef
 from mdlgui.files.builtin import builtin_name
 from mdlgui.gui.project.preferences import Preferences
+from mdlgui.gui.shell import Shell
 from mdlgui.gui.widgets.text import menu_text
-
-if TYPE_CHECKING:
-    from mdlgui.gui.window import Window
 
 KEPT = 9
 
 
 class RecentFiles(QObject):
-    def __init__(self, window: "Window", preferences: Preferences) -> None:
-        super().__init__(window)
-        self.window, self.preferences = window, preferences
-        self.menu = window.menus["File"].addMenu("&Recent files")
+    def __init__(self, shell: Shell, preferences: Preferences) -> None:
+        super().__init__(shell.frame)
+        self.shell, self.preferences = shell, preferences
+        self.menu = shell.menus["File"].addMenu("&Recent files")
         self.menu.aboutToShow.connect(self._fill)  # another window may have added some
-        window.session.opened.connect(self.add_data)
+        shell.session.opened.connect(self.add_data)
 
     @property
     def paths(self) -> list[Path]:
@@ -49,4 +46,4 @@ class RecentFiles(QObject):
         clear.triggered.connect(lambda: self.preferences.put({"recent": ""}))
 
     def _open(self, path: Path, _checked: bool = False) -> None:
-        self.window.open_path(path)
+        self.shell.open_path(path)

@@ -74,7 +74,7 @@ def test_a_project_whose_notes_have_a_heading_opens_as_a_lesson(student, tmp_pat
     window, project = student.window, Project(Experiment(DataRef("builtin:iris")), notes=NOTES)
     save_project(project, lesson := tmp_path / "lesson.mdlproj")
     save_project(replace(project, notes="My answer."), homework := tmp_path / "homework.mdlproj")
-    window.open_path(lesson)
+    window.shell.open_path(lesson)
     student.wait()
     assert student.pane.isVisible() and "Petals Is a<b and <b>this</b> bold?" in student.text
     assert "<img" not in student.pane.reader.toHtml()
@@ -83,7 +83,7 @@ def test_a_project_whose_notes_have_a_heading_opens_as_a_lesson(student, tmp_pat
     for link in ("try:rows/5", "file:///notes.txt", "tab:nowhere"):
         student.pane.follow(QUrl(link))
         assert link in window.statusBar().currentMessage()
-    window.open_path(homework)
+    window.shell.open_path(homework)
     question(window).button(QMessageBox.StandardButton.Discard).click()
     student.wait()
     assert not student.pane.isVisible() and window.data_panel.isVisible()
@@ -105,7 +105,7 @@ def test_the_gallery_opens_built_in_lessons_and_copies_of_an_instructors(student
     gallery.projects.itemActivated.emit(gallery.projects.item(0))
     student.wait()
     assert student.text == "Look." and student.session.results.data.classes
-    assert window.keeping.document.path is None and not gallery.isVisible()
+    assert window.project.document.path is None and not gallery.isVisible()
     window.lessons.show_gallery()
     gallery.cards["misclassification"].click()
     assert "least" in student.wait()

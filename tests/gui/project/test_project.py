@@ -53,17 +53,17 @@ def start(qtbot, tmp_path, monkeypatch):
         window = Window(home)
         opened.append(window)
         window.settle = lambda: qtbot.waitUntil(
-            lambda: window.session.runner.idle and not window.keeping.autosave.timer.isActive(),
+            lambda: window.session.runner.idle and not window.project.autosave.timer.isActive(),
             timeout=60_000,
         )
-        window.keeping.document.begin(Experiment(criteria=("cv",)))
+        window.project.document.begin(Experiment(criteria=("cv",)))
         window.show()
         window.settle()
         return window
 
     yield start
     for window in opened:
-        window.close_guards.clear()
+        window.shell.close_guards.clear()
         window.close()
         window.deleteLater()
 
@@ -86,7 +86,7 @@ def answer(window, button):
 
 
 def opened(window, path):
-    window.open_path(path)
+    window.shell.open_path(path)
     window.settle()
 
 
@@ -210,17 +210,17 @@ def test_work_is_offered_after_a_kill_and_only_then(start, tmp_path, choose):
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as other:
         assert other.stdout.readline() == "saved\n"
         os.utime(next(folder.glob("*.lock")), (0, 0))  # however long its window has been open
-        assert not start().keeping.autosave.isVisible()
+        assert not start().project.autosave.isVisible()
         other.kill()
     undecided = start()
-    assert "a<b.csv" in undecided.keeping.autosave.text.text()
+    assert "a<b.csv" in undecided.project.autosave.text.text()
     assert QApplication.activeModalWidget() is None
     undecided.close()
     window = start()
-    window.keeping.autosave.buttons["Recover"].click()
+    window.project.autosave.buttons["Recover"].click()
     window.settle()
     assert (window.session.notes, window.session.results.experiment.seed) == ("two hours", 9)
-    assert window.isWindowModified() and not window.keeping.autosave.isVisible()
+    assert window.isWindowModified() and not window.project.autosave.isVisible()
     choose(tmp_path / "a.mdlproj")
     do(window, "save")
     assert list(folder.iterdir()) == []
@@ -234,7 +234,7 @@ def test_two_windows_autosave_apart_and_tidy_up(start, tmp_path):
     one.session.set_notes("one")
     one.settle()
     two = start()
-    assert not two.keeping.autosave.isVisible()
+    assert not two.project.autosave.isVisible()
     two.session.set_notes("two")
     two.settle()
     assert notes() == ["one", "two"]
@@ -247,10 +247,10 @@ def test_a_damaged_autosave_can_be_deleted(start, tmp_path):
     (folder := tmp_path / "home" / "autosave").mkdir(parents=True)
     (folder / "old.mdlproj").write_bytes(b"")
     window = start()
-    window.keeping.autosave.buttons["Recover"].click()
+    window.project.autosave.buttons["Recover"].click()
     window.settle()
     assert "damaged" in answer(window, Button.Ok)
-    window.keeping.autosave.buttons["Delete it"].click()
+    window.project.autosave.buttons["Delete it"].click()
     window.settle()
     assert list(folder.iterdir()) == []
 
@@ -268,8 +268,8 @@ def test_layout_theme_and_recent_files_are_remembered(start, data, qtbot):
     use_theme(LIGHT)
     second = start()
     assert (second.splitter.sizes()[0], second.height(), theme_of(second)) == (wider, 700, DARK)
-    second.keeping.recent.menu.aboutToShow.emit()
-    entry = second.keeping.recent.menu.actions()[0]
+    second.project.recent.menu.aboutToShow.emit()
+    entry = second.project.recent.menu.actions()[0]
     assert "R&&D" in entry.text()
     entry.trigger()
     second.settle()
@@ -331,7 +331,7 @@ def test_the_command_line_opens_projects_and_writes_outputs(qtbot, data, tmp_pat
         [window] = [w for w in QApplication.topLevelWidgets() if isinstance(w, Window) and w.isVisible()]
         qtbot.waitUntil(lambda: window.session.runner.idle, timeout=60_000)
         seen.append((window.windowTitle(), window.isWindowModified(), window.session.results.experiment.cv))
-        window.close_guards.clear()
+        window.shell.close_guards.clear()
         window.close()
         window.deleteLater()
         return 0

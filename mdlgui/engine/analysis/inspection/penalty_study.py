@@ -8,7 +8,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Params
-from mdlgui.engine.coding.codecs.forecast import two_part_seconds
+from mdlgui.engine.coding.codecs.encoder import two_part_seconds
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import Assessment, FittedGrid, Unavailable
 from mdlgui.engine.fitting.cross_validation import measure, shape_of

@@ -8,6 +8,8 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.parameters import Params
+from mdlgui.engine.coding.codecs.codec import TRIES, Codec, SharedEncoding, Workload
 from mdlgui.engine.coding.codecs.frame import Frame, moments
 from mdlgui.engine.coding.codecs.hypothesis import (
     Draft,
@@ -20,6 +22,7 @@ from mdlgui.engine.coding.codecs.hypothesis import (
 from mdlgui.engine.coding.exact import exp, log, total
 from mdlgui.engine.coding.integers import read_integers, write_integers
 from mdlgui.engine.coding.stream import Reader, Writer
+from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.models.naive_bayes import NaiveBayesModel
 
 UNSEEN = 1 / 8  # the share of one step's count that a count of 0 stands for
@@ -109,3 +112,11 @@ def read_bayes(reader: Reader, frame: Frame, monitor: Monitor) -> Array:
         part = read_integers(reader, classes * width, (), monitor) if width else np.zeros(0, int)
         integers.append(part.reshape(classes, width))
     return columns.scores(integers, size, frame.x, monitor)
+
+
+class BayesCodec(Codec[NaiveBayesModel]):
+    def draft(self, model: NaiveBayesModel, fit: Fitted, params: Params, shared: SharedEncoding) -> Draft:
+        return BayesDraft(shared.frame(fit), model, shared.monitor)
+
+    def seconds(self, model: NaiveBayesModel, fit: Fitted, workload: Workload) -> float:
+        return TRIES * (2 * workload.counting + 4e-9 * workload.data.rows * model.mean.size)

@@ -11,7 +11,7 @@ from mdlgui.engine.analysis.messages import two_part_code
 from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
-from mdlgui.engine.coding.codecs.forecast import two_part_seconds
+from mdlgui.engine.coding.codecs.encoder import two_part_seconds
 from mdlgui.engine.coding.messages import PART_HELP, Message
 from mdlgui.engine.coding.sender import MODEL_PARTS
 from mdlgui.engine.fitting.fit import Fitted

@@ -1,11 +1,14 @@
 """Looking at a model as a function: its curve and the basis functions behind it, or its decision regions."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from mdlgui.engine.analysis.inspection.weights import layers_of
+from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.ranking import rank_inputs
@@ -26,21 +29,37 @@ MOST_FUNCTIONS, NAMED_FUNCTIONS = 100, 10
 MOST_SLICED = 60  # with more inputs than these, one or two tell nothing
 
 
+Summands: TypeAlias = tuple[Array, Array, list[str]]  # (rows, terms) values, their weights, their names
+
+
+def _basis_functions(model: BasisModel, fit: Fitted, data: Dataset, x: Array) -> Summands:
+    names = model.term_names(fit.preprocessor.names(data.inputs))
+    return model.basis.functions(x), model.function_weights, names
+
+
+def _hidden_units(model: NetworkModel, fit: Fitted, data: Dataset, x: Array) -> Summands:
+    values = np.column_stack([np.ones(len(x)), activations(model.weights, model.biases, x)[-2]])
+    last = layers_of(fit, data)[-1]
+    return values, last.weights[:, 0], last.terms
+
+
+# The kinds of model that are a weighted sum of functions, and what those are called.
+SUMMANDS: dict[type, tuple[str, Callable[[Any, Fitted, Dataset, Array], Summands]]] = {
+    BasisModel: ("Basis functions", _basis_functions),
+    NetworkModel: ("Hidden units", _hidden_units),
+}
+
+
 def basis_chart(results: Results, fit: Fitted, across: Axis, weighted: bool) -> Chart | None:
     """The functions of the one input whose weighted sum is the fit; for a network, its last hidden units."""
     model = fit.model
+    if type(model) not in SUMMANDS:
+        return None
     assert across.limits is not None
     grid = np.linspace(*across.limits, CURVE_POINTS)
     x = fit.preprocessor.transform(grid[:, None])
-    if isinstance(model, BasisModel):
-        values, weights = model.basis.functions(x), model.function_weights
-        names = model.term_names(fit.preprocessor.names(results.data.inputs))
-    elif isinstance(model, NetworkModel):
-        values = np.column_stack([np.ones(len(x)), activations(model.weights, model.biases, x)[-2]])
-        last = layers_of(fit, results.data)[-1]
-        weights, names = last.weights[:, 0], last.terms
-    else:
-        return None
+    title, summands = SUMMANDS[type(model)]
+    values, weights, names = summands(model, fit, results.data, x)
     curves = (values * weights if weighted else values).T
     named = len(curves) <= NAMED_FUNCTIONS + 1
     marks: list[Mark] = [Line(grid, curves[0], 1.5, "dashed", colour="muted", name=names[0])]
@@ -50,10 +69,10 @@ def basis_chart(results: Results, fit: Fitted, across: Axis, weighted: bool) -> 
     ]
     if weighted:
         marks.append(Line(grid, curves.sum(axis=0), 3, name="their sum: the fit"))
-    title = "Hidden units" if isinstance(model, NetworkModel) else "Basis functions"
-    title += " times their weights" * weighted + f" (the first {MOST_FUNCTIONS})" * (
-        len(curves) > MOST_FUNCTIONS + 1
-    )
+    if weighted:
+        title += " times their weights"
+    if len(curves) > MOST_FUNCTIONS + 1:
+        title += f" (the first {MOST_FUNCTIONS})"
     return Chart(title, across, Axis("w·φ(x)" if weighted else "φ(x)"), marks)
 
 
@@ -124,7 +143,7 @@ class ModelFitView(View):
         self.across.offer(choices)
         self.up.offer(option for option in choices if option[0] is None or option[0] != self.across.value)
         along = (self.across.value, self.up.value)[:needed] if len(numeric) >= needed else ()
-        has_basis = fit is not None and isinstance(fit.model, BasisModel | NetworkModel)
+        has_basis = fit is not None and type(fit.model) in SUMMANDS
         wanted = (
             len(numeric) > needed,
             len(numeric) > 2 == needed,

@@ -1,6 +1,8 @@
 """Looking at a model of images: what it has learned, as pictures of the same size."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +12,8 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.fitting.fit import Fitted
-from mdlgui.engine.fitting.model import HasCoefficients, Model
+from mdlgui.engine.fitting.model import Model
+from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
 from mdlgui.engine.models.naive_bayes import NaiveBayesModel
 from mdlgui.engine.models.neighbours.voting import Neighbours
 from mdlgui.engine.models.networks.model import NetworkModel
@@ -28,7 +31,7 @@ MOST_IMAGES = 65
 QUERIES, MOST_NEIGHBOURS = 5, 10
 
 
-def _weights(title: str, fit: Fitted, data: Dataset) -> Page:
+def _weights(title: str, fit: Fitted, model: Model, data: Dataset, monitor: Monitor) -> Page:
     layers = layers_of(fit, data)
     weights, names = layers[0].scaled[1 : 1 + len(fit.preprocessor.source)].T, layers[0].outputs
     shown = np.arange(min(len(names), MOST_IMAGES))
@@ -47,7 +50,7 @@ def _weights(title: str, fit: Fitted, data: Dataset) -> Page:
     return Page((image_grid(title, images, captions, "diverging", (-reach, reach), "weight"),), text=text)
 
 
-def _class_moments(title: str, fit: Fitted, model: NaiveBayesModel, data: Dataset) -> Page:
+def _class_moments(title: str, fit: Fitted, model: NaiveBayesModel, data: Dataset, monitor: Monitor) -> Page:
     labels, spread = np.flatnonzero(model.counts)[: MOST_IMAGES // 2], fit.preprocessor.spread
     moments = [
         model.mean[labels] * spread + fit.preprocessor.offset,
@@ -92,18 +95,30 @@ def _neighbours(title: str, fit: Fitted, model: Neighbours, data: Dataset, monit
     return Page((image_grid(title, pixels, captions, columns=count + 1),), text=text)
 
 
+def _tree(title: str, fit: Fitted, model: Tree, data: Dataset, monitor: Monitor) -> Page:
+    return _importance(title, fit, impurity_drops(model, len(fit.preprocessor.source)), data)
+
+
+def _boosted_trees(title: str, fit: Fitted, model: BoostedTrees, data: Dataset, monitor: Monitor) -> Page:
+    columns = len(fit.preprocessor.source)
+    each = [impurity_drops(Tree(nodes, nodes.left < 0), columns) for nodes in model.trees[: model.rounds]]
+    return _importance(title, fit, np.average(each, axis=0, weights=model.says[: model.rounds]), data)
+
+
+# The picture of each kind of model that has one.
+PICTURES: dict[type, Callable[[str, Fitted, Any, Dataset, Monitor], Page]] = {
+    BasisModel: _weights,
+    LinearClassifier: _weights,
+    NetworkModel: _weights,
+    NaiveBayesModel: _class_moments,
+    Neighbours: _neighbours,
+    Tree: _tree,
+    BoostedTrees: _boosted_trees,
+}
+
+
 def images_page(results: Results, index: int, fit: Fitted, monitor: Monitor) -> Page:
-    model, data, title, columns = fit.model, results.data, results.label(index), len(fit.preprocessor.source)
-    if isinstance(model, NaiveBayesModel):
-        return _class_moments(title, fit, model, data)
-    if isinstance(model, Neighbours):
-        return _neighbours(title, fit, model, data, monitor)
-    if isinstance(model, Tree):
-        return _importance(title, fit, impurity_drops(model, columns), data)
-    if isinstance(model, BoostedTrees):
-        each = [impurity_drops(Tree(nodes, nodes.left < 0), columns) for nodes in model.trees[: model.rounds]]
-        return _importance(title, fit, np.average(each, axis=0, weights=model.says[: model.rounds]), data)
-    return _weights(title, fit, data)
+    return PICTURES[type(fit.model)](results.label(index), fit, fit.model, results.data, monitor)
 
 
 class ImagesView(ModelView):
@@ -113,11 +128,8 @@ class ImagesView(ModelView):
     def suits(results: Results, model: Model) -> bool:
         if results.data.image_shape is None:
             return False
-        if isinstance(model, BasisModel):
-            return isinstance(model.basis, LinearBasis)
-        return isinstance(
-            model, HasCoefficients | NetworkModel | NaiveBayesModel | Neighbours | Tree | BoostedTrees
-        )
+        curved = isinstance(model, BasisModel) and not isinstance(model.basis, LinearBasis)
+        return type(model) in PICTURES and not curved  # a curve has several weights for each pixel
 
     def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
         return partial(images_page, results, index, fit)

@@ -175,7 +175,7 @@ def test_the_written_file_has_the_size_shown_and_decodes(
     assert sizes["this file"] == path.stat().st_size < 1.01 * sizes["predicted"] + 32
     assert sizes["gzip"] == len(gzip.compress(results.data.y.astype(np.uint8).tobytes()))
     window.tabs.setCurrentIndex(0)
-    window.open_path(path)
+    window.shell.open_path(path)
     window.settle()
     assert view.isVisible() and "They all equal" in view.page.text
     assert column(view.page, "decoded") == [results.data.classes[at] for at in results.data.y]

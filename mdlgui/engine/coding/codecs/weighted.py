@@ -1,0 +1,148 @@
+"""The codecs of models that are sent as weights: regression, linear classifiers and networks."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.parameters import Params
+from mdlgui.engine.coding.codecs.basis import BasisDraft, RegressionDraft
+from mdlgui.engine.coding.codecs.codec import TRIES, Codec, SharedEncoding, Workload
+from mdlgui.engine.coding.codecs.frame import Frame
+from mdlgui.engine.coding.codecs.hypothesis import Draft
+from mdlgui.engine.coding.codecs.layers import LayersDraft, Source
+from mdlgui.engine.coding.codecs.terms import MOST_VALUES, Curve, Terms
+from mdlgui.engine.coding.stream import three_digits
+from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
+from mdlgui.engine.models.networks.model import NetworkModel
+from mdlgui.engine.models.networks.strokes import StrokeNetwork
+from mdlgui.engine.models.regression.bases.additive import AdditiveBasis, Bumps, Steps, Waves
+from mdlgui.engine.models.regression.bases.powers import LinearBasis, PolynomialBasis
+from mdlgui.engine.models.regression.model import BasisModel
+
+MOST_PLANE_WORK = 4e9  # of orthonormalising; beyond it, a plane's weights are sent as they are
+MOST_WORK = 1e11
+NO_CLASSES = np.zeros(0, bool)
+PLANE = Terms("powers", 1)
+
+
+def _additive_terms(curve: Curve, basis: AdditiveBasis, params: Params) -> Terms:
+    automatic = params["width"] is None or (curve == "waves" and basis.width == 1)
+    return Terms(curve, basis.count, three_digits(0.0 if automatic else basis.width))
+
+
+# For each kind of basis, the Terms from which a receiver builds it again.
+TERMS: dict[type, Callable[[Any, Params], Terms]] = {
+    LinearBasis: lambda basis, params: PLANE,
+    PolynomialBasis: lambda basis, params: Terms("powers", basis.degree),
+    Bumps: partial(_additive_terms, "bumps"),
+    Steps: partial(_additive_terms, "steps"),
+    Waves: partial(_additive_terms, "waves"),
+}
+
+
+class RegressionCodec(Codec[BasisModel]):
+    def terms(self, model: BasisModel, fit: Fitted, params: Params, shared: SharedEncoding) -> Terms | None:
+        if type(model.basis) not in TERMS:
+            raise InputError(
+                f"{shared.family.title} has no two-part code. Use the prequential code.", "models"
+            )
+        terms = TERMS[type(model.basis)](model.basis, params)
+        return _sent_terms(terms, model.function_weights[1:, None], params, shared.frame(fit))
+
+    def draft(self, model: BasisModel, fit: Fitted, params: Params, shared: SharedEncoding) -> Draft:
+        frame = shared.frame(fit)
+        if terms := self.terms(model, fit, params, shared):
+            predictions = shared.predictions([fit])[0]
+            return RegressionDraft(shared.basis(frame, terms), terms, predictions, shared.sender.symbols)
+        weights = model.function_weights / shared.sender.alphabet.cell
+        return LayersDraft(shared.source(frame), [weights[1:, None]], [weights[:1]], NO_CLASSES)
+
+    def seconds(self, model: BasisModel, fit: Fitted, workload: Workload) -> float:
+        return _linear_seconds(model, model.basis.nest, fit, workload)
+
+
+class LinearClassifierCodec(Codec[LinearClassifier]):
+    def terms(
+        self, model: LinearClassifier, fit: Fitted, params: Params, shared: SharedEncoding
+    ) -> Terms | None:
+        return _sent_terms(Terms("powers", model.degree), model.weights, params, shared.frame(fit))
+
+    def draft(self, model: LinearClassifier, fit: Fitted, params: Params, shared: SharedEncoding) -> Draft:
+        frame = shared.frame(fit)
+        if terms := self.terms(model, fit, params, shared):
+            return BasisDraft(shared.basis(frame, terms), terms, model.scores(frame.x), model.present)
+        return LayersDraft(shared.source(frame), [model.weights], [model.intercepts], model.present)
+
+    def seconds(self, model: LinearClassifier, fit: Fitted, workload: Workload) -> float:
+        return _linear_seconds(model, None, fit, workload)
+
+
+class NetworkCodec(Codec[NetworkModel]):
+    def draft(self, model: NetworkModel, fit: Fitted, params: Params, shared: SharedEncoding) -> Draft:
+        return _network_draft(model, shared.source(shared.frame(fit)), shared.sender.alphabet.cell)
+
+    def seconds(self, model: NetworkModel, fit: Fitted, workload: Workload) -> float:
+        rows = workload.data.rows
+        forward = sum(
+            2e-4 + 3e-8 * w.size + rows * (5e-9 * sum(w.shape) + 5e-11 * w.size) for w in model.weights
+        )
+        return (2 * TRIES + 6 * len(model.weights)) * (workload.counting + forward)
+
+
+class StrokeNetworkCodec(Codec[StrokeNetwork]):
+    def draft(self, model: StrokeNetwork, fit: Fitted, params: Params, shared: SharedEncoding) -> Draft:
+        source = shared.source(shared.frame(fit), strokes=True)
+        return _network_draft(model.network, source, shared.sender.alphabet.cell)
+
+    def seconds(self, model: StrokeNetwork, fit: Fitted, workload: Workload) -> float:
+        workload.share("strokes", 5e-8 * workload.data.x.size)
+        return NetworkCodec().seconds(model.network, fit, workload)
+
+
+def _network_draft(model: NetworkModel, source: Source, cell: float) -> Draft:
+    """The last layer is rescaled, so that it predicts in the targets' cells."""
+    scale, shift = model.target_spread / cell, model.target_offset / cell
+    weights = [*model.weights[:-1], model.weights[-1].astype(float) * scale]
+    biases = [*model.biases[:-1], model.biases[-1].astype(float) * scale + shift]
+    return LayersDraft(source, weights, biases, model.present)
+
+
+def _sent_terms(terms: Terms, weights: Array, params: Params, frame: Frame) -> Terms | None:
+    """Without those that a sparse penalty has dropped. None for a plane too large to orthonormalise."""
+    size = len(weights) + 1
+    work = _orthonormal_work(frame.data.rows, size)
+    if terms == PLANE and (frame.image_shape or work > MOST_PLANE_WORK):
+        return None
+    if size * frame.data.rows > MOST_VALUES or work > MOST_WORK:
+        raise InputError(
+            "This model has too many terms for a two-part code on so many rows. "
+            "Use fewer terms, or a subsample.",
+            "models",
+        )
+    used = weights.any(axis=1)
+    if (params.get("l1") or params.get("lp")) and not used.all():
+        return Terms(terms.curve, terms.count, terms.width, tuple((1 + np.flatnonzero(used)).tolist()))
+    return terms
+
+
+def _linear_seconds(
+    model: BasisModel | LinearClassifier, nest: object, fit: Fitted, workload: Workload
+) -> float:
+    data, terms, inputs = workload.data, len(model.weights), len(fit.preprocessor.source)
+    work = _orthonormal_work(data.rows, terms)
+    if terms <= inputs + 1 and (data.image_shape or work > MOST_PLANE_WORK):
+        return 2 * TRIES * (workload.counting + 4e-9 * data.rows * inputs)
+    zeros = (model.flat_weights() == 0).tobytes().strip(b"\0")
+    workload.share((id(fit.preprocessor), zeros, nest), 1e-3 + 2e-9 * work)
+    if data.classes:
+        return TRIES * (workload.counting + terms * (3e-6 + 1e-9 * data.rows * len(data.classes)))
+    return 2e-5 + 2e-6 * terms + data.rows * (2e-8 + 3e-10 * terms)
+
+
+def _orthonormal_work(rows: int, terms: int) -> float:
+    return float(rows * terms * min(rows, terms))
