@@ -6,6 +6,7 @@ from pathlib import Path
 from mdlgui.cli.progress import progress
 from mdlgui.cli.reading_options import add_reading_options, read_options
 from mdlgui.cli.starting import remark_if_outdated
+from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.experiment import DataRef
 from mdlgui.files.atomic import check_writable
 from mdlgui.files.predictions import read_new_rows, write_predictions
@@ -33,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     remark_if_outdated(project)
     for text in warnings:
         print(f"Note: {text}")
-    rows = f"{table.rows:,} row{'s' * (table.rows != 1)}"
+    rows = f"{table.rows:,} row{plural(table.rows)}"
     title, label = results.family(index).title, results.label(index)
     model = label if label.startswith(title) else f"{title} ({label})"
     print(f"Wrote {arguments.output}: {results.data.target} for {rows}, predicted by {model}.")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mdlgui.engine.analysis.comparison import compare, conclusion, pairs_of
 from mdlgui.engine.analysis.contenders import bests, contenders, ranked
-from mdlgui.engine.base.formatting import figure
+from mdlgui.engine.base.formatting import figure, plural
 from mdlgui.engine.reporting.summary import candidate_warnings
 from mdlgui.engine.reporting.tables import candidates_sheet
 from mdlgui.engine.reporting.verdict import verdict
@@ -46,7 +46,7 @@ def text_summary(results: Results) -> str:
     return "\n".join(
         [
             f"Predicting {data.target} from {inputs}: {data.rows:,} rows. {results.study.plan.description}.",
-            f"Model{'s' * (len(titles) > 1)}: {', '.join(titles)}. Scaling: {results.experiment.scale}.",
+            f"Model{plural(len(titles))}: {', '.join(titles)}. Scaling: {results.experiment.scale}.",
             *(f"Note: {text}" for text in (*results.warnings, *candidate_warnings(results))),
             "",
             *aligned([sheet.header, *sheet.texts(digits=7)]),

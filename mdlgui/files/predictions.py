@@ -85,7 +85,7 @@ def write_predictions(
             for row in affected:
                 monitor.check()
                 names = ", ".join(data.inputs[place].name for place in np.flatnonzero(cells[row]))
-                notes[row] += f"{'; ' * bool(notes[row])}{what}: {names}"
+                notes[row] += f"{'; ' if notes[row] else ''}{what}: {names}"
             if len(affected):
                 warnings.append(
                     f"{count_rows(len(affected))} predicted with a {what}; {handling}. See the note column."

@@ -71,7 +71,7 @@ def opening_of(results: Results, index: int, table: Table, notes: str) -> Openin
         ("Score", results.score.formula),
         ("Seed", str(experiment.seed)),
         ("Cost", f"{cost}; a plain loop would train {study.plain_fits:,} models"),
-        ("Figures show", results.label(index) + ", picked by hand" * (index != results.selected)),
+        ("Figures show", results.label(index) + (", picked by hand" if index != results.selected else "")),
         *(("Note", text) for text in candidate_warnings(results)),
     ]
     return Opening(

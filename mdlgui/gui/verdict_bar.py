@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
+from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.reporting.summary import candidate_warnings
 from mdlgui.engine.reporting.verdict import details, headline
 from mdlgui.gui.progress_bar import duration
@@ -76,7 +77,7 @@ class VerdictBar(QWidget):
             slow = session.outdated and setup.seconds > 0.5 and not session.dragging
             return ("Running." + earlier if slow else ""), False
         if session.outdated and setup.study is not None:
-            fits = f"{setup.study.plain_fits:,} fit{'s' * (setup.study.plain_fits > 1)}"
+            fits = f"{setup.study.plain_fits:,} fit{plural(setup.study.plain_fits)}"
             return f"Ready to run {fits}, in about {duration(max(setup.seconds, 1))}.{earlier}", True
         if results is None or session.outdated or results.stage != "done":
             return "Stopped before the end." + earlier, True

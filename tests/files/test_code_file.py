@@ -37,6 +37,22 @@ SAMPLES = {
     "stroke-network": f"{DIGITS} --model network view=strokes hidden=12 l1=2 epochs=100",
     "prequential-numbers": f"{NUMBERS} --model linear l2=0.1 --code prequential",
     "prequential-classes": f"{CLASSES} --model naive-bayes --code prequential",
+    "prequential-polynomial": f"{NUMBERS} --model polynomial degree=2 l2=0.1 keep=2 --code prequential",
+    "prequential-lasso": f"{NUMBERS} --model linear l1=3 --code prequential",
+    "prequential-bumps": f"{NUMBERS} --model gaussian-basis bases=3 l2=0.1 --code prequential",
+    "prequential-power-penalty": f"{NUMBERS} --model linear lp=1 p=1.5 --code prequential",
+    "prequential-regression-tree": f"{NUMBERS} --model tree depth=2 min_leaf=5 --code prequential",
+    "prequential-regression-network": f"{NUMBERS} --model network hidden=4 epochs=60 rate=0.02 "
+    "--code prequential",
+    "prequential-logistic": f"{CLASSES} --model logistic l2=1 --code prequential",
+    "prequential-sparse-logistic": f"{CLASSES} --model logistic l1=0.5 keep=2 rank=forward "
+    "--code prequential",
+    "prequential-tree": f"{CLASSES} --model tree depth=2 min_leaf=5 --code prequential",
+    "prequential-adaboost": f"{CLASSES} --model adaboost rounds=5 --code prequential",
+    "prequential-knn": f"{CLASSES} --model knn k=7 --code prequential",
+    "prequential-network": f"{CLASSES} --model network hidden=4 epochs=60 rate=0.02 --code prequential",
+    "prequential-image-logistic": f"{DIGITS} --model logistic l2=1 --code prequential",
+    "prequential-image-network": f"{DIGITS} --model network hidden=12 epochs=20 --code prequential",
 }
 
 
@@ -63,6 +79,12 @@ def assert_right(decoded, table):
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_stored_code_decodes(name):
+    assert_right(decode_bytes(sample(name), table_of(name)), table_of(name))
+
+
+@pytest.mark.parametrize("name", [name for name in SAMPLES if "prequential" in name and "image" not in name])
+@pytest.mark.usefixtures("new_parameter")
+def test_a_new_parameter_leaves_stored_codes_alone(name):
     assert_right(decode_bytes(sample(name), table_of(name)), table_of(name))
 
 

@@ -112,7 +112,9 @@ def conclusion(a: Contender, b: Contender) -> str:
             f"Chance could explain that ({plain}, two-sided; corrected, {corrected}): "
             "you may conclude neither that one is better nor that they are equally good."
         )
-    caveat = " The leader was picked as the best on these same splits, which flatters it." * better.tuned
+    caveat = (
+        " The leader was picked as the best on these same splits, which flatters it." if better.tuned else ""
+    )
     return f"{lead} {verdict}{caveat}"
 
 

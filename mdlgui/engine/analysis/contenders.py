@@ -24,7 +24,9 @@ _TRAITS: tuple[Callable[[Results], str], ...] = (
         if len(run.data.inputs) < 3
         else f"{len(run.data.inputs)} inputs"
     ),
-    lambda run: f"{run.experiment.cv}" + f" × {run.experiment.repeats}" * (run.experiment.repeats > 1),
+    lambda run: (
+        f"{run.experiment.cv}" + (f" × {run.experiment.repeats}" if run.experiment.repeats > 1 else "")
+    ),
     lambda run: f"seed {run.experiment.seed}" if run.experiment.shuffle else "not shuffled",
     lambda run: run.score.title,
 )
@@ -134,8 +136,8 @@ def contenders(run: Results, indices: Sequence[int], tag: str = "") -> list[Cont
             run,
             index,
             label
-            + f" #{run.candidates[index].entry + 1}" * (labels.count(label) > 1)
-            + f" [{tag}]" * bool(tag),
+            + (f" #{run.candidates[index].entry + 1}" if labels.count(label) > 1 else "")
+            + (f" [{tag}]" if tag else ""),
         )
         for index, label in zip(indices, labels, strict=True)
     ]

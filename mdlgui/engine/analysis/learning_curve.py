@@ -67,7 +67,7 @@ def learning_curve(results: Results, index: int, monitor: Monitor = SILENT) -> L
     edges = np.append(0, np.cumsum(sizes)) / sizes.sum()
     random = np.random.RandomState(results.experiment.seed)
     failures: dict[int, str] = {}
-    notes = [f"{plan.description}{f': the first {count} splits' * (count < plan.count)}."]
+    notes = [f"{plan.description}{f': the first {count} splits' if count < plan.count else ''}."]
     for number, split in enumerate(islice(plan, count)):
         order, held = random.permutation(split.train), data.take(split.validation)
         for place, size in enumerate(sizes.tolist()):

@@ -11,3 +11,8 @@ def figure(value: float, digits: int = 4) -> str:
         return f"{value:,.0f}".replace("-", "−")
     text = f"{value:#.{digits}g}".replace(".e", "e").removesuffix(".") if value else "0"
     return "−" + text[1:] if text.startswith("-") else text
+
+
+def plural(count: int) -> str:
+    """The ending of a noun after this count."""
+    return "" if count == 1 else "s"

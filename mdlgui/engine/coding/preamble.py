@@ -9,6 +9,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.coding.stream import Reader, Writer
 from mdlgui.engine.coding.targets import Alphabet, read_plain, write_plain
 from mdlgui.engine.data.assembly import MAX_CLASSES, draw_subsample
@@ -200,7 +201,7 @@ def _read_columns(reader: Reader, table: Table, target: str) -> tuple[Input, ...
             columns = [column for tag, column in tagged if tag not in listed]
     if len(columns) != count:
         raise InputError(
-            f"The code predicts '{target}' from {count:,} input column{'s' * (count > 1)}, which cannot be "
+            f"The code predicts '{target}' from {count:,} input column{plural(count)}, which cannot be "
             f"found among the columns of {table.name}. Give the data that was encoded, with no column added "
             "or renamed; the target may be left out."
         )

@@ -44,7 +44,9 @@ class ScoreAccumulator:
         self.cautions: dict[int, str] = {}
         self.notes: dict[str, None] = {}
         size = len(job.grid)
-        self._train, self._sum, self._squares = np.zeros((3, size))
+        self._train = np.zeros(size)
+        self._sum = np.zeros(size)
+        self._squares = np.zeros(size)
         self._tally: Array | None = None
         kept = not job.pooled and 0 < candidates_in_run * job.plan.count <= KEPT_SPLIT_SCORES
         self._splits = np.full((size, job.plan.count), np.nan) if kept else None

@@ -125,14 +125,14 @@ class PlainCrossValidator:
         train_score, notes = training_score(job, fits, train, monitor.part(0.8, 0.9))
         tally, outputs = measure(job, fits, held_out, monitor.part(0.9, 1), job.keep_outputs)
         return SplitScores(
-            train_score[:, None],
-            job.score.value(tally)[:, None],
-            tally,
-            outputs,
-            {at: fit.reason for at, fit in enumerate(fits) if isinstance(fit, Failure)},
-            cautions_of(fits),
-            notes,
-            fits if watch else (),
+            train=train_score[:, None],
+            validation=job.score.value(tally)[:, None],
+            tally=tally,
+            outputs=outputs,
+            failures={at: fit.reason for at, fit in enumerate(fits) if isinstance(fit, Failure)},
+            cautions=cautions_of(fits),
+            notes=notes,
+            fits=fits if watch else (),
         )
 
     def refit(self, monitor: Monitor) -> list[Fitted | Failure]:

@@ -1,4 +1,10 @@
-"""Naive Bayes: a Gaussian for each number and a table for each category, independent given the class."""
+"""Naive Bayes: Bayes' rule, with the inputs taken to be independent within each class.
+
+    p(class | x) ∝ p(class) · Π_j p(x_j | class)
+
+Each factor is a Gaussian for a number, and a table of counts for a category. See Hastie, Tibshirani and
+Friedman, The Elements of Statistical Learning, 6.6.3.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

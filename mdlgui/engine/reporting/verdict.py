@@ -63,7 +63,9 @@ def details(results: Results) -> list[str]:
             )
     for index, names in picks.items():
         who = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
-        verb = ("agree" if index == best else "pick") + "s" * (len(names) == 1)
+        verb = "agree" if index == best else "pick"
+        if len(names) == 1:
+            verb += "s"
         sentence = f"{who[0].upper()}{who[1:]} {verb}{'' if index == best else ' ' + results.label(index)}."
         sentences.insert(0 if index == best else len(sentences), sentence)  # "agree" follows the headline
     if "cv" in choice and score.sign * (results.scores.validation[best] - results.baseline.validation[0]) > 0:

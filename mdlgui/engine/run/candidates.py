@@ -87,7 +87,7 @@ def list_candidates(grids: tuple[ModelGrid, ...]) -> tuple[Candidate, ...]:
 def settings_text(candidate: Candidate, shown: list[Parameter]) -> str:
     """'degree 3, L2 λ = 0.1': a symbol takes an equals sign."""
     return ", ".join(
-        f"{p.label}{' =' * (len(p.label.split()[-1]) == 1)} {value_text(candidate.params[p.name])}"
+        f"{p.label}{' =' if len(p.label.split()[-1]) == 1 else ''} {value_text(candidate.params[p.name])}"
         for p in shown
     )
 

@@ -61,7 +61,7 @@ def _doubts_about_choice(results: Results) -> list[str]:
     unscored = [] if name == "cv" else np.flatnonzero(np.isnan(results.totals(name))).tolist()
     if not (passed_over := [index for index in unscored if index not in results.failures]):
         return []
-    more = f" and {len(passed_over) - 1:,} more" * (len(passed_over) > 1)
+    more = f" and {len(passed_over) - 1:,} more" if len(passed_over) > 1 else ""
     return [
         f"{CRITERIA[name].title} has no value for {results.label(passed_over[0])}{more}, so it chose among "
         "the other candidates. Cross-validation compares them all."
@@ -82,7 +82,9 @@ class _Run:
         self.fits: list[Fitted | None] = [None] * count
         self.test_outputs: dict[int, Array] = {}
         self.first_split: dict[int, Fitted] = {}
-        self.train, self.test, self.true_error = np.full((3, count), np.nan)
+        self.train = np.full(count, np.nan)
+        self.test = np.full(count, np.nan)
+        self.true_error = np.full(count, np.nan)
         self.published = time.perf_counter()
         self.seconds = 0.0
 
@@ -162,21 +164,27 @@ class _Run:
                 "because single splits are too small for it."
             )
         return Results(
-            study.experiment,
-            study.data,
-            study.candidates,
-            "assessing" if final else "validating",
-            next((accumulator.done for accumulator in reversed(self.accumulators) if accumulator.done), 0),
-            scores if study.plan.count else replace(scores, train=self.train.copy()),
-            self.baseline,
-            tuple(self.fits),
-            self.test.copy(),
-            self.true_error.copy(),
-            tuple(outputs for accumulator in self.accumulators for outputs in accumulator.outputs()),
-            dict(self.test_outputs),
-            dict(self.first_split),
-            {grid[at]: text for grid, accumulator in grids for at, text in accumulator.failures.items()},
-            {grid[at]: text for grid, accumulator in grids for at, text in accumulator.cautions.items()},
+            experiment=study.experiment,
+            data=study.data,
+            candidates=study.candidates,
+            stage="assessing" if final else "validating",
+            splits_done=next(
+                (accumulator.done for accumulator in reversed(self.accumulators) if accumulator.done), 0
+            ),
+            scores=scores if study.plan.count else replace(scores, train=self.train.copy()),
+            baseline=self.baseline,
+            fits=tuple(self.fits),
+            test=self.test.copy(),
+            true_error=self.true_error.copy(),
+            held_out=tuple(outputs for accumulator in self.accumulators for outputs in accumulator.outputs()),
+            test_outputs=dict(self.test_outputs),
+            first_split=dict(self.first_split),
+            failures={
+                grid[at]: text for grid, accumulator in grids for at, text in accumulator.failures.items()
+            },
+            cautions={
+                grid[at]: text for grid, accumulator in grids for at, text in accumulator.cautions.items()
+            },
             warnings=tuple(dict.fromkeys((*study.warnings, *notes))),
             validation_seconds=self.seconds,
         )

@@ -89,7 +89,9 @@ class Results:
         """What tells this candidate from the others: 'degree 3', or 'Tree (depth 4)' among several grids."""
         candidate = self.candidates[index]
         shown, enough = self._telling[candidate.entry]
-        return describe(candidate, shown, len(self.sweeps) > 1) + f" #{candidate.entry + 1}" * (not enough)
+        return describe(candidate, shown, len(self.sweeps) > 1) + (
+            f" #{candidate.entry + 1}" if not enough else ""
+        )
 
     @cached_property
     def _telling(self) -> list[tuple[list[Parameter], bool]]:

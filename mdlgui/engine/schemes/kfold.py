@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.schemes.scheme import Rows, Scheme, Split, refusal, smallest_class
 
 
@@ -50,7 +51,7 @@ class StratifiedKFold(KFold):
         if members < folds:
             fewer = f"at most {members} folds, or " if members > 1 else ""
             raise refusal(
-                f"Class '{name}' has only {members} row{'s' * (members > 1)}, too few for {folds} stratified "
+                f"Class '{name}' has only {members} row{plural(members)}, too few for {folds} stratified "
                 f"folds. Use {fewer}plain k-fold (kfold)."
             )
         return folds

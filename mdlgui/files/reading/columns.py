@@ -83,7 +83,7 @@ class ColumnReader:
         ]
         in_use = set(filter(None, proven))
         if "," in in_use:
-            self.remarks.notes.append(f"Numbers have a decimal comma{' or point' * ('.' in in_use)}.")
+            self.remarks.notes.append(f"Numbers have a decimal comma{' or point' if '.' in in_use else ''}.")
         read = []
         for place, (name, pieces) in enumerate(zip(names, columns, strict=True)):
             self.monitor.advance(place / len(names))

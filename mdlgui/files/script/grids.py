@@ -34,7 +34,7 @@ class GridSource:
         shown = [p.name for p, taken in declared.items() if taken != (p.default,)]
         twins = len({c.entry for c in results.candidates if c.family == self.family}) > 1
         words = [f"{name}={self._placeholder(name)}" for name in shown]
-        self.template = " ".join([self.family, *[f"#{entry + 1}"] * twins, *words])
+        self.template = " ".join([self.family, *([f"#{entry + 1}"] if twins else []), *words])
         self.variants = {index: self._variant(index) for index in self.members}
 
     def label(self, index: int) -> str:
@@ -55,12 +55,12 @@ class GridSource:
         for at, ((model, remark), points) in enumerate(
             sorted(variants.items(), key=lambda item: len(item[1]))
         ):
-            body = "\n".join([*[comment(remark, depth)] * bool(remark), f"model = {model}"])
+            body = "\n".join([*([comment(remark, depth)] if remark else []), f"model = {model}"])
             if len(variants) > 1:
                 test = f"{'elif' if at else 'if'} {self._condition(points, deciding)}"
                 body = f"{'else' if at == len(variants) - 1 else test}:\n{indented(body)}"
             branches.append(body)
-        source = "\n".join([*branches, f'candidates[{"f" * bool(self.swept)}"{self.template}"] = model'])
+        source = "\n".join([*branches, f'candidates[{"f" if self.swept else ""}"{self.template}"] = model'])
         for level, name in reversed(list(enumerate(self.swept))):
             source = f"{_loop(name, self.values[name], 4 * level)}\n{indented(source)}"
         return source
@@ -88,7 +88,7 @@ class GridSource:
             return "None", pipeline.remark
         source = model_source(choice, pipeline)
         sampled = "mutual_info" in source and self.results.data.rows > INFORMATION_ROWS
-        return source, f"{pipeline.remark} {SAMPLED_RANKING * sampled}".strip()
+        return source, f"{pipeline.remark} {SAMPLED_RANKING if sampled else ''}".strip()
 
     def _deciding(self, variants: Sequence[Sequence[Point]]) -> list[str]:
         """The swept parameters that it takes to tell the variants apart."""

@@ -84,7 +84,7 @@ def _network(choice: CandidateSource) -> Pipeline:
         f"learning_rate_init={text['rate'] if params['rate'] else 0.01 if setting.columns <= 100 else 0.001}",
         f"max_iter={epochs}",
         f"n_iter_no_change={patience}",
-        *["early_stopping=True"] * bool(params["patience"]),
+        *(["early_stopping=True"] if params["patience"] else []),
         f"random_state={setting.seed}",
     )
     if not setting.classes:
@@ -102,9 +102,9 @@ def _tree(choice: CandidateSource) -> Pipeline:
         return Pipeline(remark="scikit-learn prunes only by cost-complexity.")
     model = call(
         f"DecisionTree{choice.kind}",
-        *[f"criterion={text['impurity']}"] * bool(setting.classes),
+        *([f"criterion={text['impurity']}"] if setting.classes else []),
         f"max_depth={text['depth']}",
-        *[f"min_samples_leaf={text['min_leaf']}"] * (text["min_leaf"] != "1"),
+        *([f"min_samples_leaf={text['min_leaf']}"] if text["min_leaf"] != "1" else []),
         *choice.given(ccp_alpha="ccp_alpha"),
         f"random_state={setting.seed}",
     )
@@ -137,7 +137,9 @@ def _neighbours(choice: CandidateSource) -> Pipeline:
 def _naive_bayes(choice: CandidateSource) -> Pipeline:
     alpha = choice.text["laplace"] if choice.params["laplace"] else "1e-10"
     gaussian = f"GaussianNB(var_smoothing={choice.text['var_smoothing']})"
-    return Pipeline((gaussian,), for_category=f"MultinomialNB(alpha={alpha})" * choice.setting.categories)
+    return Pipeline(
+        (gaussian,), for_category=f"MultinomialNB(alpha={alpha})" if choice.setting.categories else ""
+    )
 
 
 LEARNERS: dict[str, Translator] = {

@@ -78,8 +78,13 @@ def model_source(choice: CandidateSource, pipeline: Pipeline) -> str:
     setting = choice.setting
     early, late = _selection(choice)
     scaling = SCALERS[setting.scale] if pipeline.scaling is None else pipeline.scaling
-    numbers = (*["SimpleImputer(keep_empty_features=True)"] * setting.gaps, *scaling, *late, *pipeline.curves)
-    categories = (*['SimpleImputer(strategy="most_frequent")'] * setting.gaps, "one_hot()")
+    numbers = (
+        *(["SimpleImputer(keep_empty_features=True)"] if setting.gaps else []),
+        *scaling,
+        *late,
+        *pipeline.curves,
+    )
+    categories = (*(['SimpleImputer(strategy="most_frequent")'] if setting.gaps else []), "one_hot()")
     if not setting.categories:
         return chained(*early, *numbers, *pipeline.steps)
     if pipeline.for_category:

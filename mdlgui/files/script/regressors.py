@@ -30,7 +30,9 @@ def _polynomial(choice: CandidateSource) -> Pipeline:
 def _curves(function: str) -> Translator:
     def translate(choice: CandidateSource) -> Pipeline:
         curves = call(
-            function, choice.text["bases"], *[choice.text["width"]] * (choice.text["width"] != "None")
+            function,
+            choice.text["bases"],
+            *([choice.text["width"]] if choice.text["width"] != "None" else []),
         )
         return _penalised(choice, Pipeline(scaling=("MinMaxScaler()",), curves=(curves,)))
 

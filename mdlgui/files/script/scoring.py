@@ -27,7 +27,7 @@ OPTIONS = {
 
 def splitter(plan: Plan) -> str:
     """It gives the very rows that the Plan does."""
-    scheme, size, stratified = plan.scheme, int(plan.size), "Stratified" * plan.scheme.stratified
+    scheme, size, stratified = plan.scheme, int(plan.size), "Stratified" if plan.scheme.stratified else ""
     if scheme.exhaustive:
         held = f"len(y) // {size}" if scheme.name == "complete" else str(size)
         if plan.sampled:
@@ -41,7 +41,7 @@ def splitter(plan: Plan) -> str:
         return (
             f"Repeated{stratified}KFold(n_splits={size}, n_repeats={plan.repeats}, random_state={plan.seed})"
         )
-    shuffled = f", shuffle=True, random_state={plan.seed}" * plan.shuffle
+    shuffled = f", shuffle=True, random_state={plan.seed}" if plan.shuffle else ""
     return f"{stratified}KFold({size}{shuffled})"
 
 
@@ -92,7 +92,7 @@ def printing_source(results: Results, skips: bool, selected: str | None) -> str:
     if validated and len(results.candidates) > 1:
         blocks[0] += (
             "\n# Of candidates with the same score this names the first, and MDL Lab the simplest.\n"
-            f'print("Best:", {best}(scores, key=scores.get{", default=None" * skips}))'
+            f'print("Best:", {best}(scores, key=scores.get{", default=None" if skips else ""}))'
         )
     if results.data.test is not None and selected is not None:
         blocks.append(

@@ -56,7 +56,7 @@ def box_chart(field: list[Contender], a: Contender | None, b: Contender | None) 
     if (most := max(map(len, known))) > 1:
         marks.append(Points([], [], 6, colour="muted", name="one split"))
         marks.append(Boxes([], [], [], [], "muted", colour="muted", alpha=0.18, name="quartiles and median"))
-    names = [f"{'A: ' * (one is a)}{'B: ' * (one is b)}{one.label}" for one in field]
+    names = [f"{'A: ' if one is a else ''}{'B: ' if one is b else ''}{one.label}" for one in field]
     means = [one.validation for one in field]
     marks.append(Points(means, places, 10, "d", name="mean"))
     spans = [np.append(scores, mean) for scores, mean in zip(known, means, strict=True)]
@@ -77,7 +77,7 @@ def box_chart(field: list[Contender], a: Contender | None, b: Contender | None) 
         return "\n".join(lines)
 
     log = not limits and score.name in ("mse", "log-loss") and bool(0 < 100 * values.min() < values.max())
-    across = Axis(f"validation {score.title}" + " (log scale)" * log, log, limits)
+    across = Axis(f"validation {score.title}" + (" (log scale)" if log else ""), log, limits)
     down = Axis(limits=(-0.7, len(field) - 0.7), inverted=True, hidden=True)
     drawn = sample_note(most, MOST_DOTS).replace("rows", "splits")
     return Chart(
@@ -103,7 +103,9 @@ def differences_chart(a: Contender, b: Contender) -> Chart:
         at = shown[wins[shown]]
         marks.append(Segments(at + 1, [0], at + 1, differences[at], colour=colour))
         marks.append(
-            Points(at + 1, differences[at], colour=colour, name=f"{name} {wins.sum():,}" * bool(wins.any()))
+            Points(
+                at + 1, differences[at], colour=colour, name=f"{name} {wins.sum():,}" if wins.any() else ""
+            )
         )
     marks.append(Rule(float(differences.mean()), vertical=False, name="mean"))
     drawn = sample_note(len(differences), MOST_DOTS).replace("rows", "splits")

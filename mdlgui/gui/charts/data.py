@@ -73,7 +73,7 @@ def images_chart(table: Table, classes: Column | None) -> Chart:
         picture[line, :, : len(images)] = images.transpose(1, 0, 2)
     ticks = [((line + 0.5) * height, _short(name)) for line, name in enumerate(names[:lines])]
     return Chart(
-        "The first images" + " of each class" * bool(names),
+        "The first images" + (" of each class" if names else ""),
         Axis(hidden=True),
         Axis(ticks=ticks, inverted=True),
         [Cells(picture.reshape(lines * height, -1), "grey", (0, 255))],

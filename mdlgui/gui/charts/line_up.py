@@ -65,14 +65,17 @@ def line_up(results: Results, index: int, losses: Array) -> LineUp:
     crowded = sum(len(next(iter(results.sweeps[e].values()), [0])) for e in anchors) > MOST_SIDE_BY_SIDE
     indices, ticks, labels, backdrop = list[int](), list[str](), list[str](), list[Mark]()
     for entry, anchor in anchors.items():
-        backdrop += [Rule(len(indices) - 0.5, style="solid", colour="faint")] * bool(indices)
+        if indices:
+            backdrop += [Rule(len(indices) - 0.5, style="solid", colour="faint")]
         if not results.sweeps[entry] or (crowded and anchor != index):
             indices.append(anchor)
             ticks.append(results.label(anchor))
             continue
         along, *held = results.sweeps[entry]
         members = slice_through(results, anchor, along).tolist()
-        labels.append(along.label + f" at {settings_text(results.candidates[anchor], held)}" * bool(held))
+        labels.append(
+            along.label + (f" at {settings_text(results.candidates[anchor], held)}" if held else "")
+        )
         if len(results.sweeps) > 1:
             middle, room = len(indices) + (len(members) - 1) / 2, (len(members), np.inf)
             backdrop.append(

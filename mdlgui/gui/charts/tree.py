@@ -6,7 +6,7 @@ import numpy as np
 
 from mdlgui.engine.analysis.inspection.tree_outline import TreeOutline
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.formatting import figure
+from mdlgui.engine.base.formatting import figure, plural
 from mdlgui.gui.plotting.chart import Axis, Chart, Mark, Points, Segments, Texts
 from mdlgui.gui.theme import Colour
 
@@ -65,7 +65,7 @@ def _clipped(text: str) -> str:
 
 
 def _rows_text(rows: int) -> str:
-    return f"{rows:,} row{'s' * (rows != 1)}"
+    return f"{rows:,} row{plural(rows)}"
 
 
 def _label(outline: TreeOutline, node: int) -> str:

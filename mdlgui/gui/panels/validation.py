@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QLabel
 
 from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.schemes import MAX_SEED, MAX_SPLITS, SCHEMES, parse_scheme
 from mdlgui.engine.schemes.scheme import Scheme
 from mdlgui.engine.scores import SCORES
@@ -123,4 +124,4 @@ class ValidationPanel(Panel):
 
 
 def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{plural(count)}"

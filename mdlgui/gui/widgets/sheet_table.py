@@ -68,7 +68,7 @@ class _SheetModel(QAbstractTableModel):
         if role in (_DISPLAY, _TIP) and orientation == Qt.Orientation.Horizontal:
             if role == _DISPLAY:
                 worded = any(isinstance(row[section], str) for row in self.sheet.rows[:1])
-                return "  " * bool(section and worded) + self.titles[section]
+                return ("  " if section and worded else "") + self.titles[section]
             return tooltip("".join(self.sheet.tips[section : section + 1]))
         if role == _ALIGN and self.sheet.rows and section < len(self.sheet.rows[0]):
             return _LEFT if isinstance(self.sheet.rows[0][section], str) else _RIGHT

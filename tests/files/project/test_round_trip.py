@@ -82,6 +82,12 @@ def test_the_sample_of_each_version_still_opens(version):
     assert (project.picked, project.notes) == (1, "Notes: <b>λ</b> & so on\n")
 
 
+@pytest.mark.usefixtures("new_parameter")
+def test_a_new_parameter_needs_no_migration():
+    for results in load_project(SAMPLES / "version-1.mdlproj").runs:
+        assert {candidate["params"]["novelty"] for candidate in summarise(results)["candidates"]} == {7}
+
+
 def test_migrations_run_in_order_from_the_version_of_the_file(tmp_path, monkeypatch):
     def appending(text):
         def step(entries):

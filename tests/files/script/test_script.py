@@ -11,6 +11,7 @@ import pytest
 
 from mdlgui.cli import main
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid, PointEdit
+from mdlgui.engine.fitting.shared_parameters import default_params
 from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import prepare
@@ -18,6 +19,7 @@ from mdlgui.engine.schemes import SCHEMES
 from mdlgui.engine.scores import SCORES
 from mdlgui.files import script
 from mdlgui.files.script.grids import TRANSLATORS
+from mdlgui.files.script.pipelines import CandidateSource, Setting
 from mdlgui.files.script.scoring import METRICS
 from mdlgui.files.sources import load_tables
 
@@ -69,11 +71,30 @@ def test_every_family_and_score_has_a_translation():
     assert TRANSLATORS.keys() == FAMILIES.keys() and METRICS.keys() == SCORES.keys()
 
 
-def test_no_parameter_is_passed_over():
-    source = "".join(path.read_text("utf-8") for path in Path(script.__file__).parent.glob("*.py"))
-    names = {parameter.name for family in FAMILIES.values() for parameter in family.parameters}
-    read_by_penalty = {"penalise_intercept"}
-    assert {name for name in names if f'"{name}"' not in source.replace("'", '"')} == read_by_penalty
+NO_COUNTERPART = {("perceptron", "batch")}  # scikit-learn's takes one row at a time
+# Settings without which another parameter has no effect.
+NEEDS = {"p": {"lp": 1.0}, "penalise_intercept": {"l2": 1.0}, "significance": {"prune": "significance"}}
+
+
+@pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
+def test_no_parameter_is_passed_over(family):
+    """Another value gives another model, or a remark on why it cannot."""
+    classes = 3 if "classification" in family.tasks else 0
+    setting = Setting(classes, 1, 1, False, family.name == "naive-bayes", False, "standard", 0, 50)
+
+    def translated(params):
+        text = {name: repr(value) for name, value in params.items()}
+        return TRANSLATORS[family.name](CandidateSource(params, text, setting))
+
+    for parameter in family.parameters:
+        if (family.name, parameter.name) in NO_COUNTERPART:
+            assert translated(default_params(family)).remark
+            continue
+        base = default_params(family) | NEEDS.get(parameter.name, {})
+        values = parameter.choices or parameter.parse(parameter.suggest)
+        assert (
+            len({translated(base | {parameter.name: value}) for value in (parameter.default, *values)}) > 1
+        ), parameter.name
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
-"""perceptron: Rosenblatt's rule, which changes the weights only after a mistake.
+"""The perceptron: a linear classifier that changes its weights only after a mistake (Rosenblatt, 1958).
 
-It is stochastic gradient descent on the loss max(0, best wrong score − right score). All the rates and
+    on a mistake:  w_right ← w_right + η·x,  w_predicted ← w_predicted − η·x
+
+This is stochastic gradient descent on the loss max(0, best wrong score − right score). All the rates and
 penalties of a sweep step through the rows together, and one run serves every number of epochs.
 """
 

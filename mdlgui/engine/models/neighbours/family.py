@@ -1,4 +1,10 @@
-"""k nearest neighbours by Euclidean distance. One search serves every k and both weightings."""
+"""k nearest neighbours: answer as the k most similar training rows do (Cover and Hart, 1967).
+
+    y(x) = the mean, or the commonest class, of the k rows with the smallest ‖x − x_i‖
+
+Nothing is trained. A small k follows the noise, and a large one blurs the pattern. One search serves
+every k and both weightings.
+"""
 
 from collections.abc import Sequence
 

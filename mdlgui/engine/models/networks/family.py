@@ -1,4 +1,11 @@
-"""network: hidden layers of rectified linear units, for classes and numbers."""
+"""A neural network: layers of weighted sums, with a bend after each, for classes and numbers.
+
+    h = max(0, W₁x + b₁),  y = W₂h + b₂
+
+The hidden units h are basis functions that are learned too. Backpropagation gives the gradient of the
+loss, and Adam (Kingma and Ba, 2015) follows it on mini-batches. See Bishop, Pattern Recognition and Machine
+Learning, chapter 5.
+"""
 
 from collections.abc import Sequence
 

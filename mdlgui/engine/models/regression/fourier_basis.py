@@ -1,4 +1,10 @@
-"""Regression on sines and cosines."""
+"""Regression on sines and cosines: a curve built from ever faster waves.
+
+    y(x) = w₀ + Σ_j (a_j sin(2πj·u / T) + b_j cos(2πj·u / T))
+
+Here u is the input scaled to [0, 1] and T is the longest period. Unlike a bump, each wave acts everywhere.
+See Bishop, Pattern Recognition and Machine Learning, 3.1.
+"""
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.parameters import Parameter, Params

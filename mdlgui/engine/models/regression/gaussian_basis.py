@@ -1,4 +1,10 @@
-"""Regression on Gaussian basis functions."""
+"""Regression on Gaussian basis functions: a curve built from bumps, each acting only near its centre.
+
+    y(x) = w₀ + Σ_j w_j exp(−(x − μ_j)² / 2s²)
+
+The centres μ_j are spread evenly over each input's range, and s is the width. See Bishop, Pattern
+Recognition and Machine Learning, 3.1.
+"""
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.parameters import Parameter, Params

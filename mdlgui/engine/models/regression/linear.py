@@ -1,4 +1,10 @@
-"""Linear regression: a weight per input."""
+"""Linear regression: each input pushes the prediction up or down in proportion to its value.
+
+    y(x) = w₀ + Σ_j w_j x_j
+
+The weights minimise the sum of squared errors, plus a penalty if one is set: λ·Σw² (ridge) shrinks them,
+and λ·Σ|w| (the lasso) sets some to exactly 0. See Bishop, Pattern Recognition and Machine Learning, 3.1.
+"""
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.parameters import Params

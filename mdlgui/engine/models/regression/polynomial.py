@@ -1,4 +1,10 @@
-"""Polynomial regression, in one input or several."""
+"""Polynomial regression: a curve that may bend once more with each further degree.
+
+    y(x) = w₀ + w₁x + w₂x² + … + w_M x^M
+
+It is curved in x but linear in the weights, so least squares fits it. With several inputs the terms are
+all their products up to that degree. See Bishop, Pattern Recognition and Machine Learning, 1.1.
+"""
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.parameters import Parameter, Params

@@ -1,4 +1,10 @@
-"""Regression on Sigmoid basis functions."""
+"""Regression on sigmoid basis functions: a curve built from smooth steps.
+
+    y(x) = w₀ + Σ_j w_j σ((x − μ_j) / s),  with σ(a) = 1 / (1 + exp(−a))
+
+The centres μ_j are spread evenly over each input's range, and s is the width. See Bishop, Pattern
+Recognition and Machine Learning, 3.1.
+"""
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.parameters import Parameter, Params

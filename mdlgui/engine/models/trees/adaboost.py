@@ -1,4 +1,10 @@
-"""AdaBoost over small trees: SAMME (Zhu, Zou, Rosset and Hastie, 2009), as scikit-learn computes it."""
+"""AdaBoost: a vote of small trees, each trained with more weight on the rows that the last one got wrong.
+
+    α = ln((1 − error) / error) + ln(classes − 1)
+
+A tree's vote counts α, and the weights of its mistakes grow by exp(α). This is SAMME (Zhu, Zou, Rosset
+and Hastie, 2009), as scikit-learn computes it.
+"""
 
 import math
 from collections.abc import Callable, Sequence

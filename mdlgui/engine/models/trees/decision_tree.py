@@ -1,4 +1,11 @@
-"""Decision trees (CART). One grown tree serves every depth, significance level and strength of pruning."""
+"""Decision trees: split the rows by one yes-or-no question at a time, until each group is nearly of a kind.
+
+Each split is the one that most lowers the impurity: 1 − Σp² (Gini) or −Σp·log p (entropy) over the
+classes' shares p, or the variance of a number. A leaf answers with its commonest class or its mean. This
+is CART (Breiman, Friedman, Olshen and Stone, 1984).
+
+One grown tree serves every depth, significance level and strength of pruning.
+"""
 
 import math
 from collections.abc import Sequence

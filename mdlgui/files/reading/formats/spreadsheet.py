@@ -111,7 +111,7 @@ def _rows(sheet: CalamineSheet, decimal: str, monitor: Monitor) -> Iterator[Row]
             return str(cell)
         written = number_text(cell)
         # A stored number is never ambiguous, so 1.234 is passed on as 1.2340.
-        return (written + "0" * (written[-4:-3] == "." and "e" not in written)).replace(".", decimal)
+        return (written + ("0" if written[-4:-3] == "." and "e" not in written else "")).replace(".", decimal)
 
     if sheet.end is not None:
         for line, cells in enumerate(sheet.iter_rows(), 1):

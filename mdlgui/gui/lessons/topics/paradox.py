@@ -89,7 +89,7 @@ def _lengths(nets: list[Net], plain: float) -> Chart:
         Texts(
             [0],
             [0],
-            [f"  {stored:,} for the weights alone" + " →" * bool(stored > reach)],
+            [f"  {stored:,} for the weights alone" + (" →" if stored > reach else "")],
             (0, 0.5),
             bold=True,
         ),

@@ -61,7 +61,8 @@ def regularity_page(
     sizes = {name: regularity.sizes(specimen) for name, specimen in specimens.items()}
     specimen, bits, title = specimens[chosen], sizes[chosen], TITLES[chosen]
     caption = f"{title}: {len(specimen.text):,} symbols"
-    caption += f", magnified ×{ZOOM**view.depth:,}. Click to zoom" * (chosen == "mandelbrot")
+    if chosen == "mandelbrot":
+        caption += f", magnified ×{ZOOM**view.depth:,}. Click to zoom"
     amounts, colours = list(bits.values()), [WAYS[way] for way in bits]
     bars = named_bars(
         "Ways to write it down", "bits", list(bits), amounts, colours, [f"{n:,}" for n in amounts]

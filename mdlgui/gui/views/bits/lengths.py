@@ -91,8 +91,8 @@ def lengths_page(results: Results, index: int, code: str, monitor: Monitor) -> P
         plain = no_model_bits(results)
         bars.append(Rule(plain, vertical=False, width=1.6, name="with no model"))
         columns.append(("bits saved", "Against sending the targets with no model.", plain - totals))
-        text += f", against {plain:,.1f} with no model" + ": none of these pays for itself" * bool(
-            totals[best] >= plain
+        text += f", against {plain:,.1f} with no model" + (
+            ": none of these pays for itself" if totals[best] >= plain else ""
         )
     up = unit or "length"
     charts = (

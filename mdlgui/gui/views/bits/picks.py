@@ -27,13 +27,15 @@ def _why_no_pick(results: Results, name: str, index: int) -> str:
 
 def picks_page(results: Results, index: int, monitor: Monitor) -> Page:
     data, score, count = results.data, results.score, len(results.candidates)
-    judges = [(f"validation {score.title}", results.scores.validation, score.sign)] * bool(
-        results.study.plan.count
+    judges = (
+        [(f"validation {score.title}", results.scores.validation, score.sign)]
+        if results.study.plan.count
+        else []
     )
-    judges += [(f"test {score.title}", results.test, score.sign)] * (data.test is not None)
-    judges += [("true error rate" if data.classes else "true MSE", results.true_error, 1)] * (
-        data.truth is not None
-    )
+    if data.test is not None:
+        judges += [(f"test {score.title}", results.test, score.sign)]
+    if data.truth is not None:
+        judges += [("true error rate" if data.classes else "true MSE", results.true_error, 1)]
     rows: list[list[Cell]] = []
     for name in CHOOSERS:
         if (pick := results.choice.get(name)) is None:
@@ -44,7 +46,7 @@ def picks_page(results: Results, index: int, monitor: Monitor) -> Page:
         scored = int(
             np.isfinite(results.totals(name) if name in CRITERIA else results.scores.validation).sum()
         )
-        remark = f"It compares only {scored:,} of the {count:,} candidates." * (scored < count)
+        remark = f"It compares only {scored:,} of the {count:,} candidates." if scored < count else ""
         rows.append(
             [chooser_title(name), results.label(pick), *(float(v[pick]) for _, v, _ in judges), remark]
         )

@@ -109,7 +109,7 @@ class _ColumnsModel(QAbstractTableModel):
         if field == NAME:
             return column.name
         if field == KIND:
-            return column.kind + " ▾" * (not self.fixed_kinds)
+            return column.kind + (" ▾" if not self.fixed_kinds else "")
         if field == ROLE:
             return f"{role} ▾" if role else ""
         if not self.summaries or field == HISTOGRAM:

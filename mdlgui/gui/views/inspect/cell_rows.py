@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdlgui.engine.analysis.judged_rows import JudgedRows
+from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.data.dataset import Input
 from mdlgui.gui.charts.image_grid import image_grid
@@ -44,8 +45,8 @@ def cell_page(judged: JudgedRows, actual: int, predicted: int, batch: int = 0) -
     shown = found[start : start + most]
     rows, numbers = judged.rows[shown], (data.source_rows[judged.rows[shown]] + 1).tolist()
     pairs = [(names[judged.actual[at]], names[judged.predicted[at]]) for at in shown]
-    part = f"{start + 1:,} to {start + len(shown):,} of " * (len(shown) < len(found))
-    title = f"{cell}: {part}{len(found):,} row{'s' * (len(found) > 1)}"
+    part = f"{start + 1:,} to {start + len(shown):,} of " if len(shown) < len(found) else ""
+    title = f"{cell}: {part}{len(found):,} row{plural(len(found))}"
     if data.image_shape:
         images = data.x[rows].reshape(-1, *data.image_shape)
         captions = [" → ".join(pair) for pair in pairs]

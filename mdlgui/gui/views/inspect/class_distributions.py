@@ -58,7 +58,7 @@ def _bells(data: Dataset, fit: Fitted, model: NaiveBayesModel, column: int, rows
         Axis(name, limits=(low, high)),
         Axis("density", limits=(0, ceiling) if max(peaks) > ceiling else None),
     )
-    return Chart(f"p({name} | class)" + ", over each class's rows" * rows, *axes, marks)
+    return Chart(f"p({name} | class)" + (", over each class's rows" if rows else ""), *axes, marks)
 
 
 def _levels(data: Dataset, fit: Fitted, model: NaiveBayesModel, columns: Array) -> Chart:

@@ -42,7 +42,9 @@ def _commonest_mistakes(matrix: Array, classes: tuple[str, ...]) -> str:
 
 def _summary(judged: JudgedRows) -> str:
     matrix, rows = judged.matrix, len(judged.rows)
-    repeated = " A row counts once for each split that holds it out." * (rows > len(np.unique(judged.rows)))
+    repeated = (
+        " A row counts once for each split that holds it out." if rows > len(np.unique(judged.rows)) else ""
+    )
     right = f"{matrix.trace():,} of {rows:,} predictions are right ({matrix.trace() / rows:.2%})."
     return right + repeated + _commonest_mistakes(matrix, judged.data.classes)
 

@@ -57,7 +57,7 @@ def _histograms(spreads: dict[str, Array], across: str) -> Chart:
     marks = [
         mark
         for place, (name, values) in enumerate(spreads.items())
-        for mark in histogram(edges, np.histogram(values, edges)[0], place, name * (len(spreads) > 1))
+        for mark in histogram(edges, np.histogram(values, edges)[0], place, name if len(spreads) > 1 else "")
     ]
     return Chart("Histogram", Axis(across), Axis("rows", whole=True), marks)
 

@@ -63,7 +63,7 @@ def training_page(results: Results, index: int, log: bool, monitor: Monitor) -> 
             f"On the first split the validation {history.loss} is lowest after {history.step} {best + 1:,} "
             f"({figure(lowest)}). Where it rises while the training curve falls, the model overfits."
         )
-    axes = Axis(history.step, whole=True), Axis(history.loss + " (log scale)" * log, log)
+    axes = Axis(history.step, whole=True), Axis(history.loss + (" (log scale)" if log else ""), log)
     columns = zip_longest(*(losses.tolist() for _, _, losses in curves))
     rows: list[list[Cell]] = [[step, *losses] for step, losses in enumerate(columns, 1)]
     title = f"{results.label(index)}: {history.loss} by {history.step}"

@@ -165,7 +165,9 @@ def members_page(results: Results, index: int, fit: Fitted, member: int, monitor
         Boxes(rounds - 0.4, [0], rounds + 0.4, says, colour="train"),
         Boxes([member + 0.6], [0], [member + 1.4], [says[member]], "fit", colour="fit", name="drawn beside"),
     ]
-    title = "The weight of each tree's vote" + f" (the first {count:,})" * (count < model.rounds)
+    title = "The weight of each tree's vote"
+    if count < model.rounds:
+        title += f" (the first {count:,})"
     charts = (
         Chart(title, Axis("round", whole=True), Axis("weight α"), bars),
         tree_map(outlines[member], f"The tree of round {member + 1}", "weighted Gini index").chart,

@@ -9,6 +9,7 @@ import numpy as np
 from mdlgui.engine.analysis.inspection.tree_outline import impurity_drops
 from mdlgui.engine.analysis.inspection.weights import as_images, layers_of
 from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.fitting.fit import Fitted
@@ -39,7 +40,8 @@ def _weights(title: str, fit: Fitted, model: Model, data: Dataset, monitor: Moni
     if len(layers) > 1:
         influence = np.linalg.norm(weights, axis=1) * np.linalg.norm(layers[1].scaled[1:], axis=1)
         shown = np.argsort(-influence, kind="stable")[:MOST_IMAGES]
-        title += f": the {len(shown)} strongest of {len(names):,} hidden units" * (len(shown) < len(names))
+        if len(shown) < len(names):
+            title += f": the {len(shown)} strongest of {len(names):,} hidden units"
         text = (
             "Each hidden unit responds to ink on its orange pixels, and is quietened by ink on its blue ones."
         )
@@ -90,7 +92,7 @@ def _neighbours(title: str, fit: Fitted, model: Neighbours, data: Dataset, monit
     pixels = as_images(np.array(images) * fit.preprocessor.spread + fit.preprocessor.offset, fit, data)
     text = (
         f"This model is its images. Each line has a {'test' if data.test else 'training'} image, and "
-        f"then the {count} nearest training image{'s' * (count > 1)}, which vote on it."
+        f"then the {count} nearest training image{plural(count)}, which vote on it."
     )
     return Page((image_grid(title, pixels, captions, columns=count + 1),), text=text)
 

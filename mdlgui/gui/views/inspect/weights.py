@@ -87,7 +87,7 @@ def _path(
     sizes = np.abs(np.nan_to_num(paths[1:])).max(axis=0, initial=0)
     reach = max(reach, 8 * float(np.median(sizes)))
     up = Axis(SCALED, limits=(-reach, reach) if 0 < reach < sizes.max() else None)
-    some = f" (the {MOST_PATHS} largest)" * (len(layer.terms) - 1 > MOST_PATHS)
+    some = f" (the {MOST_PATHS} largest)" if len(layer.terms) - 1 > MOST_PATHS else ""
     return Chart(f"Weights{_of(layer, output)} against {penalty.label}{some}", axis, up, marks)
 
 
@@ -99,7 +99,8 @@ def _sheet(layer: WeightTable, title: str, scaled: bool, digits: int) -> Sheet:
         most = max(MOST_CELLS // len(layer.terms), 1)
         values, header = (layer.scaled if scaled else layer.weights)[:, :most], layer.outputs[:most]
         title += " on scaled inputs" if scaled else f" {OWN}"
-        title += f" (the first {most:,} units)" * (most < len(layer.outputs))
+        if most < len(layer.outputs):
+            title += f" (the first {most:,} units)"
     rows: list[list[Cell]] = [[term, *row] for term, row in zip(layer.terms, values.tolist(), strict=True)]
     return Sheet(title, ["term", *header], rows, digits=digits)
 
@@ -124,7 +125,7 @@ def weights_page(
     title = ", ".join(filter(None, (results.label(index), layer.title))) + ": weights"
     sheet = _sheet(layer, title, scaled, FLOAT32_DIGITS if isinstance(fit.model, NetworkModel) else DIGITS)
     zeros, count = int((layer.scaled[1:] == 0).sum()), layer.scaled[1:].size
-    sentences = [f"The table is of {sheet.title}."] * (len(layer.outputs) > 1)
+    sentences = [f"The table is of {sheet.title}."] if len(layer.outputs) > 1 else []
     if len(layer.outputs) == 1 and results.data.classes and layer is layers[-1]:
         sentences.append(f"A positive sum stands for {layer.outputs[0]}.")
     if zeros:

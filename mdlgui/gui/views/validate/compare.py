@@ -52,7 +52,9 @@ def compare_page(
         for run, tag in run_tags(results, pinned).items()
         if not (same_problem(results, run) and run.study.plan.count)
     ]
-    left_out = f" Left out for other data, another score or no validation: {'; '.join(apart)}." * bool(apart)
+    left_out = (
+        f" Left out for other data, another score or no validation: {'; '.join(apart)}." if apart else ""
+    )
     return ComparePage(
         tuple(charts), tuple(sheets), conclusion(a, b) + left_out, tuple(field), (a.label, b.label)
     )
@@ -88,8 +90,10 @@ class CompareTab(View):
 
     @staticmethod
     def unavailable(results: Results) -> str:
-        return "Models are compared on held-out rows: choose a validation scheme." * (
-            results.experiment.cv == "none"
+        return (
+            "Models are compared on held-out rows: choose a validation scheme."
+            if results.experiment.cv == "none"
+            else ""
         )
 
     def usual(self, results: Results) -> bool:

@@ -52,10 +52,13 @@ def folds_page(results: Results, index: int, by_class: bool, current: int, monit
         ]
     if 0 <= current < count:
         marks.append(Boxes([0.5], [current + 0.5], [right], [current + 1.5], "ink", 2.5, alpha=0))
-    across = "row" + f", sorted by {data.target}" * by_class
-    across += f" ({len(shown):,} of {data.rows:,} drawn)" * (len(shown) < data.rows)
+    across = "row"
+    if by_class:
+        across += f", sorted by {data.target}"
+    if len(shown) < data.rows:
+        across += f" ({len(shown):,} of {data.rows:,} drawn)"
     chart = Chart(
-        plan.description + f": the first {count} of {plan.count:,} splits" * (count < plan.count),
+        plan.description + (f": the first {count} of {plan.count:,} splits" if count < plan.count else ""),
         Axis(across, whole=True),
         Axis("split", whole=True, inverted=True),
         marks,

@@ -99,7 +99,7 @@ def learning_page(field: list[Contender], monitor: Monitor) -> Page:
     ]
     log = bool(first.sizes[-1] > EVEN_UP_TO)
     means = np.concatenate([scores.mean(axis=1) for c in curves for scores in (c.train, c.validation)])
-    across = Axis("training rows" + " (log scale)" * log, log=log, whole=True)
+    across = Axis("training rows" + (" (log scale)" if log else ""), log=log, whole=True)
     chart = Chart(
         f"Learning curve: {' and '.join(one.label for one in field)}", across, score_axis(run, means), marks
     )

@@ -1,4 +1,10 @@
-"""least-squares: a linear score per class, fitted to +1 for its own rows and −1 for the others."""
+"""Classifying by least squares: regress each class on +1 for its own rows and −1 for the others.
+
+    w_k = (XᵀX + λI)⁻¹ Xᵀ t_k,  and the class with the highest w_k·x wins
+
+It needs no iterations, but its scores are not probabilities, and rows far on the right side still pull
+at the boundary. See Bishop, Pattern Recognition and Machine Learning, 4.1.3.
+"""
 
 from collections.abc import Sequence
 from functools import partial

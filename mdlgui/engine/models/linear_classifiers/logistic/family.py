@@ -1,4 +1,11 @@
-"""logistic: class probabilities from the softmax of linear scores."""
+"""Logistic regression: a linear score for each class, turned into probabilities by the softmax.
+
+    p(k | x) = exp(w_k·x) / Σ_j exp(w_j·x)
+
+The weights minimise −Σ ln p(right class | x) plus the penalties. Newton's method solves that exactly on
+small data, and mini-batches approximately on large. See Bishop, Pattern Recognition and Machine
+Learning, 4.3.
+"""
 
 import math
 from collections.abc import Sequence

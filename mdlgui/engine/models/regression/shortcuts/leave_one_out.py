@@ -156,7 +156,9 @@ class ClosedFormLeaveOneOut(SharedRows):
                 outputs[:, at] = plain.outputs[:, 0]
         tally = squared_tally(validation.sum(axis=1), _moments(centred)) if job.pooled else None
         inexact = job.scale == "standard" and any(sweep.penalised for sweep in self.sweeps)
-        return SplitScores(train, validation, tally, outputs, failures, notes=(SCALED_ONCE,) * inexact)
+        return SplitScores(
+            train, validation, tally, outputs, failures, notes=(SCALED_ONCE,) if inexact else ()
+        )
 
 
 def _moments(targets: Array) -> Array:

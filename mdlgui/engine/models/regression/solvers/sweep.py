@@ -1,4 +1,8 @@
-"""Sorting a grid into sweeps, whose candidates share one design, and solving a sweep."""
+"""Ridge fits that differ only in degree or λ can share one factorisation of the rows.
+
+A sweep is such a group of candidates. This module sorts a grid into sweeps, and solves each: quadratic
+penalties in closed form (`ridge.py`), the others along a path (`power_penalty.py`).
+"""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
