@@ -1,10 +1,31 @@
 """The answer in plain sentences."""
 
 import math
+from dataclasses import dataclass
 
 from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.run.results import Results
+
+
+@dataclass(frozen=True)
+class Reason:
+    topic: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The answer at three depths: a headline, one line under it, and the reasons behind "Why?"."""
+
+    headline: str
+    subline: str = ""
+    reasons: tuple[Reason, ...] = ()
+
+
+def verdict_of(results: Results) -> Verdict:
+    first, *others = details(results) or [""]
+    return Verdict(headline(results), first, tuple(Reason("", text) for text in others))
 
 
 def chooser_title(name: str) -> str:
