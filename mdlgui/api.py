@@ -18,7 +18,7 @@ from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.run.study import prepare
 from mdlgui.engine.scores import SCORES
-from mdlgui.files.memory import array_of, by_position, has_names, table_of
+from mdlgui.files.memory import array_of, by_position, has_names, table_of, with_side_column
 
 Grid = Mapping[str, Any] | None
 
@@ -80,6 +80,11 @@ def select(
     prior: tuple[float, float] | None = None,
     test: tuple[Any, Any] | None = None,
     test_share: float = 0.0,
+    test_rows: str | None = None,
+    groups: Any = None,
+    order_by: Any = None,
+    positive: Any = None,
+    missing_codes: Mapping[str, float] | None = None,
     nested: int | None = None,
     sample_splits: int | None = None,
     subsample: int | None = None,
@@ -91,8 +96,9 @@ def select(
     """Score candidate models for predicting `y` from `X`, and choose one.
 
     `models` maps each model's name to its parameters' values: a number, an iterable, or text as on the
-    command line. A list of (name, parameters) pairs may name a model twice. `test` is (X, y). The other
-    arguments mirror the options of `mdlgui select`. Bad input raises InputError, a ValueError.
+    command line. A list of (name, parameters) pairs may name a model twice. `test` is (X, y). `groups` and
+    `order_by` are a column's name, or one value for each row. The other arguments mirror the options of
+    `mdlgui select`. Bad input raises InputError, a ValueError.
     """
     for name, value, allowed in (
         ("task", task, (None, "regression", "classification")),
@@ -114,9 +120,13 @@ def select(
         raise InputError("test must be a pair: (X_test, y_test).")
     if test is not None and test_share:
         raise InputError("Give either test or test_share, not both.")
+    if test_rows is not None and (test is not None or test_share):
+        raise InputError("Give test_rows in place of test or test_share, not beside them.")
     table = table_of(X, y)
     names = [column.name for column in table.columns[:-1]]
     training = _Training(names, has_names(X), array_of(y, "y").ravel())
+    table, groups = with_side_column(table, groups, "groups")
+    table, order_by = with_side_column(table, order_by, "order_by")
     experiment = Experiment(
         DataRef("the data"),
         target=table.target,
@@ -129,6 +139,13 @@ def select(
         subsample=None if subsample is None else _whole("subsample", subsample),
         split_column="",
         test_share=_number("test_share", test_share or 0),
+        test_rows=None if test_rows is None else str(test_rows),
+        groups=groups,
+        order_by=order_by,
+        positive=None if positive is None else str(positive),
+        missing_codes=tuple(
+            (str(name), _number("missing_codes", code)) for name, code in (missing_codes or {}).items()
+        ),
         models=None if models is None else _grids(models),
         cv=None if cv is None else str(cv),
         seed=_whole("seed", seed),

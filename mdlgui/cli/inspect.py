@@ -6,6 +6,9 @@ from typing import Any
 
 from mdlgui.cli.options import add_data_options, experiment_from
 from mdlgui.cli.progress import progress
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.checks import as_json, check_data
+from mdlgui.engine.checks.check import Check, Examined
 from mdlgui.engine.data.overview import (
     cell_text,
     class_counts,
@@ -16,7 +19,7 @@ from mdlgui.engine.data.overview import (
 )
 from mdlgui.engine.data.table import Column, Table
 from mdlgui.engine.experiment import Experiment
-from mdlgui.engine.run.study import settle_roles
+from mdlgui.engine.run.study import gather, settle_roles
 from mdlgui.files.sources import load_table
 
 MOST_LISTED = 60
@@ -32,12 +35,21 @@ def run(arguments: argparse.Namespace) -> int:
     experiment = experiment_from(arguments)
     with progress() as monitor:
         table = load_table(experiment.data, monitor)
-    found = describe(settle_roles(experiment, table), table)
+    settled = settle_roles(experiment, table)
+    found = describe(settled, table, _checks(experiment, settled, table))
     print(json.dumps(found, indent=1, allow_nan=False) if arguments.json else _as_text(found, table))
     return 0
 
 
-def describe(settled: Experiment, table: Table) -> dict[str, Any]:
+def _checks(chosen: Experiment, settled: Experiment, table: Table) -> tuple[Check, ...]:
+    try:
+        settled, data, _ = gather(settled, table, None)
+    except InputError:  # a table that cannot be run can still be described
+        return ()
+    return check_data(Examined(chosen, settled, table, data))
+
+
+def describe(settled: Experiment, table: Table, checks: tuple[Check, ...] = ()) -> dict[str, Any]:
     roles = column_roles(settled, table)
     classes = class_counts(table.column(settled.target or "")) if settled.task == "classification" else None
     return {
@@ -49,7 +61,8 @@ def describe(settled: Experiment, table: Table) -> dict[str, Any]:
         "image_shape": table.image_shape,
         "sheets": table.sheets,
         "notes": table.notes,
-        "warnings": table.warnings,
+        "warnings": [*table.warnings, *(check.message for check in checks)],
+        "checks": as_json(checks),
         "columns": [_describe_column(column, *roles[column.name]) for column in table.columns],
     }
 
@@ -87,4 +100,4 @@ def _as_text(found: dict[str, Any], table: Table) -> str:
     lines += ["", f"Target: {found['target']} ({found['task']})"]
     if counts := found["class_counts"]:
         lines.append("Classes: " + listed([f"{name} ({count:,})" for name, count in counts.items()], 20))
-    return "\n".join([*lines, *(f"Warning: {warning}" for warning in table.warnings)])
+    return "\n".join([*lines, *(f"Warning: {warning}" for warning in found["warnings"])])

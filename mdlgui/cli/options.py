@@ -32,9 +32,22 @@ def _prior(text: str) -> tuple[float, float]:
     return alpha, beta
 
 
+def _missing_code(text: str) -> tuple[str, float]:
+    column, _, code = text.rpartition("=")
+    try:
+        return column.strip(), float(code.replace("−", "-"))
+    except ValueError:
+        raise argparse.ArgumentTypeError("write a column and a number, such as age=999") from None
+
+
 def add_data_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("columns and rows")
-    group.add_argument("--target", metavar="C", help="the column to predict, by name or 1-based number")
+    group.add_argument(
+        "--target",
+        metavar="C",
+        help="the column to predict, by name or 1-based number, or a comparison such as 'Sales>8'",
+    )
+    group.add_argument("--positive", metavar="CLASS", help="the class that precision and recall are about")
     group.add_argument("--features", metavar="A,B", type=names, action="extend", help="the input columns")
     group.add_argument(
         "--ignore", metavar="A,B", type=names, action="extend", help="columns that are not inputs"
@@ -43,6 +56,22 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--scale", type=str.lower, choices=["none", "standard", "minmax", "pixels"])
     group.add_argument(
         "--missing", type=str.lower, choices=["drop", "impute"], help="rows with missing inputs"
+    )
+    group.add_argument(
+        "--missing-code",
+        dest="missing_codes",
+        metavar="C=NUMBER",
+        type=_missing_code,
+        action="append",
+        help="repeatable: in column C this number means missing",
+    )
+    group.add_argument(
+        "--groups",
+        metavar="C",
+        help="keep rows that share a value of C, or 'identical rows', on one side of every split",
+    )
+    group.add_argument(
+        "--order-by", metavar="C", help="the column that gives the time order of forward splits"
     )
     group.add_argument("--subsample", metavar="N", type=int, help="use N random rows")
     group.add_argument("--split-column", metavar="C", help="the column that marks training rows; '' for none")
@@ -83,6 +112,7 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--score", type=str.lower, choices=list(SCORES))
     group.add_argument("--test", metavar="DATA", help="a final test set, matched by column name")
     group.add_argument("--test-share", metavar="F", type=float, help="put this share aside as the test set")
+    group.add_argument("--test-rows", metavar="ROWS", help="the test set, as in 'Year>=2005' or 1..1000")
     group.add_argument("--nested", metavar="K", type=int, help="nested cross-validation with K outer folds")
     group = parser.add_argument_group("criteria")
     group.add_argument(
@@ -120,8 +150,10 @@ def experiment_changes(arguments: argparse.Namespace) -> dict[str, Any]:
     given = {item.name: getattr(arguments, item.name, None) for item in fields(Experiment)}
     changes = {name: value for name, value in given.items() if value is not None and name != "data"}
     changes |= {name: tuple(value) for name, value in changes.items() if isinstance(value, list)}
-    if sum(bool(changes.get(name)) for name in ("test", "test_share", "split_column")) > 1:
-        raise InputError("There is one test set. Give only one of --test, --test-share and --split-column.")
+    if sum(bool(changes.get(name)) for name in ("test", "test_share", "test_rows", "split_column")) > 1:
+        raise InputError(
+            "There is one test set. Give only one of --test, --test-share, --test-rows and --split-column."
+        )
     if "test" in changes:
         changes["test"] = DataRef(changes["test"], read_options(arguments))
     if getattr(arguments, "model", None):

@@ -84,21 +84,27 @@ class ModelGrid:
 class Experiment:
     data: DataRef = field(default_factory=DataRef)
     edits: tuple[PointEdit, ...] = ()
-    target: str | None = None
+    target: str | None = None  # a column, or a comparison such as "Sales>8"
+    positive: str | None = None  # the class that precision and recall are about
     features: tuple[str, ...] | None = None
     ignore: tuple[str, ...] = ()
+    screen_inputs: bool = True  # guessed inputs leave out constants, and identifiers known by their values
     task: Task | None = None
     scale: Scale | None = None
     missing: Literal["drop", "impute"] | None = None
+    missing_codes: tuple[tuple[str, float], ...] = ()  # a column, and a number that there means "missing"
     subsample: int | None = None
 
     test: DataRef | None = None
     split_column: str | None = None  # marks the training rows; "" for no such column
     test_share: float = 0.0  # put aside before the selection
+    test_rows: str | None = None  # a comparison such as "Year>=2005", or row numbers such as "1..1000"
 
     models: tuple[ModelGrid, ...] | None = None
 
     cv: str | None = None
+    groups: str | None = None  # a column whose equal values stay together, or "identical rows"
+    order_by: str | None = None  # the column that gives the time order; None for the rows' own order
     seed: int = 0
     repeats: int = 1
     shuffle: bool = True

@@ -72,6 +72,18 @@ def by_position(table: Table, names: Sequence[str]) -> Table:
     return replace(table, columns=(*renamed, *table.columns[count:]))
 
 
+def with_side_column(table: Table, given: Any, name: str) -> tuple[Table, str | None]:
+    """`given` names a column, or is one: a value for each row. Returns a table that has it, and its name."""
+    if given is None or isinstance(given, str):
+        return table, given
+    values = array_of(given, name)
+    if values.ndim == 0 or not values.size == len(values) == table.rows:
+        raise InputError(f"{name} must name a column, or have one value for each of X's {table.rows} rows.")
+    while name in table.by_name():
+        name += "'"
+    return replace(table, columns=(*table.columns, _column(name, values.ravel()))), name
+
+
 def array_of(values: Any, name: str) -> Array:
     if hasattr(values, "toarray"):  # a sparse matrix
         values = values.toarray()

@@ -8,7 +8,7 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef, Experiment
 from mdlgui.engine.run.assessing import with_settings
-from mdlgui.engine.run.study import Study, adapt, gather, plan_study, settle_roles
+from mdlgui.engine.run.study import Study, adapt, checked, gather, plan_study, settle_roles
 from mdlgui.files.sources import load_tables
 
 
@@ -55,7 +55,7 @@ def set_up(experiment: Experiment, known: Mapping[DataRef, Table], adapting: boo
         setup = replace(setup, settled=settle_roles(setup.chosen, table))
         settled, data, warnings = gather(setup.settled, table, test)
         setup = replace(setup, settled=settled)
-        study = plan_study(settled, data, warnings)
+        study = checked(plan_study(settled, data, warnings), setup.chosen, table)
         return replace(setup, study=study, seconds=study.seconds)
     except InputError as error:
         return replace(setup, problem=error.with_traceback(None))

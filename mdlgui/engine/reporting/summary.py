@@ -7,6 +7,8 @@ import numpy as np
 
 from mdlgui.engine.analysis.comparison import comparisons_json
 from mdlgui.engine.analysis.held_out import confusion_matrix, held_out
+from mdlgui.engine.analysis.result_checks import all_checks
+from mdlgui.engine.checks import as_json
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import Assessment
 from mdlgui.engine.fitting.cross_validation import shape_of
@@ -32,6 +34,7 @@ def strict(value: Any) -> Any:
 
 def summarise(results: Results) -> dict[str, Any]:
     experiment, study = results.experiment, results.study
+    checks = all_checks(results)
     summary = {
         "version": __version__,
         "task": results.data.task,
@@ -43,7 +46,8 @@ def summarise(results: Results) -> dict[str, Any]:
         "scale": experiment.scale,
         "score": results.score.name,
         "verdict": verdict(results),
-        "warnings": [*results.warnings, *candidate_warnings(results)],
+        "warnings": [*results.warnings, *candidate_warnings(results), *(check.message for check in checks)],
+        "checks": as_json(checks),
         "candidates": [_candidate(results, index) for index in range(len(results.candidates))],
         "baseline": {"train": results.baseline.train[0], "validation": results.baseline.validation[0]},
         "choice": {name: results.choice.get(name) for name in ("cv", "one_se", *CRITERIA)},

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 import psutil
 
 from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.checks import check_data
+from mdlgui.engine.checks.check import Check, Examined
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.data.assembly import assemble
 from mdlgui.engine.data.dataset import Dataset
@@ -29,6 +31,7 @@ class Study:
     plan: Plan
     score: Score
     warnings: tuple[str, ...] = ()
+    checks: tuple[Check, ...] = ()
 
     @staticmethod
     def of(experiment: Experiment, data: Dataset, warnings: tuple[str, ...] = ()) -> "Study":
@@ -74,7 +77,13 @@ class Study:
 
 def prepare(experiment: Experiment, table: Table, test: Table | None = None) -> Study:
     """Fill in the guesses and refuse, quickly, whatever cannot be run."""
-    return plan_study(*gather(settle_roles(experiment, table), table, test))
+    study = plan_study(*gather(settle_roles(experiment, table), table, test))
+    return checked(study, experiment, table)
+
+
+def checked(study: Study, chosen: Experiment, table: Table) -> Study:
+    """The Study with the checks of its data. `chosen` is its Experiment before the guesses."""
+    return replace(study, checks=check_data(Examined(chosen, study.experiment, table, study.data)))
 
 
 def settle_roles(experiment: Experiment, table: Table) -> Experiment:

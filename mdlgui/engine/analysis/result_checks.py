@@ -1,0 +1,20 @@
+"""The checks that need finished Results. The window calls them on its own thread, so they train nothing."""
+
+from collections.abc import Callable, Iterable
+
+from mdlgui.engine.checks import worst_first
+from mdlgui.engine.checks.check import Check
+from mdlgui.engine.run.results import Results
+
+RESULT_CHECKS: tuple[Callable[[Results], Iterable[Check]], ...] = ()
+
+
+def check_results(results: Results) -> tuple[Check, ...]:
+    if results.stage == "validating":
+        return ()
+    return tuple(check for find in RESULT_CHECKS for check in find(results))
+
+
+def all_checks(results: Results) -> tuple[Check, ...]:
+    """Those of the data and those of the scores."""
+    return worst_first(check_results(results))

@@ -1,0 +1,58 @@
+"""What a check is: one sentence on why the scores may mislead, and the changes that would mend it."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeAlias
+
+from mdlgui.engine.base.storable import storable
+from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.data.table import Table
+from mdlgui.engine.experiment import Experiment
+
+# The most harmful first, which is the order in which checks are shown.
+CheckKind: TypeAlias = Literal[
+    "guessed-target",
+    "leak",
+    "test-overlap",
+    "duplicates",
+    "groups",
+    "time-order",
+    "sorted",
+    "missing-code",
+    "imbalance",
+    "edge-of-sweep",
+    "identifier",
+    "constant",
+]
+
+
+@storable("mend")
+@dataclass(frozen=True)
+class Mend:
+    """A button's label, and the Experiment's fields that pressing it sets."""
+
+    label: str
+    changes: dict[str, Any]
+
+    def applied(self, experiment: Experiment) -> Experiment:
+        return replace(experiment, **self.changes)
+
+
+@storable("check")
+@dataclass(frozen=True)
+class Check:
+    """`column` is the one at fault, if any is. The `mends` are alternatives, the likeliest first."""
+
+    kind: CheckKind
+    column: str | None
+    message: str
+    mends: tuple[Mend, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Examined:
+    """What the checks look at. `chosen` is the Experiment as given, and `settled` has the guesses too."""
+
+    chosen: Experiment
+    settled: Experiment
+    table: Table
+    data: Dataset
