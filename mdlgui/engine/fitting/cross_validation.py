@@ -9,7 +9,7 @@ the splits; it must give the same numbers.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Protocol, cast, runtime_checkable
 
 import numpy as np
@@ -17,9 +17,10 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Params
+from mdlgui.engine.base.side_by_side import Step, side_by_side, workers_for
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Scale
-from mdlgui.engine.fitting.family import Failure, Family, Shape
+from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape
 from mdlgui.engine.fitting.fit import Fitted, fit_grid, output_blocks
 from mdlgui.engine.fitting.model import HasCaution
 from mdlgui.engine.schemes import Plan
@@ -49,6 +50,9 @@ class Job:
     @cached_property
     def centre(self) -> float:
         return float(self.data.y.mean())
+
+    def cost(self) -> Cost:
+        return self.family.cost(shape_of(self.data), self.grid, self.plan.count)
 
     def tally(self, y: Array, outputs: Array) -> Array:
         """(candidates, sums), from (rows,) targets and (candidates, rows[, classes]) outputs."""
@@ -108,11 +112,16 @@ class PlainCrossValidator:
     job: Job
 
     def split_scores(self, monitor: Monitor) -> Iterator[SplitScores]:
-        job, count = self.job, self.job.plan.count
+        cost = self.job.cost()
+        workers = workers_for(cost.seconds, self.job.plan.count, cost.peak_bytes)
+        return side_by_side(self.steps(1 / self.job.plan.count), monitor, workers)
+
+    def steps(self, share: float) -> Iterator[Step[SplitScores]]:
+        """Each split as a piece of work, with this share of the progress bar."""
+        job = self.job
         for number, split in enumerate(job.plan):
-            step = monitor.part(number / count, (number + 1) / count, f"split {number + 1:,} of {count:,}")
-            step.advance(0)
-            yield self.scored(split, step, number == 0 and job.family.iterative)
+            work = partial(self.scored, split, watched=number == 0 and job.family.iterative)
+            yield Step(work, share, f"{job.family.title}, split {number + 1:,} of {job.plan.count:,}")
 
     def scored(self, split: Split, monitor: Monitor, watched: bool = False) -> SplitScores:
         """One split; a shortcut calls it for those that it cannot serve."""

@@ -68,6 +68,7 @@ class Results:
     nested: Nested | None = None
     warnings: tuple[str, ...] = ()
     validation_seconds: float = 0.0
+    grids_done: int | None = None  # while validating, the grids that have all their splits and fits
 
     @cached_property
     def study(self) -> Study:
@@ -127,7 +128,11 @@ class Results:
     @cached_property
     def choice(self) -> dict[str, int]:
         """The index that each criterion picks: 'cv', 'one_se', and the names in the registry."""
-        picks = {"cv": (best := self._lowest_loss(self.scores.validation))}
+        validation = self.scores.validation
+        if self.grids_done:  # a score from the first few splits cannot stand against one from all of them
+            finished = np.array([candidate.entry < self.grids_done for candidate in self.candidates])
+            validation = np.where(finished, validation, np.nan)
+        picks = {"cv": (best := self._lowest_loss(validation))}
         if best is not None:
             losses = self.score.sign * self.scores.validation
             picks["one_se"] = within_one_standard_error(

@@ -130,7 +130,7 @@ def gate(monkeypatch):
 
 
 def test_the_matrix_fills_split_by_split(qtbot, student, window, gate, monkeypatch):
-    monkeypatch.setattr("mdlgui.engine.run.evaluate.PUBLISH_EVERY", 0)
+    monkeypatch.setattr("mdlgui.engine.run.validating.PUBLISH_EVERY", 0)
     start(window, "builtin:iris", ModelGrid("knn"))
     tab = student.turn_to(ConfusionTab)
     window.session.apply(models=(BAYES,))

@@ -333,7 +333,7 @@ def test_the_training_curves_are_the_first_splits_and_grow_while_it_trains(look,
     peer = AdaBoostClassifier(n_estimators=12).fit(x[split.train], y[split.train])
     expected = [1 - np.array(list(peer.staged_score(x[r], y[r]))) for r in (split.train, split.validation)]
     np.testing.assert_allclose(numbers(view.page.sheets[0])[:, :2].T, expected)
-    monkeypatch.setattr("mdlgui.engine.run.evaluate.PUBLISH_EVERY", 0)
+    monkeypatch.setattr("mdlgui.engine.run.validating.PUBLISH_EVERY", 0)
     partials = []
     evaluate(results.study, publish=partials.append)
     live = named(training_page(partials[4], 0, False, SILENT).charts[0], "validation, split 1")
