@@ -13,6 +13,7 @@ from mdlgui.engine.models.regression.gaussian_basis import GaussianBasis
 from mdlgui.engine.models.regression.linear import Linear
 from mdlgui.engine.models.regression.polynomial import Polynomial
 from mdlgui.engine.models.regression.sigmoid_basis import SigmoidBasis
+from mdlgui.engine.models.regression.splines import Splines
 from mdlgui.engine.models.trees.adaboost import AdaBoost
 from mdlgui.engine.models.trees.decision_tree import DecisionTree
 
@@ -21,6 +22,7 @@ FAMILIES: dict[str, Family] = {
     for family in (
         Linear(),
         Polynomial(),
+        Splines(),
         GaussianBasis(),
         SigmoidBasis(),
         FourierBasis(),

@@ -29,7 +29,7 @@ _MODULES = {
     "sklearn.neural_network": "MLPClassifier MLPRegressor",
     "sklearn.pipeline": "make_pipeline",
     "sklearn.preprocessing": "FunctionTransformer MinMaxScaler OneHotEncoder PolynomialFeatures "
-    "StandardScaler add_dummy_feature",
+    "SplineTransformer StandardScaler add_dummy_feature",
     "sklearn.tree": "DecisionTreeClassifier DecisionTreeRegressor",
 }
 _STANDARD = ("functools", "pathlib", "warnings")

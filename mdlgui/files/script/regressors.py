@@ -13,6 +13,7 @@ DESCENT = (
 )
 COLLINEAR = "If terms are collinear, many fits are equally good, and MDL Lab may take another."
 POWER = "scikit-learn has no Lp penalty. This solver is approximate; for p < 1 it may find another minimum."
+ON_A_KNOT = "The tiny shift puts a value that lies on a knot on the step above it, however it was rounded."
 ROUGHNESS = "scikit-learn has no smoothness penalty"
 
 
@@ -37,6 +38,16 @@ def _curves(function: str) -> Translator:
         return _penalised(choice, Pipeline(scaling=("MinMaxScaler()",), curves=(curves,)))
 
     return translate
+
+
+def _splines(choice: CandidateSource) -> Pipeline:
+    curves = [call("SplineTransformer", choice.text["knots"], choice.text["degree"])]
+    remark = ""
+    if choice.params["degree"] == 0:
+        curves.insert(0, "FunctionTransformer(lambda u: np.minimum(u + 1e-11, 1))")
+        remark = ON_A_KNOT
+    basis = Pipeline(remark=remark, scaling=("MinMaxScaler(clip=True)",), curves=tuple(curves))
+    return _penalised(choice, basis)
 
 
 def _penalised(choice: CandidateSource, basis: Pipeline) -> Pipeline:
@@ -85,6 +96,7 @@ def _smooth(choice: CandidateSource, basis: Pipeline, penalty: Penalty) -> Pipel
 REGRESSORS: dict[str, Translator] = {
     "linear": _linear,
     "polynomial": _polynomial,
+    "splines": _splines,
     "gaussian-basis": _curves("bumps"),
     "sigmoid-basis": _curves("steps"),
     "fourier-basis": _curves("waves"),

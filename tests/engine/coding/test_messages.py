@@ -29,6 +29,8 @@ NUMBERS = [
     "gaussian-basis bases=1,4",
     "sigmoid-basis bases=3 width=0.2",
     "fourier-basis bases=2,3 width=1,2",
+    "splines knots=2,4 degree=0,3",
+    "splines knots=6 degree=1 l1=5",
     "tree depth=1,4",
     "tree keep=2 depth=2",
     "network hidden=6x4 epochs=0,150",

@@ -106,6 +106,7 @@ def test_no_parameter_is_passed_over(family):
         "gaussian-basis bases=1,5 width=auto,0.3 l2=0,0.1",
         "sigmoid-basis bases=1,5 width=auto,0.3",
         "fourier-basis bases=1,4 width=1,2",
+        "splines knots=2,5 degree=0,3 l2=0,0.1",
         "knn k=1,4,100 weights=uniform,distance",
         "tree depth=0,1,3 min_leaf=1,4 --model tree ccp_alpha=0.02",
     ],

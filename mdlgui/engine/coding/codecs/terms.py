@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -11,10 +11,12 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.coding.codecs.frame import Frame
 from mdlgui.engine.coding.exact import cos_turns, exp
 from mdlgui.engine.coding.stream import Reader, Writer
+from mdlgui.engine.models.regression.bases.b_splines import b_splines
 from mdlgui.engine.models.regression.bases.powers import PolynomialBasis
 
-Curve: TypeAlias = Literal["powers", "bumps", "steps", "waves"]
-CURVES: tuple[Curve, ...] = get_args(Curve)
+Curve: TypeAlias = Literal["powers", "bumps", "steps", "waves", "splines"]
+# The file format has room for these four. A message announces splines as "no bumps", which no model has.
+CURVES: tuple[Curve, ...] = ("powers", "bumps", "steps", "waves")
 MOST_VALUES = 200_000_000  # in a design of (terms, rows)
 BLOCK_VALUES = 1 << 17
 
@@ -24,12 +26,14 @@ class Terms:
     """`count` is the degree, or the number of curves along each input; `width` 0 is the usual one.
 
     The constant comes first. `support` lists the other terms that a sparse model uses; None is all.
+    `degree` is that of the pieces of splines.
     """
 
     curve: Curve
     count: int
     width: float = 0.0
     support: tuple[int, ...] | None = None
+    degree: int = 0
 
     @property
     def nest(self) -> "Terms":
@@ -70,6 +74,8 @@ class Terms:
 
     def _curves(self, along: Array) -> Array:
         """(count, inputs, rows), for (inputs, rows) with their ranges mapped to [0, 1]."""
+        if self.curve == "splines":
+            return b_splines(along.T[:, None], self.count - self.degree, self.degree).transpose(1, 2, 0)
         index = np.arange(self.count)[:, None, None]
         if self.curve == "waves":
             return cos_turns(along * (index // 2 + 1) / (self.width or 1.0) - (1 - index % 2) / 4)
@@ -81,9 +87,15 @@ class Terms:
 
 
 def write_terms(writer: Writer, terms: Terms, frame: Frame) -> None:
-    writer.uniform(CURVES.index(terms.curve), len(CURVES))
-    writer.natural(terms.count)
-    if terms.curve != "powers":
+    if terms.curve == "splines":
+        writer.uniform(CURVES.index("bumps"), len(CURVES))
+        writer.natural(0)
+        writer.natural(terms.degree, 2)
+        writer.natural(terms.count - terms.degree - 1, 1)
+    else:
+        writer.uniform(CURVES.index(terms.curve), len(CURVES))
+        writer.natural(terms.count)
+    if terms.curve not in ("powers", "splines"):
         writer.flag(terms.width > 0)
         if terms.width:
             writer.decimal(terms.width)
@@ -94,7 +106,11 @@ def write_terms(writer: Writer, terms: Terms, frame: Frame) -> None:
 
 def read_terms(reader: Reader, frame: Frame) -> Terms:
     curve, count = CURVES[reader.uniform(len(CURVES))], reader.natural(most=1000)
-    terms = Terms(curve, count, reader.decimal() if curve != "powers" and reader.flag() else 0.0)
+    if (curve, count) == ("bumps", 0):
+        degree, intervals = reader.natural(2, most=9), 1 + reader.natural(1, most=1000)
+        terms = Terms("splines", intervals + degree, degree=degree)
+    else:
+        terms = Terms(curve, count, reader.decimal() if curve != "powers" and reader.flag() else 0.0)
     reader.require(terms.full_size(frame) * frame.data.rows <= MOST_VALUES)
     if not reader.flag():
         return terms

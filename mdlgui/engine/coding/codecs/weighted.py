@@ -1,6 +1,7 @@
 """The codecs of models that are sent as weights: regression, linear classifiers and networks."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -21,6 +22,7 @@ from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
 from mdlgui.engine.models.networks.model import NetworkModel
 from mdlgui.engine.models.networks.strokes import StrokeNetwork
 from mdlgui.engine.models.regression.bases.additive import AdditiveBasis, Bumps, Steps, Waves
+from mdlgui.engine.models.regression.bases.b_splines import BSplines
 from mdlgui.engine.models.regression.bases.powers import LinearBasis, PolynomialBasis
 from mdlgui.engine.models.regression.model import BasisModel
 
@@ -42,6 +44,7 @@ TERMS: dict[type, Callable[[Any, Params], Terms]] = {
     Bumps: partial(_additive_terms, "bumps"),
     Steps: partial(_additive_terms, "steps"),
     Waves: partial(_additive_terms, "waves"),
+    BSplines: lambda basis, params: Terms("splines", basis.count, degree=basis.degree),
 }
 
 
@@ -126,7 +129,7 @@ def _sent_terms(terms: Terms, weights: Array, params: Params, frame: Frame) -> T
         )
     used = weights.any(axis=1)
     if (params.get("l1") or params.get("lp")) and not used.all():
-        return Terms(terms.curve, terms.count, terms.width, tuple((1 + np.flatnonzero(used)).tolist()))
+        return replace(terms, support=tuple((1 + np.flatnonzero(used)).tolist()))
     return terms
 
 

@@ -1,4 +1,4 @@
-"""Bases that lay the same row of curves along each input: bumps, steps or waves."""
+"""Bases that lay the same row of curves along each input: bumps, steps, waves or splines."""
 
 from abc import abstractmethod
 from collections.abc import Hashable, Sequence
@@ -54,7 +54,7 @@ class AdditiveBasis(Basis):
         return np.hstack([np.ones((len(x), 1)), x[:, ~curved], curves])
 
     def roughness(self, low: Array, high: Array, spread: Array) -> Array:
-        cells = min(int(self.count / min(self.width, 1)) + 1, MAX_CELLS)
+        cells = self._cells()
         nodes, shares = quadrature(10)
         u = (np.arange(cells)[:, None] + nodes).reshape(-1, 1, 1) / cells
         along_u = triangle_of(self._slopes(u)[..., 0] * np.sqrt(np.tile(shares, cells) / cells)[:, None])
@@ -73,6 +73,10 @@ class AdditiveBasis(Basis):
         others = list(compress(inputs, curved))
         curves = [f"{self._curve_name(j)} of {name}" for j in range(self.count) for name in others]
         return ["intercept", *straight, *curves]
+
+    def _cells(self) -> int:
+        """Into how many equal parts to cut a range, so that the curves are simple within each."""
+        return min(int(self.count / min(self.width, 1)) + 1, MAX_CELLS)
 
     def _curved(self) -> Array:
         curved = np.ones(len(self.low), dtype=bool)
