@@ -8,17 +8,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mdlgui.cli.options import add_experiment_options
-from mdlgui.cli.outputs import add_output_options, requested_outputs, write_outputs
+from mdlgui.cli.outputs import Output, add_output_options, requested_outputs, write_outputs
 from mdlgui.cli.qt_check import check_qt
 from mdlgui.cli.starting import starting_project
 from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.experiment import Experiment
-from mdlgui.files.project import is_project
+from mdlgui.files.project import Project, is_project
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
     from mdlgui.gui.window import Window
+
+PATIENCE_MS = 300
+Outputs = list[tuple[Output, Path]]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,24 +38,84 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if is_project(arguments.data):
+        return _run_project(arguments)
     project = starting_project(arguments)
     outputs = requested_outputs(arguments, project.experiment)
+    on_disk = os.path.exists(arguments.data)
     app, window = _new_window()
-    document = window.project.document
-    if is_project(arguments.data):
-        document.adopt(project, Path(arguments.data))
+    window.project.document.begin(project.experiment)
+    if on_disk:
+        window.project.recent.add(Path(arguments.data))
+    _write_when_done(window, arguments, outputs)
+    _wait_briefly(window)
+    window.show()
+    return app.exec()
+
+
+def _run_project(arguments: argparse.Namespace) -> int:
+    """The project is read on a worker, so that a large one opens behind a live window with progress."""
+    app, window = _new_window()
+    from mdlgui.gui.project.project_file import ProjectFile
+
+    document, runner = window.project.document, window.session.runner
+    refusals: list[InputError] = []
+
+    def read(monitor: Monitor) -> tuple[Project, ProjectFile, Outputs]:
+        file = ProjectFile.as_it_is(Path(arguments.data))
+        project = starting_project(arguments, monitor)
+        return project, file, requested_outputs(arguments, project.experiment)
+
+    def adopt(found: tuple[Project, ProjectFile, Outputs]) -> None:
+        project, file, outputs = found
+        document.adopt(project, file)
         if project.results is None or (outputs and project.results.stage != "done"):
             window.session.run()
-    else:
-        document.begin(project.experiment)
-        if os.path.exists(arguments.data):
-            window.project.recent.add(Path(arguments.data))
+        _write_when_done(window, arguments, outputs)
+
+    def refuse(error: InputError) -> None:
+        if started_from_desktop() or document.modified:
+            window.session.run()
+            window.show()
+            window.refuse(error)
+        else:
+            refusals.append(error)
+            window.close()
+
+    runner.submit("open", read, adopt, refuse, title=Path(arguments.data).name)
+    _wait_briefly(window)
+    status = 0
+    if not refusals:
+        window.show()
+        status = app.exec()
+    if refusals:
+        raise refusals[0]
+    return status
+
+
+def _write_when_done(window: "Window", arguments: argparse.Namespace, outputs: Outputs) -> None:
     if report := getattr(arguments, "--report"):
         window.exporting.report_when_done(report)
     if outputs := [(output, path) for output, path in outputs if output.flag != "--report"]:
         window.run_exports.when_done(partial(write_outputs, outputs), getattr(arguments, "--save"))
-    window.show()
-    return app.exec()
+
+
+def _wait_briefly(window: "Window") -> None:
+    """The settings and a small project arrive in a moment. Shown before them, the window would flicker."""
+    from PySide6.QtCore import QEventLoop, QTimer
+
+    runner, loop = window.session.runner, QEventLoop()
+
+    def quit_if_ready() -> None:
+        if window.project.preferences.is_loaded and not runner.active("open"):
+            loop.quit()
+
+    patience = QTimer(singleShot=True, interval=PATIENCE_MS)
+    patience.timeout.connect(loop.quit)
+    patience.start()
+    runner.busy_changed.connect(quit_if_ready)
+    loop.exec()
+    runner.busy_changed.disconnect(quit_if_ready)
 
 
 def started_from_desktop() -> bool:

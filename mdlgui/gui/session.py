@@ -16,6 +16,7 @@ from mdlgui.engine.run.assessing import assess, reassess
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.results import Results
 from mdlgui.files.sources import load_table
+from mdlgui.gui.history import KeptRun, UndoStep, same_cells, same_source
 from mdlgui.gui.preparation import Setup, set_up, with_surviving_columns
 from mdlgui.gui.runner import Runner
 
@@ -38,6 +39,7 @@ class Session(QObject):
     results_changed = Signal()  # also when the selected candidate or the pinned runs have
     opened = Signal(object)  # the DataRef of newly opened data
     restored = Signal()
+    notes_changed = Signal()
     stopped = Signal()
     drag_ended = Signal()
 
@@ -54,8 +56,10 @@ class Session(QObject):
         self.pinned: tuple[Results, ...] = ()
         self.notes = ""
         self.dragging = False
-        self._past: deque[Experiment] = deque(maxlen=UNDO_STEPS)
-        self._future: list[Experiment] = []
+        self._past: deque[UndoStep] = deque(maxlen=UNDO_STEPS)
+        self._future: list[UndoStep] = []
+        self._overtaken: KeptRun | None = None  # by a run that is not yet validated
+        self._saved: KeptRun | None = None
         self._before_drag = self.experiment
         self._adapting = False
         self._tables: dict[DataRef, Table] = {}
@@ -78,6 +82,14 @@ class Session(QObject):
     def tables(self) -> dict[DataRef, Table]:
         """Those that need no reading."""
         return self._tables | self._embedded
+
+    @property
+    def kept_runs(self) -> list[KeptRun]:
+        """The last run that was validated to the end, and then the one in the project's file."""
+        last = self._overtaken
+        if self.results and self.results_setup and self.results.stage != "validating":
+            last = KeptRun(self.results_setup, self.results, self.picked)
+        return [run for run in (last, self._saved) if run is not None]
 
     @property
     def outdated(self) -> bool:
@@ -109,7 +121,7 @@ class Session(QObject):
     def start(self, experiment: Experiment, when: When = "now") -> None:
         """Replace the whole Experiment, as one undo step."""
         if experiment != self.experiment and not self.dragging:
-            self._remember(self.experiment)
+            self._remember(UndoStep(self.experiment))
         self._go(experiment, when)
 
     def open(self, ref: DataRef, when: When = "now") -> None:
@@ -118,7 +130,7 @@ class Session(QObject):
 
     def reread(self, ref: DataRef) -> None:
         """Read the current or the `unread` data with other options, keeping the choices that still apply."""
-        if ref.source != self.experiment.data.source or ref.pasted != self.experiment.data.pasted:
+        if not same_source(ref, self.experiment.data):
             self.open(ref)
             return
         self._adapting = True
@@ -139,16 +151,22 @@ class Session(QObject):
         self._past.clear()
         self._future.clear()
         self._tables, self._embedded, self._adapting = {}, dict(tables), False
-        self.results, self.results_setup = results, None
+        self._overtaken = None
+        self.keep_saved(tables, results, picked)
+        self.results = results
+        self.results_setup = self._saved.setup if self._saved else None
         self.picked, self.pinned, self.notes = picked, pinned, notes
-        if results is not None:
-            ran = results.experiment
-            self.results_setup = Setup(
-                ran, ran, tables.get(ran.data), tables.get(ran.test) if ran.test else None
-            )
         self._go(experiment, "if cheap" if results is None else "never")
         self.results_changed.emit()
         self.restored.emit()
+
+    def keep_saved(
+        self, tables: Mapping[DataRef, Table], results: Results | None, picked: int | None
+    ) -> None:
+        """Hold on to what the project's file has, so that Undo finds it again with no reading and no run."""
+        known = self.tables
+        self._embedded |= {ref: table for ref, table in tables.items() if known.get(ref) is table}
+        self._saved = None if results is None else KeptRun.from_tables(results, tables, picked)
 
     def run(self) -> None:
         self._go(self.experiment, "now")
@@ -184,6 +202,7 @@ class Session(QObject):
     def set_notes(self, notes: str) -> None:
         if notes != self.notes:
             self.notes = notes
+            self.notes_changed.emit()
             self.edited.emit()
 
     def begin_drag(self) -> None:
@@ -195,35 +214,50 @@ class Session(QObject):
         if self.dragging:
             self.dragging = False
             if self.experiment != self._before_drag:
-                self._remember(self._before_drag)
+                self._remember(UndoStep(self._before_drag))
             if self.experiment is not self._before_drag:
                 self._go(self.experiment, "if cheap")
             self.drag_ended.emit()
 
     def undo(self) -> None:
         if self._past and not self.dragging:
-            self._future.append(self.experiment)
-            self._go(self._past.pop(), "if cheap")
+            self._return_to(self._past.pop(), self._future.append)
 
     def redo(self) -> None:
         if self._future and not self.dragging:
-            self._past.append(self.experiment)
-            self._go(self._future.pop(), "if cheap")
+            self._return_to(self._future.pop(), self._past.append)
 
     def close(self) -> None:
         self._partial_timer.stop()
         self.runner.close()
 
-    def _remember(self, experiment: Experiment) -> None:
-        self._past.append(experiment)
+    def _remember(self, step: UndoStep) -> None:
+        self._past.append(step)
         self._future.clear()
 
+    def _return_to(self, step: UndoStep, remember: Callable[[UndoStep], None]) -> None:
+        known = self.tables
+        remember(UndoStep(self.experiment, {ref: known[ref] for ref in step.tables if ref in known}))
+        self._embedded.update(step.tables)
+        self._go(step.experiment, "if cheap")
+
     def _read(self, ref: DataRef, experiment_for: Callable[[Table], Experiment], when: When) -> None:
+        earlier = self.tables.get(ref)
+
+        def work(monitor: Monitor) -> Table:
+            table = load_table(ref, monitor)
+            # Results belong to the very table that they came from, so an unchanged file keeps its table.
+            return earlier if earlier is not None and same_cells(earlier, table) else table
+
         def done(table: Table) -> None:
-            self._embedded.pop(ref, None)
+            fresh = not same_source(ref, self.experiment.data)
             self._keep(ref, table)
-            fresh = ref.source != self.experiment.data.source
-            self.start(experiment_for(table), when)
+            if earlier is None or earlier is table:
+                self.start(experiment_for(table), when)
+            else:
+                self._embedded.pop(ref, None)
+                self._remember(UndoStep(self.experiment, {ref: earlier}))
+                self._go(experiment_for(table), when)
             if fresh:
                 self.opened.emit(ref)
 
@@ -231,7 +265,7 @@ class Session(QObject):
             self.unread = ref
             self._refuse(error)
 
-        self.runner.submit("open", partial(load_table, ref), done, failed, title="Reading")
+        self.runner.submit("open", work, done, failed, title="Reading")
 
     def _keep(self, ref: DataRef, table: Table) -> None:
         self._tables.pop(ref, None)
@@ -243,10 +277,15 @@ class Session(QObject):
         self.experiment = experiment
         known, adapting, dragging = self.tables, self._adapting, self.dragging
         finished = self.results_setup if self.results and self.results.stage == "done" else None
-        post, results = self.runner.post, self.results
+        post, results, kept_runs = self.runner.post, self.results, self.kept_runs
 
         def work(monitor: Monitor) -> tuple[Setup, Results] | None:
             setup = set_up(experiment, known, adapting, monitor)
+            if when == "if cheap" and not setup.same_run(finished):
+                for run in kept_runs:
+                    if run.results.stage == "done" and setup.same_run(run.setup):
+                        post(monitor, self._set_up, experiment, setup)
+                        return setup, run.results
             if when == "if cheap" and results and setup.same_fits(finished) and not setup.same_run(finished):
                 post(monitor, self._set_up, experiment, setup := replace(setup, runs=True))
                 return setup, reassess(results, experiment, monitor)
@@ -292,6 +331,7 @@ class Session(QObject):
             self._show(*found)
 
     def _show(self, setup: Setup, results: Results) -> None:
+        self._overtaken = next(iter(self.kept_runs), None) if results.stage == "validating" else None
         if self.picked is not None and not (self.results and _same_sweeps(self.results, results)):
             self.picked = None
         self.results, self.results_setup, self._partial = results, setup, None

@@ -36,7 +36,6 @@ from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.progress_bar import ProgressBar
 from mdlgui.gui.project import ProjectServices
 from mdlgui.gui.project.layout import SavedLayout
-from mdlgui.gui.project.preferences import Preferences
 from mdlgui.gui.session import Session
 from mdlgui.gui.shell import Shell
 from mdlgui.gui.tabs import Tabs
@@ -68,6 +67,7 @@ class Window(QMainWindow):
         self._add_commands()
         self.help = Help(shell)
         self.project = ProjectServices(shell, home)
+        self.main_column.insertWidget(0, self.project.carried_over)
         if self.project.autosave is not None:
             self.main_column.insertWidget(0, self.project.autosave)
         self.run_exports = RunExports(shell, self.project.document)
@@ -81,8 +81,9 @@ class Window(QMainWindow):
             verdict=self.verdict,
             show_help=self.help.show,
         )
-        self.lessons = Lessons(workbench, home)
-        self.saved_layout = SavedLayout(shell, Preferences(home))  # on closing, a lesson leaves before this
+        preferences = self.project.preferences
+        self.lessons = Lessons(workbench, home, preferences)
+        self.saved_layout = SavedLayout(shell, preferences)  # on closing, a lesson leaves before this
         shell.menus["File"].addSeparator()
         shell.command("File", "&Quit", "quit", self.close, "Ctrl+Q")
         self.session.runner.busy_changed.connect(self._enable_commands)

@@ -14,6 +14,7 @@ from mdlgui.files.project import Project
 from mdlgui.files.script import files_beside, write_script
 from mdlgui.gui.dialogs import DATA_FILES, ask_to_open, ask_to_save, tell
 from mdlgui.gui.project.document import Document
+from mdlgui.gui.project.project_file import ProjectFile
 from mdlgui.gui.project.snapshot import snapshot
 from mdlgui.gui.shell import Shell
 
@@ -64,11 +65,15 @@ class RunExports(QObject):
         """Write the command line's outputs as soon as there are finished results."""
 
         def submit(project: Project) -> None:
-            def done(_: None) -> None:
-                if saved_as is not None:
-                    self.document.mark(project, saved_as)
+            def work(monitor: Monitor) -> ProjectFile | None:
+                write(project, monitor)
+                return None if saved_as is None else ProjectFile.as_it_is(saved_as)
 
-            self.session.runner.submit("outputs", partial(write, project), done, stoppable=False)
+            def done(file: ProjectFile | None) -> None:
+                if file is not None:
+                    self.document.mark(project, file)
+
+            self.session.runner.submit("outputs", work, done, stoppable=False)
 
         self._awaited = submit
         self._results_changed()
@@ -101,7 +106,7 @@ class RunExports(QObject):
 
     def _results_changed(self) -> None:
         project = snapshot(self.session)
-        results = project.results
+        results = project.results if project.results is self.session.results else None
         self._script.setEnabled(results is not None)
         self._predict.setEnabled(results is not None)
         self._held_out.setEnabled(results is not None and results.experiment.cv != "none")

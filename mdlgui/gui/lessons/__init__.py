@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 
 
 class Lessons:
-    def __init__(self, workbench: Workbench, home: Path | None) -> None:
+    def __init__(self, workbench: Workbench, home: Path | None, preferences: Preferences) -> None:
         self.workbench, shell = workbench, workbench.shell
         self.shell, self._home = shell, home
-        self._preferences = Preferences(home)
+        self._preferences = preferences
         command, menu = partial(shell.command, "Lessons"), shell.menus["Lessons"]
         command("&Gallery…", "lessons", self.show_gallery, "Ctrl+L")
         menu.addSeparator()

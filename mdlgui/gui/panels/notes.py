@@ -19,6 +19,7 @@ class NotesTab(Tab):
         )
         self.editor.textChanged.connect(self._typed)
         session.restored.connect(self._restored)
+        session.notes_changed.connect(self._follow_notes)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.editor)
@@ -26,6 +27,10 @@ class NotesTab(Tab):
 
     def _typed(self) -> None:
         self.session.set_notes(self.editor.toPlainText())
+
+    def _follow_notes(self) -> None:
+        if self.editor.toPlainText() != self.session.notes:
+            self._restored()
 
     def _restored(self) -> None:
         self.editor.setPlainText(self.session.notes)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from mdlgui.gui.project.autosave import Autosave
+from mdlgui.gui.project.carried_over import CarriedOver
 from mdlgui.gui.project.document import Document
 from mdlgui.gui.project.preferences import Preferences
 from mdlgui.gui.project.recent import RecentFiles
@@ -13,7 +14,8 @@ class ProjectServices:
     """`home` is the folder for preferences and autosaves. Without one, nothing outlives the window."""
 
     def __init__(self, shell: Shell, home: Path | None) -> None:
-        preferences = Preferences(home)
-        self.recent = RecentFiles(shell, preferences)
+        self.preferences = Preferences(shell.session.runner, home)
+        self.recent = RecentFiles(shell, self.preferences)
         self.document = Document(shell, self.recent)
+        self.carried_over = CarriedOver(shell.session)
         self.autosave = None if home is None else Autosave(shell, self.document, home / "autosave")

@@ -5,22 +5,27 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtCore import QObject, Signal
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.experiment import DataRef, Experiment
 from mdlgui.files.builtin import TITLES, builtin_name
-from mdlgui.files.project import SUFFIX, Project, load_project, save_project
+from mdlgui.files.project import SUFFIX, Project, load_project
 from mdlgui.gui.dialogs import ask_to_open, ask_to_save
+from mdlgui.gui.history import same_source
+from mdlgui.gui.project.project_file import ProjectFile
 from mdlgui.gui.project.recent import RecentFiles
-from mdlgui.gui.project.snapshot import snapshot, with_all_tables
+from mdlgui.gui.project.saving import Button, Saver, ask_about_loss
+from mdlgui.gui.project.snapshot import snapshot
 from mdlgui.gui.session import CHEAP_SECONDS
 from mdlgui.gui.shell import Shell
 
 PROJECTS = f"MDL Lab projects (*{SUFFIX})"
 MESSAGE_MS = 5000
-Button = QMessageBox.StandardButton
+
+
+def data_name(ref: DataRef) -> str:
+    return TITLES.get(builtin_name(ref) or "", Path(ref.source).name)
 
 
 class Document(QObject):
@@ -32,7 +37,8 @@ class Document(QObject):
         super().__init__(shell.frame)
         self.shell, self.session, self.recent = shell, shell.session, recent
         self.saved: Project | None = Project(Experiment())
-        self._file: Path | None = None
+        self._file: ProjectFile | None = None
+        self._saver = Saver(shell)
         self._was_modified = self._leaving = False
         self._generation = 0  # so that a save which ends late does not name other work
         menu = shell.menus["File"]
@@ -50,21 +56,19 @@ class Document(QObject):
     @property
     def path(self) -> Path | None:
         """Work on other data is untitled, so that Save cannot put it in place of the last homework."""
-        same = (
-            self.saved is not None
-            and self.saved.experiment.data.source == self.session.experiment.data.source
-        )
-        return self._file if same else None
+        if self.saved is None or self._file is None:
+            return None
+        same = same_source(self.saved.experiment.data, self.session.experiment.data)
+        return self._file.path if same else None
 
     @property
     def name(self) -> str:
-        ref = self.session.experiment.data
-        return self.path.name if self.path else TITLES.get(builtin_name(ref) or "", Path(ref.source).name)
+        return self.path.name if self.path else data_name(self.session.experiment.data)
 
     @property
     def modified(self) -> bool:
         """Browsing candidates and quick reruns count only once there is a file to differ from."""
-        session, saved, results = self.session, self.saved, self.session.results
+        session, saved = self.session, self.saved
         if saved is None:
             return True
         if (session.experiment, session.pinned, session.notes) != (
@@ -73,9 +77,14 @@ class Document(QObject):
             saved.notes,
         ):
             return True
+        current = snapshot(session)
+        results, ref = current.results, current.experiment.data
+        stored = dict(saved.tables).get(ref)
+        if self.path is not None and stored is not None and stored is not session.tables.get(ref):
+            return True
         if results is not None and results is not saved.results and results.stage == "done":
             return self.path is not None or results.validation_seconds > CHEAP_SECONDS
-        return self.path is not None and results is saved.results and session.picked != saved.picked
+        return self.path is not None and results is saved.results and current.picked != saved.picked
 
     def suggestion(self, ending: str) -> Path:
         """A name for a new file, beside the project or else beside the data."""
@@ -88,7 +97,7 @@ class Document(QObject):
         self.saved = Project(experiment)
         self.session.begin(experiment)
 
-    def adopt(self, project: Project, path: Path | None, unsaved: bool = False) -> None:
+    def adopt(self, project: Project, file: ProjectFile | None, unsaved: bool = False) -> None:
         """Put this work in place of the window's."""
         self._generation += 1
         self.session.restore(
@@ -99,20 +108,27 @@ class Document(QObject):
             project.pinned,
             project.notes,
         )
-        self.mark(None if unsaved else project, path)
+        self.mark(None if unsaved else project, file)
 
-    def mark(self, saved: Project | None, path: Path | None) -> None:
-        self.saved, self._file = saved, path and path.absolute()
-        if path is not None:
-            self.recent.add(path)
+    def mark(self, saved: Project | None, file: ProjectFile | None) -> None:
+        self.saved, self._file = saved, file
+        if saved is not None and file is not None:
+            self.session.keep_saved(dict(saved.tables), saved.results, saved.picked)
+            self.recent.add(file.path)
         self._refresh()
 
     def new(self) -> None:
         self.after_asking(partial(self.adopt, Project(Experiment()), None))
 
     def open(self, path: Path) -> None:
-        loading, adopting = partial(load_project, path), partial(self.adopt, path=path)
-        self.after_asking(lambda: self.session.runner.submit("open", loading, adopting, title=path.name))
+        def work(monitor: Monitor) -> tuple[Project, ProjectFile]:
+            file = ProjectFile.as_it_is(path)  # first, so that a change during the reading is noticed
+            return load_project(path, monitor), file
+
+        def load() -> None:
+            self.session.runner.submit("open", work, lambda found: self.adopt(*found), title=path.name)
+
+        self.after_asking(load)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         if self.path is None:
@@ -127,36 +143,26 @@ class Document(QObject):
     def save_to(self, path: Path, then: Callable[[], object] | None = None) -> None:
         project, generation = snapshot(self.session), self._generation
 
-        def work(monitor: Monitor) -> None:
-            save_project(with_all_tables(project, monitor), path, monitor)
-
-        def done(_: None) -> None:
+        def done(file: ProjectFile) -> None:
             if generation == self._generation:
-                self.mark(project, path)
-            self.say(f"Saved {path}")
+                self.mark(project, file)
+            self.say(f"Saved {file.path}{_about_results(project)}")
             if then is not None:
                 self.after_asking(then)  # there may have been edits meanwhile
 
-        self.session.runner.submit("save", work, done, title=path.name, interrupt=False)
+        def start() -> None:
+            if self.saved and self._file and self._file.path == path.absolute():
+                self._saver.write_over(project, self.saved, self._file, done)
+            else:
+                self._saver.write(project, path, done)
+
+        self._saver.in_turn(start)
 
     def say(self, text: str) -> None:
         self.shell.frame.statusBar().showMessage(text, MESSAGE_MS)
 
     def after_asking(self, then: Callable[[], object]) -> None:
         """Call `then` once the work is saved or given up. The question does not block the event loop."""
-        if not self.modified:
-            then()
-            return
-        box = QMessageBox(
-            QMessageBox.Icon.Question,
-            "MDL Lab",
-            f"Save your work on {self.name}?\n\nIf you do not, your changes are lost.",
-            Button.Save | Button.Discard | Button.Cancel,
-            self.shell.frame,
-        )
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.button(Button.Discard).setText("Do &not save")
 
         def answered(answer: int) -> None:
             if answer == Button.Save:
@@ -164,15 +170,21 @@ class Document(QObject):
             elif answer == Button.Discard:
                 then()
 
-        box.finished.connect(answered)
-        box.open()
+        def ask() -> None:
+            if self.modified:
+                question = f"Save your work on {self.name}?\n\nIf you do not, your changes are lost."
+                ask_about_loss(self.shell.frame, question, "&Save", "Do &not save", answered)
+            else:
+                then()
+
+        self._saver.in_turn(ask)
 
     def _ask(self) -> None:
         if path := ask_to_open(self.shell.frame, "Open a project", PROJECTS):
             self.open(path)
 
     def _may_close(self) -> bool:
-        if self._leaving or not self.modified:
+        if self._leaving or not (self.modified or self._saver.busy):
             return True
         self.after_asking(self._leave)
         return False
@@ -191,3 +203,9 @@ class Document(QObject):
         self.shell.frame.setWindowTitle(f"{self.name.replace('[*]', '[*][*]')}[*] – MDL Lab")
         self.shell.frame.setWindowModified(self.modified)
         self.changed.emit()
+
+
+def _about_results(project: Project) -> str:
+    if project.results is None:
+        return ", with no results yet"
+    return ", with the results of the last finished run" if project.outdated else ""

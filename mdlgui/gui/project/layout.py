@@ -19,11 +19,7 @@ class SavedLayout(QObject):
         self.shell, self.preferences = shell, preferences
         self._size = shell.frame.size()
         self._splitters = {s: s.saveState() for s in shell.frame.findChildren(QSplitter) if s.objectName()}
-        shell.frame.restoreGeometry(preferences.get("geometry", QByteArray))
-        for splitter in self._splitters:
-            splitter.restoreState(preferences.get(_key(splitter), QByteArray))
-        if theme := THEMES.get(preferences.get("theme", str)):
-            use_theme(theme)
+        preferences.loaded.connect(self._restore)
         for name in THEMES:
             action = shell.frame.findChild(QAction, f"theme {name}")
             assert action is not None
@@ -39,10 +35,19 @@ class SavedLayout(QObject):
         use_theme(system_theme())
         self._keep_theme("")
 
+    def _restore(self) -> None:
+        self.shell.frame.restoreGeometry(self.preferences.get("geometry", QByteArray))
+        for splitter in self._splitters:
+            splitter.restoreState(self.preferences.get(_key(splitter), QByteArray))
+        if theme := THEMES.get(self.preferences.get("theme", str)):
+            use_theme(theme)
+
     def _keep_theme(self, name: str, _checked: bool = False) -> None:
         self.preferences.put({"theme": name})
 
     def _keep(self) -> None:
+        if not self.preferences.is_loaded:  # the remembered layout never came into use
+            return
         states: dict[str, object] = {_key(splitter): splitter.saveState() for splitter in self._splitters}
         self.preferences.put({"geometry": self.shell.frame.saveGeometry(), **states})
 

@@ -19,7 +19,8 @@ class RecentFiles(QObject):
         super().__init__(shell.frame)
         self.shell, self.preferences = shell, preferences
         self.menu = shell.menus["File"].addMenu("&Recent files")
-        self.menu.aboutToShow.connect(self._fill)  # another window may have added some
+        shell.menus["File"].aboutToShow.connect(preferences.refresh)  # another window may have added some
+        self.menu.aboutToShow.connect(self._fill)
         shell.session.opened.connect(self.add_data)
 
     @property
@@ -27,8 +28,12 @@ class RecentFiles(QObject):
         return [Path(line) for line in self.preferences.get("recent", str).split("\n") if line]
 
     def add(self, path: Path) -> None:
-        newest = list(dict.fromkeys([path.absolute(), *self.paths]))[:KEPT]
-        self.preferences.put({"recent": "\n".join(map(str, newest))})
+        def with_path(listed: object) -> str:
+            earlier = listed.split("\n") if isinstance(listed, str) else []
+            newest = dict.fromkeys(filter(None, [str(path.absolute()), *earlier]))
+            return "\n".join(list(newest)[:KEPT])
+
+        self.preferences.update("recent", with_path)
 
     def add_data(self, ref: DataRef) -> None:
         if ref.pasted is None and builtin_name(ref) is None:

@@ -7,26 +7,31 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.files.project import Project
 from mdlgui.files.sources import load_table
+from mdlgui.gui.history import same_source
 from mdlgui.gui.session import Session
 
 
 def snapshot(session: Session) -> Project:
-    """Half-validated results are left out, and so are those of a file that has changed and been reread."""
-    experiment, results, ran, known = (
-        session.experiment,
-        session.results,
-        session.results_setup,
-        session.tables,
-    )
+    """Its results are the latest on this data that were validated to the end, even if they left the screen.
+
+    Results on a file that has since changed and been read again are left out.
+    """
+    experiment, known = session.experiment, session.tables
     tables = {ref: known[ref] for ref in (experiment.data, experiment.test) if ref and ref in known}
-    if results is not None and ran is not None and results.stage != "validating":
-        used = Project.tables_of(results.experiment, ran.table, ran.test_table)
-        if all(tables.get(ref, table) is table for ref, table in used):
-            pairs = tuple((tables | dict(used)).items())
-            return Project(
-                experiment, pairs, results, session.picked, session.pinned, session.notes, session.outdated
+    project = Project(experiment, tuple(tables.items()), pinned=session.pinned, notes=session.notes)
+    for run in session.kept_runs:
+        ran = run.results.experiment
+        used = dict(Project.tables_of(ran, run.setup.table, run.setup.test_table))
+        unchanged = all(tables.get(ref, table) is table for ref, table in used.items())
+        if unchanged and same_source(ran.data, experiment.data):
+            return replace(
+                project,
+                tables=tuple((tables | used).items()),
+                results=run.results,
+                picked=run.picked,
+                outdated=experiment != session.setup.chosen or not session.setup.same_run(run.setup),
             )
-    return Project(experiment, tuple(tables.items()), pinned=session.pinned, notes=session.notes)
+    return project
 
 
 def with_all_tables(project: Project, monitor: Monitor) -> Project:

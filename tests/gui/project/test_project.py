@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication
 
 from mdlgui.cli import main
 from mdlgui.engine.experiment import Experiment
@@ -16,78 +16,9 @@ from mdlgui.engine.reporting.summary import summarise
 from mdlgui.files.project import Project, load_project, save_project
 from mdlgui.gui import session as session_module
 from mdlgui.gui.panels.notes import NotesTab
-from mdlgui.gui.project import autosave
 from mdlgui.gui.theme import DARK, LIGHT, theme_of, use_theme
 from mdlgui.gui.window import Window
-
-Button = QMessageBox.StandardButton
-
-
-@pytest.fixture
-def data(tmp_path):
-    path = tmp_path / "R&D <b>.csv" if os.name != "nt" else tmp_path / "R&D.csv"
-    path.write_text("x,t\n" + "".join(f"{x},{x * x % 17}.5\n" for x in range(24)))
-    return path
-
-
-@pytest.fixture
-def choose(monkeypatch):
-    """Answer the next file dialogs."""
-
-    def answer(*paths):
-        names = iter(paths)
-        for dialog in ("getSaveFileName", "getOpenFileName"):
-            monkeypatch.setattr(QFileDialog, dialog, lambda *_: (str(next(names)), ""))
-
-    return answer
-
-
-@pytest.fixture
-def start(qtbot, tmp_path, monkeypatch):
-    """Opens windows that share a home folder."""
-    monkeypatch.setattr(autosave, "DELAY_MS", 0)
-    monkeypatch.setattr(autosave, "REST", 0)
-    opened = []
-
-    def start(home=tmp_path / "home"):
-        window = Window(home)
-        opened.append(window)
-        window.settle = lambda: qtbot.waitUntil(
-            lambda: window.session.runner.idle and not window.project.autosave.timer.isActive(),
-            timeout=60_000,
-        )
-        window.project.document.begin(Experiment(criteria=("cv",)))
-        window.show()
-        window.settle()
-        return window
-
-    yield start
-    for window in opened:
-        window.shell.close_guards.clear()
-        window.close()
-        window.deleteLater()
-
-
-def do(window, name):
-    window.findChild(QAction, name).trigger()
-    window.settle()
-
-
-def box_of(window):
-    return next((box for box in window.findChildren(QMessageBox) if box.isVisible()), None)
-
-
-def answer(window, button):
-    box = box_of(window)
-    text = box.text()
-    box.button(button).click()
-    window.settle()
-    return text
-
-
-def opened(window, path):
-    window.shell.open_path(path)
-    window.settle()
+from tests.gui.project.acting import Button, answer, box_of, do, opened
 
 
 def test_saved_work_comes_back_without_its_file_and_without_a_rerun(
@@ -307,6 +238,7 @@ def test_the_script_and_the_predictions_follow_the_picked_candidate(window, data
 
 def test_a_file_that_was_read_again_cannot_be_handed_in_before_it_is_run(window, data):
     opened(window, data)
+    data.write_text(data.read_text() + "30,1.5\n")
     window.session.open(window.session.experiment.data, "never")
     window.settle()
     assert not window.findChild(QAction, "export script").isEnabled()

@@ -1,0 +1,85 @@
+"""The notice that notes and pinned runs have followed the user to other data."""
+
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
+
+from mdlgui.engine.experiment import DataRef
+from mdlgui.engine.run.results import Results
+from mdlgui.gui.history import same_source
+from mdlgui.gui.project.document import data_name
+from mdlgui.gui.session import Session
+from mdlgui.gui.widgets.text import Note
+
+
+class CarriedOver(QFrame):
+    """A strip above the verdict, which blocks nothing.
+
+    What the user leaves behind is not thrown away: it returns with its data, by Undo or by opening that.
+    """
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._data = session.experiment.data
+        self._origin: DataRef | None = None  # of the work that the notice is about
+        self._left: list[tuple[DataRef, str, tuple[Results, ...]]] = []
+        self.text = Note(bold=True)
+        self.keep, self.leave = QPushButton("Keep them"), QPushButton("Leave them behind")
+        self.keep.clicked.connect(self._dismiss)
+        self.leave.clicked.connect(self._leave_behind)
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(6, 3, 6, 3)
+        row.addWidget(self.text, 1)
+        row.addWidget(self.keep)
+        row.addWidget(self.leave)
+        self.hide()
+        session.edited.connect(self._follow_data)
+        session.restored.connect(self._start_over)
+
+    def _follow_data(self) -> None:
+        earlier, self._data = self._data, self.session.experiment.data
+        if same_source(earlier, self._data):
+            return
+        origin = self._origin or earlier
+        carried = self._carried()
+        if carried and not same_source(origin, self._data):
+            self._origin = origin
+            self.text.say(
+                f"Your {carried} from {data_name(origin)} came along, "
+                f"and will be in the report and the project on {data_name(self._data)}."
+            )
+            self.show()
+        else:
+            self._dismiss()
+        if self.session.can_undo or self.session.can_redo:  # or else a project has replaced the work
+            self._bring_back()
+
+    def _carried(self) -> str:
+        count = len(self.session.pinned)
+        parts = ["notes"] if self.session.notes.strip() else []
+        if count:
+            parts.append("pinned run" if count == 1 else f"{count} pinned runs")
+        return " and ".join(parts)
+
+    def _leave_behind(self) -> None:
+        assert self._origin is not None
+        self._left.append((self._origin, self.session.notes, self.session.pinned))
+        self._dismiss()
+        self.session.set_notes("")
+        self.session.set_pinned(())
+
+    def _bring_back(self) -> None:
+        session = self.session
+        for left in [left for left in self._left if same_source(left[0], self._data)]:
+            self._left.remove(left)
+            _, notes, pinned = left
+            session.set_notes("\n\n".join(filter(None, (notes, session.notes))))
+            session.set_pinned((*pinned, *session.pinned))
+
+    def _dismiss(self) -> None:
+        self._origin = None
+        self.hide()
+
+    def _start_over(self) -> None:
+        self._left.clear()
+        self._dismiss()

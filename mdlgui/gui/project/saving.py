@@ -1,0 +1,115 @@
+"""Writing a project without losing anything: one save at a time, and a question before work is erased."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.files.builtin import builtin_name
+from mdlgui.files.project import Project, save_project
+from mdlgui.gui.history import same_cells
+from mdlgui.gui.project.project_file import ProjectFile, unused_name
+from mdlgui.gui.project.snapshot import with_all_tables
+from mdlgui.gui.shell import Shell
+
+Button = QMessageBox.StandardButton
+LANE = "save"
+
+
+def ask_about_loss(
+    parent: QWidget, question: str, safe: str, lossy: str, answered: Callable[[int], None]
+) -> None:
+    """The answer is Save for the `safe` choice, Discard for the `lossy` one, or else Cancel."""
+    buttons = Button.Save | Button.Discard | Button.Cancel
+    box = QMessageBox(QMessageBox.Icon.Question, "MDL Lab", question, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.button(Button.Save).setText(safe)
+    box.button(Button.Discard).setText(lossy)
+    box.setDefaultButton(Button.Save)
+    box.finished.connect(answered)
+    box.open()
+
+
+class Saver(QObject):
+    """Stop is for runs and leaves a save alone. Closing, opening and saving again wait for it."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell.frame)
+        self.frame, self.runner = shell.frame, shell.session.runner
+        self._asking = False
+        self._waiting: deque[Callable[[], object]] = deque()
+        self.runner.busy_changed.connect(self._go_on)
+
+    @property
+    def busy(self) -> bool:
+        return self._asking or self.runner.active(LANE)
+
+    def in_turn(self, action: Callable[[], object]) -> None:
+        """Call it now, or when the save in progress has ended. If that save fails, never."""
+        self._waiting.append(action)
+        self._go_on()
+
+    def write(
+        self, project: Project, path: Path, done: Callable[[ProjectFile], None], beside: bool = False
+    ) -> None:
+        def work(monitor: Monitor) -> ProjectFile:
+            target = unused_name(path) if beside else path
+            save_project(with_all_tables(project, monitor), target, monitor)
+            return ProjectFile.as_it_is(target)
+
+        self.frame.statusBar().showMessage("Saving…")
+        self.runner.submit(LANE, work, done, self._failed, stoppable=False)
+
+    def write_over(
+        self, project: Project, saved: Project, file: ProjectFile, done: Callable[[ProjectFile], None]
+    ) -> None:
+        """Replace `saved` in its `file`, asking first if that would erase more than an earlier draft."""
+        write = partial(self.write, project, file.path, done)
+
+        def answered(answer: int) -> None:
+            self._asking = False
+            if answer in (Button.Save, Button.Discard):
+                write(beside=answer == Button.Save)
+            else:
+                self._waiting.clear()
+
+        def checked(loss: str) -> None:
+            if not loss:
+                write()
+                return
+            self._asking = True
+            question = f"{loss}\n\nKeep both saves your work beside it, under a new name."
+            ask_about_loss(self.frame, question, "&Keep both", "&Replace it", answered)
+
+        self.runner.submit(LANE, lambda _: _loss(project, saved, file), checked, stoppable=False)
+
+    def _failed(self, error: InputError) -> None:
+        self._waiting.clear()
+        self.frame.statusBar().clearMessage()
+        self.runner.refused.emit(error)
+
+    def _go_on(self) -> None:
+        while self._waiting and not self.busy:
+            self._waiting.popleft()()
+
+
+def _loss(project: Project, saved: Project, file: ProjectFile) -> str:
+    """What saving `project` over `file` would erase, if anything."""
+    name = file.path.name
+    if file.has_changed():
+        return f"Another window or program has changed {name}. Replacing it erases those changes."
+    ref = project.experiment.data
+    stored = dict(saved.tables).get(saved.experiment.data)
+    current = dict(project.tables).get(ref)
+    if builtin_name(ref) is None and stored and current and not same_cells(stored, current):
+        return (
+            f"{current.name}, as it has now been read, differs from the data stored in {name}. "
+            "Replacing the project erases that data and its results."
+        )
+    return ""
