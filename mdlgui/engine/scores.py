@@ -72,14 +72,13 @@ def _surprise(y: Array, outputs: Array) -> Array:
 
 def _per_class(y: Array, outputs: Array) -> Array:
     """Hits, predictions and actual rows of each class, side by side."""
-    classes = outputs.shape[2]
-    return np.array(
-        [
-            np.concatenate([np.bincount(part, minlength=classes) for part in (y[guess == y], guess, y)])
-            for guess in outputs.argmax(axis=2)
-        ],
-        dtype=float,
-    )
+    candidates, _, classes = outputs.shape
+    guesses = outputs.argmax(axis=2)
+    cells = guesses + classes * np.arange(candidates)[:, None]  # one bin for each candidate and class
+    hits = np.bincount(cells[guesses == y], minlength=candidates * classes).reshape(candidates, classes)
+    predicted = np.bincount(cells.ravel(), minlength=candidates * classes).reshape(candidates, classes)
+    actual = np.broadcast_to(np.bincount(y, minlength=classes), hits.shape)
+    return np.concatenate([hits, predicted, actual], axis=1).astype(float)
 
 
 def _mean(tally: Array) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import SILENT, Monitor
-from mdlgui.engine.fitting.cross_validation import cross_validator_for
+from mdlgui.engine.fitting.cross_validation import held_out_outputs
 from mdlgui.engine.run.results import Results
 
 
@@ -32,10 +32,7 @@ def held_out(results: Results, index: int, monitor: Monitor = SILENT) -> HeldOut
     if outputs is None:
         if results.stage == "validating":
             return None
-        validator = cross_validator_for(results.study.job([index], keep_outputs=True))
-        outputs = np.concatenate(
-            [o.outputs[0] for o in validator.split_scores(monitor) if o.outputs is not None]
-        )
+        outputs = held_out_outputs(results.study.job([index]), monitor)
     if plan.leaves_one_out:
         return HeldOut(np.arange(len(outputs)), np.arange(len(outputs)), outputs)
     parts = []

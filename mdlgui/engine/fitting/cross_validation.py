@@ -8,7 +8,7 @@ the splits; it must give the same numbers.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Protocol, cast, runtime_checkable
 
@@ -147,6 +147,14 @@ class PlainCrossValidator:
     def refit(self, monitor: Monitor) -> list[Fitted | Failure]:
         job = self.job
         return fit_grid(job.family, job.grid, job.data, job.scale, job.seed, monitor, show=job.show)
+
+
+def held_out_outputs(job: Job, monitor: Monitor) -> Array:
+    """The first candidate's outputs for the held-out rows, split after split. It trains on every split."""
+    validator = cross_validator_for(replace(job, keep_outputs=True))
+    return np.concatenate(
+        [one.outputs[0] for one in validator.split_scores(monitor) if one.outputs is not None]
+    )
 
 
 def cautions_of(fits: Sequence[Fitted | Failure]) -> dict[int, str]:

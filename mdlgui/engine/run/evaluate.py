@@ -12,6 +12,7 @@ from mdlgui.engine.fitting.cross_validation import (
     measure,
 )
 from mdlgui.engine.run.assessing import assess
+from mdlgui.engine.run.luck import with_luck
 from mdlgui.engine.run.results import Nested, Results
 from mdlgui.engine.run.study import Study
 from mdlgui.engine.run.validating import Evaluation
@@ -30,6 +31,7 @@ def evaluate(
     results = Evaluation(study, publish).validate_and_fit(monitor.part(0, share))
     if validation_only:
         return results
+    results = with_luck(results, monitor.quiet())
     if study.experiment.nested:
         if publish is not None:
             publish(results)

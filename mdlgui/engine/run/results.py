@@ -36,6 +36,22 @@ class Nested:
     winners: tuple[int, ...]
 
 
+@storable("luck")
+@dataclass(frozen=True, eq=False)
+class Luck:
+    """What repeating the choice on bootstrap samples of the held-out predictions showed; see `luck.py`.
+
+    `optimism` is by how much the winner's validation score flatters it. The others are shares of the
+    samples: those whose pick beat guessing and, per candidate, those that it won and those in which it was
+    no worse than the winner.
+    """
+
+    optimism: float
+    beats_guessing: float
+    wins: Array
+    level_with_winner: Array
+
+
 @storable("results")
 @dataclass(frozen=True, eq=False)
 class Results:
@@ -68,6 +84,7 @@ class Results:
     nested: Nested | None = None
     warnings: tuple[str, ...] = ()
     validation_seconds: float = 0.0
+    luck: Luck | None = None
     grids_done: int | None = None  # while validating, the grids that have all their splits and fits
 
     @cached_property

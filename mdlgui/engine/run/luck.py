@@ -1,0 +1,151 @@
+"""How much of the winner's lead is luck: bootstrap bias-corrected cross-validation.
+
+Among a hundred candidates one scores well by chance, so the best validation score flatters the winner.
+To measure by how much, repeat the choice without training anything:
+
+1. Draw a bootstrap sample of the rows, and pick the candidate whose held-out predictions are best on it.
+2. Score that pick on the rows that the sample missed, which had no say in the choice.
+
+The mean of those scores is what picking the best really delivers (Tsamardinos, Greasidou and Borboudakis,
+Machine Learning 107, 2018). The same samples tell how often each rival wins, and how often the pick beats
+a guess that ignores the inputs.
+
+Rows are drawn in up to 100 blocks, which keeps the work small. A row that was held out several times
+stays in one block. On large runs the splits themselves are the blocks.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.one_thread import one_thread
+from mdlgui.engine.fitting.cross_validation import held_out_outputs
+from mdlgui.engine.run.results import Luck, Results
+
+SAMPLES = 400
+BLOCKS = 100
+MOST_CANDIDATES = 200  # the best so many; the others would not win a sample
+MANY_OUTPUTS = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class _Blocks:
+    """`tallies` is (blocks, contenders, sums): the candidates `indices`, then one or more guesses."""
+
+    indices: list[int]
+    tallies: Array
+    value: Callable[[Array], Array]
+
+
+def with_luck(results: Results, monitor: Monitor) -> Results:
+    """Results that cross-validation chose for, with their Luck."""
+    if results.luck is not None or "cv" not in results.choice or results.stage == "validating":
+        return results
+    with np.errstate(all="ignore"), one_thread():
+        blocks = _blocks_of(results, monitor)
+        return results if len(blocks.tallies) < 2 else replace(results, luck=_resampled(results, blocks))
+
+
+def _resampled(results: Results, blocks: _Blocks) -> Luck:
+    count, candidates = len(blocks.tallies), len(blocks.indices)
+    random = np.random.default_rng(results.experiment.seed)
+    drawn = random.integers(count, size=(SAMPLES, count)) + count * np.arange(SAMPLES)[:, None]
+    times_drawn = np.bincount(drawn.ravel(), minlength=SAMPLES * count).reshape(SAMPLES, count)
+    times_drawn = times_drawn[(times_drawn == 0).any(axis=1)]
+
+    def losses(weights: Array) -> Array:
+        """(samples, contenders), from (samples, blocks) weights."""
+        found = results.score.sign * blocks.value(np.tensordot(weights.astype(float), blocks.tallies, 1))
+        return np.where(np.isnan(found), np.inf, found)
+
+    inside, outside = losses(times_drawn)[:, :candidates], losses(times_drawn == 0)
+    # The winner stands first, so a tie goes to it, as it did in the run.
+    picks = inside.argmin(axis=1)
+    of_pick = outside[np.arange(len(picks)), picks]
+    best_guess = candidates + int(losses(np.ones((1, count)))[0, candidates:].argmin())
+    of_guess = outside[:, best_guess]
+    scored = np.isfinite(outside[:, 0]) & np.isfinite(of_guess)
+    if not scored.any():
+        return Luck(0.0, 0.0, *np.zeros((2, len(results.candidates))))
+
+    # Taken against the winner's loss on the same rows, most of the sampling noise cancels.
+    of_winner, of_guess = outside[scored, 0], of_guess[scored]
+    excess = of_pick[scored] - of_winner
+    # A wild curve can miss one row by any amount, and one such sample must not outweigh the rest.
+    perfect = -1.0 if results.score.higher_is_better else 0.0
+    optimism = max(float(np.minimum(excess, of_guess - perfect).mean()), 0.0)
+    gain = of_guess - of_winner - optimism
+    rounding = 1e-9 * np.abs(of_guess)
+    beats_guess = np.where(np.abs(gain) <= rounding, 0.5, gain > 0)
+    wins, level = np.zeros((2, len(results.candidates)))
+    wins[blocks.indices] = np.bincount(picks, minlength=candidates) / len(picks)
+    level[blocks.indices] = (inside <= inside[:, :1]).mean(axis=0)
+    return Luck(
+        optimism=optimism,
+        beats_guessing=float(beats_guess.mean()),
+        wins=wins,
+        level_with_winner=level,
+    )
+
+
+def _blocks_of(results: Results, monitor: Monitor) -> _Blocks:
+    losses = results.score.sign * results.scores.validation
+    leaders = [best for entry in range(len(results.sweeps)) if (best := results.best_of(entry)) is not None]
+    ranked = np.argsort(losses, kind="stable")[:MOST_CANDIDATES]
+    indices = list(dict.fromkeys([results.selected, *leaders, *ranked[np.isfinite(losses[ranked])].tolist()]))
+    kept = {
+        at: outputs for at in indices if results.held_out and (outputs := results.held_out[at]) is not None
+    }
+    at_hand = len(kept) == len(indices)
+    small = at_hand and sum(outputs.size for outputs in kept.values()) <= MANY_OUTPUTS
+    splits, baseline = results.scores.splits, results.baseline.splits
+    if not small and splits is not None and baseline is not None and splits.shape[1] >= (5 if at_hand else 3):
+        return _blocks_of_splits(indices, np.concatenate([splits[indices], baseline]))
+    if not at_hand:
+        indices = list(dict.fromkeys([results.selected, *leaders]))
+    outputs = [
+        kept[at] if at in kept else held_out_outputs(results.study.job([at]), monitor) for at in indices
+    ]
+    return _blocks_of_rows(results, indices, outputs, monitor)
+
+
+def _blocks_of_splits(indices: list[int], scores: Array) -> _Blocks:
+    """`scores` is (contenders, splits). A block's tally is the sum of its scores, and their number."""
+    count = min(scores.shape[1], BLOCKS)
+    parts = [scores[:, block::count] for block in range(count)]
+    tallies = [np.column_stack([part.sum(axis=1), np.full(len(part), part.shape[1])]) for part in parts]
+    return _Blocks(indices, np.array(tallies), lambda tally: tally[..., 0] / tally[..., 1])
+
+
+def _blocks_of_rows(results: Results, indices: list[int], outputs: list[Array], monitor: Monitor) -> _Blocks:
+    job, random = results.study.job([results.selected]), np.random.default_rng(results.experiment.seed)
+    if job.plan.leaves_one_out:
+        rows = np.arange(results.data.rows)
+    else:
+        rows = np.concatenate([split.validation for split in job.plan])
+    units, unit_of = np.unique(rows, return_inverse=True)
+    block_of = (random.permutation(len(units)) % BLOCKS)[unit_of]
+    order = np.argsort(block_of, kind="stable")
+    contenders = np.stack([*outputs, *_guesses(results, outputs[0], random)])[:, order]
+    y = results.data.y[rows[order]]
+    edges = [0, *np.cumsum(np.bincount(block_of)).tolist()]
+    tallies = []
+    for start, stop in pairwise(edges):
+        monitor.check()
+        tallies.append(job.tally(y[start:stop], contenders[:, start:stop]))
+    return _Blocks(indices, np.array(tallies), results.score.value)
+
+
+def _guesses(results: Results, of_winner: Array, random: np.random.Generator) -> list[Array]:
+    """Predictions that ignore the inputs. Which is the hardest to beat depends on the score."""
+    y, classes = results.data.y, len(results.data.classes)
+    if not classes:
+        return [np.full(len(of_winner), y.mean()), np.full(len(of_winner), np.median(y))]
+    shares = np.broadcast_to(np.bincount(y, minlength=classes) / len(y), of_winner.shape)
+    if results.score.name == "macro-f":  # it rewards naming every class, rightly or not
+        return [shares, random.permutation(of_winner)]
+    return [shares]
