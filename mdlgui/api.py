@@ -10,6 +10,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.data.dataset import input_matrix
+from mdlgui.engine.data.spelling import spelled_like
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid, Scale, Task
 from mdlgui.engine.reporting.summary import summarise
@@ -50,7 +51,8 @@ class Selection:
     def predict(self, X: Any) -> Array:
         """The selected model's predictions for new rows: numbers, or classes of the type that `y` had."""
         results, data = self._results, self._results.data
-        outputs = results.outputs(results.selected, input_matrix(self._training.alike(X), data.inputs))
+        table = spelled_like(self._training.alike(X), data.inputs)
+        outputs = results.outputs(results.selected, input_matrix(table, data.inputs))
         if not data.classes:
             return outputs
         example = np.zeros(len(data.classes), int)  # a training row of each class

@@ -1,9 +1,11 @@
 """The options that override how a file is read."""
 
 import argparse
+import re
 
 from mdlgui.engine.data.table import KINDS
 from mdlgui.engine.experiment import ReadOptions
+from mdlgui.files.reading.dates import DATE_ORDERS
 from mdlgui.files.reading.formats.delimited import SEPARATORS
 
 _SEPARATOR_NAMED = {name + plural: mark for mark, name in SEPARATORS.items() for plural in ("", "s")}
@@ -15,6 +17,14 @@ def _yes_or_no(text: str) -> bool:
     if text.lower() not in ("yes", "true", "1", "no", "false", "0", "none"):
         raise argparse.ArgumentTypeError(f"write yes or no, not '{text}'")
     return text.lower() in ("yes", "true", "1")
+
+
+def _date_order(text: str) -> str:
+    """Also takes day, dayfirst and dmy."""
+    for order, letters in zip(DATE_ORDERS, ("dmy", "mdy", "ymd"), strict=True):
+        if re.fullmatch(rf"{order.split()[0]}([-_ ]?first)?|{letters}", text, re.IGNORECASE):
+            return order
+    raise argparse.ArgumentTypeError(f"write day-first, month-first or year-first, not '{text}'")
 
 
 def _marks(text: str) -> list[str]:
@@ -42,6 +52,12 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         type=lambda text: _DECIMAL_NAMED.get(text.lower(), text),
         help="point or comma",
     )
+    group.add_argument(
+        "--date-order",
+        metavar="ORDER",
+        type=_date_order,
+        help="day-first, month-first or year-first, for dates such as 01/02/03",
+    )
     group.add_argument("--encoding", metavar="E", help="such as utf-8, cp1252 or cp1251")
     group.add_argument(
         "--header", metavar="yes|no", nargs="?", const=True, type=_yes_or_no, help="the first row holds names"
@@ -63,6 +79,7 @@ def read_options(arguments: argparse.Namespace) -> ReadOptions:
     return ReadOptions(
         separator=arguments.separator,
         decimal=arguments.decimal,
+        date_order=arguments.date_order,
         encoding=arguments.encoding,
         header=arguments.header,
         skip_rows=arguments.skip_rows,

@@ -16,7 +16,11 @@ Scale: TypeAlias = Literal["none", "standard", "minmax", "pixels"]
 @storable("read-options")
 @dataclass(frozen=True)
 class ReadOptions:
-    """Overrides of the reader's guesses. `kinds` pairs column names with the kind to read them as."""
+    """Overrides of the reader's guesses. `kinds` pairs column names with the kind to read them as.
+
+    The last two fields are what a second file takes over from the training data: each column's notation,
+    and the encoding to try after Unicode.
+    """
 
     separator: str | None = None
     decimal: str | None = None
@@ -28,6 +32,9 @@ class ReadOptions:
     missing_marks: tuple[str, ...] = ()
     not_missing: tuple[str, ...] = ()
     kinds: tuple[tuple[str, str], ...] = ()
+    date_order: str | None = None
+    notations: tuple[tuple[str, str], ...] = ()
+    usual_encoding: str = "cp1252"
 
 
 @storable("generator-options")

@@ -1,5 +1,6 @@
 """A candidate's predictions as CSV: for the rows of a new file, and for the rows that were held out."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,43 +12,48 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.data.assembly import LARGEST_VALUE, count_rows
 from mdlgui.engine.data.dataset import Dataset, input_matrix
+from mdlgui.engine.data.spelling import spelled_like
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef
 from mdlgui.engine.run.results import Results
 from mdlgui.files.csv_writing import write_columns
 from mdlgui.files.memory import by_position
-from mdlgui.files.sources import load_table
+from mdlgui.files.sources import as_second_file, load_table
 
 NOTHING_HELD_OUT = "No row is held out without validation. Choose a scheme such as k-fold."
 
 
 def read_new_rows(results: Results, ref: DataRef, monitor: Monitor = SILENT) -> Table:
     """Read a file so that its cells mean what they meant in the training data."""
-    trained, given = results.experiment.data.reading, ref.reading
-    names = {item.name.casefold() for item in results.data.inputs}
-    reading = replace(
-        given,
-        missing_marks=given.missing_marks or trained.missing_marks,
-        not_missing=given.not_missing or trained.not_missing,
-        kinds=(*(pair for pair in trained.kinds if pair[0].casefold() in names), *given.kinds),
-    )
-    return _lined_up(load_table(replace(ref, reading=reading), monitor), results.data)
-
-
-def _lined_up(table: Table, data: Dataset) -> Table:
-    """With no row of names, `column 2` is a place, and places shift when the target is left out."""
-    trained = data.origin.columns if data.origin else ()
-    given = [column.name for column in table.columns]
-    numbered = all(name == f"column {at}" for names in (trained, given) for at, name in enumerate(names, 1))
-    if not (trained and numbered) or len(given) == len(trained) or table.pixels is not None:
+    first, data = results.experiment.data.reading, results.data
+    inputs, trained = data.inputs, data.origin.columns if data.origin else ()
+    if not _are_numbered(trained):
+        return spelled_like(load_table(as_second_file(ref, first, inputs), monitor), inputs)
+    # With no row of names, `column 2` is a place, and places shift when the target is left out.
+    table = load_table(as_second_file(ref, first, ()), monitor.part(0, 0.5))
+    if table.pixels is not None or not _are_numbered(list(table.by_name())):
         return table
+    names = _names_in_training(table, data, trained)
+    place_of = dict(zip(names, table.by_name(), strict=True))
+    shifted = [replace(item, name=place_of[item.name]) for item in inputs]
+    first = replace(first, kinds=tuple((place_of.get(name, ""), kind) for name, kind in first.kinds))
+    table = load_table(as_second_file(ref, first, shifted), monitor.part(0.5, 1))
+    return spelled_like(by_position(replace(table, target=None), names), inputs)
+
+
+def _are_numbered(names: Sequence[str]) -> bool:
+    return bool(names) and all(name == f"column {at}" for at, name in enumerate(names, 1))
+
+
+def _names_in_training(table: Table, data: Dataset, trained: Sequence[str]) -> Sequence[str]:
+    """The columns' names in the training data, for a table that may lack the target or unused columns."""
     inputs = {item.name for item in data.inputs}
-    for names in ([n for n in trained if n != data.target], [n for n in trained if n in inputs]):
-        if len(names) == len(given):
-            return by_position(replace(table, target=None), names)
+    for names in (trained, [n for n in trained if n != data.target], [n for n in trained if n in inputs]):
+        if len(names) == len(table.columns):
+            return names
     raise InputError(
-        f"{table.name} has {len(given)} columns with no names, and the training data had {len(trained)}. "
-        "Give the same columns in the same order, with or without the target."
+        f"{table.name} has {len(table.columns)} columns with no names, and the training data had "
+        f"{len(trained)}. Give the same columns in the same order, with or without the target."
     )
 
 

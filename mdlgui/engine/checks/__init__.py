@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterable
 from typing import get_args
 
 from mdlgui.engine.checks.check import Check, CheckKind, Examined
+from mdlgui.engine.checks.guesses import check_guesses
 
-DATA_CHECKS: tuple[Callable[[Examined], Iterable[Check]], ...] = ()
+DATA_CHECKS: tuple[Callable[[Examined], Iterable[Check]], ...] = (check_guesses,)
 
 
 def check_data(examined: Examined) -> tuple[Check, ...]:

@@ -9,6 +9,7 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.data.dataset import Dataset, Input, Origin, input_matrix, labels_of
 from mdlgui.engine.data.edits import apply_edits
 from mdlgui.engine.data.roles import training_rows
+from mdlgui.engine.data.spelling import spelled_like
 from mdlgui.engine.data.table import Column, Table, number_text
 from mdlgui.engine.experiment import Experiment
 from mdlgui.engine.schemes.holdout import Holdout, StratifiedHoldout
@@ -35,6 +36,9 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
     columns = table.by_name()
     inputs = tuple(_input(columns[name]) for name in experiment.features)
     target = columns[experiment.target]
+    if test is not None:
+        test = spelled_like(replace(test, warnings=()), [*inputs, Input(target.name, target.levels)])
+        warnings += [f"Test set: {text}" for text in test.warnings]
     test_target = None if test is None else _test_target(test, table, target)
     classes = _classes(target, test_target) if experiment.task == "classification" else ()
 
@@ -113,7 +117,7 @@ def _input(column: Column) -> Input:
             f"Column '{column.name}' has {len(column.levels):,} different values, too many for a category "
             f"(the limit is {MAX_LEVELS:,}). Leave it out of the inputs."
         )
-    return Input(column.name, column.levels)
+    return Input(column.name, column.levels, column.notation)
 
 
 def _test_target(test: Table, table: Table, target: Column) -> Column:

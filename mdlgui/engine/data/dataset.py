@@ -1,7 +1,7 @@
 """A table once the roles are settled: a matrix of inputs and a vector of targets."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -15,10 +15,11 @@ from mdlgui.engine.experiment import Task
 @storable("input")
 @dataclass(frozen=True)
 class Input:
-    """One input column. It is a category if it has `levels`."""
+    """One input column. It is a category if it has `levels`. `notation` is its Column's."""
 
     name: str
     levels: tuple[str, ...] = ()
+    notation: str = field(default="", compare=False)
 
 
 @storable("origin")

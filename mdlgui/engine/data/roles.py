@@ -48,20 +48,45 @@ def guess_roles(table: Table, target: str | None = None) -> Roles:
     if table.pixels is not None and target:
         return Roles(target, tuple(c.name for c in table.columns if c.name != target), None, {})
     others = [column for column in table.columns if column.name != target]
-    split = next((column.name for column in others if _marks_split(column)), None)
-    reasons = {column.name: reason for column in others if (reason := _why_unused(column, table))}
-    if split:
-        reasons[split] = "marks the training and test rows"
+    split, reasons = _left_out(others, table)
     usable = [column for column in others if column.name not in reasons]
-    target = target or _guess_target(usable or others)
+    likely = (name for name in table.likely_targets if any(column.name == name for column in others))
+    target = target or next(likely, None) or customary_target(usable_columns(table))
     reasons.pop(target, None)
     if all(column.name == target for column in usable):
         # With nothing else to go by, a date or a counter is what the target depends on.
         for column in others:
-            if not column.coded and column.name != split and not column.missing().all():
+            wanted = column.name != split and column.name not in dict(table.set_aside)
+            if wanted and not column.coded and not column.missing().all():
                 reasons.pop(column.name, None)
     inputs = tuple(column.name for column in others if column.name not in reasons and column.name != target)
     return Roles(target, inputs, None if split == target else split, reasons)
+
+
+def usable_columns(table: Table) -> list[Column]:
+    """Those that could be the target: no identifier, free text or constant, if enough others remain."""
+    _, reasons = _left_out(list(table.columns), table)
+    usable = [column for column in table.columns if column.name not in reasons]
+    varying = [column for column in usable if _varies(column)]
+    return varying if len(varying) > 1 else usable or list(table.columns)
+
+
+def _varies(column: Column) -> bool:
+    present = column.values[~column.missing()]
+    return bool((present != present[0]).any())
+
+
+def _left_out(columns: list[Column], table: Table) -> tuple[str | None, dict[str, str]]:
+    """The column that marks the training rows, if any; and why it and others are no inputs."""
+    split = next((column.name for column in columns if _marks_split(column)), None)
+    reasons = {column.name: reason for column in columns if (reason := _why_unused(column, table))}
+    if split:
+        reasons[split] = "marks the training and test rows"
+    return split, reasons
+
+
+def names_classes(column: Column) -> bool:
+    return _CLASS_NAME.fullmatch(column.name) is not None
 
 
 def guess_task(target: Column) -> Task:
@@ -70,7 +95,7 @@ def guess_task(target: Column) -> Task:
         return "classification"
     values = target.values[~target.missing()]
     distinct = np.unique(values)
-    most = 1000 if _CLASS_NAME.fullmatch(target.name) else MOST_GUESSED_CLASSES
+    most = 1000 if names_classes(target) else MOST_GUESSED_CLASSES
     few = len(distinct) <= min(most, len(values) / 2) or len(distinct) == 2 < len(values)
     return "classification" if few and not (distinct % 1).any() else "regression"
 
@@ -108,6 +133,8 @@ def _marks_split(column: Column) -> bool:
 def _why_unused(column: Column, table: Table) -> str | None:
     if column.missing().all():
         return "has no values"
+    if role := dict(table.set_aside).get(column.name):
+        return f"is flagged '{role}' in the file"
     has_header = not all(_NAMELESS.fullmatch(other.name) for other in table.columns[:3])
     if has_header and _NAMELESS.fullmatch(column.name) and column.missing().mean() > 0.5:
         return "has no name and is mostly empty"  # such as notes beside a spreadsheet's table
@@ -137,14 +164,21 @@ def _why_unused(column: Column, table: Table) -> str | None:
     return None
 
 
-def _guess_target(columns: list[Column]) -> str:
-    """By name if one stands out; otherwise the last column, as is the custom."""
-    first, last = columns[0], columns[-1]
+def telling_names(columns: list[Column]) -> list[str]:
+    """The names that suggest a target, the strongest first."""
     named = {column.name.casefold(): column.name for column in columns}
     if {"x", "z"} <= named.keys():  # coordinates
         named.pop("y", None)
-    telling = [named[name] for name in f"{_TARGET_NAMES} {_OUTCOME_NAMES}".split() if name in named]
-    if telling:
+    return [named[name] for name in f"{_TARGET_NAMES} {_OUTCOME_NAMES}".split() if name in named]
+
+
+def customary_target(columns: list[Column]) -> str:
+    """By name if one stands out; otherwise the last column, as is the custom.
+
+    This is the target of a stored table that has no `likely_targets`, so it must stay as it is.
+    """
+    first, last = columns[0], columns[-1]
+    if telling := telling_names(columns):
         return last.name if last.name in telling else telling[0]
     # Many files without a header have their class first.
     headless = _NAMELESS.fullmatch(first.name) and _NAMELESS.fullmatch(last.name) and len(columns) > 4

@@ -8,9 +8,11 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.storable import storable
+from mdlgui.engine.experiment import ReadOptions
 
 Kind: TypeAlias = Literal["numeric", "categorical", "text", "date"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+WORDS = "words"  # the notation of a column whose cells are names, whatever they look like
 
 
 def number_text(value: float) -> str:
@@ -26,12 +28,15 @@ class Column:
     Numeric: the numbers, NaN where missing (any integer type will do when none is).
     Categorical and text: int32 indices into the sorted `levels`, -1 where missing.
     Date: days since 1970 as float64, NaN where missing.
+
+    `notation` is the decimal mark or the date order that the cells were read with, if the file settled one.
     """
 
     name: str
     kind: Kind
     values: Array
     levels: tuple[str, ...] = ()
+    notation: str = ""
 
     @property
     def coded(self) -> bool:
@@ -65,7 +70,8 @@ class Table:
 
     For images, `pixels` is (rows, height * width) uint8 and every column but `target` is a view of
     one of its columns, in order. `target` is set when the source itself names it. `test` is a test
-    set that comes with the source.
+    set that comes with the source. `set_aside` pairs the columns that the source marks as no inputs
+    with its word for them. `likely_targets` is the reader's guess, followed by its rivals if it is weak.
     """
 
     name: str
@@ -79,6 +85,9 @@ class Table:
     truth: Truth | None = None
     credit: str = ""
     sheets: tuple[str, ...] = ()
+    set_aside: tuple[tuple[str, str], ...] = ()
+    likely_targets: tuple[str, ...] = ()
+    read_with: ReadOptions | None = None
 
     @property
     def rows(self) -> int:

@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
-from typing import TypeAlias
+from itertools import groupby, islice
+from typing import Any, TypeAlias
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
@@ -14,7 +14,10 @@ from mdlgui.files.reading.limits import check_size
 
 Row: TypeAlias = tuple[int, list[str]]  # the line number, from 1, and the cells
 
-_SHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#N/D", "#NV", "#VALOR!")
+_SHEET_ERRORS = (
+    *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"),
+    *("#N/D", "#NV", "#VALOR!"),
+)
 # Among words, the letter case counts (Na is sodium) and None or a dash may well be a category.
 MISSING_WORDS = frozenset(("", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", *_SHEET_ERRORS))
 MISSING_NUMBERS = frozenset(
@@ -35,7 +38,7 @@ MISSING_NUMBERS = frozenset(
 )
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1f\x7f\u200b\ufeff]")
-_PIECE_ROWS = 10_000
+_PIECE_CHARACTERS = 8000  # shorter pieces are joined
 
 
 def tidy(cell: str) -> str:
@@ -57,23 +60,43 @@ class ColumnCells:
     lines: "array[int]"
 
 
-def collect(rows: Iterable[Row], width: int, name: str, monitor: Monitor) -> ColumnCells:
+@dataclass(frozen=True)
+class RowBlock:
+    """Many rows of data at once: their line numbers, and one piece for each column."""
+
+    lines: Sequence[int]
+    pieces: list[str]
+
+
+def collect(rows: Iterable[Row | RowBlock], width: int, name: str, monitor: Monitor) -> ColumnCells:
     """Every row has `width` cells."""
     check_size(name, 0, width)
     columns: list[list[str]] = [[] for _ in range(width)]
     lines = array("q")
-    rows, block_rows = iter(rows), max(16, min(500, 50_000 // width))
-    while block := list(islice(rows, block_rows)):
-        numbers, records = zip(*block, strict=True)
-        lines.extend(numbers)
+    for block in _in_blocks(rows, max(16, min(500, 50_000 // width))):
+        lines.extend(block.lines)
         check_size(name, len(lines), width)
-        for pieces, cells in zip(columns, zip(*records, strict=True), strict=True):
-            piece = "\n".join(cells)
-            pieces.append(piece if piece.count("\n") < len(cells) else "\n".join(map(tidy, cells)))
+        for pieces, piece in zip(columns, block.pieces, strict=True):
+            if pieces and len(pieces[-1]) + len(piece) < _PIECE_CHARACTERS:
+                pieces[-1] = f"{pieces[-1]}\n{piece}"
+            else:
+                pieces.append(piece)
+        monitor.check()
     if not lines:
         raise InputError(f"{name} has column names but no rows of data.")
-    step = _PIECE_ROWS // block_rows
-    for pieces in columns:
-        monitor.check()
-        pieces[:] = ["\n".join(pieces[at : at + step]) for at in range(0, len(pieces), step)]
     return ColumnCells(columns, lines)
+
+
+def piece_of(cells: Sequence[str]) -> str:
+    piece = "\n".join(cells)
+    return piece if piece.count("\n") < len(cells) else "\n".join(map(tidy, cells))
+
+
+def _in_blocks(rows: Iterable[Any], size: int) -> Iterator[RowBlock]:
+    """Gathers each run of single rows into blocks of up to `size`."""
+    for kind, run in groupby(rows, type):
+        if kind is RowBlock:
+            yield from run
+        while single := list(islice(run, size)):
+            lines, records = zip(*single, strict=True)
+            yield RowBlock(lines, [piece_of(cells) for cells in zip(*records, strict=True)])

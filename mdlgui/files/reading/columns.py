@@ -1,10 +1,10 @@
 """From a column's cells to its kind and values."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count, islice
 
 import numpy as np
@@ -12,7 +12,8 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.data.table import KINDS, Column, Kind, number_text
+from mdlgui.engine.data.spelling import TRUTH_WORDS, spelling_key
+from mdlgui.engine.data.table import KINDS, WORDS, Column, Kind, number_text
 from mdlgui.engine.experiment import ReadOptions
 from mdlgui.files.reading import dates
 from mdlgui.files.reading.cells import MISSING_NUMBERS, MISSING_WORDS, tidy
@@ -69,12 +70,17 @@ class ColumnReader:
     lines: Sequence[int]
     remarks: Remarks
     monitor: Monitor
+    _two_ways: dict[str, tuple[str, Column]] = field(default_factory=dict)  # an example, and month first
 
     def guess_all(self, names: list[str], columns: list[list[str]], usual_decimal: str) -> list[Column]:
-        """`usual_decimal` is the mark that goes with the separator, or empty if either does."""
+        """`usual_decimal` is the mark that goes with the separator, or empty if either does.
+
+        Uses up `columns`.
+        """
         kinds = chosen_kinds(names, self.options, self.remarks)
         numeric = [
-            kinds.get(name) == "numeric" or self._starts_with_numbers(pieces)
+            kinds.get(name) == "numeric"
+            or ((name in kinds or self._precedent(name) != WORDS) and self._starts_with_numbers(pieces))
             for name, pieces in zip(names, columns, strict=True)
         ]
         proven = [
@@ -84,15 +90,29 @@ class ColumnReader:
         in_use = set(filter(None, proven))
         if "," in in_use:
             self.remarks.notes.append(f"Numbers have a decimal comma{' or point' if '.' in in_use else ''}.")
+        # A second file that plainly has the other mark was saved elsewhere, and is judged by itself.
+        departs = any({mark, self._precedent(n)} == {".", ","} for n, mark in zip(names, proven, strict=True))
         read = []
         for place, (name, pieces) in enumerate(zip(names, columns, strict=True)):
             self.monitor.advance(place / len(names))
             column, kind = None, kinds.get(name)
             if numeric[place] and kind != "date":
-                decimal = proven[place] or self._settle_decimal(name, pieces, in_use, usual_decimal)
-                column = self.numbers(name, pieces, decimal, kind)
-            read.append(column or self._guess_words(name, pieces, kind))
-        return read
+                follows = self._precedent(name) in (".", ",") and not departs
+                marks = {self._precedent(name)} if follows else in_use
+                decimal = proven[place] or self._settle_decimal(name, pieces, marks, usual_decimal)
+                column = self.numbers(name, pieces, decimal or ".", kind)
+                column = column and replace(column, notation=decimal)
+            read.append(column or self.guess_words(name, pieces, kind))
+            pieces.clear()
+        return self._settle_date_order(read)
+
+    @cached_property
+    def _notations(self) -> dict[str, str]:
+        return {name.casefold(): way for name, way in self.options.notations} | dict(self.options.notations)
+
+    def _precedent(self, name: str) -> str:
+        """How the training data wrote this column; empty if this is no second file."""
+        return self._notations.get(name) or self._notations.get(name.casefold(), "")
 
     def numbers(self, name: str, pieces: list[str], decimal: str, kind: Kind | None) -> Column | None:
         """None if too many cells are not numbers, unless `kind` insists."""
@@ -143,7 +163,7 @@ class ColumnReader:
 
     def dated(self, column: Column, parse: Callable[[str], float]) -> Column:
         """A coded column as dates. Raises ValueError if `parse` does."""
-        moments = np.array([*map(parse, self._checked(column.levels)), np.nan])
+        moments = np.append(np.fromiter(map(parse, self._checked(column.levels)), float), np.nan)
         return Column(column.name, "date", moments[column.values])
 
     def _checked(self, cells: Sequence[str]) -> Iterator[str]:
@@ -164,11 +184,14 @@ class ColumnReader:
         return all(map(is_number, first[:5])) or 4 * sum(map(is_number, first)) >= len(first)
 
     def _settle_decimal(self, name: str, pieces: list[str], in_use: set[str], usual: str) -> str:
-        """For a column that does not show which mark it uses: as the other columns, else as it looks."""
+        """For a column that does not show which mark it uses: as the other columns, else as it looks.
+
+        Empty if no cell has a mark and the rest of the file does not tell.
+        """
         doubts = (AMBIGUOUS.search(piece) for mark in ",." for piece in pieces if mark in piece)
         example = next((found[0] for found in doubts if found), None)
         if example is None:
-            return "."
+            return next(iter(in_use)) if len(in_use) == 1 else ""
         written = example[-4]
         decimal = next(iter(in_use)) if len(in_use) == 1 else "." if usual == "." and not in_use else written
         if decimal != written or not (
@@ -201,10 +224,14 @@ class ColumnReader:
             )
         return tolerable
 
-    def _guess_words(self, name: str, pieces: list[str], kind: Kind | None) -> Column:
+    def guess_words(self, name: str, pieces: list[str], kind: Kind | None) -> Column:
         column = self.words(name, pieces, "text", MISSING_WORDS)
+        if kind is None and self._precedent(name) == WORDS:
+            return replace(column, kind="categorical" if len(column.levels) <= MOST_CATEGORIES else "text")
         if kind in (None, "date") and (as_dates := self._guess_dates(column)):
             return as_dates
+        if kind is None and (durations := self._durations(column)):
+            return durations
         if kind == "date":
             raise InputError(f"Column '{name}' cannot be read as dates. Write them all like 2024-01-31.")
         if kind is None and _share_a_unit(column.levels):
@@ -219,20 +246,54 @@ class ColumnReader:
         return self._compare_spellings(replace(column, kind="categorical"))
 
     def _guess_dates(self, column: Column) -> Column | None:
-        fitting = {}
-        for notation, parse in dates.NOTATIONS.items() if column.levels else ():
-            try:
-                fitting[notation] = self.dated(column, parse)
-            except ValueError:
-                continue
-            if notation != "day first":
-                break
-        if "day first" in fitting and "month first" in fitting:
+        """In the order that was asked for, or that the training data had, wherever the cells allow it."""
+        precedent = self._precedent(column.name)
+        wanted = self.options.date_order or (precedent if precedent in dates.DATE_ORDERS else "")
+        notations = dates.NOTATIONS
+        if wanted:
+            notations = {wanted: notations.get(wanted, dates.SHORT_YEAR_FIRST)} | notations
+        fitting = (self._dated_as(column, notation, parse) for notation, parse in notations.items())
+        found = next(filter(None, fitting), None)
+        if found is None or found.notation not in dates.DATE_ORDERS:
+            return found and replace(found, notation="")
+        if re.match(r"\d*\W*[^\W\d]", column.levels[0]):  # a month's name says nothing of 01/02
+            return replace(found, notation="")
+        if wanted and found.notation != wanted:
+            source = "as asked" if self.options.date_order else "as in the training data"
             self.remarks.warnings.append(
-                f"In column '{column.name}', dates such as {column.levels[-1]} are read with the day first, "
-                "but could have the month first. If so, write them like 2024-01-31."
+                f"The dates in column '{column.name}' cannot have the {wanted}, {source}, so they are read "
+                f"with the {found.notation}. See that this is right."
             )
-        return next(iter(fitting.values()), None)
+        elif not wanted and found.notation == "day first":
+            other = self._dated_as(column, "month first", dates.NOTATIONS["month first"])
+            if other is not None:
+                self._two_ways[column.name] = column.levels[-1], other
+        return found
+
+    def _dated_as(self, column: Column, notation: str, parse: Callable[[str], float]) -> Column | None:
+        try:
+            return replace(self.dated(column, parse), notation=notation) if column.levels else None
+        except ValueError:
+            return None
+
+    def _settle_date_order(self, columns: list[Column]) -> list[Column]:
+        """Dates that can be read two ways follow the file's other dates; failing that, the day is first."""
+        proven = {c.notation for c in columns if c.name not in self._two_ways} & {"day first", "month first"}
+        if proven == {"month first"}:
+            return [self._two_ways[c.name][1] if c.name in self._two_ways else c for c in columns]
+        for name, (example, _) in self._two_ways.items() if len(proven) != 1 else ():
+            self.remarks.warnings.append(
+                f"In column '{name}', dates such as {example} are read with the day first, but could have "
+                "the month first. If so, set the date order (--date-order month-first)."
+            )
+        return columns
+
+    def _durations(self, column: Column) -> Column | None:
+        """Hours, minutes and seconds that are no time of day, because some reach 24 hours."""
+        found = self._dated_as(column, "", dates.duration)
+        if found:
+            self.remarks.notes.append(f"Column '{column.name}' holds durations, which are read as days.")
+        return found and replace(found, kind="numeric")
 
     def _compare_spellings(self, column: Column) -> Column:
         """True and TRUE are one category. Other near twins may differ (Aa, aa), so they get a warning."""
@@ -240,9 +301,9 @@ class ColumnReader:
         labels: list[str] = []
         twins = None
         for level in self._checked(column.levels):
-            key = unicodedata.normalize("NFKC", level).casefold().rstrip(". ")
+            key = spelling_key(level)
             earlier = first.setdefault(key, level)
-            labels.append(earlier if key in ("true", "false", "yes", "no") else level)
+            labels.append(earlier if key in TRUTH_WORDS else level)
             twins = twins or (labels[-1] != earlier and (earlier, level))
         if twins:
             self.remarks.warnings.append(

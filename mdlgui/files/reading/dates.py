@@ -12,11 +12,9 @@ _TIME = r"(?P<h>\d{1,2})(?::|\.(?=\d\d\.))(?P<min>[0-5]\d)(?:[:.](?P<s>[0-5]\d(?
 _MONTH = r"(?P<m>\d{1,2}|[a-z]{3,9})"
 _YEAR = r"(?P<y>\d{4}|\d\d)"
 _GAP = r"[-/., ]{1,2}"
-_ORDERS = {
-    "year first": rf"(?P<y>\d{{4}}){_GAP}{_MONTH}(?:{_GAP}(?P<d>\d{{1,2}}))?",
-    "day first": rf"(?P<d>\d{{1,2}}){_GAP}{_MONTH}{_GAP}{_YEAR}",
-    "month first": rf"{_MONTH}{_GAP}(?P<d>\d{{1,2}}){_GAP}{_YEAR}",
-}
+_DAY = r"(?P<d>\d{1,2})"
+DATE_ORDERS = ("day first", "month first", "year first")
+_DURATION = re.compile(r"(?:(?P<d>-?\d+) days?,? \+?)?(?P<h>\d+):(?P<min>[0-5]\d):(?P<s>[0-5]\d(?:\.\d+)?)")
 
 
 def days(moment: datetime) -> float:
@@ -48,17 +46,33 @@ def _written_as(pattern: str) -> Callable[[str], float]:
     return parse
 
 
+def duration(cell: str) -> float:
+    """In days: 26:30:00, or 1 day, 2:30:00. Raises ValueError for anything else."""
+    if len(cell) > 40 or (found := _DURATION.fullmatch(cell)) is None:
+        raise ValueError(cell)
+    seconds = 3600 * int(found["h"]) + 60 * int(found["min"]) + float(found["s"])
+    return int(found["d"] or 0) + seconds / 86_400
+
+
+def _with_time(date: str) -> Callable[[str], float]:
+    return _written_as(rf"{date}(?:[ t,]+{_TIME})?")
+
+
 # Each raises ValueError for a cell that is not written its way. The first that fits every cell is used.
 NOTATIONS = {
     "ISO": _iso,
-    **{name: _written_as(rf"{order}(?:[ t,]+{_TIME})?") for name, order in _ORDERS.items()},
+    "long year first": _with_time(rf"(?P<y>\d{{4}}){_GAP}{_MONTH}(?:{_GAP}{_DAY})?"),
+    "day first": _with_time(rf"{_DAY}{_GAP}{_MONTH}{_GAP}{_YEAR}"),
+    "month first": _with_time(rf"{_MONTH}{_GAP}{_DAY}{_GAP}{_YEAR}"),
     "time of day": _written_as(_TIME),
 }
+# Only on request, since nearly any three small numbers would fit it.
+SHORT_YEAR_FIRST = _with_time(rf"(?P<y>\d\d){_GAP}{_MONTH}{_GAP}{_DAY}")
 
 
 def is_date(cell: str) -> bool:
     if 4 <= len(cell) <= 40 and cell[-1] in "0123456789mMZ":
-        for parse in NOTATIONS.values():
+        for parse in (*NOTATIONS.values(), duration):
             try:
                 parse(cell)
                 return True

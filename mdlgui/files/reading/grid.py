@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
 from mdlgui.engine.base.arrays import Array
@@ -11,9 +11,10 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.table import Column, Table
 from mdlgui.engine.experiment import ReadOptions
-from mdlgui.files.reading.cells import Row, collect
+from mdlgui.files.reading.cells import Row, RowBlock, collect
 from mdlgui.files.reading.columns import ColumnReader, chosen_kinds, column_names
 from mdlgui.files.reading.doubts import doubts_about
+from mdlgui.files.reading.formats.orange import declared_layout, with_roles
 from mdlgui.files.reading.images import as_images
 from mdlgui.files.reading.layout import Layout, extent, filled, find_layout, is_rule, sort_of, usual_width
 from mdlgui.files.reading.limits import MAX_COLUMNS, check_size
@@ -66,10 +67,13 @@ class Grid:
                 f"Skipped the first {counted(self.options.skip_rows, 'line')}, as asked."
             )
         spaced = self.separator == SPACES and not self.options.transpose
-        layout = find_layout(written, self.name, self.options.header, may_skip, spaced, self.remarks)
+        declared = None if self.options.header is False else declared_layout(written, self.remarks)
+        layout = declared or find_layout(
+            written, self.name, self.options.header, may_skip, spaced, self.remarks
+        )
         return layout, chain((row for row in sample if row[0] >= layout.first_line), rows)
 
-    def table_of_rows(self, layout: Layout, rows: Iterator[Row]) -> Table:
+    def table_of_rows(self, layout: Layout, rows: Iterator[Row | RowBlock]) -> Table:
         left_out: defaultdict[str, list[int]] = defaultdict(list)
         body = self._evened(self._without_footer(rows, layout, left_out), layout, left_out)
         cells = collect(body, len(layout.header), self.name, self.monitor)
@@ -86,19 +90,26 @@ class Grid:
         if empty := len(layout.header) - len(kept):
             self.remarks.notes.append(f"Skipped {counted(empty, 'empty column')}.")
         names = column_names([layout.header[place] for place in kept], self.remarks)
-        reader = ColumnReader(self.options, cells.lines, self.remarks, self.monitor)
+        reader = ColumnReader(self._options_for(layout, kept, names), cells.lines, self.remarks, self.monitor)
         usual_decimal = "," if self.separator == ";" else "." if self.separator == "," else ""
-        return self._table(reader.guess_all(names, [cells.columns[place] for place in kept], usual_decimal))
+        columns = reader.guess_all(names, [cells.columns[place] for place in kept], usual_decimal)
+        return with_roles(self._table(columns), [layout.roles.get(place) for place in kept])
 
-    def table_of_numbers(self, layout: Layout, matrix: Array) -> Table:
-        """`matrix` is (rows, columns)."""
+    def _options_for(self, layout: Layout, kept: list[int], names: list[str]) -> ReadOptions:
+        """The kinds that the file declares come before the user's, which thus override them."""
+        kinds = [(name, layout.kinds[at]) for at, name in zip(kept, names, strict=True) if at in layout.kinds]
+        return replace(self.options, kinds=(*kinds, *self.options.kinds))
+
+    def table_of_numbers(self, layout: Layout, matrix: Array, decimal: str) -> Table:
+        """`matrix` is (rows, columns). `decimal` is the mark, or empty if no cell has one."""
         names = column_names(layout.header, self.remarks)
         kinds = chosen_kinds(names, self.options, self.remarks)
         reader = ColumnReader(self.options, (), self.remarks, self.monitor)
         columns = []
         for name, values in zip(names, matrix.T, strict=True):
             self.monitor.check()
-            columns.append(reader.of_values(name, values, kinds.get(name)))
+            column = reader.of_values(name, values, kinds.get(name))
+            columns.append(replace(column, notation=decimal))
         return self._table(columns, matrix)
 
     def count_blank(self, rows: int) -> None:
@@ -133,13 +144,17 @@ class Grid:
             yield place + 1, [cells[place] for _, cells in written[top:]]
 
     def _without_footer(
-        self, rows: Iterable[Row], layout: Layout, left_out: dict[str, list[int]]
-    ) -> Iterator[Row]:
+        self, rows: Iterable[Row | RowBlock], layout: Layout, left_out: dict[str, list[int]]
+    ) -> Iterator[Row | RowBlock]:
         """Also without blank rows. The last rows are held back until it is clear that they are data."""
         held: deque[Row] = deque()
         blank = left_out["blank"]
         empty_lines: list[int] = []
         for row in rows:
+            if isinstance(row, RowBlock):
+                yield from (*held, row)
+                held.clear()
+                continue
             if not (row[1] and (row[1][0].strip() or "".join(row[1]).strip())):
                 (blank if len(row[1]) > 1 else empty_lines).append(row[0])
                 continue
@@ -154,9 +169,14 @@ class Grid:
             left_out["Skipped {rows} of totals or notes below the table."].insert(0, last.pop()[0])
         yield from last
 
-    def _evened(self, rows: Iterable[Row], layout: Layout, left_out: dict[str, list[int]]) -> Iterator[Row]:
+    def _evened(
+        self, rows: Iterable[Row | RowBlock], layout: Layout, left_out: dict[str, list[int]]
+    ) -> Iterator[Row | RowBlock]:
         width = len(layout.header)
         for row in rows:
+            if isinstance(row, RowBlock):
+                yield row
+                continue
             line, cells = row
             if cells == layout.header:
                 left_out["Skipped {rows} where the column names are repeated."].append(line)

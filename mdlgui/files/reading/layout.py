@@ -1,7 +1,8 @@
 """Where a table starts among its first rows, and which row names the columns."""
 
+import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
@@ -17,10 +18,15 @@ PROFILED_COLUMNS = 60  # enough to tell names from data, however wide the table
 
 @dataclass(frozen=True)
 class Layout:
-    """`header` has a cell for each column, empty if there are no names. The data starts at `first_line`."""
+    """`header` has a cell for each column, empty if there are no names. The data starts at `first_line`.
+
+    `kinds` and `roles` are what the file itself declares, by the column's place.
+    """
 
     header: list[str]
     first_line: int
+    kinds: dict[int, str] = field(default_factory=dict)
+    roles: dict[int, str] = field(default_factory=dict)
 
 
 @lru_cache(maxsize=4096)
@@ -96,7 +102,7 @@ def find_layout(
         below += 1
     if extra := rows[top + 1 : below]:
         remarks.warnings.append(
-            f"Skipped {lines_named([row[0] for row in extra])} under the names, with no numbers: "
+            f"Skipped {lines_named([row[0] for row in extra])} under the names, as more headings: "
             f"{quoted(' '.join(extra[0][1]))}."
         )
     header = header[: max(extent(header), survey.width)]
@@ -123,7 +129,9 @@ class _Survey:
         first, *rest = self.rows[index][1]
         if self.spaced and len(rest) == self.width and (first in "#%" or first.endswith(":")):
             return rest
-        return [first.removeprefix("# "), *rest]
+        # numpy puts '# ' before the names, but in '# of rooms' it means "number".
+        counts = re.match("(?i)# (of|de) ", first) or any(cell.lstrip().startswith("# ") for cell in rest)
+        return [first if counts else first.removeprefix("# "), *rest]
 
     def tally(self, index: int) -> tuple[int, int]:
         """How many values and how many words a row has in the columns of values."""
@@ -172,11 +180,30 @@ class _Survey:
 
     def is_subheading(self, index: int) -> bool:
         """A second row of names, or of units; not a row of data whose only number is mistyped."""
+        if self._asks_questions(index):
+            return True
         values, words = self.tally(index)
         cells = self.rows[index][1]
         bare = len(filled(cells)) < self.used or any(cell.strip()[:1] in ("(", "[") for cell in cells)
         dashes = not any(cell.strip(" -–") for cell in cells)  # for "no unit"
         return dashes or (values == 0 and words >= (1 if bare else 2))
+
+    def _asks_questions(self, index: int) -> bool:
+        """Survey tools put each question's text under its name, where it is unlike any of the answers."""
+        cells = self.rows[index][1]
+        below = [other for _, other in self.rows[index + 1 :] if len(other) == len(cells)]
+        if self.tally(index)[0] or not below:
+            return False
+        unlike = []  # for each column whose answers repeat
+        for place in (place for place in self.places if place < len(cells)):
+            cell, answers = cells[place].strip(), set(filled([other[place] for other in below[1:]]))
+            if cell and answers and 2 * len(answers) <= len(below):
+                asks = cell.endswith(("?", ":", "}")) and len(cell) > 5
+                longer = " " in cell and len(cell) > 1.5 * max(map(len, answers))
+                if cell in answers or cell == below[0][place].strip():
+                    return False
+                unlike.append(2 if asks else 1 if longer else 0)
+        return sum(unlike) >= max(2, len(unlike) / 2)
 
     def has_row_names(self) -> bool:
         first = [cells[0].strip() for cells in self.later]

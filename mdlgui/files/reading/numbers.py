@@ -80,29 +80,27 @@ class Numbers:
 
 
 def read_numbers(pieces: list[str], decimal: str, missing: frozenset[str], monitor: Monitor) -> Numbers:
-    """`missing` holds the missing marks in lower case."""
+    """`missing` holds the missing marks in lower case.
+
+    numpy reads a whole piece at once, if it holds only plain numbers and gaps written as earlier ones were.
+    """
     parts: list[Array] = []
     strays: dict[int, str] = {}
     units: Counter[str] = Counter()
+    gaps: set[str] = set()  # the missing marks met so far, exactly as written
     done = 0
     for piece in pieces:
         monitor.check()
-        # What is left for float() to accept is a plain number, nan or inf.
-        plain = piece.replace("_", "!")
-        if decimal == ",":
-            plain = plain.replace(".", "!").replace(",", ".")
-        cells = plain.split("\n")
-        try:
-            values = np.array(cells, float)
-        except ValueError:
-            values = np.array([_float_or_nan(cell) for cell in cells])
-        if len(doubtful := np.flatnonzero(~np.isfinite(values))):
+        values = _plain_values(piece, decimal, gaps)
+        if values is None:
             cells = piece.split("\n")
-            values[doubtful] = np.nan
-            for row in doubtful.tolist():
-                if (cell := cells[row].strip()).casefold() in missing:
-                    continue
-                if (number := parse_number(cell, decimal)) and math.isfinite(number[0]):
+            values = np.array([_float_or_nan(cell) for cell in _with_points(piece, decimal).split("\n")])
+            for row in np.flatnonzero(~np.isfinite(values)).tolist():
+                values[row] = np.nan
+                cell = cells[row].strip()
+                if cell.casefold() in missing:
+                    gaps.add(cells[row])
+                elif (number := parse_number(cell, decimal)) and math.isfinite(number[0]):
                     values[row] = number[0]
                     units[number[1]] += 1
                 else:
@@ -111,6 +109,28 @@ def read_numbers(pieces: list[str], decimal: str, missing: frozenset[str], monit
         done += len(values)
     del units[""]
     return Numbers(np.concatenate(parts), strays, units)
+
+
+def _with_points(piece: str, decimal: str) -> str:
+    """Spoils the cells that float() would misread: 1_000, and 1.234 among decimal commas."""
+    plain = piece.replace("_", "!")
+    return plain.replace(".", "!").replace(",", ".") if decimal == "," else plain
+
+
+def _plain_values(piece: str, decimal: str, gaps: set[str]) -> Array | None:
+    """None unless every cell is a finite plain number or one of `gaps`."""
+    if "|" in piece:
+        return None
+    # Cells become one line, |1.5|NA|2|. Neighbouring gaps share a bar, so replacing takes two rounds.
+    line = "|" + piece.replace("\n", "|") + "|"
+    for gap in (*gaps, *gaps):
+        line = line.replace(f"|{gap}|", "|+NaN|")
+    try:
+        values = np.loadtxt([_with_points(line[1:-1], decimal) or "?"], delimiter="|", comments=None, ndmin=1)
+    except ValueError:
+        return None
+    not_finite = np.count_nonzero(~np.isfinite(values))
+    return values if not not_finite or not_finite == line.count("+NaN") else None
 
 
 def _float_or_nan(cell: str) -> float:

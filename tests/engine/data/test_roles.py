@@ -66,7 +66,7 @@ def test_a_sparse_column_stays_an_input_in_a_file_without_names():
 
 def test_a_class_may_come_first_in_a_file_without_names():
     assert guess_roles(table("", sorted([1, 2, 3] * 4), *[SIZES] * 4)).target == "column 1"
-    assert guess_roles(table("", CLASSES, *[SIZES] * 3, SHUFFLED)).target == "column 5"
+    assert guess_roles(table("", ["M", "F"] * 6, *[SIZES] * 3, SHUFFLED)).target == "column 5"
 
 
 @pytest.mark.parametrize(

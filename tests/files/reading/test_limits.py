@@ -11,7 +11,7 @@ import pytest
 from mdlgui.engine.base.errors import Cancelled, InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.experiment import ReadOptions
-from mdlgui.files.reading import content, limits, read_pasted, read_table
+from mdlgui.files.reading import limits, read_pasted, read_table
 
 
 def zipped(name, data):
@@ -71,7 +71,7 @@ def test_ten_thousand_columns(read):
     "head", ["x,y\n", "x,y\n1,?\n", "@relation r\n@attribute x real\n@attribute y real\n@data\n"]
 )
 def test_reading_reports_progress_and_can_be_stopped(monkeypatch, head):
-    monkeypatch.setattr(content, "LINES_BLOCK", 400)
+    monkeypatch.setattr("mdlgui.files.reading.text.LINES_BLOCK", 400)
     stop, seen = Event(), []
 
     def report(fraction, _):

@@ -4,27 +4,26 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import chain
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.table import Column, Kind, Table
 from mdlgui.engine.experiment import ReadOptions
-from mdlgui.files.reading import dates
+from mdlgui.files.reading import dates, limits
 from mdlgui.files.reading.cells import Row, collect, tidy
 from mdlgui.files.reading.columns import ColumnReader, chosen_kinds, column_names
-from mdlgui.files.reading.content import line_blocks
 from mdlgui.files.reading.images import as_images
 from mdlgui.files.reading.remarks import Remarks, counted, quoted
+from mdlgui.files.reading.text import Text
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_START = re.compile(r"(?:\s*+%[^\r\n]*+)*+\s*+@(?:relation|attribute)\b", re.IGNORECASE)
+_START = re.compile(r"(?:\s*+%[^\n]*+)*+\s*+(?:(@relation|@attribute)\b|\S)", re.IGNORECASE)
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _BEFORE_COMMENT = re.compile(rf"(?:(?<![^\s,{{])(?:{_QUOTED})|[^%])*")
 _BETWEEN_COMMAS = re.compile(rf"\s*({_QUOTED}|[^,]*?)\s*,")
 _BETWEEN_SPACES = re.compile(rf"{_QUOTED}|[^\s,]+")
 _SPARSE_ENTRY = re.compile(rf"\s*(\d{{1,9}})\s+({_QUOTED}|[^,]+?)\s*,")
-_WEIGHT = re.compile(r",\s*\{[\d.eE+\- ]+\}$")
+_WEIGHT = re.compile(r"(?:,\s*|(?<=[\s}]))\{\s*[\d.eE+\-]+\s*\}$")
 _JAVA_DATE = {
     "yyyy": "%Y",
     "yy": "%y",
@@ -52,13 +51,14 @@ class _Attribute:
         return "0" if self.kind == "numeric" else self.levels[0] if self.levels else ""
 
 
-def is_arff(text: str) -> bool:
-    return _START.match(text) is not None
+def is_arff(text: Text) -> bool:
+    starts = (_START.match(block) for block in text.blocks)
+    return next((found[1] is not None for found in starts if found), False)
 
 
-def read_arff(text: str, name: str, options: ReadOptions, monitor: Monitor) -> Table:
+def read_arff(text: Text, name: str, options: ReadOptions, monitor: Monitor) -> Table:
     remarks = Remarks(["The columns and their kinds are as the ARFF header declares."])
-    lines = _statements(text, monitor.part(0, 0.6))
+    lines = _statements(text, name, monitor.part(0, 0.6))
     attributes = _read_header(lines, name)
     cells = collect(_read_rows(lines, attributes, name, remarks), len(attributes), name, monitor)
     names = column_names([attribute.name for attribute in attributes], remarks)
@@ -68,13 +68,16 @@ def read_arff(text: str, name: str, options: ReadOptions, monitor: Monitor) -> T
     for title, attribute, pieces in zip(names, attributes, cells.columns, strict=True):
         monitor.advance(0.6 + 0.4 * len(columns) / len(names))
         columns.append(_read_column(reader, title, attribute, pieces, kinds.get(title, attribute.kind)))
+        pieces.clear()
     table = Table(name, tuple(columns))
     return remarks.attach(as_images(table, None, monitor) or table)
 
 
-def _statements(text: str, monitor: Monitor) -> Iterator[tuple[int, str]]:
+def _statements(text: Text, name: str, monitor: Monitor) -> Iterator[tuple[int, str]]:
     """The numbered lines, without comments and blank ones."""
-    for number, line in enumerate(chain.from_iterable(line_blocks(text, monitor)), 1):
+    for number, line in enumerate(text.lines(monitor), 1):
+        if len(line) > limits.MAX_CELL_CHARACTERS < max(map(len, line.split(","))):
+            raise limits.too_long_a_cell(name, number)
         if "%" in line and (before := _BEFORE_COMMENT.match(line)):
             line = before[0]
         if line := line.strip():
@@ -96,7 +99,7 @@ def _read_header(lines: Iterator[tuple[int, str]], name: str) -> list[_Attribute
         if declared := _ATTRIBUTE.fullmatch(line):
             written = declared[2]
             while written.startswith("{") and not written.endswith("}") and (more := next(lines, None)):
-                written += more[1]
+                written += " " + more[1]
             attributes.append(_attribute(_unquote(declared[1]), written, f"Line {number} of {name}"))
         elif not line.lower().startswith(("@relation", "@input", "@output")):  # the last two are KEEL's
             raise InputError(
@@ -106,11 +109,16 @@ def _read_header(lines: Iterator[tuple[int, str]], name: str) -> list[_Attribute
 
 
 def _attribute(name: str, written: str, where: str) -> _Attribute:
+    written = _WEIGHT.sub("", written).rstrip()  # an attribute's weight, as in numeric {0.5}
     if written.startswith("{") and written.endswith("}"):
-        return _Attribute(
-            name, "categorical", tuple(map(_unquote, _BETWEEN_COMMAS.findall(written[1:-1] + ",")))
-        )
-    if re.fullmatch(r"(numeric|real|integer)\s*([\[(].*)?", written, re.IGNORECASE):
+        # Weka takes spaces as separators too, but beside commas they are more likely part of a value.
+        listed = written[1:-1]
+        if "," in re.sub(_QUOTED, "", listed):
+            levels = _BETWEEN_COMMAS.findall(listed + ",")
+        else:
+            levels = _BETWEEN_SPACES.findall(listed)
+        return _Attribute(name, "categorical", tuple(map(_unquote, levels)))
+    if re.fullmatch(r"(numeric|real|integer)\s*([\[({].*)?", written, re.IGNORECASE):
         return _Attribute(name, "numeric")
     if written.lower() == "string":
         return _Attribute(name, "text")
@@ -187,7 +195,8 @@ def _read_column(
                 f"Column '{name}' has a date that is not written as {attribute.date_format or 'yyyy-MM-dd'}. "
                 "Correct it, or read the column as text (--kind)."
             ) from None
-    if attribute.levels and (undeclared := set(column.levels) - set(map(tidy, attribute.levels))):
+    declared = {tidy(part) for level in attribute.levels for part in (level, *level.split())}
+    if declared and (undeclared := set(column.levels) - declared):
         reader.remarks.warnings.append(
             f"Column '{name}' holds {quoted(min(undeclared))}, which its @attribute line does not list. "
             "It counts as a category of its own."

@@ -1,26 +1,24 @@
-"""Delimited text: guessing the separator, splitting the lines, and a quick way for plain numbers."""
+"""Delimited text: guessing the separator and the quotes."""
 
-import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 
 import numpy as np
 
-from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import ReadOptions
-from mdlgui.files.reading.cells import Row
-from mdlgui.files.reading.content import BLOCK, FORMATS, line_blocks
+from mdlgui.files.reading.content import FORMATS
+from mdlgui.files.reading.formats.splitting import Splitter, plain_numbers
 from mdlgui.files.reading.grid import SAMPLE_ROWS, SPACES, Grid
-from mdlgui.files.reading.images import pixel_rows
 from mdlgui.files.reading.layout import Layout, filled, sort_of, usual_width
 from mdlgui.files.reading.levels import numbers_as_labels
 from mdlgui.files.reading.limits import check_size
 from mdlgui.files.reading.numbers import is_number
+from mdlgui.files.reading.text import Text
 
 # Among equally good separators the first wins: a comma may be a decimal mark, a tab is never anything else.
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", SPACES: "space"}
@@ -31,20 +29,19 @@ _ONE_CELL = re.compile(r'"[^"]*(?:""[^"]*)*";*|[^";]*;+')
 _SINGLY_QUOTED = re.compile(r"(?:^|[,;\t ])'[^'\n]*'(?=[,;\t ]|$)", re.MULTILINE)
 
 
-def read_delimited(text: str, name: str, options: ReadOptions, monitor: Monitor) -> Table:
-    if not text or text.isspace():
+def read_delimited(text: Text, name: str, options: ReadOptions, monitor: Monitor) -> Table:
+    if not any(map(str.strip, text.blocks)):
         raise InputError(f"{name} is empty.")
     skip = options.skip_rows or 0
-    sample = _first_lines(islice(chain.from_iterable(line_blocks(text, monitor.quiet())), skip, None))
+    sample = _first_lines(text.lines(monitor.quiet(), skip))
     written = "\n".join(sample)[:_SAMPLE_LETTERS]
     if 10 * len(re.findall("[\0-\x08\x0e-\x1a]", written)) > len(written) > 0:
         raise InputError(f"{name} does not hold text, so it is not a table. {FORMATS}")
-    if re.match(r"\s*\S+( \d+:\S+){2,} *\n\S+( \d+:\S+)+", written[:2000]):
-        raise InputError(f"{name} is in the sparse format of LIBSVM. {FORMATS}")
     separator = options.separator
     if separator in (None, ",") and _is_wrapped(sample):
-        inner = _split(islice(chain.from_iterable(line_blocks(text, monitor.quiet())), skip, None), ";", '"')
-        unwrapped = "\n" * skip + "\n".join(";".join(cells).rstrip(";") for _, cells in inner)
+        inner = Splitter(name, ";", '"').rows(text.lines(monitor.quiet(), skip))
+        lines = (";".join(cells).rstrip(";") + "\n" for _, cells in inner)
+        unwrapped = Text.of(chain(["\n" * skip], lines), name, monitor)
         table = read_delimited(unwrapped, name, options, monitor)
         return replace(table, notes=("Each line was saved as one cell, and is split again.", *table.notes))
     if hint := re.match(r'"?sep=(.)"?[,;]*$', written, re.MULTILINE):  # a line meant for Excel
@@ -52,7 +49,7 @@ def read_delimited(text: str, name: str, options: ReadOptions, monitor: Monitor)
     quote = (
         "'" if 2 * len(_SINGLY_QUOTED.findall(written)) > max(written.count('"'), len(sample) / 2) else '"'
     )
-    if separator is None and _is_one_column(sample):
+    if separator is None and _is_one_column(sample, options):
         separator = "\t"
     elif separator is None:
         separator = max(SEPARATORS, key=lambda mark: _merit(sample, mark, quote, monitor))
@@ -63,28 +60,39 @@ def read_delimited(text: str, name: str, options: ReadOptions, monitor: Monitor)
     called = f"{SEPARATORS[separator]}s" if separator in SEPARATORS else f"'{separator}'"
     if separator in written or (separator == SPACES and "\t" in written):
         grid.remarks.notes.append(f"Cells are separated by {called}.")
-    lines = islice(chain.from_iterable(line_blocks(text, monitor.part(0, 0.6))), skip, None)
-    layout, rows = grid.start(_split(lines, separator, quote, skip + 1))
-    if not options.transpose:
+    splitter = Splitter(name, separator, quote)
+    first_pass = monitor.part(0, 0.6) if options.transpose else monitor.quiet()
+    layout, rows = grid.start(splitter.rows(text.lines(first_pass, skip), skip + 1))
+    if options.transpose:
+        table = grid.table_of_rows(layout, rows)
+    else:
         _check_length(text, layout, grid)
-    # After semicolons, 1.234 may be a thousand, which only the careful way notices.
-    plain = separator != ";" and options.decimal != "," and not options.transpose
-    if plain and "date" not in dict(options.kinds).values():
-        matrix = _plain_numbers(text, layout, replace(grid, monitor=monitor))
-        if matrix is not None:
-            return replace(grid, monitor=monitor.quiet()).table_of_numbers(layout, matrix)
-    table = grid.table_of_rows(layout, rows)
+        if _may_be_plain(layout, grid) and (
+            plain := plain_numbers(text, layout, replace(grid, monitor=monitor))
+        ):
+            return replace(grid, monitor=monitor.quiet()).table_of_numbers(layout, *plain)
+        table = grid.table_of_rows(layout, splitter.body(text, layout, monitor.part(0, 0.6)))
     return (
         _digits_as_categories(table, options) if quote == "'" and not _BARE_NUMBER.search(written) else table
     )
 
 
-def _check_length(text: str, layout: Layout, grid: Grid) -> None:
+def _may_be_plain(layout: Layout, grid: Grid) -> bool:
+    """Whether a cell that looks like a plain number is one. After semicolons, 1.234 may be a thousand."""
+    options = grid.options
+    commas = grid.separator == ";" or options.decimal == ","
+    other_ways = {way for _, way in options.notations} - {"."}
+    return not (
+        commas or other_ways or layout.kinds or layout.roles or "date" in dict(options.kinds).values()
+    )
+
+
+def _check_length(text: Text, layout: Layout, grid: Grid) -> None:
     """Counting lines is much quicker than reading them up to the limit."""
     lines = 1 - layout.first_line
-    for start in range(0, len(text), BLOCK):
+    for block in text.blocks:
         grid.monitor.check()
-        lines += text.count("\n", start, start + BLOCK)
+        lines += block.count("\n") + 1
         check_size(grid.name, lines, len(layout.header))
 
 
@@ -109,48 +117,16 @@ def _first_lines(lines: Iterable[str]) -> list[str]:
     return sample
 
 
-def _split(lines: Iterable[str], separator: str, quote: str, first_line: int = 1) -> Iterator[Row]:
-    latest = ""
-
-    def fed() -> Iterator[str]:
-        nonlocal latest
-        for line in lines:
-            latest = line.replace("\t", " ").strip() if separator == SPACES else line
-            yield latest + "\n"
-
-    reader = csv.reader(fed(), delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True)
-    number = first_line
-    while True:
-        try:
-            for cells in reader:
-                yield number, cells
-                number = first_line + reader.line_num
-            return
-        except csv.Error:
-            if first_line + reader.line_num > number + 1 or latest.count(quote) % 2:
-                raise InputError(
-                    f"Line {number} opens a quote ({quote}) that is not closed. Correct it in the file."
-                ) from None
-            yield number, _split_leniently(latest, separator, quote)  # as in: "Big" Joe,3
-            number += 1
-
-
-def _split_leniently(line: str, separator: str, quote: str) -> list[str]:
-    try:
-        return next(csv.reader([line], delimiter=separator, quotechar=quote, skipinitialspace=True))
-    except csv.Error:  # a cell beyond the csv module's limit
-        return line.split(separator)
-
-
 def _merit(lines: list[str], separator: str, quote: str, monitor: Monitor) -> float:
     """How many rows this separator splits into equally many clean cells, less those that it leaves ragged."""
     monitor.check()
     if not any(separator in line or (separator == SPACES and "\t" in line) for line in lines):
         return 0.0 if separator == "," else -len(lines)
+    splitter = Splitter("", separator, quote)
     try:
-        rows = list(_split(lines, separator, quote))
+        rows = list(splitter.rows(lines))
     except InputError:  # the sample may end inside a quote
-        rows = [(at, _split_leniently(line, separator, quote)) for at, line in enumerate(lines)]
+        rows = [(at, splitter.leniently(line)) for at, line in enumerate(lines)]
     rows = [row for row in rows if filled(row[1])]
     if not rows or (width := usual_width(rows)) == 1:
         return 0.0 if separator == "," else -1.0
@@ -179,52 +155,11 @@ def _is_wrapped(lines: list[str]) -> bool:
     return all(map(_ONE_CELL.fullmatch, (first, *rest)))
 
 
-def _is_one_column(lines: list[str]) -> bool:
-    """A name over numbers, only some of which have a comma."""
+def _is_one_column(lines: list[str], options: ReadOptions) -> bool:
+    """A name over numbers, only some of which have a comma, or which the training data had as one column."""
     name, *cells = filled(lines) or [""]
-    return "," not in name and {"," in cell for cell in cells} == {True, False} and all(map(is_number, cells))
-
-
-def _block_of_numbers(lines: list[str], delimiter: str | None, width: int) -> Array | None:
-    if width > 100 and delimiter and (pixels := pixel_rows(lines, delimiter, width)) is not None:
-        return pixels
-    joined = "".join(lines)
-    whole = not any(letter in joined for letter in ".eEnN")  # integers are read twice as fast
-    try:
-        part = np.loadtxt(lines, np.int64 if whole else float, comments=None, delimiter=delimiter, ndmin=2)
-    except ValueError:
-        return None
-    if part.shape[1] != width or not np.isfinite(part).all():
-        return None
-    return part.astype(np.uint8 if whole and 0 <= part.min() <= part.max() <= 255 else float)
-
-
-def _plain_numbers(text: str, layout: Layout, grid: Grid) -> Array | None:
-    """(rows, columns), in uint8 if that holds it; None unless every cell of the data is a plain number."""
-    width, skip = len(layout.header), layout.first_line - 1
-    delimiter = None if grid.separator == SPACES else grid.separator
-    parts: list[Array] = []
-    rows = seen = blank = 0
-    for block in line_blocks(text, grid.monitor):
-        lines, skip = block[skip:], max(0, skip - len(block))
-        if written := next(
-            (len(lines) - back for back, line in enumerate(reversed(lines)) if line.strip()), 0
-        ):
-            if (part := _block_of_numbers(lines[:written], delimiter, width)) is None:
-                return None
-            parts.append(part)
-            rows += len(part)
-            blank = seen + written - rows
-            check_size(grid.name, rows, width)
-        seen += len(lines)
-    if not parts:
-        return None
-    grid.count_blank(blank)
-    small = width > 100 and all(part.dtype == np.uint8 for part in parts)
-    matrix = np.empty((rows, width), np.uint8 if small else float)
-    while parts:  # from the end, so that each part is freed as soon as it is copied
-        grid.monitor.check()
-        part = parts.pop()
-        matrix[rows - len(part) : rows] = part
-        rows -= len(part)
-    return matrix
+    expected = options.decimal == "," or name in dict(options.notations)
+    with_comma = {"," in cell for cell in cells}
+    if not (with_comma == {True, False} or (with_comma == {True} and expected)):
+        return False
+    return "," not in name and all(map(is_number, cells))

@@ -12,11 +12,14 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.table import Column, Table
-from mdlgui.files.reading.content import read_bytes
+from mdlgui.files.reading.content import joined, read_blocks
 from mdlgui.files.reading.limits import check_size
 
 # train-images-idx3-ubyte.gz, t10k-labels.idx1-ubyte, emnist-digits-test-images-idx3-ubyte, ...
-_NAME = re.compile(r"(?P<set>.*?)[-_.]?(?P<part>images|labels)[-_.]idx[13][-_.]ubyte(\.gz)?", re.IGNORECASE)
+# Not ._train-images-idx3-ubyte, which macOS puts beside it on a USB stick or in a zip.
+_NAME = re.compile(
+    r"(?!\._)(?P<set>.*?)[-_.]?(?P<part>images|labels)[-_.]idx[13][-_.]ubyte(\.gz)?", re.IGNORECASE
+)
 _TEST = re.compile("t10k|test")
 
 
@@ -90,7 +93,7 @@ def _read_images(name: str, path: Path, monitor: Monitor) -> Table:
 
 
 def _read_array(path: Path, dimensions: int, monitor: Monitor) -> Array:
-    data = read_bytes(path, monitor)
+    data = joined(read_blocks(path, monitor))
     start = 4 + 4 * dimensions
     if len(data) < start or data[:4] != bytes([0, 0, 8, dimensions]):
         raise InputError(f"{path.name} is not the IDX file that its name says. Copy or download it again.")

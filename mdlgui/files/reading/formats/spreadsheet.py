@@ -4,9 +4,13 @@ import io
 import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from posixpath import basename
+from typing import IO, Any
+from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
@@ -19,8 +23,12 @@ from mdlgui.files.reading.cells import Row
 from mdlgui.files.reading.content import FORMATS
 from mdlgui.files.reading.formats.delimited import read_delimited
 from mdlgui.files.reading.grid import Grid
+from mdlgui.files.reading.remarks import counted
+from mdlgui.files.reading.text import Text
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_DIMENSION = re.compile(rb'dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
+_FILLED_CELL = re.compile(rb'c (?:[^<>]* )?r="([A-Z]+)(\d+)"[^<>]*(?<!/)>\s*<(?!/)')
 
 
 def is_workbook(data: bytes) -> bool:
@@ -29,21 +37,22 @@ def is_workbook(data: bytes) -> bool:
 
 def read_workbook(data: bytes, name: str, options: ReadOptions, monitor: Monitor) -> Table:
     try:
-        if data.startswith(_ZIP):
-            _check_archive(data, name)
+        too_large = _check_archive(data, name, monitor) if data.startswith(_ZIP) else {}
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheet = _choose_sheet(book, name, options.sheet, monitor)
+        sheet = _choose_sheet(book, name, options.sheet, too_large, monitor)
     except PasswordError:
         raise InputError(f"{name} is protected by a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error):
+    except (CalamineError, zipfile.BadZipFile, zlib.error, KeyError, ElementTree.ParseError):
         raise InputError(f"{name} is damaged, or is not a spreadsheet. {FORMATS}") from None
     sheets = tuple(book.sheet_names)
     others = ", ".join(f"'{other}'" for other in sheets if other != sheet.name)
-    rows = _rows(sheet, options.decimal or ".", monitor.part(0, 0.6))
+    rows = _rows(sheet, name, options.decimal or ".", monitor.part(0, 0.6))
     try:
         if sheet.width == 1 and any(mark in str(sheet.to_python(nrows=1)[0][0]) for mark in ",;\t"):
             # A CSV file that was opened with the wrong separator, then saved as a workbook.
-            table = read_delimited("\n".join(cells[-1] for _, cells in rows), name, options, monitor)
+            table = read_delimited(
+                Text.of((cells[-1] + "\n" for _, cells in rows), name), name, options, monitor
+            )
         else:
             grid = Grid(name, options, "", monitor.part(0.6, 1))
             table = grid.table_of_rows(*grid.start(islice(rows, options.skip_rows, None)))
@@ -52,37 +61,90 @@ def read_workbook(data: bytes, name: str, options: ReadOptions, monitor: Monitor
             InputError(f"Sheet '{sheet.name}': {error} Other sheets: {others}.") if others else error
         ) from None
     choice = [f"Sheet '{sheet.name}' is read. Others can be chosen (--sheet): {others}."]
+    notes = [f"The table is on sheet '{sheet.name}'."]
+    if merged := sheet.merged_cell_ranges:
+        notes.append(
+            f"It has {counted(len(merged), 'merged cell')}, whose value counts for each row covered."
+        )
     return replace(
         table,
         sheets=sheets,
-        notes=(f"The table is on sheet '{sheet.name}'.", *table.notes),
+        notes=(*notes, *table.notes),
         warnings=(*(choice if others and options.sheet is None else ()), *table.warnings),
     )
 
 
-def _check_archive(data: bytes, name: str) -> None:
+def _check_archive(data: bytes, name: str, monitor: Monitor) -> dict[str, InputError]:
+    """The sheets that must not be loaded, by name: memory is taken for every cell up to the farthest."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.namelist()
         if sum(member.file_size for member in archive.infolist()) > limits.MAX_UNPACKED_BYTES:
             raise limits.too_many_bytes(name, "unpacks to", limits.MAX_UNPACKED_BYTES)
         if not any(member.startswith("xl/") or member == "content.xml" for member in members):
             raise InputError(f"{name} is a zip archive or a document, not a spreadsheet. Unpack it first.")
-        for member in members:
-            if member.startswith("xl/worksheets/"):
-                with archive.open(member) as file:
-                    corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', file.read(4096))
-                if corner:
-                    columns = sum((letter - 64) * 26**power for power, letter in enumerate(corner[1][::-1]))
-                    if columns * int(corner[2]) > limits.MAX_SHEET_CELLS:
-                        raise InputError(
-                            f"A sheet of {name} reaches cell {(corner[1] + corner[2]).decode()}, and the "
-                            f"limit is {limits.MAX_SHEET_CELLS:,} cells. Copy the table to a new file, or "
-                            "save it as CSV."
-                        )
+        too_large = {}
+        for sheet, member in _sheet_members(archive).items():
+            with archive.open(member) as file:
+                column, row = _far_corner(file, monitor)
+            if _cells_up_to(column, row) > limits.MAX_SHEET_CELLS:
+                too_large[sheet] = InputError(
+                    f"The values on sheet '{sheet}' of {name} reach cell {column.decode()}{row}, and the "
+                    f"limit is {limits.MAX_SHEET_CELLS:,} cells. Copy the table to a new file, "
+                    "or save it as CSV."
+                )
+        return too_large
 
 
-def _choose_sheet(book: CalamineWorkbook, name: str, wanted: str | None, monitor: Monitor) -> CalamineSheet:
+def _sheet_members(archive: zipfile.ZipFile) -> dict[str, str]:
+    """Where an xlsx file keeps each sheet."""
+    if "xl/workbook.xml" not in archive.namelist():
+        return {}
+    files = {basename(member): member for member in archive.namelist() if member.startswith("xl/worksheets/")}
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    members = {link.get("Id"): files.get(basename(link.get("Target", ""))) for link in links}
+    return {
+        sheet.attrib["name"]: member
+        for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+        for key, link in sheet.items()
+        if key.endswith("}id") and (member := members.get(link))
+    }
+
+
+def _far_corner(file: IO[bytes], monitor: Monitor) -> tuple[bytes, int]:
+    """The last column and row with a value, or a bound for them that is within the limit.
+
+    A sheet states its own extent, but counts the cells that are only formatted.
+    """
+    unread = file.read(4096)
+    stated = _DIMENSION.search(unread)
+    if stated and _cells_up_to(stated[1], int(stated[2])) <= limits.MAX_SHEET_CELLS:
+        return stated[1], int(stated[2])
+    columns, row = {b"A"}, 1
+    while unread:
+        monitor.check()
+        more = file.read(1 << 18)
+        if cells := _FILLED_CELL.findall(unread + more[:500]):  # one may lie across the cut
+            columns.update(letters for letters, _ in cells)
+            row = max(row, int(cells[-1][1]))
+        unread = more
+    return max(columns, key=lambda letters: (len(letters), letters)), row
+
+
+def _cells_up_to(column: bytes, row: int) -> int:
+    width: int = sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(column[::-1]))
+    return width * row
+
+
+def _choose_sheet(
+    book: CalamineWorkbook, name: str, wanted: str | None, too_large: dict[str, InputError], monitor: Monitor
+) -> CalamineSheet:
     """The wanted one by name or number; else the first visible one that could hold a table."""
+
+    def load(sheet: str) -> CalamineSheet:
+        if sheet in too_large:
+            raise too_large[sheet]
+        return book.get_sheet_by_name(sheet)
+
     if wanted is not None:
         known = {str(place): sheet for place, sheet in enumerate(book.sheet_names, 1)}
         known |= {sheet.strip().casefold(): sheet for sheet in book.sheet_names}
@@ -90,11 +152,11 @@ def _choose_sheet(book: CalamineWorkbook, name: str, wanted: str | None, monitor
             raise InputError(
                 f"{name} has no sheet '{wanted}'. Its sheets are: {', '.join(book.sheet_names)}."
             )
-        return book.get_sheet_by_name(chosen)
+        return load(chosen)
     small = []
     for about in sorted(book.sheets_metadata, key=lambda about: about.visible != SheetVisibleEnum.Visible):
         monitor.check()
-        sheet = book.get_sheet_by_name(about.name)
+        sheet = load(about.name)
         if sheet.height > 2 and sheet.width > 1:
             return sheet
         small.append(sheet)
@@ -103,7 +165,7 @@ def _choose_sheet(book: CalamineWorkbook, name: str, wanted: str | None, monitor
     return max(small, key=lambda sheet: sheet.height * sheet.width)
 
 
-def _rows(sheet: CalamineSheet, decimal: str, monitor: Monitor) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet, name: str, decimal: str, monitor: Monitor) -> Iterator[Row]:
     def text(cell: object) -> str:
         if isinstance(cell, bool):
             return str(cell).upper()
@@ -114,7 +176,33 @@ def _rows(sheet: CalamineSheet, decimal: str, monitor: Monitor) -> Iterator[Row]
         return (written + ("0" if written[-4:-3] == "." and "e" not in written else "")).replace(".", decimal)
 
     if sheet.end is not None:
-        for line, cells in enumerate(sheet.iter_rows(), 1):
+        for line, values in enumerate(_unmerged(sheet), 1):
             if line % 100 == 0:
                 monitor.advance(line / (sheet.end[0] + 1))
-            yield line, [text(cell) for cell in cells]
+            cells = [text(value) for value in values]
+            if max(map(len, cells), default=0) > limits.MAX_CELL_CHARACTERS:
+                raise limits.too_long_a_cell(name, line)
+            yield line, cells
+
+
+def _unmerged(sheet: CalamineSheet) -> Iterator[list[Any]]:
+    """The rows, with a merged cell's value in every cell that it covers.
+
+    A cell that is alone in its row is a title or a note, and stays one cell.
+    """
+    offset = sheet.start[1] if sheet.start else 0  # the rows begin at the first column in use
+    starting = defaultdict(list)
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        if 0 <= left - offset < sheet.width:
+            starting[top].append((bottom, range(left - offset, min(right - offset + 1, sheet.width))))
+    spreading: list[tuple[int, range, Any]] = []
+    for row, values in enumerate(sheet.iter_rows()):
+        spreading = [merged for merged in spreading if merged[0] >= row]
+        for bottom, places in starting.get(row, ()):
+            alone = len(places) > 1 and not spreading and sum(value != "" for value in values) == 1
+            if not alone:
+                spreading.append((bottom, places, values[places[0]]))
+        for _, places, value in spreading:
+            for place in places:
+                values[place] = value
+        yield values

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from mdlgui.engine.experiment import ReadOptions
+from mdlgui.files.reading.dates import DATE_ORDERS
 from mdlgui.files.reading.formats.delimited import SEPARATORS
 from mdlgui.gui.widgets.fields import Choice, Entry, Number, check_box, small_button
 
@@ -45,6 +46,11 @@ class ReadingBar(QWidget):
             field("decimal"),
             ((None, GUESS), (".", "point"), (",", "comma")),
             "With a comma, 4,500 is four and a half. With a point, it is 4500.",
+        )
+        self.date_order = Choice(
+            field("date_order"),
+            ((None, GUESS), *((order, order) for order in DATE_ORDERS)),
+            "With the day first, 01/02/2024 is 1 February. With the month first, it is 2 January.",
         )
         self.header = Choice(
             field("header"),
@@ -86,6 +92,7 @@ class ReadingBar(QWidget):
         ).addStretch()
         self.last_row = self._add_row(
             ("sheet", self.sheet),
+            ("dates", self.date_order),
             ("also missing", self.missing_marks),
             ("not missing", self.not_missing),
             ("", self.reset),
@@ -118,6 +125,7 @@ class ReadingBar(QWidget):
             choice.offer([(None, GUESS), *(own | named).items()])
             choice.show_value(value)
         self.decimal.show_value(options.decimal)
+        self.date_order.show_value(options.date_order)
         self.header.show_value(options.header)
         self.skip_rows.show_value(-1 if options.skip_rows is None else options.skip_rows)
         self.transpose.setChecked(options.transpose)

@@ -19,7 +19,8 @@ from mdlgui.engine.data.table import Kind, Table
 from mdlgui.engine.experiment import DataRef, Experiment, ReadOptions
 from mdlgui.engine.run.results import Results
 from mdlgui.files.builtin import builtin_name
-from mdlgui.files.reading.content import line_blocks, opening_text
+from mdlgui.files.reading.content import OPENING_BYTES, opening_text
+from mdlgui.files.reading.text import Text
 from mdlgui.gui.charts.data import classes_chart, images_chart, scatter_chart
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.plotting.plot import Plot
@@ -61,7 +62,7 @@ def data_page(
 
 def numbered_text(ref: DataRef, monitor: Monitor) -> str:
     text = opening_text(Path(ref.source), ref.reading.encoding) if ref.pasted is None else ref.pasted
-    lines = islice(next(line_blocks(text, monitor), []), TEXT_LINES)
+    lines = islice(Text.of([text[:OPENING_BYTES]], ref.source).lines(monitor), TEXT_LINES)
     return "\n".join(f"{number:3} │ {line[:400]}" for number, line in enumerate(lines, 1))
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.experiment import ReadOptions
-from mdlgui.files.reading import content, read_pasted
+from mdlgui.files.reading import read_pasted
 
 CLEAN = "x,size,kind\n1.5,10,big cat\n-2.25,20,dog\n3.5,35,dog\n4,40,big cat\n"
 VALUES = {"x": [1.5, -2.25, 3.5, 4], "size": [10, 20, 35, 40], "kind": ["big cat", "dog", "dog", "big cat"]}
@@ -177,7 +177,6 @@ def test_the_options_override_every_guess(read, cells):
         (CLEAN, {"decimal": ";"}, "point or a comma"),
         (CLEAN, {"encoding": "klingon"}, "not an encoding"),
         ("não".encode("cp1252"), {"encoding": "utf-8"}, "not written in utf-8"),
-        ("1 1:0.5 3:2\n-1 2:0.1 3:1\n", {}, "LIBSVM"),
     ],
 )
 def test_refusals_name_the_cause(read, text, options, cause):
@@ -187,7 +186,7 @@ def test_refusals_name_the_cause(read, text, options, cause):
 
 @pytest.mark.parametrize("last", ["9,9", "9.5,9", "9,?", "300,-1"])
 def test_blocks_join_up_whatever_the_last_one_holds(read, cells, monkeypatch, last):
-    monkeypatch.setattr(content, "LINES_BLOCK", 16)
+    monkeypatch.setattr("mdlgui.files.reading.text.LINES_BLOCK", 16)
     table = read(
         "Title\r\n\r\na,b\r\n" + "".join(f"{i},{i % 7}\r\n" for i in range(50)) + f"\r\n{last}\r\n\r\n"
     )

@@ -1,0 +1,61 @@
+"""Guesses that every score rests on, and that may well be wrong: the target, and the task."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mdlgui.engine.checks.check import Check, Examined, Mend
+from mdlgui.engine.data.roles import names_classes
+
+MOST_CLASSES = 100
+FEWEST_REPEATS = 3
+
+
+def check_guesses(examined: Examined) -> Iterator[Check]:
+    """The task is questioned only once the target is settled."""
+    if check := _weak_target(examined) or _weak_task(examined):
+        yield check
+
+
+def _weak_target(examined: Examined) -> Check | None:
+    chosen, table, target = examined.chosen, examined.table, examined.data.target
+    if chosen.target is not None or table.target:
+        return None
+    excluded = {table.column(key).name for key in (*chosen.ignore, *(chosen.features or ()))}
+    rivals = [name for name in table.likely_targets if name != target and name not in excluded][:2]
+    if not rivals:
+        return None
+    others = " or ".join(f"'{name}'" for name in rivals)
+    return Check(
+        "guessed-target",
+        target,
+        f"The target '{target}' is a guess: it could also be {others}. Choose the column to predict.",
+        tuple(Mend(f"Predict {name}", {"target": name}) for name in (target, *rivals)),
+    )
+
+
+def _weak_task(examined: Examined) -> Check | None:
+    """Whole numbers that each occur about as often may be classes, or the doses of an experiment."""
+    chosen, data = examined.chosen, examined.data
+    column = examined.table.by_name().get(data.target)
+    if chosen.task or chosen.score or column is None or column.kind != "numeric" or names_classes(column):
+        return None
+    if len(np.unique(column.values[:1000])) > MOST_CLASSES + 1:
+        return None
+    values, counts = np.unique(column.values[~column.missing()], return_counts=True)
+    even = counts.min() >= FEWEST_REPEATS and counts.max() <= 2 * counts.min()
+    if not (even and 3 <= len(values) <= MOST_CLASSES) or (values % 1).any():
+        return None
+    numbered = values[0] in (0, 1) and (np.diff(values) == 1).all()
+    if data.classes and numbered:  # 0, 1, 2 is how classes are usually written
+        return None
+    as_classes = Mend(f"Treat as {len(values)} classes", {"task": "classification"})
+    as_number = Mend("Treat as a number", {"task": "regression"})
+    taken, other = ("classes", "a quantity") if data.classes else ("a quantity", "classes")
+    return Check(
+        "guessed-target",
+        data.target,
+        f"'{data.target}' holds {len(values)} whole numbers, each about as often. They are taken as {taken}, "
+        f"which is a guess: they could be {other}. Choose the task.",
+        (as_number, as_classes) if data.classes else (as_classes, as_number),
+    )

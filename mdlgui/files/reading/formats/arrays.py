@@ -1,0 +1,180 @@
+"""NumPy's .npy and .npz, and MATLAB's .mat: the arrays that have as many rows are put side by side."""
+
+import io
+import math
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import Cancelled, InputError
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.data.table import Column, Kind, Table
+from mdlgui.engine.experiment import ReadOptions
+from mdlgui.files.reading import limits
+from mdlgui.files.reading.cells import piece_of
+from mdlgui.files.reading.columns import ColumnReader, chosen_kinds, column_names
+from mdlgui.files.reading.images import as_images
+from mdlgui.files.reading.numbers import is_number
+from mdlgui.files.reading.remarks import Remarks, quoted
+
+_NPY, _MAT = b"\x93NUMPY", b"MATLAB 5.0"
+_NPZ = re.compile(rb"PK\x03\x04.{26}[^\0]{1,200}?\.npy", re.DOTALL)
+_TARGET = re.compile(r"y|t|labels?|targets?|class(es)?", re.IGNORECASE)
+_PART = re.compile(r"[_.]?(train(?:ing)?|test(?:ing)?|val(?:id(?:ation)?)?(?![a-z]))[_.]?", re.IGNORECASE)
+_UNNAMED = ""
+
+
+def holds_arrays(start: bytes) -> bool:
+    return start.startswith((_NPY, _MAT)) or _NPZ.match(start) is not None
+
+
+def read_arrays(data: bytes, name: str, options: ReadOptions, monitor: Monitor) -> Table:
+    """With X_train and y_train, the arrays X_test and y_test become the test set."""
+    try:
+        arrays = dict(_from_matlab(data, name) if data.startswith(_MAT) else _from_numpy(data, name))
+    except (InputError, Cancelled):
+        raise
+    except Exception as error:  # damage can surface as nearly any exception of numpy, scipy or zipfile
+        if "pickle" in str(error):
+            raise InputError(
+                f"{name} holds Python objects, and loading those could run code. Save arrays of numbers or "
+                "of strings, or a CSV file."
+            ) from None
+        raise InputError(f"{name} is damaged or cut short. Copy or download it again.") from error
+    parts: dict[str, dict[str, str]] = {"tr": {}, "te": {}, "va": {}}  # the arrays' names, by their stems
+    for key in arrays:
+        part = _PART.search(key)
+        stem = _PART.sub("", key) if part else key
+        parts[part[1][:2].lower() if part and stem else "tr"].setdefault(stem or key, key)
+    chosen = parts["tr"] or parts["te"] or parts["va"]
+    kept = _of_equal_length({stem: arrays[key] for stem, key in chosen.items()}, name, options.transpose)
+    used = [chosen[stem] for stem in kept]
+    table = _table(kept, name, options, monitor)
+    if chosen is parts["tr"] and parts["te"].keys() >= kept.keys():
+        held = _of_equal_length({stem: arrays[parts["te"][stem]] for stem in kept}, name, options.transpose)
+        test = _table(held, f"{name} (test)", options, monitor)
+        if list(test.by_name()) == list(table.by_name()):
+            used += [parts["te"][stem] for stem in kept]
+            table = replace(table, test=test, notes=(*table.notes, f"{test.rows:,} test rows come with it."))
+    remarks = Remarks([f"The arrays read are {', '.join(map(quoted, used[:10]))}."] * (used != [_UNNAMED]))
+    if unused := [key for key in arrays if key not in used]:
+        remarks.warnings.append(
+            f"Not read, as no part of the table's {table.rows:,} rows: {', '.join(map(quoted, unused[:10]))}."
+        )
+    return remarks.attach(table)
+
+
+def _from_numpy(data: bytes, name: str) -> Iterator[tuple[str, Array]]:
+    if data.startswith(_NPY):
+        # From a stream numpy reads in small steps, between which the window's thread can run.
+        yield _UNNAMED, np.load(io.BytesIO(data), allow_pickle=False)
+        return
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limits.MAX_BYTES:
+            raise limits.too_many_bytes(name, "unpacks to", limits.MAX_BYTES)
+    with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+        yield from ((key, array) for key, array in arrays.items() if isinstance(array, np.ndarray))
+
+
+def _from_matlab(data: bytes, name: str) -> Iterator[tuple[str, Array]]:
+    from scipy.io import loadmat, whosmat
+
+    for _, shape, _ in whosmat(io.BytesIO(data)):
+        limits.check_cells(name, math.prod(shape))
+    yield from _variables(loadmat(io.BytesIO(data), simplify_cells=True), name)
+
+
+def _variables(variables: Mapping[str, Any], name: str) -> Iterator[tuple[str, Array]]:
+    """A struct's fields count as variables, and a cell array of words as words."""
+    for key, value in variables.items():
+        if isinstance(value, Mapping):
+            yield from _variables(value, name)
+        elif hasattr(value, "toarray"):  # a sparse matrix
+            limits.check_cells(name, math.prod(value.shape))
+            yield key, value.toarray()
+        elif isinstance(value, np.ndarray) and not value.dtype.names:
+            yield key, value.astype(str) if value.dtype == object and _is_flat(value) else value
+
+
+def _is_flat(cells: Array) -> bool:
+    return all(map(np.isscalar, cells.flat))
+
+
+def _of_equal_length(arrays: dict[str, Array], name: str, transpose: bool) -> dict[str, Array]:
+    """The largest array, and those that have as many rows, turned if they lie the other way."""
+    arrays = {key: a for key, a in arrays.items() if a.ndim and a.size and a.dtype.kind in "biufSUMmV"}
+    if not arrays:
+        raise InputError(
+            f"{name} holds no array of real numbers or of words. Save it as a matrix, or as a CSV file."
+        )
+    arrays = {k: a.reshape(-1) if a.size == max(a.shape) else a for k, a in arrays.items()}
+    largest = max(arrays.values(), key=lambda array: array.size)
+    rows = largest.shape[-1 if transpose else 0]
+    targets = Counter(len(a) for key, a in arrays.items() if a.ndim == 1 and _TARGET.fullmatch(key))
+    if rows not in targets and largest.shape[-1] in targets:  # one column for each example
+        rows = largest.shape[-1]
+    kept = {}
+    for key, array in arrays.items():
+        if array.shape[-1] == rows and (transpose or len(array) != rows):
+            if array is largest or array.ndim == 1 or largest.shape[0] != rows:
+                kept[key] = np.moveaxis(array, -1, 0)
+        elif len(array) == rows:
+            kept[key] = array
+    return kept
+
+
+def _table(arrays: dict[str, Array], name: str, options: ReadOptions, monitor: Monitor) -> Table:
+    rows = len(next(iter(arrays.values())))
+    limits.check_size(name, rows, sum(array.size // rows for array in arrays.values()))
+    target = next((key for key, a in arrays.items() if a.ndim == 1 and _TARGET.fullmatch(key)), None)
+    named = []
+    for key in sorted(arrays, key=lambda key: key == target):
+        named += _named_columns(key, arrays[key])
+    remarks = Remarks()
+    names = column_names([title for title, _ in named], remarks)
+    kinds = chosen_kinds(names, options, remarks)
+    reader = ColumnReader(options, range(1, rows + 1), remarks, monitor)
+    columns = [
+        _column(reader, title, values, kinds.get(title))
+        for title, (_, values) in zip(names, named, strict=True)
+    ]
+    table = Table(name, tuple(columns), target=names[-1] if target else None)
+    images = as_images(table, None, monitor)
+    return remarks.attach(images if images and table.target in (None, images.target) else table)
+
+
+def _named_columns(key: str, array: Array) -> list[tuple[str, Array]]:
+    """The matrix X gives X1, X2, ...; records give their fields."""
+    if array.dtype.names:
+        return [pair for field in array.dtype.names for pair in _named_columns(field, array[field])]
+    if array.ndim == 1:
+        return [(key, array)]
+    columns = array.reshape(len(array), -1).T
+    return [(f"{key}{place}" if key else "", values) for place, values in enumerate(columns, 1)]
+
+
+def _column(reader: ColumnReader, name: str, values: Array, kind: Kind | None) -> Column:
+    reader.monitor.check()
+    if values.dtype.kind == "M":
+        return Column(name, "date", (values - np.datetime64(0, "s")) / np.timedelta64(1, "D"))
+    if values.dtype.kind == "m":
+        values = values / np.timedelta64(1, "D")
+    if values.dtype.kind in "biuf":
+        numbers = values if values.dtype == np.uint8 else values.astype(float)
+        if (infinite := np.isinf(numbers)).any():
+            reader.remarks.warnings.append(f"Column '{name}' holds infinite values, read as missing.")
+            numbers[infinite] = np.nan
+        return reader.of_values(name, numbers, kind)
+    pieces = [piece_of(_words(values[at : at + 10_000])) for at in range(0, len(values), 10_000)]
+    numbers = reader.numbers(name, pieces, ".", kind) if is_number(pieces[0].partition("\n")[0]) else None
+    return numbers or reader.guess_words(name, pieces, None if kind == "numeric" else kind)
+
+
+def _words(values: Array) -> list[str]:
+    return [c.decode(errors="replace") if isinstance(c, bytes) else str(c) for c in values.tolist()]

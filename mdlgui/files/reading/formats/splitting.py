@@ -1,0 +1,177 @@
+"""From lines of delimited text to cells, once the separator is known.
+
+numpy splits a block of regular lines in one call. A block with anything else in it, such as a ragged row or a
+line break inside quotes, goes row by row through the csv module, so that each oddity can be named.
+"""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.files.reading import limits
+from mdlgui.files.reading.cells import Row, RowBlock
+from mdlgui.files.reading.grid import FOOTER_ROWS, SPACES, Grid
+from mdlgui.files.reading.images import pixel_rows
+from mdlgui.files.reading.layout import Layout
+from mdlgui.files.reading.text import Text
+
+csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_CELL_CHARACTERS))
+
+
+@dataclass(frozen=True)
+class Splitter:
+    name: str
+    separator: str
+    quote: str
+
+    def rows(self, lines: Iterable[str], first_line: int = 1) -> Iterator[Row]:
+        latest = ""
+
+        def fed() -> Iterator[str]:
+            nonlocal latest
+            for line in lines:
+                latest = line.replace("\t", " ").strip() if self.separator == SPACES else line
+                yield latest + "\n"
+
+        reader = csv.reader(
+            fed(), delimiter=self.separator, quotechar=self.quote, skipinitialspace=True, strict=True
+        )
+        number = first_line
+        while True:
+            try:
+                for cells in reader:
+                    yield number, cells
+                    number = first_line + reader.line_num
+                return
+            except csv.Error as error:
+                if "limit" in str(error):
+                    raise limits.too_long_a_cell(self.name, number) from None
+                if first_line + reader.line_num > number + 1 or latest.count(self.quote) % 2:
+                    raise InputError(
+                        f"Line {number} opens a quote ({self.quote}) that is not closed. "
+                        "Correct it in the file."
+                    ) from None
+                yield number, self.leniently(latest)  # as in: "Big" Joe,3
+                number += 1
+
+    def leniently(self, line: str) -> list[str]:
+        try:
+            return next(
+                csv.reader([line], delimiter=self.separator, quotechar=self.quote, skipinitialspace=True)
+            )
+        except csv.Error:  # a cell beyond the limit
+            return line.split(self.separator)
+
+    def body(self, text: Text, layout: Layout, monitor: Monitor) -> Iterator[Row | RowBlock]:
+        """The rows of data. Each block's last ones come singly, since a footer may be among them."""
+        blocks = text.blocks_after(layout.first_line - 1, monitor)
+        no_data = self._lines_that_are_no_data(layout)
+        waiting: deque[str] = deque()
+        next_line = layout.first_line
+
+        def single_lines() -> Iterator[str]:
+            nonlocal next_line
+            while True:
+                if not waiting:  # a quoted cell runs on into the next block
+                    if (more := next(blocks, None)) is None:
+                        return
+                    waiting.extend(more.split("\n"))
+                next_line += 1
+                yield waiting.popleft()
+
+        for block in blocks:
+            lines = block.split("\n")
+            head = lines[: -FOOTER_ROWS - 1]
+            regular = head and len(block) <= limits.MAX_CELL_CHARACTERS and not no_data.search(f"\n{block}\n")
+            if regular and (pieces := self._pieces(head, block, len(layout.header))):
+                yield RowBlock(range(next_line, next_line + len(head)), pieces)
+                next_line += len(head)
+                del lines[: len(head)]
+            waiting.extend(lines)
+            for row in self.rows(single_lines(), next_line):
+                yield row
+                if not waiting:
+                    break
+
+    def _lines_that_are_no_data(self, layout: Layout) -> re.Pattern[str]:
+        """Finds blank rows, comments, drawn lines and repeated names, by how they start."""
+        padding = rf"[ \t\xa0{re.escape(self.separator + self.quote)}]*+"
+        names = [re.escape(name.strip()) for name in layout.header[:5] if name.strip()]
+        starts = [r"\n", "# ", "---", "===", *([padding.join(names)] if names else [])]
+        return re.compile(rf"\n{padding}(?:{'|'.join(starts)})")
+
+    def _pieces(self, lines: list[str], block: str, width: int) -> list[str] | None:
+        """One piece for each column; None unless every line is one row of `width` cells."""
+        spaced = self.separator == SPACES
+        if not spaced and self.quote in block and f"{self.separator} {self.quote}" in block:
+            return None  # numpy does not see a quote after a space
+        try:
+            # A quote left open in the last line swallows the one that is added, and so shows in the count.
+            cells = np.loadtxt(
+                [*lines, lines[0]],
+                object,
+                comments=None,
+                delimiter=None if spaced else self.separator,
+                quotechar=self.quote,
+                ndmin=2,
+            )
+        except ValueError:
+            return None
+        if cells.shape != (len(lines) + 1, width):
+            return None
+        return ["\n".join(column) for column in cells[:-1].T.tolist()]
+
+
+def plain_numbers(text: Text, layout: Layout, grid: Grid) -> tuple[Array, str] | None:
+    """(rows, columns), in uint8 if that holds it, and the decimal mark if a cell has one.
+
+    None unless every cell of the data is a plain number.
+    """
+    width = len(layout.header)
+    delimiter = None if grid.separator == SPACES else grid.separator
+    parts: list[Array] = []
+    rows = seen = blank = 0
+    decimal = ""
+    for block in text.blocks_after(layout.first_line - 1, grid.monitor):
+        lines = block.split("\n")
+        if written := next((len(lines) - back for back, line in enumerate(lines[::-1]) if line.strip()), 0):
+            if (part := _block_of_numbers(lines[:written], block, delimiter, width)) is None:
+                return None
+            parts.append(part)
+            rows += len(part)
+            blank = seen + written - rows
+            decimal = "." if "." in block else decimal
+        seen += len(lines)
+    if not parts:
+        return None
+    grid.count_blank(blank)
+    small = width > 100 and all(part.dtype == np.uint8 for part in parts)
+    matrix = np.empty((rows, width), np.uint8 if small else float)
+    while parts:  # from the end, so that each part is freed as soon as it is copied
+        grid.monitor.check()
+        part = parts.pop()
+        matrix[rows - len(part) : rows] = part
+        rows -= len(part)
+    return matrix, decimal
+
+
+def _block_of_numbers(lines: list[str], block: str, delimiter: str | None, width: int) -> Array | None:
+    if len(block) > limits.MAX_CELL_CHARACTERS:
+        return None  # the careful way sees whether one cell is that long
+    if width > 100 and delimiter and (pixels := pixel_rows(lines, delimiter, width)) is not None:
+        return pixels
+    whole = not any(letter in block for letter in ".eEnN")  # integers are read twice as fast
+    try:
+        part = np.loadtxt(lines, np.int64 if whole else float, comments=None, delimiter=delimiter, ndmin=2)
+    except ValueError:
+        return None
+    if part.shape[1] != width or not np.isfinite(part).all():
+        return None
+    return part.astype(np.uint8 if whole and 0 <= part.min() <= part.max() <= 255 else float)
