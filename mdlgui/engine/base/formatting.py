@@ -16,3 +16,8 @@ def figure(value: float, digits: int = 4) -> str:
 def plural(count: int) -> str:
     """The ending of a noun after this count."""
     return "" if count == 1 else "s"
+
+
+def p_cell(p: float) -> float | str:
+    """A p-value for a table. One too small to compute is not 0."""
+    return "< 1e-300" if p < 1e-300 else float(p)

@@ -1,6 +1,7 @@
 """Ranking inputs for feature selection, from the training rows alone. A category is ranked as a whole."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,12 +17,11 @@ EXPLAINED = 1e-10  # a column with less than this share of its variance left add
 def rank_inputs(training: PreparedRows, source: Array, method: str, count: int) -> Array:
     """The best `count` inputs, best first. `source` gives the input behind each prepared column."""
     training.monitor.advance(0, "ranking the inputs")
-    firsts = np.flatnonzero(np.diff(source, prepend=-1))
-    categories = {start: training.x[:, start:stop].argmax(axis=1) for start, stop in training.one_hot}
+    firsts, categories = _layout(training, source)
     if method == "mutual-information":
         return _best_first(source[firsts], _information(training, firsts, categories))[:count]
-    sums = _Sums(training)
-    p, explained = _significance(training, sums, categories)
+    sums = CentredSums(training)
+    _, p, explained = _significance(training, sums, categories)
     # The share explained still tells inputs apart where their p-values have underflowed to 0.
     ranked = _best_first(source[firsts], explained[firsts], -p[firsts])
     if method == "forward":
@@ -30,13 +30,43 @@ def rank_inputs(training: PreparedRows, source: Array, method: str, count: int) 
     return ranked[:count]
 
 
+@dataclass(frozen=True, eq=False)
+class InputScores:
+    """What the rankings go by, each (inputs,). `statistic` is F, or χ² for a category against classes."""
+
+    statistic: Array
+    p: Array
+    information: Array
+    order: Array  # by p, the best first
+
+
+def input_scores(training: PreparedRows, source: Array) -> InputScores:
+    """Each input on its own against the target. A constant has no statistic."""
+    firsts, categories = _layout(training, source)
+    statistic, p, explained = (
+        part[firsts] for part in _significance(training, CentredSums(training), categories)
+    )
+    return InputScores(
+        statistic=np.where(explained < 0, np.nan, statistic),
+        p=np.where(explained < 0, np.nan, p),
+        information=_information(training, firsts, categories),
+        order=_best_first(source[firsts], explained, -p),
+    )
+
+
+def _layout(training: PreparedRows, source: Array) -> tuple[Array, dict[int, Array]]:
+    """Each input's first column, and by that column the (rows,) levels of each category."""
+    firsts = np.flatnonzero(np.diff(source, prepend=-1))
+    return firsts, {start: training.x[:, start:stop].argmax(axis=1) for start, stop in training.one_hot}
+
+
 def _best_first(inputs: Array, *scores: Array) -> Array:
     """By the last of `scores`, then the one before. The later input wins a tie, as in SelectKBest."""
     ranked: Array = inputs[np.lexsort(scores)[::-1]]
     return ranked
 
 
-class _Sums:
+class CentredSums:
     """Sums of products of the centred columns, in float64.
 
     `squares` is (columns,), 0 for a constant column. `cross` is (columns, targets), with the centred
@@ -68,8 +98,10 @@ class _Sums:
             yield slice(start, start + step), self.x[start : start + step] - self.mean
 
 
-def _significance(training: PreparedRows, sums: _Sums, categories: dict[int, Array]) -> tuple[Array, Array]:
-    """(columns,) p-values and shares of variance explained; a category's are at its first column.
+def _significance(
+    training: PreparedRows, sums: CentredSums, categories: dict[int, Array]
+) -> tuple[Array, Array, Array]:
+    """(columns,) statistics, p-values and shares of variance explained; a category's are at its first column.
 
     The test is F, as in f_classif and f_regression, or chi-square for a category against classes.
     """
@@ -81,28 +113,29 @@ def _significance(training: PreparedRows, sums: _Sums, categories: dict[int, Arr
         if training.classes:
             sizes = np.bincount(y, minlength=training.classes)
             explained = (np.square(sums.cross) / np.maximum(sizes, 1)).sum(axis=1) / sums.squares
-            p = _f_test(explained, int(np.count_nonzero(sizes)), rows)
+            statistic, p = _f_test(explained, int(np.count_nonzero(sizes)), rows)
         else:
             explained = np.square(sums.cross[:, 0] / np.sqrt(sums.squares)) / (residual @ residual)
-            p = _f_test(explained, 2, rows)
+            statistic, p = _f_test(explained, 2, rows)
         for first, level in categories.items():
             if training.classes:
                 seen, expected = contingency(level, y)
                 explained[first] = (np.square(seen - expected) / expected).sum() / rows
-                p[first] = chdtrc((seen.shape[0] - 1) * (seen.shape[1] - 1), explained[first] * rows)
+                statistic[first] = explained[first] * rows
+                p[first] = chdtrc((seen.shape[0] - 1) * (seen.shape[1] - 1), statistic[first])
             else:
                 between = np.square(np.bincount(level, residual)) / np.maximum(np.bincount(level), 1)
                 explained[first] = between.sum() / (residual @ residual)
-                p[first] = _f_test(explained[first], len(np.unique(level)), rows)
+                statistic[first], p[first] = _f_test(explained[first], len(np.unique(level)), rows)
     useless = (sums.squares == 0) | ~np.isfinite(explained)
-    return np.where(useless | np.isnan(p), 1, p), np.where(useless, -1, explained)
+    return statistic, np.where(useless | np.isnan(p), 1, p), np.where(useless, -1, explained)
 
 
-def _f_test(explained: Array, groups: int, rows: int) -> Array:
+def _f_test(explained: Array, groups: int, rows: int) -> tuple[Array, Array]:
     from scipy.special import fdtrc
 
     statistic = explained * (rows - groups) / (np.maximum(1 - explained, 0) * (groups - 1))
-    return np.asarray(fdtrc(groups - 1, rows - groups, statistic))
+    return statistic, np.asarray(fdtrc(groups - 1, rows - groups, statistic))
 
 
 def _information(training: PreparedRows, firsts: Array, categories: dict[int, Array]) -> Array:
@@ -118,7 +151,7 @@ def _information(training: PreparedRows, firsts: Array, categories: dict[int, Ar
     )
 
 
-def _forward(sums: _Sums, source: Array, count: int) -> Array:
+def _forward(sums: CentredSums, source: Array, count: int) -> Array:
     """Up to `count` inputs, each the one that most lowers the squared error of a linear fit.
 
     It is a Cholesky factorisation that picks its own pivots: `left` and `cross` are the sums for what

@@ -28,6 +28,13 @@ class Fitted:
     model: Model
 
 
+def prepared_for(data: Dataset, scale: Scale, seed: int, monitor: Monitor) -> tuple[Preprocessor, Training]:
+    """The preprocessing of every input as learned from these rows, and the rows after it."""
+    whole = learn_preprocessor(data.x, data.inputs, scale)
+    x, one_hot = whole.transform(data.x), whole.one_hot_groups()
+    return whole, Training(x, data.y, len(data.classes), seed, monitor, one_hot, data.image_shape)
+
+
 def fit_grid(
     family: Family,
     grid: Sequence[Params],
@@ -40,9 +47,8 @@ def fit_grid(
 ) -> list[Fitted | Failure]:
     """Learn the preprocessing, the ranking of inputs and every candidate from `data` alone."""
     monitor.check()
-    whole = learn_preprocessor(data.x, data.inputs, scale)
-    x = whole.transform(data.x)
-    training = Training(x, data.y, len(data.classes), seed, monitor, whole.one_hot_groups(), data.image_shape)
+    whole, training = prepared_for(data, scale, seed, monitor)
+    x = training.x
 
     groups: dict[tuple[str, int] | None, list[int]] = {}
     for index, params in enumerate(grid):

@@ -1,0 +1,247 @@
+"""Permutation importance: how much worse a model predicts once one input is shuffled.
+
+Shuffling an input among the rows keeps its values and breaks its tie to the target. If the score on
+held-out rows then gets worse, the model relied on that input (Breiman, Random Forests, 2001). It needs
+nothing but predictions, so it serves every model. It tells what this model uses, not what causes the
+target, and two inputs that carry the same information can hide each other.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.data.ranking import rank_inputs
+from mdlgui.engine.fitting.accumulator import Scores
+from mdlgui.engine.fitting.cross_validation import Job, shape_of
+from mdlgui.engine.fitting.family import Failure
+from mdlgui.engine.fitting.fit import Fitted, fit_grid, outputs_of, prepared_for
+from mdlgui.engine.run.results import Results
+from mdlgui.engine.schemes import Plan, plan_splits
+
+MOST_INPUTS = 200  # of more, those with the highest F statistic are shuffled
+MOST_SPLITS, OWN_FOLDS = 10, 5
+FEWEST_ROWS, MOST_ROWS = 200, 5000
+MOST_SHUFFLES = 10
+PATCHES = 7  # along each side of an image. One pixel alone hardly ever matters
+FITTING_SECONDS, PREDICTING_SECONDS = 1.5, 1.0  # what the forecast is cut down to, if it can be
+BLOCKS = 20  # of rows, behind the standard error
+BLOCK_VALUES = 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Importances:
+    """`worsening` is by how much the run's score gets worse, in its own units: one for each of `names`.
+
+    `columns` are the Dataset's inputs behind each name: one, or a patch of an image. An input that is not
+    listed was not measured. `rows` says in words which rows were scored.
+    """
+
+    names: tuple[str, ...]
+    columns: tuple[Array, ...]
+    worsening: Array
+    standard_error: Array
+    unshuffled: float
+    rows: str
+    shuffles: int
+
+    def order(self) -> Array:
+        """Places in `names`, the most important first."""
+        return np.argsort(-self.worsening, kind="stable")
+
+    def clear(self) -> Array:
+        """Whether each stands over two standard errors above 0, and is no speck beside the largest."""
+        speck = max(0.01 * self.worsening.max(), 1e-9 * abs(self.unshuffled))
+        return np.asarray(self.worsening > np.maximum(2 * self.standard_error, speck))
+
+    def that_matter(self) -> list[str]:
+        """The names that the model clearly relies on, the most important first."""
+        clear = self.clear()
+        return [self.names[at] for at in self.order() if clear[at]]
+
+
+@dataclass(frozen=True, eq=False)
+class Effort:
+    """How much of the work is done. It comes from forecasts, never the clock, so a seed repeats a result.
+
+    With no `plan`, the final fit is scored on the test set.
+    """
+
+    plan: Plan | None
+    splits: int
+    rows: int
+    shuffles: int
+    seconds: float
+
+
+_found: WeakKeyDictionary[Scores, dict[int, Importances]] = WeakKeyDictionary()
+
+
+def importance_seconds(results: Results, index: int) -> float:
+    """A forecast for `importances`."""
+    if index in _found.get(results.scores, ()):
+        return 0.0
+    try:
+        return _effort(results, index).seconds
+    except InputError:
+        return 0.0
+
+
+def importances(results: Results, index: int, monitor: Monitor = SILENT) -> Importances:
+    """Of one candidate, and kept for as long as the run is. Raises InputError if there are none."""
+    kept = _found.setdefault(results.scores, {})
+    if index not in kept:
+        kept[index] = _measured(results, index, monitor)
+    return kept[index]
+
+
+def quick_importances(
+    results: Results, index: int, seconds: float, monitor: Monitor = SILENT
+) -> Importances | None:
+    """Those of a table's inputs, if there are any and they are forecast to take no more than `seconds`."""
+    if results.data.image_shape or importance_seconds(results, index) > seconds:
+        return None
+    try:
+        return importances(results, index, monitor)
+    except InputError:
+        return None
+
+
+def _effort(results: Results, index: int) -> Effort:
+    if results.stage == "validating":
+        raise InputError("The inputs are shuffled when the run ends.")
+    if index in results.failures or results.fits[index] is None:
+        raise InputError(f"{results.label(index)}: {results.failures.get(index, 'It has no fit.')}")
+    data, job, shape = results.data, results.study.job([index]), shape_of(results.data)
+    one_fit = job.family.cost(shape, job.grid, 0).seconds
+    plan, splits, available = None, 0, data.test.rows if data.test else 0
+    if data.test is None:
+        plan = job.plan
+        if plan.count == 0 or plan.scheme.exhaustive:  # a refit for every row or two would take too long
+            folds = f"kfold:{min(OWN_FOLDS, data.rows)}"
+            plan = plan_splits(
+                replace(results.experiment, cv=folds, repeats=1, sample_splits=None), plan.rows
+            )
+        splits = int(np.clip(FITTING_SECONDS // one_fit, 1, min(plan.count, MOST_SPLITS)))
+        available = splits * plan.held_out
+
+    one_row = 1e-8 * shape.inputs + one_fit / shape.rows / 30
+    if (sample := job.family.scored_training_rows(shape)) < shape.rows:
+        one_row += 0.1 / sample
+    one_row *= PATCHES**2 if data.image_shape else min(len(data.inputs), MOST_INPUTS)
+    affordable = PREDICTING_SECONDS / one_row
+    rows = min(int(np.clip(affordable, FEWEST_ROWS, MOST_ROWS)), available)
+    shuffles = int(np.clip(min(affordable, 4 * MOST_ROWS) // rows, 1, MOST_SHUFFLES))
+    return Effort(plan, splits, rows, shuffles, splits * one_fit + shuffles * rows * one_row)
+
+
+def _measured(results: Results, index: int, monitor: Monitor) -> Importances:
+    effort, job = _effort(results, index), results.study.job([index])
+    random = np.random.default_rng(job.seed)
+    groups = _shuffled_together(job, monitor)
+    source = results.data.test or results.data
+    tallies, scored = np.zeros(()), np.zeros(source.rows, bool)
+    for fit, rows, step in _fits_and_rows(results, index, effort, random, monitor):
+        tallies = tallies + _tallies(job, fit, source, rows, list(groups.values()), effort, random, step)
+        scored[rows] = True
+
+    def worsening(tally: Array) -> Array:
+        losses = job.score.sign * job.score.value(tally)
+        return np.asarray(losses[..., 1:] - losses[..., :1])
+
+    # The jackknife: leave out each block of rows in turn, and see how much the answer moves.
+    total, blocks = tallies.sum(axis=0), tallies[tallies[:, 0].any(axis=1)]
+    with np.errstate(all="ignore"):
+        found = worsening(total)
+        standard_error = np.sqrt((len(blocks) - 1) * worsening(total - blocks).var(axis=0))
+    if len(blocks) < 3 or not np.isfinite(found).all():
+        raise InputError(f"The held-out rows are too few, or too alike, to compare their {job.score.title}.")
+    kind = "test rows" if effort.plan is None else "held-out rows"
+    unshuffled = float(job.score.value(total[0]))
+    return Importances(
+        names=tuple(groups),
+        columns=tuple(groups.values()),
+        worsening=found + 0.0,  # no −0
+        standard_error=standard_error,
+        unshuffled=unshuffled,
+        rows=f"{scored.sum():,} {kind}",
+        shuffles=effort.shuffles,
+    )
+
+
+def _shuffled_together(job: Job, monitor: Monitor) -> dict[str, Array]:
+    """By name, the inputs that are shuffled as one. A category is one input, so its levels stay together."""
+    data = job.data
+    if data.image_shape:
+        pixels = np.arange(len(data.inputs)).reshape(data.image_shape)
+        down, across = (np.array_split(np.arange(side), min(side, PATCHES)) for side in data.image_shape)
+        return {
+            f"rows {r[0] + 1}–{r[-1] + 1}, columns {c[0] + 1}–{c[-1] + 1}": pixels[np.ix_(r, c)].ravel()
+            for r in down
+            for c in across
+        }
+    places = np.arange(len(data.inputs))
+    if len(places) > MOST_INPUTS:
+        preprocessor, training = prepared_for(data, job.scale, job.seed, monitor.quiet())
+        places = np.sort(rank_inputs(training, preprocessor.source, "anova", MOST_INPUTS))
+    return {data.inputs[at].name: np.array([at]) for at in places}
+
+
+def _fits_and_rows(
+    results: Results, index: int, effort: Effort, random: np.random.Generator, monitor: Monitor
+) -> Iterator[tuple[Fitted, Array, Monitor]]:
+    """Each fit, some rows that it never saw, and the monitor for scoring them."""
+    job, final = results.study.job([index]), results.fits[index]
+    if effort.plan is None:
+        assert final is not None and results.data.test is not None
+        yield final, random.permutation(results.data.test.rows)[: effort.rows], monitor
+        return
+    for done, split in enumerate(islice(effort.plan, effort.splits)):
+        step = monitor.part(done / effort.splits, (done + 1) / effort.splits)
+        train = job.data.take(split.train)
+        (fit,) = fit_grid(job.family, job.grid, train, job.scale, job.seed, step.part(0, 0.5))
+        if isinstance(fit, Failure):
+            raise InputError(fit.reason)
+        share = -(-effort.rows // effort.splits)
+        yield fit, random.permutation(split.validation)[:share], step.part(0.5, 1)
+
+
+def _tallies(
+    job: Job,
+    fit: Fitted,
+    data: Dataset,
+    rows: Array,
+    groups: list[Array],
+    effort: Effort,
+    random: np.random.Generator,
+    monitor: Monitor,
+) -> Array:
+    """(BLOCKS, 1 + groups, sums): the tallies of `rows` as they are, then with each group shuffled.
+
+    The shuffled values come from all of `data`, since the rows of one split may be few or much alike.
+    """
+    x, classes = data.x[rows], len(data.classes)
+    donors = data.x[np.resize(random.permutation(data.rows), effort.shuffles * len(rows))]
+    donors = donors[random.permutation(len(donors))]
+    repeated, rows = np.tile(x, (effort.shuffles, 1)), np.tile(rows, effort.shuffles)
+    members = [np.flatnonzero(rows % BLOCKS == block) for block in range(BLOCKS)]
+
+    # Nothing is shuffled in the first copy.
+    groups, found = [np.array([], int), *groups], []
+    step = max(BLOCK_VALUES // (len(rows) * max(x.shape[1], classes)), 1)
+    for start in range(0, len(groups), step):
+        monitor.advance(start / len(groups))
+        batch = groups[start : start + step]
+        copies = np.tile(repeated, (len(batch), 1, 1))
+        for copy, columns in zip(copies, batch, strict=True):
+            copy[:, columns] = donors[:, columns]
+        outputs = outputs_of(job.family, fit, np.concatenate(copies), classes, monitor.quiet())
+        outputs = outputs.reshape(len(batch), len(rows), *outputs.shape[1:])
+        found.append([job.tally(data.y[rows[inside]], outputs[:, inside]) for inside in members])
+    return np.concatenate(found, axis=1)

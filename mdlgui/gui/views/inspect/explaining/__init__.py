@@ -1,0 +1,1 @@
+"""The parts of Inspect that explain a model by its inputs."""
