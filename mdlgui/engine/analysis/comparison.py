@@ -15,6 +15,7 @@ import numpy as np
 from mdlgui.engine.analysis.contenders import Contender, bests, contenders, same_problem, same_splits
 from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.sheet import Cell, Sheet
+from mdlgui.engine.fitting import uncertainty
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.schemes import Plan
 
@@ -98,20 +99,17 @@ def conclusion(a: Contender, b: Contender) -> str:
         lead = f"{a.label} and {b.label} have the same mean {score.title}."
     if found.corrected.p < LEVEL:
         verdict = (
-            f"That is significant at the {LEVEL:.0%} level by the paired t-test ({plain}, two-sided) and by "
-            f"the corrected one ({corrected}): you may conclude that it is better on data like this."
-        )
-    elif found.paired.p < LEVEL:
-        verdict = (
-            f"The paired t-test finds that significant at the {LEVEL:.0%} level ({plain}, two-sided), "
-            "but it is too confident, as the splits share training rows. "
-            f"The corrected test does not ({corrected}): the evidence is weak."
+            f"That is significant at the {LEVEL:.0%} level by the corrected t-test ({corrected}, two-sided; "
+            f"plain paired test, {plain}): you may conclude that it is better on data like this."
         )
     else:
         verdict = (
-            f"Chance could explain that ({plain}, two-sided; corrected, {corrected}): "
+            f"Chance could explain that (corrected t-test, {corrected}, two-sided): "
             "you may conclude neither that one is better nor that they are equally good."
         )
+        verdict += f" The plain paired test gives {plain}"
+        overconfident = found.paired.p < LEVEL
+        verdict += ", but it is too confident, as the splits share training rows." if overconfident else "."
     caveat = (
         " The leader was picked as the best on these same splits, which flatters it." if better.tuned else ""
     )
@@ -119,10 +117,10 @@ def conclusion(a: Contender, b: Contender) -> str:
 
 
 def tests_sheet(a: Contender, b: Contender, found: Comparison) -> Sheet:
-    tests = found.paired, found.corrected
+    tests = found.corrected, found.paired
     return Sheet(
         f"A = {a.label} against B = {b.label}",
-        ["A against B", "paired", "corrected"],
+        ["A against B", "corrected", "plain paired"],
         [
             ["p, two-sided: they differ", *(test.p for test in tests)],
             ["p, one-sided: A is better", *(test.p_a_better for test in tests)],
@@ -133,8 +131,9 @@ def tests_sheet(a: Contender, b: Contender, found: Comparison) -> Sheet:
         ],
         [
             "A small p supports the claim: if the two were equally good, such a result would be that rare.",
-            "t = mean / √(s² / n), from the n splits' differences. It is scipy's ttest_rel.",
             "t = mean / √(s² · (1/n + held-out rows / training rows)), since splits share training rows.",
+            "t = mean / √(s² / n), from the n splits' differences, as scipy's ttest_rel. Homework often asks "
+            "for it, but it is too confident.",
         ],
         digits=5,
     )
@@ -145,6 +144,16 @@ def splits_sheet(a: Contender, b: Contender) -> Sheet:
     scores = np.column_stack([a.splits, b.splits, a.splits - b.splits]).tolist()
     rows: list[list[Cell]] = [[number, *row] for number, row in enumerate(scores, 1)]
     return Sheet(f"Validation {a.run.score.title} by split", ["split", a.label, b.label, "difference"], rows)
+
+
+def _deviation(one: Contender) -> float:
+    """The standard deviation of its splits' scores."""
+    if len(one.splits) > 1:
+        return float(one.splits.std(ddof=1))
+    plan = one.run.study.plan
+    return one.standard_error * math.sqrt(
+        uncertainty.independent_splits(plan, plan.count) if plan.count else 0
+    )
 
 
 def ranking_sheet(field: list[Contender]) -> Sheet:
@@ -160,7 +169,7 @@ def ranking_sheet(field: list[Contender]) -> Sheet:
                 one.label,
                 one.validation,
                 one.standard_error,
-                one.standard_error * math.sqrt(one.run.study.plan.count),
+                _deviation(one),
                 one.train,
             ]
             for one, mean in zip(field, means, strict=True)
@@ -169,7 +178,7 @@ def ranking_sheet(field: list[Contender]) -> Sheet:
             "",
             "",
             f"{score.formula} On held-out rows.",
-            "Standard error: s.d. / √splits.",
+            f"Standard error. {uncertainty.FORMULA}",
             "The sample standard deviation of the splits' scores (numpy's std with ddof=1).",
             f"{score.formula} On training rows.",
         ],

@@ -27,6 +27,7 @@ EVEN_UP_TO = 2000  # training rows; above it the sizes grow by a factor, which c
 class LearningCurve:
     """`train` and `validation` are (sizes, splits); NaN at a size in `failures`, which maps it to why."""
 
+    plan: Plan
     sizes: Array
     train: Array
     validation: Array
@@ -86,12 +87,4 @@ def learning_curve(results: Results, index: int, monitor: Monitor = SILENT) -> L
             validation[place, number] = job.score.value(measure(job, fits, held, step.part(0.9, 1))[0])[0]
             if sampled:
                 notes.append("At the larger sizes the training score is measured on a sample of the rows.")
-    return LearningCurve(sizes, train, validation, failures, tuple(dict.fromkeys(notes)))
-
-
-def standard_error(scores: Array) -> Array:
-    """Of the mean over the last axis; NaN for a single split."""
-    count = scores.shape[-1]
-    with np.errstate(over="ignore", invalid="ignore"):
-        error: Array = scores.std(axis=-1, ddof=1) / np.sqrt(count) if count > 1 else scores[..., 0] * np.nan
-    return error
+    return LearningCurve(plan, sizes, train, validation, failures, tuple(dict.fromkeys(notes)))

@@ -1,9 +1,13 @@
-"""The registry of criteria other than cross-validation, in the order they are computed and shown."""
+"""The registry of criteria other than cross-validation, in the order they are computed and shown.
+
+`criterion.py` says what they have in common, and each module gives its own idea, formula and source.
+"""
 
 from mdlgui.engine.criteria.asymptotic import Asymptotic
 from mdlgui.engine.criteria.criterion import Criterion
 from mdlgui.engine.criteria.evidence import Evidence
-from mdlgui.engine.criteria.information import Aic, Bic
+from mdlgui.engine.criteria.information import Aic, Aicc, Bic
+from mdlgui.engine.criteria.least_squares import AdjustedRSquared, MallowsCp
 from mdlgui.engine.criteria.prequential import Prequential
 from mdlgui.engine.criteria.textbook import Textbook
 from mdlgui.engine.criteria.two_part import TwoPart
@@ -12,11 +16,14 @@ CRITERIA: dict[str, Criterion] = {
     criterion.name: criterion
     for criterion in (
         Aic(),
+        Aicc(),
         Bic(),
         TwoPart(),
         Evidence(),
         Textbook(),
         Asymptotic(),
         Prequential(),
+        MallowsCp(),
+        AdjustedRSquared(),
     )
 }

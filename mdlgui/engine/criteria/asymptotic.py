@@ -1,10 +1,17 @@
-"""The description length for large N: each parameter is sent to a precision of 1/√N."""
+"""The description length for large N.
+
+N rows fix a parameter to within about 1/√N, so sending it more precisely is a waste. Each of the k
+parameters then costs ½ log₂ N bits, and the targets cost −log₂ L (Rissanen, 1978):
+
+    (k/2) log₂ N − log₂ L = BIC / (2 ln 2)
+"""
 
 import math
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.criteria.criterion import Assessment, Criterion, FittedGrid, Unavailable
-from mdlgui.engine.criteria.likelihood import likelihoods
+from mdlgui.engine.criteria.likelihood import counting_caution, likelihoods, subset_nats
+from mdlgui.engine.fitting.family import Family
 from mdlgui.engine.fitting.model import Model, Weighted
 
 
@@ -14,15 +21,19 @@ class Asymptotic(Criterion):
     unit = "bits"
     formula = "(k/2) log₂ N − log₂ L, which is BIC / (2 ln 2); optionally plus −log₂ p(w). Lower is better."
     json_keys = {"asymptotic_bits": "total"}
+    customary = False  # it picks as BIC does
+
+    def caution(self, family: Family) -> str:
+        return counting_caution(family)
 
     def assess(self, fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unavailable]:
         answers: list[Assessment | Unavailable] = []
-        for fit, item in zip(fitted.fits, likelihoods(fitted), strict=True):
+        for fit, item, subset in zip(fitted.fits, likelihoods(fitted), subset_nats(fitted), strict=True):
             if isinstance(item, Unavailable):
                 answers.append(item)
                 continue
             parts = {
-                "model": item.parameters / 2 * math.log2(fitted.data.rows),
+                "model": item.parameters / 2 * math.log2(fitted.data.rows) + subset / math.log(2),
                 "data": -item.log / math.log(2),
             }
             if fitted.experiment.asymptotic_prior:

@@ -1,4 +1,12 @@
-"""What a criterion is: a way to score candidates from their fit to all rows, in named parts."""
+"""What a criterion is: a way to score candidates from their fit to all rows, with no rows held out.
+
+The training error always favours the most flexible model, so each criterion has the form
+
+    misfit to the training rows + a price for complexity
+
+and reports those parts by name. They differ in the price. See Hastie, Tibshirani and Friedman, The Elements
+of Statistical Learning, chapter 7.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -72,10 +80,20 @@ class Criterion(ABC):
     formula: str
     higher_is_better: bool = False
     json_keys: Mapping[str, str]  # key in a candidate's JSON -> "total" or the name of a part
+    resolution: float = 0.01  # it cannot separate totals this close: their odds are about 1.01 to 1
+    customary: bool = True  # a verdict quotes it without being asked to
 
     @abstractmethod
     def assess(self, fitted: FittedGrid, monitor: Monitor) -> Sequence[Assessment | Unavailable]:
         """One answer per fit."""
+
+    def across_grids(self, answers: Sequence[Assessment | Unavailable]) -> Sequence[Assessment | Unavailable]:
+        """The final answers for all of a run's candidates, where one's value depends on the others."""
+        return answers
+
+    def caution(self, family: Family) -> str:
+        """Why its values for this family may mislead. Empty if all is well."""
+        return ""
 
     def cheap(self, fitted: FittedGrid) -> bool:
         """Whether it runs without being asked for by name."""

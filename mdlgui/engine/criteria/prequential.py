@@ -22,6 +22,7 @@ class Prequential(Criterion):
         "receiver trains the model too, so that no weights are sent. Lower is better."
     )
     json_keys = {"prequential_bits": "total"}
+    customary = False
 
     def assess(self, fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unavailable]:
         sender = Sender(fitted.experiment, fitted.data)

@@ -1,6 +1,10 @@
 """The description length of hand exercises: B bits per weight plus the sum of squared errors.
 
-It adds bits to squared units, so it is a true code length only for σ² = 1 / (2 ln 2).
+    M·B + Σ(t − y)²
+
+It adds bits to squared units, so it is a true code length only for σ² = 1 / (2 ln 2), and it is the one
+criterion whose pick depends on the target's unit. See Wichert and Sa-Couto, Machine Learning: A Journey to
+Deep Learning, chapter 8.
 """
 
 import math
@@ -10,6 +14,7 @@ import numpy as np
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.criteria.criterion import Assessment, Criterion, FittedGrid, Unavailable
+from mdlgui.engine.fitting.family import Family
 from mdlgui.engine.fitting.model import Weighted
 
 
@@ -26,6 +31,11 @@ class Textbook(Criterion):
         "textbook_model": "model",
         "textbook_data": "data",
     }
+    resolution = 0.0
+    customary = False
+
+    def caution(self, family: Family) -> str:
+        return "It is for hand exercises: its pick changes with B and with the unit of a numeric target."
 
     def assess(self, fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unavailable]:
         experiment, family = fitted.experiment, fitted.family

@@ -7,6 +7,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.fitting.cross_validation import Job, SplitScores
+from mdlgui.engine.fitting.uncertainty import error_from_deviation, standard_error
 
 KEPT_SPLIT_SCORES = 10_000_000  # candidates × splits; past it only the running sums are kept
 
@@ -72,16 +73,16 @@ class ScoreAccumulator:
         self.done += count
 
     def scores(self) -> Scores:
-        """The standard error is the splits' sample standard deviation over √splits."""
         done = self.done or np.nan
         validation, error = self._sum / done, np.full(len(self._sum), np.nan)
         with np.errstate(over="ignore", invalid="ignore"):
             if self._tally is not None:
                 validation = self.job.score.value(self._tally)
             elif self.done > 1 and self._splits is not None:
-                error = self._splits[:, : self.done].std(axis=1, ddof=1) / np.sqrt(done)
+                error = standard_error(self._splits[:, : self.done], self.job.plan)
             elif self.done > 1:
-                error = np.sqrt(np.maximum(self._squares / done - validation**2, 0) / (done - 1))
+                variance = np.maximum(self._squares - done * validation**2, 0) / (done - 1)
+                error = error_from_deviation(np.sqrt(variance), self.job.plan, self.done)
         failed = np.isin(np.arange(len(validation)), list(self.failures)) | ~np.isfinite(validation)
         train, validation, error = (
             np.where(failed, np.nan, part) for part in (self._train / done, validation, error)

@@ -61,6 +61,7 @@ class Family(ABC):
     parameters: tuple[Parameter, ...] = ()  # those that matter most to complexity come first
     probabilistic: bool = True  # its class scores are probabilities
     iterative: bool = False  # its models have a History
+    weights_measure_complexity: bool = True  # so that a price per weight, as in AIC, is fair
 
     @abstractmethod
     def fit_path(self, training: Training, grid: Sequence[Params]) -> Sequence[Model | Failure]:

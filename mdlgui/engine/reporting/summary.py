@@ -14,7 +14,10 @@ from mdlgui.engine.criteria.criterion import Assessment
 from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.fitting.model import HasCoefficients
 from mdlgui.engine.fitting.shared_parameters import parameters_of
+from mdlgui.engine.fitting.uncertainty import standard_error
+from mdlgui.engine.reporting.picks import CHOOSERS, count_scored, pick_of, ties_of
 from mdlgui.engine.reporting.verdict import verdict
+from mdlgui.engine.run.evaluate import outer_plan
 from mdlgui.engine.run.results import Results
 from mdlgui.version import __version__
 
@@ -50,13 +53,21 @@ def summarise(results: Results) -> dict[str, Any]:
         "checks": as_json(checks),
         "candidates": [_candidate(results, index) for index in range(len(results.candidates))],
         "baseline": {"train": results.baseline.train[0], "validation": results.baseline.validation[0]},
-        "choice": {name: results.choice.get(name) for name in ("cv", "one_se", *CRITERIA)},
+        "choice": {name: results.choice.get(name) for name in CHOOSERS},
+        "scored": {name: count_scored(results, name) for name in CHOOSERS},
+        "ties": {name: ties_of(results, name) for name in CHOOSERS},
+        "cautions": {name: text for name in results.choice if (text := pick_of(results, name).caution)},
         "selected": _selected(results),
         "comparisons": comparisons_json(results),
         "cost": {"splits": study.plan.count, "plain_fits": study.plain_fits},
     }
     if (nested := results.nested) is not None:
-        summary["nested"] = {"error": nested.score, "splits": nested.scores, "winners": nested.winners}
+        summary["nested"] = {
+            "error": nested.score,
+            "standard_error": standard_error(nested.scores, outer_plan(study)),
+            "splits": nested.scores,
+            "winners": nested.winners,
+        }
     plain: dict[str, Any] = strict(summary)
     return plain
 

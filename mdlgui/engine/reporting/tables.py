@@ -5,8 +5,17 @@ import numpy as np
 from mdlgui.engine.base.sheet import Sheet
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import Unavailable
-from mdlgui.engine.reporting.verdict import short_title
+from mdlgui.engine.fitting import uncertainty
+from mdlgui.engine.reporting.picks import pick_of, short_title, ties_of
 from mdlgui.engine.run.results import Results
+
+ONLY_ON_REQUEST = ("cp", "adjusted-r2")  # the table is wide enough; the JSON and the picks have them
+
+
+def _has_column(results: Results, name: str) -> bool:
+    if name in (results.experiment.criteria or ()):
+        return name in results.assessments
+    return name in results.choice and name not in ONLY_ON_REQUEST
 
 
 def candidates_sheet(results: Results) -> Sheet:
@@ -17,9 +26,7 @@ def candidates_sheet(results: Results) -> Sheet:
     columns = [(f"training {score.title}", f"{score.formula} On {rows_used}.", scores.train)]
     if validated:
         columns.append((f"validation {score.title}", f"{score.formula} On held-out rows.", scores.validation))
-        columns.append(
-            ("± s.e.", "Standard error: the splits' standard deviation / √splits.", scores.standard_error)
-        )
+        columns.append(("± s.e.", f"Standard error. {uncertainty.FORMULA}", scores.standard_error))
     if results.data.test is not None:
         columns.append(
             (f"test {score.title}", "On the test set, which plays no part in any choice.", results.test)
@@ -32,17 +39,29 @@ def candidates_sheet(results: Results) -> Sheet:
         (index, column): text for index, text in results.failures.items() for column in (0, 1, 1 + validated)
     }
     column_of = {"cv": 2}
+    shown = [name for name in CRITERIA if _has_column(results, name)]
+    picks = [pick_of(results, name) for name in ("cv", "one_se", *shown)]
+    cautions = {pick.name: pick.caution for pick in picks}
     for name, criterion in CRITERIA.items():
-        if name in results.assessments:
+        if name in shown:
             title = f"{criterion.title} ({criterion.unit})" if criterion.unit else criterion.title
-            columns.append((title, criterion.formula, results.totals(name)))
+            columns.append(
+                (title, f"{criterion.formula} {cautions.get(name, '')}".strip(), results.totals(name))
+            )
             column_of[name] = len(columns)
             for index, answer in enumerate(results.assessments[name]):
                 if isinstance(answer, Unavailable):
                     remarks[index, len(columns)] = answer.reason
     picked: dict[int, list[str]] = {}
-    for name, index in results.choice.items() if count > 1 else ():
-        picked.setdefault(index, []).append(short_title(name))
+    marked = set()
+    for pick in picks if count > 1 else ():
+        if pick.index is None:
+            continue
+        ties = ties_of(results, pick.name)
+        for index in (pick.index, *ties):
+            picked.setdefault(index, []).append(short_title(pick.name) + (" (tie)" if ties else ""))
+            if pick.name in column_of:
+                marked.add((index, column_of[pick.name]))
     numbers = np.column_stack([values for _, _, values in columns]).tolist()
     return Sheet(
         "Candidates",
@@ -50,8 +69,6 @@ def candidates_sheet(results: Results) -> Sheet:
         [[results.label(index), *numbers[index], ", ".join(picked.get(index, ()))] for index in range(count)],
         ["", *(tip for _, tip, _ in columns), "The criteria that choose this candidate."],
         remarks,
-        frozenset(
-            (at, column_of[name]) for name, at in results.choice.items() if name in column_of and count > 1
-        ),
+        frozenset(marked),
         digits=5,  # criteria in the thousands differ in their first decimal
     )

@@ -1,10 +1,9 @@
 """The answer in plain sentences."""
 
-import math
 from dataclasses import dataclass
 
 from mdlgui.engine.base.formatting import figure
-from mdlgui.engine.criteria import CRITERIA
+from mdlgui.engine.reporting.picks import chooser_title, in_sentences, second_opinions
 from mdlgui.engine.run.results import Results
 
 
@@ -26,16 +25,6 @@ class Verdict:
 def verdict_of(results: Results) -> Verdict:
     first, *others = details(results) or [""]
     return Verdict(headline(results), first, tuple(Reason("", text) for text in others))
-
-
-def chooser_title(name: str) -> str:
-    """The name of a key of `Results.choice`."""
-    special = {"cv": "Cross-validation", "one_se": "One standard error", "evidence": "Evidence"}
-    return special.get(name) or CRITERIA[name].title
-
-
-def short_title(name: str) -> str:
-    return {"cv": "CV", "one_se": "1 s.e."}.get(name) or chooser_title(name).removesuffix(" MDL")
 
 
 def headline(results: Results) -> str:
@@ -70,25 +59,11 @@ def details(results: Results) -> list[str]:
         results.choice,
         len(results.candidates) > 1,
     )
-    sentences = []
+    sentences = in_sentences(second_opinions(results))
     if choice.get("one_se", best) != best:
         sentences.append(
             f"The simplest model within one standard error is {results.label(choice['one_se'])}."
         )
-    picks: dict[int, list[str]] = {}
-    for name in ("mdl", "evidence", "aic", "bic"):
-        # A criterion that cannot score the winner has not preferred anything to it.
-        if several and name != results.chosen_by and math.isfinite(results.totals(name)[best]):
-            picks.setdefault(choice[name], []).append(
-                "the evidence" if name == "evidence" else chooser_title(name)
-            )
-    for index, names in picks.items():
-        who = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
-        verb = "agree" if index == best else "pick"
-        if len(names) == 1:
-            verb += "s"
-        sentence = f"{who[0].upper()}{who[1:]} {verb}{'' if index == best else ' ' + results.label(index)}."
-        sentences.insert(0 if index == best else len(sentences), sentence)  # "agree" follows the headline
     if "cv" in choice and score.sign * (results.scores.validation[best] - results.baseline.validation[0]) > 0:
         guess = "commonest class" if results.data.classes else "mean"
         sentences.append(

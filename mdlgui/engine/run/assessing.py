@@ -49,10 +49,10 @@ def assess(
                 answers.update(zip(indices, map(_finite, criterion.assess(fitted, share)), strict=True))
             else:
                 answers.update(dict.fromkeys(indices, ON_REQUEST))
-        column = tuple(
-            answers.get(at) or Unavailable(results.failures[at]) for at in range(len(results.candidates))
+        column = criterion.across_grids(
+            [answers.get(at) or Unavailable(results.failures[at]) for at in range(len(results.candidates))]
         )
-        results = replace(results, assessments=results.assessments | {criterion.name: column})
+        results = replace(results, assessments=results.assessments | {criterion.name: tuple(column)})
     return results
 
 

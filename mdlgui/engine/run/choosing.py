@@ -8,12 +8,20 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.run.candidates import Candidate
 
 
-def lowest(losses: Array, candidates: Sequence[Candidate], negligible: float = 0.0) -> int | None:
-    """The best candidate. Ties, up to rounding, go to the earlier grid and there to the simpler model."""
+def as_good_as_best(losses: Array, negligible: float = 0.0) -> list[int]:
+    """The candidates whose loss is the least, up to rounding and a `negligible` difference."""
     if not np.isfinite(losses).any():
-        return None
+        return []
     best = np.nanmin(losses)
     tied: list[int] = np.flatnonzero(losses <= best + 1e-12 * abs(best) + negligible).tolist()
+    return tied
+
+
+def lowest(losses: Array, candidates: Sequence[Candidate], negligible: float = 0.0) -> int | None:
+    """The best candidate. Ties go to the earlier grid and there to the simpler model."""
+    tied = as_good_as_best(losses, negligible)
+    if not tied:
+        return None
     return int(min(tied, key=lambda at: (candidates[at].entry, candidates[at].complexity)))
 
 

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -59,6 +61,11 @@ class Plan:
     def held_out(self) -> int:
         """The most rows in one validation part."""
         return self.scheme.held_out(self.rows, self.size)
+
+    @cached_property
+    def mean_held_out(self) -> float:
+        """The rows in a typical validation part, judged by the first splits."""
+        return float(np.mean([len(split.validation) for split in islice(self, 20)]))
 
     @property
     def tiny(self) -> bool:

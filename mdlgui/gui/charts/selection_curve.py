@@ -8,7 +8,7 @@ from mdlgui.engine.analysis.neighbourhood import in_order, slice_through
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.parameters import Parameter
-from mdlgui.engine.reporting.verdict import short_title
+from mdlgui.engine.reporting.picks import short_title
 from mdlgui.engine.run.candidates import settings_text
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.parameter_axis import listed_axis, parameter_axis

@@ -85,12 +85,11 @@ def test_the_asymptotic_prior(prior, alpha):
 @pytest.mark.parametrize(
     ("t", "model", "reason"),
     [
-        (X @ [1, 2, 3], "linear", "exactly"),
-        (T, "knn", "no fixed set"),
+        (T, "knn", "does not tune weights"),
         (T > 1, "least-squares", "no probabilities"),
     ],
 )
 def test_where_there_is_no_likelihood(t, model, reason):
     found = only(X, t, model)
     assert all(reason in found["unavailable"][name] for name in ("aic", "bic", "asymptotic"))
-    assert (found["textbook"] is None) == (model != "linear")
+    assert found["textbook"] is None

@@ -26,6 +26,7 @@ class Network(Family):
     summary = "Hidden layers of rectified linear units, trained by Adam on mini-batches."
     tasks = ("regression", "classification")
     iterative = True
+    weights_measure_complexity = False
     parameters = (
         Parameter(
             "hidden",

@@ -9,7 +9,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.demonstrations.consistency import HIGHEST_ORDER, JUDGES, SIZES, trials
-from mdlgui.engine.reporting.verdict import short_title
+from mdlgui.engine.reporting.picks import short_title
 from mdlgui.gui.lessons.lesson import FigureLesson, LessonPage, Steps
 from mdlgui.gui.plotting.chart import SYMBOLS, Axis, Boxes, Chart, Line, Mark, Points
 from mdlgui.gui.plotting.page import Page

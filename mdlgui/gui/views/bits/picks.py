@@ -8,7 +8,7 @@ from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.criteria import CRITERIA
-from mdlgui.engine.reporting.verdict import chooser_title
+from mdlgui.engine.reporting.picks import chooser_title
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import named_bars
 from mdlgui.gui.plotting.page import Page

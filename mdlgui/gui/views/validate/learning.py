@@ -10,12 +10,12 @@ from mdlgui.engine.analysis.learning_curve import (
     LearningCurve,
     learning_curve,
     seconds_to_learn,
-    standard_error,
 )
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
+from mdlgui.engine.fitting.uncertainty import standard_error
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.scores import Score
 from mdlgui.gui.charts.selection_curve import score_axis
@@ -39,7 +39,7 @@ def _marks(curve: LearningCurve, style: Style, suffix: str) -> list[Mark]:
         ("training", "train", curve.train),
         ("validation", "validation", curve.validation),
     ):
-        mean, error = scores.mean(axis=1), standard_error(scores)
+        mean, error = scores.mean(axis=1), standard_error(scores, curve.plan)
         marks += [
             Band(curve.sizes, mean - error, mean + error, colour=colour, alpha=0.13),
             Line(curve.sizes, mean, 2, style, colour=colour, name=name + suffix),
@@ -49,7 +49,11 @@ def _marks(curve: LearningCurve, style: Style, suffix: str) -> list[Mark]:
 
 
 def _sheet(curve: LearningCurve, label: str, score: Score) -> Sheet:
-    columns = curve.train.mean(axis=1), curve.validation.mean(axis=1), standard_error(curve.validation)
+    columns = (
+        curve.train.mean(axis=1),
+        curve.validation.mean(axis=1),
+        standard_error(curve.validation, curve.plan),
+    )
     sizes = curve.sizes.tolist()
     rows: list[list[Cell]] = [
         [size, *row] for size, row in zip(sizes, np.transpose(columns).tolist(), strict=True)
@@ -77,8 +81,17 @@ def _reading(curve: LearningCurve, score: Score) -> str:
     )
     if len(gains) == 1:
         return f"{change}, on a single split."
-    if gains.mean() > 2 * standard_error(gains):
+    # A few wild fits on half the rows swell the standard error, so the splits' votes are counted as well.
+    helped = int((gains > 0).sum())
+    if gains.mean() > 2 * standard_error(gains, curve.plan):
         return f"{change}, a gain of over two standard errors: more rows are likely to help."
+    if helped >= 0.8 * len(gains) and len(gains) >= 5:
+        return f"{change}, with a gain in {helped} of {len(gains)} splits: more rows are likely to help."
+    if gains.mean() > 0.25 * abs(after.mean()):
+        return (
+            f"{change}. That gain is large but uneven, in {helped} of {len(gains)} splits: "
+            "with few rows this model sometimes goes badly wrong."
+        )
     return f"{change}, which is no clear gain: these splits do not show that more rows would help."
 
 

@@ -1,0 +1,199 @@
+"""What each criterion has to say about a run, in words.
+
+A criterion picks only among the candidates that it scored, and only if it can tell them apart. Whatever
+reports a criterion's pick, in the window, a report or the terminal, takes its words from here.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.criteria import CRITERIA
+from mdlgui.engine.criteria.criterion import Unavailable
+from mdlgui.engine.run.choosing import as_good_as_best
+from mdlgui.engine.run.results import Results
+
+Status: TypeAlias = Literal["chose", "agrees", "disagrees", "tied", "partial", "silent"]
+
+CHOOSERS = ("cv", "one_se", *CRITERIA)
+
+
+@dataclass(frozen=True)
+class Pick:
+    """`index` is None if it has no pick worth the name. `status` is one of:
+
+    chose      it chose the winner
+    agrees     its pick is the winner
+    disagrees  it scored the winner, and prefers another
+    tied       it cannot separate several best candidates
+    partial    it scored one candidate only, or not the winner
+    silent     it scored nothing; `sentence` says why
+
+    `brief` is a few words to follow the title. `remark` limits the pick, for a table that shows the pick.
+    """
+
+    name: str
+    title: str
+    index: int | None
+    status: Status
+    brief: str
+    sentence: str
+    remark: str = ""
+    caution: str = ""
+
+
+def chooser_title(name: str) -> str:
+    """The name of a key of `Results.choice`."""
+    special = {"cv": "Cross-validation", "one_se": "One standard error", "evidence": "Evidence"}
+    return special.get(name) or CRITERIA[name].title
+
+
+def short_title(name: str) -> str:
+    return {"cv": "CV", "one_se": "1 s.e."}.get(name) or chooser_title(name).removesuffix(" MDL")
+
+
+def losses(results: Results, name: str) -> Array:
+    """(candidates,) values of one of CHOOSERS, turned so that lower is better; NaN where it has none."""
+    if name in CRITERIA:
+        return -results.totals(name) if CRITERIA[name].higher_is_better else results.totals(name)
+    return results.score.sign * results.scores.validation
+
+
+def distances(results: Results, name: str) -> Array:
+    """(candidates,) how far each is behind the best by this criterion."""
+    values = losses(results, name)
+    return values - np.nanmin(values) if np.isfinite(values).any() else values
+
+
+def count_scored(results: Results, name: str) -> int:
+    return int(np.isfinite(losses(results, name)).sum()) if name in results.choice else 0
+
+
+def ties_of(results: Results, name: str) -> list[int]:
+    """The other candidates that it cannot separate from its pick."""
+    if name not in results.choice or name == "one_se":
+        return []
+    values, pick = losses(results, name), results.choice[name]
+    resolution = CRITERIA[name].resolution if name in CRITERIA else 0.0
+    # The pick may stand above the least value by rounding, as when several fits are exact.
+    level = as_good_as_best(values, max(resolution, float(distances(results, name)[pick])))
+    return [index for index in level if index != pick]
+
+
+def pick_of(results: Results, name: str) -> Pick:
+    """For any of CHOOSERS."""
+    title = chooser_title(name)
+    if name not in results.choice:
+        reason = why_silent(results, name)
+        return Pick(name, title, None, "silent", "has no value", reason, reason)
+    index, count = results.choice[name], len(results.candidates)
+    scored, label = count_scored(results, name), results.label(index)
+    coverage = f"scored {scored:,} of {count:,}"
+    caution = _caution(results, name)
+    remark = f"It {coverage} candidates." if scored < count else ""
+    among = f", among the {scored:,} of {count:,} candidates that it scored" if scored < count else ""
+    ties = ties_of(results, name)
+    status: Status
+    if scored == 1 < count:
+        remark = f"It {coverage} candidates, so it has nothing to compare."
+        sentence = f"{_subject([name])} {coverage} candidates, so it has nothing to compare."
+        return Pick(name, title, None, "partial", coverage, sentence, remark, caution)
+    if ties:
+        remark = f"It cannot separate {len(ties) + 1:,} candidates. {remark}".strip()
+    if not math.isfinite(losses(results, name)[results.selected]):
+        status, brief = "partial", coverage
+        said = f"{coverage} candidates, and not the winner"
+        if not ties:
+            said += f"; among those it picks {label}"
+    elif ties:
+        status, brief = "tied", f"cannot separate {len(ties) + 1:,} candidates"
+        said = _cannot_separate(results, [index, *ties])
+    elif name == results.chosen_by:
+        status, brief, said = "chose", f"picks {label}", f"picks {label}{among}"
+    elif index == results.selected:
+        status, brief, said = "agrees", "agrees", f"agrees{among}"
+    else:
+        status, brief, said = "disagrees", f"picks {label}", f"picks {label}{among}"
+    return Pick(name, title, index, status, brief, f"{_subject([name])} {said}.", remark, caution)
+
+
+def _cannot_separate(results: Results, tied: list[int]) -> str:
+    if len(tied) == 2:
+        return f"cannot separate {results.label(tied[0])} from {results.label(tied[1])}"
+    winner = "the winner among them" if results.selected in tied else "and prefers them to the winner"
+    return f"cannot separate {len(tied):,} of the {len(results.candidates):,} candidates, {winner}"
+
+
+def _subject(names: Sequence[str]) -> str:
+    """'MDL, the evidence and BIC', to begin a sentence."""
+    inside = {"evidence": "the evidence", "one_se": "the one-standard-error rule"}
+    titles = [inside.get(name) or chooser_title(name) for name in names]
+    joined = " and ".join(filter(None, (", ".join(titles[:-1]), titles[-1])))
+    return joined[0].upper() + joined[1:]
+
+
+def why_silent(results: Results, name: str, index: int | None = None) -> str:
+    """Why a criterion has no value for this candidate, or for the winner."""
+    if name not in CRITERIA:
+        if not results.study.plan.count:
+            return "There is no validation."
+        return "There is no standard error." if "cv" in results.choice else "No split has been scored yet."
+    if name not in results.assessments:
+        return "It has not been computed." if results.stage == "done" else "It is still to come."
+    answer = results.assessments[name][results.selected if index is None else index]
+    return answer.reason if isinstance(answer, Unavailable) else ""
+
+
+def _caution(results: Results, name: str) -> str:
+    """The criterion's doubt about itself, for any kind of model that it scored."""
+    if name not in CRITERIA:
+        return ""
+    totals = results.totals(name).tolist()
+    one_of_each = {c.entry: at for at, c in enumerate(results.candidates) if math.isfinite(totals[at])}
+    cautions = (CRITERIA[name].caution(results.family(index)) for index in one_of_each.values())
+    return next(filter(None, cautions), "")
+
+
+def second_opinions(results: Results) -> list[Pick]:
+    """The picks that belong in a verdict, beside that of the criterion that chose.
+
+    They are those that the user asked for, or else the customary ones that need no caution.
+    """
+    if len(results.candidates) == 1:
+        return []
+    asked = results.experiment.criteria
+    names = [name for name in CRITERIA if name in results.choice and name != results.chosen_by]
+    names.sort(key=lambda name: name not in ("mdl", "evidence"))
+    picks = [pick_of(results, name) for name in names]
+    if asked is not None:
+        return [pick for pick in picks if pick.name in asked]
+    return [pick for pick in picks if CRITERIA[pick.name].customary and not pick.caution]
+
+
+def in_sentences(picks: Sequence[Pick]) -> list[str]:
+    """Those that say the same share a sentence, as in "AIC and BIC agree." Agreement comes first."""
+    order = ("chose", "agrees", "disagrees", "tied", "partial")
+    groups: dict[tuple[str, str], list[str]] = {}
+    spoken = [pick for pick in picks if pick.status != "silent"]
+    for pick in sorted(spoken, key=lambda pick: order.index(pick.status)):
+        said = pick.sentence.removeprefix(_subject([pick.name]))
+        groups.setdefault((said, pick.caution), []).append(pick.name)
+    sentences = []
+    for (said, caution), names in groups.items():
+        if len(names) > 1:
+            said = _for_several(said)
+            caution = caution.replace("It ", "Each ", 1)
+        sentences.append(f"{_subject(names)}{said} {caution}".strip())
+    return sentences
+
+
+def _for_several(said: str) -> str:
+    plurals = {" agrees": " agree", " it has ": " they have ", " it picks ": " they pick "}
+    plurals |= {" picks ": " pick ", " it scored": " they scored", " prefers ": " prefer "}
+    for one, several in plurals.items():
+        said = said.replace(one, several)
+    return said
