@@ -56,9 +56,13 @@ class Importances:
         return np.argsort(-self.worsening, kind="stable")
 
     def clear(self) -> Array:
-        """Whether each stands over two standard errors above 0, and is no speck beside the largest."""
+        """Whether each stands above 0 beyond chance, and is no speck beside the largest.
+
+        That takes two standard errors, or √(2 ln n), which the luckiest of n useless inputs reaches.
+        """
+        chance = max(2, np.sqrt(2 * np.log(len(self.names)))) * self.standard_error
         speck = max(0.01 * self.worsening.max(), 1e-9 * abs(self.unshuffled))
-        return np.asarray(self.worsening > np.maximum(2 * self.standard_error, speck))
+        return np.asarray(self.worsening > np.maximum(chance, speck))
 
     def that_matter(self) -> list[str]:
         """The names that the model clearly relies on, the most important first."""
@@ -156,7 +160,8 @@ def _measured(results: Results, index: int, monitor: Monitor) -> Importances:
         return np.asarray(losses[..., 1:] - losses[..., :1])
 
     # The jackknife: leave out each block of rows in turn, and see how much the answer moves.
-    total, blocks = tallies.sum(axis=0), tallies[tallies[:, 0].any(axis=1)]
+    total, blocks = tallies[0], tallies[1:]
+    blocks = blocks[blocks[:, 0].any(axis=1)]
     with np.errstate(all="ignore"):
         found = worsening(total)
         standard_error = np.sqrt((len(blocks) - 1) * worsening(total - blocks).var(axis=0))
@@ -222,15 +227,17 @@ def _tallies(
     random: np.random.Generator,
     monitor: Monitor,
 ) -> Array:
-    """(BLOCKS, 1 + groups, sums): the tallies of `rows` as they are, then with each group shuffled.
+    """(1 + BLOCKS, 1 + groups, sums): the tallies of `rows` as they are, then with each group shuffled.
 
+    They are of all predictions, then of those in which a block has a part, as the row or as the donor.
     The shuffled values come from all of `data`, since the rows of one split may be few or much alike.
     """
     x, classes = data.x[rows], len(data.classes)
-    donors = data.x[np.resize(random.permutation(data.rows), effort.shuffles * len(rows))]
-    donors = donors[random.permutation(len(donors))]
+    donors = random.permutation(np.resize(random.permutation(data.rows), effort.shuffles * len(rows)))
+    donated = data.x[donors]
     repeated, rows = np.tile(x, (effort.shuffles, 1)), np.tile(rows, effort.shuffles)
-    members = [np.flatnonzero(rows % BLOCKS == block) for block in range(BLOCKS)]
+    members = [np.arange(len(rows))]
+    members += [np.flatnonzero((rows % BLOCKS == b) | (donors % BLOCKS == b)) for b in range(BLOCKS)]
 
     # Nothing is shuffled in the first copy.
     groups, found = [np.array([], int), *groups], []
@@ -240,7 +247,7 @@ def _tallies(
         batch = groups[start : start + step]
         copies = np.tile(repeated, (len(batch), 1, 1))
         for copy, columns in zip(copies, batch, strict=True):
-            copy[:, columns] = donors[:, columns]
+            copy[:, columns] = donated[:, columns]
         outputs = outputs_of(job.family, fit, np.concatenate(copies), classes, monitor.quiet())
         outputs = outputs.reshape(len(batch), len(rows), *outputs.shape[1:])
         found.append([job.tally(data.y[rows[inside]], outputs[:, inside]) for inside in members])

@@ -46,9 +46,13 @@ def test_on_a_test_set_they_are_those_of_scikit_learn(score):
     assert found.rows == "1,500 test rows"
 
 
-@pytest.mark.parametrize("cv", ["kfold:5", "loo", "none", "holdout:0.5"])
+@pytest.mark.parametrize("cv", ["kfold:5", "none", "holdout:0.5"])
 def test_a_model_that_memorises_gets_no_credit_for_noise(cv):
     assert importances(run(planted(), "tree", cv), 0).that_matter() == ["strong", "kind"]
+
+
+def test_leave_one_out_gives_way_to_folds():
+    assert importances(run(planted(), cv="loo"), 0).rows == "400 held-out rows"
 
 
 def test_the_standard_error_is_the_spread_over_fresh_test_sets():
