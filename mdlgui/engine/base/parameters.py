@@ -23,6 +23,7 @@ class Parameter:
     "automatic", typed as `none`. `simpler` is the end of the range with the simpler models; choices
     are equally simple unless it is "high", which makes the later ones simpler.
     `suggest` is a good sweep. Advanced parameters are shown only once they are set.
+    The window shows a default of None as `unset`, and leaves out a parameter that is for another `task`.
     """
 
     name: str
@@ -37,6 +38,8 @@ class Parameter:
     simpler: Literal["low", "high"] = "low"
     suggest: str = ""
     advanced: bool = False
+    unset: Literal["auto", "all", "none", "no limit"] = "auto"
+    task: Literal["regression", "classification"] | None = None
 
     def parse(self, text: str) -> tuple[Value, ...]:
         """The distinct values that `text` lists, in the order given."""
