@@ -22,6 +22,7 @@ class Parameter:
     `kind` "layers" is 256 (an int) or "64x32" (text). A default of None means "no limit" or
     "automatic", typed as `none`. `simpler` is the end of the range with the simpler models; choices
     are equally simple unless it is "high", which makes the later ones simpler.
+    A number may have `choices` too: words such as `sqrt`, for a value that follows from the data.
     `suggest` is a good sweep. Advanced parameters are shown only once they are set.
     The window shows a default of None as `unset`, and leaves out a parameter that is for another `task`.
     """
@@ -60,14 +61,16 @@ class Parameter:
             return -self.choices.index(str(value)) if self.simpler == "high" else 0.0
         if value is None:
             return math.inf
+        if value in self.choices:  # its size is not known here, so it goes before the numbers
+            return self.choices.index(str(value)) - len(self.choices)
         size = sum(map(int, value.split("x"))) if isinstance(value, str) else value
         return size if self.simpler == "low" else -size
 
     def _single(self, text: str) -> Value:
-        if self.kind == "choice":
-            if text not in self.choices:
-                raise self._refusal(text, f"choose from {', '.join(self.choices)}")
+        if text in self.choices:
             return text
+        if self.kind == "choice":
+            raise self._refusal(text, f"choose from {', '.join(self.choices)}")
         if self.default is None and text in ("none", "all", "auto"):
             return None
         if self.kind == "layers" and len(sizes := re.split("[x×]", text)) > 1:
@@ -78,8 +81,9 @@ class Parameter:
         try:
             number = float(text)
         except ValueError:
+            words = "".join(f"{word}, " for word in self.choices)
             raise self._refusal(
-                text, "write a number, a list such as 1,3,5 or a range such as 1..10"
+                text, f"write {words}a number, a list such as 1,3,5 or a range such as 1..10"
             ) from None
         if not (math.isfinite(number) and self.low <= number <= self.high):
             upper = f" and at most {self.high:g}" if self.high < math.inf else ""

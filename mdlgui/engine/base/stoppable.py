@@ -1,8 +1,9 @@
 """Keeping Stop prompt during calls that cannot be interrupted, as when LAPACK factors a large matrix."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from contextvars import copy_context
+from threading import Thread
 from typing import TypeVar
 
 from mdlgui.engine.base.monitor import Monitor
@@ -10,6 +11,7 @@ from mdlgui.engine.base.one_thread import one_thread
 
 T = TypeVar("T")
 
+POLL_SECONDS = 0.05
 LONG_SIZE = 600  # from this many columns on, one SVD takes over a tenth of a second
 SMALL_SIZE = 250  # below this many, waking a second core costs more than it saves
 
@@ -30,9 +32,16 @@ def detached(work: Callable[[], T], monitor: Monitor) -> T:
     """The result of `work`, which releases the interpreter and which Stop does not wait for."""
     if monitor.cancel is None:
         return work()
-    pool = ThreadPoolExecutor(1)
-    running = pool.submit(copy_context().run, work)  # the context holds numpy's error settings
-    pool.shutdown(wait=False)
-    while not wait([running], 0.05).done:
+    running: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            running.set_result(work())
+        except BaseException as error:
+            running.set_exception(error)
+
+    # The context holds numpy's error settings. A pool's thread would keep the program from quitting.
+    Thread(target=copy_context().run, args=(run,), name="detached", daemon=True).start()
+    while not wait([running], POLL_SECONDS).done:
         monitor.check()
     return running.result()

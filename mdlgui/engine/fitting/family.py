@@ -61,6 +61,8 @@ class Family(ABC):
     parameters: tuple[Parameter, ...] = ()  # those that matter most to complexity come first
     probabilistic: bool = True  # its class scores are probabilities
     iterative: bool = False  # its models have a History
+    trained_by_scikit_learn: bool = False  # so its arithmetic can change with that library's release
+    most_rows: int | None = None  # on more, it could not finish
     weights_measure_complexity: bool = True  # so that a price per weight, as in AIC, is fair
 
     @abstractmethod
@@ -84,6 +86,13 @@ class Family(ABC):
             monitor.check()
             found.append(model.outputs(x))
         return np.stack(found)
+
+    def settled(self, shape: Shape, grid: Sequence[Params]) -> tuple[Sequence[Params], str]:
+        """The grid with the choices made that follow from the size of the whole table, and a note on them.
+
+        They are made once, so that every split and the fit to all rows train the same kind of model.
+        """
+        return grid, ""
 
     def scored_training_rows(self, shape: Shape) -> int:
         """How many training rows the training score is measured on; fewer if predicting is costly."""

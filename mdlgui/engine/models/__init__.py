@@ -2,6 +2,9 @@
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.fitting.family import Family
+from mdlgui.engine.models.discriminants import Lda, Qda
+from mdlgui.engine.models.ensembles.boosting import Boosting
+from mdlgui.engine.models.ensembles.forest import Forest
 from mdlgui.engine.models.linear_classifiers.least_squares.family import LeastSquares
 from mdlgui.engine.models.linear_classifiers.logistic.family import Logistic
 from mdlgui.engine.models.linear_classifiers.perceptron import Perceptron
@@ -14,6 +17,7 @@ from mdlgui.engine.models.regression.linear import Linear
 from mdlgui.engine.models.regression.polynomial import Polynomial
 from mdlgui.engine.models.regression.sigmoid_basis import SigmoidBasis
 from mdlgui.engine.models.regression.splines import Splines
+from mdlgui.engine.models.support_vectors.family import SupportVectors
 from mdlgui.engine.models.trees.adaboost import AdaBoost
 from mdlgui.engine.models.trees.decision_tree import DecisionTree
 
@@ -34,6 +38,11 @@ FAMILIES: dict[str, Family] = {
         Network(),
         NearestNeighbours(),
         NaiveBayes(),
+        Lda(),
+        Qda(),
+        Forest(),
+        Boosting(),
+        SupportVectors(),
     )
 }
 

@@ -1,6 +1,7 @@
 """A Study: an Experiment with every guess filled in and checked, ready to be evaluated."""
 
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 import psutil
 
@@ -22,6 +23,8 @@ from mdlgui.engine.schemes import MAX_SEED, Plan, parse_scheme, plan_splits
 from mdlgui.engine.schemes.scheme import Rows
 from mdlgui.engine.scores import SCORES, Score, score_for
 
+OFFERED_ROWS = 5_000  # in place of more than a model can take
+
 
 @dataclass(frozen=True, eq=False)
 class Study:
@@ -37,7 +40,8 @@ class Study:
     def of(experiment: Experiment, data: Dataset, warnings: tuple[str, ...] = ()) -> "Study":
         """For an Experiment that has no guess left to make."""
         assert experiment.models
-        candidates = list_candidates(experiment.models)
+        candidates, notes = _settled(list_candidates(experiment.models), data)
+        warnings = tuple(dict.fromkeys((*warnings, *notes)))
         plan = plan_splits(experiment, Rows(data.y, data.classes))
         return Study(experiment, data, candidates, plan, score_for(experiment.score, data.task), warnings)
 
@@ -203,8 +207,34 @@ def plan_study(experiment: Experiment, data: Dataset, warnings: tuple[str, ...])
         raise InputError("The bits per weight must be above 0.", "validation")
     if experiment.nested is not None and not 2 <= experiment.nested <= data.rows:
         raise InputError(f"Nested cross-validation needs 2 to {data.rows:,} outer folds.", "validation")
+    _check_rows(study)
     _check_memory(study)
     return study
+
+
+def _settled(candidates: tuple[Candidate, ...], data: Dataset) -> tuple[tuple[Candidate, ...], list[str]]:
+    """The candidates with the choices made that their families leave to the table's size, and the notes."""
+    found, notes = [], []
+    for _, members in groupby(candidates, lambda candidate: candidate.entry):
+        listed = list(members)
+        grid, note = family_named(listed[0].family).settled(shape_of(data), [c.params for c in listed])
+        if note:
+            listed = [replace(c, params=params) for c, params in zip(listed, grid, strict=True)]
+            notes.append(note)
+        found += listed
+    return tuple(found), notes
+
+
+def _check_rows(study: Study) -> None:
+    for family in (family_named(grid.family) for grid in study.experiment.models or ()):
+        if family.most_rows is not None and study.data.rows > family.most_rows:
+            raise InputError(
+                f"{family.title} takes at most {family.most_rows:,} rows, because its time grows at least "
+                f"as their square, and there are {study.data.rows:,}. Use another model, or a subsample "
+                f"of {OFFERED_ROWS:,} rows (--subsample {OFFERED_ROWS}).",
+                "models",
+                (f"Use {OFFERED_ROWS:,} random rows", {"subsample": OFFERED_ROWS}),
+            )
 
 
 def _check_memory(study: Study) -> None:

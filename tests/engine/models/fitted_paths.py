@@ -27,3 +27,16 @@ def run(source, name, settings, **options):
     options = {"scale": "none", "criteria": ("cv",)} | options
     experiment = Experiment(DataRef(str(source)), models=(ModelGrid.of(name, **settings),), **options)
     return evaluate(prepare(experiment, load_table(experiment.data)))
+
+
+def made_up_rows(classes):
+    """Training inputs with many equal values, their targets, and new inputs. 0 classes gives numbers."""
+    random = np.random.default_rng(classes)
+    x, queries = (random.normal(size=(rows, 5)) * [1, 2, 1, 0.5, 1] for rows in (90, 60))
+    x[:, 3:] = x[:, 3:].round(1)
+    signal = x[:, 0] + np.sin(x[:, 1]) + x[:, 2] * x[:, 3] + 0.5 * random.normal(size=90)
+    return (
+        x,
+        (signal.argsort().argsort() ** 1.2 * classes / 90**1.2).astype(int) if classes else signal,
+        queries,
+    )

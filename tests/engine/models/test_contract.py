@@ -32,6 +32,7 @@ every_family = pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES
 
 # Values that keep the suite quick. The first stands in for the parameter's default.
 SMALL = {"epochs": "12,5", "rounds": "8,3", "hidden": "8,6x4", "degree": "2,1", "bases": "5,3"}
+SMALL |= {"trees": "8,3", "shrinkage": "0.1,0.5"}
 # Iterative solvers start from the path's previous answer, and agree only as far as they converge.
 TOLERANCE = 2e-3
 REFUSED = [("regression", {"ties": "scikit-learn"})]
@@ -203,7 +204,8 @@ class StopAfter:
 
 
 @every_case
-def test_fitting_reports_progress_and_can_be_cancelled_at_any_point(family, task):
+def test_fitting_reports_progress_and_can_be_cancelled_at_any_point(family, task, monkeypatch):
+    monkeypatch.setattr("mdlgui.engine.base.stoppable.POLL_SECONDS", 60)  # so that only the work looks
     data, grid = make_data(task), varied_grid(family, task)
     x = (data.x - data.x.mean(axis=0)) / data.x.std(axis=0)
     training = Training(x, data.y, len(data.classes))

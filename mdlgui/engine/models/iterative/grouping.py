@@ -1,10 +1,13 @@
-"""Cutting a grid into the groups of candidates that can be trained together."""
+"""Cutting a grid into the groups of candidates that can be trained, or can predict, together."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.fitting.family import Training
 from mdlgui.engine.fitting.model import Model
@@ -12,7 +15,7 @@ from mdlgui.engine.fitting.model import Model
 T = TypeVar("T")
 
 
-def groups_of(grid: Sequence[Params], key: Callable[[Params], Hashable]) -> list[list[int]]:
+def groups_of(grid: Sequence[T], key: Callable[[T], Hashable]) -> list[list[int]]:
     """The places in the grid that share a key."""
     groups: dict[Hashable, list[int]] = {}
     for at, params in enumerate(grid):
@@ -39,3 +42,13 @@ def fit_in_groups(
         part = replace(training, monitor=monitor, show=training.show and partial(show, places))
         found.update(zip(places, fit(part, [grid[at] for at in places]), strict=True))
     return [found[at] for at in range(len(grid))]
+
+
+def outputs_in_groups(
+    models: Sequence[T], key: Callable[[T], Hashable], outputs: Callable[[Sequence[T]], Sequence[Array]]
+) -> Array:
+    """(models, rows[, classes]), from one call of `outputs` for each group of models that share a key."""
+    found: dict[int, Array] = {}
+    for places in groups_of(models, key):
+        found.update(zip(places, outputs([models[at] for at in places]), strict=True))
+    return np.stack([found[at] for at in range(len(models))])

@@ -1,4 +1,4 @@
-"""ProjectServices the History of a model that learns in steps."""
+"""Keeping the History of a model that learns in steps."""
 
 import math
 import time
@@ -17,8 +17,8 @@ class Tracker:
     """The losses on the training and the watched rows, or on a fixed sample if they are many."""
 
     def __init__(self, x: Array, y: Array, watch: tuple[Array, Array] | None) -> None:
-        self.rows = _sample(x, y)
-        self._watched = None if watch is None or not len(watch[1]) else _sample(*watch)
+        self.rows = tracked_rows(x, y)
+        self._watched = None if watch is None or not len(watch[1]) else tracked_rows(*watch)
         self._shown = -math.inf
         self.restart()
 
@@ -49,7 +49,8 @@ class Tracker:
         return True
 
 
-def _sample(x: Array, y: Array) -> tuple[Array, Array]:
+def tracked_rows(x: Array, y: Array) -> tuple[Array, Array]:
+    """The rows on which a History measures its loss."""
     if len(x) <= TRACKED_ROWS:
         return x, y
     rows = np.random.default_rng(0).choice(len(x), TRACKED_ROWS, replace=False)

@@ -1,0 +1,47 @@
+"""Calling scikit-learn, which trains the forests, gradient boosting and the support vector machines.
+
+It takes about a second to import, so that waits for the first fit. What it learns is copied into our own
+arrays, and nothing but training needs it.
+"""
+
+import importlib
+from collections.abc import Callable
+from functools import cache
+from threading import Lock
+from typing import Any, TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.stoppable import detached
+
+T = TypeVar("T")
+
+_importing = Lock()  # two threads that import one package at once can meet it half made
+
+
+@cache
+def _load() -> tuple[Any, Any]:
+    """The package, and the control of the OpenMP library that comes with it."""
+    for part in ("ensemble", "svm", "tree"):
+        importlib.import_module(f"sklearn.{part}")
+    return importlib.import_module("sklearn"), ThreadpoolController().select(user_api="openmp")
+
+
+def with_scikit_learn(work: Callable[[Any], T], monitor: Monitor) -> T:
+    """The result of `work(sklearn)`, on one core. The work must check `monitor` between its steps.
+
+    Compiled solvers cannot be interrupted, so Stop leaves the step in hand to end by itself.
+    """
+
+    def run() -> T:
+        with _importing:
+            sklearn, openmp = _load()
+        # Both settings are this thread's alone. The parameters and the rows have been checked already.
+        with (
+            openmp.limit(limits=1),
+            sklearn.config_context(assume_finite=True, skip_parameter_validation=True),
+        ):
+            return work(sklearn)
+
+    return detached(run, monitor)

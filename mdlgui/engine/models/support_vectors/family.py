@@ -1,0 +1,232 @@
+"""Support vector machines: the boundary with the widest margin, in the space that a kernel defines.
+
+    minimise  ½‖w‖² + C · Σ_i max(0, 1 − y_i f(x_i))
+
+A row inside the margin, or on its wrong side, costs C times its distance (Cortes and Vapnik, 1995). For a
+number, the rows that cost are those further than ε from f. The solver is LIBSVM, through scikit-learn. It
+sees the rows only through their kernel matrix, so one matrix serves every C and ε.
+"""
+
+import math
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.parameters import Parameter, Params
+from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
+from mdlgui.engine.models.class_outputs import present_classes
+from mdlgui.engine.models.iterative.grouping import fit_in_groups, groups_of, outputs_in_groups
+from mdlgui.engine.models.scikit_learn import with_scikit_learn
+from mdlgui.engine.models.support_vectors.model import Kernel, SupportVectorModel, path_outputs
+
+MATRIX_ROWS = 8_000  # their kernel matrix takes 512 MB; on more, the solver computes the parts it needs
+CACHE_MEGABYTES = 400
+MOST_STEPS = 10_000_000  # LIBSVM's own limit, which scikit-learn lifts
+SCORED_ROWS = 5_000
+NOT_CONVERGED = "The solver stopped before it converged. Scale the inputs, or lower C."
+OVERFLOWED = "The kernel's values are too large to work with. Scale the inputs, or lower γ or the degree."
+
+# The model's own caution says it. A filter that is set for one call would not be safe among threads.
+warnings.filterwarnings("ignore", f"Solver terminated early \\(max_iter={MOST_STEPS}\\)")
+
+
+class SupportVectors(Family):
+    name = "svm"
+    title = "Support vector machine"
+    summary = "The boundary with the widest margin, bent by a kernel. It gives no probabilities."
+    tasks = ("regression", "classification")
+    probabilistic = False
+    trained_by_scikit_learn = True
+    most_rows = 100_000
+    parameters = (
+        Parameter(
+            "c",
+            "cost C",
+            "What a row costs for each unit by which it breaks the margin (C in scikit-learn). "
+            "A larger C gives a narrower margin, which follows the training rows more closely.",
+            1.0,
+            "float",
+            low=1e-12,
+            high=1e12,
+            log=True,
+            suggest="0.01..100:9",
+        ),
+        Parameter(
+            "kernel",
+            "kernel",
+            "linear: u·v, a flat boundary. rbf: exp(−γ‖u − v‖²), the radial kernel. "
+            "poly: (γ u·v + constant) to the power of the degree.",
+            "rbf",
+            "choice",
+            choices=("linear", "rbf", "poly"),
+        ),
+        Parameter(
+            "gamma",
+            "kernel γ",
+            "For the rbf and poly kernels. A larger γ gives a more winding boundary. As in scikit-learn, "
+            "scale is 1 / (inputs × their variance) and auto is 1 / inputs.",
+            "scale",
+            "float",
+            low=1e-30,
+            high=1e12,
+            choices=("scale", "auto"),
+            log=True,
+            suggest="0.001..10:5",
+        ),
+        Parameter("degree", "degree", "For the poly kernel only.", 3, low=1, high=30, suggest="1..4"),
+        Parameter(
+            "epsilon",
+            "tube ε",
+            "For predicting a number only: an error below ε, in the target's units, costs nothing.",
+            0.1,
+            "float",
+            high=1e30,
+            log=True,
+            simpler="high",
+            suggest="0.01..1:5",
+            advanced=True,
+        ),
+        Parameter(
+            "constant",
+            "kernel constant",
+            "For the poly kernel only (coef0 in scikit-learn). With 0 it has only the terms of the highest "
+            "degree; 1 gives the textbook's kernel, which has the lower ones too.",
+            0.0,
+            "float",
+            high=1e12,
+            suggest="0,1",
+            advanced=True,
+        ),
+    )
+
+    def fit_path(self, training: Training, grid: Sequence[Params]) -> Sequence[SupportVectorModel | Failure]:
+        x = training.x.astype(float, copy=False)
+        with np.errstate(over="ignore", invalid="ignore"):
+            kernel = partial(kernel_of, columns=x.shape[1], variance=float(x.var()))
+
+        def solve_all(sklearn: Any) -> list[_Solution | Failure]:
+            return fit_in_groups(
+                replace(training, x=x),
+                grid,
+                kernel,
+                lambda part, alike: _solve_path(sklearn, part, kernel(alike[0]), alike),
+            )
+
+        return _models(training, with_scikit_learn(solve_all, training.monitor))
+
+    def outputs(self, models: Sequence[SupportVectorModel], x: Array, monitor: Monitor) -> Array:
+        return outputs_in_groups(
+            models, lambda model: model.kernel, partial(path_outputs, x=x, monitor=monitor)
+        )
+
+    def scored_training_rows(self, shape: Shape) -> int:
+        return min(shape.rows, SCORED_ROWS)
+
+    def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
+        """The solver's steps depend much on how far the classes overlap, so this is rougher than most."""
+        pairs, seconds = float(shape.rows) ** 2, 0.0
+        shares_matrix = shape.rows <= MATRIX_ROWS
+        for places in groups_of(grid, partial(kernel_of, columns=shape.inputs, variance=1.0)):
+            seconds += pairs * (1e-8 + 1e-10 * shape.inputs)
+            for params in (grid[at] for at in places):
+                c = params["c"]
+                hardness = 1 + (3 * c**0.85 if params["kernel"] == "linear" else 0.5 * math.sqrt(c))
+                seconds += 1e-3 + pairs * 6e-9 * hardness * (1 if shape.classes else 2)
+                if not shares_matrix:
+                    seconds += pairs * (1e-8 + 3e-10 * shape.inputs)
+        held = 12 * pairs if shares_matrix else 1e6 * CACHE_MEGABYTES
+        return Cost((splits + 1) * seconds, held + 32 * shape.rows * shape.inputs)
+
+
+def kernel_of(params: Params, columns: int, variance: float) -> Kernel:
+    """Only the parameters that its kind uses, so that candidates which differ in the others share it."""
+    if params["kernel"] == "linear":
+        return Kernel("linear")
+    named = {"scale": 1 / (columns * variance) if variance else 1.0, "auto": 1 / columns}
+    gamma = named.get(params["gamma"], params["gamma"])
+    if params["kernel"] == "rbf":
+        return Kernel("rbf", gamma)
+    return Kernel("poly", gamma, params["degree"], params["constant"])
+
+
+@dataclass(frozen=True, eq=False)
+class _Solution:
+    """`rows` are the support vectors' places in the training rows. The rest is as in the model."""
+
+    kernel: Kernel
+    rows: Array
+    weights: Array
+    intercepts: Array
+    caution: str = ""
+
+
+def _solve_path(
+    sklearn: Any, training: Training, kernel: Kernel, grid: Sequence[Params]
+) -> Sequence[_Solution | Failure]:
+    x, y, monitor = training.x, training.y, training.monitor
+    if (y == y[0]).all():
+        return [_Solution(kernel, np.zeros(0, int), np.zeros((0, 1)), y[:1].astype(float))] * len(grid)
+    if _overflows(kernel, x):
+        return [Failure(OVERFLOWED)] * len(grid)
+    settings = {
+        "kernel": kernel.kind,
+        "gamma": kernel.gamma,
+        "degree": kernel.degree,
+        "coef0": kernel.constant,
+    }
+    if len(x) <= MATRIX_ROWS:
+        x, settings = kernel.between(x, x, monitor), {"kernel": "precomputed"}
+    settings |= {"max_iter": MOST_STEPS, "cache_size": CACHE_MEGABYTES}
+
+    def solve(part: Training, alike: Sequence[Params]) -> list[_Solution]:
+        if training.classes:
+            solver = sklearn.svm.SVC(C=alike[0]["c"], random_state=training.seed, **settings)
+        else:
+            solver = sklearn.svm.SVR(C=alike[0]["c"], epsilon=alike[0]["epsilon"], **settings)
+        solver.fit(x, y)
+        caution = NOT_CONVERGED if solver.fit_status_ else ""
+        return [_Solution(kernel, solver.support_, solver.dual_coef_.T, solver.intercept_, caution)] * len(
+            alike
+        )
+
+    return fit_in_groups(training, grid, lambda p: (p["c"], 0 if training.classes else p["epsilon"]), solve)
+
+
+def _overflows(kernel: Kernel, x: Array) -> bool:
+    """The solver keeps the kernel's values in single precision. The longest row gives the largest."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        longest = np.square(x).sum(axis=1).max()
+        if kernel.kind == "rbf":
+            return not np.isfinite(longest * kernel.gamma)
+        return not (kernel.gamma * longest + kernel.constant) ** kernel.degree < 1e36
+
+
+def _models(training: Training, solutions: list[_Solution | Failure]) -> list[SupportVectorModel | Failure]:
+    """The solutions' support vectors are pooled, so that each is stored and compared with a row once."""
+    used = np.zeros(len(training.y), bool)
+    for solution in solutions:
+        if isinstance(solution, _Solution):
+            used[solution.rows] = True
+    rows, present = np.flatnonzero(used), None
+    edges = np.array([0, len(rows)])
+    if training.classes:
+        present = present_classes(training.y, training.classes)
+        rows = rows[training.y[rows].argsort(kind="stable")]
+        edges = np.append(np.searchsorted(training.y[rows], np.flatnonzero(present)), len(rows))
+    vectors, place = training.x[rows], np.zeros(len(used), np.intp)
+    place[rows] = np.arange(len(rows))
+
+    def model(found: _Solution) -> SupportVectorModel:
+        weights = np.zeros((len(rows), found.weights.shape[1]))
+        weights[place[found.rows]] = found.weights
+        return SupportVectorModel(
+            found.kernel, vectors, rows, edges, weights, found.intercepts, present, found.caution
+        )
+
+    return [found if isinstance(found, Failure) else model(found) for found in solutions]

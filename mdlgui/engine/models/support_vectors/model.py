@@ -1,0 +1,131 @@
+"""A fitted support vector machine: a weighted sum of kernels, centred on some of the training rows.
+
+    f(x) = b + Σ_i w_i · k(x, x_i)
+
+The rows with a weight other than 0 are the support vectors. More than two classes get one f for each
+pair of classes, and the class that wins most pairs is predicted.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.base.storable import storable
+from mdlgui.engine.models.class_outputs import class_outputs
+
+BLOCK_KERNELS = 250_000  # few enough to stay in the processor's cache
+
+
+@storable("kernel")
+@dataclass(frozen=True)
+class Kernel:
+    """linear: u·v. rbf: exp(−γ‖u − v‖²). poly: (γ u·v + constant)^degree."""
+
+    kind: str
+    gamma: float = 1.0
+    degree: int = 1
+    constant: float = 0.0
+
+    def between(self, u: Array, v: Array, monitor: Monitor) -> Array:
+        """(rows of u, rows of v), from float64 rows."""
+        if self.kind == "rbf" and len(v):
+            # −γ‖u − v‖² = 2γ u·v − γ‖u‖² − γ‖v‖², which is one product of two wider matrices.
+            # Centring first keeps the digits of inputs that lie far from 0.
+            u, v = u - v.mean(axis=0), v - v.mean(axis=0)
+            u = np.column_stack([2 * u, -np.square(u).sum(axis=1), -np.ones(len(u))]) * self.gamma
+            v = np.column_stack([v, np.ones(len(v)), np.square(v).sum(axis=1)])
+        values = np.empty((len(u), len(v)))
+        for rows in _blocks(len(u), len(v)):
+            monitor.check()
+            block = np.matmul(u[rows], v.T, out=values[rows])
+            if self.kind == "rbf":
+                # The floor keeps clear of subnormal numbers, which are slow and as good as 0.
+                np.exp(np.clip(block, -300, 0, out=block), out=block)
+            elif self.kind == "poly":
+                base = self.gamma * block + self.constant
+                block[:] = base
+                for _ in range(self.degree - 1):  # far quicker than a power of negative numbers
+                    block *= base
+        return values
+
+
+@storable("support-vector-machine")
+@dataclass(frozen=True, eq=False)
+class SupportVectorModel:
+    """`vectors` is (vectors, columns): the training `rows` that support any model of the path.
+
+    They go class by class, and those of the i-th class present are `edges[i]` to `edges[i + 1]`. `weights`
+    is (vectors, classes present − 1): a vector's weight in the contest with each other class, in their
+    order. `intercepts` has one entry for each pair. With two classes, f is positive for the second; with
+    more, for the first of the pair. A model of a number has one f, and None for `present`.
+    """
+
+    kernel: Kernel
+    vectors: Array
+    rows: Array
+    edges: Array
+    weights: Array
+    intercepts: Array
+    present: Array | None
+    caution: str = ""
+
+    @property
+    def supports(self) -> Array:
+        """(vectors,) bool: this model's own support vectors."""
+        used: Array = np.any(self.weights != 0, axis=1)
+        return used
+
+    def outputs(self, x: Array) -> Array:
+        return path_outputs([self], x, SILENT)[0]
+
+
+def path_outputs(models: Sequence[SupportVectorModel], x: Array, monitor: Monitor) -> list[Array]:
+    """For models that share their kernel and their vectors, which are compared with `x` only once."""
+    first = models[0]
+    weights = np.hstack([model.weights for model in models])
+    used = np.flatnonzero(weights.any(axis=1))
+    weights, vectors = weights[used], first.vectors[used].astype(float)
+    groups = [slice(start, stop) for start, stop in pairwise(np.searchsorted(used, first.edges))]
+    sums = np.empty((len(groups), len(x), weights.shape[1]))
+    step = max(16 * BLOCK_KERNELS // max(len(used), 1), 64)
+    for rows in (slice(start, start + step) for start in range(0, len(x), step)):
+        kernels = first.kernel.between(x[rows].astype(float), vectors, monitor)
+        for place, group in enumerate(groups):
+            sums[place, rows] = kernels[:, group] @ weights[group]
+    return [
+        _outputs(model, own) for model, own in zip(models, np.split(sums, len(models), axis=2), strict=True)
+    ]
+
+
+def _outputs(model: SupportVectorModel, sums: Array) -> Array:
+    """`sums` is (classes present, rows, others): Σ w·k over one class's vectors, against each other."""
+    if model.present is not None and len(sums) > 2:
+        return class_outputs(_votes(sums, model.intercepts), model.present, False)
+    f: Array = sums.sum(axis=0)[:, 0] + model.intercepts[0]
+    return f if model.present is None else class_outputs(f[None], model.present, False)
+
+
+def _votes(sums: Array, intercepts: Array) -> Array:
+    """(classes present, rows) the pairs that each class wins, plus less than a third for its margins."""
+    votes, margins = np.zeros((2, *sums.shape[:2]))
+    for (i, j), intercept in zip(combinations(range(len(sums)), 2), intercepts, strict=True):
+        f = sums[i, :, j - 1] + sums[j, :, i] + intercept
+        votes[i] += f > 0
+        votes[j] += f <= 0
+        margins[i] += f
+        margins[j] -= f
+    scores: Array = votes + margins / (3 * (np.abs(margins) + 1))
+    # A tied vote goes to the first class, as in SVC.predict, so that class must have the highest score.
+    winners = votes.argmax(axis=0)
+    tied = np.flatnonzero(scores.argmax(axis=0) != winners)
+    scores[winners[tied], tied] = scores[:, tied].max(axis=0) + 1e-3
+    return scores
+
+
+def _blocks(rows: int, width: int) -> list[slice]:
+    step = max(BLOCK_KERNELS // max(width, 1), 64)
+    return [slice(start, start + step) for start in range(0, rows, step)]
