@@ -55,8 +55,9 @@ def _run(command: ModuleType, parser: argparse.ArgumentParser, words: list[str])
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe has no λ
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # the code page that Windows gives a file or pipe has no λ
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     name = words.pop(0) if words and words[0] in COMMANDS else ""
     command = COMMANDS.get(name, window)
     listing = "\n".join(f"  mdlgui {key:9}{module.__doc__}" for key, module in COMMANDS.items())

@@ -17,6 +17,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("code", metavar=f"F{SUFFIX}", type=Path, help="written by mdlgui encode")
     parser.add_argument("data", metavar="DATA", help="the data that was encoded; it need not hold the target")
     parser.add_argument("-o", "--output", metavar="OUT.csv", type=Path, required=True)
+    parser.add_argument(
+        "--exact",
+        action="store_true",
+        help="write text such as =A1 as it is, with no apostrophe to keep a spreadsheet from calculating it",
+    )
     add_source_options(parser)
 
 
@@ -28,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
     with progress() as monitor:
         table = load_table(data_ref(arguments.data, arguments), monitor, inputs_only=True)
         decoded = decode_bytes(content, table, monitor)
-    save_targets(arguments.output, decoded)
+    save_targets(arguments.output, decoded, arguments.exact)
     print(
         f"{arguments.output} has {np.isfinite(decoded.values).sum():,} values of '{decoded.target}'. "
         "They match the code's checksum."

@@ -14,7 +14,7 @@ from mdlgui.engine.experiment import Experiment
 from mdlgui.files.atomic import check_writable
 from mdlgui.files.predictions import NOTHING_HELD_OUT, write_held_out
 from mdlgui.files.project import SUFFIX, Project, save_project
-from mdlgui.files.script import files_beside, write_script
+from mdlgui.files.script import check_script_name, files_beside, write_script
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,8 @@ def requested_outputs(arguments: argparse.Namespace, experiment: Experiment) -> 
             )
     if experiment.cv == "none" and getattr(arguments, "--held-out"):
         raise InputError(NOTHING_HELD_OUT)
+    if script := getattr(arguments, "--script"):
+        check_script_name(script)
     return wanted
 
 

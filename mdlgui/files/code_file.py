@@ -19,6 +19,7 @@ from mdlgui.engine.coding.preamble import inputs_table
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.run.results import Results
 from mdlgui.files.atomic import atomic_write, check_writable
+from mdlgui.files.csv_writing import spreadsheet_text
 
 SUFFIX = ".mdlcode"
 MAGIC = b"\x89MC"
@@ -73,10 +74,12 @@ def save_code(path: Path, content: bytes) -> None:
         file.write(content)
 
 
-def save_targets(path: Path, targets: Decoded) -> None:
-    """One CSV column. Unlike an export, it guards no text from spreadsheets: a class '+' stays '+'."""
+def save_targets(path: Path, targets: Decoded, exact: bool = False) -> None:
+    """One CSV column. Unless it is to be `exact`, text that looks like a formula is guarded."""
+    cells = [targets.target, *targets.texts()]
     with atomic_write(path) as file:
-        csv.writer(codecs.getwriter("utf-8")(file)).writerows(zip([targets.target, *targets.texts()]))
+        writer = csv.writer(codecs.getwriter("utf-8")(file))
+        writer.writerows([cell if exact else spreadsheet_text(cell)] for cell in cells)
 
 
 def rival_bytes(targets: Decoded, monitor: Monitor = SILENT) -> dict[str, int]:

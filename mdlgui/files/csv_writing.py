@@ -13,12 +13,15 @@ from mdlgui.engine.base.sheet import Cell
 from mdlgui.engine.data.table import number_text
 from mdlgui.files.atomic import atomic_write
 
-_FORMULA = re.compile(r"\s*[=+\-@]")
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
 
 def spreadsheet_text(cell: Cell) -> str:
-    """Numbers in full, gaps empty, and an apostrophe before text that would be calculated."""
+    """Numbers in full, gaps empty, and an apostrophe before text that would be calculated.
+
+    Such text that already has an apostrophe gets another, so that the labels =A and '=A stay apart.
+    """
     if isinstance(cell, str):
         return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
     if isinstance(cell, float):

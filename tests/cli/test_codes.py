@@ -149,8 +149,11 @@ def test_targets_keep_their_spelling(mdlgui, task, targets):
     rows = [["x", "t"], *([str(at * at % 17), target] for at, target in enumerate(targets))]
     save("in.csv", rows)
     mdlgui(f"encode in.csv --target t --features x --task {task} -o a.mdlcode")
-    mdlgui("decode a.mdlcode in.csv -o out.csv")
+    mdlgui("decode a.mdlcode in.csv -o out.csv --exact")
     assert load("out.csv") == [row[1:] for row in rows]
+    mdlgui("decode a.mdlcode in.csv -o out.csv")
+    guarded = {"+": "'+", "-": "'-", "=1": "'=1"}
+    assert load("out.csv") == [[guarded.get(target, target)] for _, target in rows]
 
 
 @pytest.mark.parametrize(

@@ -15,8 +15,7 @@ from itertools import islice
 from threading import Event
 from typing import Generic, TypeVar
 
-import psutil
-
+from mdlgui.engine.base.free_memory import free_memory
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.one_thread import one_thread
 
@@ -49,7 +48,7 @@ def workers_for(seconds: float, steps: int, peak_bytes: float) -> int:
     """How many of the steps to run at once, given their time in all and the memory that one needs."""
     if seconds < SHORT_WORK or seconds < SHORT_STEP * steps:
         return 1
-    room = int(psutil.virtual_memory().available // max(peak_bytes, 1))
+    room = int(free_memory() // max(peak_bytes, 1))
     return max(1, min(core_count(), steps, room))
 
 

@@ -3,9 +3,8 @@
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-import psutil
-
 from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.free_memory import free_memory
 from mdlgui.engine.checks import check_data
 from mdlgui.engine.checks.check import Check, Examined
 from mdlgui.engine.criteria import CRITERIA
@@ -24,6 +23,7 @@ from mdlgui.engine.schemes.scheme import Rows
 from mdlgui.engine.scores import SCORES, Score, score_for
 
 OFFERED_ROWS = 5_000  # in place of more than a model can take
+MAX_LAYERS = 100  # hidden ones, in a network
 
 
 @dataclass(frozen=True, eq=False)
@@ -201,13 +201,14 @@ def plan_study(experiment: Experiment, data: Dataset, warnings: tuple[str, ...])
         raise InputError(
             f"'{min(unknown)}' is not a criterion. Choose from cv, {', '.join(CRITERIA)}.", "validation"
         )
-    if experiment.prior is not None and not all(0 < value < float("inf") for value in experiment.prior):
-        raise InputError("The prior's α and β must both be above 0.", "validation")
-    if not 0 < experiment.bits_per_weight < float("inf"):
-        raise InputError("The bits per weight must be above 0.", "validation")
+    if experiment.prior is not None and not all(1e-100 <= value <= 1e100 for value in experiment.prior):
+        raise InputError("The prior's α and β must both be above 0: between 1e-100 and 1e100.", "validation")
+    if not 0 < experiment.bits_per_weight <= 1e100:
+        raise InputError("The bits per weight must be above 0, and at most 1e100.", "validation")
     if experiment.nested is not None and not 2 <= experiment.nested <= data.rows:
         raise InputError(f"Nested cross-validation needs 2 to {data.rows:,} outer folds.", "validation")
     _check_rows(study)
+    _check_layers(study)
     _check_memory(study)
     return study
 
@@ -237,9 +238,17 @@ def _check_rows(study: Study) -> None:
             )
 
 
+def _check_layers(study: Study) -> None:
+    layers = max(len(str(candidate.params.get("hidden")).split("x")) for candidate in study.candidates)
+    if layers > MAX_LAYERS:
+        raise InputError(
+            f"This network has {layers:,} hidden layers, and the limit is {MAX_LAYERS}. Use fewer.", "models"
+        )
+
+
 def _check_memory(study: Study) -> None:
     needed = max(cost.peak_bytes for cost in study.costs())
-    if needed < 1e8 or needed <= (free := psutil.virtual_memory().available):
+    if needed < 1e8 or needed <= (free := free_memory()):
         return
     rows = int(float(f"{study.data.rows * free / needed / 2:.1g}"))
     message = f"This run needs about {needed / 1e9:,.1f} GB of memory and {free / 1e9:,.1f} GB is free."

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import psutil
 
 from mdlgui.engine.base.errors import Cancelled, InputError
+from mdlgui.engine.base.free_memory import free_memory
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.files.atomic import atomic_write
 from mdlgui.files.project.consistency import check_project
@@ -84,7 +84,7 @@ def load_project(path: Path, monitor: Monitor = SILENT) -> Project:
 def _read(path: Path, archive: zipfile.ZipFile, monitor: Monitor) -> Project:
     sizes = {item.filename: item.file_size for item in archive.infolist() if item.filename in MAX_BYTES}
     _check_sizes(path, sizes, "It was not saved by this version of MDL Lab, or it is damaged.")
-    if (needed := sum(sizes.values())) > (free := psutil.virtual_memory().available):
+    if (needed := sum(sizes.values())) > (free := free_memory()):
         raise InputError(
             f"{path.name} needs {needed / 1e9:,.1f} GB of memory and {free / 1e9:,.1f} GB is free. "
             "Close other programs, or open it on a larger machine."

@@ -1,9 +1,11 @@
 """A scikit-learn script that repeats a run, with the run's rows in a clean file beside it."""
 
+import sys
 from pathlib import Path
 
 import numpy as np
 
+from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.run.results import Results
@@ -16,15 +18,38 @@ from mdlgui.files.script.scoring import printing_source, scoring_source
 from mdlgui.files.script.source import comment
 from mdlgui.version import __version__
 
-__all__ = ["files_beside", "write_script"]
+__all__ = ["check_script_name", "files_beside", "write_script"]
 
 SINGLE_PRECISION = (
     "MDL Lab computes on images in single precision, so a few close cases may go the other way."
 )
+# What a script imports, directly or not, beside Python's own modules.
+LIBRARIES = (
+    "sklearn",
+    "numpy",
+    "pandas",
+    "scipy",
+    "joblib",
+    "threadpoolctl",
+    "dateutil",
+    "narwhals",
+    "pytz",
+    "six",
+)
+
+
+def check_script_name(path: Path) -> None:
+    """Python looks for modules in a script's own folder first, so sklearn.py would import itself."""
+    if path.stem in LIBRARIES or path.stem in sys.stdlib_module_names:
+        raise InputError(
+            f"A script called {path.name} would be imported in place of the module {path.stem}, and fail. "
+            f"Choose another name, such as my_{path.name}."
+        )
 
 
 def write_script(results: Results, selected: int, path: Path, monitor: Monitor = SILENT) -> list[Path]:
     """`selected` is the candidate to score on the test set. Returns the data files."""
+    check_script_name(path)
     source = _source(results, selected, path)
     with atomic_write(path) as file:
         file.write(source.encode())

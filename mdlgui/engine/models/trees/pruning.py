@@ -37,8 +37,9 @@ def cheapest(nodes: Nodes, stops: Array, as_leaf: Array, as_fork: Array | None =
     cost, stops = as_leaf.astype(float), stops.copy()
     for fork in reversed(nodes.forks):
         left, own = nodes.left[fork], cost[fork]
-        below = cost[left] + cost[left + 1] + (0 if as_fork is None else as_fork[fork])
-        stops[fork] = ends = stops[fork] | (own <= below * (1 + ROUNDING))
+        with np.errstate(over="ignore"):  # a cost too large for a float is rightly infinite
+            below = cost[left] + cost[left + 1] + (0 if as_fork is None else as_fork[fork])
+            stops[fork] = ends = stops[fork] | (own <= below * (1 + ROUNDING))
         cost[fork] = np.where(ends, own, below)
     return nodes.leaves_under(stops)
 
