@@ -23,6 +23,8 @@ def gather(
     readme.write_text(Template(readme.read_text("utf-8")).substitute(qt=pins()[QT[0]]), "utf-8")
     shutil.copy(ROOT / "LICENSE", folder / "MDL-Lab.txt")
     shutil.copy(ROOT / "resources" / "data" / "README.md", folder / "data.md")
+    shutil.copy(ROOT / "resources" / "fonts" / "LICENSE.txt", folder / "Inter.txt")
+    shutil.copy(ROOT / "resources" / "icons" / "LICENSE.txt", folder / "Lucide.txt")
     for name in {*pins(), *others} - set(QT):
         _from_wheel(folder, site, name)
     names = set(carried)

@@ -31,5 +31,5 @@ def application() -> QApplication:
         app.setDesktopFileName("mdlgui")
         app.setWindowIcon(QIcon(str(resource("icon.svg"))))
         app.setStyle("Fusion")
-        use_theme(system_theme())
+        use_theme(system_theme(), magnified=1)
     return app

@@ -13,8 +13,10 @@ from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.reporting.verdict import headline
 from mdlgui.gui.lessons.texts import lesson_texts
-from mdlgui.gui.panels.models import suggested
+from mdlgui.gui.panels.model_card import suggested
 from mdlgui.gui.project.snapshot import snapshot
+from mdlgui.gui.views import TABS
+from mdlgui.gui.views.base.parts import PartedTab
 from mdlgui.gui.views.choose.tab import SelectionTab
 from mdlgui.gui.window import Window
 
@@ -58,9 +60,15 @@ def _example(window: Window, experiment: Experiment) -> Iterator[str]:
     window.session.start(experiment)
     settle(window)
     for place in range(window.tabs.count()):
-        if window.tabs.isTabEnabled(place):
+        if window.tabs.isTabVisible(place):
             window.tabs.setCurrentIndex(place)
             yield window.tabs.tabText(place).lower().replace(" ", "-")
+            tab = window.tabs.tab(TABS[place])
+            for part in tab.stand_alone if isinstance(tab, PartedTab) else ():
+                tab.turn_to(part)
+                yield part.title.lower().replace(" ", "-")
+            if isinstance(tab, PartedTab):
+                tab.turn_to_subject()
 
 
 def _lesson(window: Window, name: str) -> Iterator[str]:
@@ -84,7 +92,7 @@ def selftest(screenshots: Path | None, say: Callable[[str], None]) -> list[str]:
     """Returns the faults that it met."""
     faults: list[str] = []
     window = Window()
-    window.resize(1366, 768)
+    window.resize(1280, 720)
     window.show()
     steps = {name: partial(_example, window, experiment) for name, experiment in EXAMPLES.items()}
     for lesson, text in lesson_texts().items():

@@ -1,11 +1,11 @@
-"""What the window offers its parts: menus, buttons, a status line, and a say in opening and closing."""
+"""What the window offers its parts: menus, a status line, and a say in opening and closing."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from mdlgui.engine.experiment import DataRef
 from mdlgui.gui.session import Session
@@ -27,11 +27,6 @@ class Shell(QObject):
         self.menus = {title[1:]: frame.menuBar().addMenu(title) for title in MENUS}
         self.openers: dict[str, Callable[[Path], None]] = {}
         self.close_guards: list[Callable[[], bool]] = []
-        corner = QWidget(frame)
-        self.buttons = QHBoxLayout(corner)
-        self.buttons.setContentsMargins(0, 1, 6, 1)
-        self.buttons.setSpacing(3)
-        frame.menuBar().setCornerWidget(corner)
 
     def command(
         self, menu: str | QMenu, text: str, name: str, slot: Callable[[], object], keys: str = ""
@@ -43,14 +38,6 @@ class Shell(QObject):
         action.triggered.connect(lambda: slot())
         (self.menus[menu] if isinstance(menu, str) else menu).addAction(action)
         return action
-
-    def add_button(self, action: QAction, text: str) -> QToolButton:
-        """Repeat a command as a button at the top right."""
-        action.setIconText(text)
-        button = QToolButton()
-        button.setDefaultAction(action)
-        self.buttons.addWidget(button)
-        return button
 
     def open_path(self, path: Path) -> None:
         if opener := self.openers.get(path.suffix.lower()):

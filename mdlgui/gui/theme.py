@@ -1,11 +1,28 @@
-"""Light and dark themes. The first series colours are Okabe and Ito's, safe for colour-blind readers."""
+"""Every colour and size of the window, in a light and a dark theme.
+
+`resources/style.qss` says which widget gets which. The first series colours are Okabe and Ito's, which
+colour-blind readers can tell apart.
+"""
 
 from dataclasses import dataclass
+from functools import cache
+from string import Template
 from typing import TypeAlias
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
+
+from mdlgui.files.builtin import resource
+
+TYPEFACE = "Inter"
+TEXT_PIXELS = 13.3
+TYPE_SCALE = {"small": 0.9, "headline": 1.5}  # times the text's size
+GAP = 10  # pixels between cards, and inside their edges
+SMALL_GAP = 5  # between the rows of a card
+PANEL_WIDTH = 284
+PANE_WIDTH = 360  # of the notes and the lesson
+WINDOW_SIZE = (1440, 860)  # on a screen that has the room
 
 Colour: TypeAlias = str | int  # a role of Theme.roles, "#rrggbb", or the number of a series or class
 
@@ -27,32 +44,48 @@ class Theme:
 
 
 def _theme(dark: bool, window: str, series: tuple[str, ...], **roles: str) -> Theme:
-    meanings = {"train": series[0], "validation": series[1], "truth": series[2], "test": series[3]}
-    return Theme(dark, window, roles | meanings | {"accent": series[0], "fit": series[1]}, series)
+    meanings = {"train": series[0], "validation": series[1], "test": series[3]}
+    return Theme(dark, window, roles | meanings | {"fit": roles["ink"], "truth": roles["muted"]}, series)
 
 
 _MORE = ("#999933", "#882255", "#44aa99")
 LIGHT = _theme(
     False,
-    "#f1f2f4",
-    ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", *_MORE),
+    "#f4f6f9",
+    ("#0072b2", "#d55e00", "#009e73", "#b0508c", "#e69f00", "#56b4e9", "#555555", *_MORE),
     paper="#ffffff",
-    ink="#1c1f23",
-    muted="#5f6670",
-    faint="#c9cdd3",
+    ink="#1b2330",
+    muted="#5d687a",
+    disabled="#9aa3b1",
+    faint="#c9d0da",
+    line="#dfe4eb",
+    grid="#eef1f5",
+    accent="#0b66b3",
+    tint="#e8f1fa",
+    selection="#d3e5f7",
     problem="#b3261e",
     warning="#805500",
+    warning_tint="#fff6df",
+    warning_line="#ecc977",
 )
 DARK = _theme(
     True,
-    "#2b2e33",
+    "#14171c",
     ("#56b4e9", "#f08a3c", "#2fc79b", "#e092bd", "#f0e442", "#7d8cff", "#bbbbbb", *_MORE),
-    paper="#1c1e22",
-    ink="#e7e9ec",
-    muted="#a3aab4",
-    faint="#4d525a",
+    paper="#1e2229",
+    ink="#e7eaef",
+    muted="#9fa9b8",
+    disabled="#666f7c",
+    faint="#48505c",
+    line="#323842",
+    grid="#292e37",
+    accent="#6cb8f0",
+    tint="#213344",
+    selection="#27445f",
     problem="#ff8a80",
     warning="#e8c15a",
+    warning_tint="#332c18",
+    warning_line="#6b5a25",
 )
 THEMES = {"light": LIGHT, "dark": DARK}
 
@@ -65,10 +98,52 @@ def system_theme() -> Theme:
     return DARK if QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
 
 
-def use_theme(theme: Theme) -> None:
-    """For the whole application. Plots and labels follow the palette."""
+@cache
+def text_font() -> QFont:
+    """At the usual size, or the system's if that is larger. One typeface gives one layout everywhere."""
+    for weight in ("Regular", "Bold"):
+        QFontDatabase.addApplicationFontFromData(resource("fonts", f"{TYPEFACE}-{weight}.otf").read_bytes())
+    usual = TEXT_PIXELS * 72 / QApplication.primaryScreen().logicalDotsPerInch()
+    font = QFont(TYPEFACE)
+    font.setPointSizeF(max(round(usual), QApplication.font().pointSizeF()))
+    font.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    return font
+
+
+def magnification() -> float:
+    """How much larger than usual the text and the lines are now."""
+    usual = text_font().pointSizeF()
+    return QApplication.font().pointSizeF() / usual
+
+
+def use_theme(theme: Theme, magnified: float | None = None) -> None:
+    """For the whole application. The text keeps its size unless it is to be `magnified`."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    font = QFont(text_font())
+    font.setPointSizeF(font.pointSizeF() * (magnified or magnification()))
+    sheet = _style_sheet(theme, font.pointSizeF())
+    if sheet != app.styleSheet():
+        app.setFont(font)
+        app.setPalette(_palette(theme))
+        app.setStyleSheet(sheet)
+
+
+def _style_sheet(theme: Theme, points: float) -> str:
+    sizes = {name: f"{points * factor:.1f}pt" for name, factor in TYPE_SCALE.items()}
+    sheet = Template(resource("style.qss").read_text("utf-8")).substitute(
+        theme.roles | sizes,
+        gap=f"{GAP}px",
+        icons=resource("icons").as_posix(),
+        name="dark" if theme.dark else "light",
+    )
+    tones = [f'QLabel[tone="{role}"] {{ color: {colour}; }}' for role, colour in theme.roles.items()]
+    return "\n".join([sheet, *tones])
+
+
+def _palette(theme: Theme) -> QPalette:
     role = QPalette.ColorRole
-    palette = QPalette(QColor(theme.window).lighter(125 if theme.dark else 102), QColor(theme.window))
+    palette = QPalette(theme.colour("paper"), QColor(theme.window))
     for roles, colour in (
         ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), "ink"),
         ((role.Base, role.ToolTipBase, role.HighlightedText), "paper"),
@@ -79,5 +154,5 @@ def use_theme(theme: Theme) -> None:
         for item in roles:
             palette.setColor(item, theme.colour(colour))
     for item in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, item, theme.colour("muted", 0.6))
-    QApplication.setPalette(palette)
+        palette.setColor(QPalette.ColorGroup.Disabled, item, theme.colour("disabled"))
+    return palette

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QScrollArea,
     QSplitter,
+    QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -25,12 +26,19 @@ from mdlgui.gui.dialogs import DATA_FILES, ask_for_folder, ask_to_open, tell
 from mdlgui.gui.dropping import FileDrops
 from mdlgui.gui.exporting.commands import Exporting
 from mdlgui.gui.exporting.handing_in import RunExports
+from mdlgui.gui.frame.focus_order import put_in_reading_order
+from mdlgui.gui.frame.notes import NotesPane
+from mdlgui.gui.frame.presenting import Presenting
+from mdlgui.gui.frame.side_pane import SidePane
+from mdlgui.gui.frame.toolbar import Toolbar
+from mdlgui.gui.frame.verdict_bar import VerdictBar
+from mdlgui.gui.frame.welcome import Welcome
 from mdlgui.gui.help import Help
 from mdlgui.gui.lessons import Lessons
+from mdlgui.gui.lessons.texts import lesson_texts
 from mdlgui.gui.lessons.workbench import Workbench
 from mdlgui.gui.panels.data import DataPanel
 from mdlgui.gui.panels.models import ModelsPanel
-from mdlgui.gui.panels.panel import PANEL_WIDTH
 from mdlgui.gui.panels.validation import ValidationPanel
 from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.progress_bar import ProgressBar
@@ -39,12 +47,21 @@ from mdlgui.gui.project.layout import SavedLayout
 from mdlgui.gui.session import Session
 from mdlgui.gui.shell import Shell
 from mdlgui.gui.tabs import Tabs
-from mdlgui.gui.theme import THEMES, use_theme
-from mdlgui.gui.verdict_bar import VerdictBar
+from mdlgui.gui.theme import GAP, PANE_WIDTH, PANEL_WIDTH, SMALL_GAP, THEMES, WINDOW_SIZE, use_theme
 from mdlgui.gui.views.bits.code_file import CodeFileView
-from mdlgui.gui.views.bits.tab import CodeLengthTab
 from mdlgui.gui.widgets.fields import Entry
 from mdlgui.gui.widgets.sheet_table import SheetTable
+
+TITLE_BAR = 32  # pixels
+
+
+def _split(name: str, left: QWidget, right: QWidget, stretching: int) -> QSplitter:
+    splitter = QSplitter(childrenCollapsible=False, handleWidth=GAP // 2)
+    splitter.setObjectName(name)
+    splitter.addWidget(left)
+    splitter.addWidget(right)
+    splitter.setStretchFactor(stretching, 1)
+    return splitter
 
 
 class Window(QMainWindow):
@@ -62,7 +79,7 @@ class Window(QMainWindow):
         self.setWindowTitle("MDL Lab")
         self.setAcceptDrops(True)
         self._drops = FileDrops(self, shell.open_path)
-        self.resize(1366, 740)
+        self.resize(QSize(*WINDOW_SIZE).boundedTo(self._room()))
         self._lay_out()
         self._add_commands()
         self.help = Help(shell)
@@ -86,6 +103,14 @@ class Window(QMainWindow):
         self.saved_layout = SavedLayout(shell, preferences)  # on closing, a lesson leaves before this
         shell.menus["File"].addSeparator()
         shell.command("File", "&Quit", "quit", self.close, "Ctrl+Q")
+        self.toolbar = Toolbar(shell)
+        self.addToolBar(self.toolbar)
+        self.tabs.tabBar().setFocus()
+        self.tabs.notes_wanted.connect(self.show_notes)
+        self.verdict.help_wanted.connect(self.help.show)
+        self.side_pane.changed.connect(
+            lambda: self._notes_action.setChecked(self.side_pane.holds(self.notes))
+        )
         self.session.runner.busy_changed.connect(self._enable_commands)
         self.session.runner.refused.connect(self.refuse)
         self.session.edited.connect(self._enable_commands)
@@ -93,40 +118,43 @@ class Window(QMainWindow):
         self._enable_commands()
 
     def _lay_out(self) -> None:
+        """The `stage` shows the panels and the answer, or a lesson's page. The side pane is beside it."""
         session = self.session
-        self.data_panel = DataPanel(session, self.ask_for_file)
-        self.models_panel, self.validation_panel = ModelsPanel(session), ValidationPanel(session)
+        self.data_panel, self.models_panel = DataPanel(session), ModelsPanel(session)
+        self.validation_panel = ValidationPanel(session)
+        self.welcome = Welcome(session, lambda: self.lessons.open(next(iter(lesson_texts()))))
         self.verdict, self.tabs = VerdictBar(session), Tabs(session)
+        self.notes, self.side_pane, self.stage = NotesPane(session), SidePane(), QStackedWidget()
         panels = QWidget()
         column = QVBoxLayout(panels)
-        column.setContentsMargins(6, 2, 2, 2)
-        for panel in (self.data_panel, self.models_panel, self.validation_panel):
+        column.setContentsMargins(GAP, GAP, 0, GAP)
+        column.setSpacing(GAP - 2)
+        for panel in (self.data_panel, self.models_panel, self.validation_panel, self.welcome):
             column.addWidget(panel)
-        column.addStretch()
+        column.addStretch(1)
         self.side = QScrollArea(widgetResizable=True)
         self.side.setFrameShape(QFrame.Shape.NoFrame)
         self.side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.side.setMinimumWidth(PANEL_WIDTH - 10)
+        self.side.setMinimumWidth(PANEL_WIDTH)
         self.side.setWidget(panels)
         main = QWidget()
         column = self.main_column = QVBoxLayout(main)
-        column.setContentsMargins(0, 2, 4, 0)
-        column.setSpacing(2)
+        column.setContentsMargins(GAP // 2, GAP, GAP, GAP)
+        column.setSpacing(SMALL_GAP)
         column.addWidget(self.verdict)
         column.addWidget(self.tabs, 1)
-        self.splitter = QSplitter(childrenCollapsible=False)
-        self.splitter.setObjectName("panels")
-        self.splitter.addWidget(self.side)
-        self.splitter.addWidget(main)
-        self.splitter.setStretchFactor(1, 1)
-        self.splitter.setSizes([PANEL_WIDTH, 1366 - PANEL_WIDTH])
-        self.setCentralWidget(self.splitter)
+        self.splitter = _split("panels", self.side, main, stretching=1)
+        self.splitter.setSizes([PANEL_WIDTH, self.width() - PANEL_WIDTH])
+        self.stage.addWidget(self.splitter)
+        whole = _split("side pane", self.stage, self.side_pane, stretching=0)
+        whole.setSizes([self.width() - PANE_WIDTH, PANE_WIDTH])
+        self.setCentralWidget(whole)
         self.setStatusBar(ProgressBar(session))
 
     def _add_commands(self) -> None:
         session, command = self.session, self.shell.command
-        self.shell.add_button(command("File", "&Open…", "open", self.ask_for_file, "Ctrl+O"), "Open")
+        command("File", "&Open…", "open", self.ask_for_file, "Ctrl+O")
         command("File", "Open a &folder of IDX files…", "open folder", self._ask_for_folder)
         examples = self.shell.menus["File"].addMenu("&Built-in data")
         for name, title in TITLES.items():
@@ -137,11 +165,13 @@ class Window(QMainWindow):
         command("Edit", "&Paste cells as data", "paste", self._paste, "Ctrl+V")
         self.run = command("Run", "&Run", "run", self._run, "Ctrl+R")
         self.stop = command("Run", "&Stop", "stop", session.stop, "Esc")
-        self.shell.add_button(self.run, "▶ Run")
-        self.shell.add_button(self.stop, "■ Stop")
         for place in range(self.tabs.count()):
             title = self.tabs.tabText(place)
-            command("View", title, f"tab {title}", partial(self._turn, place), f"Ctrl+{(place + 1) % 10}")
+            command("View", title, f"tab {title}", partial(self._turn, place), f"Ctrl+{place + 1}")
+        self._notes_action = command("View", "&Notes", "notes", self._toggle_notes, "Ctrl+6")
+        self._notes_action.setCheckable(True)
+        self.shell.menus["View"].addSeparator()
+        self.presenting = Presenting(self.shell, self.side)
         self.shell.menus["View"].addSeparator()
         for name, theme in THEMES.items():
             command("View", f"{name.title()} theme", f"theme {name}", partial(use_theme, theme))
@@ -152,8 +182,23 @@ class Window(QMainWindow):
         self.redo.setEnabled(self.session.can_redo)
 
     def _turn(self, place: int) -> None:
-        if self.tabs.isTabEnabled(place):
+        if self.tabs.isTabVisible(place):
             self.tabs.setCurrentIndex(place)
+
+    def _room(self) -> QSize:
+        """What the screen has for the inside of a window."""
+        return self.screen().availableSize() - QSize(0, TITLE_BAR)
+
+    def show_notes(self) -> NotesPane:
+        self.side_pane.put(self.notes, "Notes")
+        self.notes.setFocus()
+        return self.notes
+
+    def _toggle_notes(self) -> None:
+        if self.side_pane.holds(self.notes):
+            self.side_pane.take(self.notes)
+        else:
+            self.show_notes()
 
     def _run(self) -> None:
         """A value that is typed but not yet entered counts."""
@@ -173,7 +218,7 @@ class Window(QMainWindow):
         tell(self, "MDL Lab", str(error))
 
     def _decode(self, path: Path) -> None:
-        self.tabs.turn_to(CodeLengthTab).turn_to(CodeFileView).decode(path)
+        self.tabs.turn_to(CodeFileView).decode(path)
 
     def ask_for_file(self) -> None:
         if path := ask_to_open(self, "Open data or a project", DATA_FILES):
@@ -199,6 +244,10 @@ class Window(QMainWindow):
                 menu.addSeparator()
             self.exporting.fill_menu(menu, widget)
             menu.popup(event.globalPos())
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        put_in_reading_order(self)
+        return super().focusNextPrevChild(forwards)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

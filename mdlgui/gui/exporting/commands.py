@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Sheet
@@ -49,10 +49,6 @@ class Exporting(QObject):
         self.menu.addSeparator()
         self.on_screen = self.menu.addMenu("&Figures and tables on screen")
         self.on_screen.aboutToShow.connect(self._list_exhibits)
-        button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        button.setText("Export  ")
-        button.setMenu(self.menu)
-        shell.buttons.addWidget(button)
         self.session.results_changed.connect(self._results_changed)
         self._results_changed()
 

@@ -15,7 +15,7 @@ from mdlgui.gui.lessons.lesson import FigureLesson, WorkbenchLesson
 from mdlgui.gui.lessons.texts import Facts, lesson_texts
 from mdlgui.gui.lessons.topics import LESSONS
 from mdlgui.gui.lessons.workbench import Workbench
-from mdlgui.gui.panels.panel import PANEL_WIDTH
+from mdlgui.gui.theme import PANEL_WIDTH
 from mdlgui.gui.views import TABS
 from mdlgui.gui.views.base.view import View
 from mdlgui.gui.views.choose.tab import SelectionTab
@@ -144,13 +144,13 @@ class LessonPane(QTabWidget):
     def follow(self, link: QUrl) -> None:
         """Links in a project's notes can turn to a tab or to the manual, and do nothing else."""
         kind, path = link.scheme(), link.path()
-        titles = [self.tabs.tabText(place).lower() for place in range(self.tabs.count())]
         if kind == "try" and self.lesson is not None:
             step, *arguments = path.split("/")
             self.lesson.steps()[step](*arguments)
-        elif kind == "tab" and (title := path.lower().replace("-", " ")) in titles:
-            if self.tabs.isTabEnabled(place := titles.index(title)):
-                self.tabs.setCurrentIndex(place)
+        elif kind == "tab" and path == "lesson":
+            self.turn_to_view()
+        elif kind == "tab" and self.tabs.show_named(path):
+            pass
         elif kind == "help":
             self.workbench.show_help(link.toString().removeprefix("help:"))
         else:

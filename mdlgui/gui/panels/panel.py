@@ -1,33 +1,68 @@
-"""What the three panels share: a frame, and a place for the problems that they can put right."""
+"""What the three panels share: a numbered card, a form with more rows behind "More", and their problems."""
 
-from PySide6.QtWidgets import QGroupBox, QPushButton, QVBoxLayout
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from mdlgui.engine.base.errors import Topic
 from mdlgui.gui.preparation import Setup
 from mdlgui.gui.session import Session
-from mdlgui.gui.widgets.text import Note
+from mdlgui.gui.theme import SMALL_GAP
+from mdlgui.gui.widgets.fields import card, compact_form, link_button, styled
+from mdlgui.gui.widgets.text import Note, caption
 
-PANEL_WIDTH = 290
 
+class Panel(QWidget):
+    """A subclass calls `add_row` for each control, and in `show_setup` says which rows are to be seen."""
 
-class Panel(QGroupBox):
     topic: Topic
 
-    def __init__(self, title: str, session: Session) -> None:
-        super().__init__(title)
+    def __init__(self, number: int, title: str, session: Session) -> None:
+        super().__init__()
+        card(self)
         self.session = session
+        self.setAccessibleName(title)
         self.problem, self.remedy = Note(colour="problem"), QPushButton()
         self.remedy.clicked.connect(self._take_remedy)
+        self.more = link_button("More", self.refresh, "Show the settings that are needed less often.")
+        self.more.setCheckable(True)
+        self.more.setAccessibleName(f"More settings for {title}")
+        badge = styled(
+            QLabel(str(number), alignment=Qt.AlignmentFlag.AlignCenter, indent=0, margin=2), "badge"
+        )
+        badge.setMinimumWidth(20)
+        self.heading, self.form, self.footer = QHBoxLayout(), compact_form(), QHBoxLayout()
+        self.heading.addWidget(badge)
+        self.heading.addWidget(Note(title, bold=True), 1)
         self.body = QVBoxLayout()
-        self.body.setSpacing(4)
+        self.body.addLayout(self.form)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(7, 5, 7, 5)
-        layout.setSpacing(4)
-        layout.addLayout(self.body)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(SMALL_GAP)
+        for part in (self.heading, self.body, self.footer):
+            layout.addLayout(part)
         layout.addWidget(self.problem)
         layout.addWidget(self.remedy)
         self.remedy.hide()
         session.setup_changed.connect(self.refresh)
+
+    def add_row(self, label: str, field: QWidget) -> QLabel:
+        self.form.addRow(name := caption(label), field)
+        name.setBuddy(field)
+        (field.focusProxy() or field).setAccessibleName(label)
+        return name
+
+    def add_footer(self, note: Note) -> None:
+        """The last line: a remark, and the link that shows more rows."""
+        self.footer.addWidget(note, 1)
+        self.footer.addStretch()
+        self.footer.addWidget(self.more)
+
+    def show_row(self, field: QWidget, applies: bool) -> None:
+        self.form.setRowVisible(field, applies)
+
+    def show_under_more(self, field: QWidget, applies: bool = True, in_use: bool = False) -> None:
+        """A row that waits behind "More", unless it is `in_use` and so must not be overlooked."""
+        self.show_row(field, applies and (in_use or self.more.isChecked()))
 
     def show_setup(self, setup: Setup) -> None:
         raise NotImplementedError
@@ -39,6 +74,7 @@ class Panel(QGroupBox):
         self.remedy.setVisible(bool(mine and mine.remedy))
         if mine and mine.remedy:
             self.remedy.setText(mine.remedy[0])
+        self.more.setText("Less" if self.more.isChecked() else "More")
         self.show_setup(self.session.setup)
 
     def _take_remedy(self) -> None:

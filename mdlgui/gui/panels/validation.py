@@ -1,7 +1,5 @@
 """Panel 3: how candidates are validated and scored."""
 
-from PySide6.QtWidgets import QLabel
-
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.schemes import MAX_SEED, MAX_SPLITS, SCHEMES, parse_scheme
@@ -10,7 +8,7 @@ from mdlgui.engine.scores import SCORES
 from mdlgui.gui.panels.panel import Panel
 from mdlgui.gui.preparation import Setup
 from mdlgui.gui.session import Session
-from mdlgui.gui.widgets.fields import Choice, Number, check_box, compact_form, row_of, small_button
+from mdlgui.gui.widgets.fields import Choice, Number, check_box, row_of
 from mdlgui.gui.widgets.text import Note, tooltip
 
 
@@ -18,13 +16,12 @@ class ValidationPanel(Panel):
     topic = "validation"
 
     def __init__(self, session: Session) -> None:
-        super().__init__("3  Validation", session)
+        super().__init__(3, "Validation", session)
         apply = session.apply
         self._current: tuple[Scheme, float] | None = None
         self.scheme = Choice(self._choose_scheme).narrow()
         self.count = Number(self._resize, 1, 1e7)
         self.share = Number(self._resize, 0.001, 0.999, decimals=3, step=0.05)
-        self._count_label = QLabel()
         self.seed = Number(
             lambda seed: apply(seed=seed),
             0,
@@ -49,26 +46,25 @@ class ValidationPanel(Panel):
             "Repeat the whole selection inside so many outer folds, for an honest final score.",
             lowest="off",
         )
-        self.more = small_button("More", self.refresh, "Repeats and nested cross-validation.")
-        self.more.setCheckable(True)
         self.cost = Note(colour="muted")
-        self.cost.setMinimumWidth(180)
         self.cost.setToolTip(tooltip("Fits = candidates × splits + the winner's fit to all rows."))
-        self.form = compact_form()
-        self.form.addRow(self.scheme)
-        self.form.addRow(self._count_label, self.count)
-        self.form.addRow("held out", self.share)
-        self.form.addRow("seed", row_of(self.seed, self.shuffle))
-        self.form.addRow("score", self.score)
-        self.form.addRow("repeats", self.repeats)
-        self.form.addRow("splits used", self.sample)
-        self.form.addRow("nested folds", self.nested)
-        self.body.addLayout(self.form)
-        self.body.addWidget(row_of(self.cost, self.more))
+        self._seeding = row_of(self.seed, self.shuffle)
+        self.add_row("scheme", self.scheme)
+        self._count_label = self.add_row("folds", self.count)
+        for label, field in (
+            ("held out", self.share),
+            ("score", self.score),
+            ("seed", self._seeding),
+            ("repeats", self.repeats),
+            ("splits used", self.sample),
+            ("nested folds", self.nested),
+        ):
+            self.add_row(label, field)
+        self.add_footer(self.cost)
         self.refresh()
 
     def show_setup(self, setup: Setup) -> None:
-        settled, more = setup.settled, self.more.isChecked()
+        settled = setup.settled
         try:
             self._current = parse_scheme(settled.cv) if settled.cv else None
         except InputError:
@@ -87,21 +83,19 @@ class ValidationPanel(Panel):
             self._count_label.setText(scheme.size_label)
         self.seed.show_value(settled.seed)
         self.shuffle.setChecked(settled.shuffle)
-        self.shuffle.setEnabled(not exhaustive)
+        self.shuffle.setVisible(not exhaustive)
         self.score.offer((name, score.title) for name, score in SCORES.items() if score.task == settled.task)
         self.score.show_value(settled.score)
         self.score.setToolTip(tooltip(SCORES[settled.score].formula if settled.score in SCORES else ""))
         self.repeats.show_value(settled.repeats)
         self.sample.show_value(settled.sample_splits or 0)
         self.nested.show_value(settled.nested or 1)
-        for field, shown in (
-            (self.count, kind == "count"),
-            (self.share, kind == "share"),
-            (self.repeats, not exhaustive and (more or settled.repeats > 1)),
-            (self.sample, exhaustive and (more or settled.sample_splits is not None)),
-            (self.nested, more or settled.nested is not None),
-        ):
-            self.form.setRowVisible(field, shown)
+        self.show_row(self.count, kind == "count")
+        self.show_row(self.share, kind == "share")
+        self.show_under_more(self._seeding, in_use=settled.seed != 0 or not settled.shuffle)
+        self.show_under_more(self.repeats, not exhaustive, in_use=settled.repeats > 1)
+        self.show_under_more(self.sample, exhaustive, in_use=settled.sample_splits is not None)
+        self.show_under_more(self.nested, in_use=settled.nested is not None)
         study = setup.study
         self.cost.say(
             f"{_counted(study.plan.count, 'split')}, {_counted(study.plain_fits, 'fit')}" if study else " "

@@ -1,26 +1,17 @@
-"""The registry of the window's tabs, in order."""
+"""The window's five tabs, in order, each with the question that it answers."""
 
-from mdlgui.gui.panels.notes import NotesTab
 from mdlgui.gui.views.base.view import Tab
 from mdlgui.gui.views.bits.tab import CodeLengthTab
 from mdlgui.gui.views.choose.tab import SelectionTab
 from mdlgui.gui.views.data.tab import DataTab
-from mdlgui.gui.views.inspect.confusion import ConfusionTab
 from mdlgui.gui.views.inspect.tab import ModelTab
-from mdlgui.gui.views.inspect.threshold import ThresholdTab
-from mdlgui.gui.views.validate.compare import CompareTab
-from mdlgui.gui.views.validate.folds import FoldsTab
-from mdlgui.gui.views.validate.learning import LearningTab
+from mdlgui.gui.views.validate.tab import ValidateTab
 
-TABS: tuple[type[Tab], ...] = (
-    DataTab,
-    SelectionTab,
-    FoldsTab,
-    ModelTab,
-    ConfusionTab,
-    ThresholdTab,
-    CompareTab,
-    LearningTab,
-    CodeLengthTab,
-    NotesTab,
-)
+QUESTIONS: dict[type[Tab], str] = {
+    DataTab: "What did it read?",
+    SelectionTab: "Which model?",
+    ModelTab: "What did it learn, and where is it wrong?",
+    ValidateTab: "How sure is that?",
+    CodeLengthTab: "Why that one?",
+}
+TABS = tuple(QUESTIONS)

@@ -1,10 +1,10 @@
 """Form fields that report the user's edits alone, so that showing a value never counts as an edit."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QLocale, QSignalBlocker, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QLocale, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -13,14 +13,14 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QSizePolicy,
-    QStyle,
-    QStyleOptionButton,
     QToolButton,
     QWidget,
 )
 
-from mdlgui.gui.theme import theme_of
+from mdlgui.gui.theme import GAP, SMALL_GAP
 from mdlgui.gui.widgets.text import tooltip
+
+W = TypeVar("W", bound=QWidget)
 
 
 class Choice(QComboBox):
@@ -67,6 +67,11 @@ class Choice(QComboBox):
 
     def _place(self, value: Any) -> int:
         return next((place for place, (option, _) in enumerate(self._options) if option == value), -1)
+
+    def showPopup(self) -> None:
+        """However narrow it is when closed, the open list is as wide as its texts."""
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 700))
+        super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a panel must not change its choices
@@ -140,21 +145,9 @@ class Entry(QLineEdit):
             self.setCursorPosition(0)
 
 
-class _CheckBox(QCheckBox):
-    def paintEvent(self, event: QPaintEvent) -> None:
-        """Fusion's outline is lost on a dark window."""
-        super().paintEvent(event)
-        if (theme := theme_of(self)).dark:
-            self.initStyleOption(option := QStyleOptionButton())
-            box = self.style().subElementRect(QStyle.SubElement.SE_CheckBoxIndicator, option, self)
-            with QPainter(self) as painter:
-                painter.setPen(theme.colour("muted", 1 if self.isEnabled() else 0.4))
-                painter.drawRect(box.adjusted(0, 0, -1, -1))
-
-
 def check_box(text: str, chosen: Callable[[bool], object], tip: str = "", checked: bool = False) -> QCheckBox:
     """`setChecked` shows a value without reporting it."""
-    box = _CheckBox(text)
+    box = QCheckBox(text)
     box.setChecked(checked)
     box.setToolTip(tooltip(tip))
     box.clicked.connect(lambda: chosen(box.isChecked()))
@@ -162,7 +155,10 @@ def check_box(text: str, chosen: Callable[[bool], object], tip: str = "", checke
 
 
 def small_button(text: str, pressed: Callable[[], object], tip: str = "") -> QToolButton:
-    button = QToolButton()
+    return _button(QToolButton(), text, pressed, tip)
+
+
+def _button(button: QToolButton, text: str, pressed: Callable[[], object], tip: str) -> QToolButton:
     button.setText(text)
     button.setToolTip(tooltip(tip))
     button.setAccessibleDescription(tip)
@@ -170,12 +166,39 @@ def small_button(text: str, pressed: Callable[[], object], tip: str = "") -> QTo
     return button
 
 
+class _Link(QToolButton):
+    def sizeHint(self) -> QSize:
+        """No wider than its words, so that they line up with the text above."""
+        return self.fontMetrics().size(Qt.TextFlag.TextShowMnemonic, self.text()) + QSize(4, 4)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+
+def link_button(text: str, pressed: Callable[[], object], tip: str = "") -> QToolButton:
+    """A button that looks like a link, for an action that should not draw the eye."""
+    return styled(_button(_Link(), text, pressed, tip), "link")
+
+
+def styled(widget: W, role: str) -> W:
+    """Give a widget one of the roles of `resources/style.qss`."""
+    widget.setProperty("role", role)
+    return widget
+
+
+def card(widget: W, role: str = "card") -> W:
+    """Draw a rounded box behind a widget: a white "card", a blue "hint" or a yellow "alert"."""
+    widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+    widget.setContentsMargins(GAP, GAP - 2, GAP, GAP - 4)
+    return styled(widget, role)
+
+
 def row_of(*widgets: QWidget) -> QWidget:
     """Side by side; buttons and labels keep their size and the fields share the rest."""
     row = QWidget()
     layout = QHBoxLayout(row)
     layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(4)
+    layout.setSpacing(SMALL_GAP)
     for widget in widgets:
         stretches = isinstance(widget, QComboBox | QLineEdit | QDoubleSpinBox)
         if isinstance(widget, QDoubleSpinBox):
@@ -188,6 +211,7 @@ def row_of(*widgets: QWidget) -> QWidget:
 def compact_form(parent: QWidget | None = None) -> QFormLayout:
     form = QFormLayout(parent)
     form.setContentsMargins(0, 0, 0, 0)
-    form.setVerticalSpacing(3)
+    form.setVerticalSpacing(SMALL_GAP)
+    form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
     form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     return form

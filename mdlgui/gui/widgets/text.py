@@ -2,11 +2,9 @@
 
 import html
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFont, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
-
-from mdlgui.gui.theme import theme_of
 
 
 def tooltip(text: str) -> str:
@@ -19,11 +17,15 @@ def menu_text(text: str) -> str:
 
 
 class Note(QLabel):
-    """Wrapping, selectable plain text in one of the theme's colours. It hides while it is empty."""
+    """Wrapping, selectable plain text in one of the theme's colours. It hides while it is empty.
 
-    def __init__(self, text: str = "", colour: str = "ink", bold: bool = False) -> None:
+    `size` is a name in the theme's TYPE_SCALE.
+    """
+
+    def __init__(self, text: str = "", colour: str = "ink", bold: bool = False, size: str = "") -> None:
         super().__init__()
-        self.colour, self.lines = colour, 0
+        self.setProperty("scale", size)
+        self.colour, self.lines, self._hugs = colour, 0, False
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -31,7 +33,7 @@ class Note(QLabel):
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
         if bold:
-            font = self.font()
+            font = QFont()
             font.setBold(True)
             self.setFont(font)
         self.say(text)
@@ -48,17 +50,49 @@ class Note(QLabel):
         self.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
         self.setMinimumHeight(lines * self.fontMetrics().lineSpacing() + 2)
 
+    def hug(self) -> None:
+        """Ask for the width of the text on one line, so that a link can follow its last word."""
+        self._hugs = True
+        policy = self.sizePolicy()
+        policy.setHorizontalPolicy(QSizePolicy.Policy.Preferred)
+        self.setSizePolicy(policy)
+        self.setMinimumWidth(1)
+
+    def sizeHint(self) -> QSize:
+        return self.fontMetrics().size(0, self.text()) + QSize(4, 0) if self._hugs else super().sizeHint()
+
     def heightForWidth(self, width: int) -> int:
         return max(super().heightForWidth(width), self.minimumHeight())
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange:
-            self._tint()
-
     def _tint(self) -> None:
-        wanted = theme_of(self).colour(self.colour)
-        if self.palette().windowText().color() != wanted:
-            palette = QPalette()
-            palette.setColor(QPalette.ColorRole.WindowText, wanted)
-            self.setPalette(palette)
+        if self.property("tone") != self.colour:
+            self.setProperty("tone", self.colour)
+            if self.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+                self.style().polish(self)
+
+
+def caption(text: str = "") -> QLabel:
+    """The grey word beside a field."""
+    label = QLabel(text, textFormat=Qt.TextFormat.PlainText)
+    label.setProperty("tone", "muted")
+    return label
+
+
+class ElidedLabel(QLabel):
+    """One grey line, set to the right, that ends in "…" where it has no room. Its tooltip has it all."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._whole = ""
+        self.setProperty("tone", "muted")
+        self.setProperty("scale", "small")
+        self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def say(self, text: str) -> None:
+        self._whole = text
+        self.setToolTip(tooltip(text))
+        self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 4))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.say(self._whole)

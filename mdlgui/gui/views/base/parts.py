@@ -1,7 +1,6 @@
 """A tab of several parts, each a View, with a bar of its own to turn between them."""
 
 from dataclasses import replace
-from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker
@@ -12,9 +11,11 @@ from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
+from mdlgui.gui.theme import SMALL_GAP
 from mdlgui.gui.views.base.fit import FitView
 from mdlgui.gui.views.base.sliders import Sliders
 from mdlgui.gui.views.base.view import Chapter, Tab, View, Work
+from mdlgui.gui.widgets.fields import styled
 
 V = TypeVar("V", bound=View)
 
@@ -61,16 +62,24 @@ class ModelView(View):
 
 
 class PartedTab(Tab):
-    """Each of the `parts` is built when it is first wanted. Those that do not suit the model are hidden."""
+    """Each of the `parts` is built when it is first wanted. Those that do not apply are absent.
+
+    Most parts show the candidate that the sliders select, and a report heads them with the tab's `subject`.
+    Those that `stand_alone` have neither.
+    """
 
     parts: tuple[type[View], ...] = ()
+    stand_alone: tuple[type[View], ...] = ()
+    subject = ""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._wanted: type[View] | None = None
-        self._offered = [kind for kind in self.parts if not issubclass(kind, ModelView)]
+        self._suited = [kind for kind in self.parts if not issubclass(kind, ModelView)]
+        self._offered = self._suited
         self._built: dict[type[View], View] = {}
-        self.bar, self.stack, self.sliders = QTabBar(), QStackedWidget(), Sliders(session)
+        self.bar, self.stack, self.sliders = styled(QTabBar(), "parts"), QStackedWidget(), Sliders(session)
+        self.bar.setAccessibleName(f"Parts of {self.title}")
         self.bar.setExpanding(False)
         self.bar.setDrawBase(False)
         for kind in self.parts:
@@ -78,7 +87,7 @@ class PartedTab(Tab):
         self.bar.currentChanged.connect(lambda place: self.turn_to(self.parts[place]))
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(2)
+        column.setSpacing(SMALL_GAP + 1)
         column.addWidget(self.bar)
         column.addWidget(self.stack, 1)
         column.addWidget(self.sliders)
@@ -103,20 +112,23 @@ class PartedTab(Tab):
         self._follow()
         return self.part(kind)
 
+    def turn_to_subject(self) -> None:
+        if self._wanted in self.stand_alone:
+            self._wanted = None
+            self._follow()
+
     def chapters(self, results: Results, index: int) -> list[Chapter]:
-        """The first part that is not the Selection tab's fit is usual. A part is built only if it goes in."""
-
-        def plan(kind: type[View]) -> Work:
-            return self.part(kind).plan(results, index)
-
-        def seen(kind: type[View]) -> bool:
-            return kind in self._built and self._built[kind].chapters(results, index)[0].seen
-
-        usual = next((kind for kind in self._offered if kind.title != FitView.title), None)
-        return [
-            Chapter(f"{self.title}: {kind.title}", partial(plan, kind), kind is usual, seen(kind))
-            for kind in self._offered
-        ]
+        """Of the parts on the tab's subject, the first is usual. Choose has already shown the fit."""
+        on_subject = [kind for kind in self._offered if kind not in self.stand_alone]
+        usual = next((kind for kind in on_subject if kind.title != FitView.title), None)
+        chapters = []
+        for kind in self._offered:
+            for chapter in self.part(kind).chapters(results, index):
+                if kind in on_subject:
+                    title = f"{self.subject or self.title}: {chapter.title}"
+                    chapter = replace(chapter, title=title, usual=kind is usual)
+                chapters.append(chapter)
+        return chapters
 
     @classmethod
     def parts_for(cls, results: Results, model: Model) -> list[type[View]]:
@@ -128,10 +140,12 @@ class PartedTab(Tab):
             kin = (index, *results.study.members(results.candidates[index].entry))
             # Until the grid has a fit nothing is known of its kind, and the bar stays as it is.
             if fit := next(filter(None, (fit_in_hand(results, at) for at in kin)), None):
-                self._offered = self.parts_for(results, fit.model)
+                self._suited = self.parts_for(results, fit.model)
+            self._offered = [kind for kind in self._suited if not kind.unavailable(results)] or self._suited
         with QSignalBlocker(self.bar):
             for place, kind in enumerate(self.parts):
                 if self.bar.isTabVisible(place) != (kind in self._offered):
                     self.bar.setTabVisible(place, kind in self._offered)
             self.bar.setCurrentIndex(self.parts.index(type(self.current)))
         self.stack.setCurrentWidget(self.current)
+        self.sliders.setVisible(type(self.current) not in self.stand_alone)

@@ -5,14 +5,17 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
+from mdlgui.gui.widgets.fields import card
+from mdlgui.gui.widgets.flow_layout import FlowLayout
 from mdlgui.gui.widgets.page_widget import PageWidget
+from mdlgui.gui.widgets.text import caption
 
 Work: TypeAlias = Callable[[Monitor], Page]
 
@@ -40,7 +43,7 @@ class Tab(QWidget):
 
     @staticmethod
     def unavailable(results: Results) -> str:
-        """Why this tab has nothing to say about these results, if so."""
+        """Why this tab has nothing to say about these results, if so. It is then absent."""
         return ""
 
     def chapters(self, results: Results, index: int) -> list[Chapter]:
@@ -52,10 +55,10 @@ class View(Tab):
 
     def __init__(self, session: Session, page_widget: PageWidget | None = None) -> None:
         super().__init__(session)
+        card(self)
         self.page = Page()
         self.page_widget = page_widget or PageWidget()
-        self.controls = QHBoxLayout()
-        self.controls.addStretch()
+        self.controls = FlowLayout()
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.setSpacing(4)
@@ -70,12 +73,12 @@ class View(Tab):
         """Put a control in the row above the page. Hiding what this returns hides its label too."""
         group = QWidget()
         layout = QHBoxLayout(group)
-        layout.setContentsMargins(4, 4, 4, 0)
+        layout.setContentsMargins(0, 0, 0, 0)
         if label:
-            layout.addWidget(caption := QLabel(label))
-            caption.setBuddy(widget)
+            layout.addWidget(name := caption(label))
+            name.setBuddy(widget)
         layout.addWidget(widget)
-        self.controls.insertWidget(self.controls.count() - 1, group)
+        self.controls.addWidget(group)
         return group
 
     def plan(self, results: Results, index: int) -> Work:

@@ -1,4 +1,4 @@
-"""The Code length tab: description lengths, the message behind one, its file, and the evidence."""
+"""The tab Bits and evidence: description lengths, the message behind one, its file, and the evidence."""
 
 from mdlgui.gui.views.base.parts import PartedTab
 from mdlgui.gui.views.bits.code_file import CodeFileView
@@ -10,5 +10,6 @@ from mdlgui.gui.views.bits.picks import PicksView
 
 
 class CodeLengthTab(PartedTab):
-    title = "Code length"
+    title = "Bits and evidence"
+    subject = "Code length"
     parts = (LengthsView, MessageView, CodeFileView, EvidenceView, NetworksView, PicksView)

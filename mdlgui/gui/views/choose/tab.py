@@ -16,7 +16,7 @@ from mdlgui.gui.views.choose.curve import CurveView
 
 
 class SelectionTab(Tab):
-    title = "Selection"
+    title = "Choose"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -1,9 +1,11 @@
-"""The Model tab: the inside of the selected candidate, in the parts that suit its kind."""
+"""The Inspect tab: what the selected candidate learned, and where it is wrong."""
 
 from mdlgui.gui.views.base.parts import PartedTab
 from mdlgui.gui.views.inspect.class_distributions import DistributionsView
+from mdlgui.gui.views.inspect.confusion import ConfusionTab
 from mdlgui.gui.views.inspect.model_fit import ModelFitView
 from mdlgui.gui.views.inspect.residuals import ResidualsView
+from mdlgui.gui.views.inspect.threshold import ThresholdTab
 from mdlgui.gui.views.inspect.training import TrainingView
 from mdlgui.gui.views.inspect.tree import MembersView, RulesView, TreeView
 from mdlgui.gui.views.inspect.weight_images import ImagesView
@@ -11,7 +13,9 @@ from mdlgui.gui.views.inspect.weights import WeightsView
 
 
 class ModelTab(PartedTab):
-    title = "Model"
+    title = "Inspect"
+    subject = "Model"
+    stand_alone = (ConfusionTab, ThresholdTab)
     parts = (
         ImagesView,
         TreeView,
@@ -19,6 +23,8 @@ class ModelTab(PartedTab):
         MembersView,
         DistributionsView,
         ModelFitView,
+        ConfusionTab,
+        ThresholdTab,
         WeightsView,
         ResidualsView,
         TrainingView,

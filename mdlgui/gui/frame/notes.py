@@ -1,16 +1,14 @@
-"""The Notes tab: the student's own comments, which go into the project."""
+"""The notes: the student's own comments, which go into the project."""
 
-from PySide6.QtWidgets import QPlainTextEdit, QVBoxLayout
+from PySide6.QtWidgets import QPlainTextEdit, QVBoxLayout, QWidget
 
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.view import Tab
 
 
-class NotesTab(Tab):
-    title = "Notes"
-
+class NotesPane(QWidget):
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
+        super().__init__()
+        self.session = session
         self.editor = QPlainTextEdit(session.notes, tabChangesFocus=True)
         self.editor.setAccessibleName("Notes")
         self.editor.setPlaceholderText(

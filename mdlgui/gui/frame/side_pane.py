@@ -1,0 +1,44 @@
+"""The pane to the right of the plots, which the notes and the lesson share."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
+
+from mdlgui.gui.theme import GAP
+from mdlgui.gui.widgets.fields import card
+from mdlgui.gui.widgets.text import menu_text
+
+
+class SidePane(QWidget):
+    """It is absent while it holds nothing, and has tabs while it holds more than one thing."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pages = QTabWidget(tabBarAutoHide=True, documentMode=True)
+        self.pages.tabBar().setDrawBase(False)
+        self.pages.tabBar().setAccessibleName("Side pane")
+        box = card(QWidget())
+        inside, outside = QVBoxLayout(box), QVBoxLayout(self)
+        inside.setContentsMargins(0, 0, 0, 0)
+        inside.addWidget(self.pages)
+        outside.setContentsMargins(0, GAP, GAP, GAP)
+        outside.addWidget(box)
+        self.hide()
+
+    def holds(self, widget: QWidget) -> bool:
+        return self.pages.indexOf(widget) >= 0
+
+    def put(self, widget: QWidget, title: str) -> None:
+        """Show it, in front of what else is here."""
+        if not self.holds(widget):
+            self.pages.addTab(widget, "")
+        self.pages.setTabText(self.pages.indexOf(widget), menu_text(title))
+        self.pages.setCurrentWidget(widget)
+        self.show()
+        self.changed.emit()
+
+    def take(self, widget: QWidget) -> None:
+        self.pages.removeTab(self.pages.indexOf(widget))
+        self.setVisible(self.pages.count() > 0)
+        self.changed.emit()

@@ -1,0 +1,141 @@
+"""The answer in words, above the tabs: a headline, one line under it, and the reasons behind "Why?"."""
+
+import html
+
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from mdlgui.engine.analysis.result_checks import all_checks
+from mdlgui.engine.base.formatting import plural
+from mdlgui.engine.reporting.summary import candidate_warnings
+from mdlgui.engine.reporting.verdict import Reason, Verdict, verdict_of
+from mdlgui.engine.run.results import Results
+from mdlgui.gui.help.terms import explained, with_links
+from mdlgui.gui.progress_bar import duration
+from mdlgui.gui.session import Session
+from mdlgui.gui.theme import GAP
+from mdlgui.gui.widgets.fields import card, link_button
+from mdlgui.gui.widgets.text import Note, tooltip
+from mdlgui.gui.widgets.text_browser import TextBrowser
+
+REASON_LINES = 11  # more than so many scroll
+
+
+def remarks_on(results: Results) -> list[str]:
+    """The warnings that the strip of checks does not show."""
+    checked = {check.message for check in all_checks(results)}
+    return [text for text in (*results.warnings, *candidate_warnings(results)) if text not in checked]
+
+
+class VerdictBar(QWidget):
+    """`state` says whether the results are still those of the present choices."""
+
+    help_wanted = Signal(str)  # a page of the manual
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.headline, self.subline = Note(bold=True, size="headline"), Note(colour="muted")
+        self.warnings, self.state = Note(colour="warning"), Note(colour="problem")
+        self.why = link_button("Why?", self._refresh, "Show the reasons, and how far to trust the score.")
+        self.why.setCheckable(True)
+        self.more_warnings = link_button("", self.why.click)
+        self.reasons = TextBrowser("Reasons")
+        self.reasons.setFont(QFont())
+        self.reasons.document().setDocumentMargin(0)
+        self.reasons.anchorClicked.connect(lambda link: self.help_wanted.emit(link.toString()))
+        self.reasons.highlighted.connect(self._explain)
+        self.reasons.document().documentLayout().documentSizeChanged.connect(self._fit_reasons)
+        self._reasons_card = card(QWidget())
+        QVBoxLayout(self._reasons_card).setContentsMargins(0, 0, 0, 0)
+        self._reasons_card.layout().addWidget(self.reasons)  # type: ignore[union-attr]
+        self.run = QPushButton("Run")
+        self.run.clicked.connect(lambda: session.run())
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(2)
+        column.addWidget(self.headline)
+        for note, button in (
+            (self.subline, self.why),
+            (self.warnings, self.more_warnings),
+            (self.state, self.run),
+        ):
+            column.addLayout(row := QHBoxLayout())
+            row.setSpacing(GAP // 2)
+            note.hug()
+            row.addWidget(note)
+            row.addWidget(button, 0, Qt.AlignmentFlag.AlignBottom)
+            row.addStretch()
+        column.addWidget(self._reasons_card)
+        for signal in (session.results_changed, session.drag_ended):
+            signal.connect(self._refresh)
+        for signal in (session.setup_changed, session.runner.busy_changed):
+            signal.connect(self._show_state)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        results = self.session.results
+        verdict = verdict_of(results) if results else Verdict("")
+        if self.session.dragging:  # text that grew or shrank would move the plot under the pointer
+            self.setFixedHeight(self.height())
+        else:
+            self.setMinimumHeight(0)
+            self.setMaximumHeight(1 << 20)
+        self.headline.say(verdict.headline)
+        self.subline.say(verdict.subline or " ")
+        self.subline.setToolTip(tooltip(explained(verdict.subline)))
+        remarks = remarks_on(results) if results else []
+        reasons = [*verdict.reasons, *(Reason("Note", text) for text in remarks)]
+        unfolded = self.why.isChecked() and bool(reasons)
+        self.why.setVisible(bool(reasons))
+        self.warnings.say("" if unfolded else "".join(remarks[:1]))
+        self.more_warnings.setVisible(len(remarks) > 1 and not unfolded)
+        self.more_warnings.setText(f"{len(remarks) - 1} more")
+        self._reasons_card.setVisible(unfolded)
+        if unfolded:
+            self.reasons.setHtml(_as_table(reasons))
+        self._show_state()
+
+    def _fit_reasons(self) -> None:
+        most = REASON_LINES * self.reasons.fontMetrics().lineSpacing()
+        self.reasons.setFixedHeight(min(round(self.reasons.document().size().height()) + 2, most))
+
+    def _explain(self, link: QUrl) -> None:
+        self.reasons.setToolTip(tooltip(explained(link.fragment().replace("-", " "))))
+
+    def _show_state(self) -> None:
+        text, offer_run = self._state()
+        self.state.colour = "problem" if self.session.problem else "warning"
+        self.state.say(text)
+        self.run.setVisible(offer_run)
+
+    def _state(self) -> tuple[str, bool]:
+        session, results, setup = self.session, self.session.results, self.session.setup
+        earlier, ran = "", session.results_setup
+        if ran is not None and session.outdated:
+            other = ran.table is not None and ran.chosen.data.source != session.experiment.data.source
+            about = f", on {ran.table.name}" if other and ran.table else ""
+            earlier = f" The results below are from earlier choices{about}."
+        if session.problem is not None:
+            return f"{session.problem}{earlier}", False
+        if session.running or session.dragging:
+            slow = session.outdated and setup.seconds > 0.5 and not session.dragging
+            return ("Running." + earlier if slow else ""), False
+        if session.outdated and setup.study is not None:
+            fits = f"{setup.study.plain_fits:,} fit{plural(setup.study.plain_fits)}"
+            return f"Ready to run {fits}, in about {duration(max(setup.seconds, 1))}.{earlier}", True
+        if results is None or session.outdated or results.stage != "done":
+            return "Stopped before the end." + earlier, True
+        return "", False
+
+
+def _as_table(reasons: list[Reason]) -> str:
+    """A term links to the glossary where it first appears."""
+    texts = with_links([reason.text for reason in reasons])
+    rows = [
+        f'<tr><td style="padding-right: 14px; white-space: nowrap"><b>{html.escape(reason.topic)}</b></td>'
+        f"<td>{text}</td></tr>"
+        for reason, text in zip(reasons, texts, strict=True)
+    ]
+    return f'<table cellspacing="0" cellpadding="2">{"".join(rows)}</table>'

@@ -1,0 +1,48 @@
+"""Finding the glossary's terms in a sentence, to explain them where they stand."""
+
+import html
+import re
+from functools import cache
+from importlib.resources import files
+
+
+@cache
+def definitions() -> dict[str, str]:
+    """The first paragraph of each entry as plain text, by its term in lower case with no hyphens."""
+    glossary = files("mdlgui_manual").joinpath("glossary.md").read_text("utf-8")
+    found = {}
+    for term, paragraph in re.findall(r"^### (.+)\n\n((?:.+\n)+)", glossary, re.MULTILINE):
+        text = re.sub(r"\[([^]]+)\]\([^)]+\)", r"\1", " ".join(paragraph.split()))
+        found[_key(term)] = f"{term}: {re.sub(r' See [A-Z].*', '', text)}"
+    return found
+
+
+def _key(term: str) -> str:
+    return term.lower().replace("-", " ")
+
+
+@cache
+def _terms() -> re.Pattern[str]:
+    longest_first = sorted(definitions(), key=len, reverse=True)
+    spellings = ["[- ]".join(map(re.escape, term.split())) for term in longest_first]
+    return re.compile(rf"\b({'|'.join(spellings)})s?\b", re.IGNORECASE)
+
+
+def explained(text: str) -> str:
+    """The definitions of the terms in this text, for a tooltip."""
+    terms = dict.fromkeys(map(_key, _terms().findall(text)))
+    return "\n\n".join(definitions()[term] for term in terms)
+
+
+def with_links(texts: list[str]) -> list[str]:
+    """Plain texts as HTML, in which each term links to the glossary the first time that it appears."""
+    seen: set[str] = set()
+
+    def link(match: re.Match[str]) -> str:
+        term = _key(match[1])
+        if term in seen:
+            return match[0]
+        seen.add(term)
+        return f'<a href="glossary.md#{term.replace(" ", "-")}" style="text-decoration: none">{match[0]}</a>'
+
+    return [_terms().sub(link, html.escape(text, quote=False)) for text in texts]

@@ -1,0 +1,56 @@
+"""A row of widgets that goes on to another line when it has no room, as words do."""
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtWidgets import QLayout, QLayoutItem
+
+from mdlgui.gui.theme import GAP, SMALL_GAP
+
+
+class FlowLayout(QLayout):
+    def __init__(self) -> None:
+        super().__init__()
+        self._items: list[QLayoutItem] = []
+
+    def addItem(self, item: QLayoutItem) -> None:
+        self._items.append(item)
+        self.invalidate()
+
+    def count(self) -> int:
+        return len(self._items)
+
+    def itemAt(self, place: int) -> QLayoutItem | None:
+        return self._items[place] if 0 <= place < len(self._items) else None
+
+    def takeAt(self, place: int) -> QLayoutItem | None:
+        return self._items.pop(place) if 0 <= place < len(self._items) else None
+
+    def expandingDirections(self) -> Qt.Orientation:
+        return Qt.Orientation(0)
+
+    def hasHeightForWidth(self) -> bool:
+        return True
+
+    def heightForWidth(self, width: int) -> int:
+        return max((place.bottom() + 1 for _, place in self._places(width)), default=0)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
+
+    def minimumSize(self) -> QSize:
+        return QSize(0, self.heightForWidth(1 << 20))
+
+    def setGeometry(self, area: QRect) -> None:
+        super().setGeometry(area)
+        for item, place in self._places(area.width()):
+            item.setGeometry(place.translated(area.topLeft()))
+
+    def _places(self, width: int) -> list[tuple[QLayoutItem, QRect]]:
+        sizes = [(item, item.sizeHint()) for item in self._items if not item.isEmpty()]
+        height = max((size.height() for _, size in sizes), default=0)
+        places, x, y = [], 0, 0
+        for item, size in sizes:
+            if x > 0 and x + size.width() > width:
+                x, y = 0, y + height + SMALL_GAP
+            places.append((item, QRect(x, y, min(size.width(), width), height)))
+            x += size.width() + GAP
+        return places
