@@ -74,10 +74,11 @@ def write_predictions(
     warnings = [*table.warnings, *(note for note in table.notes if "blank row" in note)]
     notes = np.full(table.rows, "", object)
     if x.dtype != np.uint8:
-        used = np.isin(np.arange(len(data.inputs)), fit.preprocessor.source)
+        prepared = fit.preprocessor.of_inputs
+        used = np.isin(np.arange(len(data.inputs)), prepared.source)
         unseen = np.zeros(x.shape, bool)
-        for place in np.unique(fit.preprocessor.source[fit.preprocessor.level >= 0]):
-            seen = fit.preprocessor.level[fit.preprocessor.source == place]
+        for place in np.unique(prepared.source[prepared.level >= 0]):
+            seen = prepared.level[prepared.source == place]
             unseen[:, place] = ~np.isin(x[:, place], seen) & ~np.isnan(x[:, place])
         huge = np.abs(x) > LARGEST_VALUE
         x = np.where(huge, np.nan, x)

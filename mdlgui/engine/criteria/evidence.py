@@ -113,7 +113,7 @@ def _approximated(fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Una
         if len(cast(LinearClassifier, fit.model).flat_weights()) > MAX_WEIGHTS:
             answers[at] = Unavailable(f"Laplace's approximation is limited to {MAX_WEIGHTS:,} weights.")
         elif not params["l1"]:
-            designs.setdefault((fit.preprocessor.source.tobytes(), params["degree"]), []).append(at)
+            designs.setdefault((fit.preprocessor.key, params["degree"]), []).append(at)
     for done, places in enumerate(designs.values()):
         monitor.advance(done / len(designs))
         fit, prior = fitted.fits[places[0]], fitted.experiment.prior
@@ -151,7 +151,7 @@ def _marginals(
     nests: dict[Hashable, dict[int, list[int]]] = {}
     for at in places:
         model = cast(BasisModel, fits[at].model)
-        sizes = nests.setdefault((fits[at].preprocessor.source.tobytes(), model.basis.nest), {})
+        sizes = nests.setdefault((fits[at].preprocessor.key, model.basis.nest), {})
         sizes.setdefault(len(model.weights), []).append(at)
     for done, sizes in enumerate(nests.values()):
         monitor.advance(done / len(nests))

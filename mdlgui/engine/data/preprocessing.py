@@ -4,6 +4,7 @@ The steps are scikit-learn's SimpleImputer (mean, or most frequent for a categor
 or MinMaxScaler on numbers and OneHotEncoder(handle_unknown="ignore") on categories.
 """
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,6 +30,20 @@ class Preprocessor:
     offset: Array
     spread: Array
 
+    @property
+    def of_inputs(self) -> "Preprocessor":
+        """The step that reads the Dataset's own inputs. Principal components come after such a step."""
+        return self
+
+    @property
+    def key(self) -> Hashable:
+        """Of two that were learned from the same rows, those with equal keys give the same columns."""
+        return self.source.tobytes()
+
+    def sources(self, inputs: tuple[Input, ...]) -> tuple[Input, ...]:
+        """What `source` points into, given the Dataset's inputs."""
+        return inputs
+
     def transform(self, x: Array) -> Array:
         """(rows, inputs) to a new (rows, prepared columns) array: float32 for images, else float64."""
         whole = len(self.source) == x.shape[1] and bool((self.source == np.arange(x.shape[1])).all())
@@ -50,6 +65,7 @@ class Preprocessor:
         )
 
     def names(self, inputs: tuple[Input, ...]) -> list[str]:
+        inputs = self.sources(inputs)
         return [
             inputs[source].name + (f" = {inputs[source].levels[level]}" if level >= 0 else "")
             for source, level in zip(self.source, self.level, strict=True)

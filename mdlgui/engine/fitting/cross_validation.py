@@ -23,6 +23,7 @@ from mdlgui.engine.experiment import Scale
 from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape
 from mdlgui.engine.fitting.fit import Fitted, fit_grid, output_blocks
 from mdlgui.engine.fitting.model import HasCaution
+from mdlgui.engine.fitting.reduction import reduced_cost, reduces
 from mdlgui.engine.schemes import Plan
 from mdlgui.engine.schemes.scheme import Split
 from mdlgui.engine.scores import Score
@@ -51,8 +52,12 @@ class Job:
     def centre(self) -> float:
         return float(self.data.y.mean())
 
-    def cost(self) -> Cost:
-        return self.family.cost(shape_of(self.data), self.grid, self.plan.count)
+    def cost(self, splits: int | None = None) -> Cost:
+        """Of so many splits, by default the Plan's, and then the fit to all rows."""
+        shape, splits = shape_of(self.data), self.plan.count if splits is None else splits
+        if reduces(self.grid):
+            return reduced_cost(self.family, self.grid, self.data, shape, splits)
+        return self.family.cost(shape, self.grid, splits)
 
     def tally(self, y: Array, outputs: Array) -> Array:
         """(candidates, sums), from (rows,) targets and (candidates, rows[, classes]) outputs."""
@@ -99,8 +104,7 @@ class HasShortcut(Protocol):
 
 
 def cross_validator_for(job: Job) -> CrossValidator:
-    selects_inputs = any(params.get("keep") is not None for params in job.grid)
-    if selects_inputs or not isinstance(job.family, HasShortcut):
+    if reduces(job.grid) or not isinstance(job.family, HasShortcut):
         return PlainCrossValidator(job)
     return job.family.shortcut(job) or PlainCrossValidator(job)
 

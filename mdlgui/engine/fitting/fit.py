@@ -11,10 +11,10 @@ from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.preprocessing import Preprocessor, learn_preprocessor
-from mdlgui.engine.data.ranking import rank_inputs
 from mdlgui.engine.experiment import Scale
 from mdlgui.engine.fitting.family import Failure, Family, Training
 from mdlgui.engine.fitting.model import Model
+from mdlgui.engine.fitting.reduction import reduced, reductions_of
 
 BLOCK_VALUES = 4_000_000  # numbers in one block of prepared inputs or of outputs
 
@@ -26,6 +26,10 @@ class Fitted:
 
     preprocessor: Preprocessor
     model: Model
+
+    def kept_inputs(self) -> Array:
+        """The places of the Dataset's inputs that reach the model."""
+        return np.unique(self.preprocessor.of_inputs.source)
 
 
 def prepared_for(data: Dataset, scale: Scale, seed: int, monitor: Monitor) -> tuple[Preprocessor, Training]:
@@ -45,31 +49,17 @@ def fit_grid(
     watch: Dataset | None = None,
     show: Callable[[int, Fitted], None] | None = None,
 ) -> list[Fitted | Failure]:
-    """Learn the preprocessing, the ranking of inputs and every candidate from `data` alone."""
+    """Learn the preprocessing, the choice of inputs, their components and every candidate from `data` alone."""
     monitor.check()
     whole, training = prepared_for(data, scale, seed, monitor)
-    x = training.x
-
-    groups: dict[tuple[str, int] | None, list[int]] = {}
-    for index, params in enumerate(grid):
-        keep = params.get("keep")
-        selects = keep is not None and keep < len(data.inputs)
-        groups.setdefault((params["rank"], params["keep"]) if selects else None, []).append(index)
-    most_kept = dict(sorted(filter(None, groups)))
-    rankings = {rank: rank_inputs(training, whole.source, rank, keep) for rank, keep in most_kept.items()}
+    reductions = reductions_of(grid, len(data.inputs))
+    groups = sum(map(len, reductions.values()))
 
     fits: dict[int, Fitted | Failure] = {}
-    for done, (selection, indices) in enumerate(groups.items()):
-        preprocessor, part = whole, training
-        if selection is not None:
-            columns = np.flatnonzero(np.isin(whole.source, rankings[selection[0]][: selection[1]]))
-            preprocessor = whole.restricted(columns)
-            part = replace(
-                part, x=np.take(x, columns, axis=1), one_hot=preprocessor.one_hot_groups(), image_shape=None
-            )
+    for done, (indices, preprocessor, part) in enumerate(reduced(whole, training, reductions)):
         part = replace(
             part,
-            monitor=monitor.part(done / len(groups), (done + 1) / len(groups)),
+            monitor=monitor.part(done / groups, (done + 1) / groups),
             watch=None if watch is None else (preprocessor.transform(watch.x), watch.y),
             show=None if show is None else _showing(show, indices, preprocessor),
         )
@@ -93,7 +83,8 @@ def output_blocks(
     for place, fit in enumerate(fits):
         groups.setdefault(id(fit.preprocessor), []).append(place)
     order = np.argsort(np.concatenate(list(groups.values())))
-    width = max(len(fits) * max(classes, 1), *(len(fits[g[0]].preprocessor.source) for g in groups.values()))
+    columns = max(len(fits[g[0]].preprocessor.of_inputs.source) for g in groups.values())
+    width = max(len(fits) * max(classes, 1), columns)
     step = min(max(BLOCK_VALUES // width, 16), 65_536)
     for start in range(0, len(x), step):
         rows = slice(start, min(start + step, len(x)))

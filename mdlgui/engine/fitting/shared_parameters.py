@@ -16,10 +16,22 @@ FEATURE_SELECTION = (
     Parameter(
         "rank",
         "ranking",
-        "Rank inputs by the F statistic, by mutual information, or by adding the one that helps most.",
+        "How the inputs to keep are found: each alone, by the F statistic or by mutual information; or for a "
+        "linear fit, by adding the most useful (forward), dropping the least useful (backward) or trying "
+        "every subset (exhaustive).",
         "anova",
         "choice",
-        choices=("anova", "mutual-information", "forward"),
+        choices=("anova", "mutual-information", "forward", "backward", "exhaustive"),
+        advanced=True,
+    ),
+    Parameter(
+        "components",
+        "components",
+        "Give the model only this many principal components of the scaled inputs: the directions in which "
+        "the training rows of each split vary most.",
+        None,
+        low=1,
+        suggest="1..10",
         advanced=True,
     ),
 )

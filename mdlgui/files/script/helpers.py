@@ -4,12 +4,15 @@ MDL Lab never imports this file. `library.py` copies the definitions that a scri
 are written as a student's script would be. Each may use only those above it.
 """
 
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 from scipy.special import expit, softmax
 from scipy.stats import chi2_contingency
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, TransformerMixin, clone
 from sklearn.compose import make_column_selector, make_column_transformer
+from sklearn.decomposition import PCA
 from sklearn.feature_selection import f_classif, f_regression
 from sklearn.linear_model import ElasticNet
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
@@ -218,6 +221,53 @@ def by_forward_selection(X, y, classes):
         best = min(left, key=lambda name: min(map(error, left[name].T)))
         design = np.column_stack([design, left.pop(best)])
         yield best
+
+
+def best_of(subsets, X, y, classes):
+    """Of these subsets of the columns' names, the one whose linear fit has the least squared error."""
+    parts = [pd.get_dummies(X[[name]], drop_first=True, dtype=float) for name in X]
+    owners = np.repeat(range(len(parts)), [part.shape[1] for part in parts])
+    design = pd.concat(parts, axis=1).to_numpy(float)
+    design = (design - design.mean(axis=0)) / np.where(np.ptp(design, axis=0), design.std(axis=0), np.inf)
+    gram = design.T @ design / len(y)
+    cross = design.T @ np.asarray(pd.get_dummies(y) if classes else y, float).reshape(len(y), -1)
+    names, explained = list(X), []
+    for start in range(0, len(subsets), 500):
+        # A column that is not in a subset is set to 0, so that all the fits have one shape.
+        used = np.array([[name in subset for name in names] for subset in subsets[start : start + 500]])
+        used = used[:, owners, None]
+        grams = gram * used * used.transpose(0, 2, 1) + 1e-10 * np.eye(len(gram))
+        explained.extend((np.linalg.solve(grams, cross * used) * cross).sum(axis=(1, 2)))
+    return subsets[np.argmax(explained)]
+
+
+def by_backward_selection(X, y, classes, keep):
+    """What is left after dropping, each time, the input that a linear fit misses least."""
+    left = tuple(X)
+    while len(left) > keep:
+        left = best_of(list(combinations(left, len(left) - 1)), X, y, classes)
+    return left
+
+
+def by_exhaustive_search(X, y, classes, keep):
+    """The best of all subsets of this size."""
+    return best_of(list(combinations(X, keep)), X, y, classes)
+
+
+class CappedPCA(TransformerMixin, BaseEstimator):
+    """PCA(count), or as many components as the rows have if those are fewer."""
+
+    def __init__(self, count):
+        self.count = count
+
+    def fit(self, X, y=None):
+        X = np.asarray(X, float)
+        available = max(np.linalg.matrix_rank(X - X.mean(axis=0), rtol=1e-12), 1)
+        self.pca_ = PCA(min(self.count, available), svd_solver="full").fit(X)
+        return self
+
+    def transform(self, X):
+        return self.pca_.transform(np.asarray(X, float))
 
 
 def sampled_splits(rows, held_out, count, seed):

@@ -6,12 +6,14 @@ from importlib.resources import files
 
 _MODULES = {
     "functools": "partial",
+    "itertools": "combinations",
     "pathlib": "Path",
     "warnings": "simplefilter",
     "scipy.special": "expit softmax",
     "scipy.stats": "chi2_contingency",
     "sklearn.base": "BaseEstimator ClassifierMixin RegressorMixin TransformerMixin clone",
     "sklearn.compose": "TransformedTargetRegressor make_column_selector make_column_transformer",
+    "sklearn.decomposition": "PCA",
     "sklearn.dummy": "DummyClassifier DummyRegressor",
     "sklearn.ensemble": "AdaBoostClassifier",
     "sklearn.exceptions": "ConvergenceWarning",
@@ -32,7 +34,7 @@ _MODULES = {
     "SplineTransformer StandardScaler add_dummy_feature",
     "sklearn.tree": "DecisionTreeClassifier DecisionTreeRegressor",
 }
-_STANDARD = ("functools", "pathlib", "warnings")
+_STANDARD = ("functools", "itertools", "pathlib", "warnings")
 
 
 @cache

@@ -74,9 +74,13 @@ def chained(*steps: str) -> str:
 
 
 def model_source(choice: CandidateSource, pipeline: Pipeline) -> str:
-    """The whole model: imputing, scaling, one-hot encoding and the choice of inputs come first."""
+    """The whole model: imputing, scaling, one-hot encoding, the choice of inputs and PCA come first."""
     setting = choice.setting
     early, late = _selection(choice)
+    if choice.params["components"]:  # what the model asks for is then done to the components
+        pipeline = Pipeline(
+            (_components(choice), *(pipeline.scaling or ()), *pipeline.curves, *pipeline.steps)
+        )
     scaling = SCALERS[setting.scale] if pipeline.scaling is None else pipeline.scaling
     numbers = (
         *(["SimpleImputer(keep_empty_features=True)"] if setting.gaps else []),
@@ -93,17 +97,27 @@ def model_source(choice: CandidateSource, pipeline: Pipeline) -> str:
     return chained(*early, call("by_kind", chained(*numbers), chained(*categories)), *pipeline.steps)
 
 
+def _components(choice: CandidateSource) -> str:
+    setting, count = choice.setting, choice.text["components"]
+    certain = min(choice.params["keep"] or setting.inputs, setting.inputs, setting.rows - 2)
+    if choice.params["components"] <= certain:
+        return call("PCA", count, 'svd_solver="full"')
+    return call("CappedPCA", count)
+
+
 def _selection(choice: CandidateSource) -> tuple[list[str], list[str]]:
     """The step that keeps the best inputs: either before the preparation, or after the scaling."""
     setting, keep, rank = choice.setting, choice.text["keep"], choice.params["rank"]
     if choice.params["keep"] is None or choice.params["keep"] >= setting.inputs:
         return [], []
     task, classes = "classif" if setting.classes else "regression", f"classes={bool(setting.classes)}"
-    if rank == "forward" or setting.categories:
+    if rank not in ("anova", "mutual-information") or setting.categories:
         ranking = {
             "anova": f"by_significance, {classes}",
             "mutual-information": f"by_information, estimate=mutual_info_{task}, seed={setting.seed}",
             "forward": f"by_forward_selection, {classes}",
+            "backward": f"by_backward_selection, {classes}, keep={keep}",
+            "exhaustive": f"by_exhaustive_search, {classes}, keep={keep}",
         }[rank]
         return [call("KeepBest", f"partial({ranking})", keep)], []
     score = f"f_{task}" if rank == "anova" else f"partial(mutual_info_{task}, random_state={setting.seed})"

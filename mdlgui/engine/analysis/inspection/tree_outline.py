@@ -7,7 +7,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import figure
-from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.data.dataset import Dataset, Input
 from mdlgui.engine.data.preprocessing import Preprocessor
 from mdlgui.engine.models.trees.nodes import Tree
 
@@ -19,6 +19,10 @@ class TreeOutline:
     tree: Tree
     preprocessor: Preprocessor
     data: Dataset
+
+    @cached_property
+    def sources(self) -> tuple[Input, ...]:
+        return self.preprocessor.sources(self.data.inputs)
 
     @cached_property
     def kept(self) -> Array:
@@ -44,7 +48,7 @@ class TreeOutline:
     def condition(self, node: int, holds: bool = True) -> tuple[str, str]:
         """A fork's input and its test, such as ('age', '≤ 9.5'), or else the opposite test."""
         preprocessor, column = self.preprocessor, self.tree.nodes.column[node]
-        item, level = self.data.inputs[preprocessor.source[column]], preprocessor.level[column]
+        item, level = self.sources[preprocessor.source[column]], preprocessor.level[column]
         if level >= 0:
             return item.name, f"{'=' if holds else '≠'} {item.levels[level]}"
         scaled, offset, spread = (

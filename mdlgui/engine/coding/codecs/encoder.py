@@ -17,6 +17,7 @@ from mdlgui.engine.coding.codecs.weighted import (
     StrokeNetworkCodec,
 )
 from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.fitting.components import Components
 from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
 from mdlgui.engine.models.naive_bayes import NaiveBayesModel
@@ -47,6 +48,12 @@ class ModelEncoder(SharedEncoding):
         return self._codec(fit).draft(fit.model, fit, params, self)
 
     def _codec(self, fit: Fitted) -> Codec[Any]:
+        if isinstance(fit.preprocessor, Components):
+            raise InputError(
+                "A model of principal components has no two-part code, since its receiver might round them "
+                "differently. Use the prequential code.",
+                "models",
+            )
         if type(fit.model) not in CODECS:
             raise InputError(
                 f"{self.family.title} has no two-part code: no weights or tree of its kind can be sent. "
@@ -60,7 +67,7 @@ def two_part_seconds(data: Dataset, fits: Sequence[Fitted]) -> float:
     """How long the search for their messages takes, to a factor of about three."""
     workload, seconds = Workload(data), 0.0
     for fit in fits:
-        if codec := CODECS.get(type(fit.model)):
+        if (codec := CODECS.get(type(fit.model))) and not isinstance(fit.preprocessor, Components):
             workload.share(id(fit.preprocessor), 2e-8 * data.x.size)
             seconds += codec.seconds(fit.model, fit, workload)
     return seconds + sum(workload.shared.values())

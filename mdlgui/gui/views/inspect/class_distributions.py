@@ -1,5 +1,6 @@
 """Looking at naive Bayes: the priors, and each input's distribution within each class."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,6 +9,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.fitting.components import Components
 from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.models.naive_bayes import NaiveBayesModel
@@ -39,6 +41,9 @@ def _bells(data: Dataset, fit: Fitted, model: NaiveBayesModel, column: int, rows
     present, source = np.flatnonzero(model.counts).tolist(), fit.preprocessor.source[column]
     mean, deviation = (part[:, column] for part in _gaussians(fit, model))
     low, high = (mean - 3.5 * deviation)[present].min(), (mean + 3.5 * deviation)[present].max()
+    if isinstance(fit.preprocessor, Components):
+        x = np.concatenate([fit.preprocessor.transform(part) for part in np.array_split(data.x, 16)])
+        data = replace(data, x=x, inputs=fit.preprocessor.sources(data.inputs))
     edges, marks, peaks = np.linspace(low, high, BINS + 1), list[Mark](), []
     for label in present:
         if rows:
@@ -107,7 +112,8 @@ class DistributionsView(ModelView):
         return isinstance(model, NaiveBayesModel)
 
     def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
-        inputs, sources, before = results.data.inputs, fit.preprocessor.source, self.input.count()
+        inputs, sources = fit.preprocessor.sources(results.data.inputs), fit.preprocessor.source
+        before = self.input.count()
         self.input.offer((source, inputs[source].name) for source in np.unique(sources).tolist())
         if (
             results.data.image_shape

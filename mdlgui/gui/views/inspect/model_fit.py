@@ -78,8 +78,12 @@ def basis_chart(results: Results, fit: Fitted, across: Axis, weighted: bool) -> 
 
 def _telling(data: Dataset, fit: Fitted, wanted: tuple[int | None, ...], monitor: Monitor) -> list[int]:
     """Each None becomes the next of the numeric inputs that tell most about the target."""
-    rows, source = thinned(data.rows), fit.preprocessor.source
-    x, one_hot = fit.preprocessor.transform(data.x[rows]), fit.preprocessor.one_hot_groups()
+    rows, preprocessor = thinned(data.rows), fit.preprocessor.of_inputs
+    x, source, one_hot = (
+        preprocessor.transform(data.x[rows]),
+        preprocessor.source,
+        preprocessor.one_hot_groups(),
+    )
     training = Training(x, data.y[rows], len(data.classes), monitor=monitor.quiet(), one_hot=one_hot)
     ranked = [] if drawable(data) else rank_inputs(training, source, "anova", len(data.inputs)).tolist()
     free = iter(

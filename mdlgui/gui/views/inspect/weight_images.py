@@ -12,6 +12,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.fitting.components import Components
 from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
@@ -27,6 +28,7 @@ from mdlgui.gui.charts.image_grid import image_grid
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.views.base.parts import ModelView
 from mdlgui.gui.views.base.view import Work
+from mdlgui.gui.views.inspect.explaining.components import component_images
 
 MOST_IMAGES = 65
 QUERIES, MOST_NEIGHBOURS = 5, 10
@@ -120,6 +122,8 @@ PICTURES: dict[type, Callable[[str, Fitted, Any, Dataset, Monitor], Page]] = {
 
 
 def images_page(results: Results, index: int, fit: Fitted, monitor: Monitor) -> Page:
+    if isinstance(fit.preprocessor, Components):  # the model sees no pixels
+        return component_images(results.label(index), fit.preprocessor, results.data)
     return PICTURES[type(fit.model)](results.label(index), fit, fit.model, results.data, monitor)
 
 
