@@ -49,7 +49,7 @@ def fit_grid(
     watch: Dataset | None = None,
     show: Callable[[int, Fitted], None] | None = None,
 ) -> list[Fitted | Failure]:
-    """Learn the preprocessing, the choice of inputs, their components and every candidate from `data` alone."""
+    """Learn the preprocessing, the reduction of the inputs and every candidate from `data` alone."""
     monitor.check()
     whole, training = prepared_for(data, scale, seed, monitor)
     reductions = reductions_of(grid, len(data.inputs))

@@ -12,6 +12,7 @@ FEATURE_SELECTION = (
         low=1,
         suggest="1..10",
         advanced=True,
+        unset="all",
     ),
     Parameter(
         "rank",
@@ -33,6 +34,7 @@ FEATURE_SELECTION = (
         low=1,
         suggest="1..10",
         advanced=True,
+        unset="none",
     ),
 )
 

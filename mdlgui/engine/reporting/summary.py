@@ -7,6 +7,7 @@ import numpy as np
 
 from mdlgui.engine.analysis.comparison import comparisons_json
 from mdlgui.engine.analysis.held_out import confusion_matrix, held_out
+from mdlgui.engine.analysis.inspection.importances import quick_importances
 from mdlgui.engine.analysis.result_checks import all_checks
 from mdlgui.engine.checks import as_json
 from mdlgui.engine.criteria import CRITERIA
@@ -22,6 +23,7 @@ from mdlgui.engine.run.results import Results
 from mdlgui.version import __version__
 
 MAX_LISTED_SPLITS = 1000
+IMPORTANCE_SECONDS = 10  # forecast. They may always take as long as the run itself
 
 
 def strict(value: Any) -> Any:
@@ -117,6 +119,8 @@ def _candidate(results: Results, index: int) -> dict[str, Any]:
         if answer is not None and not isinstance(answer, Assessment):
             unavailable[name] = answer.reason
     entry["unavailable"] = unavailable
+    if candidate.params["keep"] and (fit := results.fits[index]):
+        entry["inputs"] = [results.data.inputs[at].name for at in fit.kept_inputs()]
     if results.data.test is not None:
         entry["test"] = results.test[index]
     if results.data.truth is not None:
@@ -126,6 +130,17 @@ def _candidate(results: Results, index: int) -> dict[str, Any]:
     return entry
 
 
+def _importances(results: Results, index: int) -> dict[str, Any]:
+    found = quick_importances(results, index, max(IMPORTANCE_SECONDS, results.study.seconds))
+    if found is None:
+        return {"importances": None, "importance_errors": None}
+    order = found.order()
+    return {
+        "importances": {found.names[at]: found.worsening[at] for at in order},
+        "importance_errors": {found.names[at]: found.standard_error[at] for at in order},
+    }
+
+
 def _selected(results: Results) -> dict[str, Any]:
     index, data = results.selected, results.data
     fit, classes = results.fits[index], len(data.classes)
@@ -133,6 +148,7 @@ def _selected(results: Results) -> dict[str, Any]:
     if fit is not None and isinstance(fit.model, HasCoefficients):
         selected["coefficients"] = fit.model.coefficients(fit.preprocessor.offset, fit.preprocessor.spread)
         selected["terms"] = fit.model.term_names(fit.preprocessor.names(data.inputs))
+    selected |= _importances(results, index)
     if classes:
         selected["classes"] = data.classes
         if (pooled := held_out(results, index)) is not None:

@@ -195,7 +195,7 @@ def test_nested_cross_validation(tmp_path):
     compare(tmp_path, "builtin:sine", "--model polynomial degree=1,3,5 --cv kfold:2 --nested 3")
 
 
-@pytest.mark.parametrize("rank", ["anova", "mutual-information", "forward"])
+@pytest.mark.parametrize("rank", ["anova", "mutual-information", "forward", "backward", "exhaustive"])
 @pytest.mark.parametrize("data", ["diabetes --model linear", "wine --model naive-bayes --score log-loss"])
 def test_keeping_the_best_numbers(tmp_path, data, rank):
     name, options = data.split(" ", 1)
@@ -212,6 +212,9 @@ def test_keeping_the_best_numbers(tmp_path, data, rank):
         "--target t --ignore kind --model gaussian-basis bases=3 l2=1 --model knn --scale none",
         "--target t --ignore kind --model linear --missing drop --subsample 40",
         "--target t --ignore kind --model linear keep=2 rank=anova,forward,mutual-information",
+        "--target t --ignore kind --model linear keep=2 rank=backward,exhaustive components=none,1,9",
+        "--target t --ignore kind --model splines knots=3 degree=0,2 l2=1 components=none,2",
+        "--ignore t --model naive-bayes components=2 --score log-loss",
         "--ignore t --model naive-bayes laplace=0.5 --model logistic l2=1 --score log-loss --scale minmax",
         "--ignore t --model naive-bayes keep=2 rank=anova,forward,mutual-information --score log-loss",
         "--features colour,size --model naive-bayes --model least-squares",

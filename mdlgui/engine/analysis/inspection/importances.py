@@ -39,12 +39,12 @@ BLOCK_VALUES = 2_000_000
 class Importances:
     """`worsening` is by how much the run's score gets worse, in its own units: one for each of `names`.
 
-    `columns` are the Dataset's inputs behind each name: one, or a patch of an image. An input that is not
-    listed was not measured. `rows` says in words which rows were scored.
+    The names are those of inputs, or of `patches` of an image's pixels. An input that is not listed was not
+    measured. `rows` says in words which rows were scored.
     """
 
     names: tuple[str, ...]
-    columns: tuple[Array, ...]
+    patches: tuple[Array, ...]
     worsening: Array
     standard_error: Array
     unshuffled: float
@@ -60,7 +60,8 @@ class Importances:
 
         That takes two standard errors, or √(2 ln n), which the luckiest of n useless inputs reaches.
         """
-        chance = max(2, np.sqrt(2 * np.log(len(self.names)))) * self.standard_error
+        used = max(np.count_nonzero(self.worsening), 1)
+        chance = max(2, np.sqrt(2 * np.log(used))) * self.standard_error
         speck = max(0.01 * self.worsening.max(), 1e-9 * abs(self.unshuffled))
         return np.asarray(self.worsening > np.maximum(chance, speck))
 
@@ -117,13 +118,23 @@ def quick_importances(
         return None
 
 
-def _effort(results: Results, index: int) -> Effort:
+def _job(results: Results, index: int) -> Job:
+    """Refits get the very inputs that the final fit keeps. Choosing anew, they would explain other models."""
     if results.stage == "validating":
         raise InputError("The inputs are shuffled when the run ends.")
-    if index in results.failures or results.fits[index] is None:
+    job, fit, data = results.study.job([index]), results.fits[index], results.data
+    if index in results.failures or fit is None:
         raise InputError(f"{results.label(index)}: {results.failures.get(index, 'It has no fit.')}")
-    data, job, shape = results.data, results.study.job([index]), shape_of(results.data)
-    one_fit = job.family.cost(shape, job.grid, 0).seconds
+    if data.test or data.image_shape or len(kept := fit.kept_inputs()) == len(data.inputs):
+        return job
+    data = replace(data, x=data.x[:, kept], inputs=tuple(data.inputs[at] for at in kept))
+    return replace(job, data=data, grid=[job.grid[0] | {"keep": None}])
+
+
+def _effort(results: Results, index: int) -> Effort:
+    job = _job(results, index)
+    data, shape = job.data, shape_of(job.data)
+    one_fit = job.cost(0).seconds
     plan, splits, available = None, 0, data.test.rows if data.test else 0
     if data.test is None:
         plan = job.plan
@@ -146,12 +157,12 @@ def _effort(results: Results, index: int) -> Effort:
 
 
 def _measured(results: Results, index: int, monitor: Monitor) -> Importances:
-    effort, job = _effort(results, index), results.study.job([index])
+    effort, job = _effort(results, index), _job(results, index)
     random = np.random.default_rng(job.seed)
     groups = _shuffled_together(job, monitor)
-    source = results.data.test or results.data
+    source = job.data.test or job.data
     tallies, scored = np.zeros(()), np.zeros(source.rows, bool)
-    for fit, rows, step in _fits_and_rows(results, index, effort, random, monitor):
+    for fit, rows, step in _fits_and_rows(job, results.fits[index], effort, random, monitor):
         tallies = tallies + _tallies(job, fit, source, rows, list(groups.values()), effort, random, step)
         scored[rows] = True
 
@@ -169,11 +180,13 @@ def _measured(results: Results, index: int, monitor: Monitor) -> Importances:
         raise InputError(f"The held-out rows are too few, or too alike, to compare their {job.score.title}.")
     kind = "test rows" if effort.plan is None else "held-out rows"
     unshuffled = float(job.score.value(total[0]))
+    given = {item.name for item in job.data.inputs}
+    unused = [item.name for item in results.data.inputs if item.name not in given]
     return Importances(
-        names=tuple(groups),
-        columns=tuple(groups.values()),
-        worsening=found + 0.0,  # no −0
-        standard_error=standard_error,
+        names=(*groups, *unused),
+        patches=tuple(groups.values()) if job.data.image_shape else (),
+        worsening=np.pad(found + 0.0, (0, len(unused))),  # adding 0 turns −0 into 0
+        standard_error=np.pad(standard_error, (0, len(unused))),
         unshuffled=unshuffled,
         rows=f"{scored.sum():,} {kind}",
         shuffles=effort.shuffles,
@@ -199,13 +212,12 @@ def _shuffled_together(job: Job, monitor: Monitor) -> dict[str, Array]:
 
 
 def _fits_and_rows(
-    results: Results, index: int, effort: Effort, random: np.random.Generator, monitor: Monitor
+    job: Job, final: Fitted | None, effort: Effort, random: np.random.Generator, monitor: Monitor
 ) -> Iterator[tuple[Fitted, Array, Monitor]]:
     """Each fit, some rows that it never saw, and the monitor for scoring them."""
-    job, final = results.study.job([index]), results.fits[index]
     if effort.plan is None:
-        assert final is not None and results.data.test is not None
-        yield final, random.permutation(results.data.test.rows)[: effort.rows], monitor
+        assert final is not None and job.data.test is not None
+        yield final, random.permutation(job.data.test.rows)[: effort.rows], monitor
         return
     for done, split in enumerate(islice(effort.plan, effort.splits)):
         step = monitor.part(done / effort.splits, (done + 1) / effort.splits)

@@ -70,3 +70,10 @@ def test_a_wide_table_is_cut_down_and_a_seed_repeats_the_result():
 def test_nothing_is_given_past_the_time_allowed_or_for_two_rows():
     assert quick_importances(run(planted()), 0, 0) is None
     assert quick_importances(run(planted(2), "tree", "none"), 0, 10) is None
+
+
+def test_an_input_that_the_final_fit_does_not_keep_has_no_importance():
+    results = run(planted(40, 12), keep="4")
+    found, kept = importances(results, 0), results.fits[0].kept_inputs()
+    used = {name for name, worsening in zip(found.names, found.worsening, strict=True) if worsening}
+    assert len(found.names) == 14 and used == {results.data.inputs[at].name for at in kept}

@@ -48,7 +48,7 @@ def _importance_bars(found: Importances, title: str, unit: str) -> Chart:
 
 def _importance_image(found: Importances, title: str, shape: tuple[int, int]) -> Chart:
     image = np.zeros(shape[0] * shape[1])
-    for pixels, worsening in zip(found.columns, found.worsening, strict=True):
+    for pixels, worsening in zip(found.patches, found.worsening, strict=True):
         image[pixels] = worsening
     cells = Cells(image.reshape(shape), limits=(0, float(image.max()) or 1))
     return Chart(title, Axis(hidden=True), Axis(hidden=True, inverted=True), [cells], square=True)
