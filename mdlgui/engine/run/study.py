@@ -15,6 +15,7 @@ from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import Experiment, Task
 from mdlgui.engine.fitting.cross_validation import Job, shape_of
 from mdlgui.engine.fitting.family import Cost
+from mdlgui.engine.fitting.reduction import check_reductions
 from mdlgui.engine.models import FAMILIES, family_named
 from mdlgui.engine.run.candidates import Candidate, list_candidates
 from mdlgui.engine.run.defaults import default_models, scheme_for
@@ -65,7 +66,7 @@ class Study:
     def costs(self) -> list[Cost]:
         """One forecast per grid, without nested cross-validation."""
         jobs = [self.job(self.members(entry)) for entry in range(self.candidates[-1].entry + 1)]
-        return [job.family.cost(shape_of(self.data), job.grid, self.plan.count) for job in jobs]
+        return [job.cost() for job in jobs]
 
     @property
     def seconds(self) -> float:
@@ -207,6 +208,8 @@ def plan_study(experiment: Experiment, data: Dataset, warnings: tuple[str, ...])
         raise InputError("The bits per weight must be above 0, and at most 1e100.", "validation")
     if experiment.nested is not None and not 2 <= experiment.nested <= data.rows:
         raise InputError(f"Nested cross-validation needs 2 to {data.rows:,} outer folds.", "validation")
+    for entry in range(len(experiment.models or ())):
+        check_reductions(study.job(study.members(entry)).grid, data, data.rows - study.plan.held_out)
     _check_rows(study)
     _check_layers(study)
     _check_memory(study)
