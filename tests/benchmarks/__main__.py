@@ -18,7 +18,7 @@ def alone(function, *arguments):
 
 
 def main():
-    known = [*peers.CASES, "million", "reading", *window.CASES]
+    known = [*peers.CASES, "million", "reading", "largest", *window.CASES]
     parser = argparse.ArgumentParser(description=__doc__, epilog=f"names: {', '.join(known)}, peers, window")
     parser.add_argument("names", nargs="*", default=known)
     names = parser.parse_args().names
@@ -31,7 +31,9 @@ def main():
         elif name in peers.CASES:
             lines = peers.race(name, alone)
         else:
-            lines = {"million": peers.growth, "reading": reading.race}[name](alone)
+            lines = {"million": peers.growth, "reading": reading.race, "largest": reading.largest}[name](
+                alone
+            )
         for passed, text in lines:
             print(f"{'ok  ' if passed else 'MISS'} {name:14} {text}", flush=True)
             met &= passed

@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import Any, TypeAlias
 
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.files.reading.limits import check_size
@@ -38,7 +41,8 @@ MISSING_NUMBERS = frozenset(
 )
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1f\x7f\u200b\ufeff]")
-_PIECE_CHARACTERS = 8000  # shorter pieces are joined
+# A wide table's blocks have few rows, and their pieces are joined up to this many characters.
+_FEW_ROWS, _SHORT_PIECE = 500, 8000
 
 
 def tidy(cell: str) -> str:
@@ -64,7 +68,7 @@ class ColumnCells:
 class RowBlock:
     """Many rows of data at once: their line numbers, and one piece for each column."""
 
-    lines: Sequence[int]
+    lines: Array  # int64
     pieces: list[str]
 
 
@@ -74,10 +78,10 @@ def collect(rows: Iterable[Row | RowBlock], width: int, name: str, monitor: Moni
     columns: list[list[str]] = [[] for _ in range(width)]
     lines = array("q")
     for block in _in_blocks(rows, max(16, min(500, 50_000 // width))):
-        lines.extend(block.lines)
+        lines.frombytes(block.lines.tobytes())
         check_size(name, len(lines), width)
         for pieces, piece in zip(columns, block.pieces, strict=True):
-            if pieces and len(pieces[-1]) + len(piece) < _PIECE_CHARACTERS:
+            if pieces and len(block.lines) < _FEW_ROWS and len(pieces[-1]) < _SHORT_PIECE:
                 pieces[-1] = f"{pieces[-1]}\n{piece}"
             else:
                 pieces.append(piece)
@@ -99,4 +103,6 @@ def _in_blocks(rows: Iterable[Any], size: int) -> Iterator[RowBlock]:
             yield from run
         while single := list(islice(run, size)):
             lines, records = zip(*single, strict=True)
-            yield RowBlock(lines, [piece_of(cells) for cells in zip(*records, strict=True)])
+            yield RowBlock(
+                np.array(lines, np.int64), [piece_of(cells) for cells in zip(*records, strict=True)]
+            )

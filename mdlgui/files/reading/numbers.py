@@ -8,11 +8,16 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
+from fastnumbers import try_array
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
+
+# A piece's values, the rows of the cells that are no plain numbers, and a piece of those cells.
+PlainNumbers: TypeAlias = tuple[Array, Array, str]
 
 _UNIT = r"%|°[CF]?|R?\$|[€£¥₹]"
 _DRESSED = re.compile(
@@ -82,59 +87,64 @@ class Numbers:
 def read_numbers(pieces: list[str], decimal: str, missing: frozenset[str], monitor: Monitor) -> Numbers:
     """`missing` holds the missing marks in lower case.
 
-    numpy reads a whole piece at once, if it holds only plain numbers and gaps written as earlier ones were.
+    A library reads each piece's plain numbers in one call. Only what it leaves is looked at here.
     """
     parts: list[Array] = []
     strays: dict[int, str] = {}
     units: Counter[str] = Counter()
-    gaps: set[str] = set()  # the missing marks met so far, exactly as written
     done = 0
     for piece in pieces:
         monitor.check()
-        values = _plain_values(piece, decimal, gaps)
-        if values is None:
-            cells = piece.split("\n")
-            values = np.array([_float_or_nan(cell) for cell in _with_points(piece, decimal).split("\n")])
-            for row in np.flatnonzero(~np.isfinite(values)).tolist():
+        values, rows, left = _plain_numbers(piece, decimal)
+        others = left.split("\n") if len(rows) else []
+        written = {cell for cell in set(others) if cell.strip().casefold() not in missing}
+        for row, cell in zip(rows.tolist(), others, strict=True) if written else ():
+            if cell not in written:
+                continue
+            number = parse_number(cell.strip(), decimal)
+            if number and math.isfinite(number[0]):
+                values[row] = number[0]
+                units[number[1]] += 1
+            else:
                 values[row] = np.nan
-                cell = cells[row].strip()
-                if cell.casefold() in missing:
-                    gaps.add(cells[row])
-                elif (number := parse_number(cell, decimal)) and math.isfinite(number[0]):
-                    values[row] = number[0]
-                    units[number[1]] += 1
-                else:
-                    strays[done + row] = cell
+                strays[done + row] = cell.strip()
         parts.append(values)
         done += len(values)
     del units[""]
     return Numbers(np.concatenate(parts), strays, units)
 
 
-def _with_points(piece: str, decimal: str) -> str:
-    """Spoils the cells that float() would misread: 1_000, and 1.234 among decimal commas."""
-    plain = piece.replace("_", "!")
-    return plain.replace(".", "!").replace(",", ".") if decimal == "," else plain
+class ParsedPiece(str):
+    """A piece whose plain numbers were read while its cells were at hand, which saves splitting it again.
+
+    The text is still needed, since only the whole column settles its kind and its decimal mark.
+    """
+
+    with_points: PlainNumbers
 
 
-def _plain_values(piece: str, decimal: str, gaps: set[str]) -> Array | None:
-    """None unless every cell is a finite plain number or one of `gaps`."""
-    if "|" in piece:
-        return None
-    # Cells become one line, |1.5|NA|2|. Neighbouring gaps share a bar, so replacing takes two rounds.
-    line = "|" + piece.replace("\n", "|") + "|"
-    for gap in (*gaps, *gaps):
-        line = line.replace(f"|{gap}|", "|+NaN|")
-    try:
-        values = np.loadtxt([_with_points(line[1:-1], decimal) or "?"], delimiter="|", comments=None, ndmin=1)
-    except ValueError:
-        return None
-    not_finite = np.count_nonzero(~np.isfinite(values))
-    return values if not not_finite or not_finite == line.count("+NaN") else None
+def parsed_piece(cells: list[str]) -> str:
+    """The piece of these cells, parsed if there are many and they start with numbers."""
+    piece = "\n".join(cells)
+    if len(cells) < 500 or not piece.isascii() or np.isnan(try_array(cells[:20], on_fail=np.nan)).all():
+        return piece
+    parsed = ParsedPiece(piece)
+    parsed.with_points = _tried(cells, cells)
+    return parsed
 
 
-def _float_or_nan(cell: str) -> float:
-    try:
-        return float(cell)
-    except ValueError:
-        return math.nan
+def _plain_numbers(piece: str, decimal: str) -> PlainNumbers:
+    # Spoil the cells that the library would misread: ², or 1.234 among decimal commas.
+    plain = piece if piece.isascii() else piece.encode("ascii", "replace").decode()
+    if decimal == "," and ("," in plain or "." in plain):
+        plain = plain.replace(".", "!").replace(",", ".")
+    if plain is piece and isinstance(piece, ParsedPiece):
+        return piece.with_points
+    cells = piece.split("\n")
+    return _tried(cells, cells if plain is piece else plain.split("\n"))
+
+
+def _tried(cells: list[str], plain: list[str]) -> PlainNumbers:
+    values = try_array(plain, on_fail=np.nan)
+    rows = np.flatnonzero(~np.isfinite(values))
+    return values, rows, "\n".join(map(cells.__getitem__, rows.tolist()))

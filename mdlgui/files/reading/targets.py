@@ -76,7 +76,7 @@ def _is_label(column: Column) -> bool:
 
 def _has_few_whole_numbers(column: Column) -> bool:
     start = Column(column.name, column.kind, column.values[:1000])
-    return not column.coded and guess_task(start) == guess_task(column) == "classification"
+    return not column.coded and all(guess_task(part) == "classification" for part in (start, column))
 
 
 def _distinct(column: Column) -> set[object]:

@@ -1,6 +1,6 @@
 """From lines of delimited text to cells, once the separator is known.
 
-numpy splits a block of regular lines in one call. A block with anything else in it, such as a ragged row or a
+A block of regular lines is split in one call. A block with anything else in it, such as a ragged row or a
 line break inside quotes, goes row by row through the csv module, so that each oddity can be named.
 """
 
@@ -20,6 +20,7 @@ from mdlgui.files.reading.cells import Row, RowBlock
 from mdlgui.files.reading.grid import FOOTER_ROWS, SPACES, Grid
 from mdlgui.files.reading.images import pixel_rows
 from mdlgui.files.reading.layout import Layout
+from mdlgui.files.reading.numbers import parsed_piece
 from mdlgui.files.reading.text import Text
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_CELL_CHARACTERS))
@@ -87,15 +88,16 @@ class Splitter:
                 yield waiting.popleft()
 
         for block in blocks:
-            lines = block.split("\n")
-            head = lines[: -FOOTER_ROWS - 1]
-            regular = head and len(block) <= limits.MAX_CELL_CHARACTERS and not no_data.search(f"\n{block}\n")
-            if regular and (pieces := self._pieces(head, block, len(layout.header))):
-                yield RowBlock(range(next_line, next_line + len(head)), pieces)
-                next_line += len(head)
-                del lines[: len(head)]
-            waiting.extend(lines)
-            for row in self.rows(single_lines(), next_line):
+            head, *tail = block.rsplit("\n", FOOTER_ROWS + 1)
+            regular = len(block) <= limits.MAX_CELL_CHARACTERS and not no_data.search(f"\n{block}\n")
+            if regular and (columns := self._columns(head, len(layout.header))):
+                lines = np.arange(next_line, next_line + len(columns[0]), dtype=np.int64)
+                yield RowBlock(lines, [parsed_piece(cells) for cells in columns])
+                next_line += len(lines)
+            else:
+                waiting.extend(head.split("\n"))
+            waiting.extend(tail)
+            for row in self.rows(single_lines(), next_line) if waiting else ():
                 yield row
                 if not waiting:
                     break
@@ -107,26 +109,33 @@ class Splitter:
         starts = [r"\n", "# ", "---", "===", *([padding.join(names)] if names else [])]
         return re.compile(rf"\n{padding}(?:{'|'.join(starts)})")
 
-    def _pieces(self, lines: list[str], block: str, width: int) -> list[str] | None:
-        """One piece for each column; None unless every line is one row of `width` cells."""
-        spaced = self.separator == SPACES
-        if not spaced and self.quote in block and f"{self.separator} {self.quote}" in block:
+    def _columns(self, block: str, width: int) -> list[list[str]] | None:
+        """Each column's cells; None unless every line is one row of `width` cells."""
+        if self.quote in block or self.separator == SPACES:
+            return self._quoted_columns(block, width)
+        # Each line's end becomes a cell of its own, and in a regular block these form one more column.
+        marked = block.replace("\n", f"{self.separator}\n{self.separator}")
+        rows = (len(marked) - len(block)) // 2 + 1
+        cells = marked.split(self.separator)
+        cells.append("\n")
+        if len(cells) != rows * (width + 1) or cells[width :: width + 1].count("\n") != rows:
+            return None
+        return [cells[place :: width + 1] for place in range(width)]
+
+    def _quoted_columns(self, block: str, width: int) -> list[list[str]] | None:
+        delimiter = None if self.separator == SPACES else self.separator
+        after_space = rf"(?m)(^|{re.escape(self.separator)}) +{self.quote}"
+        if delimiter and f" {self.quote}" in block and re.search(after_space, block):
             return None  # numpy does not see a quote after a space
+        lines = block.split("\n")
         try:
-            # A quote left open in the last line swallows the one that is added, and so shows in the count.
+            # A quote left open in the last line swallows the line that is added, and so shows in the count.
             cells = np.loadtxt(
-                [*lines, lines[0]],
-                object,
-                comments=None,
-                delimiter=None if spaced else self.separator,
-                quotechar=self.quote,
-                ndmin=2,
+                [*lines, lines[0]], object, comments=None, delimiter=delimiter, quotechar=self.quote, ndmin=2
             )
         except ValueError:
             return None
-        if cells.shape != (len(lines) + 1, width):
-            return None
-        return ["\n".join(column) for column in cells[:-1].T.tolist()]
+        return cells[:-1].T.tolist() if cells.shape == (len(lines) + 1, width) else None
 
 
 def plain_numbers(text: Text, layout: Layout, grid: Grid) -> tuple[Array, str] | None:
