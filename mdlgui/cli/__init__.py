@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import NoReturn
 
-from mdlgui.cli import decode, encode, inspect, predict, select, selftest, window
+from mdlgui.cli import decode, encode, inspect, mark, predict, select, selftest, window
 from mdlgui.engine.base.errors import InputError
 from mdlgui.version import __version__
 
@@ -18,6 +18,7 @@ COMMANDS = {
     "predict": predict,
     "encode": encode,
     "decode": decode,
+    "mark": mark,
     "selftest": selftest,
 }
 

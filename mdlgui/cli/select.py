@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from dataclasses import replace
 
 from mdlgui.cli.options import add_experiment_options
 from mdlgui.cli.outputs import add_output_options, requested_outputs, write_outputs
@@ -49,6 +50,6 @@ def _evaluated(project: Project, monitor: Monitor) -> Project:
     experiment = project.experiment
     tables = load_tables(experiment, monitor, dict(project.tables))
     results = evaluate(prepare(experiment, *tables), monitor)
-    return Project(
-        experiment, Project.tables_of(experiment, *tables), results, None, project.pinned, project.notes
+    return replace(
+        project, tables=Project.tables_of(experiment, *tables), results=results, picked=None, outdated=False
     )

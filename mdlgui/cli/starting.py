@@ -38,7 +38,9 @@ def starting_project(arguments: argparse.Namespace, monitor: Monitor = SILENT) -
             experiment = replace(experiment, task=None, features=others or None)
         experiment = adapt(replace(experiment, **roles), table)
     tables = tuple(pair for pair in project.tables if pair[0] == data or "test" not in changes)
-    return Project(replace(experiment, **changes), tables, pinned=project.pinned, notes=project.notes)
+    return Project(
+        replace(experiment, **changes), tables, pinned=project.pinned, notes=project.notes, lab=project.lab
+    )
 
 
 def _data(stored: DataRef, arguments: argparse.Namespace) -> DataRef:

@@ -15,6 +15,7 @@ from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.run.assessing import assess, reassess
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.results import Results
+from mdlgui.files.project.contents import Lab
 from mdlgui.files.sources import load_table
 from mdlgui.gui.history import KeptRun, UndoStep, same_cells, same_source
 from mdlgui.gui.preparation import Setup, set_up, with_surviving_columns
@@ -55,6 +56,7 @@ class Session(QObject):
         self.picked: int | None = None  # None follows the winner
         self.pinned: tuple[Results, ...] = ()
         self.notes = ""
+        self.lab = Lab()
         self.dragging = False
         self._past: deque[UndoStep] = deque(maxlen=UNDO_STEPS)
         self._future: list[UndoStep] = []
@@ -146,6 +148,7 @@ class Session(QObject):
         picked: int | None = None,
         pinned: tuple[Results, ...] = (),
         notes: str = "",
+        lab: Lab | None = None,
     ) -> None:
         """Start over from stored work. `tables` hold the data of `experiment` and of `results`."""
         self._past.clear()
@@ -156,6 +159,7 @@ class Session(QObject):
         self.results = results
         self.results_setup = self._saved.setup if self._saved else None
         self.picked, self.pinned, self.notes = picked, pinned, notes
+        self.lab = lab or Lab()
         self._go(experiment, "if cheap" if results is None else "never")
         self.results_changed.emit()
         self.restored.emit()
@@ -197,6 +201,10 @@ class Session(QObject):
     def set_pinned(self, pinned: tuple[Results, ...]) -> None:
         self.pinned = pinned
         self.results_changed.emit()
+        self.edited.emit()
+
+    def set_lab(self, lab: Lab) -> None:
+        self.lab = lab
         self.edited.emit()
 
     def set_notes(self, notes: str) -> None:

@@ -1,12 +1,31 @@
 """What a project holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef, Experiment
 from mdlgui.engine.run.results import Results
+
+
+@storable("lab")
+@dataclass(frozen=True)
+class Lab:
+    """A student's work on the project's lesson.
+
+    `text` is the lesson in a students' copy; in the instructor's it is empty, and the notes are the lesson.
+    `answers` pairs the questions' numbers with what was typed or chosen. Start again returns to `start`.
+    `reached` has, for each step that was opened, the last stage shown. Merely reading is no change.
+    """
+
+    text: str = ""
+    answers: tuple[tuple[int, str], ...] = ()
+    name: str = ""
+    number: str = ""
+    start: Experiment | None = field(default=None, compare=False)
+    step: int = field(default=0, compare=False)
+    reached: tuple[int, ...] = field(default=(), compare=False)
 
 
 @storable("project")
@@ -25,6 +44,7 @@ class Project:
     pinned: tuple[Results, ...] = ()
     notes: str = ""
     outdated: bool = False
+    lab: Lab = field(default_factory=Lab)
 
     @staticmethod
     def tables_of(

@@ -81,7 +81,13 @@ def write_report_alone(project: Project, path: Path) -> None:
     try:
         results, picked = project.results, project.picked
         session.restore(
-            project.experiment, dict(project.tables), results, picked, project.pinned, project.notes
+            project.experiment,
+            dict(project.tables),
+            results,
+            picked,
+            project.pinned,
+            project.notes,
+            project.lab,
         )
         usual = [chapter for chapter in tabs.chapters() if chapter.usual]
         write_report(session, usual, path, lambda: endings.append(None))

@@ -71,10 +71,11 @@ class Document(QObject):
         session, saved = self.session, self.saved
         if saved is None:
             return True
-        if (session.experiment, session.pinned, session.notes) != (
+        if (session.experiment, session.pinned, session.notes, session.lab) != (
             saved.experiment,
             saved.pinned,
             saved.notes,
+            saved.lab,
         ):
             return True
         current = snapshot(session)
@@ -107,6 +108,7 @@ class Document(QObject):
             project.picked,
             project.pinned,
             project.notes,
+            project.lab,
         )
         self.mark(None if unsaved else project, file)
 

@@ -17,8 +17,12 @@ def snapshot(session: Session) -> Project:
     Results on a file that has since changed and been read again are left out.
     """
     experiment, known = session.experiment, session.tables
-    tables = {ref: known[ref] for ref in (experiment.data, experiment.test) if ref and ref in known}
-    project = Project(experiment, tuple(tables.items()), pinned=session.pinned, notes=session.notes)
+    start = session.lab.start or experiment  # a lab can start again, whatever has been opened since
+    needed = (experiment.data, experiment.test, start.data, start.test)
+    tables = {ref: known[ref] for ref in needed if ref and ref in known}
+    project = Project(
+        experiment, tuple(tables.items()), pinned=session.pinned, notes=session.notes, lab=session.lab
+    )
     for run in session.kept_runs:
         ran = run.results.experiment
         used = dict(Project.tables_of(ran, run.setup.table, run.setup.test_table))

@@ -1,0 +1,19 @@
+"""Mark a folder of handed-in labs, and write one row for each to a spreadsheet."""
+
+import argparse
+from pathlib import Path
+
+from mdlgui.cli.progress import progress
+from mdlgui.files.lessons.marking import write_marks
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("lab", metavar="LAB", type=Path, help="your own copy, which has the right answers")
+    parser.add_argument("folder", metavar="FOLDER", type=Path, help="the handed-in projects")
+    parser.add_argument("-o", "--output", metavar="CSV", type=Path, required=True, help="the file to write")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    with progress() as monitor:
+        print(write_marks(arguments.lab, arguments.folder, arguments.output, monitor))
+    return 0

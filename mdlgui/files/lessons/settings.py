@@ -1,0 +1,121 @@
+"""What a lesson may set: `rows=300 degree=12` after `Set:`, and `set:rows=300&degree=12` in a link.
+
+The names are those of the command line's options. A lesson can name built-in data but never a file.
+"""
+
+import shlex
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeAlias
+from urllib.parse import unquote
+
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.demonstrations.teaching_data import TEACHING_DATA
+from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
+from mdlgui.engine.fitting.shared_parameters import parameters_of
+from mdlgui.engine.models import FAMILIES
+from mdlgui.files.builtin import PREFIX, TITLES
+
+Settings: TypeAlias = list[tuple[str, str]]
+
+SHOWING = ("figure", "tab", "pick", "cell")  # these change what is on screen, and not the experiment
+
+
+def settings_of_line(line: str) -> Settings:
+    try:
+        return _pairs(shlex.split(line))
+    except ValueError:
+        raise InputError(f"The lesson's line 'Set: {line}' has a quote that is not closed.") from None
+
+
+def settings_of_link(link: str) -> Settings:
+    return _pairs([unquote(word) for word in link.removeprefix("set:").split("&")])
+
+
+def _pairs(words: list[str]) -> Settings:
+    return [(name.lower(), value) for name, _, value in (word.partition("=") for word in words)]
+
+
+def _one_of(*allowed: str) -> Callable[[str], str]:
+    return lambda text: allowed[allowed.index(text)]
+
+
+def _or_none(read: Callable[[str], object]) -> Callable[[str], object]:
+    return lambda text: read(text) if text else None
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(name.strip() for name in text.split(",") if name.strip())
+
+
+_GENERATOR: dict[str, tuple[str, Callable[[str], object]]] = {
+    "rows": ("rows", int),
+    "noise": ("noise", float),
+    "order": ("order", int),
+    "data-seed": ("seed", int),
+}
+_FIELDS: dict[str, Callable[[str], object]] = {
+    **dict.fromkeys(("target", "positive", "cv", "score", "groups", "order-by", "test-rows"), _or_none(str)),
+    **dict.fromkeys(("subsample", "nested"), _or_none(int)),
+    **dict.fromkeys(("features", "criteria"), _or_none(_names)),
+    **dict.fromkeys(("seed", "repeats"), int),
+    **dict.fromkeys(("test-share", "bits-per-weight"), float),
+    "ignore": _names,
+    "shuffle": lambda text: _one_of("yes", "no")(text) == "yes",
+    "scale": _or_none(_one_of("none", "standard", "minmax", "pixels")),
+}
+
+
+def changed(experiment: Experiment, settings: Settings, guessed: tuple[ModelGrid, ...] = ()) -> Experiment:
+    """`data` starts afresh, the first `model` replaces the models, and a parameter belongs to the last model
+    that has it. `guessed` are the models of an experiment that names none.
+    """
+    named_a_model = False
+    for name, text in settings:
+        try:
+            if name == "data":
+                experiment = Experiment(_data(text))
+            elif name == "model":
+                earlier = experiment.models or () if named_a_model else ()
+                experiment, named_a_model = replace(experiment, models=(*earlier, ModelGrid(text))), True
+            elif name in _GENERATOR:
+                experiment = _generated(experiment, name, text)
+            elif name in _FIELDS:
+                change: dict[str, Any] = {name.replace("-", "_"): _FIELDS[name](text)}
+                experiment = replace(experiment, **change)
+            elif name not in SHOWING:
+                experiment = _with_parameter(experiment, experiment.models or guessed, name, text)
+        except InputError:
+            raise
+        except ValueError:
+            raise InputError(f"The lesson sets {name} to '{text}', which will not do for it.") from None
+    return experiment
+
+
+def _data(name: str) -> DataRef:
+    name = name.removeprefix(PREFIX)
+    if name in TEACHING_DATA:
+        return TEACHING_DATA[name]()
+    if name not in TITLES:
+        raise InputError(
+            f"The lesson asks for the data '{name}'. It can name {', '.join([*TITLES, *TEACHING_DATA])}. "
+            "For other data, save the lesson in a project that holds it."
+        )
+    return DataRef(PREFIX + name)
+
+
+def _generated(experiment: Experiment, name: str, text: str) -> Experiment:
+    option, read = _GENERATOR[name]
+    data = experiment.data
+    value: Any = data.generator.seed + 1 if (name, text) == ("data-seed", "next") else read(text)
+    generator = replace(data.generator, **{option: value})
+    return replace(experiment, data=replace(data, generator=generator), edits=())
+
+
+def _with_parameter(experiment: Experiment, grids: tuple[ModelGrid, ...], name: str, text: str) -> Experiment:
+    key = name.replace("-", "_")
+    for at, grid in reversed(list(enumerate(grids))):
+        family = FAMILIES.get(grid.family)
+        if family is None or any(parameter.name == key for parameter in parameters_of(family)):
+            return replace(experiment, models=(*grids[:at], grid.with_setting(key, text), *grids[at + 1 :]))
+    raise InputError(f"The lesson sets '{name}', which is no setting and no parameter of the present models.")
