@@ -1,6 +1,14 @@
-"""The Bayesian evidence: how probable a model makes the targets, averaged over its prior on the weights."""
+"""The Bayesian evidence: how probable a model makes the targets, averaged over its prior on the weights.
+
+    p(t | model) = ∫ p(t | w) p(w) dw
+
+A flexible model spreads its probability over many possible data sets, and so has little for the one that
+was seen. No price per parameter has to be added (MacKay, Bayesian Interpolation, 1992). The integral is in
+`marginal.py` for a fixed prior, in `centred.py` for an unknown one, and in `laplace.py` for classes.
+"""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar, cast
 
@@ -9,10 +17,13 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.base.stoppable import stoppable
+from mdlgui.engine.criteria.centred import CentredMarginal
 from mdlgui.engine.criteria.criterion import Assessment, Criterion, FittedGrid, Unavailable
 from mdlgui.engine.criteria.laplace import MAX_WEIGHTS, Laplace
-from mdlgui.engine.criteria.marginal import FreeIntercept, Marginal
+from mdlgui.engine.criteria.likelihood import exact_fit_error, subset_nats
+from mdlgui.engine.criteria.marginal import Marginal
 from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.fitting.family import Family
 from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.models.class_outputs import among_present
 from mdlgui.engine.models.linear_classifiers.logistic.family import Logistic
@@ -28,9 +39,8 @@ CHEAP_WORK = 2e10  # about a second of Newton steps
 NOT_GAUSSIAN = Unavailable(
     "The evidence is worked out for a Gaussian prior on the weights, so only with an L2 penalty or none."
 )
-EXACT = Unavailable(
-    "The model fits every row exactly, so the noise cannot be estimated. Fix α and β (--prior)."
-)
+NO_METHOD = Unavailable("The evidence is worked out only for basis regression and logistic regression.")
+IMPROPER = Unavailable("λ = 0 stands for an infinitely wide prior, which leaves no evidence to compare.")
 OTHER_RATIO = Unavailable(
     "With the prior fixed the evidence does not depend on λ. It stands beside the λ nearest to the prior's."
 )
@@ -42,9 +52,8 @@ class Evidence(Criterion):
     unit = ""
     formula = (
         "ln ∫ p(t | w) p(w) dw, for the prior w ~ N(0, I/α) and the noise precision β: the fit of the "
-        "likeliest weights plus the Occam factor. Unless you fix them, α and β are those of greatest "
-        "evidence, with α/β = λ under an L2 penalty. Logistic regression has no β, and uses "
-        "Laplace's approximation. Higher is better."
+        "likeliest weights plus the Occam factor. Unless you fix α and β, it is averaged over them too, with "
+        "α/β = λ under an L2 penalty. Logistic regression uses Laplace's approximation. Higher is better."
     )
     higher_is_better = True
     json_keys = {
@@ -56,61 +65,105 @@ class Evidence(Criterion):
     }
 
     def assess(self, fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unavailable]:
-        for kind, method in METHODS.items():
-            if isinstance(fitted.family, kind):
-                return method(fitted, monitor)
-        reason = "The evidence is worked out only for basis regression and logistic regression."
-        return [Unavailable(reason)] * len(fitted.fits)
+        method = _method_for(fitted.family)
+        if method is None:
+            return [NO_METHOD] * len(fitted.fits)
+        answers = method.assess(fitted, monitor)
+        return [_less(answer, nats) for answer, nats in zip(answers, subset_nats(fitted), strict=True)]
 
     def cheap(self, fitted: FittedGrid) -> bool:
-        if not isinstance(fitted.family, Logistic):
-            return True
-        sizes = [len(cast(LinearClassifier, fit.model).flat_weights()) for fit in fitted.fits]
-        steps = [6 if params["l2"] or fitted.experiment.prior else 120 for params in fitted.grid]
-        rows = fitted.data.rows
-        return (
-            sum(n * (rows + size) * (size**2 + 2000) for n, size in zip(steps, sizes, strict=True))
-            < CHEAP_WORK
-        )
+        method = _method_for(fitted.family)
+        return method is None or method.cheap(fitted)
+
+
+@dataclass(frozen=True)
+class EvidenceMethod:
+    """How the integral is worked out for one kind of family, and whether that is quick."""
+
+    assess: Callable[[FittedGrid, Monitor], list[Assessment | Unavailable]]
+    cheap: Callable[[FittedGrid], bool] = lambda fitted: True
+
+
+def _method_for(family: Family) -> EvidenceMethod | None:
+    return next((method for kind, method in METHODS.items() if isinstance(family, kind)), None)
+
+
+def _less(answer: Assessment | Unavailable, nats: float) -> Assessment | Unavailable:
+    """With so much more taken from its Occam factor."""
+    if isinstance(answer, Unavailable) or not answer.parts:
+        return answer
+    return replace(
+        answer, total=answer.total - nats, parts=answer.parts | {"occam": answer.parts["occam"] - nats}
+    )
+
+
+def _improper(fitted: FittedGrid) -> list[bool]:
+    """Per fit, whether it is the λ = 0 of a sweep of λ.
+
+    Alone, a fit with no penalty stands for its model under an unknown prior. In a sweep each λ is a prior.
+    """
+    swept = fitted.experiment.prior is None and any(params["l2"] for params in fitted.grid)
+    return [swept and not params["l2"] for params in fitted.grid]
 
 
 def _closed_form(fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unavailable]:
+    data, prior = fitted.data, fitted.experiment.prior
+    penalties = list(map(Penalty.of, fitted.grid))
     answers: list[Assessment | Unavailable] = [NOT_GAUSSIAN] * len(fitted.fits)
-    penalties, prior = list(map(Penalty.of, fitted.grid)), fitted.experiment.prior
-    gaussian = [at for at, penalty in enumerate(penalties) if penalty.quadratic and not penalty.smoothness]
-    rounding = 1e-26 * float(fitted.data.y @ fitted.data.y)
-    ridges = {at for at in gaussian if prior is None and penalties[at].l2 and penalties[at].first}
-    found: Sequence[Assessment | Unavailable]
-    for places, ridge in _marginals(FreeIntercept.of, fitted.data, fitted.fits, sorted(ridges), monitor):
-        with np.errstate(all="ignore"):
-            found = ridge.assessments(np.array([penalties[at].l2 for at in places]))
-        for place, at in enumerate(places):
-            answers[at] = found[place]
-    others = [at for at in gaussian if at not in ridges]
-    for places, marginal in _marginals(Marginal.of, fitted.data, fitted.fits, others, monitor):
-        ratios = np.array([penalties[at].l2 for at in places])
-        if prior is not None:
-            (only,) = marginal.assessments(*np.array(prior)[:, None])
-            found = [only if near else OTHER_RATIO for near in _nearest(ratios, prior[0] / prior[1])]
+    centred, whole = [], []
+    for at, (penalty, improper) in enumerate(zip(penalties, _improper(fitted), strict=True)):
+        if not penalty.quadratic or penalty.smoothness:
+            continue
+        if improper:
+            answers[at] = IMPROPER
+        elif prior is not None or (penalty.l2 and penalty.first == 0):  # the prior covers the intercept
+            whole.append(at)
         else:
-            exact = marginal.rest <= rounding and (len(marginal.singular) < marginal.rows or not rounding)
-            free = ratios == 0
-            if free.any():
-                ratios[free] = 1.0 if exact else marginal.best_ratio()
-            with np.errstate(all="ignore"):
-                betas = marginal.rows / marginal.penalised_errors(ratios)
-                found = marginal.assessments(ratios * betas, betas)
-            found = [EXACT if exact and unset else item for item, unset in zip(found, free, strict=True)]
-        for at, answer in zip(places, found, strict=True):
-            answers[at] = answer
+            centred.append(at)
+    with np.errstate(all="ignore"):
+        for places, free in _marginals(_centring(data), data, fitted.fits, centred, monitor):
+            for at in places:
+                ratio = penalties[at].l2
+                answers[at] = free.at_ratio(ratio) if ratio else free.averaged()
+        for places, marginal in _marginals(Marginal.of, data, fitted.fits, whole, monitor):
+            ratios = np.array([penalties[at].l2 for at in places])
+            for at, answer in zip(places, _with_intercept(marginal, ratios, prior), strict=True):
+                answers[at] = answer
     return answers
+
+
+def _centring(data: Dataset) -> Callable[[Array, int, int], CentredMarginal]:
+    return partial(CentredMarginal.of, least_error=exact_fit_error(data.y))
+
+
+def _with_intercept(
+    marginal: Marginal, ratios: Array, prior: tuple[float, float] | None
+) -> Sequence[Assessment | Unavailable]:
+    """Bishop's evidence: at the fixed prior, or else at the best β for each λ = α/β."""
+    if prior is None:
+        betas = marginal.rows / marginal.penalised_errors(ratios)
+        return marginal.assessments(ratios * betas, betas)
+    (only,) = marginal.assessments(*np.array(prior)[:, None])
+    return [only if near else OTHER_RATIO for near in _nearest(ratios, prior[0] / prior[1])]
+
+
+def _few_newton_steps(fitted: FittedGrid) -> bool:
+    work, rows = 0, fitted.data.rows
+    for params, fit, improper in zip(fitted.grid, fitted.fits, _improper(fitted), strict=True):
+        size = len(cast(LinearClassifier, fit.model).flat_weights())
+        steps = 6 if params["l2"] or fitted.experiment.prior else 120
+        work += 0 if improper else steps * (rows + size) * (size**2 + 2000)
+    return work < CHEAP_WORK
 
 
 def _approximated(fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unavailable]:
     answers: list[Assessment | Unavailable] = [NOT_GAUSSIAN] * len(fitted.fits)
     designs: dict[Hashable, list[int]] = {}
+    improper = _improper(fitted)
     for at, (params, fit) in enumerate(zip(fitted.grid, fitted.fits, strict=True)):
-        if len(cast(LinearClassifier, fit.model).flat_weights()) > MAX_WEIGHTS:
+        if improper[at]:
+            answers[at] = IMPROPER
+        elif len(cast(LinearClassifier, fit.model).flat_weights()) > MAX_WEIGHTS:
             answers[at] = Unavailable(f"Laplace's approximation is limited to {MAX_WEIGHTS:,} weights.")
         elif not params["l1"]:
             designs.setdefault((fit.preprocessor.key, params["degree"]), []).append(at)
@@ -180,14 +233,16 @@ def predictive_band(
 
     `fit` is a regression model fitted to `data`, and `evidence` is its Assessment.
     """
-    marginal: Marginal | FreeIntercept
+    marginal: Marginal | CentredMarginal
     if "free_intercept" in evidence.details:
-        ((_, marginal),) = _marginals(FreeIntercept.of, data, [fit], [0], monitor)
+        ((_, marginal),) = _marginals(_centring(data), data, [fit], [0], monitor)
     else:
         ((_, marginal),) = _marginals(Marginal.of, data, [fit], [0], monitor)
     functions = cast(BasisModel, fit.model).basis.functions(fit.preprocessor.transform(x).astype(float))
-    return marginal.predictive(functions, evidence.details["alpha"], evidence.details["beta"])
+    return marginal.predictive(functions, evidence.details.get("alpha", 1.0), evidence.details["beta"])
 
 
-# How the integral is worked out, for each kind of family that has an evidence.
-METHODS = {BasisFamily: _closed_form, Logistic: _approximated}
+METHODS: dict[type[Family], EvidenceMethod] = {
+    BasisFamily: EvidenceMethod(_closed_form),
+    Logistic: EvidenceMethod(_approximated, _few_newton_steps),
+}

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from scipy.optimize import minimize, minimize_scalar
-from scipy.special import log_softmax
+from scipy.optimize import minimize_scalar
+from scipy.special import log_softmax, logsumexp
 from scipy.stats import multivariate_normal
 from sklearn.linear_model import BayesianRidge, LogisticRegression
 
@@ -75,15 +75,34 @@ def test_unscaled_powers_against_exact_arithmetic():
     close(found["log_evidence"], expected, atol=1e-5)
 
 
-@pytest.mark.parametrize("degree", [0, 1, 3, 7])
-def test_re_estimation_finds_the_maximum(degree):
+def integrated(powers, t, l2):
+    """ln p(t | λ), with the intercept and ln σ summed over on a grid."""
+    centred = powers - powers.mean(axis=0)
+    shape = np.eye(len(t)) + centred @ centred.T / l2
+    gaps = t - (t.mean() + np.arange(-2, 2, 0.01))[:, None]
+    squares = np.einsum("bn,bn->b", gaps @ np.linalg.inv(shape), gaps)
+    variances = np.exp(2 * np.arange(-4, 2, 0.02))[:, None]
+    logs = -(len(t) * np.log(2 * np.pi * variances) + np.linalg.slogdet(shape)[1] + squares / variances) / 2
+    return logsumexp(logs) + np.log(0.01 * 0.02 / np.sqrt(2 * np.pi * t.var()))
+
+
+@pytest.mark.parametrize("degree", [0, 1, 3])
+def test_an_unknown_prior_is_averaged_over(degree):
     (found,) = candidates(X, T + 1, {"polynomial": {"degree": degree}})
-    design = np.vander(X, degree + 1)
-    best = minimize(
-        lambda logs: -marginal(design, T + 1, *np.exp(logs)), [-3, 2], method="Nelder-Mead", tol=1e-9
-    )
-    close(found["log_evidence"], -best.fun)
-    close([found["evidence_alpha"], found["evidence_beta"]], np.exp(best.x), 1e-4)
+    powers = np.vander(X, degree + 1)[:, :-1]
+    typical = np.median(25 * powers.var(axis=0)) if degree else 1
+    strengths = np.arange(0.25, 22 if degree else 90, 0.5)
+    prior = (1 + strengths / 10) ** -2 / 9 * 0.5
+    each = [integrated(powers, T + 1, typical * np.exp(-strength)) for strength in strengths]
+    close(found["log_evidence"], logsumexp(each, b=prior), atol=0.05)
+    assert found["evidence_occam"] < 0
+
+
+@pytest.mark.parametrize("l2", [0, 0.1])
+def test_the_zero_and_the_unit_change_every_evidence_alike(l2):
+    models = {"polynomial": {"degree": range(7), "l2": l2}}
+    plain, changed = ([c["log_evidence"] for c in candidates(X, t, models)] for t in (T, 1000 * T + 1e7))
+    close(np.subtract(plain, changed), 25 * math.log(1000))
 
 
 def test_a_ridge_penalty_sets_the_ratio_of_the_precisions():
@@ -94,26 +113,21 @@ def test_a_ridge_penalty_sets_the_ratio_of_the_precisions():
 
 
 @pytest.mark.parametrize(("degree", "mean"), [(5, 40.0), (5, 0.01), (0, 3.0), (30, 3.0)])
-def test_an_intercept_that_the_ridge_leaves_alone_has_a_prior_of_its_own(degree, mean):
+def test_an_intercept_that_the_ridge_leaves_alone_has_a_flat_prior(degree, mean):
     t, powers, l2 = T - T.mean() + mean, np.vander(X, degree + 1)[:, :-1], 0.1
-    centred, ones = powers - powers.mean(axis=0), np.ones((len(X), len(X)))
-
-    def covariance(beta, width):
-        return (np.eye(len(X)) + centred @ centred.T / l2) / beta + width**2 * ones
-
-    best = minimize(
-        lambda p: -multivariate_normal(cov=covariance(np.exp(p[0]), p[1])).logpdf(t),
-        [1, mean],
-        method="Nelder-Mead",
-        options={"xatol": 1e-7, "fatol": 1e-11},
-    )
     selection = run(X, t, {"polynomial": {"degree": degree, "l2": l2}})
-    close(selection.to_dict()["candidates"][0]["log_evidence"], -best.fun)
-    beta = np.exp(best.x[0])
-    total = covariance(beta, best.x[1])
-    shared = total - np.eye(len(X)) / beta
-    variance = np.diag(total - shared @ np.linalg.solve(total, shared))
-    close(band(selection, X[:, None]), (shared @ np.linalg.solve(total, t), np.sqrt(variance)), atol=1e-5)
+    (found,) = selection.to_dict()["candidates"]
+    close(found["log_evidence"], integrated(powers, t, l2))
+    design = np.vander(X, degree + 1)
+    hat = design @ np.linalg.solve(design.T @ design + np.diag([l2] * degree + [0]), design.T)
+    expected = hat @ t, np.sqrt((1 + np.diag(hat)) / found["evidence_beta"])
+    close(band(selection, X[:, None]), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize(("model", "t"), [("polynomial", T), ("logistic", T > 0)])
+def test_no_penalty_has_no_evidence_in_a_sweep_of_penalties(model, t):
+    none, some = candidates(X, t, {model: {"l2": [0, 1]}})
+    assert "infinitely wide" in none["unavailable"]["evidence"] and some["log_evidence"] is not None
 
 
 def test_with_a_fixed_prior_a_sweep_of_penalties_is_one_model():
@@ -126,7 +140,6 @@ def test_with_a_fixed_prior_a_sweep_of_penalties_is_one_model():
     [
         (T, {"polynomial": {"l1": 1}}, "Gaussian prior"),
         (T, {"polynomial": {"smoothness": 1}}, "Gaussian prior"),
-        (1 + X**2, {"polynomial": {}}, "exactly"),
         (T, {"knn": {}}, "only for"),
     ],
 )
@@ -149,7 +162,8 @@ def test_the_band_is_bayesian_ridges():
     peer = BayesianRidge(tol=1e-12, alpha_1=0, alpha_2=0, lambda_1=0, lambda_2=0, fit_intercept=False)
     peer.fit(np.vander((X - X.mean()) / X.std(), 5), T)
     expected = peer.predict(np.vander((new - X.mean()) / X.std(), 5), return_std=True)
-    close(band(run(X, T, {"polynomial": {"degree": 4}}, scale="standard"), new[:, None]), expected, 1e-4)
+    selection = run(X, T, {"polynomial": {"degree": 4}}, scale="standard", prior=(peer.lambda_, peer.alpha_))
+    close(band(selection, new[:, None]), expected, 1e-4)
 
 
 def test_more_weights_than_rows():
@@ -202,5 +216,6 @@ def test_laplace_against_scikit_learns_peak_and_a_numerical_hessian(labels):
 
 @pytest.mark.parametrize("labels", [(T > 0).astype(int), (X > 0.5).astype(int)])
 def test_laplace_re_estimates_alpha_even_for_separable_classes(labels):
-    free, *fixed = candidates(X, labels, {"logistic": {"l2": "0,1e-4..10:100"}}, scale="standard")
+    (free,) = candidates(X, labels, {"logistic": {"l2": 0}}, scale="standard")
+    fixed = candidates(X, labels, {"logistic": {"l2": "1e-4..10:100"}}, scale="standard")
     close(free["log_evidence"], max(candidate["log_evidence"] for candidate in fixed), atol=2e-3)

@@ -93,3 +93,43 @@ def test_where_there_is_no_likelihood(t, model, reason):
     found = only(X, t, model)
     assert all(reason in found["unavailable"][name] for name in ("aic", "bic", "asymptotic"))
     assert found["textbook"] is None
+
+
+def sweep(x, t, models, **options):
+    return mdlgui.select(x, t, models=models, cv="none", task="regression", **options).to_dict()
+
+
+def test_aicc_cp_and_adjusted_r_squared():
+    found = sweep(X[:, 0], T, {"polynomial": {"degree": range(4)}})["candidates"]
+    errors = [np.sum((np.polyval(np.polyfit(X[:, 0], T, d), X[:, 0]) - T) ** 2) for d in range(4)]
+    for k, (candidate, error) in enumerate(zip(found, errors, strict=True), 1):
+        close(candidate["aicc"] - candidate["aic"], 2 * (k + 1) * (k + 2) / (40 - k - 2))
+        close(candidate["cp"], error / (errors[3] / 36) - 40 + 2 * k)
+        close(candidate["adjusted_r2"], 1 - error / errors[0] * 39 / (40 - k), atol=1e-12)
+
+
+def test_cp_takes_one_noise_level_for_all_kinds_of_model():
+    line, cubic = sweep(X[:, 0], T, {"linear": {"l2": 0}, "polynomial": {"degree": 3}})["candidates"]
+    close(cubic["cp"], 4)
+    close(line["cp"], 36 * line["train"] / cubic["train"] - 36)
+
+
+def test_choosing_inputs_is_charged_for():
+    (searched,) = sweep(X, T, {"linear": {"keep": 2}})["candidates"]
+    (given,) = sweep(X[:, :2], T, {"linear": {"l2": 0}})["candidates"]
+    close(searched["aic"], given["aic"])
+    close(searched["bic"] - given["bic"], 2 * math.log(3))
+    close(searched["log_evidence"] - given["log_evidence"], -math.log(3))
+    close(searched["asymptotic_bits"], searched["bic"] / (2 * math.log(2)))
+
+
+@pytest.mark.parametrize(("degree", "offset"), [(1, 0), (2, 0.5), (3, 1e6)])
+def test_the_simplest_exact_fit_wins(degree, offset):
+    x = np.arange(-10.0, 15)
+    choice = sweep(x, x**degree + offset, {"polynomial": {"degree": range(7)}})["choice"]
+    assert {index for name, index in choice.items() if name not in ("cv", "one_se")} == {degree}
+
+
+def test_as_many_weights_as_rows_have_no_likelihood():
+    (found,) = sweep(X[:6, 0], T[:6], {"polynomial": {"degree": 5}})["candidates"]
+    assert found["aic"] is found["aicc"] is found["bic"] is found["cp"] is None
