@@ -3,6 +3,7 @@
 The samples are never written again. To add one, list it here and run this file.
 """
 
+import re
 import struct
 import zlib
 from functools import cache
@@ -10,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import sklearn.tree
 
 from mdlgui.cli import main
 from mdlgui.engine.base.errors import InputError
@@ -51,6 +53,16 @@ SAMPLES = {
     "prequential-adaboost": f"{CLASSES} --model adaboost rounds=5 --code prequential",
     "prequential-knn": f"{CLASSES} --model knn k=7 --code prequential",
     "prequential-network": f"{CLASSES} --model network hidden=4 epochs=60 rate=0.02 --code prequential",
+    "prequential-lda": f"{CLASSES} --model lda --code prequential",
+    "prequential-qda": f"{CLASSES} --model qda shrinkage=0.1 --code prequential",
+    "prequential-tanh-network": f"{CLASSES} --model network hidden=4 epochs=30 rate=0.05 activation=tanh "
+    "--code prequential",
+    "prequential-forest": f"{CLASSES} --model forest trees=3 min_leaf=2 --code prequential",
+    "prequential-regression-forest": f"{NUMBERS} --model forest trees=2 inputs=0.5 --code prequential",
+    "prequential-boosting": f"{CLASSES} --model boosting rounds=2 rate=0.5 depth=2 --code prequential",
+    "prequential-histogram-boosting": f"{NUMBERS} --model boosting rounds=2 rate=0.6 form=histogram "
+    "--code prequential",
+    "prequential-svm": f"{NUMBERS} --model svm c=5 --code prequential",
     "prequential-image-logistic": f"{DIGITS} --model logistic l2=1 --code prequential",
     "prequential-image-network": f"{DIGITS} --model network hidden=12 epochs=20 --code prequential",
 }
@@ -88,6 +100,15 @@ def test_a_new_parameter_leaves_stored_codes_alone(name):
     assert_right(decode_bytes(sample(name), table_of(name)), table_of(name))
 
 
+def test_another_scikit_learn_is_tried_and_is_named_if_it_trains_differently(monkeypatch):
+    name = "prequential-forest"
+    monkeypatch.setattr("sklearn.__version__", "1.42.dev0")
+    assert_right(decode_bytes(sample(name), table_of(name)), table_of(name))
+    monkeypatch.setattr("sklearn.tree.DecisionTreeClassifier", sklearn.tree.ExtraTreeClassifier)
+    with pytest.raises(InputError, match=r"by scikit-learn 1\.9\.1.* the 1\.42\.0 that is installed"):
+        decode_bytes(sample(name), table_of(name))
+
+
 def test_any_damage_is_noticed():
     content, table = sample("tree"), table_of("tree")
     flipped = [content[:at] + bytes([content[at] ^ 1]) + content[at + 1 :] for at in range(len(content))]
@@ -101,8 +122,11 @@ def test_a_newer_format_is_named():
         decode_bytes(sample("tree")[:3] + b"\2 laid out in a new way", table_of("tree"))
 
 
+SLOW = re.compile("mnist|forest|boosting|tanh")  # their messages are laid out as the others are
+
+
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("name", [name for name in SAMPLES if "mnist" not in SAMPLES[name]])
+@pytest.mark.parametrize("name", [name for name in SAMPLES if not SLOW.search(SAMPLES[name])])
 def test_a_message_that_goes_astray_never_gives_wrong_values(name):
     content, table, refusals = sample(name), table_of(name), 0
     for at in range(8, min(len(content), 72), 3):

@@ -18,7 +18,8 @@ from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.coding.codecs.encoder import ModelEncoder
 from mdlgui.engine.coding.preamble import checksum, read_preamble, target_column
-from mdlgui.engine.coding.prequential import read_prequential, write_prequential
+from mdlgui.engine.coding.prequential import read_prequential, why_astray, write_prequential
+from mdlgui.engine.coding.recipe import read_recipe
 from mdlgui.engine.coding.sender import CODES, DATA_PARTS, MODEL_PARTS, Sender, model_and_data
 from mdlgui.engine.coding.stream import Reader, Undecodable, Writer
 from mdlgui.engine.coding.targets import Alphabet
@@ -179,7 +180,7 @@ def decode(
     stream: bytes, inputs_checksum: int, targets_checksum: int, table: Table, monitor: Monitor = SILENT
 ) -> Decoded:
     """The targets, from a message and a table that has the input columns. A target column is ignored."""
-    reader, code = Reader(stream), CODES[0]
+    reader, code, recipe = Reader(stream), CODES[0], None
     try:
         preamble = read_preamble(reader, table)
         data, values = preamble.data, preamble.column
@@ -189,7 +190,11 @@ def decode(
                 "values, with the rows and columns in the same order and read with the same options."
             )
         alphabet, code = Alphabet.read(reader, len(data.classes)), CODES[reader.uniform(len(CODES))]
-        symbols = (read_two_part if code == "two-part" else read_prequential)(reader, data, alphabet, monitor)
+        if code == "two-part":
+            symbols = read_two_part(reader, data, alphabet, monitor)
+        else:
+            recipe = read_recipe(reader)
+            symbols = read_prequential(reader, recipe, data, alphabet, monitor)
         values[data.source_rows] = alphabet.read_rest(reader, symbols)
         reader.require(checksum(values) == targets_checksum)
     except Undecodable:
@@ -198,8 +203,7 @@ def decode(
             + (
                 "The code was altered after it was written. Encode the data again."
                 if code == "two-part"
-                else "A prequential code repeats the training, which came out differently here. Decode it "
-                "with the release and on the kind of computer that wrote it, or use a two-part code."
+                else why_astray(recipe, monitor)
             )
         ) from None
     return Decoded(data.target, values, data.classes, preamble.unsent, preamble.dated)

@@ -16,10 +16,7 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.one_thread import one_thread
 from mdlgui.engine.base.parameters import Params
-from mdlgui.engine.coding.recipe import (
-    read_recipe,
-    write_recipe,
-)
+from mdlgui.engine.coding.recipe import Recipe, write_recipe
 from mdlgui.engine.coding.residuals import best_levels, level_choices
 from mdlgui.engine.coding.sender import Sender
 from mdlgui.engine.coding.stream import Reader, Writer, three_digits
@@ -28,6 +25,7 @@ from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Scale
 from mdlgui.engine.fitting.family import Family
 from mdlgui.engine.fitting.fit import Fitted, fit_grid, output_blocks
+from mdlgui.engine.models.scikit_learn import scikit_learn_release
 
 LEAST_PROBABILITY = 1e-6
 SCORE_STEPS = 32  # per unit of log-probability
@@ -106,10 +104,7 @@ class _Learner:
 
 def check_prequential(family: Family, data: Dataset) -> None:
     if data.classes and not family.probabilistic:
-        raise InputError(
-            f"{family.title} gives no probabilities, so it has no prequential code. Use the two-part code.",
-            "models",
-        )
+        raise InputError(f"{family.title} gives no probabilities, so it has no prequential code.", "models")
 
 
 def write_prequential(
@@ -118,8 +113,9 @@ def write_prequential(
     """One message per entry of `grid`. A block goes with no model wherever that is shorter."""
     check_prequential(family, sender.data)
     alphabet, symbols, grid = sender.alphabet, sender.symbols, list(map(as_sent, grid))
+    release = scikit_learn_release(monitor) if family.trained_by_scikit_learn else ()
     for writer, params in zip(writers, grid, strict=True):
-        write_recipe(writer, family, params, sender.scale, sender.seed)
+        write_recipe(writer, Recipe(family, params, sender.scale, sender.seed, release))
         writer.begin("digits")
         possible = alphabet.write_range(writer, symbols)
     learner = _Learner(family, sender.data, alphabet, possible, sender.scale, sender.seed)
@@ -173,9 +169,25 @@ def _write_block(
         writer.count(bits)
 
 
-def read_prequential(reader: Reader, data: Dataset, alphabet: Alphabet, monitor: Monitor) -> Array:
+def why_astray(recipe: Recipe | None, monitor: Monitor) -> str:
+    """The likely reason why a message did not decode, and the way out."""
+    if recipe and recipe.release and recipe.release != (here := scikit_learn_release(monitor)):
+        written, installed = (".".join(map(str, release)) for release in (recipe.release, here))
+        return (
+            f"This code repeats a training by scikit-learn {written}, which came out differently with "
+            f"the {installed} that is installed here. Decode it where scikit-learn is {written}."
+        )
+    return (
+        "A prequential code repeats the training, which came out differently here. Decode it "
+        "with the release and on the kind of computer that wrote it, or use a two-part code."
+    )
+
+
+def read_prequential(
+    reader: Reader, recipe: Recipe, data: Dataset, alphabet: Alphabet, monitor: Monitor
+) -> Array:
     """(rows,) symbols."""
-    family, params, scale, seed = read_recipe(reader)
+    family, params, scale, seed, _ = recipe
     reader.require(data.task in family.tasks)
     learner = _Learner(family, data, alphabet, alphabet.read_range(reader), scale, seed)
     symbols = np.zeros(data.rows, np.int64)

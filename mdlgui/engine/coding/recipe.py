@@ -3,9 +3,12 @@
 It is part of the file format. The parameters in POSITIONAL go in that order. Any other goes by name, and
 only if it is not at its default, so a family can gain parameters without changing a stored code. For the
 same reason a released parameter keeps its name and its default, and a new choice goes after the old ones.
+
+Our own trainers never change, but scikit-learn's may, so a recipe for one of those ends with its release.
 """
 
 import zlib
+from typing import NamedTuple
 
 from mdlgui.engine.base.parameters import Parameter, Params, Value
 from mdlgui.engine.coding.codecs.frame import SCALES
@@ -17,6 +20,7 @@ from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.schemes import MAX_SEED
 
 NAME_CODES = 1 << 16
+RELEASE_CODES = (8, 64, 8)  # a fixed size, so that the length of a message does not depend on the release
 POSITIONAL = {
     "linear": ("l2", "l1"),
     "polynomial": ("degree", "l2", "l1"),
@@ -33,11 +37,22 @@ POSITIONAL = {
 }
 
 
+class Recipe(NamedTuple):
+    """`release` is that of the scikit-learn which trains the family; empty if it needs none."""
+
+    family: Family
+    params: Params
+    scale: Scale
+    seed: int
+    release: tuple[int, ...] = ()
+
+
 def _name_code(name: str) -> int:
     return zlib.crc32(name.encode()) % NAME_CODES
 
 
-def write_recipe(writer: Writer, family: Family, params: Params, scale: Scale, seed: int) -> None:
+def write_recipe(writer: Writer, recipe: Recipe) -> None:
+    family, params, scale, seed, release = recipe
     writer.begin("structure")
     writer.uniform(_name_code(family.name), NAME_CODES)
     writer.uniform(SCALES.index(scale), len(SCALES))
@@ -51,9 +66,11 @@ def write_recipe(writer: Writer, family: Family, params: Params, scale: Scale, s
             writer.uniform(_name_code(name), NAME_CODES)
             _write_value(writer, parameter, params[name])
     writer.flag(False)
+    for number, codes in zip(release, RELEASE_CODES, strict=False):
+        writer.uniform(min(number, codes - 1), codes)
 
 
-def read_recipe(reader: Reader) -> tuple[Family, Params, Scale, int]:
+def read_recipe(reader: Reader) -> Recipe:
     families = {_name_code(name): family for name, family in FAMILIES.items()}
     code = reader.uniform(NAME_CODES)
     reader.require(code in families)
@@ -65,7 +82,8 @@ def read_recipe(reader: Reader) -> tuple[Family, Params, Scale, int]:
     while reader.flag():
         reader.require((named := reader.uniform(NAME_CODES)) in declared)
         params[declared[named].name] = _read_value(reader, declared[named])
-    return families[code], params, scale, seed
+    release = tuple(map(reader.uniform, RELEASE_CODES)) if families[code].trained_by_scikit_learn else ()
+    return Recipe(families[code], params, scale, seed, release)
 
 
 def _write_value(writer: Writer, parameter: Parameter, value: Value) -> None:

@@ -5,6 +5,7 @@ arrays, and nothing but training needs it.
 """
 
 import importlib
+import re
 from collections.abc import Callable
 from functools import cache
 from threading import Lock
@@ -45,3 +46,9 @@ def with_scikit_learn(work: Callable[[Any], T], monitor: Monitor) -> T:
             return work(sklearn)
 
     return detached(run, monitor)
+
+
+def scikit_learn_release(monitor: Monitor) -> tuple[int, ...]:
+    """The three numbers of the installed release, such as (1, 6, 1)."""
+    version = with_scikit_learn(lambda sklearn: str(sklearn.__version__), monitor)
+    return tuple(map(int, [*re.findall(r"\d+", version), "0"][:3]))

@@ -1,5 +1,6 @@
-"""The classifiers, trees, networks and neighbours, in scikit-learn's terms."""
+"""The classifiers, trees and their ensembles, networks, neighbours and kernels, in scikit-learn's terms."""
 
+from mdlgui.engine.models.ensembles.boosting import uses_histograms
 from mdlgui.engine.models.linear_classifiers.logistic.family import is_exact, term_count
 from mdlgui.engine.models.networks.run import epochs_of
 from mdlgui.engine.models.networks.trainer import automatic_batch
@@ -12,6 +13,11 @@ EQUAL_SPLITS = (
 STOCHASTIC = (
     "Training is random, and differs in detail from MDL Lab's: expect similar scores, not equal ones."
 )
+COLUMN_ORDER = (
+    "The trees' random draws go by the order of the columns, and this script puts categories after numbers: "
+    "expect similar scores, not equal ones."
+)
+EQUAL_GAINS = "Where two splits are equally good, rounding picks one, so some scores can differ slightly."
 UNTRAINED = "scikit-learn needs at least one epoch."
 
 
@@ -79,6 +85,7 @@ def _network(choice: CandidateSource) -> Pipeline:
     model = call(
         f"MLP{choice.kind}",
         f"hidden_layer_sizes={text['hidden']}",
+        *([f"activation={text['activation']}"] if text["activation"].strip("'\"") != "relu" else []),
         f"alpha={text['l2']} * {batch} / {setting.rows}" if params["l2"] else "alpha=0",
         f"batch_size={batch}",
         f"learning_rate_init={text['rate'] if params['rate'] else 0.01 if setting.columns <= 100 else 0.001}",
@@ -105,6 +112,7 @@ def _tree(choice: CandidateSource) -> Pipeline:
         *([f"criterion={text['impurity']}"] if setting.classes else []),
         f"max_depth={text['depth']}",
         *([f"min_samples_leaf={text['min_leaf']}"] if text["min_leaf"] != "1" else []),
+        *([f"min_samples_split={text['min_split']}"] if text["min_split"] != "2" else []),
         *choice.given(ccp_alpha="ccp_alpha"),
         f"random_state={setting.seed}",
     )
@@ -142,6 +150,63 @@ def _naive_bayes(choice: CandidateSource) -> Pipeline:
     )
 
 
+def _forest(choice: CandidateSource) -> Pipeline:
+    params, text, setting = choice.params, choice.text, choice.setting
+    model = call(
+        f"RandomForest{choice.kind}",
+        f"n_estimators={text['trees']}",
+        *([f"max_features={text['inputs']}"] if params["inputs"] != "auto" else []),
+        *choice.given(max_depth="depth"),
+        *([f"min_samples_leaf={text['min_leaf']}"] if text["min_leaf"] != "1" else []),
+        f"random_state={setting.seed}",
+    )
+    return Pipeline((model,), COLUMN_ORDER if setting.categories else "")
+
+
+def _boosting(choice: CandidateSource) -> Pipeline:
+    text, setting = choice.text, choice.setting
+    shared = f"learning_rate={text['rate']}", f"max_depth={text['depth']}"
+    leaves = f"min_samples_leaf={text['min_leaf']}", f"max_leaf_nodes={text['leaves']}"
+    seed = f"random_state={setting.seed}"
+    if uses_histograms(choice.params, setting.rows):
+        rounds = f"max_iter={text['rounds']}", "early_stopping=False"
+        model = call(f"HistGradientBoosting{choice.kind}", *rounds, *shared, *leaves, seed)
+    else:
+        limits = [limit for limit in leaves if not limit.endswith(("=1", "=None"))]
+        model = call(
+            f"GradientBoosting{choice.kind}", f"n_estimators={text['rounds']}", *shared, *limits, seed
+        )
+    return Pipeline((model,), COLUMN_ORDER if setting.categories else EQUAL_GAINS)
+
+
+def _support_vectors(choice: CandidateSource) -> Pipeline:
+    text, kernel = choice.text, choice.params["kernel"]
+    model = call(
+        "SVC" if choice.setting.classes else "SVR",
+        f'kernel="{kernel}"',
+        f"C={text['c']}",
+        *([f"gamma={text['gamma']}"] if kernel != "linear" else []),
+        *([f"degree={text['degree']}", f"coef0={text['constant']}"] if kernel == "poly" else []),
+        *([] if choice.setting.classes else [f"epsilon={text['epsilon']}"]),
+    )
+    return Pipeline(
+        (model,), "The solver stops near the minimum, so later digits and close cases may differ."
+    )
+
+
+def _lda(choice: CandidateSource) -> Pipeline:
+    if choice.params["shrinkage"]:
+        return Pipeline((f'LinearDiscriminantAnalysis(solver="lsqr", shrinkage={choice.text["shrinkage"]})',))
+    return Pipeline(
+        ("LinearDiscriminantAnalysis()",),
+        "Older releases of scikit-learn divide the covariance by rows − classes, and so differ slightly.",
+    )
+
+
+def _qda(choice: CandidateSource) -> Pipeline:
+    return Pipeline((f"ShrunkQDA({choice.text['shrinkage']})",))
+
+
 LEARNERS: dict[str, Translator] = {
     "least-squares": _least_squares,
     "logistic": _logistic,
@@ -151,4 +216,9 @@ LEARNERS: dict[str, Translator] = {
     "adaboost": _adaboost,
     "knn": _neighbours,
     "naive-bayes": _naive_bayes,
+    "lda": _lda,
+    "qda": _qda,
+    "forest": _forest,
+    "boosting": _boosting,
+    "svm": _support_vectors,
 }

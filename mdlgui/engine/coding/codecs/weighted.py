@@ -109,6 +109,10 @@ class StrokeNetworkCodec(Codec[StrokeNetwork]):
 
 def _network_draft(model: NetworkModel, source: Source, cell: float) -> Draft:
     """The last layer is rescaled, so that it predicts in the targets' cells."""
+    if model.activation != "relu":
+        raise InputError(
+            "Only a network of relu units has a two-part code. Use the prequential code.", "models"
+        )
     scale, shift = model.target_spread / cell, model.target_offset / cell
     weights = [*model.weights[:-1], model.weights[-1].astype(float) * scale]
     biases = [*model.biases[:-1], model.biases[-1].astype(float) * scale + shift]

@@ -35,7 +35,7 @@ from mdlgui.engine.models.iterative.tracking import tracked_rows
 from mdlgui.engine.models.scikit_learn import with_scikit_learn
 from mdlgui.engine.models.trees.columns import TOO_LARGE, fits_float32
 
-EXACT_ROWS = 10_000  # on more, the form "auto" is the histogram form
+EXACT_ROWS = 10_000  # on more, the form "auto" is the histogram form; stored codes rely on the number
 SCORED_ROWS = 20_000
 DIVERGED = "Boosting diverged: its predictions grew without bound. Lower the rate."
 
@@ -125,6 +125,7 @@ class Boosting(Family):
             high=100_000,
             log=True,
             suggest="2,4,8",
+            unset="no limit",
             advanced=True,
         ),
         Parameter(

@@ -107,6 +107,7 @@ class Forest(Family):
             low=1,
             high=100_000,
             suggest="2,4,8,16",
+            unset="no limit",
         ),
         Parameter(
             "min_leaf",

@@ -48,13 +48,14 @@ class PackedTrees:
         row_start = np.tile(np.arange(len(x)) * x.shape[1], len(roots))
         node, cells = leaves, x.ravel()
         while len(node):
+            start = node
             for _ in range(STEPS_BETWEEN_SIFTING):
-                before = node
                 right = cells.take(row_start + self.column.take(node)) > self.threshold.take(node)
                 node = np.add(self.left.take(node), right, dtype=np.intp)
             leaves[walking] = node
-            moved = np.flatnonzero(node > before)  # a child always comes after its parent
-            walking, row_start, node = walking.take(moved), row_start.take(moved), node.take(moved)
+            # A child comes after its parent. Holding to that ends the walk in a damaged project too.
+            going = np.flatnonzero((self.left.take(node) > node) & (node > start))
+            walking, row_start, node = walking.take(going), row_start.take(going), node.take(going)
         return leaves.reshape(len(roots), len(x))
 
     def gains(self, trees: int, columns: int) -> Array:

@@ -14,6 +14,7 @@ from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.models.iterative.grouping import fit_in_groups, groups_of
 from mdlgui.engine.models.iterative.penalties import l1_penalty, l2_penalty
+from mdlgui.engine.models.networks.activations import ACTIVATIONS
 from mdlgui.engine.models.networks.model import MAX_WEIGHTS, layer_sizes, weight_count
 from mdlgui.engine.models.networks.run import epochs_of
 from mdlgui.engine.models.networks.strokes import STROKES, train_in_view
@@ -23,7 +24,7 @@ from mdlgui.engine.models.networks.trainer import automatic_batch
 class Network(Family):
     name = "network"
     title = "Neural network"
-    summary = "Hidden layers of rectified linear units, trained by Adam on mini-batches."
+    summary = "Hidden layers of units that bend their weighted sums, trained by Adam on mini-batches."
     tasks = ("regression", "classification")
     iterative = True
     weights_measure_complexity = False
@@ -50,6 +51,16 @@ class Network(Family):
         ),
         l2_penalty("MLPClassifier's alpha is λ × batch / rows.", "0.001..10:5"),
         l1_penalty("For numbers, the loss is half the squared error and λ is halved too.", "0.001..10:5"),
+        Parameter(
+            "activation",
+            "activation",
+            "What a hidden unit does to its weighted sum a. relu: max(0, a). tanh: an S from −1 to 1. "
+            "logistic: an S from 0 to 1. identity: nothing, which leaves the whole network linear.",
+            "relu",
+            "choice",
+            choices=tuple(ACTIVATIONS),
+            advanced=True,
+        ),
         Parameter(
             "rate",
             "learning rate",
@@ -122,6 +133,6 @@ class Network(Family):
 def _run_of(params: Params) -> tuple[object, ...]:
     """What must be equal for one training run to serve several candidates."""
     return (
-        *(params[name] for name in ("hidden", "rate", "batch", "l2", "l1", "view")),
+        *(params[name] for name in ("hidden", "rate", "batch", "l2", "l1", "view", "activation")),
         params["patience"] is None,
     )

@@ -1,4 +1,4 @@
-"""A fitted network of rectified linear units."""
+"""A fitted network."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from mdlgui.engine.base.storable import storable
 from mdlgui.engine.fitting.family import Training
 from mdlgui.engine.fitting.model import History
 from mdlgui.engine.models.class_outputs import class_outputs, present_classes, score_count
+from mdlgui.engine.models.networks.activations import ACTIVATIONS
 
 MAX_WEIGHTS = 10_000_000
 
@@ -18,7 +19,7 @@ MAX_WEIGHTS = 10_000_000
 @storable("network")
 @dataclass(frozen=True, eq=False)
 class NetworkModel:
-    """Layer i maps a to a @ weights[i] + biases[i], in float32; max(0, ·) follows all but the last.
+    """Layer i maps a to a @ weights[i] + biases[i], in float32; the `activation` follows all but the last.
 
     `present` is (classes,) bool, as for a LinearClassifier: the last layer has a score per class
     present, or one for two, and the outputs are their softmax. For numbers `present` is empty and the
@@ -33,12 +34,15 @@ class NetworkModel:
     epochs: int = 0
     history: History | None = None
     caution: str = ""
+    activation: str = "relu"
 
     def scores(self, x: Array) -> Array:
         """(rows, scores) from the last layer."""
         x, step = x.astype(np.float32, copy=False), self.rows_at_once
         blocks = (x[at : at + step] for at in range(0, max(len(x), 1), step))
-        return np.concatenate([activations(self.weights, self.biases, block)[-1] for block in blocks])
+        return np.concatenate(
+            [activations(self.weights, self.biases, block, self.activation)[-1] for block in blocks]
+        )
 
     @property
     def rows_at_once(self) -> int:
@@ -65,13 +69,15 @@ class NetworkModel:
         return np.repeat([False, True], [sum(w.size for w in self.weights), sum(map(len, self.biases))])
 
 
-def activations(weights: Sequence[Array], biases: Sequence[Array], x: Array) -> list[Array]:
+def activations(
+    weights: Sequence[Array], biases: Sequence[Array], x: Array, activation: str = "relu"
+) -> list[Array]:
     """The (rows, units) values of every layer: `x` first, the scores last."""
     layers = [x]
     for place, (weight, bias) in enumerate(zip(weights, biases, strict=True)):
         layer = layers[-1] @ weight
         layer += bias
-        layers.append(layer if place == len(weights) - 1 else np.maximum(layer, 0, out=layer))
+        layers.append(layer if place == len(weights) - 1 else ACTIVATIONS[activation].bend(layer))
     return layers
 
 
@@ -84,7 +90,7 @@ def weight_count(sizes: Sequence[int]) -> int:
     return sum(below * above for below, above in pairwise(sizes))
 
 
-def initial_network(training: Training, hidden: int | str) -> NetworkModel:
+def initial_network(training: Training, hidden: int | str, activation: str = "relu") -> NetworkModel:
     """Glorot's uniform weights. Random biases spread the units' kinks over the inputs' range."""
     random = np.random.default_rng(training.seed)
     present = present_classes(training.y, training.classes) if training.classes else np.zeros(0, bool)
@@ -94,6 +100,6 @@ def initial_network(training: Training, hidden: int | str) -> NetworkModel:
         weights.append(random.uniform(-bound, bound, (below, above)).astype(np.float32))
         biases.append(random.uniform(-bound, bound, above).astype(np.float32))
     if training.classes:
-        return NetworkModel(tuple(weights), tuple(biases), present)
+        return NetworkModel(tuple(weights), tuple(biases), present, activation=activation)
     offset, spread = float(training.y.mean()), float(training.y.std()) or 1.0
-    return NetworkModel(tuple(weights), tuple(biases), present, offset, spread)
+    return NetworkModel(tuple(weights), tuple(biases), present, offset, spread, activation=activation)

@@ -56,7 +56,7 @@ def train_networks(training: Training, grid: Sequence[Params]) -> list[NetworkMo
     if shared["patience"] is not None:
         aside, kept = _put_aside(training)
         x, y, stopping = x[kept], y[kept], (x[aside], y[aside])
-    best = initial_network(training, shared["hidden"])
+    best = initial_network(training, shared["hidden"], shared["activation"])
     trainer = Trainer(best, training.seed, shared["rate"], shared["batch"], shared["l2"], shared["l1"])
     tracker = Tracker(x, y, training.watch)
     name = "log loss" if training.classes else "MSE"

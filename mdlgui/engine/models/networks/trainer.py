@@ -10,6 +10,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.models.class_outputs import among_present, log_loss_slopes
 from mdlgui.engine.models.iterative.penalties import shrink_towards_zero
+from mdlgui.engine.models.networks.activations import ACTIVATIONS
 from mdlgui.engine.models.networks.model import NetworkModel, activations
 
 MOMENTUM, MEMORY = 0.9, 0.999  # Adam's β₁ and β₂
@@ -34,7 +35,12 @@ def rate_share(step: int) -> float:
 
 
 def backpropagate(
-    weights: Sequence[Array], biases: Sequence[Array], x: Array, y: Array, into: Sequence[Array]
+    weights: Sequence[Array],
+    biases: Sequence[Array],
+    x: Array,
+    y: Array,
+    into: Sequence[Array],
+    activation: str = "relu",
 ) -> None:
     """Write the gradient of the mean loss `into` arrays shaped as (*weights, *biases).
 
@@ -47,7 +53,7 @@ def backpropagate(
         used = np.flatnonzero(lit)
         x, weights = x.take(used, axis=1, mode="wrap"), (weights[0][used], *weights[1:])
         into[0].fill(0)
-    *layers, scores = activations(weights, biases, x)
+    *layers, scores = activations(weights, biases, x, activation)
     slopes = scores - y[:, None] if y.dtype.kind == "f" else log_loss_slopes(scores.T, y).T
     slopes /= len(x)
     if wide:
@@ -61,7 +67,7 @@ def backpropagate(
         if place:
             np.matmul(layers[place].T, slopes, out=into[place])
             slopes = slopes @ weights[place].T
-            slopes *= layers[place] > 0
+            slopes *= ACTIVATIONS[activation].slope(layers[place])
     into[0][used] = layers[0].T @ slopes
 
 
@@ -132,7 +138,8 @@ class Trainer:
             self._gradient[:] = total
             return
         batch, depth = x.take(rows, axis=0).astype(np.float32, copy=False), len(self._start.weights)
-        backpropagate(self._parts[:depth], self._parts[depth:], batch, y[rows], self._gradients)
+        weights, biases = self._parts[:depth], self._parts[depth:]
+        backpropagate(weights, biases, batch, y[rows], self._gradients, self._start.activation)
 
     def _layered(self, flat: Array) -> tuple[Array, ...]:
         parts, at = [], 0

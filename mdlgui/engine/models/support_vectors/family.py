@@ -90,7 +90,7 @@ class SupportVectors(Family):
             log=True,
             simpler="high",
             suggest="0.01..1:5",
-            advanced=True,
+            task="regression",
         ),
         Parameter(
             "constant",
@@ -122,7 +122,9 @@ class SupportVectors(Family):
 
     def outputs(self, models: Sequence[SupportVectorModel], x: Array, monitor: Monitor) -> Array:
         return outputs_in_groups(
-            models, lambda model: model.kernel, partial(path_outputs, x=x, monitor=monitor)
+            models,
+            lambda model: (model.kernel, id(model.vectors)),
+            partial(path_outputs, x=x, monitor=monitor),
         )
 
     def scored_training_rows(self, shape: Shape) -> int:

@@ -4,7 +4,7 @@ Each split is the one that most lowers the impurity: 1 − Σp² (Gini) or −Σ
 classes' shares p, or the variance of a number. A leaf answers with its commonest class or its mean. This
 is CART (Breiman, Friedman, Olshen and Stone, 1984).
 
-One grown tree serves every depth, significance level and strength of pruning.
+One grown tree serves every depth, smallest node, significance level and strength of pruning.
 """
 
 import math
@@ -47,6 +47,7 @@ class DecisionTree(Family):
             "With none, the tree grows until its leaves are pure.",
             None,
             suggest="1..12",
+            unset="no limit",
         ),
         Parameter(
             "min_leaf",
@@ -59,6 +60,17 @@ class DecisionTree(Family):
             suggest="1,2,5,10,20,50",
         ),
         Parameter(
+            "min_split",
+            "rows to split",
+            "A node with fewer training rows than this becomes a leaf (min_samples_split in scikit-learn).",
+            2,
+            low=2,
+            log=True,
+            simpler="high",
+            suggest="2,5,10,20,50,100",
+            advanced=True,
+        ),
+        Parameter(
             "ccp_alpha",
             "pruning α",
             "Prune by cost-complexity: a branch stays only if it lowers the tree's mean impurity by more "
@@ -68,6 +80,7 @@ class DecisionTree(Family):
             log=True,
             simpler="high",
             suggest="1e-4..0.3:15",
+            unset="none",
             advanced=True,
         ),
         Parameter(
@@ -80,6 +93,7 @@ class DecisionTree(Family):
             high=1,
             log=True,
             suggest="1e-8..1:9",
+            unset="none",
             advanced=True,
         ),
         Parameter(
@@ -101,6 +115,7 @@ class DecisionTree(Family):
             "gini",
             "choice",
             choices=("gini", "entropy"),
+            task="classification",
         ),
         Parameter(
             "ties",
@@ -164,12 +179,13 @@ class DecisionTree(Family):
 class _Growth:
     """All that makes one grown tree differ from another. It does not see part `held` of `parts`.
 
-    scikit-learn's draws depend on the depth limit, so a tree that follows them serves `drawn_depth` alone.
+    scikit-learn's draws depend on where growth stops, so a tree that follows them serves one depth and one
+    `min_split` alone, which are `drawn_for`.
     """
 
     min_leaf: int
     entropy: bool
-    drawn_depth: float | None
+    drawn_for: tuple[float, int] | None
     parts: int = 0
     held: int = 0
 
@@ -186,7 +202,7 @@ class _Grown:
         return pruning.p_values(self.nodes)
 
     def stops(self, params: Params) -> Array:
-        stops: Array = self.nodes.depth >= _depth(params)
+        stops: Array = (self.nodes.depth >= _depth(params)) | (self.nodes.rows < params["min_split"])
         return stops if params["significance"] is None else stops | (self.p_values > params["significance"])
 
 
@@ -196,8 +212,8 @@ def _depth(params: Params) -> float:
 
 def _needs(params: Params, rows: int, classes: int) -> list[_Growth]:
     """The candidate's own tree, then those of its inner cross-validation, if it has one."""
-    drawn_depth = _depth(params) if params["ties"] == "scikit-learn" else None
-    settings = params["min_leaf"], classes > 0 and params["impurity"] == "entropy", drawn_depth
+    drawn_for = (_depth(params), params["min_split"]) if params["ties"] == "scikit-learn" else None
+    settings = params["min_leaf"], classes > 0 and params["impurity"] == "entropy", drawn_for
     if rows > 1 and params["prune"] == "reduced-error":
         return [_Growth(*settings, PRUNING_PARTS)]
     searches = rows > 1 and params["prune"] == "cost-complexity" and params["ccp_alpha"] is None
@@ -232,8 +248,8 @@ def _grow(
         held[shuffled[y[shuffled].argsort(kind="stable")][growth.held :: growth.parts]] = True
     targets = ClassTargets(y, training.classes, growth.entropy) if training.classes else NumericTargets(y)
     rows = np.flatnonzero(~held)
-    if growth.drawn_depth is not None and isinstance(targets, ClassTargets):
-        nodes = drawn.grow(targets, depth, growth.min_leaf, monitor, rows)
+    if growth.drawn_for is not None and isinstance(targets, ClassTargets):
+        nodes = drawn.grow(targets, depth, growth.min_leaf, growth.drawn_for[1], monitor, rows)
     else:
         nodes = grow(inputs, targets, depth, growth.min_leaf, monitor, rows)
     return _Grown(nodes, pruning.held_out_losses(nodes, training.x[held], y[held]))

@@ -44,7 +44,9 @@ class SklearnTieGrower:
         self.x, self.seed = x, seed
         self._searched: dict[tuple[bytes, bool, int], _Splits] = {}
 
-    def grow(self, targets: ClassTargets, depth: int, min_leaf: int, monitor: Monitor, rows: Array) -> Nodes:
+    def grow(
+        self, targets: ClassTargets, depth: int, min_leaf: int, min_split: int, monitor: Monitor, rows: Array
+    ) -> Nodes:
         draws, columns = _draws(self.seed), list(range(self.x.shape[1]))
         found, waiting = [], [("", rows, 0)]  # the turns from the root, the rows, the constant columns
         while waiting:
@@ -52,7 +54,7 @@ class SklearnTieGrower:
             turns, rows, constants = waiting.pop()
             column, threshold = -1, 0.0
             y = targets.y[rows]
-            if len(turns) < depth and len(rows) >= 2 * min_leaf and (y != y[0]).any():
+            if len(turns) < depth and len(rows) >= max(2 * min_leaf, min_split) and (y != y[0]).any():
                 if (key := (rows.tobytes(), targets.entropy, min_leaf)) not in self._searched:
                     self._searched[key] = _search(self.x[rows], y, targets.entropy, min_leaf)
                 column, constants = _draw_best(self._searched[key], columns, constants, draws)

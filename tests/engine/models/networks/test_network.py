@@ -56,11 +56,15 @@ def test_leaving_out_learned_rows_barely_changes_the_gradient(monkeypatch):
         assert 0 < np.linalg.norm(quick - exact) < 0.01 * np.linalg.norm(exact)
 
 
-@pytest.mark.parametrize("rows_at_once", [200, 64])
-def test_full_batch_steps_equal_scikit_learns_adam(monkeypatch, rows_at_once):
+@pytest.mark.parametrize(
+    ("rows_at_once", "activation"),
+    [(200, "relu"), (64, "relu"), (200, "tanh"), (64, "logistic"), (200, "identity")],
+)
+def test_full_batch_steps_equal_scikit_learns_adam(monkeypatch, rows_at_once, activation):
     monkeypatch.setattr(NetworkModel, "rows_at_once", rows_at_once)
-    start, end = fit_path("network", X, Y, [{"hidden": 6, "batch": 200, "epochs": n} for n in (0, 20)])
-    peer = MLPClassifier((6,), alpha=0, batch_size=200, learning_rate_init=0.01)
+    settings = {"hidden": 6, "batch": 200, "activation": activation}
+    start, end = fit_path("network", X, Y, [settings | {"epochs": n} for n in (0, 20)])
+    peer = MLPClassifier((6,), activation, alpha=0, batch_size=200, learning_rate_init=0.01)
     peer.partial_fit(X, Y, classes=[0, 1])
     del peer._optimizer
     peer.coefs_, peer.intercepts_ = (

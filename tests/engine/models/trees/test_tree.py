@@ -52,6 +52,15 @@ def test_drawn_ties_give_scikit_learns_very_tree(criterion, seed):
         np.testing.assert_allclose(tree.outputs(x), peer.predict_proba(x))
 
 
+def test_one_grown_tree_serves_every_min_split():
+    x, y = FRIEDMAN[0][:400], FRIEDMAN[1][:400]
+    trees = fit_path("tree", x, y, [{"min_split": rows} for rows in (2, 30, 31, 400, 401)])
+    for rows, tree in zip((2, 30, 31, 400, 401), trees, strict=True):
+        peer = DecisionTreeRegressor(min_samples_split=rows, random_state=0).fit(x, y)
+        np.testing.assert_allclose(tree.outputs(x), peer.predict(x))
+        assert tree.nodes is trees[0].nodes
+
+
 def test_drawn_ties_are_refused_where_they_cannot_be_followed(monkeypatch):
     grid = [{"ties": "scikit-learn"}, {"depth": 1}]
     assert "rounding" in fit_path("tree", *FRIEDMAN, grid)[0].reason
