@@ -167,6 +167,44 @@ class MixedNaiveBayes(ClassifierMixin, BaseEstimator):
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
 
+class ShrunkQDA(ClassifierMixin, BaseEstimator):
+    """QuadraticDiscriminantAnalysis(solver="eigen", shrinkage=...), for every release of scikit-learn.
+
+    Without shrinkage it leaves out redundant directions, such as the sum of a category's 0/1 columns.
+    """
+
+    def __init__(self, shrinkage=0.0):
+        self.shrinkage = shrinkage
+
+    def fit(self, X, y):
+        X, y = np.asarray(X, float), np.asarray(y)
+        self.classes_, counts = np.unique(y, return_counts=True)
+        self.log_priors_ = np.log(counts / len(y))
+        self.axes_ = np.eye(X.shape[1])
+        if not self.shrinkage:
+            spread = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), np.inf)
+            _, sizes, axes = np.linalg.svd((X - X.mean(axis=0)) / spread, full_matrices=False)
+            self.axes_ = (axes[sizes**2 / len(y) > 1e-8] / spread).T
+        self.gaussians_ = []
+        for label in self.classes_:
+            rows = X[y == label] @ self.axes_
+            covariance = np.atleast_2d(np.cov(rows.T, ddof=0))
+            sphere = np.eye(len(covariance)) * covariance.diagonal().mean()
+            self.gaussians_.append((rows.mean(axis=0), covariance + self.shrinkage * (sphere - covariance)))
+        return self
+
+    def predict_proba(self, X):
+        scores = []
+        for mean, covariance in self.gaussians_:
+            away = np.asarray(X, float) @ self.axes_ - mean
+            far = np.sum(away * np.linalg.solve(covariance, away.T).T, axis=1)
+            scores.append(-(far + np.linalg.slogdet(covariance)[1]) / 2)
+        return softmax(np.column_stack(scores) + self.log_priors_, axis=1)
+
+    def predict(self, X):
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+
 class KeepBest(TransformerMixin, BaseEstimator):
     """Keeps the inputs that ranking(X, y) yields first. A category counts as one input."""
 

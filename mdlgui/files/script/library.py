@@ -14,8 +14,11 @@ _MODULES = {
     "sklearn.base": "BaseEstimator ClassifierMixin RegressorMixin TransformerMixin clone",
     "sklearn.compose": "TransformedTargetRegressor make_column_selector make_column_transformer",
     "sklearn.decomposition": "PCA",
+    "sklearn.discriminant_analysis": "LinearDiscriminantAnalysis",
     "sklearn.dummy": "DummyClassifier DummyRegressor",
-    "sklearn.ensemble": "AdaBoostClassifier",
+    "sklearn.ensemble": "AdaBoostClassifier GradientBoostingClassifier GradientBoostingRegressor "
+    "HistGradientBoostingClassifier HistGradientBoostingRegressor RandomForestClassifier "
+    "RandomForestRegressor",
     "sklearn.exceptions": "ConvergenceWarning",
     "sklearn.feature_selection": "SelectKBest f_classif f_regression mutual_info_classif "
     "mutual_info_regression",
@@ -32,6 +35,7 @@ _MODULES = {
     "sklearn.pipeline": "make_pipeline",
     "sklearn.preprocessing": "FunctionTransformer MinMaxScaler OneHotEncoder PolynomialFeatures "
     "SplineTransformer StandardScaler add_dummy_feature",
+    "sklearn.svm": "SVC SVR",
     "sklearn.tree": "DecisionTreeClassifier DecisionTreeRegressor",
 }
 _STANDARD = ("functools", "itertools", "pathlib", "warnings")

@@ -73,16 +73,17 @@ def test_every_family_and_score_has_a_translation():
 
 NO_COUNTERPART = {("perceptron", "batch")}  # scikit-learn's takes one row at a time
 # Settings without which another parameter has no effect.
-NEEDS = {"p": {"lp": 1.0}, "penalise_intercept": {"l2": 1.0}, "significance": {"prune": "significance"}}
+NEEDS = {"degree": {"kernel": "poly"}, "constant": {"kernel": "poly"}}
+NEEDS |= {"p": {"lp": 1.0}, "penalise_intercept": {"l2": 1.0}, "significance": {"prune": "significance"}}
 
 
 @pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
 def test_no_parameter_is_passed_over(family):
     """Another value gives another model, or a remark on why it cannot."""
-    classes = 3 if "classification" in family.tasks else 0
-    setting = Setting(classes, 1, 1, False, family.name == "naive-bayes", False, "standard", 0, 50)
 
     def translated(params):
+        classes = 3 if "classification" in family.tasks and parameter.task != "regression" else 0
+        setting = Setting(classes, 1, 1, False, family.name == "naive-bayes", False, "standard", 0, 50)
         text = {name: repr(value) for name, value in params.items()}
         return TRANSLATORS[family.name](CandidateSource(params, text, setting))
 
@@ -108,6 +109,7 @@ def test_no_parameter_is_passed_over(family):
         "fourier-basis bases=1,4 width=1,2",
         "splines knots=2,5 degree=0,3 l2=0,0.1",
         "knn k=1,4,100 weights=uniform,distance",
+        "forest trees=3 min_leaf=2 --model boosting rounds=3 rate=0.5 form=auto,histogram",
         "tree depth=0,1,3 min_leaf=1,4 --model tree ccp_alpha=0.02",
     ],
 )
@@ -137,10 +139,18 @@ def test_penalties_that_are_solved_in_another_way(tmp_path, models):
         "tree depth=0,2 impurity=gini,entropy --model adaboost rounds=1,4",
         "tree depth=6,none ties=scikit-learn --seed 3",
         "knn k=2,5 --model naive-bayes --score log-loss",
+        "tree min_split=2,25 ties=scikit-learn",
+        "lda shrinkage=0,0.3 --model qda shrinkage=0,0.3 --score log-loss",
+        "forest trees=3 inputs=auto,1 depth=none,2 --model svm kernel=linear,rbf,poly c=3",
+        "boosting rounds=3 form=exact,histogram leaves=none,3 --score log-loss",
     ],
 )
 def test_classification(tmp_path, models):
     compare(tmp_path, "builtin:gaussians", f"--cv stratified:2 --model {models}", rel=1e-5)
+
+
+def test_support_vector_regression_agrees_as_far_as_it_converges(tmp_path):
+    compare(tmp_path, "builtin:sine", "--cv kfold:2 --model svm gamma=scale,3 epsilon=0.2", rel=0.01)
 
 
 def test_stochastic_models_come_close_and_say_so(tmp_path):
@@ -217,6 +227,7 @@ def test_keeping_the_best_numbers(tmp_path, data, rank):
         "--ignore t --model naive-bayes components=2 --score log-loss",
         "--ignore t --model naive-bayes laplace=0.5 --model logistic l2=1 --score log-loss --scale minmax",
         "--ignore t --model naive-bayes keep=2 rank=anova,forward,mutual-information --score log-loss",
+        "--features a,b,size --model lda --model qda shrinkage=0,0.2 --score log-loss",
         "--features colour,size --model naive-bayes --model least-squares",
     ],
 )

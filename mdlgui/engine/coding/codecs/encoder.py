@@ -55,9 +55,10 @@ class ModelEncoder(SharedEncoding):
                 "models",
             )
         if type(fit.model) not in CODECS:
+            instead = self.family.probabilistic or not self.sender.data.classes
             raise InputError(
-                f"{self.family.title} has no two-part code: no weights or tree of its kind can be sent. "
-                "Use the prequential code.",
+                f"{self.family.title} has no two-part code: no weights or tree of its kind can be sent."
+                + (" Use the prequential code." if instead else ""),
                 "models",
             )
         return CODECS[type(fit.model)]

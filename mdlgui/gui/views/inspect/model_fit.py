@@ -38,7 +38,9 @@ def _basis_functions(model: BasisModel, fit: Fitted, data: Dataset, x: Array) ->
 
 
 def _hidden_units(model: NetworkModel, fit: Fitted, data: Dataset, x: Array) -> Summands:
-    values = np.column_stack([np.ones(len(x)), activations(model.weights, model.biases, x)[-2]])
+    values = np.column_stack(
+        [np.ones(len(x)), activations(model.weights, model.biases, x, model.activation)[-2]]
+    )
     last = layers_of(fit, data)[-1]
     return values, last.weights[:, 0], last.terms
 
