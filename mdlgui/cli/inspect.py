@@ -17,6 +17,7 @@ from mdlgui.engine.data.overview import (
     summarise_column,
     values_text,
 )
+from mdlgui.engine.data.rows.comparisons import with_target
 from mdlgui.engine.data.table import Column, Table
 from mdlgui.engine.experiment import Experiment
 from mdlgui.engine.run.study import gather, settle_roles
@@ -51,7 +52,8 @@ def _checks(chosen: Experiment, settled: Experiment, table: Table) -> tuple[Chec
 
 def describe(settled: Experiment, table: Table, checks: tuple[Check, ...] = ()) -> dict[str, Any]:
     roles = column_roles(settled, table)
-    classes = class_counts(table.column(settled.target or "")) if settled.task == "classification" else None
+    target = with_target(table, settled.target).column(settled.target or "")
+    classes = class_counts(target) if settled.task == "classification" else None
     return {
         "rows": table.rows,
         "target": settled.target,

@@ -10,8 +10,9 @@ from mdlgui.engine.analysis.held_out import held_out
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
-from mdlgui.engine.data.assembly import LARGEST_VALUE, count_rows
+from mdlgui.engine.data.assembly import LARGEST_VALUE
 from mdlgui.engine.data.dataset import Dataset, input_matrix
+from mdlgui.engine.data.rows.arranging import count_rows
 from mdlgui.engine.data.spelling import spelled_like
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef

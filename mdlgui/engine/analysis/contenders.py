@@ -27,6 +27,7 @@ _TRAITS: tuple[Callable[[Results], str], ...] = (
     lambda run: (
         f"{run.experiment.cv}" + (f" × {run.experiment.repeats}" if run.experiment.repeats > 1 else "")
     ),
+    lambda run: f"groups: {run.experiment.groups or 'none'}",
     lambda run: f"seed {run.experiment.seed}" if run.experiment.shuffle else "not shuffled",
     lambda run: run.score.title,
 )
@@ -88,7 +89,8 @@ def same_splits(first: Results, second: Results) -> bool:
 
     a, b = first.data, second.data
     same_rows = np.array_equal(a.source_rows, b.source_rows) and np.array_equal(a.y, b.y)
-    return same_rows and a.classes == b.classes and rule(first) == rule(second)
+    same_groups = np.array_equal(first.study.plan.rows.group_of, second.study.plan.rows.group_of)
+    return same_rows and same_groups and a.classes == b.classes and rule(first) == rule(second)
 
 
 def is_pinned(results: Results, pinned: Sequence[Results]) -> bool:

@@ -15,7 +15,7 @@ from mdlgui.engine.fitting.cross_validation import measure, shape_of, training_s
 from mdlgui.engine.fitting.family import Failure
 from mdlgui.engine.fitting.fit import fit_grid
 from mdlgui.engine.run.results import Results
-from mdlgui.engine.schemes import Plan
+from mdlgui.engine.schemes import Plan, plan_of
 from mdlgui.engine.schemes.kfold import KFold
 
 MOST_SPLITS = 10
@@ -38,14 +38,14 @@ class LearningCurve:
 def plan_for(results: Results) -> Plan:
     """The run's splits, or plain folds where it has none, or ones too small to score."""
     plan = results.study.plan
-    if plan.count and not plan.tiny:
+    if plan.count and (plan.scheme.name == "forward" or not plan.tiny):
         return plan
-    folds = min(STAND_IN_FOLDS, results.data.rows)
-    return Plan(KFold(), folds, plan.rows, folds, results.experiment.seed)
+    folds = min(STAND_IN_FOLDS, len(plan.rows.group_sizes))
+    return plan_of(KFold(), folds, plan.rows, results.experiment.seed)
 
 
 def sizes_for(plan: Plan) -> Array:
-    most = len(plan.rows) - plan.held_out
+    most = plan.trained
     if most <= EVEN_UP_TO:
         sizes = np.arange(1, 11) * most // 10
     else:

@@ -17,4 +17,4 @@ def check_results(results: Results) -> tuple[Check, ...]:
 
 def all_checks(results: Results) -> tuple[Check, ...]:
     """Those of the data and those of the scores."""
-    return worst_first(check_results(results))
+    return worst_first((*results.checks, *check_results(results)))

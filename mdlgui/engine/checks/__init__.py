@@ -9,13 +9,37 @@ from collections.abc import Callable, Iterable
 from typing import get_args
 
 from mdlgui.engine.checks.check import Check, CheckKind, Examined
+from mdlgui.engine.checks.duplicates import duplicates, overlap_with_test
 from mdlgui.engine.checks.guesses import check_guesses
+from mdlgui.engine.checks.leak import leaks
+from mdlgui.engine.checks.missing_codes import missing_codes
+from mdlgui.engine.checks.order import sorted_target, time_order
+from mdlgui.engine.checks.subjects import repeated_subjects
+from mdlgui.engine.checks.unhelpful import unhelpful_inputs
 
-DATA_CHECKS: tuple[Callable[[Examined], Iterable[Check]], ...] = (check_guesses,)
+DATA_CHECKS: tuple[Callable[[Examined], Iterable[Check]], ...] = (
+    check_guesses,
+    leaks,
+    overlap_with_test,
+    duplicates,
+    repeated_subjects,
+    time_order,
+    sorted_target,
+    missing_codes,
+    unhelpful_inputs,
+)
 
 
 def check_data(examined: Examined) -> tuple[Check, ...]:
-    return worst_first(check for find in DATA_CHECKS for check in find(examined))
+    checks = [check for find in DATA_CHECKS for check in find(examined)]
+    return worst_first(check for check in checks if not any(_explains(other, check) for other in checks))
+
+
+def _explains(cause: Check, symptom: Check) -> bool:
+    """A subject's name, or a row's number, may also give the target away. One sentence is enough."""
+    if symptom.kind == "leak":
+        return cause.kind in ("groups", "identifier") and cause.column == symptom.column
+    return symptom.kind == "time-order" and symptom.column is None and cause.kind in ("groups", "duplicates")
 
 
 def worst_first(checks: Iterable[Check]) -> tuple[Check, ...]:

@@ -1,10 +1,13 @@
 """What a check is: one sentence on why the scores may mislead, and the changes that would mend it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from mdlgui.engine.base.storable import storable
+from mdlgui.engine.checks.sample import Sample
 from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.data.rows.comparisons import target_condition
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import Experiment
 
@@ -56,3 +59,21 @@ class Examined:
     settled: Experiment
     table: Table
     data: Dataset
+
+    @cached_property
+    def sample(self) -> Sample:
+        return Sample.of(self.data)
+
+    @property
+    def validates(self) -> bool:
+        return self.settled.cv != "none"
+
+    @cached_property
+    def target_column(self) -> str:
+        """The column that the target is, or is made from."""
+        condition = target_condition(self.data.target, self.table)
+        return condition.column if condition else self.data.target
+
+    def leaving_out(self, *names: str) -> Mend:
+        label = "Leave it out" if len(names) == 1 else "Leave them out"
+        return Mend(label, {"ignore": (*self.chosen.ignore, *names)})

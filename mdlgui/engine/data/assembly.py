@@ -8,12 +8,17 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.data.dataset import Dataset, Input, Origin, input_matrix, labels_of
 from mdlgui.engine.data.edits import apply_edits
-from mdlgui.engine.data.roles import training_rows
+from mdlgui.engine.data.rows.arranging import (
+    count_rows,
+    in_time_order,
+    put_aside,
+    with_groups,
+    without_shared_groups,
+)
+from mdlgui.engine.data.rows.comparisons import with_target
 from mdlgui.engine.data.spelling import spelled_like
 from mdlgui.engine.data.table import Column, Table, number_text
 from mdlgui.engine.experiment import Experiment
-from mdlgui.engine.schemes.holdout import Holdout, StratifiedHoldout
-from mdlgui.engine.schemes.scheme import Rows
 
 MAX_CLASSES = 1000
 MAX_LEVELS = 10_000
@@ -21,22 +26,21 @@ LARGEST_VALUE = 1e100  # its square, summed over all rows, must still be a float
 DROP_BELOW = 0.05  # rows with gaps are dropped if they are fewer than this share, else imputed
 
 
-def count_rows(count: int) -> str:
-    return "1 row was" if count == 1 else f"{count:,} rows were"
-
-
 def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[Dataset, list[str]]:
     """`experiment` names its target, features, task and split column. Returns warnings too."""
     assert experiment.target is not None and experiment.features is not None
     warnings: list[str] = []
     original = tuple(column.name for column in table.columns)
+    codes = _missing_codes(experiment, table)
+    table = with_target(_without_codes(table, codes), experiment.target)
     table, deleted = apply_edits(table, experiment.edits)
     if experiment.edits:
         warnings.append(f"{count_rows(len(experiment.edits))} added, moved or deleted on the plot.")
     columns = table.by_name()
-    inputs = tuple(_input(columns[name]) for name in experiment.features)
+    inputs = tuple(_input(columns[name], codes.get(name, ())) for name in experiment.features)
     target = columns[experiment.target]
     if test is not None:
+        test = with_target(_without_codes(test, codes), experiment.target)
         test = spelled_like(replace(test, warnings=()), [*inputs, Input(target.name, target.levels)])
         warnings += [f"Test set: {text}" for text in test.warnings]
     test_target = None if test is None else _test_target(test, table, target)
@@ -44,29 +48,24 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
 
     labelled = _labelled_rows(table, target, inputs, classes, ~deleted, "", warnings)
     data, impute = _settle_gaps(labelled, experiment.missing, "", warnings)
+    data = in_time_order(with_groups(data, experiment, table, warnings), experiment, table, warnings)
     held: Dataset | None = None
     if test is not None and test_target is not None:
         held = _labelled_rows(
             test, test_target, inputs, classes, np.ones(test.rows, bool), "Test set: ", warnings
         )
         held, _ = _settle_gaps(held, "impute" if impute else experiment.missing, "Test set: ", warnings)
-    elif experiment.split_column:
-        marked = training_rows(columns[experiment.split_column])[data.source_rows]
-        data, held = data.take(np.flatnonzero(marked)), data.take(np.flatnonzero(~marked))
-        warnings.append(
-            f"Column '{experiment.split_column}' marks {data.rows:,} rows for training "
-            f"and {held.rows:,} as the test set."
-        )
-    elif experiment.test_share:
-        data, held = _put_aside(data, experiment.test_share, experiment.seed)
-        warnings.append(f"{count_rows(held.rows)} put aside as the test set before the selection.")
+    else:
+        data, held = put_aside(data, experiment, table, warnings)
+    if held is not None and data.groups is not None:
+        held = without_shared_groups(data, held, experiment, table, warnings)
     origin = _origin(original, target, labelled, data)
     if experiment.subsample is not None and experiment.subsample < data.rows:
         if experiment.subsample < 2:
             raise InputError("A subsample needs at least 2 rows.")
         warnings.append(f"A random {experiment.subsample:,} of the {data.rows:,} rows are used.")
         drawn = draw_subsample(data.rows, experiment.subsample, experiment.seed)
-        data = data.take(np.argsort(data.source_rows)[drawn])
+        data = in_time_order(data.take(np.argsort(data.source_rows)[drawn]), experiment, table, [])
     _check_target(data)
     if held is not None:
         warnings += _unseen_in_training(data, held)
@@ -111,13 +110,35 @@ def _origin(columns: tuple[str, ...], target: Column, labelled: Dataset, used: D
     return Origin(columns, rows, np.flatnonzero(blank), labelled.source_rows[aside], labelled.y[aside], dated)
 
 
-def _input(column: Column) -> Input:
+def _missing_codes(experiment: Experiment, table: Table) -> dict[str, tuple[float, ...]]:
+    codes: dict[str, tuple[float, ...]] = {}
+    for key, code in experiment.missing_codes:
+        column = table.column(key)
+        if column.coded:
+            raise InputError(
+                f"'{column.name}' holds words, so no number in it can stand for a missing value."
+            )
+        codes[column.name] = (*codes.get(column.name, ()), code)
+    return codes
+
+
+def _without_codes(table: Table, codes: dict[str, tuple[float, ...]]) -> Table:
+    columns = list(table.columns)
+    for place, column in enumerate(columns):
+        if column.name in codes and not column.coded:
+            columns[place] = replace(
+                column, values=np.where(np.isin(column.values, codes[column.name]), np.nan, column.values)
+            )
+    return replace(table, columns=tuple(columns)) if codes else table
+
+
+def _input(column: Column, missing_codes: tuple[float, ...]) -> Input:
     if len(column.levels) > MAX_LEVELS:
         raise InputError(
             f"Column '{column.name}' has {len(column.levels):,} different values, too many for a category "
             f"(the limit is {MAX_LEVELS:,}). Leave it out of the inputs."
         )
-    return Input(column.name, column.levels, column.notation)
+    return Input(column.name, column.levels, column.notation, missing_codes)
 
 
 def _test_target(test: Table, table: Table, target: Column) -> Column:
@@ -210,15 +231,6 @@ def _settle_gaps(data: Dataset, policy: str | None, prefix: str, warnings: list[
         "mean, or commonest category."
     )
     return data, True
-
-
-def _put_aside(data: Dataset, share: float, seed: int) -> tuple[Dataset, Dataset]:
-    """As train_test_split does; stratified for classes, if each has two rows."""
-    rows = Rows(data.y, data.classes)
-    scheme = StratifiedHoldout() if data.classes and 1 not in np.bincount(data.y) else Holdout()
-    scheme.count(rows, share)
-    train, test = next(scheme.splits(rows, share, np.random.RandomState(seed)))
-    return data.take(train), data.take(test)
 
 
 def _check_target(data: Dataset) -> None:

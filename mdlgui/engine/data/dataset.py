@@ -10,16 +10,21 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.data.table import Column, Table, Truth, number_text
 from mdlgui.engine.experiment import Task
+from mdlgui.engine.schemes.scheme import Rows
 
 
 @storable("input")
 @dataclass(frozen=True)
 class Input:
-    """One input column. It is a category if it has `levels`. `notation` is its Column's."""
+    """One input column. It is a category if it has `levels`. `notation` is its Column's.
+
+    `missing_codes` are numbers that stand for a missing value, in new rows too.
+    """
 
     name: str
     levels: tuple[str, ...] = ()
     notation: str = field(default="", compare=False)
+    missing_codes: tuple[float, ...] = ()
 
 
 @storable("origin")
@@ -46,7 +51,7 @@ class Dataset:
 
     A category is stored as the index of its level, or -1 for a level that `inputs` does not list.
     Missing values are NaN. `y` is (rows,): float64, or int64 indices into the sorted `classes`.
-    `source_rows` gives each row's 0-based place in its table.
+    `source_rows` gives each row's 0-based place in its table. Rows with equal `groups` belong together.
     """
 
     x: Array
@@ -59,6 +64,7 @@ class Dataset:
     test: "Dataset | None" = None
     truth: Truth | None = None
     origin: Origin | None = None
+    groups: Array | None = None
 
     @property
     def rows(self) -> int:
@@ -68,10 +74,14 @@ class Dataset:
     def task(self) -> Task:
         return "classification" if self.classes else "regression"
 
+    def to_split(self) -> Rows:
+        return Rows(self.y, self.classes, self.groups)
+
     def take(self, rows: Array) -> "Dataset":
         """Some of the rows, with no test set, no truth and no origin."""
         taken = replace(self, x=self.x[rows], y=self.y[rows], source_rows=self.source_rows[rows])
-        return replace(taken, test=None, truth=None, origin=None)
+        groups = None if self.groups is None else self.groups[rows]
+        return replace(taken, groups=groups, test=None, truth=None, origin=None)
 
 
 def labels_of(column: Column) -> tuple[Array, tuple[str, ...]]:
@@ -100,7 +110,7 @@ def recode(column: Column, levels: tuple[str, ...]) -> Array:
 def input_matrix(table: Table, inputs: tuple[Input, ...]) -> Array:
     """The (rows, inputs) matrix of any table that has these columns, matched by name."""
     columns = table.by_name()
-    if table.pixels is not None:
+    if table.pixels is not None and not any(item.missing_codes for item in inputs):
         pixel_names = [name for name in columns if name != table.target]
         wanted_names = [item.name for item in inputs]
         # Image files name their pixels differently, or not at all; the order is what counts.
@@ -126,4 +136,6 @@ def input_matrix(table: Table, inputs: tuple[Input, ...]) -> Array:
             )
         else:
             x[:, place] = np.nan if column.coded else column.values
+            if item.missing_codes:
+                x[np.isin(x[:, place], item.missing_codes), place] = np.nan
     return x

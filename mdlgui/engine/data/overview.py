@@ -9,6 +9,9 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.data.dataset import labels_of
 from mdlgui.engine.data.roles import guess_roles
+from mdlgui.engine.data.rows.comparisons import target_condition
+from mdlgui.engine.data.rows.grouping import group_column
+from mdlgui.engine.data.screening import screen
 from mdlgui.engine.data.table import Column, Table, number_text
 from mdlgui.engine.experiment import Experiment
 
@@ -52,7 +55,13 @@ def summarise_column(column: Column) -> ColumnSummary:
 
 def column_roles(settled: Experiment, table: Table) -> dict[str, tuple[Role, str]]:
     """Each column's role and, if it is left out, the reason. `settled` comes from `settle_roles`."""
-    reasons = guess_roles(table, settled.target).reasons
+    condition = target_condition(settled.target, table)
+    guessed = guess_roles(table, condition.column if condition else settled.target)
+    reasons = guessed.reasons | screen(table, guessed.inputs)
+    if condition:
+        reasons[condition.column] = "is compared to make the target"
+    if (groups := group_column(settled.groups, table)) is not None:
+        reasons[groups.name] = "makes the groups"
     roles: dict[str, tuple[Role, str]] = {
         column.name: ("ignored", reasons.get(column.name, "")) for column in table.columns
     }

@@ -13,12 +13,14 @@ from mdlgui.engine.fitting.cross_validation import Job, SplitScores
 def baseline_scores(job: Job, monitor: Monitor) -> Scores:
     """Validation scores for one candidate, on the job's splits. The training score is on all rows."""
     y, classes = job.data.y, len(job.data.classes)
-    # A mean or the class shares of the training rows is the total less the held-out rows' part.
-    total = np.bincount(y, minlength=classes) if classes else y.sum()
+
+    def summed(rows: Array) -> Array:
+        return np.bincount(rows, minlength=classes) if classes else np.asarray(rows.sum())
 
     def tally(rows: Array, guess: Array) -> Array:
         return job.tally(rows, np.broadcast_to(guess, (1, len(rows), *np.shape(guess))))
 
+    total = summed(y)
     train = job.score.value(tally(y, total / len(y)))[:, None]
     accumulator = ScoreAccumulator(replace(job, grid=[{}]), 1)
     if job.plan.leaves_one_out:
@@ -27,8 +29,8 @@ def baseline_scores(job: Job, monitor: Monitor) -> Scores:
         for split in job.plan:
             monitor.check()
             held = y[split.validation]
-            part = np.bincount(held, minlength=classes) if classes else held.sum()
-            found = tally(held, (total - part) / len(split.train))
+            trained = total - summed(held) if job.plan.scheme.complementary else summed(y[split.train])
+            found = tally(held, trained / len(split.train))
             accumulator.add(SplitScores(train, job.score.value(found)[:, None], found))
     return replace(accumulator.scores(), train=train[0])
 

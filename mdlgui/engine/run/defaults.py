@@ -7,6 +7,8 @@ from mdlgui.engine.experiment import ModelGrid
 from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.schemes import is_fold_count
 
+STRATIFIED_GROUPS = 2000  # more take long to place, and are small enough to mix well by chance
+
 
 def default_models(data: Dataset) -> tuple[ModelGrid, ...]:
     shape = shape_of(data)
@@ -25,16 +27,19 @@ def default_models(data: Dataset) -> tuple[ModelGrid, ...]:
     return (ModelGrid.of("linear", l2="0.001..1e4:22"),)
 
 
-def scheme_for(typed: str | None, data: Dataset) -> str:
+def scheme_for(typed: str | None, data: Dataset, in_time: bool = False) -> str:
     """A bare number is so many folds, stratified for classes, as scikit-learn's `cv=5` is."""
     if typed and is_fold_count(typed):
         return f"{'stratified' if data.classes else 'kfold'}:{int(float(typed))}"
-    return typed or default_scheme(data)
+    return typed or ("forward:5" if in_time else default_scheme(data))
 
 
 def default_scheme(data: Dataset) -> str:
     folds = 10 if data.rows * len(data.inputs) <= 2_000_000 else 5
-    if data.classes:
+    groups = 0 if data.groups is None else len(np.unique(data.groups))
+    if 0 < groups < 2 * folds:
+        return "loo"
+    if data.classes and groups <= STRATIFIED_GROUPS:
         counts = np.bincount(data.y)
         rarest = int(counts[counts > 0].min())
         if rarest >= 3:

@@ -16,7 +16,8 @@ from mdlgui.engine.run.luck import with_luck
 from mdlgui.engine.run.results import Nested, Results
 from mdlgui.engine.run.study import Study
 from mdlgui.engine.run.validating import Evaluation
-from mdlgui.engine.schemes import Plan
+from mdlgui.engine.schemes import Plan, plan_of
+from mdlgui.engine.schemes.forward import Forward
 from mdlgui.engine.schemes.kfold import KFold, StratifiedKFold
 
 
@@ -57,11 +58,16 @@ def _doubts_about_choice(results: Results) -> list[str]:
 
 
 def outer_plan(study: Study) -> Plan:
-    """The outer folds of nested cross-validation; stratified where every class is large enough."""
+    """The outer folds of nested cross-validation; stratified where every class is large enough.
+
+    They go forward in time, or keep groups whole, if the inner splits do.
+    """
     experiment, data, folds = study.experiment, study.data, study.experiment.nested or 0
+    if study.plan.scheme.name == Forward.name:
+        return plan_of(Forward(), folds, study.plan.rows, experiment.seed)
     counts = np.bincount(data.y) if data.classes else np.zeros(1)
     scheme = StratifiedKFold() if data.classes and counts[counts > 0].min() >= folds else KFold()
-    return Plan(scheme, folds, study.plan.rows, folds, experiment.seed, shuffle=experiment.shuffle)
+    return plan_of(scheme, folds, study.plan.rows, experiment.seed, experiment.shuffle)
 
 
 def _nested(study: Study, monitor: Monitor) -> Nested:

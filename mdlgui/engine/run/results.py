@@ -10,6 +10,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.base.parameters import Parameter, Value
 from mdlgui.engine.base.storable import storable
+from mdlgui.engine.checks.check import Check
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import Assessment, Unavailable
 from mdlgui.engine.data.dataset import Dataset
@@ -84,6 +85,7 @@ class Results:
     nested: Nested | None = None
     warnings: tuple[str, ...] = ()
     validation_seconds: float = 0.0
+    checks: tuple[Check, ...] = ()  # of the data; `analysis/result_checks.py` adds those of the scores
     luck: Luck | None = None
     grids_done: int | None = None  # while validating, the grids that have all their splits and fits
 

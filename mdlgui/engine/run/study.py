@@ -9,8 +9,12 @@ from mdlgui.engine.checks import check_data
 from mdlgui.engine.checks.check import Check, Examined
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.data.assembly import assemble
-from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.data.dataset import Dataset, labels_of
+from mdlgui.engine.data.positive import positive_class
 from mdlgui.engine.data.roles import guess_roles, guess_task
+from mdlgui.engine.data.rows.comparisons import target_condition, with_target
+from mdlgui.engine.data.rows.grouping import IDENTICAL_ROWS, group_column
+from mdlgui.engine.data.screening import screen
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import Experiment, Task
 from mdlgui.engine.fitting.cross_validation import Job, shape_of
@@ -20,7 +24,6 @@ from mdlgui.engine.models import FAMILIES, family_named
 from mdlgui.engine.run.candidates import Candidate, list_candidates
 from mdlgui.engine.run.defaults import default_models, scheme_for
 from mdlgui.engine.schemes import MAX_SEED, Plan, parse_scheme, plan_splits
-from mdlgui.engine.schemes.scheme import Rows
 from mdlgui.engine.scores import SCORES, Score, score_for
 
 OFFERED_ROWS = 5_000  # in place of more than a model can take
@@ -42,8 +45,8 @@ class Study:
         """For an Experiment that has no guess left to make."""
         assert experiment.models
         candidates, notes = _settled(list_candidates(experiment.models), data)
-        warnings = tuple(dict.fromkeys((*warnings, *notes)))
-        plan = plan_splits(experiment, Rows(data.y, data.classes))
+        plan = plan_splits(experiment, data.to_split())
+        warnings = tuple(dict.fromkeys((*warnings, *notes, *plan.warnings)))
         return Study(experiment, data, candidates, plan, score_for(experiment.score, data.task), warnings)
 
     def members(self, entry: int) -> list[int]:
@@ -93,13 +96,20 @@ def checked(study: Study, chosen: Experiment, table: Table) -> Study:
 
 def settle_roles(experiment: Experiment, table: Table) -> Experiment:
     """Name the target, the inputs, the split column and the task exactly."""
-    roles = guess_roles(table, None if experiment.target is None else table.column(experiment.target).name)
+    condition = target_condition(experiment.target, table)
+    named = condition.column if condition else experiment.target
+    roles = guess_roles(table, None if named is None else table.column(named).name)
     ignored = {table.column(key).name for key in experiment.ignore}
+    groups = group_column(experiment.groups, table)
+    if groups is not None:
+        ignored.add(groups.name)
     if roles.target in ignored and experiment.target is None and len(ignored) < len(table.columns):
         rest = tuple(column for column in table.columns if column.name not in ignored)
         roles = guess_roles(table, guess_roles(replace(table, columns=rest, target=None, pixels=None)).target)
     if experiment.features is None:
-        features = roles.inputs
+        features = tuple(name for name in roles.inputs if name not in ignored)
+        unhelpful = screen(table, features) if experiment.screen_inputs else {}
+        features = tuple(name for name in features if name not in unhelpful)
     else:
         names = table.by_name()
         features = tuple(
@@ -109,16 +119,21 @@ def settle_roles(experiment: Experiment, table: Table) -> Experiment:
         raise InputError(
             f"'{roles.target}' is the target, so it cannot be an input too. Choose another target."
         )
+    if groups is not None and groups.name == roles.target:
+        raise InputError(f"'{roles.target}' is the target, so it cannot make the groups too.", "validation")
+    target = str(condition) if condition else roles.target
     split = roles.split if experiment.split_column is None else experiment.split_column
     if split and (split := table.column(split).name) in ignored.union(features):
         split = ""
     return replace(
         experiment,
-        target=roles.target,
+        target=target,
         features=tuple(name for name in features if name not in ignored),
         ignore=(),
         split_column=split or "",
-        task=experiment.task or _task(experiment, table, roles.target),
+        task=experiment.task or _task(experiment, with_target(table, target), target),
+        groups=groups.name if groups else (IDENTICAL_ROWS if experiment.groups else None),
+        order_by=table.column(experiment.order_by).name if experiment.order_by else None,
     )
 
 
@@ -140,11 +155,18 @@ def _task(experiment: Experiment, table: Table, target: str) -> Task:
 
 def adapt(experiment: Experiment, table: Table) -> Experiment:
     """Return to the guesses those choices that a change of target or task has made impossible."""
-    task = settle_roles(replace(experiment, models=None, score=None), table).task
+    settled = settle_roles(replace(experiment, models=None, score=None), table)
+    task = settled.task
+    classes = (
+        labels_of(with_target(table, settled.target).column(settled.target or ""))[1]
+        if experiment.positive
+        else ()
+    )
     models = tuple(grid for grid in experiment.models or () if task in family_named(grid.family).tasks)
     unstratifiable = task == "regression" and experiment.cv and parse_scheme(experiment.cv)[0].stratified
     return replace(
         experiment,
+        positive=experiment.positive if task == "classification" and experiment.positive in classes else None,
         models=models or None,
         cv=None if unstratifiable else experiment.cv,
         score=experiment.score
@@ -165,15 +187,18 @@ def gather(
         )
     if not 0 <= experiment.seed <= MAX_SEED:
         raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED}.", "validation")
-    if test is None and not experiment.test_share:
+    from_same_table = bool(experiment.test_share or experiment.test_rows)
+    if test is None and not from_same_table:
         test = table.test
-    if test is not None or experiment.test_share:
+    if test is not None or from_same_table:
         experiment = replace(experiment, split_column="")
     data, warnings = assemble(experiment, table, test)
+    if experiment.positive is not None:
+        experiment = replace(experiment, positive=data.classes[positive_class(data, experiment.positive)])
     experiment = replace(
         experiment,
         models=experiment.models or default_models(data),
-        cv=scheme_for(experiment.cv, data),
+        cv=scheme_for(experiment.cv, data, in_time=bool(experiment.order_by)),
         scale=experiment.scale or ("pixels" if table.pixels is not None else "standard"),
         score=score_for(experiment.score, data.task).name,
     )
@@ -206,8 +231,10 @@ def plan_study(experiment: Experiment, data: Dataset, warnings: tuple[str, ...])
         raise InputError("The prior's α and β must both be above 0: between 1e-100 and 1e100.", "validation")
     if not 0 < experiment.bits_per_weight <= 1e100:
         raise InputError("The bits per weight must be above 0, and at most 1e100.", "validation")
-    if experiment.nested is not None and not 2 <= experiment.nested <= data.rows:
-        raise InputError(f"Nested cross-validation needs 2 to {data.rows:,} outer folds.", "validation")
+    if experiment.nested is not None and not 2 <= experiment.nested <= (
+        most := len(study.plan.rows.group_sizes)
+    ):
+        raise InputError(f"Nested cross-validation needs 2 to {most:,} outer folds.", "validation")
     for entry in range(len(experiment.models or ())):
         check_reductions(study.job(study.members(entry)).grid, data, data.rows - study.plan.held_out)
     _check_rows(study)

@@ -220,6 +220,7 @@ class Evaluation:
                 grid[at]: text for grid, accumulator in grids for at, text in accumulator.cautions.items()
             },
             warnings=tuple(dict.fromkeys((*study.warnings, *notes))),
+            checks=study.checks,
             validation_seconds=self.seconds,
             grids_done=None if final else self.grids_done,
         )

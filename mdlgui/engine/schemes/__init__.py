@@ -1,4 +1,8 @@
-"""The registry of validation schemes, and the Plan that applies one to some rows."""
+"""The registry of validation schemes, and the Plan that applies one to some rows.
+
+A scheme is written as its name and a size, such as `kfold:10`. The Plan adds the rows, the seed and the
+repeats, so that every model of a run is judged on the very same splits.
+"""
 
 import math
 from collections.abc import Iterator
@@ -9,12 +13,16 @@ from itertools import islice
 import numpy as np
 
 from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.experiment import Experiment
+from mdlgui.engine.schemes.bootstrap import Bootstrap
 from mdlgui.engine.schemes.exhaustive import UNCOUNTED, CompleteKFold, LeaveOneOut, LeaveOut
+from mdlgui.engine.schemes.forward import Forward
+from mdlgui.engine.schemes.groups import StratifiedGroupKFold, respecting_groups
 from mdlgui.engine.schemes.holdout import Holdout, StratifiedHoldout
 from mdlgui.engine.schemes.kfold import KFold, StratifiedKFold
 from mdlgui.engine.schemes.none import NoValidation
-from mdlgui.engine.schemes.scheme import Rows, Scheme, Split, holding_out, refusal
+from mdlgui.engine.schemes.scheme import Rows, Scheme, Split, refusal, smallest_class
 
 SCHEMES: dict[str, Scheme] = {
     scheme.name: scheme
@@ -27,6 +35,8 @@ SCHEMES: dict[str, Scheme] = {
         LeaveOut(),
         CompleteKFold(),
         NoValidation(),
+        Forward(),
+        Bootstrap(),
     )
 }
 
@@ -55,7 +65,16 @@ class Plan:
     @property
     def leaves_one_out(self) -> bool:
         """Split i holds out row i and nothing else."""
-        return self.scheme.exhaustive and self.held_out == 1 and not self.sampled
+        return self.scheme.takes_every_subset and self.held_out == 1 and not self.sampled and not self.grouped
+
+    @property
+    def grouped(self) -> bool:
+        return self.rows.groups is not None and self.count > 0
+
+    @property
+    def trained(self) -> int:
+        """The fewest rows in one training part."""
+        return self.scheme.trained(self.rows, self.size)
 
     @property
     def held_out(self) -> int:
@@ -70,7 +89,28 @@ class Plan:
     @property
     def tiny(self) -> bool:
         """The validation parts are too small for scores such as R²."""
+        if self.grouped and self.scheme.takes_every_subset and self._has_plain_group:
+            return True
         return self.count > 1 and (self.held_out <= 2 or self.scheme.name == "leave-out")
+
+    @cached_property
+    def _has_plain_group(self) -> bool:
+        """Some group has one target throughout, as a patient has one diagnosis."""
+        rows = self.rows
+        first_target = rows.y[np.unique(rows.group_of, return_index=True)[1]]
+        return bool((np.bincount(rows.group_of, rows.y != first_target[rows.group_of]) == 0).any())
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        if not (self.scheme.stratified and self.scheme.partitions):
+            return ()
+        name, members = smallest_class(self.rows, "k-fold (kfold)")
+        if members >= self.size:
+            return ()
+        return (
+            f"Class '{name}' has only {members} row{plural(members)}, fewer than the {self.size:g} "
+            "stratified folds, so some folds hold none of it.",
+        )
 
     @property
     def description(self) -> str:
@@ -82,25 +122,24 @@ class Plan:
             order = ""
         else:
             order = f", seed {self.seed}" if self.shuffle else ", not shuffled"
-        return f"{self.scheme.title}{size}{repeats}{order}"
+        groups = f", {len(self.rows.group_sizes):,} groups kept whole" if self.grouped else ""
+        return f"{self.scheme.title}{size}{repeats}{order}{groups}"
 
     def __iter__(self) -> Iterator[Split]:
         if self.sampled:
-            yield from self._sample()
-            return
+            return self.scheme.sample(self.rows, self.size, self.count, self.seed)
+        slow_to_make = isinstance(self.scheme, StratifiedGroupKFold)
+        return iter(self._listed) if slow_to_make and self.count * len(self.rows) < 5e6 else self._rounds()
+
+    @cached_property
+    def _listed(self) -> list[Split]:
+        return list(self._rounds())
+
+    def _rounds(self) -> Iterator[Split]:
         # Repeats go on drawing from one legacy stream, as scikit-learn's do.
         random = np.random.RandomState(self.seed) if self.shuffle else None
         for _ in range(self.repeats):
             yield from self.scheme.splits(self.rows, self.size, random)
-
-    def _sample(self) -> Iterator[Split]:
-        random = np.random.default_rng(self.seed)
-        seen: set[int] = set()
-        while len(seen) < self.count:
-            subset = np.sort(random.choice(len(self.rows), self.held_out, replace=False))
-            if (key := hash(tuple(subset.tolist()))) not in seen:
-                seen.add(key)
-                yield holding_out(subset, len(self.rows))
 
 
 def is_fold_count(text: str) -> bool:
@@ -135,6 +174,7 @@ def parse_scheme(text: str) -> tuple[Scheme, float]:
 
 def plan_splits(experiment: Experiment, rows: Rows) -> Plan:
     scheme, size = parse_scheme(experiment.cv or "none")
+    scheme = respecting_groups(scheme, rows)
     if experiment.repeats < 1:
         raise refusal("The number of repeats must be at least 1.")
     repeats = 1 if scheme.exhaustive else experiment.repeats
@@ -144,19 +184,25 @@ def plan_splits(experiment: Experiment, rows: Rows) -> Plan:
     sample = experiment.sample_splits
     if sample is not None and not 1 <= sample <= MAX_SPLITS:
         raise refusal(f"A sample holds 1 to {MAX_SPLITS:,} splits, not {sample:,}.")
-    if scheme.exhaustive and sample is not None and sample < count:
+    if scheme.takes_every_subset and sample is not None and sample < count:
         return Plan(scheme, size, rows, sample, experiment.seed, sampled=True)
     if count > max(MAX_SPLITS, len(rows)):
         found = f"{scheme.title} on {len(rows):,} rows has {count_text(count)} splits"
         too_many = f"{found}; the limit is {MAX_SPLITS:,}."
         if not scheme.exhaustive:
-            raise refusal(f"{too_many} Use fewer repeats.")
+            raise refusal(f"{too_many} Use fewer {'repeats' if repeats > 1 else scheme.size_label}.")
         raise InputError(
             f"{too_many} Use k-fold, or a random sample of the splits (--sample-splits 1000).",
             "validation",
             ("Use a sample of 1,000 splits", {"sample_splits": 1000}),
         )
     return Plan(scheme, size, rows, count, experiment.seed, repeats, experiment.shuffle)
+
+
+def plan_of(scheme: Scheme, size: float, rows: Rows, seed: int, shuffle: bool = True) -> Plan:
+    """One round of a scheme other than the run's own, which keeps the same groups whole."""
+    scheme = respecting_groups(scheme, rows)
+    return Plan(scheme, size, rows, scheme.count(rows, size), seed, shuffle=shuffle)
 
 
 def count_text(count: int) -> str:

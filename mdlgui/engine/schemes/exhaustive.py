@@ -1,4 +1,8 @@
-"""Schemes that hold out every subset of one size."""
+"""Schemes that hold out every subset of one size, so that the score owes nothing to a shuffle.
+
+Leaving out n of N rows takes C(N, n) = N! / (n! (N − n)!) splits. That is N for leave-one-out (Stone, 1974),
+and soon too many for a larger n (Shao, Journal of the American Statistical Association 88, 1993).
+"""
 
 import itertools
 import math
@@ -25,7 +29,7 @@ class LeaveOut(Scheme):
     def count(self, rows: Rows, size: float) -> int:
         held = self.held_out(rows, size)
         if not 1 <= held < len(rows):
-            raise refusal(f"With {len(rows)} rows you can leave out 1 to {len(rows) - 1}, not {held}.")
+            raise refusal(f"With {len(rows)} {rows.unit} you can leave out 1 to {len(rows) - 1}, not {held}.")
         if min(held, len(rows) - held) > 1000:  # C(N, n) >= 2^n, and working it out would be slow
             return UNCOUNTED
         return min(math.comb(len(rows), held), UNCOUNTED)
@@ -53,5 +57,7 @@ class CompleteKFold(LeaveOut):
 
     def held_out(self, rows: Rows, size: float) -> int:
         if not 2 <= size <= len(rows):
-            raise refusal(f"With {len(rows)} rows the number of folds is 2 to {len(rows)}, not {size:.0f}.")
+            raise refusal(
+                f"With {len(rows)} {rows.unit} the number of folds is 2 to {len(rows)}, not {size:.0f}."
+            )
         return len(rows) // int(size)

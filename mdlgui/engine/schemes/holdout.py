@@ -1,4 +1,8 @@
-"""One part held out, holding the same rows as scikit-learn's train_test_split."""
+"""The holdout: train once, and validate on a share of the rows, rounded up.
+
+It costs one fit, but its score depends on which rows happen to be held out (James and others, An
+Introduction to Statistical Learning, section 5.1.1). The rows are those of scikit-learn's train_test_split.
+"""
 
 import math
 from collections.abc import Iterator
@@ -21,7 +25,9 @@ class Holdout(Scheme):
         if not 0 < size < 1:
             raise refusal(f"The share held out must lie between 0 and 1, such as 0.3; {size:g} does not.")
         if self.held_out(rows, size) >= len(rows):
-            raise refusal(f"Holding out {size:g} of {len(rows)} rows leaves none to train on. Hold out less.")
+            raise refusal(
+                f"Holding out {size:g} of {len(rows)} {rows.unit} leaves none to train on. Hold out less."
+            )
         return 1
 
     def held_out(self, rows: Rows, size: float) -> int:

@@ -1,11 +1,15 @@
-"""k-fold, plain and stratified, holding the same rows as scikit-learn's KFold and StratifiedKFold."""
+"""k-fold cross-validation: cut the rows into k folds, and hold out each in turn.
+
+Every row is validated on exactly once, and the score is the mean of the k folds' scores (Geisser, Journal
+of the American Statistical Association 70, 1975). Stratifying gives each fold the same shares of the classes,
+which steadies the score (Kohavi, IJCAI 1995). The rows are those of scikit-learn's KFold and StratifiedKFold.
+"""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from mdlgui.engine.base.formatting import plural
-from mdlgui.engine.schemes.scheme import Rows, Scheme, Split, refusal, smallest_class
+from mdlgui.engine.schemes.scheme import Rows, Scheme, Split, refusal, smallest_class, splits_of_folds
 
 
 class KFold(Scheme):
@@ -20,16 +24,13 @@ class KFold(Scheme):
             raise refusal(f"Cross-validation needs at least 2 folds, not {size:.0f}.")
         if size > len(rows):
             raise refusal(
-                f"There are more folds ({size:.0f}) than rows ({len(rows)}). "
+                f"There are more folds ({size:.0f}) than {rows.unit} ({len(rows)}). "
                 f"Use at most {len(rows)} folds, or leave-one-out."
             )
         return int(size)
 
     def splits(self, rows: Rows, size: float, random: np.random.RandomState | None) -> Iterator[Split]:
-        fold_of = self._fold_of_each_row(rows, int(size), random)
-        for fold in range(int(size)):
-            held = fold_of == fold
-            yield Split(np.flatnonzero(~held), np.flatnonzero(held))
+        return splits_of_folds(self._fold_of_each_row(rows, int(size), random), int(size))
 
     def _fold_of_each_row(self, rows: Rows, folds: int, random: np.random.RandomState | None) -> np.ndarray:
         order = np.arange(len(rows)) if random is None else random.permutation(len(rows))
@@ -47,12 +48,11 @@ class StratifiedKFold(KFold):
 
     def count(self, rows: Rows, size: float) -> int:
         folds = super().count(rows, size)
-        name, members = smallest_class(rows, "k-fold (kfold)")
-        if members < folds:
-            fewer = f"at most {members} folds, or " if members > 1 else ""
+        smallest_class(rows, "k-fold (kfold)")
+        if np.bincount(rows.y).max() < folds:
             raise refusal(
-                f"Class '{name}' has only {members} row{plural(members)}, too few for {folds} stratified "
-                f"folds. Use {fewer}plain k-fold (kfold)."
+                f"Every class has fewer than {folds} rows, too few for {folds} stratified folds. "
+                "Use fewer folds, or plain k-fold (kfold)."
             )
         return folds
 

@@ -1,4 +1,8 @@
-"""No validation: every row trains, and the other criteria do the choosing."""
+"""No validation: every row trains, and the other criteria do the choosing.
+
+A description length or the evidence charges for a model's complexity, and so needs no held-out rows
+(Rissanen, Automatica 14, 1978). See `engine/criteria/`.
+"""
 
 from collections.abc import Iterator
 

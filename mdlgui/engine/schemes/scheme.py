@@ -1,8 +1,13 @@
-"""What a validation scheme is: a rule that yields row indices and can count its splits."""
+"""What a validation scheme is: a rule that says which rows train and which are held out.
+
+A scheme sees no inputs and fits nothing. It yields row indices, and can count its splits without listing
+them. Arlot and Celisse (Statistics Surveys 4, 2010) compare the schemes.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -12,7 +17,7 @@ from mdlgui.engine.base.errors import InputError
 
 
 class Split(NamedTuple):
-    """Together the two parts hold every row once."""
+    """No row is in both parts."""
 
     train: Array
     validation: Array
@@ -20,13 +25,24 @@ class Split(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """What is being split: the (rows,) targets, and the names of the classes if there are any."""
+    """What is being split: the (rows,) targets, the names of any classes, and any (rows,) groups."""
 
     y: Array
     classes: tuple[str, ...] = ()
+    groups: Array | None = None
+    unit: str = "rows"  # what a message calls them
 
     def __len__(self) -> int:
         return len(self.y)
+
+    @cached_property
+    def group_of(self) -> Array:
+        """(rows,) the groups, numbered from 0 with no gaps."""
+        return np.arange(len(self)) if self.groups is None else np.unique(self.groups, return_inverse=True)[1]
+
+    @cached_property
+    def group_sizes(self) -> Array:
+        return np.bincount(self.group_of)
 
 
 class Scheme(ABC):
@@ -41,6 +57,11 @@ class Scheme(ABC):
     stratified: bool = False
     partitions: bool = False  # one round's validation parts hold every row once
     exhaustive: bool = False  # nothing is random, so seeds and repeats do not apply
+    complementary: bool = True  # a split trains on all the rows that it does not hold out, once each
+
+    @property
+    def takes_every_subset(self) -> bool:
+        return self.exhaustive and self.complementary
 
     @abstractmethod
     def count(self, rows: Rows, size: float) -> int:
@@ -53,6 +74,27 @@ class Scheme(ABC):
     def held_out(self, rows: Rows, size: float) -> int:
         """The most rows in one validation part."""
         return -(-len(rows) // int(size))
+
+    def trained(self, rows: Rows, size: float) -> int:
+        """The fewest rows in one training part."""
+        return max(len(rows) - self.held_out(rows, size), 1)
+
+    def sample(self, rows: Rows, size: float, count: int, seed: int) -> Iterator[Split]:
+        """So many different splits at random, for a scheme that would hold out every subset of one size."""
+        random = np.random.default_rng(seed)
+        seen: set[int] = set()
+        while len(seen) < count:
+            subset = np.sort(random.choice(len(rows), self.held_out(rows, size), replace=False))
+            if (key := hash(tuple(subset.tolist()))) not in seen:
+                seen.add(key)
+                yield holding_out(subset, len(rows))
+
+
+def splits_of_folds(fold_of: Array, folds: int) -> Iterator[Split]:
+    """Each fold held out in turn, from the (rows,) fold of each row."""
+    for fold in range(folds):
+        held = fold_of == fold
+        yield Split(np.flatnonzero(~held), np.flatnonzero(held))
 
 
 def holding_out(validation: Array, rows: int) -> Split:

@@ -16,4 +16,8 @@ def current_version() -> int:
 def migrate(entries: Entries, version: int) -> Entries:
     for step in STEPS[version - 1 :]:
         entries = step(entries)
+    for entry in entries:
+        if entry.get("type") == "experiment":
+            # One that was stored before inputs were screened must rerun with the inputs that it had.
+            entry["fields"].setdefault("screen_inputs", False)
     return entries

@@ -75,7 +75,8 @@ def test_every_scheme_counts_its_splits_and_keeps_them_disjoint(name):
     assert splits == listed(ours)
     assert len({tuple(held) for _, held in splits}) == len(splits)
     for train, held in splits:
-        assert sorted(train + held) == list(range(20))
+        assert not set(train) & set(held)
+        assert not ours.scheme.complementary or sorted(train + held) == list(range(20))
         assert 0 < len(held) <= ours.held_out
 
 
@@ -85,11 +86,11 @@ def test_every_scheme_counts_its_splits_and_keeps_them_disjoint(name):
         ("kfold:500", "more folds"),
         ("kfold:1", "at least 2 folds"),
         ("kfold:2.5", "will not do"),
-        ("stratified:10", "Class 'c' has only 4 rows"),
+        ("stratified:60", "Every class has fewer than 60 rows"),
         ("leave-out:8", "random sample"),
         ("complete:2", "random sample"),
         ("holdout:30", "between 0 and 1"),
-        ("bootstrap", "not a validation scheme"),
+        ("jackknife", "not a validation scheme"),
     ],
 )
 def test_an_impossible_scheme_names_its_cause(cv, words):

@@ -17,15 +17,17 @@ from mdlgui.engine.models.regression.solvers.sweep import EXACT_ROWS, MAX_TERMS,
 def shortcut_for(job: Job, bases_for: Callable[..., list[Basis]]) -> CrossValidator | None:
     """`bases_for(x, one_hot=...)` gives each candidate's basis for the prepared inputs."""
     data, plan = job.data, job.plan
+    if not plan.scheme.complementary:  # the shortcuts take the held-out rows away from all rows
+        return None
     # Imputed gaps differ from split to split, and with more inputs than rows there is nothing to reduce.
     if plan.count < 2 or data.x.dtype == np.uint8 or np.isnan(data.x).any():
         return None
-    if shape_of(data).inputs >= min(data.rows - plan.held_out, MAX_TERMS):
+    if shape_of(data).inputs >= min(plan.trained, MAX_TERMS):
         return None
     whole = learn_preprocessor(data.x, data.inputs, job.scale)
     x = whole.transform(data.x)
     bases = bases_for(x, one_hot=whole.one_hot_groups())
-    sweeps, failures = sweeps_of(bases, list(map(Penalty.of, job.grid)), data.rows - plan.held_out)
+    sweeps, failures = sweeps_of(bases, list(map(Penalty.of, job.grid)), plan.trained)
     if not sweeps:
         return None
     rescaled = job.scale == "standard" and data.rows <= EXACT_ROWS

@@ -1,0 +1,145 @@
+"""An input that gives the target away: a copy of it, a recoding, or a monotone function of it.
+
+Such a column was usually worked out from the target, or recorded after it, so it will not be there when a
+prediction is wanted (Kaufman and others, "Leakage in data mining", 2012). A merely strong input must
+not be accused. So the input has to settle the target almost without exception, and on enough rows to rule
+out luck.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.checks.check import Check, Examined
+
+FEWEST_ROWS = 20
+MOST_ROWS = 2000
+FEW_VALUES = 12  # numbers with no more values than this may be codes, in any order
+MISSED_SHARE = 0.025  # of the rows that always guessing the commonest class gets wrong
+RANK_CORRELATION = 0.9995
+MOST_REPORTED = 3
+
+
+def leaks(examined: Examined) -> Iterator[Check]:
+    """A lone input is what the user is studying, and generated data has no secrets."""
+    data, sample = examined.data, examined.sample
+    if len(data.inputs) < 2 or data.rows < FEWEST_ROWS or examined.table.truth is not None:
+        return
+    rows = np.random.default_rng(0).permutation(sample.rows.rows)[:MOST_ROWS]
+    y = sample.rows.y[rows]
+    inputs = [(item, values[rows]) for item, values in sample.inputs]
+    if data.classes:
+        missed = [_share_missed(x, y, bool(item.levels)) for item, x in inputs]
+        # Classes that really are far apart, as two species may be, show it in more than one input.
+        far_apart = len(inputs) == 2 or np.count_nonzero(np.array(missed) < 0.25) > 1
+        telling = [
+            item.name
+            for (item, x), share in zip(inputs, missed, strict=True)
+            if share <= MISSED_SHARE and not (far_apart and not item.levels and _forms_clusters(x, y))
+        ]
+    else:
+        ranks = _ranks(y)
+        telling = [item.name for item, x in inputs if _follows(x, y, ranks, bool(item.levels))]
+    for name in telling[:MOST_REPORTED]:
+        message = (
+            f"'{name}' alone gives '{data.target}' away, so the scores mean little unless it is really known "
+            "beforehand."
+        )
+        yield Check("leak", name, message, (examined.leaving_out(name),))
+
+
+def _share_missed(x: Array, y: Array, category: bool) -> float:
+    """The errors of a rule on x alone, as a share of those of always guessing. A gap may tell, or not."""
+    present = ~np.isnan(x)
+    shares = [_rule_errors(np.where(present, x, np.inf), y, category)]
+    if 0.5 < present.mean() < 1:
+        shares.append(_rule_errors(x[present], y[present], category))
+    return min(shares)
+
+
+def _rule_errors(x: Array, y: Array, category: bool) -> float:
+    """The rule gives each value its commonest class. For numbers, each class gets one interval."""
+    sizes = np.bincount(y)
+    sizes = sizes[sizes > 0]
+    label_bits = float(-(sizes * np.log2(sizes / len(y))).sum())
+    if label_bits < FEWEST_ROWS - 2:
+        return 1.0
+    order = np.argsort(x)
+    x, y = x[order], y[order]
+    value_of = np.append(0, np.cumsum(x[1:] != x[:-1]))
+    values, classes = int(value_of[-1]) + 1, int(y.max()) + 1
+    counts = np.bincount(value_of * classes + y, minlength=values * classes).reshape(values, classes)
+    errors = float(len(y) - counts.max(axis=1).sum())
+    if category or values <= FEW_VALUES:
+        if values * np.log2(len(sizes)) > label_bits / 3:  # a rule this long could fit any labels
+            return 1.0
+    else:
+        changes = np.count_nonzero(np.diff(counts.argmax(axis=1)))
+        errors += max(changes - (len(sizes) - 1), 0) / 2  # a stray row makes two changes
+    return errors / float(len(y) - sizes.max())
+
+
+def _forms_clusters(x: Array, y: Array) -> bool:
+    """Each class has a spread of its own and clear space around it, unlike one quantity cut in pieces."""
+    parts = sorted((x[(y == label) & ~np.isnan(x)] for label in np.unique(y)), key=len)
+    if len(parts[0]) == 0:
+        return False
+    parts.sort(key=np.median)
+    for below, above in pairwise(parts):
+        spreads = below.std(), above.std()
+        if min(spreads) < 1e-9 * np.abs(x[~np.isnan(x)]).max() or above.mean() - below.mean() > 15 * max(
+            spreads
+        ):
+            return False
+        # A cut goes through the thick of the rows, so each piece is crowded on the side of the cut.
+        between = np.quantile(above, 0.1) - np.quantile(below, 0.9)
+        if between < 0.5 * sum(spreads):
+            return False
+    return True
+
+
+def _follows(x: Array, y: Array, y_ranks: Array, category: bool) -> bool:
+    present = ~np.isnan(x)
+    if not present.all():
+        x, y = x[present], y[present]
+        y_ranks = _ranks(y)
+    if len(x) < max(FEWEST_ROWS, len(present) / 2) or np.ptp(x) == 0 or np.ptp(y) == 0:
+        return False
+    values, value_of = np.unique(x, return_inverse=True)
+    if len(values) <= len(x) / 3 and _cuts_into_bands(value_of, y):
+        return True
+    if category:
+        return False
+    x_ranks = _ranks_from(value_of)
+    correlation = np.corrcoef(x_ranks, y_ranks)[0, 1]
+    if abs(correlation) < 0.95:
+        return False
+    # Ties, as from rounding, lower the correlation of even a function that never turns back.
+    never_turns = (np.diff(y[np.lexsort((y, np.sign(correlation) * x))]) >= 0).all()
+    return bool(abs(correlation) >= RANK_CORRELATION or (never_turns and len(values) > len(x) / 3))
+
+
+def _cuts_into_bands(value_of: Array, y: Array) -> bool:
+    """Each value stands for one target, or for a band of them that ends where the next begins."""
+    low, high = np.full(value_of.max() + 1, np.inf), np.full(value_of.max() + 1, -np.inf)
+    np.minimum.at(low, value_of, y)
+    np.maximum.at(high, value_of, y)
+    if (low == high).all():
+        return True
+    order = np.lexsort((high, low))
+    gaps = low[order][1:] - high[order][:-1]
+    enough = len(y) - np.bincount(value_of).max() >= FEWEST_ROWS / 2
+    return bool(enough and (gaps >= 0).all() and gaps.sum() < 0.1 * np.ptp(y))
+
+
+def _ranks(values: Array) -> Array:
+    return _ranks_from(np.unique(values, return_inverse=True)[1])
+
+
+def _ranks_from(value_of: Array) -> Array:
+    """Equal values share the mean of their ranks."""
+    counts = np.bincount(value_of)
+    ranks: Array = (np.cumsum(counts) - (counts - 1) / 2)[value_of]
+    return ranks

@@ -1,0 +1,106 @@
+"""Faults in the order of the rows: time order that the splits ignore, and sorted classes that they keep.
+
+Whether neighbours resemble each other is measured by 1 − (mean squared step from a row to the next) / (twice
+the variance). It is about 0 for rows in random order, and near 1 for a series that moves slowly (von Neumann,
+Annals of Mathematical Statistics 12, 1941).
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.checks.check import Check, Examined, Mend
+from mdlgui.engine.checks.sample import Sample, at_both_ends
+from mdlgui.engine.data.screening import TIME_WORDS, words_of
+from mdlgui.engine.data.table import Column
+from mdlgui.engine.schemes import parse_scheme
+
+FEWEST_MOMENTS = 20
+ALIKE = 0.5
+ALIKE_WITH_NO_CLOCK = 0.85
+_CLOCK_WORDS = TIME_WORDS | {"seconds", "minutes", "hours", "days", "datum", "fecha", "zeit", "frame", "tick"}
+
+
+def time_order(examined: Examined) -> Iterator[Check]:
+    settled, sample, table = examined.settled, examined.sample, examined.table
+    scheme, _ = parse_scheme(settled.cv or "none")
+    mixes_rows = scheme.complementary and (settled.shuffle or scheme.exhaustive)
+    if not (examined.validates and mixes_rows) or settled.groups or table.pixels is not None or table.truth:
+        return
+    forward = {"cv": "forward:5", "repeats": 1, "sample_splits": None}
+    harm = "so mixed folds let a model peek at the future and the scores may flatter."
+    for column in (table.columns[place] for place in at_both_ends(len(table.columns))):
+        if column.name != examined.target_column and _is_clock(column, sample):
+            message = f"Rows that are close in '{column.name}' resemble each other, {harm}"
+            mend = Mend("Use forward splits", forward | {"order_by": column.name})
+            yield Check("time-order", column.name, message, (mend,))
+            return
+    if _drifts(sample):
+        message = f"Each row resembles the one before, as in a time series, {harm}"
+        yield Check("time-order", None, message, (Mend("Use forward splits", forward),))
+
+
+def _is_clock(column: Column, sample: Sample) -> bool:
+    """It tells the time, and targets that are close in time are alike."""
+    words = words_of(column.name)
+    if column.kind != "date" and not (_CLOCK_WORDS.intersection(words) and not column.coded):
+        return False
+    times, y, classes = sample.values_of(column), sample.rows.y, bool(sample.rows.classes)
+    known = ~np.isnan(times)
+    times, y = times[known], y[known]
+    if len(np.unique(times)) < FEWEST_MOMENTS or (
+        column.kind == "date" and np.ptp(times) < 1 and times.max() <= 1
+    ):
+        return False
+    steps = np.diff(times)
+    in_order = max((steps >= 0).mean(), (steps <= 0).mean()) > 0.9
+    if column.kind != "date" and not (in_order or {"date", "timestamp", "datetime"}.intersection(words)):
+        return False  # such as the time that something took
+    likeness = _likeness(y[np.argsort(times, kind="stable")], classes)
+    if in_order:  # several series may stand one after another
+        likeness = max(likeness, _likeness(y, classes))
+    return bool(likeness >= max(ALIKE, 3 / np.sqrt(len(y))))
+
+
+def _drifts(sample: Sample) -> bool:
+    """With no column of times, the target and most inputs must wander, and no sorting may explain it."""
+    y, classes = sample.rows.y, len(sample.rows.classes)
+    if len(y) < 50 or _likeness(y, classes > 0) < ALIKE_WITH_NO_CLOCK or _is_sorted(y, classes):
+        return False
+    numbers = [x[~np.isnan(x)] for item, x in sample.inputs if not item.levels]
+    if not numbers or any(_is_sorted(x, 0) for x in numbers):
+        return False
+    return bool(np.mean([_likeness(x, False) >= ALIKE_WITH_NO_CLOCK for x in numbers]) >= 0.5)
+
+
+def _likeness(values: Array, classes: bool) -> float:
+    """For classes, a step is 1 if the class changes."""
+    if len(values) < 2 or np.ptp(values) == 0:
+        return 0.0
+    if classes:
+        shares = np.bincount(values) / len(values)
+        return float(1 - np.mean(np.diff(values) != 0) / (1 - shares @ shares))
+    return float(1 - np.mean(np.diff(values) ** 2) / (2 * values.var()))
+
+
+def _is_sorted(values: Array, classes: int) -> bool:
+    steps = np.diff(values)
+    if classes:
+        return bool(np.count_nonzero(steps) <= 2 * classes and _likeness(values, True) > 0.7)
+    return bool(steps.any() and ((steps >= 0).all() or (steps <= 0).all()))
+
+
+def sorted_target(examined: Examined) -> Iterator[Check]:
+    """Stratified folds take from every class, so sorted classes do them no harm."""
+    settled, data = examined.settled, examined.data
+    scheme, _ = parse_scheme(settled.cv or "none")
+    if settled.shuffle or scheme.exhaustive or scheme.stratified or data.groups is not None:
+        return
+    if data.rows >= 10 and _is_sorted(data.y, len(data.classes)):
+        unseen = "classes" if data.classes else "values"
+        message = (
+            f"The rows are sorted by '{data.target}' and not shuffled, so a model is scored on {unseen} "
+            "that it has hardly seen."
+        )
+        yield Check("sorted", data.target, message, (Mend("Shuffle", {"shuffle": True}),))

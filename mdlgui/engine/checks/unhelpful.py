@@ -1,0 +1,63 @@
+"""Identifiers and constants: saying that they were left out, or offering to. See `data/screening.py`."""
+
+from collections.abc import Iterator
+
+from mdlgui.engine.checks.check import Check, Examined, Mend
+from mdlgui.engine.checks.sample import at_both_ends
+from mdlgui.engine.data.overview import column_roles
+from mdlgui.engine.data.screening import CONSTANT, IDENTIFIER, is_identifier, screen
+from mdlgui.engine.data.table import Column
+
+MOST_CONSTANTS = 3  # more are told of together
+_NAMING_REASONS = (IDENTIFIER, "numbers the rows", "names the rows", "looks like an identifier")
+
+
+def unhelpful_inputs(examined: Examined) -> Iterator[Check]:
+    table, chosen = examined.table, examined.chosen
+    if table.pixels is not None or table.truth is not None:
+        return
+    if chosen.features is None:
+        yield from _left_out(examined)
+    if chosen.features is not None or not chosen.screen_inputs:
+        yield from _still_inputs(examined)
+
+
+def _left_out(examined: Examined) -> Iterator[Check]:
+    table, inputs = examined.table, examined.settled.features or ()
+    roles = column_roles(examined.settled, table)
+    ignored = {table.column(key).name for key in examined.chosen.ignore}
+    unused = [c for c in table.columns if roles[c.name][0] == "ignored" and c.name not in ignored]
+    for column in unused:
+        if roles[column.name][1] in _NAMING_REASONS or _holds_labels(column):
+            message = f"'{column.name}' only names or numbers the rows, so it is left out of the inputs."
+            back = () if column.coded else (Mend("Use it anyway", {"features": (*inputs, column.name)}),)
+            yield Check("identifier", column.name, message, back)
+    constants = [column.name for column in unused if roles[column.name][1] == CONSTANT]
+    for name, subject in _spoken_of(constants):
+        yield Check("constant", name, f"{subject} the same in every row, and so left out of the inputs.")
+
+
+def _holds_labels(column: Column) -> bool:
+    return column.kind == "text" and is_identifier(column, False) and " " not in "".join(column.levels[:20])
+
+
+def _still_inputs(examined: Examined) -> Iterator[Check]:
+    inputs = examined.settled.features or ()
+    reasons = screen(examined.table, [inputs[place] for place in at_both_ends(len(inputs))])
+    for name in reasons:
+        if reasons[name] == IDENTIFIER:
+            message = (
+                f"The input '{name}' seems only to name or number the rows, so what a model learns from it "
+                "will not hold for new ones."
+            )
+            yield Check("identifier", name, message, (examined.leaving_out(name),))
+    constants = [name for name in reasons if reasons[name] == CONSTANT]
+    for name, subject in _spoken_of(constants):
+        mend = examined.leaving_out(*(constants if len(constants) > MOST_CONSTANTS else [name]))
+        yield Check("constant", name, f"{subject} the same in every row, and so of no use as input.", (mend,))
+
+
+def _spoken_of(constants: list[str]) -> list[tuple[str, str]]:
+    if len(constants) > MOST_CONSTANTS:
+        return [(constants[0], f"'{constants[0]}' and {len(constants) - 1:,} more columns are")]
+    return [(name, f"'{name}' is") for name in constants]
