@@ -1,66 +1,24 @@
-"""The Python interface: `mdlgui.select` and what it returns."""
+"""The Python interface: `mdlgui.select`, which turns its arguments into an Experiment and runs it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from numbers import Real
 from typing import Any, Literal
 
 import numpy as np
 
-from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
-from mdlgui.engine.data.dataset import input_matrix
-from mdlgui.engine.data.spelling import spelled_like
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid, Scale, Task
-from mdlgui.engine.reporting.summary import summarise
-from mdlgui.engine.reporting.verdict import verdict
 from mdlgui.engine.run.evaluate import evaluate
-from mdlgui.engine.run.results import Results
 from mdlgui.engine.run.study import prepare
 from mdlgui.engine.scores import SCORES
-from mdlgui.files.memory import array_of, by_position, has_names, table_of, with_side_column
+from mdlgui.files.memory import array_of, has_names, table_of, with_side_column
+from mdlgui.files.project import Project
+from mdlgui.selection import Selection, TrainingColumns
 
 Grid = Mapping[str, Any] | None
-
-
-@dataclass(frozen=True, eq=False)
-class _Training:
-    """What later rows must match: the names of X's columns, whether the caller gave them, and (rows,) y."""
-
-    names: list[str]
-    named: bool
-    y: Array
-
-    def alike(self, x: Any, y: Any = None, target: str | None = None) -> Table:
-        """Columns are matched by name if both tables have names, and otherwise by position."""
-        table = table_of(x, y, target)
-        return table if self.named and has_names(x) else by_position(table, self.names)
-
-
-class Selection:
-    """What `select` found. Printing it gives the verdict."""
-
-    def __init__(self, results: Results, training: _Training) -> None:
-        self._results, self._training = results, training
-
-    def to_dict(self) -> dict[str, Any]:
-        """The same as `mdlgui select --json` prints."""
-        return summarise(self._results)
-
-    def predict(self, X: Any) -> Array:
-        """The selected model's predictions for new rows: numbers, or classes of the type that `y` had."""
-        results, data = self._results, self._results.data
-        table = spelled_like(self._training.alike(X), data.inputs)
-        outputs = results.outputs(results.selected, input_matrix(table, data.inputs))
-        if not data.classes:
-            return outputs
-        example = np.zeros(len(data.classes), int)  # a training row of each class
-        example[data.y] = data.source_rows
-        return np.array(self._training.y[example[outputs.argmax(axis=1)]].tolist())
-
-    def __repr__(self) -> str:
-        return verdict(self._results)
+COPIED_CELLS = 10_000_000
 
 
 def select(
@@ -68,6 +26,7 @@ def select(
     y: Any,
     *,
     models: Mapping[str, Grid] | Sequence[str | tuple[str, Grid]] | str | None = None,
+    effort: Literal["quick", "thorough"] | None = None,
     cv: str | int | None = None,
     task: Task | None = None,
     features: Sequence[str | int] | str | None = None,
@@ -97,10 +56,82 @@ def select(
 ) -> Selection:
     """Score candidate models for predicting `y` from `X`, and choose one.
 
-    `models` maps each model's name to its parameters' values: a number, an iterable, or text as on the
-    command line. A list of (name, parameters) pairs may name a model twice. `test` is (X, y). `groups` and
-    `order_by` are a column's name, or one value for each row. The other arguments mirror the options of
-    `mdlgui select`. Bad input raises InputError, a ValueError.
+    Every candidate is cross-validated, and scored by description length, the evidence, AIC and BIC where
+    those apply. Imputing and scaling are learned inside each split. An argument left at None is guessed
+    from the data. Bad input raises InputError, a ValueError.
+
+        found = mdlgui.select(X, y, models={"knn": {"k": range(1, 16)}, "naive-bayes": None}, cv=5)
+        print(found.best_model, found.best_params, found.best_score)
+
+    Parameters
+    ----------
+    X
+        A data frame, a dict of columns, an array, a sparse matrix or a list of rows. Text is a category, and
+        None or NaN a gap. An array's columns are called x1, x2 and so on.
+    y
+        One number or class for each row.
+    models
+        "auto" tries every suitable kind. Or a dict from a model's name to its parameters' values, each a
+        number, an iterable, or text such as "1..10" and "1e-3..10:9". A list of names and of
+        (name, parameters) pairs may name a model twice. By default, one sweep of one model.
+    effort
+        How far "auto" searches: "quick" or "thorough".
+    cv
+        A number of folds, or a scheme: "kfold:10", "stratified:10", "holdout:0.3", "stratified-holdout:0.3",
+        "loo", "leave-out:2", "complete:3", "forward:5", "bootstrap:200" or "none".
+    task
+        "regression" or "classification".
+    features, ignore
+        The columns that are inputs, and those that are not: names, or numbers from 1. By default all are.
+    seed
+        For the splits and for training. It gives the rows that scikit-learn's `random_state` does.
+    repeats
+        How many times to repeat the scheme, shuffled anew.
+    shuffle
+        False splits the rows in their given order.
+    scale
+        "standard", "minmax", "pixels" (divide by 255) or "none". Tables are standardised by default, so use
+        "none" to match scikit-learn code that has no scaler.
+    missing
+        "impute" fills gaps with the mean or the commonest category; "drop" leaves those rows out.
+    score
+        "mse", "rmse", "mae" or "r2"; for classes "error", "accuracy", "balanced-accuracy", "macro-f" or
+        "log-loss".
+    criteria
+        Which to compute, such as ["bic", "mdl", "prequential", "evidence"]. By default all that are cheap.
+    prior
+        (alpha, beta): fixes the evidence's precisions of the weights and of the noise.
+    test
+        (X_test, y_test): rows that play no part in the choice.
+    test_share
+        Or the share of the rows to put aside at random as the test set.
+    test_rows
+        Or the test set by a comparison, "Year>=2005", or by row numbers from 1, "1..1000".
+    groups
+        A column's name, or one value for each row. Rows that share a value stay on one side of every split.
+    order_by
+        A column's name, or one value for each row: the time order for "forward".
+    positive
+        The class that precision and recall are about. By default the rarer, unless the names settle it.
+    missing_codes
+        A number that stands for a gap, by column: {"income": -999}.
+    nested
+        The outer folds of nested cross-validation, which scores the whole selection fairly.
+    sample_splits
+        Use this many random splits of "loo", "leave-out" or "complete" in place of all.
+    subsample
+        Use this many random rows.
+    bits_per_weight, textbook_form, textbook_ridge
+        The textbook code's bits for each weight; whether it charges for their "count", "l1" or "l2" size;
+        and whether λ|w|² is added to its data part.
+    asymptotic_prior
+        Add the prior's −log₂ p(w) to the asymptotic code.
+
+    Returns
+    -------
+    Selection
+        With `best_model`, `best_params`, `best_score`, `table()`, `predict(X)`, `predict_proba(X)`,
+        `save(path)` and `to_dict()`. Printing it gives the verdict.
     """
     for name, value, allowed in (
         ("task", task, (None, "regression", "classification")),
@@ -126,7 +157,7 @@ def select(
         raise InputError("Give test_rows in place of test or test_share, not beside them.")
     table = table_of(X, y)
     names = [column.name for column in table.columns[:-1]]
-    training = _Training(names, has_names(X), array_of(y, "y").ravel())
+    columns = TrainingColumns(names, has_names(X))
     table, groups = with_side_column(table, groups, "groups")
     table, order_by = with_side_column(table, order_by, "order_by")
     experiment = Experiment(
@@ -139,6 +170,7 @@ def select(
         scale=scale,
         missing=missing,
         subsample=None if subsample is None else _whole("subsample", subsample),
+        test=None if test is None else DataRef("the test data"),
         split_column="",
         test_share=_number("test_share", test_share or 0),
         test_rows=None if test_rows is None else str(test_rows),
@@ -148,7 +180,7 @@ def select(
         missing_codes=tuple(
             (str(name), _number("missing_codes", code)) for name, code in (missing_codes or {}).items()
         ),
-        models=None if models is None else _grids(models),
+        models=_grids(models, effort),
         cv=None if cv is None else str(cv),
         seed=_whole("seed", seed),
         repeats=_whole("repeats", repeats),
@@ -163,8 +195,17 @@ def select(
         textbook_ridge=bool(textbook_ridge),
         asymptotic_prior=bool(asymptotic_prior),
     )
-    held = None if test is None else training.alike(*test, table.target)
-    return Selection(evaluate(prepare(experiment, table, held)), training)
+    held = None if test is None else columns.alike(*test, table.target)
+    results = evaluate(prepare(experiment, table, held))
+    tables = Project.tables_of(experiment, _detached(table), held and _detached(held))
+    return Selection(Project(experiment, tables, results), columns, array_of(y, "y").ravel())
+
+
+def _detached(table: Table) -> Table:
+    """A copy for `save`, so that changing X afterwards cannot change it. A very large table is not copied."""
+    if table.pixels is not None or table.rows * len(table.columns) > COPIED_CELLS:
+        return table
+    return replace(table, columns=tuple(replace(c, values=c.values.copy()) for c in table.columns))
 
 
 def _number(name: str, value: Any) -> float:
@@ -197,7 +238,16 @@ def _prior(prior: Any) -> tuple[float, float]:
     return _number("prior", pair[0]), _number("prior", pair[1])
 
 
-def _grids(models: Any) -> tuple[ModelGrid, ...]:
+def _grids(models: Any, effort: str | None) -> tuple[ModelGrid, ...] | None:
+    if effort is not None:
+        grids = _named_grids(models or "auto")
+        if all(grid.family != "auto" for grid in grids):
+            raise InputError("effort says how far 'auto' searches. Give models='auto', or leave effort out.")
+        return tuple(g.with_setting("effort", str(effort)) if g.family == "auto" else g for g in grids)
+    return None if models is None else _named_grids(models)
+
+
+def _named_grids(models: Any) -> tuple[ModelGrid, ...]:
     grids = []
     for entry in _several(models.items() if isinstance(models, Mapping) else models):
         match entry:

@@ -83,7 +83,7 @@ def test_the_test_set_never_influences_a_choice():
         (["a"] * 12, {}, "one class only"),
         (np.arange(11.0), {}, "one value for each"),
         (np.arange(12.0) ** 0.5, {"models": {"polynomial": {"degree": 15}}}, "weights"),
-        (np.arange(12.0) ** 0.5, {"models": {"forest": {}}}, "no model 'forest'"),
+        (np.arange(12.0) ** 0.5, {"models": {"jungle": {}}}, "no model 'jungle'"),
         (np.arange(12.0) ** 0.5, {"criteria": ["luck"]}, "not a criterion"),
     ],
 )

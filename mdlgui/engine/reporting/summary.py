@@ -53,7 +53,7 @@ def summarise(results: Results) -> dict[str, Any]:
         "verdict": verdict(results),
         "warnings": [*results.warnings, *candidate_warnings(results), *(check.message for check in checks)],
         "checks": as_json(checks),
-        "candidates": [_candidate(results, index) for index in range(len(results.candidates))],
+        "candidates": [candidate_json(results, index) for index in range(len(results.candidates))],
         "baseline": {"train": results.baseline.train[0], "validation": results.baseline.validation[0]},
         "choice": {name: results.choice.get(name) for name in CHOOSERS},
         "scored": {name: count_scored(results, name) for name in CHOOSERS},
@@ -90,7 +90,7 @@ def candidate_warnings(results: Results) -> list[str]:
     )
 
 
-def _candidate(results: Results, index: int) -> dict[str, Any]:
+def candidate_json(results: Results, index: int) -> dict[str, Any]:
     candidate, scores = results.candidates[index], results.scores
     assert results.experiment.models
     given = {name for name, _ in results.experiment.models[candidate.entry].settings}
