@@ -1,0 +1,1 @@
+"""Classical inference for unpenalised fits: standard errors, tests and confidence bands."""

@@ -1,0 +1,123 @@
+"""The maximum-likelihood weights of a design, and how uncertain they are.
+
+For least squares their covariance is σ²(ΦᵀΦ)⁻¹, with σ² estimated as RSS / (rows − weights). For logistic
+regression it is the inverse of the log-likelihood's curvature at its maximum. See Hastie, Tibshirani and
+Friedman, The Elements of Statistical Learning, 3.2 and 4.4.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from mdlgui.engine.analysis.inference.design import Design
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.stoppable import stoppable
+from mdlgui.engine.models.regression.solvers.problem import reduce_rows, triangle_of
+
+DEPENDENT = 1e-10  # a term with no more than this root mean square of its own repeats the earlier ones
+EXACT = 1e-24  # of Σt²: a residual sum of squares below this is rounding
+FLAT = 1e-7  # along a direction with a mean p(1 − p) below this, every row is classified with certainty
+MOST_STEPS, SETTLED = 200, 1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """`kept` are the terms that add something to those before them, and `weights` is (scores, kept).
+
+    A number has one score, and K classes have K − 1: the log odds of each against the first. The covariance
+    of the flattened weights is `root @ root.T`. Where classes can be separated the likelihood has no
+    maximum, and `unbounded` marks the columns of `root` along which it keeps rising.
+    `deviance` is the residual sum of squares, or −2 ln likelihood. `freedom` is rows − weights.
+    """
+
+    factor: Array  # R of [Φ t]
+    kept: Array
+    weights: Array
+    root: Array
+    unbounded: Array
+    deviance: float
+    freedom: int
+
+    @property
+    def exact(self) -> bool:
+        """No residual is left, so there is no noise to estimate and `root` is NaN."""
+        return bool(np.isnan(self.root).any())
+
+
+def independent_columns(factor: Array) -> Array:
+    """Those that are no combination of the ones before them. The first column is the constant."""
+    basis, kept = np.empty((len(factor), 0)), []
+    for place, column in enumerate(factor.T):
+        for _ in range(2):  # the second pass removes what rounding left of the first
+            column = column - basis @ (basis.T @ column)
+        if (length := np.linalg.norm(column)) > DEPENDENT * abs(factor[0, 0]):
+            basis = np.column_stack([basis, column / length])
+            kept.append(place)
+    return np.array(kept)
+
+
+def estimate(design: Design, monitor: Monitor) -> Estimate:
+    return stoppable(partial(_estimate, design, monitor), design.basis.size, monitor)
+
+
+def _estimate(design: Design, monitor: Monitor) -> Estimate:
+    y = design.data.y
+    factor = reduce_rows(design.basis.design, design.x, y.astype(float), design.basis.size, monitor)
+    kept = independent_columns(factor[:, :-1])
+    size = len(kept)
+    reduced = triangle_of(factor[:, [*kept, -1]])
+    inverse = np.linalg.inv(reduced[:size, :size])
+    if design.data.classes:
+        return _logistic(design, factor, kept, inverse, monitor)
+    squares, freedom = float(np.square(reduced[size:, -1]).sum()), len(y) - size
+    noise = np.sqrt(squares / freedom) if freedom and squares > EXACT * float(y @ y) else np.nan
+    weights = inverse @ reduced[:size, -1]
+    return Estimate(factor, kept, weights[None], noise * inverse, np.zeros(size, bool), squares, freedom)
+
+
+def _logistic(design: Design, factor: Array, kept: Array, inverse: Array, monitor: Monitor) -> Estimate:
+    """Newton's method on the orthonormal terms Φ·R⁻¹, whose curvatures are then means of p(1 − p)."""
+    present, y = np.unique(design.data.y, return_inverse=True)
+    scores, step_rows = len(present) - 1, 200_000 // (len(kept) * len(present)) + 1
+    blocks = []
+    for start in range(0, len(y), step_rows):
+        monitor.check()
+        rows = slice(start, start + step_rows)
+        blocks.append((design.basis.design(design.x[rows])[:, kept] @ inverse, y[rows]))
+
+    weights = np.zeros((scores, len(kept)))
+    loss, gradient, curvature = _derivatives(blocks, weights, monitor)
+    for _ in range(MOST_STEPS):
+        curvatures, directions = np.linalg.eigh(curvature)
+        curvatures = np.maximum(curvatures, 1e-15)
+        step = directions @ (gradient @ directions / curvatures)
+        gain, step = gradient @ step, step.reshape(weights.shape)
+        if gain < SETTLED:
+            weights = weights - step
+            break
+        while not (tried := _derivatives(blocks, weights - step, monitor))[0] <= loss * (1 + 1e-14):
+            step /= 2
+        weights, (loss, gradient, curvature) = weights - step, tried
+
+    root = np.kron(np.eye(scores), inverse) @ (directions / np.sqrt(curvatures))
+    return Estimate(factor, kept, weights @ inverse.T, root, curvatures < FLAT, 2 * loss, len(y) - weights.size)
+
+
+def _derivatives(blocks: list[tuple[Array, Array]], weights: Array, monitor: Monitor) -> tuple[float, Array, Array]:
+    """−ln likelihood, with its gradient and its matrix of curvatures for the flattened weights."""
+    scores, size = weights.shape
+    loss, gradient, curvature = 0.0, np.zeros((scores, size)), np.zeros((scores, size, scores, size))
+    for terms, y in blocks:
+        monitor.check()
+        logits = np.column_stack([np.zeros(len(y)), terms @ weights.T])
+        logs = logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
+        loss -= float(logs[np.arange(len(y)), y].sum())
+        p = np.exp(logs[:, 1:])
+        gradient += (p - (y[:, None] == np.arange(1, scores + 1))).T @ terms
+        for j in range(scores):
+            for k in range(j + 1):
+                curvature[j, :, k] += terms.T @ (terms * (p[:, j] * ((j == k) - p[:, k]))[:, None])
+                curvature[k, :, j] = curvature[j, :, k]
+    return loss, gradient.ravel(), curvature.reshape(weights.size, weights.size)
