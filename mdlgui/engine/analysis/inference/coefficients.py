@@ -13,11 +13,12 @@ from mdlgui.engine.analysis.inference.design import Design, design_of, why_no_te
 from mdlgui.engine.analysis.inference.estimation import Estimate, estimate
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
-from mdlgui.engine.base.formatting import listed
 from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.data.overview import listed
 from mdlgui.engine.models.regression.bases.powers import PolynomialBasis
 from mdlgui.engine.run.results import Results
 
+MOST_NAMED = 4
 HIGH_INFLATION = 10
 FEW_ROWS_PER_WEIGHT = 5
 NO_NOISE = "The model fits every row exactly, so there is no noise from which to estimate an error."
@@ -113,25 +114,29 @@ def _doubts(design: Design, fit: Estimate, terms: list[str], unbounded: list[str
         )
     elif unbounded:
         found.append(
-            f"Some rows' class can be told with certainty, so the weights of {listed(unbounded)} grow "
-            "without limit, and have no estimate or p-value."
+            f"Some rows' class can be told with certainty, so the weights of "
+            f"{listed(unbounded, MOST_NAMED)} grow without limit, and have no estimate or p-value."
         )
     if repeats := [terms[at] for at in np.delete(np.arange(len(terms)), fit.kept)]:
         found.append(
-            f"The terms before {listed(repeats)} already determine {'it' if len(repeats) == 1 else 'them'}. "
-            "The effects cannot be told apart, so the table is of the fit without."
+            f"The terms further up already determine {listed(repeats, MOST_NAMED)}, so their effects cannot "
+            f"be told apart. The table is of the fit without {'it' if len(repeats) == 1 else 'them'}."
         )
     if inflated := _inflated(design, fit, terms):
         found.append(
-            f"Other terms nearly determine {listed(inflated)} (variance inflation over {HIGH_INFLATION}), so a "
-            "large p there does not show that the input is useless."
+            f"Other terms nearly determine {listed(inflated, MOST_NAMED)} (variance inflation over "
+            f"{HIGH_INFLATION}), so a large p there does not show that the input is useless."
         )
     if isinstance(design.basis, PolynomialBasis) and design.basis.degree > 1:
-        found.append("A lower power's p depends on where the input's 0 lies. To choose a degree, test nested fits.")
+        found.append(
+            "A lower power's p depends on where the input's 0 lies. To choose a degree, test nested fits."
+        )
     if design.data.classes and len(unbounded) < len(fit.kept):
         rarest = int(np.unique(design.data.y, return_counts=True)[1].min())
         if rarest < FEW_ROWS_PER_WEIGHT * (len(fit.kept) - 1):
-            found.append(f"With {rarest:,} rows in the rarest class for so many terms, the p-values are rough.")
+            found.append(
+                f"With {rarest:,} rows in the rarest class for so many terms, the p-values are rough."
+            )
     return found
 
 

@@ -131,7 +131,7 @@ def why_no_tests(results: Results, index: int) -> str:
 def assumptions(results: Results) -> str:
     """What every standard error here takes for granted."""
     noise = "" if results.data.classes else " and have noise of one size"
-    text = f"They assume that the rows are independent{noise}, and that the model's form is right."
+    text = f"This assumes that the rows are independent{noise}, and that the model's form is right."
     if results.experiment.order_by or (results.experiment.cv or "").startswith("forward"):
         text += " Rows in time order seldom are independent, and the errors are then too small."
     if results.data.x.dtype.kind == "f" and np.isnan(results.data.x).any():

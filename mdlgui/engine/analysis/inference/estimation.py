@@ -102,10 +102,14 @@ def _logistic(design: Design, factor: Array, kept: Array, inverse: Array, monito
         weights, (loss, gradient, curvature) = weights - step, tried
 
     root = np.kron(np.eye(scores), inverse) @ (directions / np.sqrt(curvatures))
-    return Estimate(factor, kept, weights @ inverse.T, root, curvatures < FLAT, 2 * loss, len(y) - weights.size)
+    return Estimate(
+        factor, kept, weights @ inverse.T, root, curvatures < FLAT, 2 * loss, len(y) - weights.size
+    )
 
 
-def _derivatives(blocks: list[tuple[Array, Array]], weights: Array, monitor: Monitor) -> tuple[float, Array, Array]:
+def _derivatives(
+    blocks: list[tuple[Array, Array]], weights: Array, monitor: Monitor
+) -> tuple[float, Array, Array]:
     """−ln likelihood, with its gradient and its matrix of curvatures for the flattened weights."""
     scores, size = weights.shape
     loss, gradient, curvature = 0.0, np.zeros((scores, size)), np.zeros((scores, size, scores, size))

@@ -35,7 +35,9 @@ class NestedTest:
     p: float = np.nan
 
 
-def _test(name: str, shown: Estimate, small: Estimate, large: Estimate, largest: Estimate, classes: bool) -> NestedTest:
+def _test(
+    name: str, shown: Estimate, small: Estimate, large: Estimate, largest: Estimate, classes: bool
+) -> NestedTest:
     from scipy.special import chdtrc, fdtrc
 
     extra, fall = large.weights.size - small.weights.size, max(small.deviance - large.deviance, 0.0)
@@ -84,7 +86,7 @@ def rivals_of(results: Results, index: int) -> list[int]:
 def sequential_tests(results: Results, index: int, monitor: Monitor = SILENT) -> list[NestedTest]:
     """From the constant up, a chain of fits through this candidate, each tested against the one before.
 
-    Each can draw every function that the one before can. A rival that does not fit into the chain is left out.
+    Each can draw every function that the one before can. A rival that breaks the chain is left out.
     """
     design, own = _testable(results, index, monitor)
     fits, rivals = {index: own}, rivals_of(results, index)

@@ -3,6 +3,11 @@
 from mdlgui.gui.views.base.parts import PartedTab
 from mdlgui.gui.views.inspect.class_distributions import DistributionsView
 from mdlgui.gui.views.inspect.confusion import ConfusionTab
+from mdlgui.gui.views.inspect.explaining.coefficients import CoefficientsView
+from mdlgui.gui.views.inspect.explaining.components import ComponentsView
+from mdlgui.gui.views.inspect.explaining.curves import CurvesView
+from mdlgui.gui.views.inspect.explaining.inputs import InputsView
+from mdlgui.gui.views.inspect.explaining.subsets import SubsetsView
 from mdlgui.gui.views.inspect.model_fit import ModelFitView
 from mdlgui.gui.views.inspect.residuals import ResidualsView
 from mdlgui.gui.views.inspect.threshold import ThresholdTab
@@ -25,7 +30,12 @@ class ModelTab(PartedTab):
         ModelFitView,
         ConfusionTab,
         ThresholdTab,
+        SubsetsView,
+        ComponentsView,
         WeightsView,
+        CoefficientsView,
+        CurvesView,
+        InputsView,
         ResidualsView,
         TrainingView,
     )

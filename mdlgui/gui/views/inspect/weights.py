@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from mdlgui.engine.analysis.inference.design import is_linear_in_weights
 from mdlgui.engine.analysis.inspection.weights import WeightTable, layer_names, layers_of
 from mdlgui.engine.analysis.neighbourhood import in_order, slice_through
 from mdlgui.engine.base.arrays import Array
@@ -128,6 +129,11 @@ def weights_page(
     sentences = [f"The table is of {sheet.title}."] if len(layer.outputs) > 1 else []
     if len(layer.outputs) == 1 and results.data.classes and layer is layers[-1]:
         sentences.append(f"A positive sum stands for {layer.outputs[0]}.")
+    if (fit.preprocessor.level >= 0).any() and is_linear_in_weights(results, index):
+        sentences.append(
+            "Every level of a category has a weight here, so only their differences mean anything. "
+            "Coefficients measures them against the first level, as books do."
+        )
     if zeros:
         sentences.append(f"{zeros:,} of {count:,} are exactly 0 on the scaled inputs.")
     sentences.append("The chart has the weights as a penalty sees them, without the intercept.")
