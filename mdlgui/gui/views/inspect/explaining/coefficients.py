@@ -60,7 +60,7 @@ def _fit_in_words(results: Results, found: Coefficients) -> str:
     fit, y = found.fit, results.data.y
     if found.baseline:
         outputs = found.outputs[0] if len(found.outputs) == 1 else "each class"
-        return f"The coefficients add up to the log odds of {outputs} against {found.baseline}."
+        return f"The coefficients are for the log odds of {outputs} against {found.baseline}."
     if fit.exact:
         return ""
     share, noise = 1 - fit.deviance / (len(y) * y.var()), np.sqrt(fit.deviance / fit.freedom)

@@ -62,7 +62,7 @@ def _scores(components: Components, data: Dataset) -> Chart:
         ]
     ticks = list(enumerate(data.classes)) if data.classes and scores.shape[1] == 1 else None
     return Chart(
-        "The rows as the model sees them" + sample_note(data.rows),
+        "The rows along the first components" + sample_note(data.rows),
         Axis("PC1"),
         Axis(label, ticks=ticks),
         marks,

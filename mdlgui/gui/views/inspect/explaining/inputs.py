@@ -69,7 +69,7 @@ def importance_page(results: Results, index: int, need: Need[Importances], monit
     if data.image_shape:
         chart = _importance_image(found, f"The {unit} when a patch is shuffled", data.image_shape)
     else:
-        chart = _importance_bars(found, f"What {results.label(index)} relies on", unit)
+        chart = _importance_bars(found, f"{results.label(index)}: importance of each input", unit)
     rows: list[list[Cell]] = [
         [found.names[at], float(found.worsening[at]), float(found.standard_error[at])] for at in found.order()
     ]
@@ -77,7 +77,7 @@ def importance_page(results: Results, index: int, need: Need[Importances], monit
     sheet = Sheet(f"{results.label(index)}: importances", ["input", unit, "± s.e."], rows, tips, digits=3)
     sentences = [
         _finding(found, data),
-        f"Each was shuffled {found.shuffles} time{plural(found.shuffles)} on {found.rows}, "
+        f"Each input was shuffled {found.shuffles} time{plural(found.shuffles)} on {found.rows}, "
         f"whose {results.score.title} is otherwise {figure(found.unshuffled, 3)}.",
         "This shows what the model uses, not what causes the target, and related inputs can hide each other.",
     ]

@@ -12,10 +12,12 @@ from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Mark
 from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.parts import ModelView, saying
 from mdlgui.gui.views.base.view import Work
+from mdlgui.gui.widgets.page_widget import PageWidget
 
-MOST_DRAWN, MOST_NAMED = 30, 60
+MOST_DRAWN, MOST_NAMED = 22, 60
 
 
 def _names(results: Results, fit: Fitted) -> str:
@@ -69,6 +71,10 @@ def subsets_page(results: Results, index: int, fit: Fitted, monitor: Monitor) ->
 
 class SubsetsView(ModelView):
     title = "Subsets"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, PageWidget(sheets_beside=True))
+        self.page_widget.splitter.setSizes([5000, 5000])
 
     @staticmethod
     def suits(results: Results, model: Model) -> bool:
