@@ -7,7 +7,7 @@ not, because splits share training rows. Nadeau and Bengio's corrected resampled
 
 import math
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any
 
 import numpy as np
@@ -43,7 +43,11 @@ class Comparison:
 
 
 def _held_out_per_training_row(plan: Plan) -> float:
-    return 1 / (plan.folds - 1) if plan.folds else plan.held_out / (len(plan.rows) - plan.held_out)
+    if plan.folds:
+        return 1 / (plan.folds - 1)
+    if plan.scheme.complementary:
+        return plan.mean_held_out / (len(plan.rows) - plan.mean_held_out)
+    return plan.mean_held_out / float(np.mean([len(np.unique(split.train)) for split in islice(plan, 20)]))
 
 
 def _t_test(mean: float, variance: float, splits: int, sign: float) -> TTest:

@@ -77,11 +77,9 @@ def ties_of(results: Results, name: str) -> list[int]:
     """The other candidates that it cannot separate from its pick."""
     if name not in results.choice or name == "one_se":
         return []
-    values, pick = losses(results, name), results.choice[name]
-    resolution = CRITERIA[name].resolution if name in CRITERIA else 0.0
-    # The pick may stand above the least value by rounding, as when several fits are exact.
-    level = as_good_as_best(values, max(resolution, float(distances(results, name)[pick])))
-    return [index for index in level if index != pick]
+    resolution = CRITERIA[name].resolution if name in CRITERIA else results.score_rounding
+    level = as_good_as_best(losses(results, name), resolution)
+    return [index for index in level if index != results.choice[name]]
 
 
 def pick_of(results: Results, name: str) -> Pick:

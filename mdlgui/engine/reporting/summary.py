@@ -15,10 +15,8 @@ from mdlgui.engine.criteria.criterion import Assessment
 from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.fitting.model import HasCoefficients
 from mdlgui.engine.fitting.shared_parameters import parameters_of
-from mdlgui.engine.fitting.uncertainty import standard_error
 from mdlgui.engine.reporting.picks import CHOOSERS, count_scored, pick_of, ties_of
 from mdlgui.engine.reporting.verdict import verdict
-from mdlgui.engine.run.evaluate import outer_plan
 from mdlgui.engine.run.results import Results
 from mdlgui.version import __version__
 
@@ -66,7 +64,7 @@ def summarise(results: Results) -> dict[str, Any]:
     if (nested := results.nested) is not None:
         summary["nested"] = {
             "error": nested.score,
-            "standard_error": standard_error(nested.scores, outer_plan(study)),
+            "standard_error": nested.standard_error,
             "splits": nested.scores,
             "winners": nested.winners,
         }

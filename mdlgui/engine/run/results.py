@@ -24,7 +24,18 @@ from mdlgui.engine.run.choosing import lowest, within_one_standard_error
 from mdlgui.engine.run.study import Study
 from mdlgui.engine.scores import Score, score_for
 
-WITHOUT_VALIDATION = ("mdl", "prequential", "evidence", "bic", "asymptotic", "aic", "textbook")
+WITHOUT_VALIDATION = (
+    "mdl",
+    "prequential",
+    "evidence",
+    "bic",
+    "asymptotic",
+    "aicc",
+    "aic",
+    "cp",
+    "adjusted-r2",
+    "textbook",
+)
 
 
 @storable("nested")
@@ -35,6 +46,11 @@ class Nested:
     score: float
     scores: Array
     winners: tuple[int, ...]
+
+    @property
+    def standard_error(self) -> float:
+        """The outer folds hold out each row once, so it is the usual s / √folds."""
+        return float(self.scores.std(ddof=1) / np.sqrt(len(self.scores)))
 
 
 @storable("luck")
@@ -139,10 +155,14 @@ class Results:
         inside = np.array([candidate.entry == entry for candidate in self.candidates])
         return self._lowest_loss(np.where(inside, self.scores.validation, np.nan))
 
+    @property
+    def score_rounding(self) -> float:
+        """Exact fits differ only by rounding, which is tiny beside the baseline's error."""
+        share = {"mse": 1e-22, "rmse": 1e-11, "mae": 1e-11}.get(self.score.name, 0.0)
+        return share * float(self.baseline.train[0])
+
     def _lowest_loss(self, validation: Array) -> int | None:
-        # Exact fits differ only by rounding, which is tiny beside the baseline's error.
-        rounding = 1e-22 * float(self.baseline.train[0]) if self.score.name == "mse" else 0.0
-        return lowest(self.score.sign * validation, self.candidates, rounding)
+        return lowest(self.score.sign * validation, self.candidates, self.score_rounding)
 
     @cached_property
     def choice(self) -> dict[str, int]:
@@ -159,13 +179,17 @@ class Results:
             )
         for name in self.assessments:
             sign = -1 if CRITERIA[name].higher_is_better else 1
-            picks[name] = lowest(sign * self.totals(name), self.candidates)
+            picks[name] = lowest(sign * self.totals(name), self.candidates, 1e-6 * CRITERIA[name].resolution)
         return {name: index for name, index in picks.items() if index is not None}
 
     @property
     def chosen_by(self) -> str | None:
-        """The criterion behind `selected`, if any could choose."""
-        return next((name for name in ("cv", *WITHOUT_VALIDATION) if name in self.choice), None)
+        """The criterion behind `selected`, if any could choose. One that scored a single rival cannot."""
+        if "cv" in self.choice:
+            return "cv"
+        needed = min(sum(fit is not None for fit in self.fits), 2)
+        picking = (name for name in WITHOUT_VALIDATION if name in self.choice)
+        return next((name for name in picking if np.isfinite(self.totals(name)).sum() >= needed), None)
 
     @property
     def selected(self) -> int:
