@@ -33,7 +33,7 @@ def _held_out(project: Project, path: Path, monitor: Monitor) -> None:
 
 
 def _script(project: Project, path: Path, monitor: Monitor) -> None:
-    write_script(*project.chosen(), path, monitor)
+    write_script(*project.chosen(), path, monitor, project.pinned)
 
 
 def _report(project: Project, path: Path, monitor: Monitor) -> None:

@@ -4,7 +4,9 @@ import base64
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from pathlib import PurePath
 
+from mdlgui.engine.analysis.contenders import other_pinned
 from mdlgui.engine.base.parameters import value_text
 from mdlgui.engine.base.sheet import Sheet, cell_text
 from mdlgui.engine.data.table import Table
@@ -42,7 +44,38 @@ def _listed(names: Sequence[str], most: int = 30) -> str:
     return ", ".join(names) if len(names) <= most else f"{', '.join(names[:5])}, … ({len(names):,} in all)"
 
 
-def opening_of(results: Results, index: int, table: Table, notes: str) -> Opening:
+def _models(results: Results) -> list[str]:
+    """Each grid, with the values of its parameters as they were typed."""
+    models = []
+    for grid in results.experiment.models or ():
+        typed = dict(grid.settings)
+        settings = "; ".join(
+            f"{p.label} = {typed.get(p.name) or value_text(values[0])}"
+            for p, values in grid_values(grid).items()
+            if not p.advanced or values != (p.default,)
+        )
+        models.append(": ".join(filter(None, (family_named(grid.family).title, settings))))
+    return models
+
+
+def _pinned_method(run: Results) -> str:
+    """All that a reader needs to repeat a pinned run, in one row."""
+    experiment, data = run.experiment, run.data
+    inputs = _listed([item.name for item in data.inputs])
+    sentences = [
+        f"Data: {PurePath(experiment.data.source).name}, {data.rows:,} rows, {data.target} from {inputs}",
+        *(f"Model: {text}" for text in _models(run)),
+        f"Scaling: {SCALINGS[experiment.scale or 'standard']}",
+        f"Validation: {run.study.plan.description}",
+        f"Score: {run.score.title}",
+        f"Seed: {experiment.seed}",
+    ]
+    return " ".join(f"{sentence}." for sentence in sentences)
+
+
+def opening_of(
+    results: Results, index: int, table: Table, notes: str, pinned: Sequence[Results] = ()
+) -> Opening:
     experiment, data, study = results.experiment, results.data, results.study
     about_data = [
         ("Source", ". ".join(filter(None, (table.name, table.credit)))),
@@ -53,24 +86,16 @@ def opening_of(results: Results, index: int, table: Table, notes: str) -> Openin
         ("Inputs", _listed([item.name for item in data.inputs])),
         *(("Note", text) for text in results.warnings),
     ]
-    models = []
-    for grid in experiment.models or ():
-        typed = dict(grid.settings)
-        settings = "; ".join(
-            f"{p.label} = {typed.get(p.name) or value_text(values[0])}"
-            for p, values in grid_values(grid).items()
-            if not p.advanced or values != (p.default,)
-        )
-        models.append(("Model", ": ".join(filter(None, (family_named(grid.family).title, settings)))))
     cost = f"{len(study.candidates):,} candidates on {study.plan.count:,} splits"
     method = [
-        *models,
+        *(("Model", text) for text in _models(results)),
         ("Scaling", SCALINGS[experiment.scale or "standard"]),
         ("Validation", study.plan.description),
         ("Nested", f"{experiment.nested} outer folds" if experiment.nested else ""),
         ("Score", results.score.formula),
         ("Seed", str(experiment.seed)),
         ("Cost", f"{cost}; a plain loop would train {study.plain_fits:,} models"),
+        *((f"Pin {number}", _pinned_method(run)) for number, run in other_pinned(results, pinned).items()),
         ("Figures show", results.label(index) + (", picked by hand" if index != results.selected else "")),
         *(("Note", text) for text in candidate_warnings(results)),
     ]

@@ -103,9 +103,14 @@ def _same_run(first: Results, second: Results) -> bool:
     return first.experiment == second.experiment and np.array_equal(*scores, equal_nan=True)
 
 
+def other_pinned(results: Results, pinned: Sequence[Results]) -> dict[int, Results]:
+    """The pinned runs by their numbers, without the present run if it is among them."""
+    return {number: run for number, run in enumerate(pinned, 1) if not _same_run(results, run)}
+
+
 def run_tags(results: Results, pinned: Sequence[Results]) -> dict[Results, str]:
     """The present run, then the other pinned ones, each with what tells it apart: 'pin 1: unscaled'."""
-    pins = {run: f"pin {place}" for place, run in enumerate(pinned, 1) if not _same_run(results, run)}
+    pins = {run: f"pin {number}" for number, run in other_pinned(results, pinned).items()}
     alike = [run for run in pins if same_problem(results, run)]
     tags = {}
     for run, pin in ({results: ""} | pins).items():

@@ -1,21 +1,23 @@
 """A scikit-learn script that repeats a run, with the run's rows in a clean file beside it."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
+from mdlgui.engine.analysis.contenders import other_pinned
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.run.results import Results
 from mdlgui.files.atomic import atomic_write
-from mdlgui.files.script.data_files import files_beside, reading_source, write_data
+from mdlgui.files.script.data_files import files_beside, reading_source, same_rows, write_data
 from mdlgui.files.script.grids import GridSource
-from mdlgui.files.script.library import definitions_for, imports_for
+from mdlgui.files.script.library import VERSION_CHECK, definitions_for, imports_for
 from mdlgui.files.script.pipelines import Setting
 from mdlgui.files.script.scoring import printing_source, scoring_source
-from mdlgui.files.script.source import comment
+from mdlgui.files.script.source import comment, literal
 from mdlgui.version import __version__
 
 __all__ = ["check_script_name", "files_beside", "write_script"]
@@ -47,16 +49,41 @@ def check_script_name(path: Path) -> None:
         )
 
 
-def write_script(results: Results, selected: int, path: Path, monitor: Monitor = SILENT) -> list[Path]:
-    """`selected` is the candidate to score on the test set. Returns the data files."""
+def write_script(
+    results: Results, selected: int, path: Path, monitor: Monitor = SILENT, pinned: Sequence[Results] = ()
+) -> list[Path]:
+    """`selected` is the candidate to score on the test set. Returns the data files.
+
+    Each pinned run follows the present one, and reads its own rows if they differ from those before it.
+    """
     check_script_name(path)
-    source = _source(results, selected, path)
+    data, blocks = results.data, _blocks(results, selected)
+    written = {"": data}  # by the prefix of their files
+    for number, run in other_pinned(results, pinned).items():
+        heading = f"\nPinned run {number}: {run.study.plan.description}. {run.data.rows:,} rows."
+        blocks.append(f"print({literal(heading)})")
+        if not same_rows(run.data, data):
+            data = written[f"pin{number}-"] = run.data
+            blocks.append(reading_source(data, path, f"pin{number}-"))
+        blocks += _blocks(run, run.selected)
     with atomic_write(path) as file:
-        file.write(source.encode())
-        return write_data(results.data, path, monitor)
+        file.write(_source(results, blocks, path).encode())
+        return write_data(written, path, monitor)
 
 
-def _source(results: Results, selected: int, path: Path) -> str:
+def _source(results: Results, blocks: list[str], path: Path) -> str:
+    data = results.data
+    body = "\n\n\n".join([reading_source(data, path), *definitions_for("\n".join(blocks)), *blocks])
+    title = (
+        f'"""Model selection with scikit-learn 1.6 or later, as it was done in MDL Lab {__version__}.\n\n'
+        f"{results.study.plan.description}. {data.rows:,} rows.\n"
+        'The scores equal MDL Lab\'s, except where a comment says why they may not.\n"""'
+    )
+    return f"{title}\n\n{VERSION_CHECK}\n\n{imports_for(body)}\n\n{body}\n"
+
+
+def _blocks(results: Results, selected: int) -> list[str]:
+    """The source that scores one run's candidates on X and y, and prints the scores."""
     data, plan = results.data, results.study.plan
     images = data.x.dtype == np.uint8
     setting = Setting(
@@ -79,11 +106,4 @@ def _source(results: Results, selected: int, path: Path) -> str:
     home = grids[results.candidates[selected].entry]
     label = home.label(selected) if home.has(selected) else None
     skips = not all(grid.has(index) for grid in grids for index in grid.members)
-    steps = [scoring_source(results), f"{models}\n\n{printing_source(results, skips, label)}"]
-    body = "\n\n\n".join([reading_source(data, path), *definitions_for("\n".join(steps)), *steps])
-    title = (
-        f'"""Model selection with scikit-learn 1.8 or later, as it was done in MDL Lab {__version__}.\n\n'
-        f"{plan.description}. {data.rows:,} rows.\n"
-        'The scores equal MDL Lab\'s, except where a comment says why they may not.\n"""'
-    )
-    return f"{title}\n\n{imports_for(body)}\n\n{body}\n"
+    return [scoring_source(results), f"{models}\n\n{printing_source(results, skips, label)}"]

@@ -1,7 +1,9 @@
 """The rows that a run used, in clean files beside the script, and the lines that read them."""
 
+import glob
 import re
 import zipfile
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -21,18 +23,32 @@ def data_path(script: Path, part: str, suffix: str) -> Path:
 
 
 def files_beside(script: Path) -> list[Path]:
-    """Every file that writing this script may write too."""
-    return [data_path(script, part, suffix) for part in ("data", "test") for suffix in (".csv", ".npz")]
+    """Every file that writing this script may write too; of those for pinned runs, the ones that exist."""
+    own = [data_path(script, part, suffix) for part in ("data", "test") for suffix in (".csv", ".npz")]
+    return [*own, *script.parent.glob(f"{glob.escape(script.stem)}.script-pin*")]
 
 
-def _parts(data: Dataset, script: Path) -> list[tuple[Dataset, Path]]:
+def same_rows(one: Dataset | None, other: Dataset | None) -> bool:
+    """Whether the same files would be written for both."""
+    if one is None or other is None:
+        return one is other
+    return (
+        (one.inputs, one.target, one.classes) == (other.inputs, other.target, other.classes)
+        and np.array_equal(one.x, other.x, equal_nan=True)
+        and np.array_equal(one.y, other.y)
+        and np.array_equal(one.to_split().group_of, other.to_split().group_of)
+        and same_rows(one.test, other.test)
+    )
+
+
+def _parts(data: Dataset, script: Path, prefix: str) -> list[tuple[Dataset, Path]]:
     suffix = ".npz" if data.x.dtype == np.uint8 else ".csv"
     parts = {"data": data, "test": data.test}
-    return [(rows, data_path(script, name, suffix)) for name, rows in parts.items() if rows]
+    return [(rows, data_path(script, prefix + name, suffix)) for name, rows in parts.items() if rows]
 
 
-def write_data(data: Dataset, script: Path, monitor: Monitor) -> list[Path]:
-    parts = _parts(data, script)
+def write_data(by_prefix: Mapping[str, Dataset], script: Path, monitor: Monitor) -> list[Path]:
+    parts = [part for prefix, data in by_prefix.items() for part in _parts(data, script, prefix)]
     for done, (rows, path) in enumerate(parts):
         share = monitor.part(done / len(parts), (done + 1) / len(parts))
         (_write_images if path.suffix == ".npz" else _write_table)(rows, path, share)
@@ -72,9 +88,9 @@ def _write_images(data: Dataset, path: Path, monitor: Monitor) -> None:
                     member.write(array[start : start + 1000].tobytes())
 
 
-def reading_source(data: Dataset, script: Path) -> str:
+def reading_source(data: Dataset, script: Path, prefix: str = "") -> str:
     """Defines X and y, and X_test and y_test if there is a test set."""
-    parts = _parts(data, script)
+    parts = _parts(data, script, prefix)
     if data.x.dtype == np.uint8:
         body = (
             'data = np.load(folder / name)\nreturn pd.DataFrame(data["X"], dtype=float), pd.Series(data["y"])'

@@ -13,8 +13,9 @@ from scipy.stats import chi2_contingency
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, TransformerMixin, clone
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.decomposition import PCA
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.feature_selection import f_classif, f_regression
-from sklearn.linear_model import ElasticNet
+from sklearn.linear_model import ElasticNet, LinearRegression, LogisticRegression
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
 
@@ -29,6 +30,18 @@ def by_kind(for_numbers, for_categories):
 def one_hot():
     """A 0/1 column for each category that the training rows have."""
     return OneHotEncoder(handle_unknown="ignore", sparse_output=False)
+
+
+def least_squares():
+    """LinearRegression, kept from dropping small singular values, which would hide overfitting."""
+    model = LinearRegression()
+    return model.set_params(tol=1e-13) if "tol" in model.get_params() else model
+
+
+def l1_logistic(**options):
+    """LogisticRegression with an l1_ratio, which before scikit-learn 1.8 needs the penalty named too."""
+    model = LogisticRegression(solver="saga", **options)
+    return model.set_params(penalty="elasticnet") if model.get_params().get("penalty") == "l2" else model
 
 
 def distances(u, bases, width):
@@ -68,7 +81,7 @@ class PreciseRidge(RegressorMixin, BaseEstimator):
         centre, level = (X.mean(axis=0), np.mean(y)) if self.fit_intercept else (np.zeros(X.shape[1]), 0)
         rows = np.vstack([X - centre, np.sqrt(self.alpha) * np.eye(X.shape[1])])
         lengths = np.linalg.norm(rows, axis=0)
-        self.coef_ = np.linalg.lstsq(rows / lengths, np.pad(y - level, (0, X.shape[1])))[0] / lengths
+        self.coef_ = np.linalg.lstsq(rows / lengths, np.pad(y - level, (0, X.shape[1])), None)[0] / lengths
         self.intercept_ = level - centre @ self.coef_
         return self
 
@@ -137,7 +150,7 @@ class SmoothCurve(RegressorMixin, BaseEstimator):
         self.centre_, self.level_ = phi(X).mean(axis=0), np.mean(y)
         rough = np.sqrt(self.smoothness * half * weights)[:, None] * slopes
         rows = np.vstack([phi(X) - self.centre_, rough, np.sqrt(self.l2) * np.eye(len(self.centre_))])
-        self.coef_ = np.linalg.lstsq(rows, np.pad(y - self.level_, (0, len(rows) - len(y))))[0]
+        self.coef_ = np.linalg.lstsq(rows, np.pad(y - self.level_, (0, len(rows) - len(y))), None)[0]
         return self
 
     def predict(self, X):
@@ -165,6 +178,18 @@ class MixedNaiveBayes(ClassifierMixin, BaseEstimator):
 
     def predict(self, X):
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+
+class LDA(LinearDiscriminantAnalysis):
+    """Divides the covariance by the rows in every release. Older ones divide by rows - classes."""
+
+    def fit(self, X, y):
+        super().fit(X, y)
+        along = pd.Series(self.transform(X)[:, 0])
+        variance = np.mean((along - along.groupby(np.asarray(y)).transform("mean")) ** 2)  # 1 in newer ones
+        priors = np.log(self.priors_) if len(self.classes_) > 2 else np.diff(np.log(self.priors_))
+        self.coef_, self.intercept_ = self.coef_ / variance, (self.intercept_ - priors) / variance + priors
+        return self
 
 
 class ShrunkQDA(ClassifierMixin, BaseEstimator):
@@ -253,7 +278,7 @@ def by_forward_selection(X, y, classes):
 
     def error(column):
         wider = np.column_stack([design, column])
-        return np.sum((targets - wider @ np.linalg.lstsq(wider, targets)[0]) ** 2)
+        return np.sum((targets - wider @ np.linalg.lstsq(wider, targets, None)[0]) ** 2)
 
     while left:
         best = min(left, key=lambda name: min(map(error, left[name].T)))
@@ -300,7 +325,8 @@ class CappedPCA(TransformerMixin, BaseEstimator):
 
     def fit(self, X, y=None):
         X = np.asarray(X, float)
-        available = max(np.linalg.matrix_rank(X - X.mean(axis=0), rtol=1e-12), 1)
+        sizes = np.linalg.svd(X - X.mean(axis=0), compute_uv=False)
+        available = max(np.sum(sizes > 1e-12 * sizes[0]), 1)
         self.pca_ = PCA(min(self.count, available), svd_solver="full").fit(X)
         return self
 

@@ -40,7 +40,7 @@ def _logistic(choice: CandidateSource) -> Pipeline:
     total = f"({text['l1']} + {text['l2']})" if params["l1"] and params["l2"] else ""
     if params["l1"]:
         share = f"l1_ratio={text['l1']} / {total}" if total else "l1_ratio=1"
-        options = [f"C=1 / {total or text['l1']}", share, 'solver="saga"', f"random_state={setting.seed}"]
+        options = [f"C=1 / {total or text['l1']}", share, f"random_state={setting.seed}"]
         options += ["tol=1e-8", "max_iter=20_000"] * exact
         remark = "saga only approaches the minimum, so scores may differ, most of all on unscaled inputs."
     else:
@@ -53,7 +53,9 @@ def _logistic(choice: CandidateSource) -> Pipeline:
         )
     if not exact:
         remark = "On this much data MDL Lab trains by mini-batches: expect similar scores, not equal ones."
-    return Pipeline((*powers, call("LogisticRegression", *options)), remark)
+    return Pipeline(
+        (*powers, call("l1_logistic" if params["l1"] else "LogisticRegression", *options)), remark
+    )
 
 
 def _perceptron(choice: CandidateSource) -> Pipeline:
@@ -197,10 +199,7 @@ def _support_vectors(choice: CandidateSource) -> Pipeline:
 def _lda(choice: CandidateSource) -> Pipeline:
     if choice.params["shrinkage"]:
         return Pipeline((f'LinearDiscriminantAnalysis(solver="lsqr", shrinkage={choice.text["shrinkage"]})',))
-    return Pipeline(
-        ("LinearDiscriminantAnalysis()",),
-        "Older releases of scikit-learn divide the covariance by rows − classes, and so differ slightly.",
-    )
+    return Pipeline(("LDA()",))
 
 
 def _qda(choice: CandidateSource) -> Pipeline:

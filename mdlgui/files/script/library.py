@@ -39,6 +39,15 @@ _MODULES = {
     "sklearn.tree": "DecisionTreeClassifier DecisionTreeRegressor",
 }
 _STANDARD = ("functools", "itertools", "pathlib", "warnings")
+# It stands before the imports, some of which an older release lacks.
+VERSION_CHECK = """\
+import sklearn
+
+if [int(part) for part in sklearn.__version__.split(".")[:2]] < [1, 6]:
+    raise SystemExit(
+        f"This script needs scikit-learn 1.6 or later, and this is {sklearn.__version__}, whose numbers "
+        "would differ. To update it: pip install --upgrade scikit-learn"
+    )"""
 
 
 @cache

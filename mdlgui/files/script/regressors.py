@@ -5,7 +5,6 @@ from dataclasses import replace
 from mdlgui.engine.models.regression.solvers.penalty import Penalty
 from mdlgui.files.script.pipelines import CandidateSource, Pipeline, Translator, call, chained
 
-TRUE_LEAST_SQUARES = "The tiny tol keeps LinearRegression from dropping small singular values."
 ANY_SCALE = "With no penalty the scale does not change the fit, and powers of [-1, 1] lose the fewest digits."
 DESCENT = (
     "ElasticNet only approaches the minimum that MDL Lab finds exactly, so the last digits may differ, "
@@ -69,9 +68,8 @@ def _penalised(choice: CandidateSource, basis: Pipeline) -> Pipeline:
     elif penalty.l2:
         last, remark = call("Ridge", f"alpha={l2}", 'solver="svd"', *options), ""
     else:
-        last, remark = "LinearRegression(tol=1e-13)", TRUE_LEAST_SQUARES
-        if basis.curves or choice.setting.columns > 1:
-            remark += f" {COLLINEAR}"
+        last = "least_squares()"
+        remark = COLLINEAR if basis.curves or choice.setting.columns > 1 else ""
     return replace(basis, steps=(*steps, last), remark=f"{basis.remark} {remark}".strip())
 
 

@@ -20,7 +20,7 @@ METRICS = {
 }
 ABSENT_CLASS = "If a split's training rows lack a class, scikit-learn may give nan where MDL Lab has a score."
 OPTIONS = {
-    "macro-f": ', average="macro", zero_division=0',
+    "macro-f": ', average="macro", pos_label=None, zero_division=0',
     "log-loss": ', response_method="predict_proba", labels=np.unique(y)',
 }
 
@@ -92,7 +92,8 @@ def printing_source(results: Results, skips: bool, selected: str | None) -> str:
     if validated and len(results.candidates) > 1:
         blocks[0] += (
             "\n# Of candidates with the same score this names the first, and MDL Lab the simplest.\n"
-            f'print("Best:", {best}(scores, key=scores.get{", default=None" if skips else ""}))'
+            "scored = [name for name in scores if not np.isnan(scores[name])]\n"
+            f'print("Best:", {best}(scored, key=scores.get, default=None))'
         )
     if results.data.test is not None and selected is not None:
         blocks.append(

@@ -39,9 +39,10 @@ class RunExports(QObject):
 
     def script(self) -> None:
         results, index = snapshot(self.session).chosen()
+        pinned = self.session.pinned
 
         def work(path: Path, monitor: Monitor) -> list[str]:
-            beside = " and ".join(file.name for file in write_script(results, index, path, monitor))
+            beside = " and ".join(file.name for file in write_script(results, index, path, monitor, pinned))
             return [f"The script reads {beside}, saved beside it. Keep them together."]
 
         self._write("Save the script", "_sklearn.py", "Python scripts (*.py)", work, beside=files_beside)

@@ -43,6 +43,7 @@ def write_report(session: Session, chapters: Sequence[Chapter], path: Path, done
     results, ran = session.results, session.results_setup
     assert results is not None and ran is not None and ran.table is not None
     index, table, notes = session.selected, ran.table, session.notes
+    pinned = session.pinned
     works = [(chapter.title, chapter.plan()) for chapter in chapters]
     submit = partial(session.runner.submit, f"{LANE} {path}", title=path.name)
 
@@ -53,7 +54,7 @@ def write_report(session: Session, chapters: Sequence[Chapter], path: Path, done
                 pages.append((title, work(monitor.part(step / len(works), (step + 1) / len(works), title))))
             except InputError as error:
                 pages.append((title, Page(text=str(error))))
-        return opening_of(results, index, table, notes), pages
+        return opening_of(results, index, table, notes, pinned), pages
 
     def save(content: Callable[[], bytes], _: Monitor) -> None:
         with atomic_write(path) as file:

@@ -1,9 +1,16 @@
-"""The exported scripts are run, and what scikit-learn prints is compared with our own scores."""
+"""The exported scripts are run, and what scikit-learn prints is compared with our own scores.
+
+If MDLGUI_COURSE_PYTHON names another Python, the scripts run there. MDL Lab's own scores come from here.
+"""
 
 import io
 import json
+import os
 import runpy
+import subprocess
+import sys
 from contextlib import redirect_stdout
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +25,7 @@ from mdlgui.engine.run.study import prepare
 from mdlgui.engine.schemes import SCHEMES
 from mdlgui.engine.scores import SCORES
 from mdlgui.files import script
+from mdlgui.files.report import opening_of
 from mdlgui.files.script.grids import TRANSLATORS
 from mdlgui.files.script.pipelines import CandidateSource, Setting
 from mdlgui.files.script.scoring import METRICS
@@ -32,6 +40,21 @@ def printed(call):
     return out.getvalue()
 
 
+@cache
+def course_python():
+    command = [os.environ["MDLGUI_COURSE_PYTHON"], "-I", Path(__file__).with_name("course_python.py")]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+def output_of(path):
+    if "MDLGUI_COURSE_PYTHON" not in os.environ:
+        return printed(lambda: runpy.run_path(str(path)))
+    print(path, file=course_python().stdin, flush=True)
+    output = json.loads(course_python().stdout.readline())
+    assert "Traceback" not in output, output
+    return output
+
+
 def export(tmp_path, data, options):
     words = ["select", str(data), "--json", "--criteria", "cv", "--script", str(tmp_path / "s.py")]
     return json.loads(printed(lambda: main([*words, *options.split()])))
@@ -40,7 +63,7 @@ def export(tmp_path, data, options):
 def both(tmp_path, data, options):
     """Our JSON, and the script's lines as {name: text}."""
     ours = export(tmp_path, data, options)
-    lines = printed(lambda: runpy.run_path(str(tmp_path / "s.py"))).splitlines()[1:]
+    lines = output_of(tmp_path / "s.py").splitlines()[1:]
     return ours, dict(line.rsplit(": ", 1) for line in lines)
 
 
@@ -140,6 +163,7 @@ def test_penalties_that_are_solved_in_another_way(tmp_path, models):
         "tree depth=6,none ties=scikit-learn --seed 3",
         "knn k=2,5 --model naive-bayes --score log-loss",
         "tree min_split=2,25 ties=scikit-learn",
+        "lda --score log-loss --subsample 30",
         "lda shrinkage=0,0.3 --model qda shrinkage=0,0.3 --score log-loss",
         "forest trees=3 inputs=auto,1 depth=none,2 --model svm kernel=linear,rbf,poly c=3",
         "boosting rounds=3 form=exact,histogram leaves=none,3 --score log-loss",
@@ -276,3 +300,46 @@ def test_quotes_and_backslashes_in_names(tmp_path):
     rows = [f"{row % 7},{'ação' if row % 3 else '@{x}'},{row * row % 11}.5" for row in range(20)]
     path.write_text("\n".join(['=x,"it\'s ""a""\\","""""""+t"', *rows]), "utf-8")
     compare(tmp_path, path, "--model linear l2=1 --cv kfold:2")
+
+
+def test_an_older_scikit_learn_gets_a_clear_stop_before_any_import(tmp_path):
+    export(tmp_path, "builtin:sine", "--model linear --score rmse")
+    (tmp_path / "sklearn.py").write_text('__version__ = "1.3.2"')
+    done = subprocess.run([sys.executable, tmp_path / "s.py"], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert done.stderr.startswith("This script needs scikit-learn 1.6 or later, and this is 1.3.2")
+
+
+def test_pinned_runs_follow_with_their_own_rows_and_settings(tmp_path):
+    def run(source, model, **choices):
+        experiment = Experiment(DataRef(source), models=(model,), criteria=("cv",), **choices)
+        return evaluate(prepare(experiment, *load_tables(experiment)))
+
+    knn = ModelGrid.of("knn", k="3,5")
+    present = run("builtin:wine", knn, cv="kfold:2")
+    pinned = [
+        present,
+        run("builtin:wine", knn, cv="kfold:3", scale="none", score="accuracy"),
+        run("builtin:sine", ModelGrid.of("polynomial", degree="1,3"), cv="kfold:2"),
+        run("builtin:wine", knn, cv="kfold:2", seed=1),
+    ]
+    files = script.write_script(present, 0, tmp_path / "s.py", pinned=pinned)
+    assert [file.name for file in files] == [f"s.script-{pin}data.csv" for pin in ("", "pin3-", "pin4-")]
+    assert set(files) <= set(script.files_beside(tmp_path / "s.py"))
+    sections = output_of(tmp_path / "s.py").split("\nPinned run ")
+    for section, results in zip(sections, pinned, strict=True):
+        scores = [float(line.rsplit(": ", 1)[1]) for line in section.splitlines()[-3:-1]]
+        assert scores == pytest.approx(results.scores.validation)
+    table, _ = load_tables(present.experiment)
+    method = dict(opening_of(present, 0, table, "", pinned).facts["Method"])
+    assert "Pin 1" not in method and "Scaling: none" in method["Pin 2"] and "degree = 1,3" in method["Pin 3"]
+
+
+@pytest.mark.parametrize(("scale", "right"), [("standard", 120), ("none", 119)])
+def test_scaling_moves_a_row_that_lies_on_a_threshold_as_in_scikit_learn(tmp_path, real_data, scale, right):
+    """One held-out row has 0.512 where the threshold is 0.512 too, but for rounding."""
+    tree = "tree depth=none min_leaf=30 ties=scikit-learn"
+    options = f"--model {tree} --cv stratified-holdout:0.2 --seed 1 --score accuracy --scale {scale}"
+    ours, theirs = both(tmp_path, real_data / "diabetes.arff", options)
+    [score] = theirs.values()
+    assert ours["candidates"][0]["validation"] == pytest.approx(right / 154) == float(score)
