@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QShowEvent
+from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
@@ -48,10 +48,12 @@ from mdlgui.gui.session import Session
 from mdlgui.gui.shell import Shell
 from mdlgui.gui.tabs import Tabs
 from mdlgui.gui.theme import GAP, PANE_WIDTH, PANEL_WIDTH, SMALL_GAP, THEMES, WINDOW_SIZE, use_theme
+from mdlgui.gui.views.base.sliders import Sliders
 from mdlgui.gui.views.bits.code_file import CodeFileView
 from mdlgui.gui.widgets.fields import Entry
 from mdlgui.gui.widgets.sheet_table import SheetTable
 
+PAGE_KEYS = {Qt.Key.Key_PageUp: -1, Qt.Key.Key_PageDown: 1}
 TITLE_BAR = 32  # pixels
 
 
@@ -244,6 +246,16 @@ class Window(QMainWindow):
                 menu.addSeparator()
             self.exporting.fill_menu(menu, widget)
             menu.popup(event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Keys that no field has taken. A presenter's clicker sends Page Up and Page Down."""
+        if event.key() == Qt.Key.Key_Escape:
+            self.presenting.leave()
+        elif by := PAGE_KEYS.get(Qt.Key(event.key())):
+            for sliders in self.findChildren(Sliders):
+                sliders.step(by)
+        else:
+            super().keyPressEvent(event)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         put_in_reading_order(self)

@@ -32,6 +32,7 @@ from mdlgui.gui.plotting.chart import (
 
 CURVE_POINTS, CURVE_MARGIN = 300, 0.04
 REGION_CELLS = 140
+FEWEST_VALUES = 7
 MOST_PREDICTED = 5000
 MOST_BAND_WORK = 50_000_000  # rows × weights²
 
@@ -41,6 +42,19 @@ def drawable(data: Dataset) -> bool:
     return len(data.inputs) == (2 if data.classes else 1) and not any(item.levels for item in data.inputs)
 
 
+def spreading_inputs(data: Dataset) -> list[int]:
+    """The numeric inputs with enough different values that the rows do not pile up on a few dots."""
+    x = data.x[thinned(data.rows)]
+    enough = min(FEWEST_VALUES, len(x) // 4)
+    numeric = (at for at, item in enumerate(data.inputs) if not item.levels)
+    return [at for at in numeric if len(np.unique(x[:, at])) >= enough]
+
+
+def shows_fit(data: Dataset) -> bool:
+    """Whether a plot of the rows in their plane says more than a confusion matrix or the predictions."""
+    return drawable(data) and (not data.classes or len(spreading_inputs(data)) == 2)
+
+
 def plane_of(data: Dataset) -> tuple[Array, Array]:
     """The (rows,) coordinates of `drawable` data."""
     return data.x[:, 0], data.x[:, 1] if data.classes else data.y
@@ -48,7 +62,7 @@ def plane_of(data: Dataset) -> tuple[Array, Array]:
 
 def fit_chart(results: Results, index: int, monitor: Monitor, folds: bool = True) -> Chart | None:
     """None if there is nothing to draw yet. `folds` adds the band and the curves of the first splits."""
-    if not drawable(results.data):
+    if not shows_fit(results.data):
         return predictions_chart(results, index, monitor)
     if results.data.classes:
         return regions_chart(results, index, monitor)
@@ -103,7 +117,7 @@ def curve_chart(results: Results, index: int, monitor: Monitor, extras: bool = T
         name = "fit to one split"
         for fit in fold_fits(results, index, monitor):
             curve = outputs_of(results.family(index), fit, x)
-            marks.append(Line(grid, curve, 1, colour="fit", alpha=0.25, name=name))
+            marks.append(Line(grid, curve, 1, colour="fit", alpha=0.2, name=name))
     if data.truth is not None and drawable(data):
         marks.append(
             Line(data.truth.x[::4, 0], data.truth.expected[::4], 1.5, "dashed", colour="truth", name="truth")
@@ -113,7 +127,11 @@ def curve_chart(results: Results, index: int, monitor: Monitor, extras: bool = T
         marks.append(
             dots(data.test.x[tested, along], data.test.y[tested], "test", "test rows", data.rows, "t1")
         )
-    marks.append(dots(data.x[shown, along], data.y[shown], "train", "data", data.rows))
+    marks.append(
+        dots(
+            data.x[shown, along], data.y[shown], "train", "training rows" * (data.test is not None), data.rows
+        )
+    )
     if results.fits[index] is not None:
         marks.append(Line(grid, results.outputs(index, x, monitor.quiet()), 2.5, colour="fit", name="fit"))
     return Chart(

@@ -12,10 +12,23 @@ from mdlgui.engine.reporting.picks import short_title
 from mdlgui.engine.run.candidates import settings_text
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.parameter_axis import listed_axis, parameter_axis
-from mdlgui.gui.plotting.chart import Axis, Boxes, Cells, Chart, Line, Mark, Points, Rule, Segments, Texts
+from mdlgui.gui.plotting.chart import (
+    Axis,
+    Band,
+    Boxes,
+    Cells,
+    Chart,
+    Line,
+    Mark,
+    Points,
+    Rule,
+    Segments,
+    Texts,
+)
 
 MARKERS = {"cv": "star", "one_se": "d", "mdl": "s", "evidence": "t1", "aic": "t", "bic": "p"}
-MOST_DOTS = 60
+MAIN_CRITERIA = {"cv": "★", "mdl": "■", "evidence": "▲"}  # their MARKERS, as text
+MOST_DOTS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,11 +62,11 @@ def _mapped(
 
 def _description(results: Results, index: int) -> str:
     scores, title = results.scores, results.score.title
-    lines = [results.label(index), f"training {title} {figure(scores.train[index])}"]
+    lines = [results.label(index), f"training {title} {figure(scores.train[index], 3)}"]
     if np.isfinite(scores.validation[index]):
         error = scores.standard_error[index]
         spread = f" ± {figure(error, 2)}" if np.isfinite(error) else ""
-        lines.append(f"validation {title} {figure(scores.validation[index])}{spread}")
+        lines.append(f"validation {title} {figure(scores.validation[index], 3)}{spread}")
     return "\n".join([*lines, results.failures.get(index) or results.score.formula])
 
 
@@ -67,98 +80,121 @@ def _held(results: Results, index: int, along: tuple[Parameter, ...]) -> str:
 def score_axis(results: Results, values: Array) -> Axis:
     """Errors that span orders of magnitude get a logarithmic axis, which leaves out exact fits."""
     score, values = results.score, values[np.isfinite(values)]
+    title = score.formula.partition(":")[0].lower() if score.title.endswith(("SE", "AE")) else score.title
     if len(values) and score.name == "r2" and values.min() < -1 and values.max() > 0:
-        return Axis(score.title, limits=(-1, 1.05))
+        return Axis(title, limits=(-1, 1.05))
     if score.name not in ("mse", "rmse", "mae", "log-loss") or not (values > 0).any():
-        return Axis(score.title)
+        return Axis(title)
     typical = float(results.baseline.train[0])
     telling = values[values > typical * 1e-9]
-    if len(telling) == 0 or telling.max() < 20 * telling.min():
-        return Axis(score.title)
+    if len(telling) == 0 or telling.max() < 40 * telling.min():
+        return Axis(title)
     highest = min(telling.max(), max(typical, telling.min()) * 1e4)
-    return Axis(f"{score.title} (log scale)", log=True, limits=(telling.min() / 1.4, highest * 1.8))
+    return Axis(f"{title} (log scale)", log=True, limits=(telling.min() / 1.4, highest * 1.8))
 
 
-def _series(results: Results, indices: Array, x: Array, joined: bool) -> list[Mark]:
+def _series(results: Results, indices: Array, x: Array, joined: bool, detailed: bool) -> list[Mark]:
+    """The scores, with one standard error either side of the held-out one."""
     scores = results.scores
     validation, error = scores.validation[indices], scores.standard_error[indices]
-    comparable = results.score.name in ("mse", "error")
-    marks: list[Mark] = [
-        Segments(x, validation - error, x, validation + error, colour="validation", alpha=0.7)
-    ]
-    for name, colour, values, wanted in (
-        ("training", "train", scores.train[indices], True),
-        ("validation ± s.e." if np.isfinite(error).any() else "validation", "validation", validation, True),
-        ("true", "truth", results.true_error[indices], comparable),
-        ("test", "test", results.test[indices], True),
+    low, high = validation - error, validation + error
+    if joined:
+        marks: list[Mark] = [Band(x, low, high, colour="validation", alpha=0.15, framed=False)]
+    else:
+        marks = [Segments(x, low, x, high, colour="validation")]
+    for name, colour, symbol, values, wanted in (
+        ("training rows", "train", "s", scores.train[indices], True),
+        ("held-out rows", "validation", "o", validation, True),
+        (
+            "true error",
+            "truth",
+            "d",
+            results.true_error[indices],
+            detailed and results.score.name in ("mse", "error"),
+        ),
+        ("test rows", "test", "t1", results.test[indices], True),
     ):
-        if wanted and np.isfinite(values).any():
-            extra = colour in ("truth", "test")
-            if joined:
-                marks.append(Line(x, values, 2, "dashed" if extra else "solid", colour=colour, name=name))
-            if not joined or (not extra and len(x) <= MOST_DOTS):
-                size, legend = (6, "") if joined else (9, name)
-                marks.append(Points(x, values, size, hollow=extra, colour=colour, name=legend))
+        if not (wanted and np.isfinite(values).any()):
+            continue
+        extra = colour in ("truth", "test")
+        if not joined:
+            marks.append(Points(x, values, 9, symbol, hollow=extra, colour=colour, name=name))
+            continue
+        marks.append(
+            Line(x, values, 1.6 if extra else 2.4, "dashed" if extra else "solid", colour=colour, name=name)
+        )
+        if not extra and len(x) <= MOST_DOTS:
+            marks.append(Points(x, values, 5, symbol, colour=colour))
     return marks
 
 
-def _picks(results: Results, indices: Array) -> dict[int, list[str]]:
+def _picks(results: Results, indices: Array, detailed: bool) -> dict[int, list[str]]:
     """Per place in `indices`, the criteria that choose the candidate there."""
     places = {index: place for place, index in enumerate(indices.tolist())}
     picks: dict[int, list[str]] = {}
-    for name in MARKERS:
+    for name in MARKERS if detailed else MAIN_CRITERIA:
         if results.choice.get(name) in places and len(results.candidates) > 1:
             picks.setdefault(places[results.choice[name]], []).append(name)
     return picks
 
 
-def _markers(results: Results, indices: Array, x: Array) -> list[Mark]:
+def _markers(results: Results, indices: Array, x: Array, detailed: bool) -> list[Mark]:
     """A symbol per criterion, stacked at the top of the plot above its choice."""
     return [
-        Points([x[place]], [np.inf], 11, MARKERS[name], name=short_title(name), shift=(0, 24 + 12 * level))
-        for place, names in _picks(results, indices).items()
+        Points([x[place]], [np.inf], 11, MARKERS[name], name=short_title(name), shift=(0, 26 + 13 * level))
+        for place, names in _picks(results, indices, detailed).items()
         for level, name in enumerate(names)
     ]
 
 
-def _regions(results: Results, indices: Array, x: Array, parameter: Parameter, log: bool) -> list[Mark]:
-    """Shade the ends at which validation is worse than the best by more than its standard error."""
+def _selection(results: Results, index: int, indices: Array, x: Array, detailed: bool) -> list[Mark]:
+    """A line through the selected candidate. The criteria get their symbols only where they disagree."""
+    at = float(x[indices == index][0])
+    marks: list[Mark] = [
+        Rule(at, colour="muted", style="dotted"),
+        Points([at], [results.scores.validation[index]], 13, hollow=True, colour="validation"),
+    ]
+    picks = _picks(results, indices, detailed)
+    if detailed or [int(indices[place]) for place in picks] != [results.selected]:
+        return marks + _markers(results, indices, x, detailed)
+    picked = float(x[indices == results.selected][0])
+    on_the_right = picked > np.median(x)
+    word = "leads" if results.stage == "validating" else "picked"
+    return [*marks, Texts([picked], [np.inf], [f" {word} "], (float(on_the_right), -1.3), bold=True)]
+
+
+def _regions(results: Results, indices: Array, x: Array, parameter: Parameter) -> list[Mark]:
+    """Name the ends at which validation is worse than the best by more than its standard error."""
     losses = results.score.sign * results.scores.validation[indices]
     if parameter.kind == "choice" or np.isfinite(losses).sum() < 3:
         return []
     best = int(np.nanargmin(losses))
     slack = np.nan_to_num(results.scores.standard_error[indices[best]]) + 1e-9 * abs(losses[best])
     good = np.flatnonzero(losses <= losses[best] + slack)
-    between = np.sqrt(x[1:] * x[:-1]) if log else (x[1:] + x[:-1]) / 2
-    names = ("underfitting", "overfitting")[:: 1 if parameter.simpler == "low" else -1]
+    names = ("too simple", "too flexible")[:: 1 if parameter.simpler == "low" else -1]
     train = results.score.sign * results.scores.train[indices]
     marks: list[Mark] = []
     for side, (name, end, edge) in enumerate(
         zip(names, (-np.inf, np.inf), (good[0] - 1, good[-1]), strict=True)
     ):
-        if not 0 <= edge < len(between):
+        if not 0 <= edge < len(x) - 1:
             continue
         beyond = train[edge + 1 :] if side else train[: edge + 1]
         # Worse validation is overfitting only where training is no worse, and underfitting only where it is.
-        if not np.isfinite(beyond).any() or (np.nanmean(beyond) > train[best]) != (name == "underfitting"):
+        if not np.isfinite(beyond).any() or (np.nanmean(beyond) > train[best]) != (name == "too simple"):
             continue
-        colour = "train" if name == "underfitting" else "validation"
-        marks.append(
-            Boxes([end], [-np.inf], [between[edge]], [np.inf], colour=colour, alpha=0.08, framed=False)
-        )
         marks.append(Texts([end], [np.inf], [name], (side, 0), colour="muted"))
     return marks
 
 
-def curve(results: Results, index: int, parameter: Parameter) -> CandidateMap:
+def curve(results: Results, index: int, parameter: Parameter, detailed: bool = True) -> CandidateMap:
     indices = slice_through(results, index, parameter)
     values = in_order(parameter, results.sweeps[results.candidates[index].entry][parameter])
     x, axis = parameter_axis(parameter, values)
     marks = [
-        *_regions(results, indices, x, parameter, axis.log),
-        Rule(float(x[indices == index][0]), colour="muted", style="dotted", width=1.5),
-        *_series(results, indices, x, joined=parameter.kind != "choice"),
-        *_markers(results, indices, x),
+        *_regions(results, indices, x, parameter),
+        *_series(results, indices, x, parameter.kind != "choice", detailed),
+        *_selection(results, index, indices, x, detailed),
     ]
     title = f"{results.family(index).title}: {results.score.title} against {parameter.label}"
     axes = (
@@ -168,7 +204,7 @@ def curve(results: Results, index: int, parameter: Parameter) -> CandidateMap:
     return _mapped(results, title + _held(results, index, (parameter,)), axes, marks, indices, x)
 
 
-def side_by_side(results: Results, index: int) -> CandidateMap:
+def side_by_side(results: Results, index: int, detailed: bool = True) -> CandidateMap:
     """The best candidate of each grid; for the selected one's grid, that one."""
     entry, firsts = results.candidates[index].entry, {c.entry: at for at, c in enumerate(results.candidates)}
     bests = {grid: results.best_of(grid) for grid in firsts} | {entry: index}
@@ -177,16 +213,18 @@ def side_by_side(results: Results, index: int) -> CandidateMap:
     ticks = [(place, results.label(at)) for place, at in enumerate(indices.tolist())]
     marks: list[Mark] = [
         Rule(entry, colour="muted", style="dotted"),
-        *_series(results, indices, x, joined=False),
+        *_series(results, indices, x, joined=False, detailed=detailed),
     ]
     if np.isfinite(baseline := float(results.baseline.validation[0])):
         marks.append(Rule(baseline, vertical=False, colour="muted", name="baseline"))
     axes = Axis(ticks=ticks, limits=(-0.5, len(x) - 0.5)), Axis(results.score.title)
     title = f"{results.score.title} of each model"
-    return _mapped(results, title, axes, marks + _markers(results, indices, x), indices, x)
+    return _mapped(results, title, axes, marks + _markers(results, indices, x, detailed), indices, x)
 
 
-def heatmap(results: Results, index: int, across: Parameter, up: Parameter) -> CandidateMap:
+def heatmap(
+    results: Results, index: int, across: Parameter, up: Parameter, detailed: bool = True
+) -> CandidateMap:
     grid = slice_through(results, index, up, across)
     sweeps, score = results.sweeps[results.candidates[index].entry], results.score
     part = "validation" if results.study.plan.count else "training"
@@ -205,7 +243,7 @@ def heatmap(results: Results, index: int, across: Parameter, up: Parameter) -> C
         Cells(losses, "error", (best, worst), texts=texts, ends=ends, name=f"{part} {score.title}"),
         Boxes(column - 0.5, row - 0.5, column + 0.5, row + 0.5, "validation", 2.5, alpha=0),
     ]
-    for place, names in _picks(results, grid.ravel()).items():
+    for place, names in _picks(results, grid.ravel(), detailed).items():
         for level, name in enumerate(names):
             shift = (9.0 * level - 4.5 * (len(names) - 1), -11.0 if texts else 0.0)
             x, y = [columns[place]], [rows[place]]

@@ -11,11 +11,11 @@ from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.reporting.summary import candidate_warnings
 from mdlgui.engine.reporting.verdict import Reason, Verdict, verdict_of
 from mdlgui.engine.run.results import Results
-from mdlgui.gui.help.terms import explained, with_links
 from mdlgui.gui.progress_bar import duration
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.widgets.fields import card, link_button
+from mdlgui.gui.widgets.terms import explained, with_links
 from mdlgui.gui.widgets.text import Note, tooltip
 from mdlgui.gui.widgets.text_browser import TextBrowser
 

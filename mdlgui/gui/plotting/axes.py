@@ -21,11 +21,12 @@ from mdlgui.gui.plotting.chart import (
     Points,
     Rule,
     Segments,
+    Texts,
 )
 from mdlgui.gui.plotting.marks_item import on_axis
 from mdlgui.gui.theme import Theme
 
-LONGEST_TICK = 130  # pixels
+LONGEST_TICK = 10  # times the height of a line
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -67,24 +68,36 @@ def log_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
 
 
 class PlainAxis(pg.AxisItem):  # type: ignore[misc]
-    def __init__(self, side: str, font: QFont) -> None:
-        super().__init__(side, maxTickLength=4)
+    def __init__(self, side: str) -> None:
+        super().__init__(side, maxTickLength=3 if side == "bottom" else 0)
         self.axis = Axis()
-        self.metrics = QFontMetricsF(font)
         self._texts: dict[float, str] = {}
         self._shown: tuple[Axis, Theme] | None = None
         self.enableAutoSIPrefix(False)
+        self.setStyle(hideOverlappingLabels=False, tickAlpha=255, textFillLimits=[(0, 10.0)])
+
+    def use_font(self, font: QFont) -> None:
+        self.metrics, self._shown = QFontMetricsF(font), None
         self.setTickFont(font)
         self.label.setFont(font)
-        self.setStyle(hideOverlappingLabels=False, tickAlpha=255, textFillLimits=[(0, 10.0)])
+
+    def grid_places(self) -> list[float]:
+        """The ticks of a numeric axis that runs upwards; faint lines cross the plot there."""
+        if self.axis.hidden or self.axis.inverted or self.axis.ticks is not None:
+            return []
+        return [place for place, _ in self._ticks(*self.range, self.height())]
 
     def show_axis(self, axis: Axis, theme: Theme) -> None:
         if self._shown != (axis, theme):
             self.axis, self._shown = axis, (axis, theme)
             self.setVisible(not axis.hidden)
-            self.setPen(QPen(theme.colour("muted"), 1))  # a cosmetic pen would be a hairline in exports
-            self.setTextPen(theme.colour("ink"))
+            line = theme.colour("faint", float(self.orientation == "bottom"))
+            self.setPen(QPen(line, 1))  # a cosmetic pen would be a hairline in exports
+            self.setTextPen(theme.colour("muted" if axis.ticks is None else "ink"))
+            self.labelStyle["color"] = theme.roles["ink"]
             self.setLabel(html.escape(axis.label if len(axis.label) < 60 else axis.label[:58] + "…") or None)
+            if self.orientation == "bottom":
+                self.setHeight(0 if axis.hidden else self.metrics.height() * (1 + bool(axis.label)) + 9)
 
     def make_room(self, low: float, high: float, length: float) -> None:
         """Take the width that the ticks need now; pyqtgraph would find out one frame late."""
@@ -99,13 +112,14 @@ class PlainAxis(pg.AxisItem):  # type: ignore[misc]
         if not high > low:
             return []
         if self.axis.ticks is None:
-            most = max(int(length / (36 if upright else 46 if self.axis.whole else 64)), 3)
+            lines_apart = 3 if upright else 2.4 if self.axis.whole else 4.4
+            most = max(int(length / (lines_apart * self.metrics.height())), 4)
             return (
                 log_ticks(low, high, most) if self.axis.log else round_ticks(low, high, most, self.axis.whole)
             )
         placed = sorted((float(on_axis(place, self.axis)), text) for place, text in self.axis.ticks)
         placed = [(place, text) for place, text in placed if low <= place <= high]
-        room = LONGEST_TICK if upright else max(length / max(len(placed), 1) - 6, 48)
+        room = LONGEST_TICK * self.metrics.height() if upright else max(length / max(len(placed), 1) - 6, 48)
         kept, end = [], -math.inf
         for place, whole in placed:
             text = self.metrics.elidedText(whole, Qt.TextElideMode.ElideRight, room)
@@ -151,4 +165,6 @@ def framing(chart: Chart, side: int) -> tuple[float, float]:
         return low - (abs(low) / 10 or 1), high + (abs(low) / 10 or 1)
     snug = axis.limits or any(isinstance(mark, Cells) and mark.framed for mark in chart.marks)
     margin = 0 if snug else (high - low) * 0.05
-    return low - margin, high + margin
+    at_the_top = [m for m in chart.marks if isinstance(m, Texts | Points) and np.isposinf(m.y).any()]
+    headroom = 2 * margin if side == 1 and at_the_top else 0
+    return low - margin, high + margin + headroom

@@ -1,7 +1,8 @@
 """A Chart says what a figure shows, in data units and plain text, with no Qt object in it.
 
 So it can be built on a worker, checked in a test, and drawn in any theme or file format.
-Marks are drawn in order. One with a `name` is in the legend. NaN leaves a gap.
+Marks are drawn in order. A `name` is written on its line, or else in the legend.
+NaN leaves a gap.
 """
 
 from collections.abc import Callable, Sequence

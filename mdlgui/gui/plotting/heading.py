@@ -8,32 +8,39 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 from mdlgui.gui.plotting.chart import Boxes, Cells, Chart, Line, Mark, Points, Rule, Segments
+from mdlgui.gui.plotting.line_labels import labelled_lines
 from mdlgui.gui.plotting.marks_item import paint_symbols, pen_of
 from mdlgui.gui.plotting.shades import shade
 from mdlgui.gui.theme import Theme
 
-SWATCH, BAR, GAP, INDENT = 18, 64, 12, 6
+SWATCH, BAR, GAP, INDENT = 18, 64, 12, 0
 MOST_LINES = 3
 
 
 class Heading(pg.GraphicsWidget):  # type: ignore[misc]
-    def __init__(self, theme: Theme, font: QFont) -> None:
+    def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.theme, self.text_font, self.title_font = theme, font, QFont(font)
-        self.title_font.setBold(True)
-        self.metrics = QFontMetricsF(font)
-        self.line = self.metrics.height() + 1
-        self.title = ""
+        self.theme, self.title = theme, ""
         self.entries: list[tuple[QPointF, Mark, str]] = []
+
+    def use_fonts(self, title: QFont, text: QFont) -> None:
+        self.text_font, self.title_font = text, QFont(title)
+        self.title_font.setBold(True)
+        self.metrics = QFontMetricsF(text)
+        self.line = QFontMetricsF(title).height() + 2
 
     def arrange(self, chart: Chart, width: float) -> None:
         """Flow the legend into lines of this width, and take the height that they need."""
         self.title = QFontMetricsF(self.title_font).elidedText(
-            chart.title, Qt.TextElideMode.ElideRight, width - INDENT
+            chart.title,
+            Qt.TextElideMode.ElideRight,
+            width - INDENT - self.line,  # the corner has a button
         )
         self.entries = []
         x, line = float(INDENT), int(bool(chart.title))
-        for mark in {mark.name: mark for mark in chart.marks if mark.name}.values():
+        on_lines = {mark.name for mark in labelled_lines(chart)}
+        named = {mark.name: mark for mark in chart.marks if mark.name and mark.name not in on_lines}
+        for mark in named.values():
             text = self.metrics.elidedText(mark.name, Qt.TextElideMode.ElideRight, width / 2)
             needed = self._swatch_width(mark) + 4 + self.metrics.horizontalAdvance(text)
             if x > INDENT and x + needed > width:
@@ -43,7 +50,7 @@ class Heading(pg.GraphicsWidget):  # type: ignore[misc]
                 x, line = INDENT, line + 1
             self.entries.append((QPointF(x, line * self.line), mark, text))
             x += needed + GAP
-        height = (line + bool(self.entries)) * self.line + 5
+        height = (line + bool(self.entries)) * self.line + 6
         if height != self.maximumHeight():
             self.setFixedHeight(height)
         self.update()
@@ -58,14 +65,15 @@ class Heading(pg.GraphicsWidget):  # type: ignore[misc]
         baseline = self.metrics.ascent()
         painter.setPen(self.theme.colour("ink"))
         painter.setFont(self.title_font)
-        painter.drawText(QPointF(INDENT, baseline), self.title)
+        painter.drawText(QPointF(INDENT, QFontMetricsF(self.title_font).ascent()), self.title)
+        painter.setPen(self.theme.colour("muted"))
         painter.setFont(self.text_font)
         for corner, mark, text in self.entries:
             width = self._swatch_width(mark)
             painter.save()
             painter.translate(corner)
             painter.drawText(QPointF(width + 4, baseline), text)
-            self._swatch(painter, mark, width, self.line / 2)
+            self._swatch(painter, mark, width, self.metrics.height() / 2)
             painter.restore()
 
     def _swatch(self, painter: QPainter, mark: Mark, width: float, middle: float) -> None:

@@ -4,6 +4,8 @@ It paints in the plot's pixels, not in data units, so pens and symbols have the 
 of any density and in every export format, and a curve that shoots off to 1e30 is harmless.
 """
 
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -27,6 +29,7 @@ from mdlgui.gui.plotting.chart import (
     Segments,
     Texts,
 )
+from mdlgui.gui.plotting.line_labels import best_place, labelled_lines, sampled
 from mdlgui.gui.plotting.shades import shade
 from mdlgui.gui.theme import Theme
 
@@ -35,6 +38,7 @@ FAR = 20_000.0  # pixels; Qt's rasteriser is slow or wrong on coordinates far ou
 MOST_RECTANGLES = 4000  # larger heatmaps are drawn as images
 STAMP_ABOVE = 200  # so many points are copied from one small picture, unless the output is vector art
 SMALLEST_FONT = 0.62  # of the normal size
+MOST_AVOIDED = 24  # marks that labels keep clear of
 CARD_PADDING = 3  # pixels
 
 
@@ -48,29 +52,32 @@ def on_axis(values: Numbers | float, axis: Axis) -> Array:
     return logarithms
 
 
-def pen_of(mark: Line | Segments | Rule, theme: Theme) -> QPen:
-    pen = QPen(theme.colour(mark.colour, mark.alpha), mark.width, STYLES[mark.style])
+def pen_of(mark: Line | Segments | Rule, theme: Theme, weight: float = 1) -> QPen:
+    pen = QPen(theme.colour(mark.colour, mark.alpha), mark.width * weight, STYLES[mark.style])
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     return pen
 
 
 def paint_symbols(painter: QPainter, mark: Points, theme: Theme, xs: list[float], ys: list[float]) -> None:
     colour = theme.colour(mark.colour, mark.alpha)
     shape = QTransform.fromScale(mark.size, mark.size).map(Symbols[mark.symbol])
-    painter.setPen(QPen(colour, 1.5) if mark.hollow else QPen(Qt.PenStyle.NoPen))
+    painter.setPen(QPen(colour, max(1.5, mark.size / 8)) if mark.hollow else QPen(Qt.PenStyle.NoPen))
     painter.setBrush(Qt.BrushStyle.NoBrush if mark.hollow else colour)
     for x, y in zip(xs, ys, strict=True):
         painter.drawPath(shape.translated(x, y))
 
 
 class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
-    """A child of the ViewBox that covers it."""
+    """A child of the ViewBox that covers it. `weight` thickens the lines and enlarges the points."""
 
     def __init__(self, box: pg.ViewBox, theme: Theme, font: QFont) -> None:
         super().__init__(box)
         self.box, self.theme, self.text_font = box, theme, font
         self.chart = Chart("", Axis(), Axis(), ())
-        self.vector = False
+        self.vector, self.weight = False, 1.0
+        self.grid_lines: Callable[[], list[float]] = list  # their heights, in the view's units
+        self._texts_drawn: list[QRectF] = []
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
         box.sigResized.connect(self._follow)
 
@@ -95,40 +102,93 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.setClipRect(self.rect(), Qt.ClipOperation.IntersectClip)
+        self._paint_grid(painter)
+        self._texts_drawn = []
         for mark in self.chart.marks:
             painter.save()
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, not isinstance(mark, Boxes | Cells))
             self._paint_mark(painter, mark)
             painter.restore()
+        self._paint_labels(painter)
+
+    def _paint_grid(self, painter: QPainter) -> None:
+        low, high = self.box.viewRange()[1]
+        painter.setPen(QPen(self.theme.colour("grid"), 1))
+        for place in self.grid_lines():
+            y = round((high - place) / (high - low) * self.height())
+            painter.drawLine(QLineF(0, y, self.width(), y))
+
+    def label_places(self) -> dict[Mark, QRectF]:
+        """Where the name of each labelled line goes. A line that is out of sight has none."""
+        if not (lines := labelled_lines(self.chart)):
+            return {}
+        metrics, area = QFontMetricsF(self._label_font()), self.size()
+        samples = {mark: self._samples(mark) for mark in self.chart.marks[:MOST_AVOIDED]}
+        places: dict[Mark, QRectF] = {}
+        for mark in lines:
+            line = samples[mark] if mark in samples else self._samples(mark)
+            others = np.concatenate([np.zeros((0, 2)), *(s for m, s in samples.items() if m is not mark)])
+            if len(line):
+                taken = [*self._texts_drawn, *places.values()]
+                places[mark] = best_place(line, metrics.size(0, mark.name), area, others, taken)
+        return places
+
+    def _samples(self, mark: Mark) -> Array:
+        """(samples, 2) pixels that a label should keep clear of."""
+        if isinstance(mark, Line):
+            return sampled(*self.pixels(mark.x, mark.y), self.size())
+        if isinstance(mark, Rule):
+            edges = np.array([-np.inf, np.inf])
+            at = np.full(2, mark.at)
+            return sampled(
+                *(self.pixels(at, edges) if mark.vertical else self.pixels(edges, at)), self.size()
+            )
+        if isinstance(mark, Points):
+            points = np.column_stack(self._places(mark, 0))[:300] + mark.shift
+            return np.repeat(points, 3 if len(points) < 100 else 1, axis=0)  # a point hides more easily
+        return np.zeros((0, 2))
+
+    def _label_font(self) -> QFont:
+        font = QFont(self.text_font)
+        font.setBold(True)
+        return font
+
+    def _paint_labels(self, painter: QPainter) -> None:
+        painter.setFont(self._label_font())
+        for mark, place in self.label_places().items():
+            painter.fillRect(place.adjusted(-1, 1, 1, -1), self.theme.colour("paper", 0.6))
+            painter.setPen(self.theme.colour(mark.colour if mark.alpha > 0.5 else "muted"))
+            painter.drawText(place, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, mark.name)
 
     def _paint_mark(self, painter: QPainter, mark: Mark) -> None:
         match mark:
             case Line():
                 path = self._path(*self.pixels(mark.x, mark.y))
-                painter.strokePath(path, pen_of(mark, self.theme))
+                painter.strokePath(path, pen_of(mark, self.theme, self.weight))
             case Band():
                 outline = np.concatenate([mark.x, mark.x[::-1]]), np.concatenate([mark.low, mark.high[::-1]])
                 x, y = self.pixels(*outline, margin=2)
                 known = np.isfinite(x + y)
                 painter.fillPath(self._path(x[known], y[known]), self.theme.colour(mark.colour, mark.alpha))
             case Segments():
-                painter.setPen(pen_of(mark, self.theme))
+                painter.setPen(pen_of(mark, self.theme, self.weight))
                 painter.drawLines([QLineF(*ends) for ends in self._ends(mark, FAR)])
             case Rule():
                 across, up = map(float, self.pixels(mark.at, mark.at))
                 ends = (across, 0, across, self.height()) if mark.vertical else (0, up, self.width(), up)
-                painter.setPen(pen_of(mark, self.theme))
+                painter.setPen(pen_of(mark, self.theme, self.weight))
                 if np.isfinite(ends).all():
                     painter.drawLine(QLineF(*ends))
             case Boxes():
                 outlined = mark.outline is not None
-                pen = QPen(self.theme.colour(mark.outline or 0), mark.width)
+                pen = QPen(self.theme.colour(mark.outline or 0), mark.width * self.weight)
                 painter.setPen(pen if outlined else QPen(Qt.PenStyle.NoPen))
                 painter.setBrush(self.theme.colour(mark.colour, mark.alpha))
                 for x0, y0, x1, y1 in self._ends(mark, 4):
                     painter.drawRect(QRectF(QPointF(x0, y0), QPointF(x1, y1)).normalized())
             case Points():
-                self._points(painter, mark)
+                shift = (mark.shift[0] * self.weight, mark.shift[1] * self.weight)
+                self._points(painter, replace(mark, size=mark.size * self.weight, shift=shift))
             case Cells():
                 self._cells(painter, mark)
             case Texts():
@@ -213,6 +273,7 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
                 size = QFontMetricsF(font).size(0, text)
                 place = QRectF(QPointF(xs[at], ys[at]), size)
                 place.translate(-mark.anchor[0] * size.width(), -mark.anchor[1] * size.height())
+                self._texts_drawn.append(place)
                 if mark.card is not None:
                     painter.setPen(self.theme.colour(mark.card))
                     for fill in (self.theme.colour("paper"), self.theme.colour(mark.card, 0.18)):

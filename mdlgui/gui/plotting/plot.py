@@ -5,14 +5,16 @@ from collections.abc import Callable
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QApplication, QMenu, QToolTip, QWidget
+from PySide6.QtGui import QContextMenuEvent, QFont, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
 from mdlgui.gui.plotting.axes import PlainAxis, framing
 from mdlgui.gui.plotting.chart import Axis, Chart, Numbers, Rule
 from mdlgui.gui.plotting.heading import Heading
 from mdlgui.gui.plotting.marks_item import MarksItem
-from mdlgui.gui.theme import Theme, theme_of
+from mdlgui.gui.plotting.spotlight import Spotlight
+from mdlgui.gui.theme import TYPE_SCALE, Theme, magnification, text_font, theme_of
+from mdlgui.gui.widgets.icons import IconButton
 from mdlgui.gui.widgets.text import tooltip
 
 REACH = 9  # pixels within which the pointer is on a point or a rule
@@ -34,13 +36,17 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.zoomed = self.frozen = False
         self._pressed: QPointF | None = None
         self._drag: Callable[[float, float], None] | None = None
-        font = QApplication.font()
+        self._spotlight: Spotlight | None = None
         self.box = pg.ViewBox(enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
-        self.heading, self.marks = Heading(self.theme, font), MarksItem(self.box, self.theme, font)
-        self.axes = PlainAxis("bottom", font), PlainAxis("left", font)
+        self.heading, self.marks = Heading(self.theme), MarksItem(self.box, self.theme, text_font())
+        self.axes = PlainAxis("bottom"), PlainAxis("left")
+        self.marks.grid_lines = self.axes[1].grid_places
+        self.enlarge = IconButton("maximize-2", "Fill the window", self.toggle_spotlight)
+        self.enlarge.setParent(self)
+        self.enlarge.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # on the plot, Enter does the same
         self.grid = pg.GraphicsLayout()
-        self.grid.setContentsMargins(4, 4, 12, 2)
+        self.grid.setContentsMargins(2, 2, 12, 2)
         self.grid.setSpacing(0)
         self.grid.addItem(self.heading, 0, 0, 1, 2)
         self.grid.addItem(self.axes[1], 1, 0)
@@ -49,10 +55,34 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         for axis in self.axes:
             axis.linkToView(self.box)
         self.setCentralItem(self.grid)
-        self.setMinimumSize(220, 150)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumSize(160, 110)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.box.sigRangeChangedManually.connect(self._zoomed_by_hand)
         self._ready = True
+        self._follow_theme()
+
+    def toggle_spotlight(self) -> None:
+        if self._spotlight is not None:
+            self._spotlight.end()
+            return
+        self._spotlight = Spotlight(self, self._spotlight_ended)
+        self.enlarge.show_icon("minimize-2", "Back to the usual size (Esc)")
+
+    def _spotlight_ended(self) -> None:
+        self._spotlight = None
+        self.enlarge.show_icon("maximize-2", "Fill the window")
+
+    def _follow_theme(self) -> None:
+        """An exported plot keeps its theme, and the usual sizes."""
+        self.theme = self._fixed_theme or theme_of(self)
+        self.marks.weight = 1.0 if self._fixed_theme else magnification()
+        title, text = QFont(text_font()), QFont(text_font())
+        title.setPointSizeF(title.pointSizeF() * self.marks.weight)
+        text.setPointSizeF(title.pointSizeF() * TYPE_SCALE["small"])
+        self.marks.text_font = text
+        self.heading.use_fonts(title, text)
+        for axis in self.axes:
+            axis.use_font(text)
         self._redraw()
 
     def show_chart(self, chart: Chart) -> None:
@@ -131,6 +161,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if not kept:
             self.box.setRange(xRange=across, yRange=up, padding=0)
         self.marks.update()
+        side = round(self.heading.line)
+        self.enlarge.setGeometry(self.width() - side - 1, 1, side, side)
 
     def inside(self, position: QPointF) -> bool:
         return bool(self.box.sceneBoundingRect().contains(self.mapToScene(position.toPoint())))
@@ -146,9 +178,14 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if self._ready and event.type() == QEvent.Type.PaletteChange and self._fixed_theme is None:
-            self.theme = theme_of(self)
-            self._redraw()
+        if self._ready and event.type() in (QEvent.Type.StyleChange, QEvent.Type.FontChange):
+            self._follow_theme()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.toggle_spotlight()
+        else:
+            event.ignore()
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
@@ -198,3 +235,4 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def fill_menu(self, menu: QMenu, x: float, y: float) -> None:
         menu.addAction("Reset &zoom", self.reset_zoom).setEnabled(self.zoomed)
+        menu.addAction("&Fill the window, or go back", self.toggle_spotlight)

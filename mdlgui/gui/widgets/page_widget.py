@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSplitter, QVBoxLayout, 
 
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.plotting.plot import Plot
+from mdlgui.gui.theme import GAP
 from mdlgui.gui.widgets.sheet_table import SheetTable
-from mdlgui.gui.widgets.text import Note
+from mdlgui.gui.widgets.terms import explained
+from mdlgui.gui.widgets.text import Note, tooltip
 
 
 class PageWidget(QWidget):
@@ -25,7 +27,7 @@ class PageWidget(QWidget):
         self.plots: list[Plot] = []
         self.tables: list[SheetTable] = []
         self._new_plot, self._columns = new_plot, 0
-        self.note, self.reason = Note(), Note(colour="muted")
+        self.note, self.reason = Note(colour="muted", size="small"), Note(colour="muted")
         self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.reason.setMargin(20)
         self._charts, self._sheets = QWidget(), QWidget()
@@ -39,7 +41,7 @@ class PageWidget(QWidget):
         layout = QVBoxLayout(self)
         for part in (layout, self._grid, self.side):
             part.setContentsMargins(0, 0, 0, 0)
-            part.setSpacing(4)
+            part.setSpacing(4 if part is layout else GAP)
         layout.addWidget(self.splitter, 1)
         layout.addWidget(self.note)
         layout.addWidget(self.reason, 1)
@@ -73,6 +75,7 @@ class PageWidget(QWidget):
     def show_page(self, page: Page) -> None:
         empty = not (page.charts or page.sheets)
         self.note.say("" if empty else page.text)
+        self.note.setToolTip(tooltip(explained(page.text)))
         self.reason.say(page.text if empty else "")
         self.splitter.setVisible(not empty)
         if not empty:  # a splitter with no child in sight shrinks to nothing, and is slow to recover

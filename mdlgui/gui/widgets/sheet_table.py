@@ -1,19 +1,20 @@
 """The table widget that shows a Sheet."""
 
+import math
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QFont, QResizeEvent
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QFont, QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from mdlgui.engine.base.sheet import Sheet, cell_text
+from mdlgui.engine.base.sheet import Cell, Sheet, cell_text
 from mdlgui.gui.widgets.text import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
-MEASURED_ROWS = 30
-WIDEST_COLUMN = 420
-WIDE_HEADER = 110  # characters; past it the titles take two lines
+MEASURED_ROWS = 60
+WIDEST_COLUMN = 36  # times the height of a line
+WIDE_HEADER = 70  # characters; past it the titles take two lines
 _ROLE = Qt.ItemDataRole
 # Qt asks for seven roles of every cell that it paints, and comparing enums is slow.
 _DISPLAY, _TIP, _ALIGN, _FONT = (
@@ -21,6 +22,16 @@ _DISPLAY, _TIP, _ALIGN, _FONT = (
 )
 _LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
 _RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+
+
+def screen_text(cell: Cell, digits: int, title: str) -> str:
+    """Three significant digits, and two for a standard error. A tooltip, a copy and an export give more.
+
+    A sheet asks for more than four `digits` where large numbers differ in their first decimal, as bits do.
+    """
+    if isinstance(cell, float) and digits > 4 and 100 <= abs(cell) < 1e7:
+        return f"{cell:,.1f}".replace("-", "−")
+    return cell_text(cell, 2 if title == "± s.e." else min(digits, 3))
 
 
 def _on_two_lines(title: str) -> str:
@@ -36,7 +47,7 @@ class _SheetModel(QAbstractTableModel):
         super().__init__(parent)
         self.sheet = Sheet("", [], [])
         self.titles: list[str] = []
-        self.bold = QFont(parent.font())
+        self.bold = QFont()
         self.bold.setBold(True)
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -46,7 +57,7 @@ class _SheetModel(QAbstractTableModel):
         return len(self.sheet.header)
 
     def text(self, row: int, column: int) -> str:
-        text = cell_text(self.sheet.rows[row][column], self.sheet.digits)
+        text = screen_text(self.sheet.rows[row][column], self.sheet.digits, self.sheet.header[column])
         if column and isinstance(self.sheet.rows[row][column], str):
             text = f"  {text}"  # or it would touch a number on its left
         return f"{text}*" if (row, column) in self.sheet.remarks else text
@@ -87,21 +98,32 @@ class PlainTable(QTableView):
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
         self.setShowGrid(False)
-        self.setAlternatingRowColors(True)
+        self.setCornerButtonEnabled(False)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setStretchLastSection(False)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(10)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.fit_to_font()
+
+    def fit_to_font(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self.fit_to_font()
 
 
 class SheetTable(PlainTable):
+    """A column that would hold only dashes is absent."""
+
     row_chosen = Signal(int)
 
     def __init__(self) -> None:
         super().__init__()
         self._model = _SheetModel(self)
+        self._left_out: set[str] = set()
         self._showing = False
         self.setModel(self._model)
 
@@ -130,17 +152,41 @@ class SheetTable(PlainTable):
                 ],
             )
             model.endResetModel()
-        count = len(sheet.rows)
-        sample = {*range(0, count, count // MEASURED_ROWS + 1), *(row for row, _ in list(sheet.marked)[:20])}
-        measure = self.fontMetrics().horizontalAdvance
+        self._fit_columns(may_shrink=not same_shape)
+        self.leave_out(self._left_out)
+
+    def has_values(self, column: int) -> bool:
+        cells = (row[column] for row in self.sheet.rows)
+        return any(math.isfinite(cell) if isinstance(cell, float) else cell is not None for cell in cells)
+
+    def leave_out(self, titles: set[str]) -> None:
+        self._left_out = titles
+        for column, title in enumerate(self.sheet.header):
+            empty = bool(self.sheet.rows) and not self.has_values(column)
+            self.setColumnHidden(column, empty or title in titles)
+
+    def _fit_columns(self, may_shrink: bool) -> None:
+        """Numbers are much alike in width, so a sample will do; of texts, the longest is measured."""
+        model, rows = self._model, self.sheet.rows
+        sample = {*range(0, len(rows), len(rows) // MEASURED_ROWS + 1)}
+        plain, bold = self.fontMetrics(), QFontMetrics(model.bold.resolve(self.font()))
         for column, title in enumerate(model.titles):
-            longest = max((model.text(row, column) for row in sample), key=len, default="")
-            width = min(
-                max(max(map(measure, title.split("\n"))) + 14, round(measure(longest) * 1.1) + 16),
-                WIDEST_COLUMN * (2 if column == len(model.titles) - 1 else 1),  # it pushes nothing aside
-            )
-            if not same_shape or width > self.columnWidth(column):
+            measured = list(sample)
+            if rows and isinstance(rows[0][column], str):
+                measured.append(max(range(len(rows)), key=lambda row: len(str(rows[row][column]))))
+            longest = sorted((model.text(row, column) for row in measured), key=len)[-5:]
+            widths = [*map(plain.horizontalAdvance, title.split("\n")), *map(bold.horizontalAdvance, longest)]
+            last = column == len(model.titles) - 1  # it pushes nothing aside
+            width = min(max(widths) + plain.height(), WIDEST_COLUMN * plain.height() * (2 if last else 1))
+            self.setColumnHidden(column, False)
+            if may_shrink or width > self.columnWidth(column):
                 self.setColumnWidth(column, width)
+
+    def fit_to_font(self) -> None:
+        super().fit_to_font()
+        if self.model() is not None:
+            self._fit_columns(may_shrink=True)
+            self.leave_out(self._left_out)
 
     def fit_height(self) -> None:
         """Take just the height of the rows, with room for a scroll bar."""

@@ -48,7 +48,7 @@ class Note(QLabel):
         """Keep room for so many lines, so that a plot beside it stays still as the text changes."""
         self.lines = lines
         self.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
-        self.setMinimumHeight(lines * self.fontMetrics().lineSpacing() + 2)
+        self.updateGeometry()
 
     def hug(self) -> None:
         """Ask for the width of the text on one line, so that a link can follow its last word."""
@@ -62,7 +62,7 @@ class Note(QLabel):
         return self.fontMetrics().size(0, self.text()) + QSize(4, 0) if self._hugs else super().sizeHint()
 
     def heightForWidth(self, width: int) -> int:
-        return max(super().heightForWidth(width), self.minimumHeight())
+        return max(super().heightForWidth(width), self.lines * self.fontMetrics().lineSpacing() + 2)
 
     def _tint(self) -> None:
         if self.property("tone") != self.colour:

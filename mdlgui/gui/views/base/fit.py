@@ -14,7 +14,7 @@ from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.edits import with_edit
 from mdlgui.engine.experiment import PointEdit
 from mdlgui.engine.run.results import Results
-from mdlgui.gui.charts.fit import drawable, fit_chart, plane_of
+from mdlgui.gui.charts.fit import fit_chart, plane_of, shows_fit
 from mdlgui.gui.plotting.chart import MOST_POINTS
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.plotting.plot import Plot
@@ -23,7 +23,7 @@ from mdlgui.gui.views.base.view import View, Work
 from mdlgui.gui.widgets.page_widget import PageWidget
 from mdlgui.gui.widgets.text import menu_text
 
-HINT = "Drag a point to move it. Double-click to add or delete one. The wheel zooms."
+HINT = "Drag a point, and everything follows. Double-click to add or delete one."
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ def fit_page(results: Results, index: int, folds: bool, monitor: Monitor) -> Fit
     data, failure = results.data, results.failures.get(index, "")
     if (chart := fit_chart(results, index, monitor, folds)) is None:
         return FitPage(text=failure or "Training…")
-    editable = data if drawable(data) and data.rows <= MOST_POINTS else None
+    editable = data if shows_fit(data) and data.rows <= MOST_POINTS else None
     return FitPage((chart,), text=failure or results.cautions.get(index, ""), editable=editable)
 
 
@@ -129,10 +129,11 @@ class FitView(View):
         super().__init__(session, PageWidget(new_plot=lambda: self.plot))
         self.page_widget.plot(0)
         self.page_widget.note.reserve(2)
+        self.detailed = False  # with the predictive band, and the fits to the first splits
         session.drag_ended.connect(self.refresh)
 
     def plan(self, results: Results, index: int) -> Work:
-        return partial(fit_page, results, index, not self.session.dragging)
+        return partial(fit_page, results, index, self.detailed and not self.session.dragging)
 
     def draw(self, page: Page) -> None:
         self.plot.data = page.editable if isinstance(page, FitPage) else None

@@ -7,17 +7,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QWidget
 
 from mdlgui.engine.analysis.neighbourhood import in_order, slice_through
 from mdlgui.engine.base.parameters import Parameter, Value, value_text
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.session import CHEAP_SECONDS, Session
-from mdlgui.gui.widgets.fields import Choice, small_button
-from mdlgui.gui.widgets.text import tooltip
+from mdlgui.gui.widgets.fields import Choice, link_button, styled
+from mdlgui.gui.widgets.icons import IconButton
+from mdlgui.gui.widgets.text import caption, tooltip
 
 MOST_SLIDERS = 3
+PLAY_MS = 600  # from one value to the next
 PENALTIES = tuple(float(f"{digit}e{power}") for power in range(-9, 4) for digit in (1, 2, 5))
 
 
@@ -33,16 +36,54 @@ class _Slider(QWidget):
         super().__init__()
         self.scale: _Scale | None = None
         self._moved = moved
-        self.name, self.value, self.slider = QLabel(), QLabel(), QSlider(Qt.Orientation.Horizontal)
-        self.value.setMinimumWidth(self.fontMetrics().horizontalAdvance("0.00001"))
+        self.name, self.value, self.slider = (
+            caption(),
+            styled(QLabel(), "title"),
+            QSlider(Qt.Orientation.Horizontal),
+        )
+        self.slider.setMinimumWidth(60)
+        self.slider.setMaximumWidth(420)
+        self.play = IconButton("play", "Play: step through the values", self._play_or_pause, "accent")
+        self._session, self._timer = session, QTimer(self, interval=PLAY_MS)
+        self._timer.timeout.connect(self._advance)
+        self.slider.sliderPressed.connect(self._pause)
+        self.value.setMinimumWidth(self.fontMetrics().horizontalAdvance("0.0001"))
         self.slider.setPageStep(1)
+        self.slider.installEventFilter(self)
         self.slider.sliderPressed.connect(session.begin_drag)
         self.slider.sliderReleased.connect(session.end_drag)
         self.slider.valueChanged.connect(self._move)
         layout = QHBoxLayout(self)
-        layout.setContentsMargins(4, 0, 4, 0)
-        for widget in (self.name, self.slider, self.value):
-            layout.addWidget(widget)
+        layout.setContentsMargins(0, 0, 0, 0)
+        for widget in (self.play, self.name, self.slider, self.value):
+            layout.addWidget(widget, 100 * (widget is self.slider))
+        layout.addStretch(1)
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    def _play_or_pause(self) -> None:
+        if self.playing:
+            self._pause()
+            return
+        self.slider.setValue(0)
+        self.play.show_icon("pause", "Pause")
+        self._timer.start()
+
+    def _pause(self) -> None:
+        self._timer.stop()
+        self.play.show_icon("play", "Play: step through the values")
+
+    def _advance(self) -> None:
+        """Each value is drawn before the next one comes."""
+        if self._session.runner.idle:
+            self.slider.setValue(self.slider.value() + 1)
+        if self.slider.value() == self.slider.maximum():
+            self._pause()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._pause()
 
     def show_scale(self, scale: _Scale, value: Value) -> None:
         if self.slider.isSliderDown():
@@ -57,6 +98,13 @@ class _Slider(QWidget):
             self.slider.setRange(0, len(scale.values) - 1)
             self.slider.setValue(scale.values.index(value))
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A slider's own Page Up goes right; in the window it goes back, as in a talk."""
+        if isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+            event.ignore()
+            return True
+        return False
+
     def _move(self, place: int) -> None:
         if self.scale is not None:
             self.value.setText(value_text(self.scale.values[place]))
@@ -67,23 +115,43 @@ class Sliders(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.model = Choice(self._pick_grid, tip="Which model's candidates the plots show.")
+        self._all = False
+        self.setObjectName("sliders")
+        self.model = Choice(self._pick_grid, tip="Which model's candidates the plots show.").narrow(14)
+        self.model.setAccessibleName("Model")
         self.sliders = [_Slider(session, self._move) for _ in range(MOST_SLIDERS)]
-        self.winner = small_button("Show the winner", partial(session.pick, None))
+        self.winner = link_button("Back to the winner", partial(session.pick, None))
+        policy = self.winner.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)  # or a slider would shrink as soon as it was moved
+        self.winner.setSizePolicy(policy)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.model)
         for slider in self.sliders:
             layout.addWidget(slider, 100)
-        layout.addStretch(1)
         layout.addWidget(self.winner)
+        layout.addStretch(1)
         session.results_changed.connect(self._refresh)
         session.setup_changed.connect(self._refresh)
         self._refresh()
 
+    def show_all(self, wanted: bool) -> None:
+        """Also for the parameters that are neither swept nor set."""
+        self._all = wanted
+        self._refresh()
+
+    def step(self, by: int) -> None:
+        """Move the slider that has the focus, or else the first."""
+        seen = [one.slider for one in self.sliders if one.isVisible()]
+        for slider in sorted(seen, key=lambda slider: not slider.hasFocus())[:1]:
+            slider.setValue(slider.value() + by)
+
+    def room_wanted(self) -> int:
+        return self.minimumSizeHint().width() + 50 * sum(not one.isHidden() for one in self.sliders)
+
     def _refresh(self) -> None:
         results, scales = self.session.results, []
-        self.winner.setEnabled(self.session.picked is not None)
+        self.winner.setVisible(self.session.picked is not None)
         self.model.setVisible(results is not None and len(results.sweeps) > 1)
         if results is not None:
             candidate = results.candidates[self.session.selected]
@@ -106,7 +174,8 @@ class Sliders(QWidget):
         if setup.seconds <= CHEAP_SECONDS and [g.family for g in chosen] == [g.family for g in ran]:
             for p in results.family(index).parameters:
                 current = candidate.params[p.name]
-                wanted = p.name != "l1" or current
+                offered_anyway = (self._all or not sweeps) and p.name != "l1"
+                wanted = offered_anyway or p.name in dict(chosen[candidate.entry].settings)
                 if wanted and p not in sweeps and p.suggest and not p.advanced and p.kind != "choice":
                     offered = (0.0, *PENALTIES) if p.name in ("l2", "l1") else p.parse(p.suggest)
                     scales.append(_Scale(p, in_order(p, tuple({*offered, current})), False))

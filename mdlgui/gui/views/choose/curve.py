@@ -21,12 +21,21 @@ class CurvePage(Page):
     places: CandidateMap | None = None
 
 
-def curve_page(results: Results, index: int, along: tuple[Parameter, ...], monitor: Monitor) -> CurvePage:
+def curve_page(
+    results: Results, index: int, along: tuple[Parameter, ...], detailed: bool, monitor: Monitor
+) -> CurvePage:
     if len(along) == 2:
-        places = heatmap(results, index, *along)
+        places = heatmap(results, index, along[0], along[1], detailed)
     else:
-        places = curve(results, index, along[0]) if along else side_by_side(results, index)
-    text = "" if results.stage == "validating" else overfitting_text(results, index)
+        places = (
+            curve(results, index, along[0], detailed) if along else side_by_side(results, index, detailed)
+        )
+    text = "Click to see another candidate."
+    if len(along) == 1 and along[0].kind != "choice" and results.study.plan.count > 1:
+        text += " The band is ± one standard error."
+    # Only the truth can show that the winner overfits, and the truth is drawn among the details.
+    if results.stage != "validating" and (detailed or index != results.selected):
+        text = overfitting_text(results, index) or text
     return CurvePage((places.chart,), text=text, candidates=results.candidates, places=places)
 
 
@@ -37,6 +46,7 @@ class CurveView(View):
         super().__init__(session)
         self.along = Choice(self.refresh, tip="Which parameters the plot runs along.")
         self._control = self.add_control("Show", self.along)
+        self.detailed = False  # with the true error, and every criterion's pick
         self._sweeps: list[Parameter] = []
         self.page_widget.note.reserve(2)
         self.page_widget.clicked.connect(self._pick)
@@ -56,7 +66,7 @@ class CurveView(View):
             self._sweeps = swept
             self.along.show_value(options[0][0])
         self._control.setVisible(len(options) > 1)
-        return partial(curve_page, results, index, self.along.value)
+        return partial(curve_page, results, index, self.along.value, self.detailed)
 
     def _pick(self, _: int, x: float, y: float) -> None:
         page, results = self.page, self.session.results

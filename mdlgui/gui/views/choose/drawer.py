@@ -1,0 +1,76 @@
+"""The drawer under the plots that holds the table of candidates, and the choice of its columns."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QVBoxLayout, QWidget
+
+from mdlgui.engine.base.formatting import plural
+from mdlgui.engine.base.sheet import Sheet
+from mdlgui.gui.session import Session
+from mdlgui.gui.theme import GAP, SMALL_GAP
+from mdlgui.gui.views.choose.candidates import CandidatesView
+from mdlgui.gui.widgets.fields import card, link_button
+from mdlgui.gui.widgets.icons import IconButton
+from mdlgui.gui.widgets.text import caption, menu_text
+
+
+class Drawer(QWidget):
+    toggled = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        card(self).setContentsMargins(GAP, SMALL_GAP, GAP, SMALL_GAP)
+        self.session, self.candidates = session, CandidatesView(session)
+        self.candidates.setContentsMargins(0, 0, 0, 0)
+        self.handle = IconButton(
+            "chevron-right", "All numbers", lambda: self.set_open(not self.is_open), "ink"
+        )
+        self.handle.show_text("All numbers")
+        self.count = caption()
+        self.columns = link_button("Columns", lambda: None, "Choose the columns. An export has them all.")
+        self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self._list_columns)
+        self.columns.setMenu(self.menu)
+        self.columns.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._heading = QHBoxLayout()
+        self._heading.addWidget(self.handle)
+        self._heading.addWidget(self.count, 1)
+        self._heading.addWidget(self.columns)
+        column = self._column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addLayout(self._heading)
+        column.addWidget(self.candidates, 1)
+        session.results_changed.connect(self._count)
+        self.set_open(False)
+
+    @property
+    def is_open(self) -> bool:
+        return not self.candidates.isHidden()
+
+    def set_open(self, wanted: bool) -> None:
+        self.candidates.setVisible(wanted)
+        self.columns.setVisible(wanted)
+        self.handle.show_icon("chevron-down" if wanted else "chevron-right", "All numbers")
+        self._column.activate()  # so that the drawer may shrink at once
+        self.toggled.emit()
+
+    def _count(self) -> None:
+        count = len(self.session.results.candidates) if self.session.results else 0
+        self.count.setText(f"{count:,} candidate{plural(count)}")
+
+    def _list_columns(self) -> None:
+        table = self.candidates.table
+        sheet: Sheet = table.sheet
+        self.menu.clear()
+        self.menu.addAction("Show all", partial(self.candidates.choose_columns, sheet.header, True))
+        self.menu.addSeparator()
+        for place, title in enumerate(sheet.header):
+            if place > 0 and table.has_values(place):
+                hidden = table.isColumnHidden(place)
+                action = self.menu.addAction(
+                    menu_text(title), partial(self.candidates.choose_columns, [title], hidden)
+                )
+                action.setCheckable(True)
+                action.setChecked(not hidden)
