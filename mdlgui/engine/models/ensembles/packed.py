@@ -43,10 +43,10 @@ class PackedTrees:
 
     def _leaves(self, x: Array, roots: Array) -> Array:
         """(trees, rows) the leaf that each row reaches from each of these roots."""
-        leaves = np.repeat(roots.astype(np.intp), len(x))
-        walking = np.arange(len(leaves))
+        node = np.repeat(roots.astype(np.intp), len(x))
+        leaves, walking = np.empty_like(node), np.arange(len(node))
         row_start = np.tile(np.arange(len(x)) * x.shape[1], len(roots))
-        node, cells = leaves, x.ravel()
+        cells = x.ravel()
         while len(node):
             start = node
             for _ in range(STEPS_BETWEEN_SIFTING):
