@@ -1,11 +1,11 @@
 """From a column's cells to its kind and values."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count, islice
+from itertools import islice
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from mdlgui.engine.data.table import KINDS, WORDS, Column, Kind, number_text
 from mdlgui.engine.experiment import ReadOptions
 from mdlgui.files.reading import dates
 from mdlgui.files.reading.cells import MISSING_NUMBERS, MISSING_WORDS, tidy
-from mdlgui.files.reading.levels import coded_column, numbers_as_labels
+from mdlgui.files.reading.levels import coded_batches, coded_column, numbers_as_labels
 from mdlgui.files.reading.numbers import (
     AMBIGUOUS,
     Numbers,
@@ -144,22 +144,25 @@ class ColumnReader:
 
     def words(self, name: str, pieces: list[str], kind: Kind, marks: frozenset[str]) -> Column:
         """A coded column, in which `marks` and the user's own are missing."""
-        index: defaultdict[str, int] = defaultdict(count().__next__)
-        parts = []
-        for piece in pieces:
-            self.monitor.check()
-            parts.append(np.fromiter(map(index.__getitem__, piece.split("\n")), np.int32))
-        labels = [tidy(cell) for cell in self._checked(list(index))]
         marks = marks.difference(self.options.not_missing).union([""], map(tidy, self.options.missing_marks))
-        codes = np.concatenate(parts)
-        if "NA" in marks and "NA" in labels and "NA" not in self.options.missing_marks:
-            cells = np.isin(codes, [code for code, label in enumerate(labels) if label == "NA"]).sum()
+        labels: list[str] = []
+        parts = []
+        na_cells = 0
+        for codes, cells in coded_batches(pieces, self.monitor):
+            tidied = [tidy(cell) for cell in cells]
+            if "NA" in tidied:
+                na_cells += np.count_nonzero(np.array([label == "NA" for label in tidied])[codes])
+            parts.append(codes + len(labels))
+            labels += ["" if label in marks else label for label in tidied]
+        if na_cells and "NA" in marks and "NA" not in self.options.missing_marks:
             self.remarks.warnings.append(
-                f"Column '{name}' has NA in {counted(int(cells), 'cell')}, read as missing. "
+                f"Column '{name}' has NA in {counted(na_cells, 'cell')}, read as missing. "
                 "If NA is a category, list it as not missing (--not-missing NA)."
             )
-        labels = ["" if label in marks else label for label in self._checked(labels)]
-        return coded_column(name, kind, codes, labels, self.monitor)
+        column = coded_column(name, kind, np.concatenate(parts), labels, self.monitor)
+        while labels:  # letting go of millions at once would freeze the window
+            del labels[-10_000:]
+        return column
 
     def dated(self, column: Column, parse: Callable[[str], float]) -> Column:
         """A coded column as dates. Raises ValueError if `parse` does."""

@@ -1,7 +1,9 @@
 """Building coded columns: sorted levels, and each row's index into them."""
 
 from bisect import bisect
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.dataset import labels_of
 from mdlgui.engine.data.table import Column, Kind
 
-_STEP = 5000
+_STEP, _BATCH = 5000, 50_000
 
 
 def coded_column(name: str, kind: Kind, codes: Array, labels: Sequence[str], monitor: Monitor) -> Column:
@@ -23,15 +25,37 @@ def coded_column(name: str, kind: Kind, codes: Array, labels: Sequence[str], mon
             monitor.check()
         if label:
             ranges[bisect(bounds, label)].append(code)
-    levels: list[str] = []
     place = np.full(len(labels) + 1, -1, np.int32)
-    for members in ranges:
+
+    def distinct_in_order() -> Iterator[str]:
+        previous, index = "", -1
+        for members in ranges:
+            monitor.check()
+            for code in sorted(members, key=labels.__getitem__):
+                if labels[code] != previous:
+                    previous, index = labels[code], index + 1
+                    yield previous
+                place[code] = index
+            members.clear()
+
+    levels = tuple(distinct_in_order())
+    return Column(name, kind, place[codes], levels)
+
+
+def coded_batches(pieces: list[str], monitor: Monitor) -> Iterator[tuple[Array, list[str]]]:
+    """For each run of rows: their codes, and the different cells that these index.
+
+    A run ends when it has met many, because enlarging a dictionary of millions would freeze the window.
+    """
+    index: defaultdict[str, int] = defaultdict(count().__next__)
+    parts = []
+    for done, piece in enumerate(pieces, 1):
         monitor.check()
-        for code in sorted(members, key=labels.__getitem__):
-            if not levels or levels[-1] != labels[code]:
-                levels.append(labels[code])
-            place[code] = len(levels) - 1
-    return Column(name, kind, place[codes], tuple(levels))
+        cells = piece.split("\n")
+        parts.append(np.fromiter(map(index.__getitem__, cells), np.int32, len(cells)))
+        if len(index) > _BATCH or done == len(pieces):
+            yield np.concatenate(parts), list(index)
+            index, parts = defaultdict(count().__next__), []
 
 
 def numbers_as_labels(column: Column, kind: Kind, monitor: Monitor) -> Column:

@@ -71,7 +71,7 @@ class Splitter:
             return line.split(self.separator)
 
     def body(self, text: Text, layout: Layout, monitor: Monitor) -> Iterator[Row | RowBlock]:
-        """The rows of data. Each block's last ones come singly, since a footer may be among them."""
+        """The rows of data, using up `text`. A block's last ones come singly, as they may be a footer."""
         blocks = text.blocks_after(layout.first_line - 1, monitor)
         no_data = self._lines_that_are_no_data(layout)
         waiting: deque[str] = deque()
@@ -101,6 +101,7 @@ class Splitter:
                 yield row
                 if not waiting:
                     break
+        text.release()
 
     def _lines_that_are_no_data(self, layout: Layout) -> re.Pattern[str]:
         """Finds blank rows, comments, drawn lines and repeated names, by how they start."""
