@@ -128,3 +128,22 @@ def test_many_different_words_are_text_with_sorted_levels(read, cells):
     table = read("name,x\n" + "".join(f"{name},1\n" for name in names))
     assert (table.column("name").kind, table.column("name").levels) == ("text", tuple(sorted(names)))
     assert cells(table)["name"] == names
+
+
+@pytest.mark.parametrize(
+    ("order", "date"),
+    [("day first", "2003-02-01"), ("month first", "2003-01-02"), ("year first", "2001-02-03")],
+)
+def test_the_date_order_can_be_set(read, cells, order, date):
+    table = read("when,t\n01/02/03,1\n01/02/03,2\n", date_order=order)
+    assert (cells(table)["when"], table.warnings) == ([date, date], ())
+
+
+def test_the_other_dates_settle_an_ambiguous_column(read, cells):
+    table = read("start,end\n01/02/2024,01/25/2024\n01/03/2024,02/14/2024\n")
+    assert (cells(table)["start"], table.warnings) == (["2024-01-02", "2024-01-03"], ())
+
+
+def test_durations_of_a_day_or_more_are_numbers_but_ratios_are_not(read, cells):
+    table = read("took,mix\n06:00:00,50:50\n36:00:00,60:40\n2 days 12:00:00,50:50\n")
+    assert cells(table) == {"took": [0.25, 1.5, 2.5], "mix": ["50:50", "60:40", "50:50"]}

@@ -88,3 +88,10 @@ def test_mnist_as_csv_is_recognised(read, digits, form):
 
 def test_other_wide_tables_are_not_images(read, digits):
     assert read("\n".join("1," + ",".join(map(str, row / 255)) for row in digits[0])).pixels is None
+
+
+def test_the_companions_that_macos_adds_are_passed_over(folder):
+    for path in list(folder.iterdir()):
+        path.with_name(f"._{path.name}").write_bytes(b"\0\x05\x16\x07\0\2\0\0Mac OS X")
+    table = read_table(folder, ReadOptions())
+    assert (table.rows, table.test.rows) == (4, 2)

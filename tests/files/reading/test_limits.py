@@ -29,6 +29,12 @@ NOT_TABLES = {
     "not text": np.random.RandomState(0).bytes(5000),
     "not hold text|not text": bytes(5000),
     "Unpack it": zipped("table.csv", "a,b\n1,2\n"),
+    "Stata.*export delimited": b"<stata_dta><header><release>118</release>",
+    "a Stata file": b"\x72\x02\x01\x00\x03\x00\x28\x00" + bytes(200),
+    "SPSS.*Save As": b"$FL2@(#) IBM SPSS STATISTICS",
+    "an R file.*write.csv": gzip.compress(b"RDX3\nX\n\0\0\0\3"),
+    "an R file": gzip.compress(b"X\n\0\0\0\3\0\4\2\1"),
+    "-v7": b"MATLAB 7.3 MAT-file, Platform: GLNXA64",
     "cut short": gzip.compress(b"a,b\n1,2\n" * 100)[:-9],
 }
 
@@ -82,3 +88,28 @@ def test_reading_reports_progress_and_can_be_stopped(monkeypatch, head):
     with pytest.raises(Cancelled):
         read_pasted(head + "1,2\n" * 5000, "cells", ReadOptions(), Monitor(stop, report))
     assert len(seen) > 10 and max(seen) < 0.5
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "a,b\n1,x\n2,{}\n",
+        'a,b\n1,x\n2,"{}"\n',
+        "a,b\n1,2\n2,{}\n",
+        "@attribute b string\n@data\n{}\n",
+    ],
+)
+def test_a_cell_past_the_limit_is_refused_with_its_line(read, form):
+    with pytest.raises(InputError, match=r"Line 3 .* 1,000,000 characters"):
+        read(form.format("7" * 1_000_001))
+
+
+def test_a_long_cell_within_the_limit_is_kept_whole(read):
+    essay = "word, " * 30_000 + "end"
+    assert essay in read(f'a,b\n1,x\n2,"{essay}"\n3,y\n').column("b").levels
+
+
+def test_a_line_past_the_limit_is_refused_before_it_is_split(read, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_LINE_CHARACTERS", 1000)
+    with pytest.raises(InputError, match=r"Line 2 .* too long"):
+        read("a,b\n" + "1," * 300_000)

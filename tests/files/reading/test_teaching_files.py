@@ -92,3 +92,16 @@ def test_markup_and_accents_stay_as_typed():
         "não",
         "sim",
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "columns", "target"),
+    [
+        ("titanic.tab", 2201, 4, "survived"),
+        ("heart_scale", 270, 14, "y"),
+        ("parkinsons.data", 195, 24, "status"),
+    ],
+)
+def test_coursework_files(real_data, name, rows, columns, target):
+    table = read_table(real_data.parent / "coursework" / name, ReadOptions())
+    assert (table.rows, len(table.columns), guess_roles(table).target) == (rows, columns, target)

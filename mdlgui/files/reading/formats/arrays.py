@@ -3,11 +3,9 @@
 import io
 import math
 import re
-import zipfile
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -30,14 +28,28 @@ _PART = re.compile(r"[_.]?(train(?:ing)?|test(?:ing)?|val(?:id(?:ation)?)?(?![a-
 _UNNAMED = ""
 
 
+class _InSteps(io.BytesIO):
+    """Gives a megabyte at a time. In between, Stop is noticed and the window's thread can run."""
+
+    def __init__(self, data: bytes, monitor: Monitor) -> None:
+        super().__init__(data)
+        self._monitor = monitor
+
+    def readinto(self, buffer: Any) -> int:
+        self._monitor.check()
+        return super().readinto(memoryview(buffer)[: 1 << 20])
+
+
 def holds_arrays(start: bytes) -> bool:
     return start.startswith((_NPY, _MAT)) or _NPZ.match(start) is not None
 
 
 def read_arrays(data: bytes, name: str, options: ReadOptions, monitor: Monitor) -> Table:
     """With X_train and y_train, the arrays X_test and y_test become the test set."""
+    loaders = {_MAT: _from_matlab, _NPY: _from_npy, b"PK": _from_npz}
+    load = next(loader for start, loader in loaders.items() if data.startswith(start))
     try:
-        arrays = dict(_from_matlab(data, name) if data.startswith(_MAT) else _from_numpy(data, name))
+        arrays = dict(load(io.BufferedReader(_InSteps(data, monitor)), name))
     except (InputError, Cancelled):
         raise
     except Exception as error:  # damage can surface as nearly any exception of numpy, scipy or zipfile
@@ -70,24 +82,23 @@ def read_arrays(data: bytes, name: str, options: ReadOptions, monitor: Monitor) 
     return remarks.attach(table)
 
 
-def _from_numpy(data: bytes, name: str) -> Iterator[tuple[str, Array]]:
-    if data.startswith(_NPY):
-        # From a stream numpy reads in small steps, between which the window's thread can run.
-        yield _UNNAMED, np.load(io.BytesIO(data), allow_pickle=False)
-        return
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > limits.MAX_BYTES:
+def _from_npy(file: IO[bytes], name: str) -> Iterator[tuple[str, Array]]:
+    yield _UNNAMED, np.load(file, allow_pickle=False)
+
+
+def _from_npz(file: IO[bytes], name: str) -> Iterator[tuple[str, Array]]:
+    with np.load(file, allow_pickle=False) as arrays:
+        if sum(member.file_size for member in arrays.zip.infolist()) > limits.MAX_BYTES:
             raise limits.too_many_bytes(name, "unpacks to", limits.MAX_BYTES)
-    with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
         yield from ((key, array) for key, array in arrays.items() if isinstance(array, np.ndarray))
 
 
-def _from_matlab(data: bytes, name: str) -> Iterator[tuple[str, Array]]:
+def _from_matlab(file: IO[bytes], name: str) -> Iterator[tuple[str, Array]]:
     from scipy.io import loadmat, whosmat
 
-    for _, shape, _ in whosmat(io.BytesIO(data)):
+    for _, shape, _ in whosmat(file):
         limits.check_cells(name, math.prod(shape))
-    yield from _variables(loadmat(io.BytesIO(data), simplify_cells=True), name)
+    yield from _variables(loadmat(file, simplify_cells=True), name)
 
 
 def _variables(variables: Mapping[str, Any], name: str) -> Iterator[tuple[str, Array]]:
@@ -107,7 +118,7 @@ def _is_flat(cells: Array) -> bool:
 
 
 def _of_equal_length(arrays: dict[str, Array], name: str, transpose: bool) -> dict[str, Array]:
-    """The largest array, and those that have as many rows, turned if they lie the other way."""
+    """Those with as many rows as the target, or else as the largest; turned if they lie the other way."""
     arrays = {key: a for key, a in arrays.items() if a.ndim and a.size and a.dtype.kind in "biufSUMmV"}
     if not arrays:
         raise InputError(
@@ -116,9 +127,10 @@ def _of_equal_length(arrays: dict[str, Array], name: str, transpose: bool) -> di
     arrays = {k: a.reshape(-1) if a.size == max(a.shape) else a for k, a in arrays.items()}
     largest = max(arrays.values(), key=lambda array: array.size)
     rows = largest.shape[-1 if transpose else 0]
-    targets = Counter(len(a) for key, a in arrays.items() if a.ndim == 1 and _TARGET.fullmatch(key))
-    if rows not in targets and largest.shape[-1] in targets:  # one column for each example
-        rows = largest.shape[-1]
+    if target := _target_among(arrays):
+        fitting = [a for a in arrays.values() if len(arrays[target]) in (a.shape[0], a.shape[-1])]
+        if len(fitting) > 1:
+            largest, rows = max(fitting, key=lambda array: array.size), len(arrays[target])
     kept = {}
     for key, array in arrays.items():
         if array.shape[-1] == rows and (transpose or len(array) != rows):
@@ -129,10 +141,16 @@ def _of_equal_length(arrays: dict[str, Array], name: str, transpose: bool) -> di
     return kept
 
 
+def _target_among(arrays: dict[str, Array]) -> str | None:
+    """`t` beside `y` is a time."""
+    vectors = [key for key, array in arrays.items() if array.ndim == 1 and _TARGET.fullmatch(key)]
+    return min(vectors, key=lambda key: key.lower() == "t", default=None)
+
+
 def _table(arrays: dict[str, Array], name: str, options: ReadOptions, monitor: Monitor) -> Table:
     rows = len(next(iter(arrays.values())))
     limits.check_size(name, rows, sum(array.size // rows for array in arrays.values()))
-    target = next((key for key, a in arrays.items() if a.ndim == 1 and _TARGET.fullmatch(key)), None)
+    target = _target_among(arrays)
     named = []
     for key in sorted(arrays, key=lambda key: key == target):
         named += _named_columns(key, arrays[key])

@@ -50,11 +50,10 @@ def _are_types_and_flags(types: list[str], flags: list[str]) -> bool:
         return False
     if all(len(cell) == 1 for cell in flags):  # data in one-letter codes
         return False
-    if not any(cell in _TYPES for cell in types) and "class" not in words:
-        return False
-    return all(cell in _TYPES or not cell or (" " in cell and not is_number(cell)) for cell in types) or (
-        "class" in words and not any(map(is_number, types))
-    )
+    if "class" in words:
+        return not any(map(is_number, types))
+    declared = [cell for cell in types if cell and not (words and " " in cell)]
+    return bool(declared) and all(cell in _TYPES for cell in declared)
 
 
 def _layout(names: list[str], types: list[str], flags: list[str], first_line: int) -> Layout:

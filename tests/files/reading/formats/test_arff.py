@@ -105,3 +105,12 @@ def test_what_is_not_as_declared_is_said(read, rows, warning):
 def test_a_broken_file_is_refused(read, text, cause):
     with pytest.raises(InputError, match=cause):
         read(text)
+
+
+def test_spaces_and_weights_are_read_as_weka_reads_them(read, cells):
+    table = read(
+        "@relation r\n@attribute a numeric {0.5}\n@attribute b {x y 'z z'} {2}\n@data\n"
+        "1,y {3}\n2 'z z' {0.5}\n{0 3} {2}\n4,x,{2}\n"
+    )
+    assert cells(table) == {"a": [1, 2, 3, 4], "b": ["y", "z z", "x", "x"]}
+    assert table.warnings == ("The weights of 4 rows are not used: each row counts once.",)

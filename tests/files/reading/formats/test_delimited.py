@@ -227,3 +227,53 @@ def test_any_text_gives_a_table_or_a_message(text, header, skip_rows, transpose)
     except InputError:
         return
     assert table.rows > 0 and np.ptp([len(column.values) for column in table.columns]) == 0
+
+
+@pytest.mark.parametrize("names", ["# of rooms,area", "# rooms,# baths"])
+def test_a_hash_that_means_number_stays_in_the_name(read, names):
+    assert list(read(f"{names}\n4,91\n5,107\n").by_name()) == names.split(",")
+
+
+def test_questions_under_the_names_of_a_table_of_words_are_no_answers(read):
+    answers = "yes,tea\nno,tea\nyes,coffee\nno,coffee\n" * 2
+    table = read("Q1,Q2\nDo you smoke?,What you drink most\n" + answers)
+    assert (table.rows, table.column("Q1").levels) == (8, ("no", "yes"))
+    assert "line 2" in " ".join(table.warnings)
+    assert read("Q1,Q2\nmaybe,water\n" + answers).rows == 9
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+@pytest.mark.parametrize("price", ["£{},000", "{}\xa0000\xa0€"])
+def test_prices_are_text_however_odd_they_look(read, cells, encoding, price):
+    text = "n\tprice\n" + "".join(f"0.5\t{price.format(row)}\n" for row in range(1, 200))
+    table = read(text.encode(encoding))
+    assert cells(table)["price"] == [1000 * row for row in range(1, 200)]
+    assert ("Windows-1252" in " ".join(table.warnings)) == (encoding == "cp1252")
+
+
+def test_a_guessed_encoding_is_shown_with_what_it_gives(read):
+    assert "'Wroc³aw'" in read("city,n\nWrocław,1\nOpole,2\n".encode("cp1250")).warnings[0]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
+def test_the_first_accent_may_come_late_and_across_two_blocks(read, monkeypatch, encoding):
+    monkeypatch.setattr("mdlgui.files.reading.content.BLOCK", 64)
+    for shift in range(4):
+        text = f"n,word\r\n1,{'a' * shift}b\r\n" + "2,b\r\n" * 21 + "3,éééééééééé\r\n" * 4
+        assert read(text.encode(encoding)).column("word").levels[-1] == "é" * 10
+
+
+@pytest.mark.parametrize("word", ["dog", '"dog"'])
+@pytest.mark.parametrize(
+    "odd", ["", ",,", "x,size,kind", "# note,,", "1,2", "1,2,3,4", '1,2,"a\nb"', '1,2, "a"', '²,<1,5"']
+)
+def test_an_odd_line_in_a_long_file_is_read_as_in_a_short_one(read, cells, monkeypatch, word, odd):
+    rows = "".join(f"{row / 8},{row if row % 7 else 'NA'},{word}\n" for row in range(600))
+    text = f"{HEADER}\n{rows}{odd}\n{rows}Total,1,\n"
+    with monkeypatch.context() as row_by_row:
+        row_by_row.setattr("mdlgui.files.reading.formats.splitting.Splitter._columns", lambda *_: None)
+        expected = read(text)
+    monkeypatch.setattr("mdlgui.files.reading.text.LINES_BLOCK", len(rows) - 100)
+    table = read(text)
+    assert (cells(table), table.notes, table.warnings) == (cells(expected), expected.notes, expected.warnings)
+    assert cells(table)["size"][:600] == [row if row % 7 else None for row in range(600)]

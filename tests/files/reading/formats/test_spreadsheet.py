@@ -1,9 +1,10 @@
 import io
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 import pandas as pd
 import pytest
 from openpyxl import Workbook
+from openpyxl.styles import Font
 
 from mdlgui.engine.base.errors import InputError
 
@@ -73,3 +74,48 @@ def test_a_far_off_cell_is_refused_before_the_sheet_is_loaded(read):
 def test_a_workbook_cut_short_is_refused(read):
     with pytest.raises(InputError, match="damaged"):
         read(workbook(Data=[["a"], [1]])[:900])
+
+
+def saved(book):
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def test_far_cells_that_are_empty_or_on_another_sheet_do_no_harm(read, cells):
+    book = Workbook()
+    for row in (["x", "y"], [1, 2], [3, 4]):
+        book.active.append(row)
+    book.active["XFD1048576"].font = Font(bold=True)
+    other = book.create_sheet("Other")
+    other["A1"] = other["XFD1048576"] = 1
+    assert cells(read(saved(book))) == {"x": [1, 3], "y": [2, 4]}
+
+
+def test_a_merged_cell_counts_for_all_that_it_covers_unless_it_is_a_title(read, cells):
+    book = Workbook()
+    rows = (
+        ["Trial"],
+        ["kind", "marks"],
+        [None, "a", "b"],
+        ["oak", 1, 2],
+        [None, 3],
+        ["elm", 5, 6],
+        [None, 7, 8],
+    )
+    for row in rows:
+        book.active.append([None, *row])
+    for merged in ("B1:D1", "B2:B3", "C2:D2", "B4:B5", "C5:D5", "B6:B7"):
+        book.active.merge_cells(merged)
+    assert cells(read(saved(book))) == {
+        "kind": ["oak", "oak", "elm", "elm"],
+        "a": [1, 3, 5, 7],
+        "b": [2, 3, 6, 8],
+    }
+
+
+def test_long_durations_are_days_and_a_spill_error_is_a_gap(read, cells):
+    book = Workbook()
+    for row in (["took", "y"], [timedelta(hours=6), 1], [timedelta(hours=36), "#SPILL!"], [timedelta(3), 3]):
+        book.active.append(row)
+    book.active["B3"].data_type = "e"
+    assert cells(read(saved(book))) == {"took": [0.25, 1.5, 3], "y": [1, None, 3]}

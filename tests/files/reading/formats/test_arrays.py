@@ -1,0 +1,75 @@
+import io
+
+import numpy as np
+import pytest
+from scipy.io import savemat
+from scipy.sparse import csc_matrix
+
+from mdlgui.engine.base.errors import InputError
+
+X = np.array([[1.5, 2], [3, np.nan], [5, 6]])
+Y = np.array([0, 1, 1])
+CELLS = {"X1": [1.5, 3, 5], "X2": [2, None, 6], "y": [0, 1, 1]}
+
+
+def saved(save, *arrays, **named):
+    save(content := io.BytesIO(), *arrays, **named)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        saved(np.savez, y=Y, X=X),
+        saved(np.savez_compressed, X=X.T, y=Y[:, None]),
+        saved(savemat, {"X": X, "y": Y}),
+        saved(savemat, {"X": csc_matrix(X), "y": Y[:, None]}, do_compression=True),
+        saved(savemat, {"data": {"X": X, "y": Y}}),
+    ],
+    ids=["npz", "turned", "mat", "sparse", "struct"],
+)
+def test_inputs_and_target(read, cells, content):
+    table = read(content)
+    assert (cells(table), table.target, table.warnings) == (CELLS, "y", ())
+
+
+def test_one_array(read, cells):
+    assert cells(read(saved(np.save, X))) == {"column 1": CELLS["X1"], "column 2": CELLS["X2"]}
+    records = np.array([(1.5, "oak"), (2.5, "elm")], [("size", float), ("tree", "U3")])
+    assert cells(read(saved(np.save, records))) == {"size": [1.5, 2.5], "tree": ["oak", "elm"]}
+
+
+def test_words_in_a_cell_array(read, cells):
+    content = saved(savemat, {"meas": X, "species": np.array(["oak", "elm", "oak"], object)})
+    assert cells(read(content))["species"] == ["oak", "elm", "oak"]
+
+
+def test_test_arrays_come_along_and_others_are_named(read, cells):
+    table = read(saved(savemat, {"X": X, "y": Y, "Xtest": X[:2], "ytest": Y[:2], "Xval": X, "w": np.ones(7)}))
+    assert cells(table) == CELLS
+    assert cells(table.test) == {name: values[:2] for name, values in CELLS.items()}
+    assert "'Xval', 'w'" in table.warnings[0]
+
+
+def test_images_as_keras_saves_them(read):
+    images = np.random.default_rng(0).integers(0, 256, (3, 28, 28), np.uint8)
+    table = read(saved(np.savez, x_train=images, y_train=Y, x_test=images[:2], y_test=Y[:2]))
+    assert (table.target, table.image_shape, table.test.rows) == ("y", (28, 28), 2)
+    np.testing.assert_array_equal(table.pixels, images.reshape(3, -1))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (saved(np.save, np.array([{}, 1], object)), "Python objects"),
+        (saved(np.savez, X=X, y=np.array([{}, 1, 2], object)), "Python objects"),
+        (saved(np.save, X * 1j), "no array of real numbers"),
+        (saved(np.save, X)[:-5], "cut short"),
+        (saved(np.savez, X=X)[:-30], "cut short"),
+        (saved(savemat, {"X": X})[:-5], "cut short"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_refusals(read, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read(content)

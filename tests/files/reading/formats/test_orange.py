@@ -1,0 +1,37 @@
+import pytest
+
+from mdlgui.engine.data.roles import guess_roles
+
+ROWS = "1\t4.5\t7\tx\n2\t5.5\t8\ty\n1\t6.5\t9\tx\n"
+
+
+@pytest.mark.parametrize("separator", "\t,")
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "plant\tsize\ttag\tplot\nd\tc\tc\td\nclass\t\tmeta\t\n",
+        "plant\tsize\ttag\tplot\n1 2\tcontinuous\tcontinuous\tx y\nclass\tunit=cm\tignore\n",
+        "cD#plant\tC#size\tmC#tag\tplot\n",
+    ],
+)
+def test_types_and_flags_set_the_kinds_and_roles(read, cells, heading, separator):
+    table = read((heading + ROWS).replace("\t", separator))
+    assert cells(table) == {
+        "plant": list("121"),
+        "size": [4.5, 5.5, 6.5],
+        "tag": [7, 8, 9],
+        "plot": list("xyx"),
+    }
+    roles = guess_roles(table)
+    assert (roles.target, roles.inputs, table.warnings) == ("plant", ("size", "plot"), ())
+
+
+@pytest.mark.parametrize("flags", ["\t\tclass", "\t\t", ""])
+def test_a_table_of_words_with_or_without_flags(read, flags):
+    table = read(f"sky\twind\tplay\nd\td\td\n{flags}\nsun\tcalm\tyes\nrain\tcalm\tno\n")
+    assert (table.rows, table.column("sky").levels) == (2, ("rain", "sun"))
+
+
+@pytest.mark.parametrize("rows", ["c,d\nm,w\nc,d\n", "a b,c\n\nc,d\nc,d\n", "d,c\nx,y\nd,c\n"])
+def test_data_in_single_letters_is_no_heading(read, rows):
+    assert read("cap,stalk\n" + rows, header=True).rows == 3
