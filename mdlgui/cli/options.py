@@ -13,6 +13,7 @@ from mdlgui.engine.data.generators import GENERATORS
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
 from mdlgui.engine.fitting.shared_parameters import parameters_of
 from mdlgui.engine.models import FAMILIES, family_named
+from mdlgui.engine.run.auto import AUTO
 from mdlgui.engine.schemes import SCHEMES
 from mdlgui.engine.scores import SCORES
 from mdlgui.files.builtin import builtin_name
@@ -99,7 +100,8 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         action="append",
         metavar=("NAME", "PARAM=VALUES"),
-        help=f"repeatable. VALUES: 3, 1,3,5, 1..10 or 1e-8..1e2:30 (log-spaced). Models: {listing}",
+        help=f"repeatable. VALUES: 3, 1,3,5, 1..10 or 1e-8..1e2:30 (log-spaced). "
+        f"auto (effort=quick or thorough) tries every suitable kind. Models: {listing}",
     )
     group = parser.add_argument_group("validation")
     group.add_argument("--cv", metavar="SCHEME", type=str.lower, help=f"{', '.join(SCHEMES)}; as in kfold:10")
@@ -167,7 +169,7 @@ def experiment_from(arguments: argparse.Namespace) -> Experiment:
 
 def _grid(words: list[str]) -> ModelGrid:
     name, *settings = re.sub(r"\s*([,=])\s*", r"\1", " ".join(words)).split() or [""]
-    grid = ModelGrid(family_named(name).name)
+    grid = ModelGrid(AUTO if name.lower() == AUTO else family_named(name).name)
     for word in settings:
         key, equals, values = word.partition("=")
         key = key.lower().replace("-", "_")

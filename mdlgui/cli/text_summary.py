@@ -7,9 +7,11 @@ from mdlgui.engine.analysis.comparison import compare, conclusion, pairs_of
 from mdlgui.engine.analysis.contenders import bests, contenders, ranked
 from mdlgui.engine.analysis.result_checks import all_checks
 from mdlgui.engine.base.formatting import figure, plural
+from mdlgui.engine.reporting.standings import leaderboard_sheet
 from mdlgui.engine.reporting.summary import candidate_warnings
 from mdlgui.engine.reporting.tables import candidates_sheet
 from mdlgui.engine.reporting.verdict import verdict
+from mdlgui.engine.run.auto import plan_behind
 from mdlgui.engine.run.results import Results
 
 
@@ -37,7 +39,10 @@ def comparison_lines(results: Results) -> list[str]:
 
 
 def text_summary(results: Results) -> str:
-    data, sheet = results.data, candidates_sheet(results)
+    data = results.data
+    # A hundred candidates and all their pairs would bury the answer. The JSON has them.
+    in_brief = plan_behind(results.experiment) is not None and results.chosen_by == "cv"
+    sheet = leaderboard_sheet(results) if in_brief else candidates_sheet(results)
     inputs = (
         ", ".join(item.name for item in data.inputs)
         if len(data.inputs) <= 5
@@ -51,9 +56,9 @@ def text_summary(results: Results) -> str:
             *(f"Note: {text}" for text in (*results.warnings, *candidate_warnings(results))),
             *(f"Check: {check.message}" for check in all_checks(results)),
             "",
-            *aligned([sheet.header, *sheet.texts(digits=7)]),
+            *aligned([sheet.header, *sheet.texts(digits=4 if in_brief else 7)]),
             "",
             textwrap.fill(verdict(results), 100),
-            *comparison_lines(results),
+            *([] if in_brief else comparison_lines(results)),
         ]
     ).replace("−", "-")  # so that a number can be copied into a program

@@ -86,6 +86,17 @@ class ModelGrid:
         return ModelGrid(self.family, tuple(item for item in settings.items() if item[1]))
 
 
+@storable("auto-plan")
+@dataclass(frozen=True)
+class AutoPlan:
+    """What `auto` decided for a `problem`: its grids, its scheme, and what it left out and why."""
+
+    problem: str
+    grids: tuple[ModelGrid, ...]
+    cv: str
+    left_out: tuple[str, ...] = ()
+
+
 @storable("experiment")
 @dataclass(frozen=True)
 class Experiment:
@@ -108,6 +119,8 @@ class Experiment:
     test_rows: str | None = None  # a comparison such as "Year>=2005", or row numbers such as "1..1000"
 
     models: tuple[ModelGrid, ...] | None = None
+    # It is followed for as long as the problem stays the same, so a stored project reruns alike.
+    auto_plan: AutoPlan | None = field(default=None, compare=False, repr=False)
 
     cv: str | None = None
     groups: str | None = None  # a column whose equal values stay together, or "identical rows"

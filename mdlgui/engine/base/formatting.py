@@ -21,3 +21,11 @@ def plural(count: int) -> str:
 def p_cell(p: float) -> float | str:
     """A p-value for a table. One too small to compute is not 0."""
     return "< 1e-300" if p < 1e-300 else float(p)
+
+
+def duration(seconds: float) -> str:
+    if seconds < 1:
+        return f"{max(seconds * 1000, 1):.0f} ms"
+    if seconds < 100:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.0f} h"

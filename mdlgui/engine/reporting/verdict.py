@@ -1,87 +1,124 @@
-"""The answer in plain sentences."""
+"""The answer in plain sentences, at three depths: a headline, one line under it, and the reasons."""
 
 from dataclasses import dataclass
 
-from mdlgui.engine.base.formatting import figure
-from mdlgui.engine.reporting.picks import chooser_title, in_sentences, second_opinions
+from mdlgui.engine.analysis.inspection.importances import Importances, quick_importances
+from mdlgui.engine.analysis.leaderboard import Standing, beats_guessing, leaderboard, plainest_rival
+from mdlgui.engine.base.formatting import figure, plural
+from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.reporting.expectation import expectation
+from mdlgui.engine.reporting.naming import candidate_in_words, capitalised, kind_in_words
+from mdlgui.engine.reporting.picks import chooser_title, ties_of
+from mdlgui.engine.reporting.reasons import Reason, reasons_for
 from mdlgui.engine.run.results import Results
 
-
-@dataclass(frozen=True)
-class Reason:
-    topic: str
-    text: str
+IMPORTANCE_SECONDS = 4.0
+LIKELY = 0.8  # a winner that beats guessing in this share of the samples is in doubt, not dismissed
+COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """The answer at three depths: a headline, one line under it, and the reasons behind "Why?"."""
-
     headline: str
     subline: str = ""
     reasons: tuple[Reason, ...] = ()
 
 
-def verdict_of(results: Results) -> Verdict:
-    first, *others = details(results) or [""]
-    return Verdict(headline(results), first, tuple(Reason("", text) for text in others))
+def verdict_of(results: Results, inputs: Importances | None = None) -> Verdict:
+    """It trains nothing, and names the inputs that matter only if it is given them."""
+    if results.stage == "validating":
+        return _so_far(results)
+    standings = leaderboard(results)
+    return Verdict(
+        _headline(results, standings), _subline(results, standings), reasons_for(results, standings, inputs)
+    )
+
+
+def full_verdict(results: Results, monitor: Monitor = SILENT) -> Verdict:
+    """With the inputs that matter, where measuring them is quick. Call it on a worker."""
+    worthwhile = len(results.data.inputs) > 1 and beats_guessing(results) is not False
+    inputs = quick_importances(results, results.selected, IMPORTANCE_SECONDS, monitor) if worthwhile else None
+    return verdict_of(results, inputs)
+
+
+def _winner_in_words(results: Results) -> str:
+    """Among several kinds the kind is the news, except that a curve is known by its degree."""
+    several_kinds = len({candidate.family for candidate in results.candidates}) > 1
+    curve = [parameter.name for parameter in results.telling(results.selected)] == ["degree"]
+    return (kind_in_words if several_kinds and not curve else candidate_in_words)(results, results.selected)
+
+
+def _so_far(results: Results) -> Verdict:
+    if "cv" not in results.choice:
+        return Verdict("Training…")
+    done = f"{results.splits_done:,} of {results.study.plan.count:,} splits"
+    if results.grids_done:
+        kinds = [candidate.family for candidate in results.candidates]
+        waiting = {c.family for c in results.candidates if c.entry >= results.grids_done}
+        if finished := len(set(kinds) - waiting):
+            done = f"{finished} of {len(set(kinds))} kinds of model"
+        else:
+            done = f"{results.grids_done} of {len(results.sweeps)} models"
+    score = (
+        f"{results.score.title} on held-out rows is {figure(results.scores.validation[results.selected], 3)}"
+    )
+    return Verdict(f"So far, {_winner_in_words(results)} leads", f"After {done}, its {score}.")
+
+
+def _headline(results: Results, standings: list[Standing]) -> str:
+    name, target = _winner_in_words(results), f"“{results.data.target}”"
+    alone = len(results.candidates) == 1
+    if results.chosen_by != "cv":
+        if alone or results.chosen_by is None:
+            return capitalised(f"{name} was fitted to all rows, with no validation")
+        chooser = chooser_title(results.chosen_by)
+        if ties := len(ties_of(results, results.chosen_by)):
+            return f"{chooser} cannot separate {name} from {ties:,} other candidate{plural(ties)}"
+        return f"{chooser} picks {name}"
+    if results.luck is not None and not beats_guessing(results):
+        if results.luck.beats_guessing >= LIKELY:
+            best = "" if alone else " scores best, but"
+            return capitalised(f"{name}{best} may be no better than guessing")
+        return capitalised(f"{name if alone else f'even the best model, {name},'} is no better than guessing")
+    if alone:
+        return capitalised(f"{name} predicts {target}{' better than guessing' if results.luck else ''}")
+    if len(standings) == 1:
+        ties = len(ties_of(results, "cv"))
+        return capitalised(f"{name} predicts best{f', level with {_count(ties)} more' if ties else ''}")
+    rivals = sum(one.close for one in standings[1:])
+    company = f", with {_count(rivals)} close rival{plural(rivals)}" if rivals else ""
+    return capitalised(f"{name} predicts {target} best{company}")
+
+
+def _count(number: int) -> str:
+    return COUNTS[number] if number < len(COUNTS) else f"{number:,}"
+
+
+def _subline(results: Results, standings: list[Standing]) -> str:
+    sentences = [expectation(results)]
+    if results.chosen_by == "cv" and len(standings) == 1 and results.data.truth is None:
+        sentences.append("No other kind of model was tried.")
+    elif beats_guessing(results) and (rival := plainest_rival(results, standings)):
+        sentences.append(capitalised(f"{kind_in_words(results, rival.index)} is simpler, and about as good."))
+    return " ".join(sentences)
 
 
 def headline(results: Results) -> str:
-    best, score, alone = results.selected, results.score, len(results.candidates) == 1
-    name = results.label(best)
-    if results.stage == "validating":
-        if "cv" not in results.choice:
-            return "Training…"
-        so_far = f"{score.title} {figure(results.scores.validation[best])}"
-        return (
-            f"After {results.splits_done:,} of {results.study.plan.count:,} splits, {name} leads ({so_far})."
-        )
-    if results.chosen_by == "cv":
-        validation = f"{score.title} {figure(results.scores.validation[best])}"
-        if alone:
-            return f"{name} has a validation {score.title} of {figure(results.scores.validation[best])}."
-        who = "The holdout" if results.study.plan.count == 1 else "Cross-validation"
-        return f"{who} picks {name}{f': {validation}' if '(' in name else f' ({validation})'}."
-    training = f"training {score.title} {figure(results.scores.train[best])}"
-    if results.chosen_by is None or alone:
-        return f"{name} was fitted to all rows, with no validation ({training})."
-    return f"With no validation, {chooser_title(results.chosen_by)} picks {name} ({training})."
+    return verdict_of(results).headline
 
 
 def details(results: Results) -> list[str]:
-    """What the other criteria say, and how far the winner's score can be trusted."""
-    if results.stage == "validating":
-        return []
-    best, score, choice, several = (
-        results.selected,
-        results.score,
-        results.choice,
-        len(results.candidates) > 1,
-    )
-    sentences = in_sentences(second_opinions(results))
-    if choice.get("one_se", best) != best:
-        sentences.append(
-            f"The simplest model within one standard error is {results.label(choice['one_se'])}."
-        )
-    if "cv" in choice and score.sign * (results.scores.validation[best] - results.baseline.validation[0]) > 0:
-        guess = "commonest class" if results.data.classes else "mean"
-        sentences.append(
-            f"Always predicting the {guess} does better ({figure(results.baseline.validation[0])})."
-        )
-    honest = []
-    if results.data.test is not None:
-        honest.append(f"on the test set its {score.title} is {figure(results.test[best])}")
-    if results.nested is not None:
-        honest.append(f"nested cross-validation estimates {figure(results.nested.score)}")
-    if several and results.chosen_by == "cv":
-        rest = "; " + " and ".join(honest) if honest else ", because it was picked as the best"
-        sentences.append(f"The winner's own validation score is optimistic{rest}.")
-    elif honest:
-        joined = " and ".join(honest)
-        sentences.append(f"{joined[0].upper()}{joined[1:]}.")
-    return sentences
+    return [verdict_of(results).subline]
+
+
+def advice(results: Results) -> str:
+    """For the command line and Python. The window has a button in its place."""
+    one_kind = len({candidate.family for candidate in results.candidates}) == 1
+    return "The model “auto” tries every suitable kind." if one_kind else ""
 
 
 def verdict(results: Results) -> str:
-    return " ".join([headline(results), *details(results)])
+    """All of it as one paragraph."""
+    said = full_verdict(results)
+    reasons = [reason.text for reason in said.reasons]
+    return " ".join(filter(None, (f"{said.headline}.", said.subline, *reasons, advice(results))))

@@ -7,6 +7,13 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.run.candidates import Candidate
 
+# Kinds of model, from the easiest to explain to the hardest. A kind that is not listed comes last.
+PLAINEST_FIRST = (
+    *("linear", "logistic", "least-squares", "perceptron", "lda", "naive-bayes", "qda", "polynomial", "tree"),
+    *("splines", "gaussian-basis", "sigmoid-basis", "fourier-basis", "knn", "svm", "adaboost", "forest"),
+    *("boosting", "network"),
+)
+
 
 def as_good_as_best(losses: Array, negligible: float = 0.0) -> list[int]:
     """The candidates whose loss is the least, up to rounding and a `negligible` difference."""

@@ -34,8 +34,9 @@ def scheme_for(typed: str | None, data: Dataset, in_time: bool = False) -> str:
     return typed or ("forward:5" if in_time else default_scheme(data))
 
 
-def default_scheme(data: Dataset) -> str:
-    folds = 10 if data.rows * len(data.inputs) <= 2_000_000 else 5
+def default_scheme(data: Dataset, folds: int | None = None) -> str:
+    """So many folds, or fewer where a class has too few rows for them."""
+    folds = folds or (10 if data.rows * len(data.inputs) <= 2_000_000 else 5)
     groups = 0 if data.groups is None else len(np.unique(data.groups))
     if 0 < groups < 2 * folds:
         return "loo"

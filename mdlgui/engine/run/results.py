@@ -129,6 +129,10 @@ class Results:
             f" #{candidate.entry + 1}" if not enough else ""
         )
 
+    def telling(self, index: int) -> list[Parameter]:
+        """The parameters that tell this candidate from the others of its kind."""
+        return self._telling[self.candidates[index].entry][0]
+
     @cached_property
     def _telling(self) -> list[tuple[list[Parameter], bool]]:
         return telling_parameters(self.experiment.models or ())

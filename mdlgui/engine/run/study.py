@@ -21,6 +21,7 @@ from mdlgui.engine.fitting.cross_validation import Job, shape_of
 from mdlgui.engine.fitting.family import Cost
 from mdlgui.engine.fitting.reduction import check_reductions
 from mdlgui.engine.models import FAMILIES, family_named
+from mdlgui.engine.run.auto import is_auto, left_out_note, with_auto_planned
 from mdlgui.engine.run.candidates import Candidate, list_candidates
 from mdlgui.engine.run.defaults import default_models, scheme_for
 from mdlgui.engine.schemes import MAX_SEED, Plan, parse_scheme, plan_splits
@@ -141,7 +142,7 @@ def _task(experiment: Experiment, table: Table, target: str) -> Task:
     """A number may stand for a class, so the score, or models that serve one task only, decide it."""
     column, score = table.column(target), SCORES.get((experiment.score or "").lower())
     common = {"regression", "classification"}.intersection(
-        *(family_named(grid.family).tasks for grid in experiment.models or ())
+        *(family_named(grid.family).tasks for grid in experiment.models or () if not is_auto(grid))
     )
     if score is not None and score.task in common:
         common = {score.task}
@@ -162,7 +163,9 @@ def adapt(experiment: Experiment, table: Table) -> Experiment:
         if experiment.positive
         else ()
     )
-    models = tuple(grid for grid in experiment.models or () if task in family_named(grid.family).tasks)
+    models = tuple(
+        grid for grid in experiment.models or () if is_auto(grid) or task in family_named(grid.family).tasks
+    )
     unstratifiable = task == "regression" and experiment.cv and parse_scheme(experiment.cv)[0].stratified
     return replace(
         experiment,
@@ -198,12 +201,13 @@ def gather(
     experiment = replace(
         experiment,
         models=experiment.models or default_models(data),
-        cv=scheme_for(experiment.cv, data, in_time=bool(experiment.order_by)),
         scale=experiment.scale or ("pixels" if table.pixels is not None else "standard"),
         score=score_for(experiment.score, data.task).name,
     )
+    experiment = with_auto_planned(experiment, data)
+    experiment = replace(experiment, cv=scheme_for(experiment.cv, data, in_time=bool(experiment.order_by)))
     from_test = [f"Test set: {text}" for text in (test.warnings if test else ())]
-    return experiment, data, (*table.warnings, *from_test, *warnings)
+    return experiment, data, (*table.warnings, *from_test, *warnings, *left_out_note(experiment))
 
 
 def plan_study(experiment: Experiment, data: Dataset, warnings: tuple[str, ...]) -> Study:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid, PointEdit
+from mdlgui.engine.experiment import AutoPlan, DataRef, Experiment, GeneratorOptions, ModelGrid, PointEdit
 from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.reporting.summary import strict
 from mdlgui.engine.run.evaluate import evaluate
@@ -47,6 +47,7 @@ def sample_project():
         edits=(PointEdit(0, (("t", 0.5),)),),
         models=every_family("regression"),
         cv="kfold:2",
+        auto_plan=AutoPlan("another problem", (ModelGrid("linear"),), "loo"),
         nested=2,
     )
     classes = Experiment(

@@ -1,0 +1,180 @@
+"""`auto`: every suitable kind of model, each with a grid that suits the data, on the same splits.
+
+The plan shares out a budget of forecast seconds. Each kind first gets its leanest grid, or is left out if
+even that is too slow. What remains buys fuller grids, a rung at a time. Forecasts come from the data's
+shape and never from a clock, so the same data gets the same plan on every machine.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.formatting import duration
+from mdlgui.engine.base.parameters import Parameter
+from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.data.preprocessing import learn_preprocessor
+from mdlgui.engine.experiment import AutoPlan, Experiment, ModelGrid
+from mdlgui.engine.fitting.cross_validation import shape_of
+from mdlgui.engine.fitting.family import Shape
+from mdlgui.engine.models import FAMILIES
+from mdlgui.engine.run.auto.grids import LADDERS, Ladder, Problem
+from mdlgui.engine.run.candidates import list_candidates
+from mdlgui.engine.run.choosing import PLAINEST_FIRST
+from mdlgui.engine.run.defaults import default_scheme, scheme_for
+from mdlgui.engine.schemes import plan_splits
+from mdlgui.engine.scores import score_for
+
+AUTO = "auto"
+EFFORT = Parameter(
+    "effort",
+    "effort",
+    "quick takes seconds on a small table. thorough takes several times as long, for fuller grids and, on "
+    "large tables, more kinds of model.",
+    "quick",
+    "choice",
+    choices=("quick", "thorough"),
+)
+BUDGETS = {"quick": 10.0, "thorough": 80.0}  # seconds of one core, for up to 1,000 rows
+MOST_GROWTH = 9  # the budget grows with the rows, up to this many times
+MOST_BYTES = 3e9
+INSTANT = 0.4  # seconds; kinds as quick as this run first, plainest first
+SAMPLED_VALUES = 200_000
+
+
+def is_auto(grid: ModelGrid) -> bool:
+    return grid.family.lower() == AUTO
+
+
+def effort_of(grid: ModelGrid) -> str:
+    settings = {name.lower(): text for name, text in grid.settings}
+    if unknown := settings.keys() - {EFFORT.name}:
+        raise InputError(f"auto has no parameter '{min(unknown)}'. It has: effort.", "models")
+    effort, *others = EFFORT.parse(settings.get(EFFORT.name, "quick"))
+    if others:
+        raise InputError("Give auto one effort: quick or thorough.", "models")
+    return str(effort)
+
+
+def with_auto_planned(experiment: Experiment, data: Dataset) -> Experiment:
+    """With ordinary grids in place of `auto`, and a scheme that suits them. Its scale must be settled."""
+    grids = experiment.models or ()
+    asked = [grid for grid in grids if is_auto(grid)]
+    if not asked:
+        return experiment
+    if len(asked) > 1:
+        raise InputError("auto is given twice. Once is enough.", "models")
+    effort, problem = effort_of(asked[0]), _problem(experiment, data)
+    score = score_for(experiment.score, data.task)
+    groups = len(data.to_split().group_sizes) if data.groups is not None else 0
+    about_data = (*vars(problem.shape).values(), problem.input_variance, problem.target_spread, groups)
+    about_run = (experiment.cv, experiment.repeats, experiment.order_by, score.needs_probabilities)
+    name = " ".join(map(str, (effort, *about_data, *about_run)))
+    plan = experiment.auto_plan
+    if plan is None or plan.problem != name:
+        plan = _plan(name, effort, problem, experiment, data)
+    own = tuple(grid for grid in grids if not is_auto(grid))
+    return replace(experiment, models=(*plan.grids, *own), cv=plan.cv, auto_plan=plan)
+
+
+def plan_behind(settled: Experiment) -> AutoPlan | None:
+    """The plan, if a settled Experiment's models still begin with its grids."""
+    plan = settled.auto_plan
+    return plan if plan and (settled.models or ())[: len(plan.grids)] == plan.grids else None
+
+
+def left_out_note(settled: Experiment) -> tuple[str, ...]:
+    plan = plan_behind(settled)
+    return (f"Not tried: {'; '.join(plan.left_out)}.",) if plan and plan.left_out else ()
+
+
+def _problem(experiment: Experiment, data: Dataset) -> Problem:
+    shape = shape_of(data)
+    sample = data.x[:: max(1, data.rows // max(SAMPLED_VALUES // shape.inputs, 50))]
+    prepared = learn_preprocessor(sample, data.inputs, experiment.scale or "standard").transform(sample)
+    numbers = sum(not item.levels for item in data.inputs)
+    one_curve = len(data.inputs) == numbers == 1
+    with np.errstate(over="ignore", invalid="ignore"):
+        return Problem(
+            shape=shape,
+            numbers=numbers,
+            input_variance=_rounded(float(prepared.var(axis=0, dtype=float).sum()), 1e-6, 1e12),
+            target_spread=1.0 if data.classes else _rounded(float(data.y.std()), 1e-11, 1e10),
+            curve_points=len(np.unique(prepared)) if one_curve else 0,
+            pictures=data.image_shape is not None,
+        )
+
+
+def _rounded(spread: float, lowest: float, highest: float) -> float:
+    """To two digits, within the range that the parameters made from it accept."""
+    return float(f"{min(max(spread, lowest), highest):.2g}") if spread > 0 else 1.0
+
+
+def _scheme(effort: str, data: Dataset) -> str:
+    """Few rows need many folds for a steady score. Many rows do not, and the time is better spent."""
+    rows = data.rows if effort == "quick" else data.rows / 8
+    if rows > 200_000:
+        return "holdout:0.2"
+    return default_scheme(data, folds=10 if rows <= 400 else 5 if rows <= 30_000 else 3)
+
+
+def _plan(name: str, effort: str, problem: Problem, experiment: Experiment, data: Dataset) -> AutoPlan:
+    shape, score = problem.shape, score_for(experiment.score, data.task)
+    cv = scheme_for(experiment.cv, data, bool(experiment.order_by))
+    if not (experiment.cv or experiment.order_by):
+        cv = _scheme(effort, data)
+    splits = plan_splits(replace(experiment, cv=cv), data.to_split()).count
+    ladders, left_out = {}, []
+    for kind, ladder_for in LADDERS.items():
+        family = FAMILIES[kind]
+        if data.task in family.tasks and (ladder := ladder_for(problem)):
+            if score.needs_probabilities and not family.probabilistic:
+                left_out.append(f"{family.title} (no probabilities, so no {score.title})")
+            else:
+                ladders[kind] = ladder
+    if problem.pictures and "network" in ladders:  # on pictures it is the one to beat
+        ladders = {"network": ladders.pop("network")} | ladders
+
+    def seconds(grids: list[ModelGrid]) -> float:
+        return sum(_seconds(grid, shape, splits) for grid in grids)
+
+    budget = BUDGETS[effort] * min(max(shape.rows / 1000, 1) ** 0.65, MOST_GROWTH)
+    chosen = _shared_out(ladders, seconds, budget)
+    for kind in (kind for kind in ladders if kind not in chosen):
+        needed = seconds(ladders[kind][0])
+        why = f"it would add about {duration(needed)}" if math.isfinite(needed) else "too much data for it"
+        left_out.append(f"{FAMILIES[kind].title} ({why})")
+    order = sorted(chosen, key=lambda kind: (max(seconds(chosen[kind]), INSTANT), PLAINEST_FIRST.index(kind)))
+    return AutoPlan(name, tuple(grid for kind in order for grid in chosen[kind]), cv, tuple(left_out))
+
+
+def _seconds(grid: ModelGrid, shape: Shape, splits: int) -> float:
+    """Infinite for a grid that cannot run on so much data."""
+    family = FAMILIES[grid.family]
+    cost = family.cost(shape, [candidate.params for candidate in list_candidates((grid,))], splits)
+    most_bytes = max(MOST_BYTES, 48 * shape.rows * shape.inputs)  # a few copies of the data are always needed
+    too_large = shape.rows > (family.most_rows or math.inf) or cost.peak_bytes > most_bytes
+    return math.inf if too_large else cost.seconds
+
+
+def _shared_out(
+    ladders: dict[str, Ladder], seconds: Callable[[list[ModelGrid]], float], budget: float
+) -> dict[str, list[ModelGrid]]:
+    """Per kind that is tried, its grids. The cheapest kind and the first two are tried whatever they cost."""
+    costs = {kind: [seconds(rung) for rung in ladder] for kind, ladder in ladders.items()}
+    possible = [kind for kind in ladders if math.isfinite(costs[kind][0])] or list(ladders)[:1]
+    rungs: dict[str, int] = {}
+    spent = 0.0
+    for kind in possible:
+        if kind in possible[:2] or costs[kind][0] <= max(budget - spent, budget / 50):
+            rungs[kind] = 0
+            spent += costs[kind][0]
+    for rung in range(1, max(map(len, ladders.values()))):
+        for kind in [kind for kind in rungs if rungs[kind] == rung - 1 and rung < len(costs[kind])]:
+            extra = costs[kind][rung] - costs[kind][rung - 1]
+            if extra <= max(budget - spent, budget / 50):
+                rungs[kind] = rung
+                spent += extra
+    return {kind: ladders[kind][rung] for kind, rung in rungs.items()}

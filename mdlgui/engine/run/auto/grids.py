@@ -1,0 +1,197 @@
+"""The grids that `auto` may give each kind of model, from the leanest to the fullest.
+
+They are small on purpose. Every further candidate is one more chance to win by luck, so a parameter is
+swept only where its best value really differs from table to table. Values that have a unit, such as a
+support vector machine's ε, follow the spread of the target or of the inputs.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from mdlgui.engine.experiment import ModelGrid
+from mdlgui.engine.fitting.family import Shape
+
+Ladder: TypeAlias = list[list[ModelGrid]]  # each rung is one or two grids; none if the kind does not suit
+
+
+@dataclass(frozen=True)
+class Problem:
+    """All that the plan may depend on. `numbers` counts the inputs that are not categories.
+
+    `input_variance` is the sum of the prepared columns' variances, and `target_spread` the target's standard
+    deviation. `curve_points` is the number of distinct values of the only input, and 0 if there are several.
+    """
+
+    shape: Shape
+    numbers: int
+    input_variance: float
+    target_spread: float
+    curve_points: int
+    pictures: bool
+
+    @property
+    def ridge_penalties(self) -> str:
+        """From next to no penalty up to one that leaves little but the mean."""
+        unit = self.input_variance / self.shape.inputs
+        return f"{0.01 * unit:.0e}..{10 * self.shape.rows * unit:.0e}"
+
+
+def _listed(*values: float) -> str:
+    return ",".join(dict.fromkeys(f"{float(f'{value:.2g}'):g}" for value in values))
+
+
+def _rungs(*grids: ModelGrid) -> Ladder:
+    return [[grid] for grid in grids]
+
+
+def linear(problem: Problem) -> Ladder:
+    shape = problem.shape
+    if problem.curve_points:
+        return _rungs(ModelGrid("linear"))
+    ridge = ModelGrid.of("linear", l2=f"{problem.ridge_penalties}:13")
+    if shape.inputs < 10:
+        return _rungs(ridge)
+    # At about this penalty the lasso has set every weight to zero.
+    highest = shape.rows * problem.target_spread * math.sqrt(problem.input_variance / shape.inputs)
+    return [[ridge], [ridge, ModelGrid.of("linear", l1=f"{highest / 300:.1e}..{highest:.1e}:6")]]
+
+
+def logistic(problem: Problem) -> Ladder:
+    shape = problem.shape
+    lean = ModelGrid.of("logistic", l2="0.1,1,10")
+    if problem.pictures:
+        return _rungs(lean)
+    full = ModelGrid.of("logistic", l2="0.01..100:5")
+    if shape.inputs == problem.numbers <= 3:
+        return _rungs(lean, full, full.with_setting("degree", "1..3"))
+    if shape.inputs * 5 > shape.rows:
+        return [[lean], [full], [full, ModelGrid.of("logistic", l1="0.1..10:5")]]
+    return _rungs(lean, full)
+
+
+def least_squares(problem: Problem) -> Ladder:
+    """It gives a first answer in a moment where logistic regression takes a while."""
+    large = problem.shape.rows * problem.shape.inputs > 1_000_000
+    return _rungs(ModelGrid.of("least-squares", l2=f"{problem.ridge_penalties}:7")) if large else []
+
+
+def polynomial(problem: Problem) -> Ladder:
+    shape = problem.shape
+    if problem.curve_points:
+        highest = min(10, problem.curve_points - 1, shape.rows * 4 // 5 - 2)
+        return _rungs(ModelGrid.of("polynomial", degree=f"2..{highest}")) if highest > 1 else []
+    affordable = [d for d in (2, 3) if math.comb(shape.inputs + d, d) <= min(shape.rows / 3, 500)]
+    if not affordable or problem.pictures or shape.inputs == 1:
+        return []
+    grids = [ModelGrid.of("polynomial", degree=_listed(*affordable[:count])) for count in (1, 2)]
+    return _rungs(*(grid.with_setting("l2", f"{problem.ridge_penalties}:7") for grid in grids))
+
+
+def splines(problem: Problem) -> Ladder:
+    shape = problem.shape
+    if problem.pictures or not problem.numbers or 8 * problem.numbers > shape.rows or shape.rows < 25:
+        return []
+    knots = "3,5,8,12,20" if problem.curve_points > 60 else "3,5,8"
+    lean = ModelGrid.of("splines", knots="5", l2="0.01..10:4")
+    return _rungs(lean, lean.with_setting("knots", knots))
+
+
+def lda(problem: Problem) -> Ladder:
+    return [] if problem.pictures else _rungs(ModelGrid.of("lda", shrinkage="0.01,0.1,0.5"))
+
+
+def qda(problem: Problem) -> Ladder:
+    """A covariance for each class needs numbers, and many more rows than inputs."""
+    shape = problem.shape
+    suits = shape.inputs == problem.numbers > 1 and shape.rows >= 3 * shape.inputs * shape.classes
+    return _rungs(ModelGrid.of("qda", shrinkage="0.01,0.1,0.5")) if suits and not problem.pictures else []
+
+
+def naive_bayes(problem: Problem) -> Ladder:
+    return _rungs(
+        ModelGrid.of("naive-bayes", var_smoothing="0.1") if problem.pictures else ModelGrid("naive-bayes")
+    )
+
+
+def knn(problem: Problem) -> Ladder:
+    counts = [k for k in (1, 3, 5, 9, 15, 25, 45) if k <= max(problem.shape.rows / 3, 1)]
+    return _rungs(ModelGrid.of("knn", k=_listed(*counts)))
+
+
+def tree(problem: Problem) -> Ladder:
+    rows = problem.shape.rows
+    depths = [depth for depth in (1, 2, 3, 4, 6, 8, 12, 16) if 2**depth <= max(4 * rows, 2)]
+    return _rungs(ModelGrid.of("tree", depth=_listed(*depths), min_leaf="3" if rows >= 100 else "1"))
+
+
+def svm(problem: Problem) -> Ladder:
+    gamma = 1 / problem.input_variance  # two typical rows are then neither alike nor unrelated
+    unit = 1.0 if problem.shape.classes else problem.target_spread
+    fixed = {} if problem.shape.classes else {"epsilon": _listed(0.1 * unit)}
+
+    def grid(costs: tuple[float, ...], widths: tuple[float, ...]) -> ModelGrid:
+        c, gammas = _listed(*(unit * cost for cost in costs)), _listed(*(gamma * width for width in widths))
+        return ModelGrid.of("svm", c=c, gamma=gammas, **fixed)
+
+    return _rungs(
+        grid((3,), (1,)),
+        grid((1, 10), (1,)),
+        grid((0.3, 1, 3, 10), (0.25, 1)),
+        grid((0.3, 1, 3, 10, 30), (0.25, 1, 4)),
+    )
+
+
+def forest(problem: Problem) -> Ladder:
+    """More trees never overfit, so their number is a matter of time and is not swept."""
+    shape = problem.shape
+    lean = ModelGrid.of("forest", trees="100", inputs="sqrt" if shape.classes else "0.5")
+    if shape.rows > 20_000:
+        lean = lean.with_setting("min_leaf", "3")
+    few, more = lean.with_setting("trees", "40"), lean.with_setting("trees", "300")
+    swept = {"min_leaf": "1,4"} if shape.classes or shape.inputs < 3 else {"inputs": "0.33,1"}
+    ((name, values),) = swept.items()
+    return _rungs(few, lean, lean.with_setting(name, values), more.with_setting(name, values))
+
+
+def boosting(problem: Problem) -> Ladder:
+    rows = problem.shape.rows
+    min_leaf = str(min(max(rows // 25, 2), 20))
+    lean = ModelGrid.of("boosting", rounds="25,50,100", depth="12", leaves="31", min_leaf=min_leaf)
+    lean = lean.with_setting("form", "histogram")
+    if rows >= 3000:
+        longer = lean.with_setting("rounds", "25,50,100,200,300")
+        return _rungs(lean, longer, longer.with_setting("depth", "4,12"))
+    both = lean.with_setting("depth", "3,12")
+    return _rungs(lean, both, both.with_setting("rounds", "25,50,100,200,300").with_setting("rate", "0.05"))
+
+
+def network(problem: Problem) -> Ladder:
+    if problem.pictures:
+        lean = ModelGrid.of("network", hidden="256")
+        return _rungs(lean, lean.with_setting("view", "plain,strokes"))
+    if problem.shape.rows < 100:
+        return []
+    lean = ModelGrid.of("network", hidden="64", l2="0.1")
+    swept = lean.with_setting("l2", "0.1,3")
+    return _rungs(lean, swept, swept.with_setting("hidden", "64,64x64"))
+
+
+# In the order in which they get their share of the time: first those that most often win.
+LADDERS: dict[str, Callable[[Problem], Ladder]] = {
+    "linear": linear,
+    "least-squares": least_squares,
+    "logistic": logistic,
+    "boosting": boosting,
+    "svm": svm,
+    "forest": forest,
+    "network": network,
+    "polynomial": polynomial,
+    "splines": splines,
+    "lda": lda,
+    "qda": qda,
+    "naive-bayes": naive_bayes,
+    "tree": tree,
+    "knn": knn,
+}
