@@ -8,6 +8,7 @@ from pathlib import Path
 from mdlgui.cli.options import data_ref, experiment_changes, experiment_from
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.data.rows.comparisons import target_condition
 from mdlgui.engine.experiment import DataRef, ReadOptions
 from mdlgui.engine.run.study import adapt
 from mdlgui.files.project import Project, is_project, load_project
@@ -26,14 +27,15 @@ def starting_project(arguments: argparse.Namespace, monitor: Monitor = SILENT) -
         return project
     experiment = replace(stored, data=data, edits=stored.edits if data == stored.data else ())
     # An option takes the place of the stored choices that it contradicts.
-    if "test_share" in changes or changes.get("split_column"):
-        experiment = replace(experiment, test=None, test_share=0.0)
+    if changes.keys() & {"test", "test_share", "test_rows"} or changes.get("split_column"):
+        experiment = replace(experiment, test=None, test_share=0.0, test_rows=None)
     if "features" in changes:
         experiment = replace(experiment, ignore=())
     if roles := {name: changes[name] for name in ("target", "task") if name in changes}:
         table, _ = load_tables(replace(experiment, test=None), monitor, dict(project.tables))
         if "target" in roles:
-            target = table.column(roles["target"]).name
+            condition = target_condition(roles["target"], table)
+            target = table.column(condition.column if condition else roles["target"]).name
             others = tuple(key for key in experiment.features or () if table.column(key).name != target)
             experiment = replace(experiment, task=None, features=others or None)
         experiment = adapt(replace(experiment, **roles), table)

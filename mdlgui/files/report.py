@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import PurePath
 
 from mdlgui.engine.analysis.contenders import other_pinned
+from mdlgui.engine.analysis.result_checks import all_checks
 from mdlgui.engine.base.parameters import value_text
 from mdlgui.engine.base.sheet import Sheet, cell_text
 from mdlgui.engine.data.table import Table
@@ -91,6 +92,8 @@ def opening_of(
         *(("Model", text) for text in _models(results)),
         ("Scaling", SCALINGS[experiment.scale or "standard"]),
         ("Validation", study.plan.description),
+        ("Groups", experiment.groups or ""),
+        ("Time order", experiment.order_by or ""),
         ("Nested", f"{experiment.nested} outer folds" if experiment.nested else ""),
         ("Score", results.score.formula),
         ("Seed", str(experiment.seed)),
@@ -99,13 +102,18 @@ def opening_of(
         ("Figures show", results.label(index) + (", picked by hand" if index != results.selected else "")),
         *(("Note", text) for text in candidate_warnings(results)),
     ]
+    checks = [(check.kind.replace("-", " ").capitalize(), check.message) for check in all_checks(results)]
     return Opening(
         f"Model selection: {table.name}",
         f"MDL Lab {__version__}, {date.today().isoformat()}",
         headline(results),
         " ".join(details(results)),
         notes.strip(),
-        {name: [row for row in rows if row[1]] for name, rows in (("Data", about_data), ("Method", method))},
+        {
+            name: [row for row in rows if row[1]]
+            for name, rows in (("Checks", checks), ("Data", about_data), ("Method", method))
+            if rows
+        },
     )
 
 

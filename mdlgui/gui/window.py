@@ -26,6 +26,7 @@ from mdlgui.gui.dialogs import DATA_FILES, ask_for_folder, ask_to_open, tell
 from mdlgui.gui.dropping import FileDrops
 from mdlgui.gui.exporting.commands import Exporting
 from mdlgui.gui.exporting.handing_in import RunExports
+from mdlgui.gui.frame.check_strip import CheckStrip
 from mdlgui.gui.frame.focus_order import put_in_reading_order
 from mdlgui.gui.frame.notes import NotesPane
 from mdlgui.gui.frame.presenting import Presenting
@@ -144,7 +145,9 @@ class Window(QMainWindow):
         column = self.main_column = QVBoxLayout(main)
         column.setContentsMargins(GAP // 2, GAP, GAP, GAP)
         column.setSpacing(SMALL_GAP)
+        self.check_strip = CheckStrip(session)
         column.addWidget(self.verdict)
+        column.addWidget(self.check_strip)
         column.addWidget(self.tabs, 1)
         self.splitter = _split("panels", self.side, main, stretching=1)
         self.splitter.setSizes([PANEL_WIDTH, self.width() - PANEL_WIDTH])

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable
 
+from mdlgui.engine.analysis.imbalance import unfound_class
 from mdlgui.engine.checks import worst_first
 from mdlgui.engine.checks.check import Check
 from mdlgui.engine.run.results import Results
 
-RESULT_CHECKS: tuple[Callable[[Results], Iterable[Check]], ...] = ()
+RESULT_CHECKS: tuple[Callable[[Results], Iterable[Check]], ...] = (unfound_class,)
 
 
 def check_results(results: Results) -> tuple[Check, ...]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from mdlgui.engine.analysis.bootstrap import bootstrap_json, bootstrap_summary
 from mdlgui.engine.analysis.comparison import comparisons_json
 from mdlgui.engine.analysis.held_out import confusion_matrix, held_out
 from mdlgui.engine.analysis.inspection.importances import quick_importances
@@ -12,6 +13,7 @@ from mdlgui.engine.analysis.result_checks import all_checks
 from mdlgui.engine.checks import as_json
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import Assessment
+from mdlgui.engine.data.positive import positive_class
 from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.fitting.model import HasCoefficients
 from mdlgui.engine.fitting.shared_parameters import parameters_of
@@ -45,6 +47,7 @@ def summarise(results: Results) -> dict[str, Any]:
         "target": results.data.target,
         "features": experiment.features,
         "cv": experiment.cv,
+        "groups": experiment.groups,
         "seed": experiment.seed,
         "scale": experiment.scale,
         "score": results.score.name,
@@ -147,8 +150,11 @@ def _selected(results: Results) -> dict[str, Any]:
         selected["coefficients"] = fit.model.coefficients(fit.preprocessor.offset, fit.preprocessor.spread)
         selected["terms"] = fit.model.term_names(fit.preprocessor.names(data.inputs))
     selected |= _importances(results, index)
+    if (resampled := bootstrap_summary(results, index)) is not None:
+        selected["bootstrap"] = bootstrap_json(resampled)
     if classes:
         selected["classes"] = data.classes
+        selected["positive"] = data.classes[positive_class(data, results.experiment.positive)]
         if (pooled := held_out(results, index)) is not None:
             selected["confusion"] = confusion_matrix(
                 data.y[pooled.rows], pooled.outputs.argmax(axis=1), classes

@@ -5,16 +5,21 @@ from functools import partial
 from pathlib import PurePath
 
 from mdlgui.engine.data.generators import GENERATORS, MAX_ORDER, MAX_ROWS
+from mdlgui.engine.data.positive import positive_class
+from mdlgui.engine.data.rows.comparisons import Condition
+from mdlgui.engine.data.screening import TIME_WORDS, words_of
+from mdlgui.engine.data.table import number_text
 from mdlgui.engine.experiment import DataRef
 from mdlgui.engine.schemes import MAX_SEED
 from mdlgui.files.builtin import PREFIX, TITLES, builtin_name
 from mdlgui.gui.dialogs import DATA_FILES, ask_to_open
+from mdlgui.gui.panels.conditions import ConditionForm, condition_in, first_condition
 from mdlgui.gui.panels.inputs_picker import InputsPicker
 from mdlgui.gui.panels.panel import Panel
 from mdlgui.gui.preparation import Setup
 from mdlgui.gui.session import Session
-from mdlgui.gui.widgets.fields import Choice, Number, link_button, row_of, styled
-from mdlgui.gui.widgets.text import Note, caption
+from mdlgui.gui.widgets.fields import Choice, Entry, Number, link_button, row_of, styled
+from mdlgui.gui.widgets.text import Note, caption, tooltip
 
 SCALES = (("standard", "standardise"), ("minmax", "min-max"), ("none", "none"), ("pixels", "divide by 255"))
 GAPS = ((None, "auto"), ("drop", "leave the rows out"), ("impute", "impute"))
@@ -40,6 +45,14 @@ class DataPanel(Panel):
         self.seed = Number(partial(self._generate, "seed"), 0, MAX_SEED, "Another seed draws another sample.")
         self.order = Number(partial(self._generate, "order"), 0, MAX_ORDER, "The true polynomial's degree.")
         self.target = Choice(self._choose_target, tip="The column to predict.").narrow()
+        self.comparison = ConditionForm(
+            lambda condition: self._choose_target(str(condition or self.target.value)),
+            "Predict whether a comparison holds: two classes, no and yes.",
+            unset="its value",
+        )
+        self.positive = Choice(
+            lambda name: apply(positive=name), tip="The class that precision and recall are about."
+        ).narrow()
         self.inputs = styled(InputsPicker(lambda names: apply(features=names, ignore=())), "field")
         self.task = Choice(
             lambda task: apply(task=task),
@@ -55,6 +68,12 @@ class DataPanel(Panel):
             "Auto: leave the rows out if under 5% have a gap, else fill in the mean or commonest value.",
         ).narrow()
         self.test = Choice(self._choose_test, tip="Rows that play no part in the selection.").narrow()
+        self.test_column = Choice(
+            self._choose_test_column, tip="The column that picks the test rows."
+        ).narrow()
+        self.test_condition = ConditionForm(self._test_on, "The rows for which this holds are the test set.")
+        self.test_numbers = Entry(self._test_on, "Row numbers, counted from 1, such as 1..100, 250.")
+        self.codes = link_button("Forget the missing codes", partial(apply, missing_codes=()))
         self.subsample = Number(
             lambda rows: apply(subsample=rows or None), 0, 1e9, "Use so many random rows.", 0, 1000, "all"
         )
@@ -68,15 +87,21 @@ class DataPanel(Panel):
             ("true degree", self.order),
             ("sample", self.seed),
             ("predict", self.target),
+            ("whether", self.comparison),
             ("from", self.inputs),
             ("task", self.task),
+            ("positive", self.positive),
             ("scaling", self.scale),
             ("missing", self.missing),
             ("test set", self.test),
+            ("where", self.test_column),
+            ("is", self.test_condition),
+            ("numbers", self.test_numbers),
             ("rows used", self.subsample),
         ):
             self.add_row(label, field)
         self.body.addWidget(self.restore)
+        self.body.addWidget(self.codes)
         self.footer.addWidget(self.new_sample)
         self.add_footer(self.size_note)
         self.refresh()
@@ -100,15 +125,23 @@ class DataPanel(Panel):
             self.order.show_value(options.order)
         names = [column.name for column in table.columns] if table else []
         self.target.offer(zip(names, names, strict=True))
-        self.target.show_value(settled.target)
-        self.inputs.show_inputs([name for name in names if name != settled.target], settled.features or ())
+        condition = condition_in(settled.target, table)
+        target = condition.column if condition else settled.target
+        self.target.show_value(target)
+        offered = [name for name in names if name not in (target, settled.groups)]
+        self.inputs.show_inputs(offered, settled.features or ())
+        column = table.by_name().get(target or "") if table else None
+        if column is not None:
+            self.comparison.show_condition(column, condition)
+        self.show_under_more(self.comparison, column is not None, in_use=condition is not None)
+        self._show_positive(setup)
         chosen = setup.chosen
         self.show_under_more(self.target, in_use=generator is None or chosen.target is not None)
         self.show_under_more(self.inputs, in_use=generator is None or chosen.features is not None)
         self.show_under_more(self.task)
         self.show_under_more(self.scale, in_use=chosen.scale is not None)
         self.show_under_more(self.missing)
-        self.show_under_more(self.test, in_use=bool(chosen.test or chosen.test_share))
+        self.show_under_more(self.test, in_use=bool(chosen.test or chosen.test_share or chosen.test_rows))
         self.show_under_more(self.subsample, in_use=bool(chosen.subsample))
         self.task.show_value(settled.task)
         self.scale.show_value(settled.scale)
@@ -116,9 +149,21 @@ class DataPanel(Panel):
         self.subsample.show_value(settled.subsample or 0)
         self._show_test(setup)
         self.restore.setVisible(bool(settled.edits))
+        self.codes.setVisible(bool(settled.missing_codes))
+        codes = (f"In {name}, {number_text(code)} counts as missing." for name, code in settled.missing_codes)
+        self.codes.setToolTip(tooltip("\n".join(codes)))
         rows = setup.study.data.rows if setup.study else table.rows if table else 0
         used = f"{rows:,} of {table.rows:,}" if table and rows < table.rows else f"{rows:,}"
         self.size_note.say("" if generator else ", ".join(filter(None, (f"{used} rows", settled.task))))
+
+    def _show_positive(self, setup: Setup) -> None:
+        data = setup.study.data if setup.study else None
+        classes = data.classes if data else ()
+        self.positive.offer([(None, "auto"), *zip(classes, classes, strict=True)])
+        if data is not None and classes:
+            self.positive.show_value(classes[positive_class(data, setup.settled.positive)])
+        chosen = setup.chosen.positive is not None
+        self.show_under_more(self.positive, bool(classes) or chosen, in_use=chosen)
 
     def _show_test(self, setup: Setup) -> None:
         settled = setup.settled
@@ -128,9 +173,28 @@ class DataPanel(Panel):
             options.append((current := settled.test, PurePath(settled.test.source).name))
         elif settled.split_column:
             options.append((current := "column", f"marked by {settled.split_column}"))
+        condition = condition_in(settled.test_rows, setup.table)
+        if settled.test_rows:
+            current = "where" if condition else "numbered"
         shares = sorted({*TEST_SHARES, settled.test_share} - {0.0})
-        self.test.offer([*options, *((s, f"put {s:.0%} aside") for s in shares), ("file", "another file…")])
+        options += [(share, f"put {share:.0%} aside") for share in shares]
+        self.test.offer(
+            [
+                *options,
+                ("where", "the rows where…"),
+                ("numbered", "the rows numbered…"),
+                ("file", "another file…"),
+            ]
+        )
         self.test.show_value(current)
+        if condition is not None and setup.table is not None:
+            self.test_column.offer((name, name) for name in setup.table.by_name())
+            self.test_column.show_value(condition.column)
+            self.test_condition.show_condition(setup.table.column(condition.column), condition)
+        self.test_numbers.show_value(settled.test_rows or "")
+        self.show_row(self.test_column, current == "where")
+        self.show_row(self.test_condition, current == "where")
+        self.show_row(self.test_numbers, current == "numbered")
 
     def _choose_source(self, source: str) -> None:
         if source.startswith(PREFIX):
@@ -150,9 +214,26 @@ class DataPanel(Panel):
         self.session.apply(target=name, features=features or None, task=None)
 
     def _choose_test(self, choice: object) -> None:
+        table = self.session.setup.table
         if isinstance(choice, float):
-            self.session.apply(test=None, test_share=choice, split_column="")
+            self.session.apply(test=None, test_share=choice, split_column="", test_rows=None)
+        elif choice == "numbered" and table is not None:
+            self._test_on(f"{table.rows * 4 // 5 + 1}..{table.rows}")
+        elif choice == "where" and table is not None:
+            times = (
+                c for c in table.columns if c.kind == "date" or TIME_WORDS.intersection(words_of(c.name))
+            )
+            self._choose_test_column(next(times, table.columns[0]).name)
         elif choice == "file" and (path := ask_to_open(self, "Open a test set", DATA_FILES)):
-            self.session.apply(test=DataRef(str(path), self.session.experiment.data.reading), test_share=0.0)
+            self.session.apply(
+                test=DataRef(str(path), self.session.experiment.data.reading), test_share=0.0, test_rows=None
+            )
         else:
             self.refresh()
+
+    def _choose_test_column(self, name: str) -> None:
+        if (table := self.session.setup.table) is not None:
+            self._test_on(first_condition(table.column(name), share_below=0.8))
+
+    def _test_on(self, rows: Condition | str | None) -> None:
+        self.session.apply(test=None, test_share=0.0, split_column="", test_rows=str(rows) if rows else None)

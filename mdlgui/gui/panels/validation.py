@@ -2,7 +2,10 @@
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.formatting import plural
+from mdlgui.engine.data.rows.grouping import IDENTICAL_ROWS
 from mdlgui.engine.schemes import MAX_SEED, MAX_SPLITS, SCHEMES, parse_scheme
+from mdlgui.engine.schemes.bootstrap import Bootstrap
+from mdlgui.engine.schemes.forward import Forward
 from mdlgui.engine.schemes.scheme import Scheme
 from mdlgui.engine.scores import SCORES
 from mdlgui.gui.panels.panel import Panel
@@ -46,6 +49,14 @@ class ValidationPanel(Panel):
             "Repeat the whole selection inside so many outer folds, for an honest final score.",
             lowest="off",
         )
+        self.groups = Choice(
+            lambda name: apply(groups=name),
+            tip="Rows that share a value, such as one patient's, stay on one side of every split.",
+        ).narrow()
+        self.order_by = Choice(
+            lambda name: apply(order_by=name, cv=session.setup.settled.cv),
+            tip="What tells earlier rows from later ones.",
+        ).narrow()
         self.cost = Note(colour="muted")
         self.cost.setToolTip(tooltip("Fits = candidates × splits + the winner's fit to all rows."))
         self._seeding = row_of(self.seed, self.shuffle)
@@ -53,7 +64,9 @@ class ValidationPanel(Panel):
         self._count_label = self.add_row("folds", self.count)
         for label, field in (
             ("held out", self.share),
+            ("time order", self.order_by),
             ("score", self.score),
+            ("groups", self.groups),
             ("seed", self._seeding),
             ("repeats", self.repeats),
             ("splits used", self.sample),
@@ -94,12 +107,28 @@ class ValidationPanel(Panel):
         self.show_row(self.share, kind == "share")
         self.show_under_more(self._seeding, in_use=settled.seed != 0 or not settled.shuffle)
         self.show_under_more(self.repeats, not exhaustive, in_use=settled.repeats > 1)
-        self.show_under_more(self.sample, exhaustive, in_use=settled.sample_splits is not None)
+        self.show_under_more(
+            self.sample,
+            scheme is not None and scheme.takes_every_subset,
+            in_use=settled.sample_splits is not None,
+        )
         self.show_under_more(self.nested, in_use=settled.nested is not None)
+        self._show_columns(setup, forward=isinstance(scheme, Forward))
         study = setup.study
         self.cost.say(
             f"{_counted(study.plan.count, 'split')}, {_counted(study.plain_fits, 'fit')}" if study else " "
         )
+
+    def _show_columns(self, setup: Setup, forward: bool) -> None:
+        settled, table = setup.settled, setup.table
+        columns = table.columns if table is not None and table.pixels is None else ()
+        names = [(column.name, column.name) for column in columns if column.name != settled.target]
+        self.groups.offer([(None, "none"), (IDENTICAL_ROWS, IDENTICAL_ROWS), *names])
+        self.groups.show_value(settled.groups)
+        self.order_by.offer([(None, "as in the file"), *names])
+        self.order_by.show_value(settled.order_by)
+        self.show_under_more(self.groups, in_use=settled.groups is not None)
+        self.show_row(self.order_by, forward or settled.order_by is not None)
 
     def _choose_scheme(self, name: str) -> None:
         scheme = SCHEMES[name]
@@ -110,7 +139,13 @@ class ValidationPanel(Panel):
             False,
         )
         size = size if alike and not scheme.exhaustive else scheme.default_size
-        self.session.apply(cv=f"{name}:{size:g}" if scheme.size_kind else name, sample_splits=None)
+        experiment = self.session.experiment
+        self.session.apply(
+            cv=f"{name}:{size:g}" if scheme.size_kind else name,
+            sample_splits=None,
+            order_by=experiment.order_by if isinstance(scheme, Forward) else None,
+            shuffle=experiment.shuffle or isinstance(scheme, Bootstrap),
+        )
 
     def _resize(self, size: float) -> None:
         if self._current is not None:

@@ -7,6 +7,8 @@ from PySide6.QtCore import QEvent, QObject, Signal
 
 from mdlgui.engine.analysis.class_scores import FORMULAS, arithmetic_sheet, classes_sheet
 from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.data.positive import positive_class
+from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.confusion import confusion_chart, lit, score_at
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.widgets.fields import Choice
@@ -32,15 +34,16 @@ def matrix_page(
 class PositiveChoice(Choice):
     def __init__(self, chosen: Callable[[int], object]) -> None:
         super().__init__(chosen, tip="The class that counts as positive, against all the others.")
-        self._classes: tuple[str, ...] = ()
+        self._offered: object = None
         self.narrow()
 
-    def among(self, classes: tuple[str, ...]) -> int:
-        """The chosen class. For new classes it is the first or, as in scikit-learn, the second of two."""
-        if classes != self._classes:
-            self._classes = classes
+    def among(self, results: Results) -> int:
+        """The class chosen here, which starts as the run's own positive class."""
+        classes, usual = results.data.classes, positive_class(results.data, results.experiment.positive)
+        if (classes, usual) != self._offered:
+            self._offered = classes, usual
             self.offer(enumerate(classes))
-            self.show_value(int(len(classes) == 2))
+            self.show_value(usual)
         return int(self.value)
 
 

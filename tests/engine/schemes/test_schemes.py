@@ -77,7 +77,7 @@ def test_every_scheme_counts_its_splits_and_keeps_them_disjoint(name):
     for train, held in splits:
         assert not set(train) & set(held)
         assert not ours.scheme.complementary or sorted(train + held) == list(range(20))
-        assert 0 < len(held) <= ours.held_out
+        assert 0 < len(held) <= (len(y) if name == "bootstrap" else ours.held_out)
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.edits import with_edit
+from mdlgui.engine.data.rows.comparisons import with_target
 from mdlgui.engine.experiment import PointEdit
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.fit import fit_chart, plane_of, shows_fit
@@ -84,7 +85,7 @@ class PointsPlot(Plot):
             if label is None:  # the class of the nearest point
                 (px, py), (pxs, pys) = self.marks.pixels(x, y), self.marks.pixels(*plane_of(data))
                 label = int(data.y[np.nanargmin(np.hypot(pxs - px, pys - py))])
-            column, name = table.column(data.target), data.classes[label]
+            column, name = with_target(table, data.target).column(data.target), data.classes[label]
             cells.append((data.target, column.levels.index(name) if column.coded else float(name)))
         self._edit(max([table.rows, *(edit.row + 1 for edit in edits)]), *cells)
 

@@ -12,9 +12,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit, QScrollArea, QSplitter, QVBoxLayout, QWidget
 
+from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.generators import GENERATORS
 from mdlgui.engine.data.overview import ColumnSummary, Role, column_roles, summarise_column
+from mdlgui.engine.data.rows.comparisons import with_target
 from mdlgui.engine.data.table import Kind, Table
 from mdlgui.engine.experiment import DataRef, Experiment, ReadOptions
 from mdlgui.engine.run.results import Results
@@ -48,16 +50,19 @@ def data_page(
     table: Table, settled: Experiment, across: str, up: str, monitor: Monitor
 ) -> tuple[Page, dict[str, tuple[Role, str]]]:
     """The charts, and the columns' roles."""
-    columns = table.by_name()
-    if settled.target not in columns:  # the roles were refused
-        settled = Experiment()
-    classes = columns[settled.target] if settled.target and settled.task == "classification" else None
+    try:
+        columns = with_target(table, settled.target).by_name()
+        roles = column_roles(settled, table)
+    except InputError:  # the roles were refused
+        settled, columns = Experiment(), table.by_name()
+        roles = column_roles(settled, table)
+    classes = columns.get(settled.target or "") if settled.task == "classification" else None
     if table.pixels is not None:
         charts = [images_chart(table, classes)]
     else:
         charts = [scatter_chart(columns[across], columns[up], classes)]
     monitor.check()
-    return Page((*charts, *([classes_chart(classes)] if classes else []))), column_roles(settled, table)
+    return Page((*charts, *([classes_chart(classes)] if classes else []))), roles
 
 
 def numbered_text(ref: DataRef, monitor: Monitor) -> str:
@@ -235,9 +240,11 @@ class DataTab(Tab):
         inputs = set(setup.settled.features or ()) - {name} | ({name} if role == "input" else set())
         changes: dict[str, object] = {}
         if role == "split":
-            changes = {"split_column": name, "test": None, "test_share": 0.0}
+            changes = {"split_column": name, "test": None, "test_share": 0.0, "test_rows": None}
         elif name == setup.settled.split_column:
             changes = {"split_column": ""}
+        if role == "input" and name == setup.settled.groups:
+            changes["groups"] = None
         features = tuple(other for other in setup.table.by_name() if other in inputs)
         session.apply(target=setup.settled.target, features=features, ignore=(), **changes)
 

@@ -166,7 +166,7 @@ class ConfusionTab(CostlyView):
             cell = (
                 None if self.actual.value is None else (self.actual.value, self.predicted.value, self._batch)
             )
-            positive = self.positive.among(classes)
+            positive = self.positive.among(results)
             work = partial(
                 confusion_page, results, index, part, share_of=share_of, positive=positive, cell=cell
             )

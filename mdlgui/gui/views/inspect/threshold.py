@@ -126,7 +126,7 @@ class ThresholdTab(CostlyView):
     def plan(self, results: Results, index: int) -> Work:
         self.candidate.show_candidates(results, index)
         self.part.show_parts(results)
-        positive, part = self.positive.among(results.data.classes), self.part.value
+        positive, part = self.positive.among(results), self.part.value
         if (scale := (results.data.classes, positive, results.family(index).probabilistic)) != self._scale:
             self._scale, self._threshold = scale, None
         work = partial(threshold_page, results, index, part, positive, self._threshold)

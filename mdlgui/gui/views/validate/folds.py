@@ -8,7 +8,7 @@ import numpy as np
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.run.results import Results
-from mdlgui.gui.plotting.chart import Axis, Boxes, Cells, Chart, Mark, thinned
+from mdlgui.gui.plotting.chart import Axis, Boxes, Cells, Chart, Mark, Segments, thinned
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.view import View, Work
@@ -17,18 +17,23 @@ from mdlgui.gui.widgets.fields import check_box
 MOST_SPLITS = 100
 MOST_ROWS = 900
 MOST_CLASSES = 10
+MOST_DIVIDED_GROUPS = 60
 
 
 def folds_page(results: Results, index: int, by_class: bool, current: int, monitor: Monitor) -> Page:
     data, plan = results.data, results.study.plan
     order = np.argsort(data.y, kind="stable") if by_class else np.arange(data.rows)
+    by_group = plan.grouped and not by_class and plan.scheme.name != "forward"
+    if by_group:
+        order = np.argsort(plan.rows.group_of, kind="stable")
     shown = order[thinned(data.rows, MOST_ROWS)]
     classes = data.classes if len(data.classes) <= MOST_CLASSES else ()
     scores = results.scores.splits
     picture, rows = [], []
     for number, split in enumerate(islice(plan, MOST_SPLITS)):
         monitor.check()
-        held = np.zeros(data.rows)
+        held = np.full(data.rows, np.nan)  # a row in neither part stays blank
+        held[split.train] = 0
         held[split.validation] = 1
         picture.append(held[shown])
         counts = np.bincount(data.y[split.validation], minlength=len(classes)).tolist() if classes else []
@@ -44,6 +49,9 @@ def folds_page(results: Results, index: int, by_class: bool, current: int, monit
     if count <= 30:
         edges = np.arange(1.5, count)
         marks.append(Boxes([0.5], edges - 0.04, [right], edges + 0.04, colour="paper"))
+    if by_group and len(plan.rows.group_sizes) <= MOST_DIVIDED_GROUPS:
+        ends = np.cumsum(plan.rows.group_sizes)[:-1] + 0.5
+        marks.append(Segments(ends, [0.5], ends, [count + 0.5], colour="paper"))
     if classes:
         band = max(count / 14, 0.2)
         marks.append(Cells(data.y[shown][None] + 2, "classes", extent=(0.5, 0.4 - band, right, 0.4)))
@@ -55,6 +63,10 @@ def folds_page(results: Results, index: int, by_class: bool, current: int, monit
     across = "row"
     if by_class:
         across += f", sorted by {data.target}"
+    elif by_group:
+        across += f", grouped by {results.experiment.groups}"
+    elif results.experiment.order_by:
+        across += f", in order of {results.experiment.order_by}"
     if len(shown) < data.rows:
         across += f" ({len(shown):,} of {data.rows:,} drawn)"
     chart = Chart(
