@@ -29,7 +29,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "data",
         nargs="?",
-        default="builtin:sine",
         metavar="DATA|PROJECT",
         help="a file, a folder of IDX files, builtin:NAME or a .mdlproj file",
     )
@@ -38,13 +37,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    unnamed, arguments.data = arguments.data is None, arguments.data or "builtin:sine"
     if is_project(arguments.data):
         return _run_project(arguments)
     project = starting_project(arguments)
     outputs = requested_outputs(arguments, project.experiment)
     on_disk = os.path.exists(arguments.data)
     app, window = _new_window()
-    window.project.document.begin(project.experiment)
+    if unnamed and not outputs and project.experiment == Experiment():
+        window.project.document.begin()
+    else:
+        window.project.document.begin(project.experiment)
     if on_disk:
         window.project.recent.add(Path(arguments.data))
     _write_when_done(window, arguments, outputs)
@@ -126,7 +129,7 @@ def started_from_desktop() -> bool:
 def show_failure(error: Exception) -> int:
     """Open the window on its first example, with the reason why it could not start as it was asked to."""
     app, window = _new_window()
-    window.project.document.begin(Experiment())
+    window.project.document.begin()
     window.show()
     if isinstance(error, InputError):
         window.refuse(error)

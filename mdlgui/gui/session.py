@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.table import Table
-from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
+from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
 from mdlgui.engine.run.assessing import assess, reassess
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.results import Results
@@ -25,6 +25,9 @@ CHEAP_SECONDS = 2.0  # a run forecast to take longer waits for Run
 UNDO_STEPS = 500
 KEPT_TABLES = 4
 PARTIAL_DELAY_MS = 60  # a run that ends sooner is drawn once, whole
+
+# A sample on which the criteria agree. On the next one, which "New sample" draws, they do not.
+OPENING = Experiment(DataRef(generator=GeneratorOptions(seed=14)))
 
 When = Literal["if cheap", "now", "never"]
 

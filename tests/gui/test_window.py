@@ -24,7 +24,9 @@ LEFT = Qt.MouseButton.LeftButton
 
 @pytest.fixture
 def tab(window):
-    return window.tabs.tab(SelectionTab)
+    tab = window.tabs.tab(SelectionTab)
+    tab.drawer.set_open(True)
+    return tab
 
 
 def mark(view, name):
@@ -59,7 +61,7 @@ def test_it_opens_on_the_sine_solved(window, tab):
     best = int(np.argmin(results.scores.validation))
     assert f"picks degree {best} " in window.verdict.headline.text()
     assert_shows_degree(window, tab, best)
-    np.testing.assert_array_equal(mark(tab.curve, "validation").y, results.scores.validation)
+    np.testing.assert_array_equal(mark(tab.curve, "held-out").y, results.scores.validation)
     assert not window.findChild(QAction, "stop").isEnabled()
 
 
@@ -77,6 +79,7 @@ def test_curve_slider_and_table_select_one_candidate_without_a_rerun(qtbot, wind
 
 
 def test_the_penalty_slider_reruns_and_a_drag_is_one_undo_step(window, tab):
+    tab.show_details(True)
     before, slider = window.session.results, tab.sliders.sliders[1].slider
     slider.setSliderDown(True)
     for place in (10, 20, 28):
@@ -117,7 +120,8 @@ def test_points_are_dragged_added_and_deleted(qtbot, window, tab):
 
 
 def test_two_swept_parameters_give_a_heatmap(qtbot, window, tab):
-    type_into(qtbot, window.models_panel.cards[0].fields["l2"], "10, 0.001, 1")
+    window.models_panel.cards[0].more.click()
+    type_into(qtbot, window.models_panel.cards[0].fields["l2"].typed, "10, 0.001, 1")
     results, plot = window.settle(), tab.curve.page_widget.plots[0]
     cells = next(mark for mark in plot.chart.marks if isinstance(mark, Cells))
     np.testing.assert_array_equal(cells.values, results.scores.validation.reshape(11, 3).T[[1, 2, 0]])

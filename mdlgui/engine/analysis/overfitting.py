@@ -41,9 +41,8 @@ def overfitting_text(results: Results, index: int) -> str:
     title, train = results.score.title, results.scores.train
     new, _ = new_data_scores(results)
     return (
-        f"h = {results.label(index)} overfits{'' if rival.exact else ', judging by the held-out rows'}: "
-        f"h′ = {results.label(rival.index)} has a worse training {title} "
-        f"({figure(train[rival.index])} against {figure(train[index])}) but a better "
-        f"{'true' if rival.exact else 'validation'} one "
-        f"({figure(new[rival.index])} against {figure(new[index])})."
+        f"This candidate overfits: {results.label(rival.index)} has a worse "
+        f"training {title} ({figure(train[rival.index], 3)} against {figure(train[index], 3)}), "
+        f"yet a better {'true' if rival.exact else 'held-out'} one "
+        f"({figure(new[rival.index], 3)} against {figure(new[index], 3)})."
     )

@@ -44,6 +44,8 @@ def round_ticks(low: float, high: float, most: int, whole: bool = False) -> list
     unit = 10.0 ** math.floor(math.log10(rough))
     step = max(next(unit * size for size in (1, 2, 5, 10) if unit * size >= rough * 0.999), float(whole))
     places = [count * step for count in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    if len(places) < 2 and not (whole and step == 1):  # one tick would give no scale
+        return round_ticks(low, high, 2 * max(most, 1), whole)
     decimals, largest = max(0, -math.floor(math.log10(step))), max(abs(low), abs(high))
     if largest >= 1e7 or largest < 1e-3:
         digits = math.ceil(math.log10(largest / step)) + 1

@@ -17,7 +17,7 @@ from mdlgui.gui.project.project_file import ProjectFile
 from mdlgui.gui.project.recent import RecentFiles
 from mdlgui.gui.project.saving import Button, Saver, ask_about_loss
 from mdlgui.gui.project.snapshot import snapshot
-from mdlgui.gui.session import CHEAP_SECONDS
+from mdlgui.gui.session import CHEAP_SECONDS, OPENING
 from mdlgui.gui.shell import Shell
 
 PROJECTS = f"MDL Lab projects (*{SUFFIX})"
@@ -93,7 +93,7 @@ class Document(QObject):
         source = self.path or Path(builtin_name(ref) or ref.source)
         return source.parent / f"{source.stem}{ending}"
 
-    def begin(self, experiment: Experiment) -> None:
+    def begin(self, experiment: Experiment = OPENING) -> None:
         """Start the window on an Experiment, which counts as nothing to save until it is changed."""
         self.saved = Project(experiment)
         self.session.begin(experiment)
@@ -120,7 +120,7 @@ class Document(QObject):
         self._refresh()
 
     def new(self) -> None:
-        self.after_asking(partial(self.adopt, Project(Experiment()), None))
+        self.after_asking(partial(self.adopt, Project(OPENING), None))
 
     def open(self, path: Path) -> None:
         def work(monitor: Monitor) -> tuple[Project, ProjectFile]:

@@ -129,7 +129,7 @@ def test_the_rival_is_the_best_of_those_worse_in_training_and_better_on_new_rows
         assert (rival and rival.index) == min(proofs, key=new.__getitem__, default=None)
     assert rival_of(results, 0) is None
     for number in (train[10], train[rival.index], new[rival.index]):
-        assert f"{number:#.4g}" in overfitting_text(results, 10)
+        assert f"{number:#.3g}" in overfitting_text(results, 10)
 
 
 def test_after_a_holdout_the_training_rows_are_that_splits():

@@ -15,7 +15,6 @@ from mdlgui.engine.experiment import Experiment
 from mdlgui.engine.reporting.summary import summarise
 from mdlgui.files.project import Project, load_project, save_project
 from mdlgui.gui import session as session_module
-from mdlgui.gui.panels.notes import NotesTab
 from mdlgui.gui.theme import DARK, LIGHT, theme_of, use_theme
 from mdlgui.gui.window import Window
 from tests.gui.project.acting import Button, answer, box_of, do, opened
@@ -31,7 +30,7 @@ def test_saved_work_comes_back_without_its_file_and_without_a_rerun(
     results = window.settle()
     session.pick(2)
     session.set_pinned((results,))
-    editor = window.tabs.turn_to(NotesTab).editor
+    editor = window.show_notes().editor
     qtbot.keyClicks(editor, "<b>why</b>")
     assert window.isWindowModified()
     choose(tmp_path / "hw.v2")
@@ -247,7 +246,7 @@ def test_a_file_that_was_read_again_cannot_be_handed_in_before_it_is_run(window,
 def test_typing_in_the_notes_takes_the_editing_keys(window, qtbot):
     window.session.apply(seed=4)
     window.settle()
-    editor = window.tabs.turn_to(NotesTab).editor
+    editor = window.show_notes().editor
     editor.setFocus()
     QApplication.clipboard().setText("pasted")
     qtbot.keyClick(editor, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)

@@ -5,7 +5,9 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from mdlgui.gui.tabs import parts_of_tab
 from mdlgui.gui.views import TABS
+from mdlgui.gui.widgets.fields import Choice
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -56,6 +58,15 @@ class Student:
         self.window.activateWindow()  # with no window manager, nothing does so after a pop-up
         return self.window.settle()
 
+    def set(self, card, name, text):
+        """A model's parameter in its typed form, or with the name "kind" another model."""
+        for button in (card.fold, card.more, card.as_typed):
+            wanted = not card.more.isVisible() if button is card.fold else not button.isChecked()
+            if wanted:
+                button.click()
+        field = card.kind if name == "kind" else card.fields[name]
+        return self.choose(field, text) if isinstance(field, Choice) else self.type(field.typed, text)
+
     def add_model(self, title):
         panel = self.window.models_panel
         next(action for action in panel.add_menu.actions() if action.text() == title).trigger()
@@ -68,6 +79,9 @@ class Student:
         assert bar.currentIndex() == place
 
     def turn_to(self, kind, part=None):
+        if kind not in TABS:
+            home = next(tab for tab in TABS if kind in parts_of_tab(tab))
+            return self.turn_to(home, kind).part(kind)
         self._click_tab(self.window.tabs.tabBar(), TABS.index(kind))
         tab = self.window.tabs.tab(kind)
         if part is not None:

@@ -80,8 +80,8 @@ def stratified(folds, seed=0):
 
 def test_training_against_validation_accuracy_of_neighbours(student, window, begin):
     models, validation = begin("breast.w.arff", "Class", ("benign", "malignant"))
-    student.choose(models.cards[0].kind, "Nearest neighbours")
-    student.type(models.cards[0].fields["k"], "3, 5, 7")
+    student.set(models.cards[0], "kind", "Nearest neighbours")
+    student.set(models.cards[0], "k", "3, 5, 7")
     scale(student, "none")
     student.choose(validation.scheme, "k-fold")
     student.type(validation.count, "10")
@@ -100,10 +100,10 @@ def test_training_against_validation_accuracy_of_neighbours(student, window, beg
 
 def test_tree_depth_on_a_stratified_split_and_the_tree_drawn(student, window, begin):
     models, validation = begin("column_diagnosis.arff", "class", ("Hernia", "Normal", "Slipped"))
-    student.choose(models.cards[0].kind, "Decision tree")
-    student.type(models.cards[0].fields["depth"], "1..10")
-    student.choose(models.cards[0].fields["impurity"], "gini")
-    student.choose(models.cards[0].fields["ties"], "scikit-learn")
+    student.set(models.cards[0], "kind", "Decision tree")
+    student.set(models.cards[0], "depth", "1..10")
+    student.set(models.cards[0], "impurity", "gini")
+    student.set(models.cards[0], "ties", "scikit-learn")
     student.choose(validation.scheme, "Stratified holdout")
     student.type(validation.share, "0.3")
     student.choose(validation.score, "accuracy")
@@ -127,8 +127,8 @@ def test_tree_depth_on_a_stratified_split_and_the_tree_drawn(student, window, be
 
 def test_the_difference_of_two_confusion_matrices(student, window, begin):
     models, _ = begin("column_diagnosis.arff", "class", ("Hernia", "Normal", "Slipped"))
-    student.choose(models.cards[0].kind, "Nearest neighbours")
-    student.type(models.cards[0].fields["k"], "1, 5")
+    student.set(models.cards[0], "kind", "Nearest neighbours")
+    student.set(models.cards[0], "k", "1, 5")
     scale(student, "none")
     data, tab = student.run().data, student.turn_to(ConfusionTab)
     student.choose(tab.candidate, "k = 1")
@@ -146,8 +146,8 @@ def test_the_difference_of_two_confusion_matrices(student, window, begin):
 
 def test_neighbours_against_naive_bayes_with_and_without_scaling(student, window, begin):
     models, validation = begin("heart-disease.csv", "target", ("0", "1"))
-    student.choose(models.cards[0].kind, "Nearest neighbours")
-    student.type(models.cards[0].fields["k"], "5")
+    student.set(models.cards[0], "kind", "Nearest neighbours")
+    student.set(models.cards[0], "k", "5")
     student.add_model("Naive Bayes")
     student.type(validation.count, "5")
     student.choose(validation.score, "accuracy")
@@ -174,11 +174,11 @@ def test_neighbours_against_naive_bayes_with_and_without_scaling(student, window
 def test_ridge_against_networks_with_residual_histograms(student, window, begin):
     models, validation = begin("kin8nm-head.arff", "y")
     student.choose(validation.scheme, "Holdout")
-    student.type(models.cards[0].fields["l2"], "0.1")
+    student.set(models.cards[0], "l2", "0.1")
     network = student.add_model("Neural network")
     for name, text in (("hidden", "10x10"), ("epochs", "10"), ("l2", "10")):
-        student.type(network.fields[name], text)
-    student.type(student.add_model("Neural network").fields["l2"], "0")
+        student.set(network, name, text)
+    student.set(student.add_model("Neural network"), "l2", "0")
     data, tab = student.run().data, student.turn_to(ModelTab, ResidualsView)
     student.click(tab.current.overlay)
     x, held_x, y, held_y = train_test_split(data.x, data.y, test_size=0.3, random_state=0)
@@ -195,8 +195,8 @@ def test_ridge_against_networks_with_residual_histograms(student, window, begin)
 
 def test_ridge_and_lasso_against_lambda_with_error_bars(student, window, begin):
     models, _ = begin("Hitters.csv", "Salary")
-    student.type(models.cards[0].fields["l2"], "0.1..1e4:6")
-    student.type(student.add_model("Linear").fields["l1"], "1..1e5:6")
+    student.set(models.cards[0], "l2", "0.1..1e4:6")
+    student.set(student.add_model("Linear"), "l1", "1..1e5:6")
     data, tab = student.run().data, student.turn_to(SelectionTab)
     categories = [bool(column.levels) for column in data.inputs]
     prepare = make_column_transformer((OneHotEncoder(), categories), remainder=StandardScaler())

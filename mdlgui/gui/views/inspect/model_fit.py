@@ -17,7 +17,15 @@ from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.models.networks.model import NetworkModel, activations
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.run.results import Results
-from mdlgui.gui.charts.fit import CURVE_POINTS, curve_chart, drawable, predictions_chart, regions_chart
+from mdlgui.gui.charts.fit import (
+    CURVE_POINTS,
+    curve_chart,
+    drawable,
+    predictions_chart,
+    regions_chart,
+    shows_fit,
+    spreading_inputs,
+)
 from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, thinned
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
@@ -78,6 +86,15 @@ def basis_chart(results: Results, fit: Fitted, across: Axis, weighted: bool) -> 
     return Chart(title, across, Axis("w·φ(x)" if weighted else "φ(x)"), marks)
 
 
+def _axes(data: Dataset) -> list[int]:
+    """The inputs to draw against. Regions over inputs with few values would show a handful of dots."""
+    if len(data.inputs) > MOST_SLICED:
+        return []
+    if data.classes:
+        return spreading_inputs(data)
+    return [at for at, item in enumerate(data.inputs) if not item.levels]
+
+
 def _telling(data: Dataset, fit: Fitted, wanted: tuple[int | None, ...], monitor: Monitor) -> list[int]:
     """Each None becomes the next of the numeric inputs that tell most about the target."""
     rows, preprocessor = thinned(data.rows), fit.preprocessor.of_inputs
@@ -88,12 +105,9 @@ def _telling(data: Dataset, fit: Fitted, wanted: tuple[int | None, ...], monitor
     )
     training = Training(x, data.y[rows], len(data.classes), monitor=monitor.quiet(), one_hot=one_hot)
     ranked = [] if drawable(data) else rank_inputs(training, source, "anova", len(data.inputs)).tolist()
+    usable = set(_axes(data))
     free = iter(
-        dict.fromkeys(
-            at
-            for at in (*ranked, *range(len(data.inputs)))
-            if not data.inputs[at].levels and at not in wanted
-        )
+        dict.fromkeys(at for at in (*ranked, *range(len(data.inputs))) if at in usable and at not in wanted)
     )
     return [next(free) if at is None else at for at in wanted]
 
@@ -117,7 +131,7 @@ def model_fit_page(
         if drawable(data) and (basis := basis_chart(results, fit, curve.x, weighted)):
             charts.append(basis)
             text = "The fit is a weighted sum of the functions on the right, which see the scaled input."
-    if not drawable(data):
+    if not shows_fit(data):
         charts.append(predictions_chart(results, index, monitor))
         if along:
             text += (
@@ -139,11 +153,7 @@ class ModelFitView(View):
 
     def plan(self, results: Results, index: int) -> Work:
         data, fit = results.data, fit_in_hand(results, index)
-        numeric = [
-            (at, item.name)
-            for at, item in enumerate(data.inputs)
-            if not item.levels and len(data.inputs) <= MOST_SLICED
-        ]
+        numeric = [(at, data.inputs[at].name) for at in _axes(data)]
         needed = 2 if data.classes else 1
         choices = [(None, "the most telling input"), *(numeric if len(numeric) > needed else ())]
         self.across.offer(choices)
