@@ -161,4 +161,4 @@ def exhaustive_seconds(widths: Sequence[int], targets: int, largest: int) -> flo
         subsets = sum(math.comb(place, size) for size in range(largest))
         values += subsets * (width * left * (left + targets) + 6)
         left -= width
-    return 2e-9 * values + 5e-5 * len(widths)
+    return 7e-9 * values + 5e-5 * len(widths)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Hashable, Sequence
 
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.fitting.family import Cost, Shape
+from mdlgui.engine.models.regression.bases.additive import AdditiveBasis
 from mdlgui.engine.models.regression.bases.basis import Basis
 from mdlgui.engine.models.regression.solvers.sweep import EXACT_ROWS, MAX_TERMS
 
@@ -36,4 +37,7 @@ def forecast(bases: Collection[Basis], grid: Sequence[Params], shape: Shape, spl
     else:
         passes = splits + 1 if shape.images or shape.inputs >= rows else 2 + splits / 32
         seconds = passes * reading + (splits + 1) * (solving + 1e-4 + 1e-8 * rows * shape.inputs)
+    if isinstance(next(iter(bases)), AdditiveBasis):
+        # A split that holds out an input's extreme has other curves, so it is fitted and scored apart.
+        seconds += 3 * reading * min(splits, 2 * shape.inputs)
     return Cost(seconds + 2e-5 * len(grid), memory + 40 * rows * (shape.inputs + 2))

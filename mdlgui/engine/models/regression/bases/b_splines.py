@@ -33,11 +33,12 @@ def b_splines(u: Array, intervals: int, degree: int) -> Array:
             for j in range(order + 1)
         ]
 
-    values = np.zeros((len(u), intervals + degree, u.shape[2]))
-    first = interval.astype(np.intp)
+    rows, count, inputs = len(u), intervals + degree, u.shape[2]
+    first = (np.arange(rows)[:, None, None] * count + interval.astype(np.intp)) * inputs + np.arange(inputs)
+    values = np.zeros(rows * count * inputs)
     for j, heights in enumerate(nonzero):
-        np.put_along_axis(values, first + j, heights, axis=1)
-    return values
+        values[j * inputs :][first] = heights
+    return values.reshape(rows, count, inputs)
 
 
 @storable("spline-basis")
