@@ -11,7 +11,7 @@ Machine Learning 107, 2018). The same samples tell how often each rival wins, an
 a guess that ignores the inputs.
 
 Rows are drawn in up to 100 blocks, which keeps the work small. A row that was held out several times
-stays in one block. On large runs the splits themselves are the blocks.
+stays in one block, and so does a group. On large runs the splits themselves are the blocks.
 """
 
 from collections.abc import Callable
@@ -25,9 +25,10 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.one_thread import one_thread
 from mdlgui.engine.fitting.cross_validation import held_out_outputs
 from mdlgui.engine.run.results import Luck, Results
+from mdlgui.engine.schemes.forward import Forward
 
 SAMPLES = 400
-BLOCKS = 100
+BLOCKS, BLOCKS_IN_TIME = 100, 30
 MOST_CANDIDATES = 200  # the best so many; the others would not win a sample
 MANY_OUTPUTS = 2_000_000
 
@@ -127,8 +128,11 @@ def _blocks_of_rows(results: Results, indices: list[int], outputs: list[Array], 
         rows = np.arange(results.data.rows)
     else:
         rows = np.concatenate([split.validation for split in job.plan])
-    units, unit_of = np.unique(rows, return_inverse=True)
-    block_of = (random.permutation(len(units)) % BLOCKS)[unit_of]
+    units, unit_of = np.unique(job.plan.rows.group_of[rows], return_inverse=True)
+    if job.plan.scheme.name == Forward.name:  # neighbours in time are alike, so they stay together
+        block_of = unit_of * min(BLOCKS_IN_TIME, len(units)) // len(units)
+    else:
+        block_of = (random.permutation(len(units)) % BLOCKS)[unit_of]
     order = np.argsort(block_of, kind="stable")
     contenders = np.stack([*outputs, *_guesses(results, outputs[0], random)])[:, order]
     y = results.data.y[rows[order]]

@@ -156,15 +156,23 @@ def forest(problem: Problem) -> Ladder:
 
 
 def boosting(problem: Problem) -> Ladder:
+    """Few rows want small trees. From some hundreds on, the histogram form grows larger ones as quickly."""
     rows = problem.shape.rows
-    min_leaf = str(min(max(rows // 25, 2), 20))
-    lean = ModelGrid.of("boosting", rounds="25,50,100", depth="12", leaves="31", min_leaf=min_leaf)
-    lean = lean.with_setting("form", "histogram")
-    if rows >= 3000:
-        longer = lean.with_setting("rounds", "25,50,100,200,300")
-        return _rungs(lean, longer, longer.with_setting("depth", "4,12"))
-    both = lean.with_setting("depth", "3,12")
-    return _rungs(lean, both, both.with_setting("rounds", "25,50,100,200,300").with_setting("rate", "0.05"))
+    if rows < 500:
+        lean = ModelGrid.of("boosting", rounds="10,25,50,100", depth="3", min_leaf=str(1 + rows // 50))
+        both = lean.with_setting("depth", "2,4")
+        return _rungs(
+            lean, both, both.with_setting("rounds", "25,50,100,200,300").with_setting("rate", "0.05")
+        )
+    lean = ModelGrid.of(
+        "boosting", rounds="25,50,100", depth="12", leaves="31", min_leaf="20", form="histogram"
+    )
+    longer = lean.with_setting("rounds", "25,50,100,200,300")
+    return _rungs(
+        lean,
+        longer if rows >= 3000 else lean.with_setting("depth", "3,12"),
+        longer.with_setting("depth", "3,12"),
+    )
 
 
 def network(problem: Problem) -> Ladder:
