@@ -1,17 +1,22 @@
 """The Python interface: `mdlgui.select`, which turns its arguments into an Experiment and runs it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Real
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 import numpy as np
 
+from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.data.rows.comparisons import target_condition, with_target
+from mdlgui.engine.data.rows.grouping import group_column
 from mdlgui.engine.data.table import Table
-from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid, Scale, Task
+from mdlgui.engine.experiment import DataRef, Experiment, ListedSplits, ModelGrid, Scale, Task
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import prepare
+from mdlgui.engine.schemes import MAX_SPLITS
+from mdlgui.engine.schemes.given import Given, listed_splits
 from mdlgui.engine.scores import SCORES
 from mdlgui.files.memory import array_of, has_names, table_of, with_side_column
 from mdlgui.files.project import Project
@@ -21,13 +26,20 @@ Grid = Mapping[str, Any] | None
 COPIED_CELLS = 10_000_000
 
 
+class Splitter(Protocol):
+    """What scikit-learn's KFold, TimeSeriesSplit and the rest have in common."""
+
+    def split(self, X: Any, y: Any, groups: Any, /) -> Iterable[tuple[Any, Any]]: ...
+
+
 def select(
     X: Any,
-    y: Any,
+    y: Any = None,
     *,
+    target: str | None = None,
     models: Mapping[str, Grid] | Sequence[str | tuple[str, Grid]] | str | None = None,
     effort: Literal["quick", "thorough"] | None = None,
-    cv: str | int | None = None,
+    cv: str | int | Splitter | Iterable[tuple[Any, Any]] | None = None,
     task: Task | None = None,
     features: Sequence[str | int] | str | None = None,
     ignore: Sequence[str | int] | str = (),
@@ -39,7 +51,7 @@ def select(
     score: str | None = None,
     criteria: Sequence[str] | str | None = None,
     prior: tuple[float, float] | None = None,
-    test: tuple[Any, Any] | None = None,
+    test: Any = None,
     test_share: float = 0.0,
     test_rows: str | None = None,
     groups: Any = None,
@@ -70,6 +82,9 @@ def select(
         None or NaN a gap. An array's columns are called x1, x2 and so on.
     y
         One number or class for each row.
+    target
+        In place of `y`: a column of X, or a comparison such as "Sales>8", whose classes are "no" and "yes".
+        That column is then no input.
     models
         "auto" tries every suitable kind. Or a dict from a model's name to its parameters' values, each a
         number, an iterable, or text such as "1..10" and "1e-3..10:9". A list of names and of
@@ -78,7 +93,9 @@ def select(
         How far "auto" searches: "quick" or "thorough".
     cv
         A number of folds, or a scheme: "kfold:10", "stratified:10", "holdout:0.3", "stratified-holdout:0.3",
-        "loo", "leave-out:2", "complete:3", "forward:5", "bootstrap:200" or "none".
+        "loo", "leave-out:2", "complete:3", "forward:5", "bootstrap:200" or "none". Or a scikit-learn
+        splitter, or a list of (training rows, validation rows) that count from 0. These split the whole of X,
+        and rows that the run does not use drop out.
     task
         "regression" or "classification".
     features, ignore
@@ -102,7 +119,7 @@ def select(
     prior
         (alpha, beta): fixes the evidence's precisions of the weights and of the noise.
     test
-        (X_test, y_test): rows that play no part in the choice.
+        (X_test, y_test): rows that play no part in the choice. With `target`, just X_test.
     test_share
         Or the share of the rows to put aside at random as the test set.
     test_rows
@@ -145,26 +162,39 @@ def select(
         raise InputError(f"shuffle must be True or False, not {shuffle!r}.")
     if not isinstance(score, str | None):
         raise InputError(f"score must be one of {', '.join(SCORES)}.")
-    if not isinstance(cv, str | Real | None):
-        raise InputError("cv must be a number of folds, or a scheme such as 'kfold:10' or 'loo'.")
-    if y is None:
-        raise InputError("y is missing. Give the values to predict, one for each row of X.")
-    if test is not None and not (isinstance(test, tuple | list) and len(test) == 2 and test[1] is not None):
+    if y is None and target is None:
+        raise InputError("y is missing. Give the values to predict, one for each row of X, or name a target.")
+    if y is not None and target is not None:
+        raise InputError("Give either y or target, not both.")
+    if (
+        test is not None
+        and y is not None
+        and not (isinstance(test, tuple | list) and len(test) == 2 and test[1] is not None)
+    ):
         raise InputError("test must be a pair: (X_test, y_test).")
     if test is not None and test_share:
         raise InputError("Give either test or test_share, not both.")
     if test_rows is not None and (test is not None or test_share):
         raise InputError("Give test_rows in place of test or test_share, not beside them.")
     table = table_of(X, y)
-    names = [column.name for column in table.columns[:-1]]
+    names = [column.name for column in table.columns if column.name != table.target]
     columns = TrainingColumns(names, has_names(X))
+    target = table.target if target is None else str(target)
+    condition = target_condition(target, table)
+    predicted = table.column(condition.column if condition else target or "").name
+    labels = None if condition else array_of(_column_of(X, predicted, names) if y is None else y, "y").ravel()
     table, groups = with_side_column(table, groups, "groups")
     table, order_by = with_side_column(table, order_by, "order_by")
+    splits = (
+        None if isinstance(cv, str | Real | None) else _splits(cv, X, table, target or "", labels, groups)
+    )
     experiment = Experiment(
         DataRef("the data"),
-        target=table.target,
+        target=target,
         # Whoever passes X has already chosen the inputs.
-        features=tuple(names) if features is None else _listed(features, names),
+        features=tuple(name for name in names if name != predicted)
+        if features is None
+        else _listed(features, names),
         ignore=_listed(ignore, names),
         task=task,
         scale=scale,
@@ -181,7 +211,8 @@ def select(
             (str(name), _number("missing_codes", code)) for name, code in (missing_codes or {}).items()
         ),
         models=_grids(models, effort),
-        cv=None if cv is None else str(cv),
+        cv=Given.name if splits else None if cv is None else str(cv),
+        splits=splits,
         seed=_whole("seed", seed),
         repeats=_whole("repeats", repeats),
         shuffle=bool(shuffle),
@@ -195,10 +226,42 @@ def select(
         textbook_ridge=bool(textbook_ridge),
         asymptotic_prior=bool(asymptotic_prior),
     )
-    held = None if test is None else columns.alike(*test, table.target)
+    held = None
+    if test is not None:
+        held = columns.alike(test) if y is None else columns.alike(test[0], test[1], target)
     results = evaluate(prepare(experiment, table, held))
     tables = Project.tables_of(experiment, _detached(table), held and _detached(held))
-    return Selection(Project(experiment, tables, results), columns, array_of(y, "y").ravel())
+    return Selection(Project(experiment, tables, results), columns, labels)
+
+
+def _column_of(x: Any, name: str, names: list[str]) -> Any:
+    """One column of X as the caller gave it, so that predicted classes keep its type."""
+    place = names.index(name)
+    if has_names(x):
+        return x[list(getattr(x, "columns", x))[place]]
+    array = array_of(x, "X")
+    return array.reshape(len(array), -1)[:, place]
+
+
+def _splits(cv: Any, x: Any, table: Table, target: str, y: Array | None, groups: str | None) -> ListedSplits:
+    """The rows that a splitter gives, or that a list of pairs holds."""
+    if isinstance(cv, type) or not (hasattr(cv, "split") or isinstance(cv, Iterable)):
+        raise InputError(
+            "cv must be a number of folds, a scheme such as 'kfold:10', or a splitter such as KFold(5)."
+        )
+    most = max(MAX_SPLITS, table.rows)
+    if not hasattr(cv, "split"):
+        return listed_splits("A list", cv, table.rows, most)
+    title = type(cv).__name__
+    rows = np.zeros((table.rows, 1)) if isinstance(x, Mapping) else x
+    targets = with_target(table, target).column(target).values if y is None else y
+    column = group_column(groups, table)
+    try:
+        return listed_splits(title, cv.split(rows, targets, column and column.values), table.rows, most)
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(f"{title} cannot split these rows: {error}") from error
 
 
 def _detached(table: Table) -> Table:

@@ -7,6 +7,7 @@ A field left at None is guessed from the data; `study.prepare` fills the guesses
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.storable import storable
 
 Task: TypeAlias = Literal["regression", "classification"]
@@ -97,6 +98,21 @@ class AutoPlan:
     left_out: tuple[str, ...] = ()
 
 
+@storable("listed-splits")
+@dataclass(frozen=True, eq=False)
+class ListedSplits:
+    """Splits of a table of so many `rows`, from a scikit-learn splitter.
+
+    `indices` holds the first split's training rows, then its validation rows, then the second's, and so on;
+    `ends` says where each part ends. An empty training part stands for all the other rows.
+    """
+
+    title: str
+    rows: int
+    indices: Array
+    ends: Array
+
+
 @storable("experiment")
 @dataclass(frozen=True)
 class Experiment:
@@ -123,6 +139,7 @@ class Experiment:
     auto_plan: AutoPlan | None = field(default=None, compare=False, repr=False)
 
     cv: str | None = None
+    splits: ListedSplits | None = None  # those of cv="given"
     groups: str | None = None  # a column whose equal values stay together, or "identical rows"
     order_by: str | None = None  # the column that gives the time order; None for the rows' own order
     seed: int = 0

@@ -11,6 +11,7 @@ from mdlgui.engine.fitting.accumulator import Scores
 from mdlgui.engine.fitting.shared_parameters import parameters_of
 from mdlgui.engine.run.candidates import describe
 from mdlgui.engine.run.results import Results
+from mdlgui.engine.schemes import GivenPlan
 
 LEADERS = 6
 _SCALES = {"none": "unscaled", "standard": "standardised", "minmax": "min-max", "pixels": "divided by 255"}
@@ -85,6 +86,8 @@ def same_splits(first: Results, second: Results) -> bool:
     def rule(run: Results) -> tuple[object, ...]:
         plan = run.study.plan
         random = plan.sampled or (plan.shuffle and not plan.scheme.exhaustive)
+        if isinstance(plan, GivenPlan):
+            return (run.experiment.splits,)
         return plan.scheme.name, plan.size, plan.count, plan.sampled, plan.seed if random else None
 
     a, b = first.data, second.data

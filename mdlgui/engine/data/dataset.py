@@ -75,7 +75,7 @@ class Dataset:
         return "classification" if self.classes else "regression"
 
     def to_split(self) -> Rows:
-        return Rows(self.y, self.classes, self.groups)
+        return Rows(self.y, self.classes, self.groups, source=self.source_rows)
 
     def take(self, rows: Array) -> "Dataset":
         """Some of the rows, with no test set, no truth and no origin."""

@@ -18,6 +18,7 @@ from mdlgui.engine.experiment import Experiment
 from mdlgui.engine.schemes.bootstrap import Bootstrap
 from mdlgui.engine.schemes.exhaustive import UNCOUNTED, CompleteKFold, LeaveOneOut, LeaveOut
 from mdlgui.engine.schemes.forward import Forward
+from mdlgui.engine.schemes.given import Given
 from mdlgui.engine.schemes.groups import StratifiedGroupKFold, respecting_groups
 from mdlgui.engine.schemes.holdout import Holdout, StratifiedHoldout
 from mdlgui.engine.schemes.kfold import KFold, StratifiedKFold
@@ -142,6 +143,31 @@ class Plan:
             yield from self.scheme.splits(self.rows, self.size, random)
 
 
+@dataclass(frozen=True, eq=False)
+class GivenPlan(Plan):
+    """The splits are listed in full, so `repeats` only says how they fall into rounds of folds."""
+
+    @property
+    def description(self) -> str:
+        return f"{self.scheme.title}, {self.count:,} split{plural(self.count)}"
+
+    def __iter__(self) -> Iterator[Split]:
+        return self.scheme.splits(self.rows, self.size, None)
+
+
+def _given_plan(experiment: Experiment, rows: Rows) -> Plan:
+    if experiment.nested or experiment.repeats > 1:
+        raise refusal(
+            "Given splits are fixed, so they cannot be repeated or made again inside nested folds. "
+            "Use a scheme such as kfold:5, or leave out the repeats and the nested folds."
+        )
+    scheme = Given(experiment.splits, rows)
+    count = scheme.count(rows, 0)
+    if scheme.is_leave_one_out:  # for which many models have a closed form
+        return plan_of(LeaveOneOut(), LeaveOneOut.default_size, rows, experiment.seed)
+    return GivenPlan(scheme, 0, rows, count, experiment.seed, repeats=count // (scheme.folds or count))
+
+
 def is_fold_count(text: str) -> bool:
     return text.strip().removesuffix(".0").isdecimal()
 
@@ -151,6 +177,8 @@ def parse_scheme(text: str) -> tuple[Scheme, float]:
     name, _, size_text = (part.strip() for part in text.lower().partition(":"))
     if is_fold_count(text):
         name, size_text = "kfold", name
+    if name == Given.name:
+        return Given(), 0
     if name not in SCHEMES:
         raise refusal(
             f"'{text}' is not a validation scheme. Choose from {', '.join(SCHEMES)}; a size follows a colon, "
@@ -174,6 +202,8 @@ def parse_scheme(text: str) -> tuple[Scheme, float]:
 
 def plan_splits(experiment: Experiment, rows: Rows) -> Plan:
     scheme, size = parse_scheme(experiment.cv or "none")
+    if isinstance(scheme, Given):
+        return _given_plan(experiment, rows)
     scheme = respecting_groups(scheme, rows)
     if experiment.repeats < 1:
         raise refusal("The number of repeats must be at least 1.")

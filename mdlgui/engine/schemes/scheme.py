@@ -31,6 +31,7 @@ class Rows:
     classes: tuple[str, ...] = ()
     groups: Array | None = None
     unit: str = "rows"  # what a message calls them
+    source: Array | None = None  # (rows,) their places in the table
 
     def __len__(self) -> int:
         return len(self.y)

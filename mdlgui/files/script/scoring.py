@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.run.evaluate import outer_plan
 from mdlgui.engine.run.results import Results
-from mdlgui.engine.schemes import Plan
-from mdlgui.files.script.source import comment, indented, literal
+from mdlgui.engine.schemes import GivenPlan, Plan
+from mdlgui.files.script.source import comment, enclosed, indented, literal
 
 METRICS = {
     "mse": "mean_squared_error",
@@ -18,6 +19,7 @@ METRICS = {
     "macro-f": "f1_score",
     "log-loss": "log_loss",
 }
+MOST_LISTED_ROWS = 1_000_000
 ABSENT_CLASS = "If a split's training rows lack a class, scikit-learn may give nan where MDL Lab has a score."
 OPTIONS = {
     "macro-f": ', average="macro", pos_label=None, zero_division=0',
@@ -28,6 +30,8 @@ OPTIONS = {
 def splitter(plan: Plan) -> str:
     """It gives the very rows that the Plan does."""
     scheme, size, stratified = plan.scheme, int(plan.size), "Stratified" if plan.scheme.stratified else ""
+    if isinstance(plan, GivenPlan):
+        return _listed(plan)
     if scheme.exhaustive:
         held = f"len(y) // {size}" if scheme.name == "complete" else str(size)
         if plan.sampled:
@@ -43,6 +47,20 @@ def splitter(plan: Plan) -> str:
         )
     shuffled = f", shuffle=True, random_state={plan.seed}" if plan.shuffle else ""
     return f"{stratified}KFold({size}{shuffled})"
+
+
+def _listed(plan: GivenPlan) -> str:
+    """A project keeps a splitter's rows and not the splitter, so the script lists them."""
+    if plan.count * len(plan.rows) > MOST_LISTED_ROWS:
+        raise InputError(
+            f"A script can list {MOST_LISTED_ROWS:,} rows of given splits in all, and these have more. "
+            "Choose a scheme such as k-fold."
+        )
+    pairs = []
+    for split in plan:
+        parts = [enclosed("np.array([", list(map(str, part)), "])", 12, packed=True) for part in split]
+        pairs.append(enclosed("(", parts, ")", 8))
+    return enclosed("[", pairs, "]", 4)
 
 
 def scoring_source(results: Results) -> str:

@@ -6,6 +6,7 @@ from mdlgui.engine.data.rows.grouping import IDENTICAL_ROWS
 from mdlgui.engine.schemes import MAX_SEED, MAX_SPLITS, SCHEMES, parse_scheme
 from mdlgui.engine.schemes.bootstrap import Bootstrap
 from mdlgui.engine.schemes.forward import Forward
+from mdlgui.engine.schemes.given import Given
 from mdlgui.engine.schemes.scheme import Scheme
 from mdlgui.engine.scores import SCORES
 from mdlgui.gui.panels.panel import Panel
@@ -83,9 +84,10 @@ class ValidationPanel(Panel):
         except InputError:
             self._current = None
         scheme, size = self._current or (None, 0)
+        given = {Given.name: Given()} if settled.splits else {}
         self.scheme.offer(
             (name, other.title)
-            for name, other in SCHEMES.items()
+            for name, other in (SCHEMES | given).items()
             if other is scheme or not other.stratified or settled.task != "regression"
         )
         self.scheme.show_value(scheme and scheme.name)
@@ -131,7 +133,7 @@ class ValidationPanel(Panel):
         self.show_row(self.order_by, forward or settled.order_by is not None)
 
     def _choose_scheme(self, name: str) -> None:
-        scheme = SCHEMES[name]
+        scheme, _ = parse_scheme(name)
         old, size = self._current or (scheme, scheme.default_size)
         alike = (old.size_kind, old.size_label, old.exhaustive) == (
             scheme.size_kind,
