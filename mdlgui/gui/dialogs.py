@@ -7,7 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-DATA_FILES = "All files (*);;Tables (*.csv *.tsv *.txt *.data *.dat *.arff *.xlsx *.xls *.ods *.gz)"
+DATA_FILES = (
+    "All files (*);;Tables (*.csv *.tsv *.tab *.txt *.data *.dat *.arff *.libsvm *.svm *.xlsx *.xls *.ods "
+    "*.npy *.npz *.mat *.gz)"
+)
 
 
 def ask_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:

@@ -32,7 +32,7 @@ def read_table(
     monitor = monitor.part(0.1, 1, f"reading {path.name}")
     start = blocks[0][:1000] if blocks else b""
     if holds_arrays(start):
-        return _finished(read_arrays(joined(blocks), path.name, options, monitor), options)
+        return _finished(read_arrays(blocks, path.name, options, monitor), options)
     if is_workbook(start):
         return _finished(read_workbook(joined(blocks), path.name, options, monitor), options)
     refuse_other_formats(start, path.name)

@@ -151,7 +151,7 @@ class ColumnReader:
         for codes, cells in coded_batches(pieces, self.monitor):
             tidied = [tidy(cell) for cell in cells]
             if "NA" in tidied:
-                na_cells += np.count_nonzero(np.array([label == "NA" for label in tidied])[codes])
+                na_cells += int(np.array([label == "NA" for label in tidied])[codes].sum())
             parts.append(codes + len(labels))
             labels += ["" if label in marks else label for label in tidied]
         if na_cells and "NA" in marks and "NA" not in self.options.missing_marks:

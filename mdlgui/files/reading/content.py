@@ -1,10 +1,12 @@
 """A file's bytes, unpacked if it is gzipped, and the formats that are known but not read."""
 
 import gzip
+import io
 import re
 import zlib
 from collections import deque
 from pathlib import Path
+from typing import Any
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
@@ -73,6 +75,39 @@ def joined(blocks: deque[bytes]) -> bytes:
     while blocks:
         blocks.pop()
     return data
+
+
+class BlockFile(io.RawIOBase):
+    """Blocks as a file for a library to read. Between two, Stop is noticed and other threads can run."""
+
+    def __init__(self, blocks: deque[bytes], monitor: Monitor) -> None:
+        self._blocks, self._monitor = blocks, monitor
+        self._size, self._position = sum(map(len, blocks)), 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._position = max(0, (0, self._position, self._size)[whence] + offset)
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        self._monitor.check()
+        if self._position >= self._size:
+            return 0
+        block, start = divmod(self._position, BLOCK)
+        part = self._blocks[block][start : start + len(buffer)]
+        buffer[: len(part)] = part
+        self._position += len(part)
+        return len(part)
+
+    def close(self) -> None:
+        while self._blocks:
+            self._blocks.pop()
+        super().close()
 
 
 def refuse_other_formats(start: bytes, name: str) -> None:

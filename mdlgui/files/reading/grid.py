@@ -152,8 +152,9 @@ class Grid:
         empty_lines: list[int] = []
         for row in rows:
             if isinstance(row, RowBlock):
-                yield from (*held, row)
+                yield from held
                 held.clear()
+                yield row
                 continue
             if not (row[1] and (row[1][0].strip() or "".join(row[1]).strip())):
                 (blank if len(row[1]) > 1 else empty_lines).append(row[0])

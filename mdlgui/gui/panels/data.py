@@ -225,9 +225,10 @@ class DataPanel(Panel):
             )
             self._choose_test_column(next(times, table.columns[0]).name)
         elif choice == "file" and (path := ask_to_open(self, "Open a test set", DATA_FILES)):
-            self.session.apply(
-                test=DataRef(str(path), self.session.experiment.data.reading), test_share=0.0, test_rows=None
-            )
+            # What the cells mean follows the training data, also when that is read in another way later.
+            first = self.session.experiment.data.reading
+            layout = replace(first, decimal=None, date_order=None, encoding=None, kinds=())
+            self.session.apply(test=DataRef(str(path), layout), test_share=0.0, test_rows=None)
         else:
             self.refresh()
 

@@ -3,6 +3,7 @@
 import io
 import math
 import re
+from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import IO, Any
@@ -17,6 +18,7 @@ from mdlgui.engine.experiment import ReadOptions
 from mdlgui.files.reading import limits
 from mdlgui.files.reading.cells import piece_of
 from mdlgui.files.reading.columns import ColumnReader, chosen_kinds, column_names
+from mdlgui.files.reading.content import BlockFile
 from mdlgui.files.reading.images import as_images
 from mdlgui.files.reading.numbers import is_number
 from mdlgui.files.reading.remarks import Remarks, quoted
@@ -28,28 +30,17 @@ _PART = re.compile(r"[_.]?(train(?:ing)?|test(?:ing)?|val(?:id(?:ation)?)?(?![a-
 _UNNAMED = ""
 
 
-class _InSteps(io.BytesIO):
-    """Gives a megabyte at a time. In between, Stop is noticed and the window's thread can run."""
-
-    def __init__(self, data: bytes, monitor: Monitor) -> None:
-        super().__init__(data)
-        self._monitor = monitor
-
-    def readinto(self, buffer: Any) -> int:
-        self._monitor.check()
-        return super().readinto(memoryview(buffer)[: 1 << 20])
-
-
 def holds_arrays(start: bytes) -> bool:
     return start.startswith((_NPY, _MAT)) or _NPZ.match(start) is not None
 
 
-def read_arrays(data: bytes, name: str, options: ReadOptions, monitor: Monitor) -> Table:
+def read_arrays(blocks: deque[bytes], name: str, options: ReadOptions, monitor: Monitor) -> Table:
     """With X_train and y_train, the arrays X_test and y_test become the test set."""
     loaders = {_MAT: _from_matlab, _NPY: _from_npy, b"PK": _from_npz}
-    load = next(loader for start, loader in loaders.items() if data.startswith(start))
+    load = next(loader for start, loader in loaders.items() if blocks[0].startswith(start))
     try:
-        arrays = dict(load(io.BufferedReader(_InSteps(data, monitor)), name))
+        with io.BufferedReader(BlockFile(blocks, monitor)) as file:
+            arrays = dict(load(file, name))
     except (InputError, Cancelled):
         raise
     except Exception as error:  # damage can surface as nearly any exception of numpy, scipy or zipfile
@@ -190,8 +181,9 @@ def _column(reader: ColumnReader, name: str, values: Array, kind: Kind | None) -
             numbers[infinite] = np.nan
         return reader.of_values(name, numbers, kind)
     pieces = [piece_of(_words(values[at : at + 10_000])) for at in range(0, len(values), 10_000)]
-    numbers = reader.numbers(name, pieces, ".", kind) if is_number(pieces[0].partition("\n")[0]) else None
-    return numbers or reader.guess_words(name, pieces, None if kind == "numeric" else kind)
+    if is_number(pieces[0].partition("\n")[0]) and (column := reader.numbers(name, pieces, ".", kind)):
+        return column
+    return reader.guess_words(name, pieces, None if kind == "numeric" else kind)
 
 
 def _words(values: Array) -> list[str]:

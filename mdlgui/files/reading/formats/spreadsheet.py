@@ -4,12 +4,11 @@ import io
 import re
 import zipfile
 import zlib
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from posixpath import basename
-from typing import IO, Any
+from typing import IO
 from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
@@ -22,6 +21,7 @@ from mdlgui.files.reading import limits
 from mdlgui.files.reading.cells import Row
 from mdlgui.files.reading.content import FORMATS
 from mdlgui.files.reading.formats.delimited import read_delimited
+from mdlgui.files.reading.formats.merged_cells import Merged, merged_ranges, unmerged_rows
 from mdlgui.files.reading.grid import Grid
 from mdlgui.files.reading.remarks import counted
 from mdlgui.files.reading.text import Text
@@ -40,13 +40,14 @@ def read_workbook(data: bytes, name: str, options: ReadOptions, monitor: Monitor
         too_large = _check_archive(data, name, monitor) if data.startswith(_ZIP) else {}
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheet = _choose_sheet(book, name, options.sheet, too_large, monitor)
+        merged = merged_ranges(sheet, data, monitor)
     except PasswordError:
         raise InputError(f"{name} is protected by a password. Save a copy without one.") from None
     except (CalamineError, zipfile.BadZipFile, zlib.error, KeyError, ElementTree.ParseError):
         raise InputError(f"{name} is damaged, or is not a spreadsheet. {FORMATS}") from None
     sheets = tuple(book.sheet_names)
     others = ", ".join(f"'{other}'" for other in sheets if other != sheet.name)
-    rows = _rows(sheet, name, options.decimal or ".", monitor.part(0, 0.6))
+    rows = _rows(sheet, merged, name, options.decimal or ".", monitor.part(0, 0.6))
     try:
         if sheet.width == 1 and any(mark in str(sheet.to_python(nrows=1)[0][0]) for mark in ",;\t"):
             # A CSV file that was opened with the wrong separator, then saved as a workbook.
@@ -62,7 +63,7 @@ def read_workbook(data: bytes, name: str, options: ReadOptions, monitor: Monitor
         ) from None
     choice = [f"Sheet '{sheet.name}' is read. Others can be chosen (--sheet): {others}."]
     notes = [f"The table is on sheet '{sheet.name}'."]
-    if merged := sheet.merged_cell_ranges:
+    if merged:
         notes.append(
             f"It has {counted(len(merged), 'merged cell')}, whose value counts for each row covered."
         )
@@ -165,7 +166,9 @@ def _choose_sheet(
     return max(small, key=lambda sheet: sheet.height * sheet.width)
 
 
-def _rows(sheet: CalamineSheet, name: str, decimal: str, monitor: Monitor) -> Iterator[Row]:
+def _rows(
+    sheet: CalamineSheet, merged: list[Merged], name: str, decimal: str, monitor: Monitor
+) -> Iterator[Row]:
     def text(cell: object) -> str:
         if isinstance(cell, bool):
             return str(cell).upper()
@@ -176,33 +179,10 @@ def _rows(sheet: CalamineSheet, name: str, decimal: str, monitor: Monitor) -> It
         return (written + ("0" if written[-4:-3] == "." and "e" not in written else "")).replace(".", decimal)
 
     if sheet.end is not None:
-        for line, values in enumerate(_unmerged(sheet), 1):
+        for line, values in enumerate(unmerged_rows(sheet, merged), 1):
             if line % 100 == 0:
                 monitor.advance(line / (sheet.end[0] + 1))
             cells = [text(value) for value in values]
             if max(map(len, cells), default=0) > limits.MAX_CELL_CHARACTERS:
                 raise limits.too_long_a_cell(name, line)
             yield line, cells
-
-
-def _unmerged(sheet: CalamineSheet) -> Iterator[list[Any]]:
-    """The rows, with a merged cell's value in every cell that it covers.
-
-    A cell that is alone in its row is a title or a note, and stays one cell.
-    """
-    offset = sheet.start[1] if sheet.start else 0  # the rows begin at the first column in use
-    starting = defaultdict(list)
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
-        if 0 <= left - offset < sheet.width:
-            starting[top].append((bottom, range(left - offset, min(right - offset + 1, sheet.width))))
-    spreading: list[tuple[int, range, Any]] = []
-    for row, values in enumerate(sheet.iter_rows()):
-        spreading = [merged for merged in spreading if merged[0] >= row]
-        for bottom, places in starting.get(row, ()):
-            alone = len(places) > 1 and not spreading and sum(value != "" for value in values) == 1
-            if not alone:
-                spreading.append((bottom, places, values[places[0]]))
-        for _, places, value in spreading:
-            for place in places:
-                values[place] = value
-        yield values

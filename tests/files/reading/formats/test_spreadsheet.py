@@ -3,6 +3,9 @@ from datetime import date, datetime, timedelta
 
 import pandas as pd
 import pytest
+from odf import table as odf
+from odf.opendocument import OpenDocumentSpreadsheet
+from odf.text import P
 from openpyxl import Workbook
 from openpyxl.styles import Font
 
@@ -119,3 +122,24 @@ def test_long_durations_are_days_and_a_spill_error_is_a_gap(read, cells):
         book.active.append(row)
     book.active["B3"].data_type = "e"
     assert cells(read(saved(book))) == {"took": [0.25, 1.5, 3], "y": [1, None, 3]}
+
+
+def test_merged_cells_in_ods(read, cells):
+    def cell(text, **spans):
+        made = odf.TableCell(valuetype="string", **spans)
+        made.addElement(P(text=text))
+        return made
+
+    book, sheet = OpenDocumentSpreadsheet(), odf.Table(name="Data")
+    sheet.addElement(odf.TableRow(numberrowsrepeated=2))
+    for row in (
+        [cell("size"), cell("kind")],
+        [cell("1"), cell("oak", numberrowsspanned=2)],
+        [cell("2"), odf.CoveredTableCell()],
+        [cell("3"), odf.TableCell()],
+    ):
+        sheet.addElement(line := odf.TableRow())
+        for element in (odf.TableCell(numbercolumnsrepeated=2), *row):
+            line.addElement(element)
+    book.spreadsheet.addElement(sheet)
+    assert cells(read(saved(book))) == {"size": [1, 2, 3], "kind": ["oak", "oak", None]}

@@ -1,0 +1,74 @@
+"""Merged cells of a workbook. The file holds their value once, in the top left cell."""
+
+import io
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import IO, Any, TypeAlias
+from xml.etree import ElementTree
+
+from python_calamine import CalamineSheet
+
+from mdlgui.engine.base.monitor import Monitor
+
+Merged: TypeAlias = tuple[tuple[int, int], tuple[int, int]]  # (top, left) and (bottom, right), from 0
+
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+
+
+def merged_ranges(sheet: CalamineSheet, data: bytes, monitor: Monitor) -> list[Merged]:
+    """calamine lists them for xlsx and xls, but not for ods."""
+    if sheet.merged_cell_ranges or not data.startswith(b"PK"):
+        return sheet.merged_cell_ranges or []
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if "content.xml" not in archive.namelist():
+            return []
+        with archive.open("content.xml") as content:
+            return _in_ods(content, sheet.name, monitor)
+
+
+def _in_ods(content: IO[bytes], sheet: str, monitor: Monitor) -> list[Merged]:
+    def count(element: ElementTree.Element, what: str) -> int:
+        return int(element.get(f"{_TABLE}number-{what}", 1))
+
+    found: list[Merged] = []
+    top = 0
+    for _, element in ElementTree.iterparse(content):
+        if element.tag == f"{_TABLE}table":
+            if element.get(f"{_TABLE}name") == sheet:
+                return found
+            found, top = [], 0
+        elif element.tag == f"{_TABLE}table-row":
+            monitor.check()
+            left = 0
+            for cell in element:
+                height, width = count(cell, "rows-spanned"), count(cell, "columns-spanned")
+                if height * width > 1:
+                    found.append(((top, left), (top + height - 1, left + width - 1)))
+                left += count(cell, "columns-repeated")
+            top += count(element, "rows-repeated")
+            element.clear()
+    return []
+
+
+def unmerged_rows(sheet: CalamineSheet, ranges: list[Merged]) -> Iterator[list[Any]]:
+    """The rows, with a merged cell's value in every cell that it covers.
+
+    A wide cell that is alone in its row is a title or a note, and stays one cell.
+    """
+    offset = sheet.start[1] if sheet.start else 0  # the rows begin at the first column in use
+    starting = defaultdict(list)
+    for (top, left), (bottom, right) in ranges:
+        if 0 <= left - offset < sheet.width:
+            starting[top].append((bottom, range(left - offset, min(right - offset + 1, sheet.width))))
+    spreading: list[tuple[int, range, Any]] = []
+    for row, values in enumerate(sheet.iter_rows()):
+        spreading = [merged for merged in spreading if merged[0] >= row]
+        for bottom, places in starting.get(row, ()):
+            alone = len(places) > 1 and not spreading and sum(value != "" for value in values) == 1
+            if not alone:
+                spreading.append((bottom, places, values[places[0]]))
+        for _, places, value in spreading:
+            for place in places:
+                values[place] = value
+        yield values
