@@ -57,6 +57,7 @@ def select(
     groups: Any = None,
     order_by: Any = None,
     positive: Any = None,
+    class_names: Sequence[str] | Mapping[Any, str] | str = (),
     missing_codes: Mapping[str, float] | None = None,
     nested: int | None = None,
     sample_splits: int | None = None,
@@ -130,6 +131,8 @@ def select(
         A column's name, or one value for each row: the time order for "forward".
     positive
         The class that precision and recall are about. By default the rarer, unless the names settle it.
+    class_names
+        Names to show for numbered classes: one for each in order, or a dict such as {5: "Sandal"}.
     missing_codes
         A number that stands for a gap, by column: {"income": -999}.
     nested
@@ -207,6 +210,7 @@ def select(
         groups=groups,
         order_by=order_by,
         positive=None if positive is None else str(positive),
+        class_names=_class_names(class_names),
         missing_codes=tuple(
             (str(name), _number("missing_codes", code)) for name, code in (missing_codes or {}).items()
         ),
@@ -293,6 +297,12 @@ def _listed(values: Any, known: Sequence[str] = ()) -> tuple[str, ...]:
 
 def _several(values: Any) -> list[Any]:
     return list(values) if np.iterable(values) and not isinstance(values, str) else [values]
+
+
+def _class_names(names: Any) -> tuple[str, ...]:
+    if isinstance(names, Mapping):
+        return tuple(f"{str(value).removesuffix('.0')}={name}" for value, name in names.items())
+    return _listed(names)
 
 
 def _prior(prior: Any) -> tuple[float, float]:

@@ -48,7 +48,7 @@ class Selection:
         self._project, self._columns = project, columns
         self._results, self._best = project.chosen()
         data = self._results.data
-        self._classes = np.array(data.classes)
+        self._classes = np.array(data.file_classes)
         if data.classes and y is not None:
             example = np.zeros(len(data.classes), int)  # a training row of each class
             example[data.y] = data.source_rows

@@ -49,6 +49,12 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
         help="the column to predict, by name or 1-based number, or a comparison such as 'Sales>8'",
     )
     group.add_argument("--positive", metavar="CLASS", help="the class that precision and recall are about")
+    group.add_argument(
+        "--class-names",
+        metavar="A,B",
+        type=names,
+        help="names for numbered classes: one for each in order, some as in 5=Sandal, or fashion-mnist",
+    )
     group.add_argument("--features", metavar="A,B", type=names, action="extend", help="the input columns")
     group.add_argument(
         "--ignore", metavar="A,B", type=names, action="extend", help="columns that are not inputs"

@@ -120,6 +120,7 @@ class Experiment:
     edits: tuple[PointEdit, ...] = ()
     target: str | None = None  # a column, or a comparison such as "Sales>8"
     positive: str | None = None  # the class that precision and recall are about
+    class_names: tuple[str, ...] = ()  # one for each class in order, or entries such as "5=Sandal"
     features: tuple[str, ...] | None = None
     ignore: tuple[str, ...] = ()
     screen_inputs: bool = True  # guessed inputs leave out constants, and identifiers known by their values

@@ -115,7 +115,7 @@ def write_held_out(
     if found is None:
         raise InputError(results.failures[index] if plan.count else NOTHING_HELD_OUT, "validation")
     repeat, fold = np.divmod(found.splits, plan.count // plan.repeats)
-    actual = np.array(data.classes, object)[data.y] if data.classes else data.y
+    actual = np.array(data.file_classes, object)[data.y] if data.classes else data.y
     columns = [
         ("row", data.source_rows[found.rows] + 1),
         *([("repeat", repeat + 1)] if plan.repeats > 1 else []),
@@ -135,9 +135,10 @@ def _check_finished(results: Results, index: int) -> None:
 
 
 def _answers(results: Results, index: int, outputs: Array) -> list[tuple[str, Array]]:
-    classes = results.data.classes
+    classes, names = results.data.file_classes, results.data.classes
     if not classes:
         return [("prediction", outputs)]
     shares = zip(classes, outputs.T, strict=True) if results.family(index).probabilistic else ()
-    predicted = np.array(classes, object)[outputs.argmax(axis=1)]
-    return [("prediction", predicted), *((f"p({name})", share) for name, share in shares)]
+    best = outputs.argmax(axis=1)
+    named = [("name", np.array(names, object)[best])] if names != classes else []
+    return [("prediction", np.array(classes, object)[best]), *named, *((f"p({name})", share) for name, share in shares)]

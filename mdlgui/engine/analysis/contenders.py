@@ -77,7 +77,7 @@ def same_problem(first: Results, second: Results) -> bool:
     """Their scores measure the same thing, and can stand in one ranking."""
     a, b = first.data, second.data
     same_data = first.experiment.data.source == second.experiment.data.source or np.array_equal(a.y, b.y)
-    return same_data and (a.target, a.classes, first.score) == (b.target, b.classes, second.score)
+    return same_data and (a.target, a.file_classes, first.score) == (b.target, b.file_classes, second.score)
 
 
 def same_splits(first: Results, second: Results) -> bool:

@@ -65,6 +65,7 @@ class Dataset:
     truth: Truth | None = None
     origin: Origin | None = None
     groups: Array | None = None
+    unnamed_classes: tuple[str, ...] = ()  # the file's own values, where `classes` are names given to them
 
     @property
     def rows(self) -> int:
@@ -73,6 +74,11 @@ class Dataset:
     @property
     def task(self) -> Task:
         return "classification" if self.classes else "regression"
+
+    @property
+    def file_classes(self) -> tuple[str, ...]:
+        """The classes as the file writes them, whatever they have been named."""
+        return self.unnamed_classes or self.classes
 
     def to_split(self) -> Rows:
         return Rows(self.y, self.classes, self.groups, source=self.source_rows)

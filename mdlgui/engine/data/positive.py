@@ -17,7 +17,7 @@ def positive_class(data: Dataset, chosen: str | None = None) -> int:
         raise InputError(f"'{data.target}' is predicted as a number, so it has no positive class.")
     if chosen is not None:
         return _named(data, chosen)
-    names = [name.casefold().removeprefix("tested_") for name in data.classes]
+    names = [name.casefold().removeprefix("tested_") for name in data.file_classes]
     if len(names) == 2:
         for positive, negative in ((0, 1), (1, 0)):
             denials = [
@@ -30,9 +30,10 @@ def positive_class(data: Dataset, chosen: str | None = None) -> int:
 
 
 def _named(data: Dataset, chosen: str) -> int:
-    if chosen in data.classes:
-        return data.classes.index(chosen)
-    for place, name in enumerate(data.classes):
+    for classes in (data.file_classes, data.classes):
+        if chosen in classes:
+            return classes.index(chosen)
+    for place, name in (*enumerate(data.file_classes), *enumerate(data.classes)):
         if chosen.strip().casefold() in (name.casefold(), f"{name}.0"):
             return place
     more = ", …" if len(data.classes) > 20 else ""

@@ -8,13 +8,15 @@ from dataclasses import replace
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import ON_REQUEST, Assessment, FittedGrid, Unavailable
+from mdlgui.engine.data.class_names import with_class_names
 from mdlgui.engine.experiment import Experiment
 from mdlgui.engine.run.results import Results
 
 OVERFLOW = Unavailable("The numbers of this fit are too large to compute with.")
 
 # The Experiment's fields that change no fit, and the criteria that read them.
-SETTINGS = {
+SETTINGS: dict[str, tuple[str, ...]] = {
+    "class_names": (),
     "bits_per_weight": ("textbook",),
     "textbook_form": ("textbook",),
     "textbook_ridge": ("textbook",),
@@ -64,6 +66,9 @@ def with_settings(experiment: Experiment, other: Experiment) -> Experiment:
 def reassess(results: Results, settings: Experiment, monitor: Monitor) -> Results:
     """Under other SETTINGS, with no training. A criterion that was never computed stays so."""
     changed = [field for field in SETTINGS if getattr(settings, field) != getattr(results.experiment, field)]
+    if "class_names" in changed:  # new Scores, so that nothing kept under the old names is used again
+        named = with_class_names(results.data, settings.class_names)
+        results = replace(results, data=named, scores=replace(results.scores))
     stale = [
         name
         for field in changed

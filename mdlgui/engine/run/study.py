@@ -9,6 +9,7 @@ from mdlgui.engine.checks import check_data
 from mdlgui.engine.checks.check import Check, Examined
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.data.assembly import assemble
+from mdlgui.engine.data.class_names import with_class_names
 from mdlgui.engine.data.dataset import Dataset, labels_of
 from mdlgui.engine.data.positive import positive_class
 from mdlgui.engine.data.roles import guess_roles, guess_task
@@ -171,6 +172,7 @@ def adapt(experiment: Experiment, table: Table) -> Experiment:
         experiment,
         positive=experiment.positive if task == "classification" and experiment.positive in classes else None,
         models=models or None,
+        class_names=experiment.class_names if task == "classification" else (),
         cv=None if unstratifiable else experiment.cv,
         score=experiment.score
         if experiment.score in SCORES and SCORES[experiment.score].task == task
@@ -196,8 +198,9 @@ def gather(
     if test is not None or from_same_table:
         experiment = replace(experiment, split_column="")
     data, warnings = assemble(experiment, table, test)
+    data = with_class_names(data, experiment.class_names)
     if experiment.positive is not None:
-        experiment = replace(experiment, positive=data.classes[positive_class(data, experiment.positive)])
+        experiment = replace(experiment, positive=data.file_classes[positive_class(data, experiment.positive)])
     experiment = replace(
         experiment,
         models=experiment.models or default_models(data),

@@ -1,5 +1,6 @@
 """Panel 1: where the data comes from, and what to predict from what."""
 
+import csv
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
@@ -53,6 +54,11 @@ class DataPanel(Panel):
         self.positive = Choice(
             lambda name: apply(positive=name), tip="The class that precision and recall are about."
         ).narrow()
+        self.class_names = Entry(
+            self._name_classes,
+            "Names to show for the classes: one for each in order, with commas between; some of them, as in "
+            "5=Sandal; or the word fashion-mnist.",
+        )
         self.inputs = styled(InputsPicker(lambda names: apply(features=names, ignore=())), "field")
         self.task = Choice(
             lambda task: apply(task=task),
@@ -91,6 +97,7 @@ class DataPanel(Panel):
             ("from", self.inputs),
             ("task", self.task),
             ("positive", self.positive),
+            ("class names", self.class_names),
             ("scaling", self.scale),
             ("missing", self.missing),
             ("test set", self.test),
@@ -135,6 +142,7 @@ class DataPanel(Panel):
             self.comparison.show_condition(column, condition)
         self.show_under_more(self.comparison, column is not None, in_use=condition is not None)
         self._show_positive(setup)
+        self._show_class_names(setup)
         chosen = setup.chosen
         self.show_under_more(self.target, in_use=generator is None or chosen.target is not None)
         self.show_under_more(self.inputs, in_use=generator is None or chosen.features is not None)
@@ -158,12 +166,22 @@ class DataPanel(Panel):
 
     def _show_positive(self, setup: Setup) -> None:
         data = setup.study.data if setup.study else None
-        classes = data.classes if data else ()
-        self.positive.offer([(None, "auto"), *zip(classes, classes, strict=True)])
+        classes = data.file_classes if data else ()
+        self.positive.offer([(None, "auto"), *zip(classes, data.classes if data else (), strict=True)])
         if data is not None and classes:
             self.positive.show_value(classes[positive_class(data, setup.settled.positive)])
         chosen = setup.chosen.positive is not None
         self.show_under_more(self.positive, bool(classes) or chosen, in_use=chosen)
+
+    def _show_class_names(self, setup: Setup) -> None:
+        names, classes = setup.chosen.class_names, setup.study.data.file_classes if setup.study else ()
+        self.class_names.show_value(", ".join(f'"{name}"' if "," in name else name for name in names))
+        self.class_names.setPlaceholderText(", ".join(classes[:12]))
+        self.show_under_more(self.class_names, bool(classes or names), in_use=bool(names))
+
+    def _name_classes(self, text: str) -> None:
+        entries = next(csv.reader([" ".join(text.split())], skipinitialspace=True), [])
+        self.session.apply(class_names=tuple(filter(None, map(str.strip, entries))))
 
     def _show_test(self, setup: Setup) -> None:
         settled = setup.settled
@@ -211,7 +229,7 @@ class DataPanel(Panel):
     def _choose_target(self, name: str) -> None:
         """If the user's only input becomes the target, the inputs are guessed afresh."""
         features = tuple(other for other in self.session.experiment.features or () if other != name)
-        self.session.apply(target=name, features=features or None, task=None)
+        self.session.apply(target=name, features=features or None, task=None, class_names=())
 
     def _choose_test(self, choice: object) -> None:
         table = self.session.setup.table

@@ -85,7 +85,7 @@ class PointsPlot(Plot):
             if label is None:  # the class of the nearest point
                 (px, py), (pxs, pys) = self.marks.pixels(x, y), self.marks.pixels(*plane_of(data))
                 label = int(data.y[np.nanargmin(np.hypot(pxs - px, pys - py))])
-            column, name = with_target(table, data.target).column(data.target), data.classes[label]
+            column, name = with_target(table, data.target).column(data.target), data.file_classes[label]
             cells.append((data.target, column.levels.index(name) if column.coded else float(name)))
         self._edit(max([table.rows, *(edit.row + 1 for edit in edits)]), *cells)
 
