@@ -141,4 +141,8 @@ def _answers(results: Results, index: int, outputs: Array) -> list[tuple[str, Ar
     shares = zip(classes, outputs.T, strict=True) if results.family(index).probabilistic else ()
     best = outputs.argmax(axis=1)
     named = [("name", np.array(names, object)[best])] if names != classes else []
-    return [("prediction", np.array(classes, object)[best]), *named, *((f"p({name})", share) for name, share in shares)]
+    return [
+        ("prediction", np.array(classes, object)[best]),
+        *named,
+        *((f"p({name})", share) for name, share in shares),
+    ]

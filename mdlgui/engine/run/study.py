@@ -200,7 +200,9 @@ def gather(
     data, warnings = assemble(experiment, table, test)
     data = with_class_names(data, experiment.class_names)
     if experiment.positive is not None:
-        experiment = replace(experiment, positive=data.file_classes[positive_class(data, experiment.positive)])
+        experiment = replace(
+            experiment, positive=data.file_classes[positive_class(data, experiment.positive)]
+        )
     experiment = replace(
         experiment,
         models=experiment.models or default_models(data),

@@ -9,6 +9,7 @@ from sklearn.preprocessing import scale
 
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.gui.plotting.chart import Band, Line
+from mdlgui.gui.views.inspect.confusion import ConfusionTab
 from mdlgui.gui.views.inspect.explaining.coefficients import CoefficientsView
 from mdlgui.gui.views.inspect.explaining.components import ComponentsView
 from mdlgui.gui.views.inspect.explaining.curves import CurvesView
@@ -105,3 +106,13 @@ def test_components_and_rankings_are_those_of_scikit_learn(look, student):
     order = np.argsort(-f_classif(x, y)[0])
     assert statistics == pytest.approx(f_classif(x, y)[0][order])
     assert information == pytest.approx(mutual_info_classif(scale(x), y, random_state=0)[order], abs=1e-9)
+
+
+def test_naming_the_classes_renames_the_heatmap_without_training_again(look, student, window):
+    view = look(ConfusionTab, "builtin:iris", G("naive-bayes"))
+    fit = window.session.results.fits[0]
+    student.click(window.data_panel.more)
+    results = student.type(window.data_panel.class_names, 'small, "middling, say", large')
+    assert results.fits[0] is fit
+    assert [text for _, text in view.page.charts[0].x.ticks[:3]] == ["small", "middling, say", "large"]
+    assert "middling, say" in view.page.text
