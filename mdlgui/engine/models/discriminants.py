@@ -68,6 +68,19 @@ class LinearDiscriminant:
         """A slope for each direction and an intercept, for every class but one."""
         return float((len(self.priors) - 1) * (self.rank + 1))
 
+    def directions(self) -> tuple[Array, Array]:
+        """Fisher's (columns, discriminants) directions, and their shares of the variance between classes.
+
+        The first parts the class means most, measured in standard deviations within a class, which are 1.
+        """
+        roots = np.sqrt(self.priors)
+        between = roots[:, None] * ((self.means - self.priors @ self.means) @ self.weights) * roots
+        variances, mixtures = np.linalg.eigh(between)
+        kept = np.flatnonzero(variances > FLAT * variances[-1])[::-1]
+        directions = (self.weights * roots) @ mixtures[:, kept] / np.sqrt(variances[kept])
+        rising = (self.means[-1] - self.means[0]) @ directions >= 0  # the sign is free
+        return np.where(rising, directions, -directions), variances[kept] / variances[kept].sum()
+
     def outputs(self, x: Array) -> Array:
         scores = (x - self.priors @ self.means) @ self.weights + self.intercepts
         return class_outputs(scores.T, self.present, True)

@@ -68,10 +68,16 @@ def _rows_text(rows: int) -> str:
     return f"{rows:,} row{plural(rows)}"
 
 
+def _share_text(share: float) -> str:
+    """Only a pure leaf says 100%."""
+    return f"({min(share, 0.99) if share < 1 else 1:.0%})"
+
+
 def _label(outline: TreeOutline, node: int) -> str:
     tree = outline.tree
     if tree.leaves[node] or tree.nodes.left[node] < 0:
-        return f"{_clipped(outline.answer(node))}\n{_rows_text(int(tree.nodes.rows[node]))}"
+        share = f" {_share_text(tree.nodes.outputs[node].max())}" if outline.data.classes else ""
+        return f"{_clipped(outline.answer(node))}{share}\n{_rows_text(int(tree.nodes.rows[node]))}"
     name, test = map(_clipped, outline.condition(node))
     return f"{name}\n{test}?"
 

@@ -11,7 +11,7 @@ The first 50 trees of a forest of 200 are the forest of 50, so one forest serves
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -23,6 +23,7 @@ from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.base.parameters import Parameter, Params
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
+from mdlgui.engine.fitting.out_of_bag import OutOfBag
 from mdlgui.engine.models.ensembles.packed import PackedTrees, copied_tree, packed
 from mdlgui.engine.models.iterative.grouping import fit_in_groups, groups_of, outputs_in_groups
 from mdlgui.engine.models.scikit_learn import with_scikit_learn
@@ -46,19 +47,18 @@ class ForestModel:
     def outputs(self, x: Array) -> Array:
         return _path_outputs([self], x, SILENT)[0]
 
-    def out_of_bag(self, x: Array, monitor: Monitor) -> Iterator[tuple[Array, Array]]:
-        """After each tree: the rows that some tree has left out so far, and those trees' mean outputs.
-
-        `x` must be the rows that the forest was trained on.
-        """
+    def out_of_bag(self, x: Array, sizes: Collection[int], monitor: Monitor) -> Iterator[OutOfBag]:
+        """For forests of these sizes, rising. `x` must be the rows that the trees were grown on."""
         total = np.zeros((len(x), *self.trees.value.shape[1:]))
         voters = np.zeros(len(x))
-        for seed, answers in zip(self.seeds, self.trees.answers(x, self.size, monitor), strict=False):
-            left_out = np.flatnonzero(resample(seed, len(x)) == 0)
+        random = np.random.RandomState()
+        for place, answers in enumerate(self.trees.answers(x, max(sizes), monitor)):
+            left_out = np.flatnonzero(_resample(random, self.seeds[place], len(x)) == 0)
             total[left_out] += answers[left_out]
             voters[left_out] += 1
-            rows = np.flatnonzero(voters)
-            yield rows, (total[rows].T / voters[rows]).T
+            if place + 1 in sizes:
+                rows = np.flatnonzero(voters)
+                yield OutOfBag(rows, (total[rows].T / voters[rows]).T)
 
     def impurity_shares(self, columns: int) -> Array:
         """(columns,) each one's share of the impurity that a tree removes, averaged over the trees."""
@@ -135,6 +135,14 @@ class Forest(Family):
             models, lambda model: model.trees, partial(_path_outputs, x=x, monitor=monitor)
         )
 
+    def out_of_bag(
+        self, models: Sequence[ForestModel], x: Array, monitor: Monitor
+    ) -> Iterator[tuple[int, OutOfBag]]:
+        for places in groups_of(models, lambda model: model.trees):
+            sizes = sorted({models[at].size for at in places})
+            for size, found in zip(sizes, models[places[0]].out_of_bag(x, set(sizes), monitor), strict=True):
+                yield from ((at, found) for at in places if models[at].size == size)
+
     def scored_training_rows(self, shape: Shape) -> int:
         return min(shape.rows, SCORED_ROWS)
 
@@ -162,9 +170,10 @@ def inputs_per_split(inputs: str | float, columns: int, classes: int) -> int:
     return max(int(inputs * columns), 1)
 
 
-def resample(seed: int, rows: int) -> Array:
+def _resample(random: np.random.RandomState, seed: int, rows: int) -> Array:
     """(rows,) how often each row is drawn, in as many draws as there are rows."""
-    return np.bincount(np.random.RandomState(seed).randint(0, rows, rows), minlength=rows)
+    random.seed(seed)  # twenty times quicker than making another generator
+    return np.bincount(random.randint(0, rows, rows), minlength=rows)
 
 
 def _growth(params: Params, columns: int, classes: int) -> tuple[int, int | None, int]:
@@ -179,13 +188,12 @@ def _grow(sklearn: Any, training: Training, grid: Sequence[Params]) -> list[Fore
     size = max(params["trees"] for params in grid)
     seeds = np.random.RandomState(training.seed).randint(np.iinfo(np.int32).max, size=size)
     kind = sklearn.tree.DecisionTreeClassifier if training.classes else sklearn.tree.DecisionTreeRegressor
-    random = np.random.RandomState()  # seeding one again is twenty times quicker than making another
+    random = np.random.RandomState()
     grower = kind(max_features=tried, max_depth=depth, min_samples_leaf=min_leaf, random_state=random)
     trees = []
     for done, seed in enumerate(seeds):
         training.monitor.advance(done / size, f"tree {done + 1:,} of {size:,}")
-        random.seed(seed)
-        draws = np.bincount(random.randint(0, len(y), len(y)), minlength=len(y))
+        draws = _resample(random, seed, len(y))
         random.seed(seed)
         tree = grower.fit(x, y, sample_weight=draws.astype(float), check_input=False).tree_
         if training.classes:

@@ -37,17 +37,17 @@ class PackedTrees:
             x = np.ascontiguousarray(x, self.threshold.dtype)
         batch = max(BATCH_WALKS // max(len(x), 1), 1)
         for first in range(0, trees, batch):
-            monitor.check()
             roots = self.roots[first : min(first + batch, trees)]
-            yield from self.value.take(self._leaves(x, roots), axis=0)
+            yield from self.value.take(self._leaves(x, roots, monitor), axis=0)
 
-    def _leaves(self, x: Array, roots: Array) -> Array:
+    def _leaves(self, x: Array, roots: Array, monitor: Monitor) -> Array:
         """(trees, rows) the leaf that each row reaches from each of these roots."""
         node = np.repeat(roots.astype(np.intp), len(x))
         leaves, walking = np.empty_like(node), np.arange(len(node))
         row_start = np.tile(np.arange(len(x)) * x.shape[1], len(roots))
         cells = x.ravel()
         while len(node):
+            monitor.check()
             start = node
             for _ in range(STEPS_BETWEEN_SIFTING):
                 right = cells.take(row_start + self.column.take(node)) > self.threshold.take(node)

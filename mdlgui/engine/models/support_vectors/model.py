@@ -7,7 +7,7 @@ pair of classes, and the class that wins most pairs is predicted.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -81,6 +81,26 @@ class SupportVectorModel:
 
     def outputs(self, x: Array) -> Array:
         return path_outputs([self], x, SILENT)[0]
+
+    def contest(self, first: int, second: int) -> "SupportVectorModel":
+        """The machine for two of the classes present, by their places, as a model of the number f.
+
+        `first` comes before `second`, and f is positive for the second.
+        """
+        classes = len(self.edges) - 1
+        own, other = (np.arange(*self.edges[at : at + 2]) for at in (first, second))
+        weights = np.concatenate([self.weights[own, second - 1], self.weights[other, first]])
+        pair = list(combinations(range(classes), 2)).index((first, second))
+        sign, both = 1 if classes == 2 else -1, np.concatenate([own, other])
+        return replace(
+            self,
+            vectors=self.vectors[both],
+            rows=self.rows[both],
+            edges=np.array([0, len(both)]),
+            weights=sign * weights[:, None],
+            intercepts=sign * self.intercepts[[pair]],
+            present=None,
+        )
 
 
 def path_outputs(models: Sequence[SupportVectorModel], x: Array, monitor: Monitor) -> list[Array]:

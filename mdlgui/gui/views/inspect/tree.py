@@ -26,6 +26,7 @@ HINT = (
     "Start at the top: yes goes left and no goes right. The wheel spreads the tree out and a drag moves it. "
     "Click a node to see its branch alone, or rest the pointer on it for details."
 )
+SHARES = "A leaf shows its commonest class and that class's share of its rows; Rules has every share."
 MOST_CLASSES = 20
 MOST_MEMBERS = 2000
 
@@ -59,7 +60,8 @@ def tree_page(
     title = f"{results.label(index)}: {leaves:,} {'leaf' if leaves == 1 else 'leaves'}, {depth} deep"
     title += f". The branch where {outline.arrival(top)}" if top else ""
     places = tree_map(outline, title, _impurity(results, index), top, grey_depth)
-    return TreePage((places.chart,), text=HINT, places=places)
+    text = f"{SHARES} {HINT}" if results.data.classes else HINT
+    return TreePage((places.chart,), text=text, places=places)
 
 
 class TreeView(ModelView):
@@ -116,12 +118,12 @@ def rules_page(results: Results, index: int, fit: Fitted, monitor: Monitor) -> P
                 int(nodes.rows[node]),
                 float(nodes.impurity[node]),
                 *(nodes.value[node].astype(int).tolist() if counted else ()),
+                *(nodes.outputs[node].tolist() if counted else ()),
             ]
         )
     header = ["if", f"then {results.data.target} is", "depth", "rows", _impurity(results, index)]
-    sheet = Sheet(
-        f"Rules of {results.label(index)}", header + [f"rows of {c}" for c in counted], rows, digits=6
-    )
+    header += [f"{what} of {name}" for what in ("rows", "share") for name in counted]
+    sheet = Sheet(f"Rules of {results.label(index)}", header, rows, digits=6)
     return Page(
         sheets=(sheet,), text="Read down: an indented test applies to the rows that passed the test above it."
     )

@@ -1,0 +1,1 @@
+"""The parts of Inspect for forests, boosting, support vector machines and discriminants."""
