@@ -124,6 +124,8 @@ def candidate_json(results: Results, index: int) -> dict[str, Any]:
         entry["inputs"] = [results.data.inputs[at].name for at in fit.kept_inputs()]
     if results.data.test is not None:
         entry["test"] = results.test[index]
+    if index in results.out_of_bag:
+        entry["out_of_bag"] = results.out_of_bag[index]
     if results.data.truth is not None:
         entry["true_error"] = results.true_error[index]
     if index in results.cautions:

@@ -5,7 +5,7 @@ import numpy as np
 from mdlgui.engine.base.sheet import Sheet
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import Unavailable
-from mdlgui.engine.fitting import uncertainty
+from mdlgui.engine.fitting import out_of_bag, uncertainty
 from mdlgui.engine.reporting.picks import pick_of, short_title, ties_of
 from mdlgui.engine.run.results import Results
 
@@ -27,6 +27,9 @@ def candidates_sheet(results: Results) -> Sheet:
     if validated:
         columns.append((f"validation {score.title}", f"{score.formula} On held-out rows.", scores.validation))
         columns.append(("± s.e.", f"Standard error. {uncertainty.FORMULA}", scores.standard_error))
+    if results.out_of_bag:
+        bagged = np.array([results.out_of_bag.get(index, np.nan) for index in range(count)])
+        columns.append((f"out-of-bag {score.title}", out_of_bag.EXPLANATION, bagged))
     if results.data.test is not None:
         columns.append(
             (f"test {score.title}", "On the test set, which plays no part in any choice.", results.test)

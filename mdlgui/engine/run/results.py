@@ -78,7 +78,8 @@ class Results:
     `fits` are on all rows; while validating they are None, or a half-trained or one-split stand-in
     for the views. `first_split` holds an iterative family's fits to the first split, whose History
     has the validation loss. `held_out` keeps held-out outputs while they are small: see `held_out.py`.
-    `test` is in the run's score; `true_error` is always the mean squared error or the error rate.
+    `test` and a forest's `out_of_bag` are in the run's score.
+    `true_error` is always the mean squared error or the error rate.
     A candidate in `failures` has no validation score, though it may have a fit.
     """
 
@@ -101,6 +102,7 @@ class Results:
     nested: Nested | None = None
     warnings: tuple[str, ...] = ()
     validation_seconds: float = 0.0
+    out_of_bag: dict[int, float] = field(default_factory=dict)
     checks: tuple[Check, ...] = ()  # of the data; `analysis/result_checks.py` adds those of the scores
     luck: Luck | None = None
     grids_done: int | None = None  # while validating, the grids that have all their splits and fits

@@ -30,6 +30,7 @@ from mdlgui.engine.fitting.cross_validation import (
 )
 from mdlgui.engine.fitting.family import Failure
 from mdlgui.engine.fitting.fit import Fitted, output_blocks
+from mdlgui.engine.fitting.out_of_bag import out_of_bag_scores
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.run.study import Study
 
@@ -51,6 +52,7 @@ class Evaluation:
         self.fits: list[Fitted | None] = [None] * count
         self.test_outputs: dict[int, Array] = {}
         self.first_split: dict[int, Fitted] = {}
+        self.out_of_bag: dict[int, float] = {}
         self.train = np.full(count, np.nan)
         self.test = np.full(count, np.nan)
         self.true_error = np.full(count, np.nan)
@@ -174,6 +176,7 @@ class Evaluation:
             if outputs is not None:
                 self.test_outputs.update(zip(grid, outputs, strict=True))
         working = {index: fit for index, fit in zip(grid, fits, strict=True) if isinstance(fit, Fitted)}
+        self.out_of_bag |= out_of_bag_scores(job, working, monitor.quiet())
         if data.truth is not None and working:
             self.true_error[list(working)] = true_errors(job, list(working.values()), monitor.quiet())
         self.grids_done += 1
@@ -213,6 +216,7 @@ class Evaluation:
             held_out=tuple(outputs for accumulator in self.accumulators for outputs in accumulator.outputs()),
             test_outputs=dict(self.test_outputs),
             first_split=dict(self.first_split),
+            out_of_bag=dict(self.out_of_bag),
             failures={
                 grid[at]: text for grid, accumulator in grids for at, text in accumulator.failures.items()
             },

@@ -25,6 +25,7 @@ from mdlgui.gui.plotting.chart import (
     Segments,
     Texts,
 )
+from mdlgui.gui.theme import Colour
 
 MARKERS = {"cv": "star", "one_se": "d", "mdl": "s", "evidence": "t1", "aic": "t", "bic": "p"}
 MAIN_CRITERIA = {"cv": "★", "mdl": "■", "evidence": "▲"}  # their MARKERS, as text
@@ -67,6 +68,8 @@ def _description(results: Results, index: int) -> str:
         error = scores.standard_error[index]
         spread = f" ± {figure(error, 2)}" if np.isfinite(error) else ""
         lines.append(f"validation {title} {figure(scores.validation[index], 3)}{spread}")
+    if index in results.out_of_bag:
+        lines.append(f"out-of-bag {title} {figure(results.out_of_bag[index], 3)}")
     return "\n".join([*lines, results.failures.get(index) or results.score.formula])
 
 
@@ -102,7 +105,7 @@ def _series(results: Results, indices: Array, x: Array, joined: bool, detailed: 
         marks: list[Mark] = [Band(x, low, high, colour="validation", alpha=0.15, framed=False)]
     else:
         marks = [Segments(x, low, x, high, colour="validation")]
-    for name, colour, symbol, values, wanted in (
+    series: tuple[tuple[str, Colour, str, Array, bool], ...] = (
         ("training rows", "train", "s", scores.train[indices], True),
         ("held-out rows", "validation", "o", validation, True),
         (
@@ -112,11 +115,13 @@ def _series(results: Results, indices: Array, x: Array, joined: bool, detailed: 
             results.true_error[indices],
             detailed and results.score.name in ("mse", "error"),
         ),
+        ("out-of-bag", 2, "t", np.array([results.out_of_bag.get(at, np.nan) for at in indices]), True),
         ("test rows", "test", "t1", results.test[indices], True),
-    ):
+    )
+    for name, colour, symbol, values, wanted in series:
         if not (wanted and np.isfinite(values).any()):
             continue
-        extra = colour in ("truth", "test")
+        extra = colour not in ("train", "validation")
         if not joined:
             marks.append(Points(x, values, 9, symbol, hollow=extra, colour=colour, name=name))
             continue

@@ -8,6 +8,9 @@ from mdlgui.gui.views.inspect.explaining.components import ComponentsView
 from mdlgui.gui.views.inspect.explaining.curves import CurvesView
 from mdlgui.gui.views.inspect.explaining.inputs import InputsView
 from mdlgui.gui.views.inspect.explaining.subsets import SubsetsView
+from mdlgui.gui.views.inspect.learned.discriminants import GaussiansView
+from mdlgui.gui.views.inspect.learned.ensembles import EnsembleView
+from mdlgui.gui.views.inspect.learned.margin import MarginView
 from mdlgui.gui.views.inspect.model_fit import ModelFitView
 from mdlgui.gui.views.inspect.residuals import ResidualsView
 from mdlgui.gui.views.inspect.threshold import ThresholdTab
@@ -26,6 +29,9 @@ class ModelTab(PartedTab):
         TreeView,
         RulesView,
         MembersView,
+        EnsembleView,
+        MarginView,
+        GaussiansView,
         DistributionsView,
         ModelFitView,
         ConfusionTab,

@@ -24,8 +24,8 @@ Discriminant: TypeAlias = LinearDiscriminant | QuadraticDiscriminant
 
 HELD_SHARE = 0.95  # of a class's Gaussian, inside its ellipse
 DIRECTION_TIP = (
-    "The slopes of this discriminant, in the file's units. Its sign is arbitrary. Its variance within a class "
-    "is 1 when divided by the rows; books that divide by rows − classes print slightly smaller slopes."
+    "The slopes of this discriminant, in the file's units. Its sign is arbitrary. Its variance within a "
+    "class is 1 when divided by the rows; books that divide by rows − classes print slightly smaller slopes."
 )
 
 

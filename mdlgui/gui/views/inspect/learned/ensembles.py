@@ -17,7 +17,7 @@ from mdlgui.gui.charts.bars import named_bars
 from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Points, Rule, thinned
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.parts import ModelView, saying
+from mdlgui.gui.views.base.parts import ModelView
 from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.views.inspect.learned.plane import DrawnRows
 from mdlgui.gui.widgets.fields import Choice
@@ -25,7 +25,9 @@ from mdlgui.gui.widgets.fields import Choice
 MOST_BARS, MOST_SIZES, MOST_LEVELS = 12, 60, 30
 DEPENDENCE_ROWS, DEPENDENCE_POINTS = 200, 50
 PICTURES = {"out-of-bag": "the out-of-bag score", "dependence": "one input's effect"}
-ABOUT_SHARES = "The shares are measured on training rows and favour inputs with many values; Inputs has a fairer measure."
+ABOUT_SHARES = (
+    "The shares come from training rows and favour inputs with many values: compare them with Inputs."
+)
 
 
 def _shares(fit: Fitted, model: ForestModel | BoostingModel) -> Array:
@@ -85,14 +87,14 @@ def _dependence(results: Results, fit: Fitted, source: int, monitor: Monitor) ->
         kind = partial(Points, size=11) if item.levels else Line
         marks.append(kind(places, curves[label], colour=label if data.classes else "fit", name=name))
     up = f"P({data.classes[1] if len(data.classes) == 2 else 'class'})" if data.classes else data.target
-    text = f"The partial dependence is the mean prediction for {len(x):,} training rows, all given that {item.name}."
+    text = f"On the left is the mean prediction for {len(x):,} training rows, all given the same {item.name}."
     return Chart(f"Partial dependence on {item.name}", across, Axis(up), marks), text
 
 
 def ensemble_page(
     results: Results, index: int, fit: Fitted, out_of_bag: bool, source: int | None, monitor: Monitor
 ) -> Page:
-    """Beside the inputs' shares stands a forest's out-of-bag curve, or else the effect of the input `source`."""
+    """The inputs' shares, beside a forest's out-of-bag curve or else the effect of the input `source`."""
     model = fit.model
     assert isinstance(model, ForestModel | BoostingModel)
     shares, inputs = _shares(fit, model), fit.preprocessor.sources(results.data.inputs)
@@ -136,6 +138,4 @@ class EnsembleView(ModelView):
         self.input.offer([(None, "the most used input"), *((at, inputs[at].name) for at in sources.tolist())])
         self._picture_group.setVisible(forest)
         self._input_group.setVisible(not out_of_bag)
-        if out_of_bag and results.stage == "validating":  # the fit in hand may be to other rows
-            return saying("")
         return partial(ensemble_page, results, index, fit, out_of_bag, self.input.value)

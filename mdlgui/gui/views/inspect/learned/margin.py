@@ -113,8 +113,8 @@ def _support_sheet(drawn: DrawnRows, machine: SupportVectorModel, monitor: Monit
     tips = [
         "Its place in the table, from 1.",
         "",
-        f"f(x) = {figure(float(machine.intercepts[0]))} + Σ weight · kernel(x, support vector), on the scaled "
-        "inputs. A row that breaks the margin has the weight ±C.",
+        f"f(x) = {figure(float(machine.intercepts[0]))} + Σ weight · kernel(x, support vector), on the "
+        "scaled inputs. A row that breaks the margin has the weight ±C.",
     ]
     title = "Support vectors" + (f" (the first {MOST_LISTED:,})" if len(listed) < len(supports) else "")
     return Sheet(title, ["row", data.target, "weight", "f(x)"], rows, tips)
