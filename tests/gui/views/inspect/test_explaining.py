@@ -109,7 +109,7 @@ def test_components_and_rankings_are_those_of_scikit_learn(look, student):
 
 
 def test_naming_the_classes_renames_the_heatmap_without_training_again(look, student, window):
-    view = look(ConfusionTab, "builtin:iris", G("naive-bayes"))
+    view = look(ConfusionTab, "builtin:iris", G("naive-bayes"), cv="kfold:2")
     fit = window.session.results.fits[0]
     student.click(window.data_panel.more)
     results = student.type(window.data_panel.class_names, 'small, "middling, say", large')
