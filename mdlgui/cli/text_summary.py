@@ -14,6 +14,8 @@ from mdlgui.engine.reporting.verdict import verdict
 from mdlgui.engine.run.auto import plan_behind
 from mdlgui.engine.run.results import Results
 
+MOST_LISTED_INPUTS = 25
+
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     """The first and last columns to the left, the others to the right."""
@@ -38,6 +40,17 @@ def comparison_lines(results: Results) -> list[str]:
     return [*table, "", textwrap.fill(conclusion(first, second), 100)]
 
 
+def subset_lines(results: Results) -> list[str]:
+    """The inputs that each method keeps at each size, if they are few enough to read."""
+    subsets = {
+        f"{candidate.params['rank']} {len(kept)}": ", ".join(results.data.inputs[at].name for at in kept)
+        for candidate, fit in zip(results.candidates, results.fits, strict=True)
+        if fit and candidate.params["keep"] and len(kept := fit.kept_inputs()) <= MOST_LISTED_INPUTS
+    }
+    lines = [f"{size}: {names}" for size, names in subsets.items()]
+    return ["", "Inputs kept, chosen on all rows:", *lines] if lines else []
+
+
 def text_summary(results: Results) -> str:
     data = results.data
     # A hundred candidates and all their pairs would bury the answer. The JSON has them.
@@ -57,6 +70,7 @@ def text_summary(results: Results) -> str:
             *(f"Check: {check.message}" for check in all_checks(results)),
             "",
             *aligned([sheet.header, *sheet.texts(digits=4 if in_brief else 7)]),
+            *([] if in_brief else subset_lines(results)),
             "",
             textwrap.fill(verdict(results), 100),
             *([] if in_brief else comparison_lines(results)),

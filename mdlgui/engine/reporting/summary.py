@@ -8,8 +8,11 @@ import numpy as np
 from mdlgui.engine.analysis.bootstrap import bootstrap_json, bootstrap_summary
 from mdlgui.engine.analysis.comparison import comparisons_json
 from mdlgui.engine.analysis.held_out import confusion_matrix, held_out
+from mdlgui.engine.analysis.inference.coefficients import coefficient_table
+from mdlgui.engine.analysis.inference.design import is_unpenalised
 from mdlgui.engine.analysis.inspection.importances import quick_importances
 from mdlgui.engine.analysis.result_checks import all_checks
+from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.checks import as_json
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import Assessment
@@ -133,6 +136,16 @@ def candidate_json(results: Results, index: int) -> dict[str, Any]:
     return entry
 
 
+def _inference(results: Results, index: int) -> dict[str, Any]:
+    if not is_unpenalised(results, index):
+        return {}
+    try:
+        table = coefficient_table(results, index)
+    except InputError as error:
+        return {"inference": None, "inference_notes": [str(error)]}
+    return {"inference": table.as_json(), "inference_notes": table.notes}
+
+
 def _importances(results: Results, index: int) -> dict[str, Any]:
     found = quick_importances(results, index, max(IMPORTANCE_SECONDS, results.study.seconds))
     if found is None:
@@ -151,11 +164,13 @@ def _selected(results: Results) -> dict[str, Any]:
     if fit is not None and isinstance(fit.model, HasCoefficients):
         selected["coefficients"] = fit.model.coefficients(fit.preprocessor.offset, fit.preprocessor.spread)
         selected["terms"] = fit.model.term_names(fit.preprocessor.names(data.inputs))
-    selected |= _importances(results, index)
+    selected |= _inference(results, index) | _importances(results, index)
     if (resampled := bootstrap_summary(results, index)) is not None:
         selected["bootstrap"] = bootstrap_json(resampled)
     if classes:
-        selected["classes"] = data.classes
+        selected["classes"] = data.file_classes
+        if data.unnamed_classes:
+            selected["class_names"] = data.classes
         selected["positive"] = data.classes[positive_class(data, results.experiment.positive)]
         if (pooled := held_out(results, index)) is not None:
             selected["confusion"] = confusion_matrix(

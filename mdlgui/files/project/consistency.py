@@ -45,6 +45,7 @@ def _check_dataset(data: Dataset) -> None:
     _require(data.x.shape == (data.rows, len(data.inputs)), "the inputs and the targets")
     _require(data.y.shape == data.source_rows.shape == (data.rows,), "the rows and their numbers")
     _require(not data.classes or _indices(data.y, 0, len(data.classes)), "the targets and the classes")
+    _require(len(data.file_classes) == len(data.classes), "the classes and their names")
     if data.test:
         _require((data.test.inputs, data.test.classes) == (data.inputs, data.classes), "the two sets of rows")
         _check_dataset(data.test)
