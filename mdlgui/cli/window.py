@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -47,7 +48,11 @@ def run(arguments: argparse.Namespace) -> int:
     if unnamed and not outputs and project.experiment == Experiment():
         window.project.document.begin()
     else:
-        window.project.document.begin(project.experiment)
+        from mdlgui.gui.session import models_for_new
+
+        experiment = project.experiment
+        models = experiment.models or models_for_new(experiment.data)
+        window.project.document.begin(replace(experiment, models=models))
     if on_disk:
         window.project.recent.add(Path(arguments.data))
     _write_when_done(window, arguments, outputs)

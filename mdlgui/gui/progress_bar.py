@@ -5,17 +5,10 @@ import time
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QStatusBar
 
+from mdlgui.engine.base.formatting import duration
 from mdlgui.gui.session import Session
 
 QUIET_SECONDS = 0.25  # shorter work shows no progress
-
-
-def duration(seconds: float) -> str:
-    if seconds < 1:
-        return f"{max(seconds * 1000, 1):.0f} ms"
-    if seconds < 100:
-        return f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.0f} h"
 
 
 class ProgressBar(QStatusBar):

@@ -10,11 +10,15 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.data.generators import GENERATORS
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
 from mdlgui.engine.run.assessing import assess, reassess
+from mdlgui.engine.run.auto import AUTO, is_auto
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.results import Results
+from mdlgui.engine.run.stopped import finished_part
+from mdlgui.files.builtin import builtin_name
 from mdlgui.files.project.contents import Lab
 from mdlgui.files.sources import load_table
 from mdlgui.gui.history import KeptRun, UndoStep, same_cells, same_source
@@ -22,6 +26,7 @@ from mdlgui.gui.preparation import Setup, set_up, with_surviving_columns
 from mdlgui.gui.runner import Runner
 
 CHEAP_SECONDS = 2.0  # a run forecast to take longer waits for Run
+AUTO_SECONDS = 15.0  # unless it is `auto`, whose answer comes a model at a time
 UNDO_STEPS = 500
 KEPT_TABLES = 4
 PARTIAL_DELAY_MS = 60  # a run that ends sooner is drawn once, whole
@@ -30,6 +35,11 @@ PARTIAL_DELAY_MS = 60  # a run that ends sooner is drawn once, whole
 OPENING = Experiment(DataRef(generator=GeneratorOptions(seed=14)))
 
 When = Literal["if cheap", "now", "never"]
+
+
+def models_for_new(ref: DataRef) -> tuple[ModelGrid, ...] | None:
+    """A table starts on `auto`. Generated data is there to show one sweep, and to follow a drag at once."""
+    return None if builtin_name(ref) in GENERATORS else (ModelGrid(AUTO),)
 
 
 class Session(QObject):
@@ -80,8 +90,14 @@ class Session(QObject):
 
     @property
     def models(self) -> tuple[ModelGrid, ...]:
-        """The grids that an edit starts from: the user's, or else the guessed ones."""
-        return self.experiment.models or self.setup.settled.models or ()
+        """The grids that an edit starts from: the user's, or else the guessed or the planned ones."""
+        if self.automatic or not self.experiment.models:
+            return tuple(grid for grid in self.setup.settled.models or () if not is_auto(grid))
+        return self.experiment.models
+
+    @property
+    def automatic(self) -> bool:
+        return any(map(is_auto, self.experiment.models or ()))
 
     @property
     def tables(self) -> dict[DataRef, Table]:
@@ -116,6 +132,8 @@ class Session(QObject):
     def apply(self, **changes: Any) -> None:
         """Change fields of the Experiment, as one undo step."""
         self._adapting |= bool(changes.keys() & {"target", "task"})
+        if self.automatic and changes.get("models") and not any(map(is_auto, changes["models"])):
+            changes.setdefault("cv", self.setup.settled.cv)  # the plan's rows keep the plan's splits
         if (experiment := replace(self.experiment, **changes)) != self.experiment:
             self.start(experiment, "if cheap")
 
@@ -131,7 +149,9 @@ class Session(QObject):
 
     def open(self, ref: DataRef, when: When = "now") -> None:
         """Read data afresh and guess everything about it. If it cannot be read, the work is untouched."""
-        self._read(ref, lambda table: Experiment(ref, seed=self.experiment.seed), when)
+        self._read(
+            ref, lambda table: Experiment(ref, models=models_for_new(ref), seed=self.experiment.seed), when
+        )
 
     def reread(self, ref: DataRef) -> None:
         """Read the current or the `unread` data with other options, keeping the choices that still apply."""
@@ -179,9 +199,18 @@ class Session(QObject):
         self._go(self.experiment, "now")
 
     def stop(self) -> None:
+        """The models that had finished stay, as results that can be inspected, saved and used."""
         self._show_partial()
         self.runner.stop()
         self.stopped.emit()
+        if (results := self.results) and (setup := self.results_setup) and results.grids_done:
+            self.runner.submit(
+                "kept", partial(finished_part, results), partial(self._keep_part, setup, results)
+            )
+
+    def _keep_part(self, setup: Setup, stopped: Results, kept: Results) -> None:
+        if self.results is stopped:
+            self._show(setup, kept)
 
     def request_criteria(self, names: tuple[str, ...]) -> None:
         """Add criteria that are too costly to run unasked to the results on screen."""
@@ -288,6 +317,7 @@ class Session(QObject):
         self.experiment = experiment
         known, adapting, dragging = self.tables, self._adapting, self.dragging
         finished = self.results_setup if self.results and self.results.stage == "done" else None
+        automatic = self.automatic
         post, results, kept_runs = self.runner.post, self.results, self.kept_runs
 
         def work(monitor: Monitor) -> tuple[Setup, Results] | None:
@@ -300,7 +330,7 @@ class Session(QObject):
             if when == "if cheap" and results and setup.same_fits(finished) and not setup.same_run(finished):
                 post(monitor, self._set_up, experiment, setup := replace(setup, runs=True))
                 return setup, reassess(results, experiment, monitor)
-            cheap = setup.seconds <= CHEAP_SECONDS
+            cheap = setup.seconds <= (AUTO_SECONDS if automatic and not dragging else CHEAP_SECONDS)
             wanted = when == "now" or (when == "if cheap" and cheap and not setup.same_run(finished))
             setup = replace(setup, runs=wanted and setup.study is not None)
             post(monitor, self._set_up, experiment, setup)

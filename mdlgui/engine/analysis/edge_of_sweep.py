@@ -44,7 +44,7 @@ def edge_of_sweep(results: Results) -> Iterator[Check]:
                 None,
                 f"The best {parameter.label}, {value_text(ordered[-1])}, is the {end} that was tried, "
                 f"so a {beyond} one may do better.",
-                (Mend("Widen the sweep", {"models": models, "cv": results.experiment.cv}),),
+                (Mend("Widen the sweep", {"models": models}),),
             )
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable
 
+from mdlgui.engine.analysis.edge_of_sweep import edge_of_sweep
 from mdlgui.engine.analysis.imbalance import unfound_class
 from mdlgui.engine.checks import worst_first
 from mdlgui.engine.checks.check import Check
 from mdlgui.engine.run.results import Results
 
-RESULT_CHECKS: tuple[Callable[[Results], Iterable[Check]], ...] = (unfound_class,)
+RESULT_CHECKS: tuple[Callable[[Results], Iterable[Check]], ...] = (unfound_class, edge_of_sweep)
 
 
 def check_results(results: Results) -> tuple[Check, ...]:

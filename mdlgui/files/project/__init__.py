@@ -31,6 +31,9 @@ def is_project(path: str | Path) -> bool:
 
 
 def save_project(project: Project, path: Path, monitor: Monitor = SILENT) -> None:
+    if project.results is not None and (plan := project.results.experiment.auto_plan):
+        # With its grids stored, `auto` reruns alike after its rules have changed.
+        project = replace(project, experiment=replace(project.experiment, auto_plan=plan))
     project = replace(
         project,
         results=project.results and slimmed(project.results, project.picked),

@@ -1,17 +1,18 @@
 """The answer in words, above the tabs: a headline, one line under it, and the reasons behind "Why?"."""
 
 import html
+from functools import partial
 
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from mdlgui.engine.analysis.result_checks import all_checks
-from mdlgui.engine.base.formatting import plural
+from mdlgui.engine.base.formatting import duration, plural
+from mdlgui.engine.reporting.reasons import Reason
 from mdlgui.engine.reporting.summary import candidate_warnings
-from mdlgui.engine.reporting.verdict import Reason, Verdict, verdict_of
+from mdlgui.engine.reporting.verdict import Verdict, full_verdict, verdict_of
 from mdlgui.engine.run.results import Results
-from mdlgui.gui.progress_bar import duration
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.widgets.fields import card, link_button
@@ -36,6 +37,7 @@ class VerdictBar(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        self._full: tuple[Results, Verdict] | None = None
         self.headline, self.subline = Note(bold=True, size="headline"), Note(colour="muted")
         self.warnings, self.state = Note(colour="warning"), Note(colour="problem")
         self.why = link_button("Why?", self._refresh, "Show the reasons, and how far to trust the score.")
@@ -74,9 +76,27 @@ class VerdictBar(QWidget):
             signal.connect(self._show_state)
         self._refresh()
 
+    def _verdict(self, results: Results | None) -> Verdict:
+        """Finding the inputs that matter takes a moment, so it waits until the reasons are asked for."""
+        if results is None:
+            return Verdict("")
+        if self._full is not None and self._full[0] is results:
+            return self._full[1]
+        self._full = None
+        if self.why.isChecked() and results.stage != "validating" and not self.session.dragging:
+            self.session.runner.submit(
+                "why", partial(full_verdict, results), partial(self._complete, results)
+            )
+        return verdict_of(results)
+
+    def _complete(self, results: Results, verdict: Verdict) -> None:
+        if results is self.session.results:
+            self._full = results, verdict
+            self._refresh()
+
     def _refresh(self) -> None:
         results = self.session.results
-        verdict = verdict_of(results) if results else Verdict("")
+        verdict = self._verdict(results)
         if self.session.dragging:  # text that grew or shrank would move the plot under the pointer
             self.setFixedHeight(self.height())
         else:

@@ -2,21 +2,32 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TypeAlias
 
 from PySide6.QtWidgets import QMenu, QToolButton, QVBoxLayout
 
+from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.experiment import ModelGrid
 from mdlgui.engine.fitting.family import Family
 from mdlgui.engine.models import FAMILIES, family_named
+from mdlgui.engine.run.auto import AUTO, EFFORT, is_auto, plan_behind
 from mdlgui.gui.panels.model_card import Card, suggested
 from mdlgui.gui.panels.panel import Panel
 from mdlgui.gui.preparation import Setup
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import SMALL_GAP
-from mdlgui.gui.widgets.fields import link_button
-from mdlgui.gui.widgets.text import tooltip
+from mdlgui.gui.widgets.fields import Choice, link_button, row_of
+from mdlgui.gui.widgets.text import Note, tooltip
 
 MOST_UNFOLDED = 3  # more models get one line each, so that all three panels stay in view
+
+Grids: TypeAlias = tuple[ModelGrid, ...]
+
+
+def _apart(models: Grids | None) -> tuple[Grids, Grids]:
+    """`auto`, and the ordinary grids."""
+    grids = models or ()
+    return tuple(filter(is_auto, grids)), tuple(grid for grid in grids if not is_auto(grid))
 
 
 def variant_of(grid: ModelGrid) -> ModelGrid:
@@ -45,13 +56,31 @@ class ModelsPanel(Panel):
         self.add = link_button("+ Add a model", lambda: None)
         self.add.setMenu(self.add_menu)
         self.add.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.plan = Note(bold=True)
+        self.edit = link_button(
+            "Edit",
+            lambda: session.apply(models=session.models),
+            "Turn the plan into rows that you can change.",
+        )
+        self._plan_row = row_of(self.plan, self.edit)
+        self.effort = Choice(self._set_effort, ((name, name) for name in EFFORT.choices), EFFORT.help)
+        self.try_all = link_button(
+            "Try all",
+            lambda: session.apply(models=(ModelGrid(AUTO),)),
+            "Compare every suitable kind of model.",
+        )
+        self.form.addRow(self._plan_row)
+        self.add_row(EFFORT.label, self.effort)
         self.body.addLayout(self._column)
         self.footer.addWidget(self.add)
         self.footer.addStretch()
+        self.footer.addWidget(self.try_all)
         self.refresh()
 
     def show_setup(self, setup: Setup) -> None:
-        grids, task = setup.settled.models or (), setup.settled.task
+        self._show_plan(setup)
+        auto, grids = _apart(setup.chosen.models)
+        grids, task = grids if auto else setup.settled.models or (), setup.settled.task
         families = [family for family in FAMILIES.values() if task in (None, *family.tasks)]
         for action, family in zip(self.add_menu.actions(), FAMILIES.values(), strict=True):
             action.setVisible(family in families)
@@ -70,7 +99,28 @@ class ModelsPanel(Panel):
                         card.more.setFocus()
                     self._discard(old)
             unfolded = place == self._open if many else None
-            self.cards[place].show_grid(grid, task, families, len(grids) > 1, unfolded)
+            self.cards[place].show_grid(grid, task, families, len(auto) + len(grids) > 1, unfolded)
+
+    def _show_plan(self, setup: Setup) -> None:
+        auto, _ = _apart(setup.chosen.models)
+        for row in (self._plan_row, self.effort):
+            self.show_row(row, bool(auto))
+        self.try_all.setVisible(not auto)
+        plan = plan_behind(setup.settled)
+        titles = list(dict.fromkeys(family_named(grid.family).title for grid in plan.grids)) if plan else []
+        self.plan.say(f"Automatic: {len(titles)} kind{plural(len(titles))}" if titles else "Automatic")
+        self.plan.setToolTip(tooltip(", ".join(titles)))
+        self.edit.setVisible(bool(titles))
+        if auto:
+            self.effort.show_value(dict(auto[0].settings).get(EFFORT.name, "quick").lower())
+
+    def _set_effort(self, effort: str) -> None:
+        _, own = _apart(self.session.experiment.models)
+        self.session.apply(models=(ModelGrid.of(AUTO, effort=effort), *own))
+
+    def _rows(self) -> tuple[Grids, Grids]:
+        """`auto` if it is in use, and the grids that have a card."""
+        return _apart(self.session.experiment.models) if self.session.automatic else ((), self.session.models)
 
     def _fold(self, place: int) -> None:
         self._open = None if place == self._open else place
@@ -82,13 +132,14 @@ class ModelsPanel(Panel):
         card.deleteLater()
 
     def _add(self, family: Family) -> None:
-        grids = self.session.models
+        auto, grids = self._rows()
         twins = [grid for grid in grids if family_named(grid.family) is family]
         self._open = len(grids)
-        self.session.apply(models=(*grids, variant_of(twins[-1]) if twins else suggested(family)))
+        self.session.apply(models=(*auto, *grids, variant_of(twins[-1]) if twins else suggested(family)))
 
     def _change(self, place: int, family: Family, change: Callable[[ModelGrid], ModelGrid | None]) -> None:
-        grids: list[ModelGrid | None] = list(self.session.models)
+        auto, own = self._rows()
+        grids: list[ModelGrid | None] = list(own)
         if place < len(grids) and (grid := grids[place]) and family_named(grid.family) is family:
             grids[place] = change(grid)
-            self.session.apply(models=tuple(filter(None, grids)) or None)
+            self.session.apply(models=(*auto, *filter(None, grids)) or None)

@@ -10,11 +10,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from mdlgui.engine.analysis.judged_rows import JudgedRows, Part, judged_rows, seconds_to_judge
+from mdlgui.engine.base.formatting import duration
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.fitting.accumulator import Scores
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.plotting.page import Page
-from mdlgui.gui.progress_bar import duration
 from mdlgui.gui.session import CHEAP_SECONDS, Session
 from mdlgui.gui.views.base.view import View, Work
 from mdlgui.gui.widgets.page_widget import PageWidget

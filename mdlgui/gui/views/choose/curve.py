@@ -12,6 +12,7 @@ from mdlgui.gui.charts.selection_curve import CandidateMap, curve, heatmap, side
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.view import View, Work
+from mdlgui.gui.views.choose.leaderboard import has_leaderboard
 from mdlgui.gui.widgets.fields import Choice
 
 
@@ -64,7 +65,8 @@ class CurveView(View):
         self.along.offer(options)
         if swept != self._sweeps:
             self._sweeps = swept
-            self.along.show_value(options[0][0])
+            # Beside a leaderboard a curve is read at a glance, and a heatmap is not.
+            self.along.show_value(tuple(swept[:1]) if has_leaderboard(results) else options[0][0])
         self._control.setVisible(len(options) > 1)
         return partial(curve_page, results, index, self.along.value, self.detailed)
 

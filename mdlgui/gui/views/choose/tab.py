@@ -9,7 +9,6 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLayout,
     QSplitter,
-    QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -20,10 +19,11 @@ from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.views.base.fit import FitView
 from mdlgui.gui.views.base.sliders import Sliders
-from mdlgui.gui.views.base.view import Chapter, Tab
+from mdlgui.gui.views.base.view import Chapter, Tab, View
 from mdlgui.gui.views.choose.criterion_chips import CriterionChips
 from mdlgui.gui.views.choose.curve import CurveView
 from mdlgui.gui.views.choose.drawer import Drawer
+from mdlgui.gui.views.choose.leaderboard import LeaderboardView, has_leaderboard
 from mdlgui.gui.widgets.fields import link_button
 
 
@@ -34,8 +34,9 @@ class SelectionTab(Tab):
         super().__init__(session)
         self.fit, self.curve, self.drawer = FitView(session), CurveView(session), Drawer(session)
         self.candidates = self.drawer.candidates
-        self.left = QStackedWidget()
-        self.left.addWidget(self.fit)
+        self.leaderboard = LeaderboardView(session)
+        self.swap = link_button("", self._swap)
+        self._swapped = False  # the user has asked for the other plot beside the leaderboard
         self.sliders, self.criteria = Sliders(session), CriterionChips(session)
         self.more = link_button(
             "More",
@@ -48,15 +49,18 @@ class SelectionTab(Tab):
         across, down = QSplitter(), QSplitter(Qt.Orientation.Vertical)
         across.setObjectName("selection plots")
         down.setObjectName("selection rows")
-        across.addWidget(self.left)
-        across.addWidget(self.curve)
-        across.setSizes([5000, 5000])
+        for view in (self.fit, self.curve, self.leaderboard):
+            across.addWidget(view)
+        self.leaderboard.hide()
+        across.setSizes([5000, 5000, 5000])
+        self._across = across
         upper = QWidget()
         self._under = QBoxLayout(QBoxLayout.Direction.LeftToRight)
         self._under.addWidget(self.sliders, 1)
         self._under.addLayout(picks := QHBoxLayout())
         picks.addStretch()
         picks.addWidget(self.criteria)
+        picks.addWidget(self.swap)
         picks.addWidget(self.more)
         column, whole = QVBoxLayout(upper), QVBoxLayout(self)
         for layout in (column, whole):
@@ -75,7 +79,33 @@ class SelectionTab(Tab):
         self._down = down
         self.drawer.toggled.connect(self._share_height)
         down.setSizes([10_000, 1])
+        session.results_changed.connect(self._choose_plots)
         session.results_changed.connect(self._arrange)
+        self._choose_plots()
+
+    def _swap(self) -> None:
+        self._swapped = not self._swapped
+        self._choose_plots()
+
+    def _choose_plots(self) -> None:
+        """The fit and the curve. With several kinds of model, the leaderboard and one of those two."""
+        results, wanted = self.session.results, list[View]((self.fit, self.curve))
+        swappable = False
+        if results is not None and has_leaderboard(results):
+            data = results.data
+            one_curve = not data.classes and len(data.inputs) == 1 and shows_fit(data)
+            swappable = bool(results.sweeps[results.candidates[self.session.selected].entry])
+            beside = self.curve if swappable and one_curve == self._swapped else self.fit
+            wanted = [beside, self.leaderboard] if one_curve else [self.leaderboard, beside]
+            self.swap.setText("Show its tuning" if beside is self.fit else "Show its fit")
+        self.swap.setVisible(swappable)
+        views: list[View] = sorted((self.fit, self.curve, self.leaderboard), key=self._across.indexOf)
+        if [view for view in views if not view.isHidden()] != wanted:
+            for view in views:
+                view.setVisible(view in wanted)
+            for place, view in enumerate(wanted):
+                self._across.insertWidget(place, view)
+            self._across.setSizes([5000, 5000, 5000])
 
     def show_details(self, wanted: bool) -> None:
         self.more.setChecked(wanted)
@@ -94,6 +124,7 @@ class SelectionTab(Tab):
     def _arrange(self) -> None:
         """The criteria stand beside the sliders if there is room, or else under them."""
         needed = self.sliders.room_wanted() + self.criteria.sizeHint().width() + self.more.sizeHint().width()
+        needed += 0 if self.swap.isHidden() else self.swap.sizeHint().width()
         direction = QBoxLayout.Direction
         if not self.session.dragging:
             beside = needed + 2 * GAP <= self.width()
@@ -105,10 +136,14 @@ class SelectionTab(Tab):
         self._arrange()
 
     def chapters(self, results: Results, index: int) -> list[Chapter]:
-        is_confusion = bool(results.data.classes) and not shows_fit(results.data)
-        views = self.curve, self.fit, self.candidates
+        """A report has the two plots that lead on the screen, and the rest on request."""
+        views: list[View] = [self.curve, self.fit, self.candidates]
+        tuned = bool(results.sweeps[results.candidates[index].entry])
+        usual = {self.curve: tuned, self.fit: True, self.leaderboard: True, self.candidates: False}
+        if has_leaderboard(results):
+            views.insert(0, self.leaderboard)
         return [
-            replace(chapter, usual=not (view is self.fit and is_confusion), seen=False)
+            replace(chapter, usual=usual[view], seen=False)
             for view in views
             for chapter in view.chapters(results, index)
         ]

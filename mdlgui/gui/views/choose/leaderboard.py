@@ -1,0 +1,153 @@
+"""The leaderboard: each kind of model at its best, with its standard error. A click selects one."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from mdlgui.engine.analysis.leaderboard import Standing, leaderboard
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.formatting import figure
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.reporting.expectation import guess_score
+from mdlgui.engine.reporting.standings import TITLE
+from mdlgui.engine.run.candidates import Candidate
+from mdlgui.engine.run.results import Results
+from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Mark, Points, Rule, Segments, Texts
+from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.session import Session
+from mdlgui.gui.views.base.view import View, Work
+
+FEWEST_ROWS = 5  # two models keep the spacing of a longer list
+LABEL_ROOM = 0.2  # of the axis, for the numbers beside the bars
+
+
+@dataclass(frozen=True, eq=False)
+class LeaderboardPage(Page):
+    candidates: tuple[Candidate, ...] = ()
+    indices: tuple[int, ...] = ()  # from the top row down
+
+
+def has_leaderboard(results: Results) -> bool:
+    return results.study.plan.count > 0 and len({candidate.family for candidate in results.candidates}) > 1
+
+
+def _span(results: Results, values: Array, errors: Array) -> tuple[float, float]:
+    """The scores that the axis covers. One far worse than guessing would squeeze the others together."""
+    sign, guess = results.score.sign, guess_score(results)
+    losses = sign * values
+    sane = losses <= max(sign * guess + 0.25 * abs(guess), losses.min() + 0.5 * abs(losses.min()))
+    low, high = float((values - errors)[sane].min()), float((values + errors)[sane].max())
+    width = high - low or abs(high) / 5 or 0.1
+    if low - width / 4 <= guess <= high + width / 4:
+        low, high = min(low, guess), max(high, guess)
+    return low - 0.06 * width, max(high, low + width) + 0.02 * width
+
+
+def _tip(results: Results, one: Standing) -> str:
+    scores = results.scores
+    error = scores.standard_error[one.index]
+    spread = f" ± {figure(error, 2)}" if np.isfinite(error) else ""
+    lines = [
+        results.label(one.index),
+        f"{results.score.title} {figure(scores.validation[one.index], 3)}{spread}",
+    ]
+    if np.isfinite(one.wins):
+        lines.append(f"This kind comes first in {one.wins:.0%} of the resamplings of the held-out rows.")
+    return "\n".join(lines)
+
+
+def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
+    standings = [one for one in leaderboard(results) if np.isfinite(results.scores.validation[one.index])]
+    if not standings:
+        return Page(text="Training…")
+    indices = [one.index for one in standings]
+    values, errors = results.scores.validation[indices], np.nan_to_num(results.scores.standard_error[indices])
+    low, high = _span(results, values, errors)
+    right = high + LABEL_ROOM * (high - low)
+    x, left_ends, right_ends = (np.clip(at, low, high) for at in (values, values - errors, values + errors))
+    y = np.arange(len(standings), dtype=float)
+    close = np.array([one.close for one in standings])
+    finished = np.array([one.finished for one in standings])
+
+    marks: list[Mark] = []
+    if close.sum() > 1:
+        sides = np.full(close.sum(), np.inf)
+        marks.append(Boxes(-sides, y[close] - 0.5, sides, y[close] + 0.5, colour="tint", framed=False))
+        marks.append(Texts([np.inf], [0], ["too close to call "], (1, 0.5), bold=True, colour="accent"))
+    for row, one in enumerate(standings):
+        if one.model == results.candidates[index].family and index != results.selected:
+            marks.append(
+                Boxes([-np.inf], [row - 0.5], [np.inf], [row + 0.5], "accent", alpha=0, framed=False)
+            )
+    if low <= (guess := guess_score(results)) <= high:
+        marks.append(Rule(guess, colour="muted", name="guessing"))
+    for rows, colour, symbol in ((close, "validation", "o"), (~close & finished, "muted", "s")):
+        marks.append(Segments(left_ends[rows], y[rows], right_ends[rows], y[rows], 2, colour=colour))
+        marks.append(Points(x[rows], y[rows], 11 if symbol == "o" else 9, symbol, colour=colour))
+    under_way = ~close & ~finished
+    marks.append(Points(x[under_way], y[under_way], 9, hollow=True, colour="muted"))
+    labels = [
+        f"   {figure(value, 3)}{'' if done else ' so far'}{'' if low <= value <= high else ', off the scale'}"
+        for value, done in zip(values.tolist(), finished, strict=True)
+    ]
+    marks.append(Texts(right_ends, y, labels, (0, 0.5), colour="muted"))
+
+    listed = {one.model for one in standings}
+    absent = {c.family: at for at, c in enumerate(results.candidates) if c.family not in listed}
+    rest = np.arange(len(absent)) + len(standings)
+    state = " to come" if results.stage == "validating" else " could not be fitted"
+    marks.append(Texts(np.full(len(rest), low), rest, [state] * len(rest), (0, 0.5), colour="disabled"))
+    indices += absent.values()
+
+    def tip(_: float, at: float) -> str:
+        row = int(np.clip(round(at), 0, len(indices) - 1))
+        return (
+            _tip(results, standings[row]) if row < len(standings) else results.failures.get(indices[row], "")
+        )
+
+    better = "higher" if results.score.higher_is_better else "lower"
+    across = Axis(
+        f"{results.score.title} on held-out rows ({better} is better)", limits=(low, right), zooms=False
+    )
+    down = Axis(
+        ticks=[(row, results.family(at).title) for row, at in enumerate(indices)],
+        limits=(-0.6, max(len(indices), FEWEST_ROWS) - 0.4),
+        inverted=True,
+        zooms=False,
+    )
+    return LeaderboardPage(
+        (Chart(TITLE, across, down, marks, tip),),
+        text="Bars are ± one standard error." if errors.any() else "",
+        candidates=results.candidates,
+        indices=tuple(indices),
+    )
+
+
+class LeaderboardView(View):
+    title = "Leaderboard"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.page_widget.clicked.connect(self._pick)
+
+    @staticmethod
+    def unavailable(results: Results) -> str:
+        return (
+            "" if has_leaderboard(results) else "A leaderboard needs several kinds of model, and validation."
+        )
+
+    def plan(self, results: Results, index: int) -> Work:
+        return partial(leaderboard_page, results, index)
+
+    def draw(self, page: Page) -> None:
+        super().draw(page)
+        self.page_widget.note.say(
+            f"Click one to see how it was tuned. {page.text}" if page.charts else page.text
+        )
+
+    def _pick(self, _: int, x: float, y: float) -> None:
+        page, results = self.page, self.session.results
+        if isinstance(page, LeaderboardPage) and results and page.candidates is results.candidates:
+            index = page.indices[int(np.clip(round(y), 0, len(page.indices) - 1))]
+            self.session.pick(None if index == results.selected else index)
