@@ -48,7 +48,10 @@ def with_scikit_learn(work: Callable[[Any], T], monitor: Monitor) -> T:
     return detached(run, monitor)
 
 
+def release_of(sklearn: Any) -> tuple[int, ...]:
+    """The three numbers of its release, such as (1, 6, 1)."""
+    return tuple(map(int, [*re.findall(r"\d+", sklearn.__version__), "0"][:3]))
+
+
 def scikit_learn_release(monitor: Monitor) -> tuple[int, ...]:
-    """The three numbers of the installed release, such as (1, 6, 1)."""
-    version = with_scikit_learn(lambda sklearn: str(sklearn.__version__), monitor)
-    return tuple(map(int, [*re.findall(r"\d+", version), "0"][:3]))
+    return with_scikit_learn(release_of, monitor)

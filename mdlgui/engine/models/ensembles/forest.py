@@ -25,6 +25,7 @@ from mdlgui.engine.base.storable import storable
 from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.fitting.out_of_bag import OutOfBag
 from mdlgui.engine.models.ensembles.packed import PackedTrees, copied_tree, packed
+from mdlgui.engine.models.ensembles.tree_grower import Growth, TreeGrower
 from mdlgui.engine.models.iterative.grouping import fit_in_groups, groups_of, outputs_in_groups
 from mdlgui.engine.models.scikit_learn import with_scikit_learn
 from mdlgui.engine.models.trees.columns import TOO_LARGE, fits_float32
@@ -176,29 +177,28 @@ def _resample(random: np.random.RandomState, seed: int, rows: int) -> Array:
     return np.bincount(random.randint(0, rows, rows), minlength=rows)
 
 
-def _growth(params: Params, columns: int, classes: int) -> tuple[int, int | None, int]:
-    """All that makes the trees of one forest differ from those of another."""
-    return inputs_per_split(params["inputs"], columns, classes), params["depth"], params["min_leaf"]
+def _growth(params: Params, columns: int, classes: int) -> Growth:
+    return Growth(inputs_per_split(params["inputs"], columns, classes), params["depth"], params["min_leaf"])
 
 
 def _grow(sklearn: Any, training: Training, grid: Sequence[Params]) -> list[ForestModel]:
     """One forest, with the seeds and the resamples that scikit-learn's own forests draw."""
-    x, y = training.x.astype(np.float32), training.y
-    tried, depth, min_leaf = _growth(grid[0], x.shape[1], training.classes)
+    x, y, present = training.x, training.y, np.zeros(0, int)
+    if training.classes:
+        present, y = np.unique(y, return_inverse=True)
+    grower = TreeGrower(sklearn, x, y, len(present), _growth(grid[0], x.shape[1], training.classes))
     size = max(params["trees"] for params in grid)
     seeds = np.random.RandomState(training.seed).randint(np.iinfo(np.int32).max, size=size)
-    kind = sklearn.tree.DecisionTreeClassifier if training.classes else sklearn.tree.DecisionTreeRegressor
     random = np.random.RandomState()
-    grower = kind(max_features=tried, max_depth=depth, min_samples_leaf=min_leaf, random_state=random)
     trees = []
     for done, seed in enumerate(seeds):
         training.monitor.advance(done / size, f"tree {done + 1:,} of {size:,}")
         draws = _resample(random, seed, len(y))
         random.seed(seed)
-        tree = grower.fit(x, y, sample_weight=draws.astype(float), check_input=False).tree_
+        tree = grower.grow(draws.astype(float), random)
         if training.classes:
             value = np.zeros((tree.node_count, training.classes))
-            value[:, grower.classes_] = tree.value[:, 0]
+            value[:, present] = tree.value[:, 0]
         else:
             value = tree.value[:, 0, 0]
         trees.append(copied_tree(tree, value))

@@ -16,8 +16,11 @@ SETTINGS = [
 ]
 
 
+@pytest.mark.parametrize("later_release", [False, True])
 @pytest.mark.parametrize("classes", [0, 2, 4])
-def test_every_forest_of_a_path_is_scikit_learns(classes):
+def test_every_forest_of_a_path_is_scikit_learns(classes, later_release, monkeypatch):
+    if later_release:
+        monkeypatch.setattr("mdlgui.engine.models.ensembles.tree_grower.FIRST_UNKNOWN_RELEASE", (1, 0))
     x, y, queries = made_up_rows(classes)
     cases = [(ours | {"trees": trees}, theirs) for ours, theirs in SETTINGS for trees in (6, 2)]
     models = fit_path("forest", x, y, [ours for ours, _ in cases], seed=5)
