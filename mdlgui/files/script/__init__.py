@@ -95,7 +95,7 @@ def _blocks(results: Results, selected: int) -> list[str]:
         gaps=not images and any(np.isnan(rows.x).any() for rows in (data, data.test) if rows),
         scale=results.experiment.scale or "standard",
         seed=results.experiment.seed,
-        rows=data.rows - plan.held_out,
+        rows=plan.trained,
     )
     grids = [GridSource(results, entry, setting) for entry in range(len(results.sweeps))]
     models = "\n\n".join(["candidates = {}", *(grid.source() for grid in grids)])

@@ -67,19 +67,31 @@ def _targets(data: Dataset) -> Array:
     return targets
 
 
+def _groups_name(data: Dataset) -> str:
+    name = "group"
+    while name in (data.target, *(item.name for item in data.inputs)):
+        name += "_"
+    return name
+
+
+def _groups(data: Dataset) -> list[tuple[str, Array]]:
+    """One more column, if the rows have groups."""
+    return [] if data.groups is None else [(_groups_name(data), data.groups)]
+
+
 def _write_table(data: Dataset, path: Path, monitor: Monitor) -> None:
     columns = []
     for item, values in zip(data.inputs, data.x.T, strict=True):
         if item.levels:
             values = np.array([*item.levels, None, UNSEEN], object)[np.nan_to_num(values, nan=-2).astype(int)]
         columns.append((item.name, values))
-    write_columns(path, [*columns, (data.target, _targets(data))], monitor, "utf-8")
+    write_columns(path, [*columns, (data.target, _targets(data)), *_groups(data)], monitor, "utf-8")
 
 
 def _write_images(data: Dataset, path: Path, monitor: Monitor) -> None:
     """What np.savez_compressed writes, but in blocks, so that it can be stopped."""
     with atomic_write(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as npz:
-        for name, array in (("y", _targets(data)), ("X", data.x)):
+        for name, array in (("y", _targets(data)), ("X", data.x), *_groups(data)):
             with npz.open(f"{name}.npy", "w", force_zip64=True) as member:
                 header = {"descr": array.dtype.str, "fortran_order": False, "shape": array.shape}
                 np.lib.format.write_array_header_1_0(member, header)
@@ -98,12 +110,16 @@ def reading_source(data: Dataset, script: Path, prefix: str = "") -> str:
     else:
         body = _table_reading(data)
     names = ("X, y", "X_test, y_test")
+    loader = "np.load" if data.x.dtype == np.uint8 else "pd.read_csv"
+    file = f"{loader}(folder / {literal(parts[0][1].name)})"
+    groups = [f"groups = np.array({file}[{literal(name)}])" for name, _ in _groups(data)]
     return "\n".join(
         [
             comment("The rows and columns that MDL Lab used, in its order. Keep them beside this script."),
             'folder = Path(globals().get("__file__", ".")).parent  # a notebook has no __file__',
             f"\n\ndef read(name):\n{indented(body)}\n\n",
             *(f"{names[at]} = read({literal(path.name)})" for at, (_, path) in enumerate(parts)),
+            *groups,
         ]
     )
 
@@ -121,5 +137,7 @@ def _table_reading(data: Dataset) -> str:
     if pairs := [f"{literal(old)}: {literal(new)}" for old, new in guarded.items() if old != new]:
         lines.append("# In the file, an apostrophe keeps a spreadsheet from taking these for formulas.")
         lines.append(enclosed("data = data.replace({", pairs, "})", 4, True))
+    if data.groups is not None:
+        lines.append(f'data = data.drop(columns={literal(_groups_name(data))}, errors="ignore")')
     target = literal(spreadsheet_text(data.target))
     return "\n".join([*lines, f"return data.drop(columns={target}), data[{target}]"])

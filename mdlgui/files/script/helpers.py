@@ -16,6 +16,7 @@ from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.feature_selection import f_classif, f_regression
 from sklearn.linear_model import ElasticNet, LinearRegression, LogisticRegression
+from sklearn.model_selection import check_cv
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
 
@@ -332,6 +333,37 @@ class CappedPCA(TransformerMixin, BaseEstimator):
 
     def transform(self, X):
         return self.pca_.transform(np.asarray(X, float))
+
+
+def bootstrap_splits(rows, count, seed):
+    """Each trains on rows drawn with replacement, and holds out those that were never drawn."""
+    random, splits = np.random.RandomState(seed), []
+    while len(splits) < count:
+        drawn = random.randint(rows, size=rows)
+        left_out = np.setdiff1d(np.arange(rows), drawn)
+        if len(left_out):
+            splits.append((drawn, left_out))
+    return splits
+
+
+def repeated_group_folds(kind, folds, repeats, y, groups, seed):
+    """Each repeat goes on drawing from one stream of random numbers, as in RepeatedKFold."""
+    splitter = kind(folds, shuffle=True, random_state=np.random.RandomState(seed))
+    return [split for _ in range(repeats) for split in splitter.split(y, y, groups)]
+
+
+def splits_of_groups(cv, groups, forward=False):
+    """`cv` splits the groups, and each row goes where its group does."""
+    _, first_rows, group_of = np.unique(groups, return_index=True, return_inverse=True)
+    if forward:
+        group_of = first_rows.argsort().argsort()[group_of]
+    splits = []
+    for trained, held in check_cv(cv).split(first_rows):
+        times = np.bincount(trained, minlength=len(first_rows))
+        train = np.repeat(np.arange(len(groups)), times[group_of])
+        validation = np.flatnonzero(np.isin(group_of, held))
+        splits.append((train[train < validation[0]] if forward else train, validation))
+    return splits
 
 
 def sampled_splits(rows, held_out, count, seed):

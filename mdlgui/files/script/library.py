@@ -28,7 +28,8 @@ _MODULES = {
     "mean_absolute_error mean_squared_error r2_score root_mean_squared_error zero_one_loss",
     "sklearn.model_selection": "GridSearchCV KFold LeaveOneOut LeavePOut RepeatedKFold "
     "RepeatedStratifiedKFold ShuffleSplit StratifiedKFold StratifiedShuffleSplit check_cv cross_val_score "
-    "train_test_split",
+    "train_test_split GroupKFold GroupShuffleSplit LeaveOneGroupOut StratifiedGroupKFold "
+    "TimeSeriesSplit",
     "sklearn.naive_bayes": "GaussianNB MultinomialNB",
     "sklearn.neighbors": "KNeighborsClassifier KNeighborsRegressor",
     "sklearn.neural_network": "MLPClassifier MLPRegressor",

@@ -1,12 +1,11 @@
-"""The splits, the score, and the lines of the script that print the results."""
+"""The score, and the lines of the script that print the results."""
 
 import numpy as np
 
-from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.run.evaluate import outer_plan
 from mdlgui.engine.run.results import Results
-from mdlgui.engine.schemes import GivenPlan, Plan
-from mdlgui.files.script.source import comment, enclosed, indented, literal
+from mdlgui.files.script.source import comment, indented, literal
+from mdlgui.files.script.splitting import caveat, splitter
 
 METRICS = {
     "mse": "mean_squared_error",
@@ -19,48 +18,11 @@ METRICS = {
     "macro-f": "f1_score",
     "log-loss": "log_loss",
 }
-MOST_LISTED_ROWS = 1_000_000
 ABSENT_CLASS = "If a split's training rows lack a class, scikit-learn may give nan where MDL Lab has a score."
 OPTIONS = {
     "macro-f": ', average="macro", pos_label=None, zero_division=0',
     "log-loss": ', response_method="predict_proba", labels=np.unique(y)',
 }
-
-
-def splitter(plan: Plan) -> str:
-    """It gives the very rows that the Plan does."""
-    scheme, size, stratified = plan.scheme, int(plan.size), "Stratified" if plan.scheme.stratified else ""
-    if isinstance(plan, GivenPlan):
-        return _listed(plan)
-    if scheme.exhaustive:
-        held = f"len(y) // {size}" if scheme.name == "complete" else str(size)
-        if plan.sampled:
-            return f"sampled_splits(len(y), {held}, {plan.count}, seed={plan.seed})"
-        return "LeaveOneOut()" if held == "1" else f"LeavePOut({held})"
-    if scheme.size_kind == "share":
-        if not plan.shuffle:
-            return f"[train_test_split(np.arange(len(y)), test_size={plan.size}, shuffle=False)]"
-        return f"{stratified}ShuffleSplit({plan.repeats}, test_size={plan.size}, random_state={plan.seed})"
-    if plan.repeats > 1:
-        return (
-            f"Repeated{stratified}KFold(n_splits={size}, n_repeats={plan.repeats}, random_state={plan.seed})"
-        )
-    shuffled = f", shuffle=True, random_state={plan.seed}" if plan.shuffle else ""
-    return f"{stratified}KFold({size}{shuffled})"
-
-
-def _listed(plan: GivenPlan) -> str:
-    """A project keeps a splitter's rows and not the splitter, so the script lists them."""
-    if plan.count * len(plan.rows) > MOST_LISTED_ROWS:
-        raise InputError(
-            f"A script can list {MOST_LISTED_ROWS:,} rows of given splits in all, and these have more. "
-            "Choose a scheme such as k-fold."
-        )
-    pairs = []
-    for split in plan:
-        parts = [enclosed("np.array([", list(map(str, part)), "])", 12, packed=True) for part in split]
-        pairs.append(enclosed("(", parts, ")", 8))
-    return enclosed("[", pairs, "]", 4)
 
 
 def scoring_source(results: Results) -> str:
@@ -88,7 +50,7 @@ def scoring_source(results: Results) -> str:
         )
     data = results.data
     risky = data.classes and not plan.scheme.stratified and np.bincount(data.y).min() <= plan.held_out
-    remark = f"{comment(ABSENT_CLASS)}\n" if risky else ""
+    remark = "".join(f"{comment(text)}\n" for text in (ABSENT_CLASS if risky else "", caveat(plan)) if text)
     return f"{remark}scorer = make_scorer({metric}{options})\n\n\ndef score(model, X, y):\n{indented(body)}"
 
 
@@ -132,7 +94,7 @@ def _nested(results: Results, best: str) -> str:
     return (
         "# Nested cross-validation: the whole selection is repeated inside each outer fold.\n"
         "outer_scores = []\n"
-        f"for train, held in {splitter(outer)}.split(X, y):\n"
+        f"for train, held in check_cv({splitter(outer)}).split(X, y):\n"
         "    rows = X.iloc[train], y.iloc[train]\n"
         f"    winner = {best}(scores, key=lambda name: score(candidates[name], *rows))\n"
         "    outer_scores.append(scorer(candidates[winner].fit(*rows), X.iloc[held], y.iloc[held]))\n"

@@ -203,6 +203,8 @@ SPLITS = [
     "leave-out:2 --rows 6",
     "complete:3 --rows 6",
     "none",
+    "forward:2 --nested 2 --rows 40",
+    "bootstrap:3",
 ]
 
 
@@ -215,6 +217,28 @@ def test_schemes(tmp_path, splits):
     compare(
         tmp_path, "builtin:moons", f"--rows 14 --model logistic l2=1 --score log-loss --cv {splits}", 1e-5
     )
+
+
+@pytest.mark.parametrize(
+    "splits",
+    [
+        "kfold:2 --nested 3 --test-share 0.2",
+        "kfold:2 --repeats 2",
+        "stratified:3 --no-shuffle",
+        "holdout:0.3",
+        "holdout:0.3 --no-shuffle",
+        "loo --score balanced-accuracy",
+        "leave-out:2 --sample-splits 3",
+        "forward:1 --order-by b",
+        "bootstrap:3",
+    ],
+)
+def test_schemes_with_groups(tmp_path, splits):
+    random = np.random.default_rng(0)
+    who = np.sort(random.integers(8, size=50))
+    lines = [f"p{g},{random.normal():.4f},{row},{random.choice(['u', 'v'])}" for row, g in enumerate(who)]
+    (data := tmp_path / "visits.csv").write_text("\n".join(["who,group,b,class", *lines]))
+    compare(tmp_path, data, f"--groups who --model naive-bayes --cv {splits}")
 
 
 @pytest.mark.filterwarnings("ignore:y_pred contains classes")
