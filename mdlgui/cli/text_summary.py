@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
+from mdlgui.engine.analysis.bootstrap import bootstrap_summary, coefficients_sheet, scores_sheet
 from mdlgui.engine.analysis.comparison import compare, conclusion, pairs_of
 from mdlgui.engine.analysis.contenders import bests, contenders, ranked
 from mdlgui.engine.analysis.result_checks import all_checks
@@ -51,6 +52,18 @@ def subset_lines(results: Results) -> list[str]:
     return ["", "Inputs kept, chosen on all rows:", *lines] if lines else []
 
 
+def bootstrap_lines(results: Results) -> list[str]:
+    summary = bootstrap_summary(results, results.selected)
+    if summary is None:
+        return []
+    lines = []
+    for sheet in (scores_sheet(summary, results.score.title), coefficients_sheet(summary)):
+        if sheet.rows:
+            rows = [[*row, ""] for row in (sheet.header, *sheet.texts(digits=7))]
+            lines += ["", f"{sheet.title}:", *aligned(rows)]
+    return lines
+
+
 def text_summary(results: Results) -> str:
     data = results.data
     # A hundred candidates and all their pairs would bury the answer. The JSON has them.
@@ -71,6 +84,7 @@ def text_summary(results: Results) -> str:
             "",
             *aligned([sheet.header, *sheet.texts(digits=4 if in_brief else 7)]),
             *([] if in_brief else subset_lines(results)),
+            *bootstrap_lines(results),
             "",
             textwrap.fill(verdict(results), 100),
             *([] if in_brief else comparison_lines(results)),

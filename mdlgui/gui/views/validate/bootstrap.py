@@ -54,7 +54,7 @@ def bootstrap_page(
     text = (
         f"For {results.label(index)}, the .632 estimate of the {score} is 0.368 × {figure(summary.training)} "
         f"on the training rows + 0.632 × {figure(summary.left_out)} on the rows left out = "
-        f"{figure(summary.estimate_632)}. It flatters a model that memorises its rows."
+        f"{figure(summary.estimate_632)}. It would flatter a model that memorises its rows."
     )
     if summary.coefficients:
         usual = summary.coefficients[min(1, len(summary.coefficients) - 1)]  # the first is the intercept
