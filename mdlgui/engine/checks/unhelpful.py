@@ -26,6 +26,7 @@ def _left_out(examined: Examined) -> Iterator[Check]:
     table, inputs = examined.table, examined.settled.features or ()
     roles = column_roles(examined.settled, table)
     ignored = {table.column(key).name for key in examined.chosen.ignore}
+    ignored |= {examined.settled.groups or "", examined.settled.order_by or ""}  # these have their use
     unused = [c for c in table.columns if roles[c.name][0] == "ignored" and c.name not in ignored]
     for column in unused:
         if roles[column.name][1] in _NAMING_REASONS or _holds_labels(column):

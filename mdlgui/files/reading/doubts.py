@@ -6,11 +6,10 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.data.table import Table, number_text
+from mdlgui.engine.data.table import Table
 from mdlgui.files.reading.remarks import counted
 
 EXAMINED_COLUMNS = 30
-MISSING_CODES = (-99, -99.9, -200, -999, -999.9, -9999, -99999, 999, 9999, 99999)
 
 
 def doubts_about(table: Table, transposed: bool, monitor: Monitor) -> Iterator[str]:
@@ -26,16 +25,10 @@ def doubts_about(table: Table, transposed: bool, monitor: Monitor) -> Iterator[s
             "If each line holds one variable, transpose it (--transpose)."
         )
     numeric = [column for column in table.columns if column.kind == "numeric"][:EXAMINED_COLUMNS]
-    sums, codes = 0, set()
+    sums = 0
     for column in numeric if table.rows >= 5 else ():
         monitor.check()
         sums += _ends_with_sum(column.values)
-        if (code := _missing_code(column.values[:100_000])) and code not in codes:
-            codes.add(code)
-            yield (
-                f"Column '{column.name}' repeats {code}, far from its other values, and it is read as a "
-                f"number. If it means missing, list it as a missing mark (--missing-marks={code})."
-            )
     if 2 * sums > len(numeric):
         yield (
             "The last row equals the sum of the rows above it, and is read as data. "
@@ -48,13 +41,3 @@ def _ends_with_sum(values: Array) -> bool:
         return bool(
             values[-1] > np.fmax.reduce(values[:-1]) and np.isclose(np.nansum(values[:-1]), values[-1])
         )
-
-
-def _missing_code(values: Array) -> str:
-    """A customary code that occurs twice or more, with no other value even halfway towards it."""
-    for end in (np.fmin.reduce(values), np.fmax.reduce(values)):
-        if end in MISSING_CODES and 2 <= np.count_nonzero(values == end) == np.count_nonzero(
-            values / end > 0.5
-        ):
-            return number_text(end)
-    return ""
