@@ -12,6 +12,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.data.dataset import Input
+from mdlgui.engine.data.prepared import CompactRows
 from mdlgui.engine.experiment import Scale
 
 
@@ -46,13 +47,27 @@ class Preprocessor:
 
     def transform(self, x: Array) -> Array:
         """(rows, inputs) to a new (rows, prepared columns) array: float32 for images, else float64."""
+        return self.compact(x).expanded()
+
+    def compact(self, x: Array) -> CompactRows:
+        """The same rows, with no column for each level."""
+        one_hot = self.one_hot_groups()
+        levels = np.empty((len(x), len(one_hot)), np.intp)
+        for place, (start, stop) in enumerate(one_hot):
+            given, known = x[:, self.source[start]], self.level[start:stop]
+            given = np.where(np.isnan(given), self.fill[start], given)
+            nearest = np.minimum(np.searchsorted(known, given), len(known) - 1)
+            levels[:, place] = np.where(known[nearest] == given, nearest, -1)
+        numbers = self.restricted(np.flatnonzero(self.level < 0)) if one_hot else self
+        return CompactRows(numbers._scaled(x), levels, one_hot)
+
+    def _scaled(self, x: Array) -> Array:
+        """For columns that are all numbers."""
         whole = len(self.source) == x.shape[1] and bool((self.source == np.arange(x.shape[1])).all())
         dtype = np.float32 if x.dtype == np.uint8 else np.float64
         prepared: Array = (x if whole else x[:, self.source]).astype(dtype, order="C")
         if x.dtype != np.uint8 and (gaps := np.isnan(prepared)).any():
             np.copyto(prepared, self.fill, where=gaps)
-        if (one_hot := self.level >= 0).any():
-            prepared[:, one_hot] = prepared[:, one_hot] == self.level[one_hot]
         if self.offset.any():
             prepared -= self.offset.astype(dtype)
         prepared /= self.spread.astype(dtype)
@@ -73,6 +88,8 @@ class Preprocessor:
 
     def one_hot_groups(self) -> tuple[tuple[int, int], ...]:
         """The (start, stop) prepared columns of each category."""
+        if not (self.level >= 0).any():
+            return ()
         spans = [np.flatnonzero(self.source == source) for source in np.unique(self.source[self.level >= 0])]
         return tuple((int(span[0]), int(span[-1]) + 1) for span in spans)
 

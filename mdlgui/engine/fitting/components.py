@@ -15,6 +15,7 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.stoppable import detached
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.data.dataset import Input
+from mdlgui.engine.data.prepared import CompactRows
 from mdlgui.engine.data.preprocessing import Preprocessor
 
 DIRECT_VALUES = 2_000_000  # larger tables go through XᵀX, which is quicker and keeps half the digits
@@ -43,8 +44,8 @@ class Components(Preprocessor):
     def key(self) -> tuple[bytes, int]:
         return self.before.source.tobytes(), len(self.source)
 
-    def transform(self, x: Array) -> Array:
-        return project(self.before.transform(x), self.mean, self.directions)
+    def compact(self, x: Array) -> CompactRows:
+        return CompactRows.of(project(self.before.transform(x), self.mean, self.directions), ())
 
     def sources(self, inputs: tuple[Input, ...]) -> tuple[Input, ...]:
         return tuple(Input(f"PC{number + 1}") for number in self.source)

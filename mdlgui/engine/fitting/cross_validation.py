@@ -205,4 +205,4 @@ def training_score(
 
 def shape_of(data: Dataset) -> Shape:
     columns = sum(len(item.levels) or 1 for item in data.inputs)
-    return Shape(data.rows, columns, len(data.classes), data.x.dtype == np.uint8)
+    return Shape(data.rows, columns, len(data.classes), data.x.dtype == np.uint8, columns - len(data.inputs))

@@ -3,14 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Parameter, Params
-from mdlgui.engine.data.prepared import PreparedRows
+from mdlgui.engine.data.prepared import CompactRows, PreparedRows
 from mdlgui.engine.experiment import Task
 from mdlgui.engine.fitting.model import Model
 
@@ -27,22 +27,25 @@ class Training(PreparedRows):
     """What a family learns from. It changes none of it.
 
     `watch` is held-out (x, y) for a History; it must never influence the fit. `show(index in grid, model)`
-    draws a half-trained model.
+    draws a half-trained model. A training that a prequential code repeats is `replayed`: it must keep the
+    arithmetic of the first release, so it takes no faster route that could end elsewhere.
     """
 
     image_shape: tuple[int, int] | None = None
     watch: tuple[Array, Array] | None = None
     show: Callable[[int, Model], None] | None = None
+    replayed: bool = False
 
 
 @dataclass(frozen=True)
 class Shape:
-    """The size of a problem; `inputs` counts prepared columns."""
+    """The size of a problem. `inputs` counts prepared columns, and `spare_levels` are 0 in any one row."""
 
     rows: int
     inputs: int
     classes: int = 0
     images: bool = False
+    spare_levels: int = 0
 
 
 @dataclass(frozen=True)
@@ -97,3 +100,16 @@ class Family(ABC):
     def scored_training_rows(self, shape: Shape) -> int:
         """How many training rows the training score is measured on; fewer if predicting is costly."""
         return shape.rows
+
+
+@runtime_checkable
+class TakesCompactRows(Protocol):
+    """A family that needs no 0/1 column for each level, and so no memory for rows × levels."""
+
+    def fit_compact(
+        self, rows: CompactRows, y: Array, classes: int, grid: Sequence[Params], monitor: Monitor
+    ) -> Sequence[Model]:
+        """As `fit_path`."""
+
+    def compact_outputs(self, models: Sequence[Any], rows: CompactRows, monitor: Monitor) -> Array:
+        """As `outputs`."""

@@ -12,9 +12,9 @@ from mdlgui.engine.base.storable import storable
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.preprocessing import Preprocessor, learn_preprocessor
 from mdlgui.engine.experiment import Scale
-from mdlgui.engine.fitting.family import Failure, Family, Training
+from mdlgui.engine.fitting.family import Failure, Family, TakesCompactRows, Training
 from mdlgui.engine.fitting.model import Model
-from mdlgui.engine.fitting.reduction import reduced, reductions_of
+from mdlgui.engine.fitting.reduction import reduced, reduces, reductions_of
 
 BLOCK_VALUES = 4_000_000  # numbers in one block of prepared inputs or of outputs
 
@@ -48,9 +48,14 @@ def fit_grid(
     monitor: Monitor = SILENT,
     watch: Dataset | None = None,
     show: Callable[[int, Fitted], None] | None = None,
+    replayed: bool = False,
 ) -> list[Fitted | Failure]:
     """Learn the preprocessing, the reduction of the inputs and every candidate from `data` alone."""
     monitor.check()
+    if isinstance(family, TakesCompactRows) and not reduces(grid):
+        whole = learn_preprocessor(data.x, data.inputs, scale)
+        fitted = family.fit_compact(whole.compact(data.x), data.y, len(data.classes), grid, monitor)
+        return [Fitted(whole, model) for model in fitted]
     whole, training = prepared_for(data, scale, seed, monitor)
     reductions = reductions_of(grid, len(data.inputs))
     groups = sum(map(len, reductions.values()))
@@ -62,6 +67,7 @@ def fit_grid(
             monitor=monitor.part(done / groups, (done + 1) / groups),
             watch=None if watch is None else (preprocessor.transform(watch.x), watch.y),
             show=None if show is None else _showing(show, indices, preprocessor),
+            replayed=replayed,
         )
         models = family.fit_path(part, [grid[index] for index in indices])
         for index, model in zip(indices, models, strict=True):
@@ -83,7 +89,7 @@ def output_blocks(
     for place, fit in enumerate(fits):
         groups.setdefault(id(fit.preprocessor), []).append(place)
     order = np.argsort(np.concatenate(list(groups.values())))
-    columns = max(len(fits[g[0]].preprocessor.of_inputs.source) for g in groups.values())
+    columns = max(_width(family, fits[g[0]].preprocessor) for g in groups.values())
     width = max(len(fits) * max(classes, 1), columns)
     step = min(max(BLOCK_VALUES // width, 16), 65_536)
     for start in range(0, len(x), step):
@@ -91,11 +97,23 @@ def output_blocks(
         share = monitor.part(start / len(x), rows.stop / len(x))
         share.advance(0)
         with np.errstate(over="ignore", invalid="ignore"):
-            parts = [
-                family.outputs([fits[i].model for i in g], fits[g[0]].preprocessor.transform(x[rows]), share)
-                for g in groups.values()
-            ]
+            parts = [_outputs(family, [fits[i] for i in g], x[rows], share) for g in groups.values()]
         yield rows, parts[0] if len(parts) == 1 else np.concatenate(parts)[order]
+
+
+def _width(family: Family, preprocessor: Preprocessor) -> int:
+    """The numbers that preparing one row takes."""
+    source = preprocessor.of_inputs.source
+    compact = isinstance(family, TakesCompactRows) and preprocessor.of_inputs is preprocessor
+    return len(np.unique(source) if compact else source)
+
+
+def _outputs(family: Family, fits: Sequence[Fitted], x: Array, monitor: Monitor) -> Array:
+    """For fits that share their preprocessing."""
+    models, rows = [fit.model for fit in fits], fits[0].preprocessor.compact(x)
+    if isinstance(family, TakesCompactRows):
+        return family.compact_outputs(models, rows, monitor)
+    return family.outputs(models, rows.expanded(), monitor)
 
 
 def outputs_of(family: Family, fit: Fitted, x: Array, classes: int = 0, monitor: Monitor = SILENT) -> Array:

@@ -15,6 +15,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.base.parameters import Parameter, Params
 from mdlgui.engine.base.storable import storable
+from mdlgui.engine.data.prepared import CompactRows, numeric_columns
 from mdlgui.engine.fitting.family import Cost, Family, Shape, Training
 
 BLOCK_VALUES = 60_000
@@ -41,7 +42,7 @@ class NaiveBayesModel:
     @property
     def numeric(self) -> Array:
         """(columns,) bool: those that follow a Gaussian."""
-        return _numeric(self.mean.shape[1], self.one_hot)
+        return numeric_columns(self.mean.shape[1], self.one_hot)
 
     def level_probabilities(self) -> Array:
         """(classes, columns) P(level | class); 1 in the numeric columns."""
@@ -52,20 +53,27 @@ class NaiveBayesModel:
         return found
 
     def outputs(self, x: Array, monitor: Monitor = SILENT) -> Array:
+        return self.probabilities(CompactRows.of(x, self.one_hot), monitor)
+
+    def probabilities(self, x: CompactRows, monitor: Monitor) -> Array:
+        """(rows, classes). A level that training never saw is evidence for no class."""
         present, numeric = np.flatnonzero(self.counts), self.numeric
         variance = self.variance[:, numeric] + self.extra_variance
         mean, precision = self.mean[:, numeric], 1 / variance
         constant = np.log(np.maximum(self.counts, 1)) - np.log(variance).sum(axis=1) / 2
-        log_levels = np.log(self.level_probabilities()[:, ~numeric])
-        joint = np.full((len(x), len(self.counts)), -np.inf)
-        for rows in _blocks(x):
-            numbers = x[rows].compress(numeric, axis=1).astype(float)
-            categories = x[rows].compress(~numeric, axis=1) @ log_levels.T
+        joint = np.full((len(x.numbers), len(self.counts)), -np.inf)
+        log_levels, categories = np.log(self.level_probabilities()).T, np.zeros(joint.shape)
+        for levels, (start, _) in zip(x.levels.T, self.one_hot, strict=True):
+            monitor.check()
+            seen = levels >= 0
+            categories[seen] += log_levels[start + levels[seen]]
+        for rows in _blocks(x.numbers):
+            numbers = x.numbers[rows].astype(float)
             for label in present:
                 monitor.check()
                 away = numbers - mean[label]
                 distance = np.minimum(np.square(away, out=away) @ precision[label], 1e300)
-                joint[rows, label] = constant[label] + categories[:, label] - distance / 2
+                joint[rows, label] = constant[label] + categories[rows, label] - distance / 2
         odds = np.exp(joint - joint.max(axis=1, keepdims=True))
         probabilities: Array = odds / odds.sum(axis=1, keepdims=True)
         return probabilities
@@ -107,51 +115,59 @@ class NaiveBayes(Family):
     )
 
     def fit_path(self, training: Training, grid: Sequence[Params]) -> list[NaiveBayesModel]:
-        counts, mean, variance = class_moments(training)
+        rows = CompactRows.of(training.x, training.one_hot)
+        return self.fit_compact(rows, training.y, training.classes, grid, training.monitor)
+
+    def fit_compact(
+        self, rows: CompactRows, y: Array, classes: int, grid: Sequence[Params], monitor: Monitor
+    ) -> list[NaiveBayesModel]:
+        counts, mean, variance = _class_moments(rows, y, classes, monitor)
         share = counts / counts.sum()
         overall = share @ (variance + np.square(mean - share @ mean))
-        numeric = _numeric(len(overall), training.one_hot)
-        varies = training.x.min(axis=0) < training.x.max(axis=0)
-        largest = float(overall[numeric & varies].max(initial=0)) or 1.0
+        varies = rows.numbers.min(axis=0) < rows.numbers.max(axis=0)
+        largest = float(overall[rows.numeric][varies].max(initial=0)) or 1.0
         return [
-            NaiveBayesModel(
-                counts, mean, variance, training.one_hot, largest * p["var_smoothing"], p["laplace"]
-            )
+            NaiveBayesModel(counts, mean, variance, rows.one_hot, largest * p["var_smoothing"], p["laplace"])
             for p in grid
         ]
 
     def outputs(self, models: Sequence[NaiveBayesModel], x: Array, monitor: Monitor) -> Array:
-        return np.stack([model.outputs(x, monitor) for model in models])
+        return self.compact_outputs(models, CompactRows.of(x, models[0].one_hot), monitor)
+
+    def compact_outputs(
+        self, models: Sequence[NaiveBayesModel], rows: CompactRows, monitor: Monitor
+    ) -> Array:
+        return np.stack([model.probabilities(rows, monitor) for model in models])
 
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
-        values = shape.rows * shape.inputs
+        values = shape.rows * max(shape.inputs - shape.spare_levels, 1)
         each = 3e-4 + 1e-8 * values + len(grid) * (1e-4 + 1e-9 * values * (shape.classes + 2))
         return Cost(
             (splits + 1) * each, values * (5 if shape.images else 16) + 64 * shape.classes * shape.inputs
         )
 
 
-def class_moments(training: Training) -> tuple[Array, Array, Array]:
+def _class_moments(x: CompactRows, y: Array, classes: int, monitor: Monitor) -> tuple[Array, Array, Array]:
     """The (classes,) row counts and the (classes, columns) means and variances; 0 for an absent class."""
-    x, counts = training.x, np.bincount(training.y, minlength=training.classes)
-    mean, variance = np.zeros((2, training.classes, x.shape[1]))
+    counts, numeric = np.bincount(y, minlength=classes), x.numeric
+    sizes = np.maximum(counts, 1)[:, None]
+    mean, variance = np.zeros((2, classes, len(numeric)))
     for label in np.flatnonzero(counts):
-        training.monitor.advance(label / training.classes)
-        members = x[training.y == label]
-        mean[label] = members.mean(axis=0, dtype=float)
+        monitor.advance(label / classes)
+        members = x.numbers[y == label]
+        centre = mean[label, numeric] = members.mean(axis=0, dtype=float)
         for rows in _blocks(members):
-            training.monitor.check()
-            variance[label] += np.square(members[rows] - mean[label]).sum(axis=0)
-    return counts, mean, variance / np.maximum(counts, 1)[:, None]
-
-
-def _numeric(columns: int, one_hot: tuple[tuple[int, int], ...]) -> Array:
-    numeric = np.ones(columns, bool)
-    for start, stop in one_hot:
-        numeric[start:stop] = False
-    return numeric
+            monitor.check()
+            variance[label, numeric] += np.square(members[rows] - centre).sum(axis=0)
+    variance /= sizes
+    for levels, (start, stop) in zip(x.levels.T, x.one_hot, strict=True):
+        monitor.check()
+        cells = (y * (stop - start) + levels)[levels >= 0]
+        shares = np.bincount(cells, minlength=classes * (stop - start)).reshape(classes, -1) / sizes
+        mean[:, start:stop], variance[:, start:stop] = shares, shares * (1 - shares)
+    return counts, mean, variance
 
 
 def _blocks(x: Array) -> list[slice]:
-    step = max(16, BLOCK_VALUES // x.shape[1])
+    step = max(16, BLOCK_VALUES // max(x.shape[1], 1))
     return [slice(start, start + step) for start in range(0, len(x), step)]

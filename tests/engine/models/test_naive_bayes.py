@@ -1,11 +1,14 @@
 """Naive Bayes against scikit-learn and a worked example."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from scipy.special import softmax
 from sklearn.datasets import load_wine
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
+import mdlgui
 from tests.engine.models.fitted_paths import fit, fit_path, run
 
 X, Y = load_wine(return_X_y=True)
@@ -45,3 +48,17 @@ def test_play_tennis_gives_mitchells_answer(real_data):
 def test_heart_disease_accuracy(real_data):
     results = run(real_data / "heart-disease.csv", "naive-bayes", {}, cv="stratified:5", score="accuracy")
     assert results.scores.validation[0] == pytest.approx(0.83503, abs=5e-6)
+
+
+def test_a_category_takes_no_memory_for_rows_times_levels():
+    random = np.random.default_rng(0)
+    level = np.tile(np.arange(2000), 3)
+    y = (random.uniform(size=len(level)) < level / 2000).astype(int)
+    x = {"shop": np.char.add("s", level.astype(str))}
+    tracemalloc.start()
+    found = mdlgui.select(x, y, models="naive-bayes", cv=3, criteria=["cv"])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < len(level) * 2000  # an eighth of the 0/1 columns
+    expected = CategoricalNB().fit(level[:, None], y).predict_proba(level[:, None])
+    np.testing.assert_allclose(found.predict_proba(x), expected)

@@ -1,6 +1,6 @@
 """A path of logistic regressions of one degree, each solved to convergence from the one before."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -15,7 +15,8 @@ from mdlgui.engine.models.class_outputs import log_loss
 from mdlgui.engine.models.iterative.tracking import Tracker
 from mdlgui.engine.models.linear_classifiers.least_squares.moments import spectrum
 from mdlgui.engine.models.linear_classifiers.logistic.curvature import DIRECT_WEIGHTS, weighted_gram
-from mdlgui.engine.models.linear_classifiers.logistic.newton import CAUTIONS, LogisticProblem
+from mdlgui.engine.models.linear_classifiers.logistic.newton import CAUTIONS, LogisticProblem, State
+from mdlgui.engine.models.linear_classifiers.logistic.sparse import SparseDesign, suits_sparse
 from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
 
 
@@ -29,6 +30,12 @@ def exact_path(training: Training, blank: LinearClassifier, grid: Sequence[Param
         design[1:, row : row + 8192] = x[row : row + 8192, varying].T
     mean = design[1:].mean(axis=1)
     design[1:] -= mean[:, None]
+    # The levels of a category add up to the constant, so one of them says nothing new.
+    categories = training.one_hot if blank.degree == 1 else ()
+    redundant = sum(bool(((start <= varying) & (varying < stop)).any()) for start, stop in categories)
+    solve: Callable[..., tuple[Array, State]] = LogisticProblem.solve
+    if blank.degree == 1 and suits_sparse(training, len(blank.intercepts)):
+        solve = SparseDesign.of(training, varying, design, mean).solve
 
     def model_of(weights: Array) -> LinearClassifier:
         slopes = np.zeros_like(blank.weights)
@@ -55,8 +62,8 @@ def exact_path(training: Training, blank: LinearClassifier, grid: Sequence[Param
         last_l2 = problem.l2
         tracker.restart()
         with np.errstate(all="ignore"):
-            weights, state = problem.solve(start, partial(stepped, at))
-        rank = min(len(varying), len(x) - 1)
+            weights, state = solve(problem, start, partial(stepped, at))
+        rank = min(len(varying) - redundant, len(x) - 1)
         if not penalised and 0 < len(varying) <= DIRECT_WEIGHTS:
             weights, rank = _smallest_equivalent(weights, design, rank, monitor)
         models[at] = replace(

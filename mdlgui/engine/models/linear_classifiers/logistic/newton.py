@@ -17,10 +17,13 @@ from mdlgui.engine.models.class_outputs import log_loss, score_count, softmax
 from mdlgui.engine.models.linear_classifiers.logistic.curvature import (
     DAMPING,
     DIRECT_WEIGHTS,
+    Solver,
     direct_solver,
     iterative_solver,
     log_loss_hessian,
 )
+
+State = Literal["converged", "separable", "unfinished"]
 
 MAX_STEPS = 300
 TOLERANCE = 1e-9  # the share of the objective that one more step may promise to save
@@ -56,7 +59,7 @@ class LogisticProblem:
     def start(self) -> Array:
         """The best (scores, columns) weights that ignore the inputs."""
         logs = np.log(np.bincount(self.y))
-        weights = np.zeros((score_count(len(logs)), len(self.design)))
+        weights = np.zeros((score_count(len(logs)), self.design.shape[0]))
         weights[:, 0] = logs - logs.mean() if len(logs) > 2 else logs[-1] - logs[0]
         return weights
 
@@ -64,9 +67,7 @@ class LogisticProblem:
         slopes = weights[:, 1:]
         return float(self.l2 / 2 * np.vdot(slopes, slopes) + (self.l1 and self.l1 * np.abs(slopes).sum()))
 
-    def solve(
-        self, weights: Array, stepped: Callable[[Array, float], None]
-    ) -> tuple[Array, Literal["converged", "separable", "unfinished"]]:
+    def solve(self, weights: Array, stepped: Callable[[Array, float], None]) -> tuple[Array, State]:
         """From the given weights; `stepped` receives them and their mean log loss after each step."""
         penalised = bool(self.l1 or self.l2)
         scores = weights @ self.design
@@ -90,6 +91,12 @@ class LogisticProblem:
             accuracy = float(np.clip(abs(promised / scale) ** 0.25, 0.01, 0.3))
         return weights, "unfinished"
 
+    def solver(self, design: Array, probabilities: Array, ridge: Array, accuracy: float) -> Solver:
+        """For the Hessian of some columns of the design."""
+        if score_count(len(probabilities)) * len(design) <= DIRECT_WEIGHTS:
+            return direct_solver(design, probabilities, ridge, self.monitor)
+        return iterative_solver(design, probabilities, ridge, accuracy, self.monitor)
+
     def parameter_count(self, weights: Array, rank: int) -> float:
         """The free parameters. Under L2 it is tr H(H + λI)⁻¹, where H is small enough to form."""
         if not self.l2 or weights.size > DIRECT_WEIGHTS:
@@ -112,7 +119,7 @@ class LogisticProblem:
 
     @cached_property
     def _ridge(self) -> Array:
-        ridge = np.full(len(self.design), self.l2, float)
+        ridge = np.full(self.design.shape[0], self.l2, float)
         ridge[0] = 0
         return ridge
 
@@ -129,11 +136,7 @@ class LogisticProblem:
             free[:, 0] = True
             descent = (descent - self.l1 * signs) * free
             columns = np.flatnonzero(free.any(axis=0))
-        design = self.design[columns]
-        if len(weights) * len(design) <= DIRECT_WEIGHTS:
-            solve = direct_solver(design, probabilities, ridge[columns], self.monitor)
-        else:
-            solve = iterative_solver(design, probabilities, ridge[columns], accuracy, self.monitor)
+        solve = self.solver(self.design[columns], probabilities, ridge[columns], accuracy)
         step = np.zeros_like(weights)
         while True:
             step[:, columns] = solve(descent[:, columns], free[:, columns])
