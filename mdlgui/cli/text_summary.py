@@ -11,7 +11,7 @@ from mdlgui.engine.base.formatting import figure, plural
 from mdlgui.engine.reporting.standings import leaderboard_sheet
 from mdlgui.engine.reporting.summary import candidate_warnings
 from mdlgui.engine.reporting.tables import candidates_sheet
-from mdlgui.engine.reporting.verdict import verdict
+from mdlgui.engine.reporting.verdict import advice, full_verdict
 from mdlgui.engine.run.auto import plan_behind
 from mdlgui.engine.run.results import Results
 
@@ -64,6 +64,14 @@ def bootstrap_lines(results: Results) -> list[str]:
     return lines
 
 
+def verdict_lines(results: Results) -> list[str]:
+    """The answer, then a paragraph for each reason."""
+    said = full_verdict(results)
+    answer = textwrap.fill(f"{said.answer} {advice(results)}", 100)
+    reasons = [textwrap.fill(f"{one.topic}: {one.text}", 100, subsequent_indent="  ") for one in said.reasons]
+    return ["", answer, "", *reasons]
+
+
 def text_summary(results: Results) -> str:
     data = results.data
     # A hundred candidates and all their pairs would bury the answer. The JSON has them.
@@ -85,8 +93,7 @@ def text_summary(results: Results) -> str:
             *aligned([sheet.header, *sheet.texts(digits=4 if in_brief else 7)]),
             *([] if in_brief else subset_lines(results)),
             *bootstrap_lines(results),
-            "",
-            textwrap.fill(verdict(results), 100),
+            *verdict_lines(results),
             *([] if in_brief else comparison_lines(results)),
         ]
     ).replace("−", "-")  # so that a number can be copied into a program

@@ -14,6 +14,7 @@ from mdlgui.engine.analysis.leaderboard import (
     plainest_rival,
 )
 from mdlgui.engine.base.formatting import figure, plural
+from mdlgui.engine.criteria.criterion import Assessment
 from mdlgui.engine.reporting.expectation import guess_in_words, guess_score
 from mdlgui.engine.reporting.naming import candidate_in_words, in_a_list, kind_in_words
 from mdlgui.engine.reporting.picks import in_sentences, pick_of, second_opinions, ties_of
@@ -28,9 +29,15 @@ class Reason:
     text: str
 
 
-def reasons_for(
-    results: Results, standings: list[Standing], inputs: Importances | None
-) -> tuple[Reason, ...]:
+@dataclass(frozen=True)
+class Measured:
+    """What takes a moment to work out, and is left unsaid until then."""
+
+    inputs: Importances | None = None
+    no_model_bits: float | None = None
+
+
+def reasons_for(results: Results, standings: list[Standing], measured: Measured) -> tuple[Reason, ...]:
     # What a model does about as well as, or relies on, means little if it only won by luck.
     real = beats_guessing(results) is not False
     paragraphs = {
@@ -38,8 +45,8 @@ def reasons_for(
         "What it beat": _rivals(results, standings) + _against_guessing(results),
         "A simpler choice": _simpler(results, standings) if real else [],
         "The error to expect": _honest_scores(results),
-        "Inputs that matter": _inputs(inputs) if real else [],
-        "What the bits say": in_sentences(second_opinions(results)),
+        "Inputs that matter": _inputs(measured.inputs) if real else [],
+        "What the bits say": (_bits(results, measured.no_model_bits) if real else []) + _opinions(results),
     }
     return tuple(Reason(topic, " ".join(sentences)) for topic, sentences in paragraphs.items() if sentences)
 
@@ -132,9 +139,10 @@ def _simpler(results: Results, standings: list[Standing]) -> list[str]:
     index = results.choice.get("one_se", winner) if rival is None else rival.index
     if index == winner:
         return []
+    same_kind = rival is None and len(standings) > 1
     return [
-        f"The simplest model within one standard error is {candidate_in_words(results, index)} "
-        f"({_validation(results, index)})."
+        f"The simplest {'of its kind' if same_kind else 'model'} within one standard error is "
+        f"{candidate_in_words(results, index)} ({_validation(results, index)})."
     ]
 
 
@@ -164,3 +172,31 @@ def _inputs(inputs: Importances | None) -> list[str]:
     if not names:
         return ["No single input clearly matters: shuffling any one of them changes the score little."]
     return [f"Shuffling one input at a time shows that it relies most on {in_a_list(names[:MOST_NAMED])}."]
+
+
+def _bits(results: Results, no_model_bits: float | None) -> list[str]:
+    """The length of the winner's code. If it has none, that of the shortest two-part code."""
+    winner = results.selected
+    offers = (("mdl", winner), ("prequential", winner), ("mdl", results.choice.get("mdl")))
+    for name, index in offers:
+        if no_model_bits is None or index is None or name not in results.assessments:
+            continue
+        if isinstance(code := results.assessments[name][index], Assessment):
+            model_bits, total = round(code.parts["model"]), round(code.total)
+            how = f": {model_bits:,} for the model and {total - model_bits:,} for what it gets wrong"
+            if name == "prequential":
+                how = ", if the receiver trains it on the rows sent so far"
+            model = "this model" if index == winner else candidate_in_words(results, index)
+            return [
+                f"Writing down “{results.data.target}” takes {no_model_bits:,.0f} bits with no model, and "
+                f"{total:,} with {model}{how}."
+            ]
+    return []
+
+
+def _opinions(results: Results) -> list[str]:
+    """Of the criteria that could not score the winner, MDL speaks for all, unless they were asked for."""
+    picks = second_opinions(results)
+    if results.experiment.criteria is None:
+        picks = [pick for pick in picks if pick.status != "partial" or pick.name == "mdl"]
+    return in_sentences(picks)

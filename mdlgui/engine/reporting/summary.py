@@ -11,6 +11,7 @@ from mdlgui.engine.analysis.held_out import confusion_matrix, held_out
 from mdlgui.engine.analysis.inference.coefficients import coefficient_table
 from mdlgui.engine.analysis.inference.design import is_unpenalised
 from mdlgui.engine.analysis.inspection.importances import quick_importances
+from mdlgui.engine.analysis.leaderboard import beats_guessing, corrected_score, leaderboard
 from mdlgui.engine.analysis.result_checks import all_checks
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.checks import as_json
@@ -43,6 +44,7 @@ def strict(value: Any) -> Any:
 def summarise(results: Results) -> dict[str, Any]:
     experiment, study = results.experiment, results.study
     checks = all_checks(results)
+    selected = _selected(results)  # before the verdict, which names the important inputs if they are known
     summary = {
         "version": __version__,
         "task": results.data.task,
@@ -58,12 +60,20 @@ def summarise(results: Results) -> dict[str, Any]:
         "warnings": [*results.warnings, *candidate_warnings(results), *(check.message for check in checks)],
         "checks": as_json(checks),
         "candidates": [candidate_json(results, index) for index in range(len(results.candidates))],
-        "baseline": {"train": results.baseline.train[0], "validation": results.baseline.validation[0]},
+        "leaderboard": [
+            {"model": one.model, "index": one.index, "close": one.close, "wins": one.wins}
+            for one in leaderboard(results)
+        ],
+        "baseline": {
+            "train": results.baseline.train[0],
+            "validation": results.baseline.validation[0],
+            "beaten": beats_guessing(results),
+        },
         "choice": {name: results.choice.get(name) for name in CHOOSERS},
         "scored": {name: count_scored(results, name) for name in CHOOSERS},
         "ties": {name: ties_of(results, name) for name in CHOOSERS},
         "cautions": {name: text for name in results.choice if (text := pick_of(results, name).caution)},
-        "selected": _selected(results),
+        "selected": selected,
         "comparisons": comparisons_json(results),
         "cost": {"splits": study.plan.count, "plain_fits": study.plain_fits},
     }
@@ -160,7 +170,7 @@ def _importances(results: Results, index: int) -> dict[str, Any]:
 def _selected(results: Results) -> dict[str, Any]:
     index, data = results.selected, results.data
     fit, classes = results.fits[index], len(data.classes)
-    selected: dict[str, Any] = {"index": index, "by": results.chosen_by}
+    selected: dict[str, Any] = {"index": index, "by": results.chosen_by, "expected": corrected_score(results)}
     if fit is not None and isinstance(fit.model, HasCoefficients):
         selected["coefficients"] = fit.model.coefficients(fit.preprocessor.offset, fit.preprocessor.spread)
         selected["terms"] = fit.model.term_names(fit.preprocessor.names(data.inputs))

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
-from mdlgui.engine.analysis.inspection.importances import Importances, quick_importances
+from mdlgui.engine.analysis.inspection.importances import quick_importances
 from mdlgui.engine.analysis.leaderboard import Standing, beats_guessing, leaderboard, plainest_rival
+from mdlgui.engine.analysis.messages import no_model_bits
 from mdlgui.engine.base.formatting import figure, plural
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.reporting.expectation import expectation
 from mdlgui.engine.reporting.naming import candidate_in_words, capitalised, kind_in_words
 from mdlgui.engine.reporting.picks import chooser_title, ties_of
-from mdlgui.engine.reporting.reasons import Reason, reasons_for
+from mdlgui.engine.reporting.reasons import Measured, Reason, reasons_for
 from mdlgui.engine.run.results import Results
 
 IMPORTANCE_SECONDS = 4.0
@@ -23,22 +24,26 @@ class Verdict:
     subline: str = ""
     reasons: tuple[Reason, ...] = ()
 
+    @property
+    def answer(self) -> str:
+        return f"{self.headline}. {self.subline}".strip()
 
-def verdict_of(results: Results, inputs: Importances | None = None) -> Verdict:
-    """It trains nothing, and names the inputs that matter only if it is given them."""
+
+def verdict_of(results: Results, measured: Measured | None = None) -> Verdict:
+    """It is quick, because it measures nothing itself."""
     if results.stage == "validating":
         return _so_far(results)
     standings = leaderboard(results)
-    return Verdict(
-        _headline(results, standings), _subline(results, standings), reasons_for(results, standings, inputs)
-    )
+    reasons = reasons_for(results, standings, measured or Measured())
+    return Verdict(_headline(results, standings), _subline(results, standings), reasons)
 
 
 def full_verdict(results: Results, monitor: Monitor = SILENT) -> Verdict:
-    """With the inputs that matter, where measuring them is quick. Call it on a worker."""
+    """With the bits saved and, where measuring them is quick, the inputs that matter. Call it on a worker."""
     worthwhile = len(results.data.inputs) > 1 and beats_guessing(results) is not False
     inputs = quick_importances(results, results.selected, IMPORTANCE_SECONDS, monitor) if worthwhile else None
-    return verdict_of(results, inputs)
+    priced = {"mdl", "prequential"} & results.choice.keys()
+    return verdict_of(results, Measured(inputs, no_model_bits(results) if priced else None))
 
 
 def _winner_in_words(results: Results) -> str:
@@ -121,4 +126,4 @@ def verdict(results: Results) -> str:
     """All of it as one paragraph."""
     said = full_verdict(results)
     reasons = [reason.text for reason in said.reasons]
-    return " ".join(filter(None, (f"{said.headline}.", said.subline, *reasons, advice(results))))
+    return " ".join(filter(None, (said.answer, *reasons, advice(results))))

@@ -42,13 +42,18 @@ class _Blocks:
     value: Callable[[Array], Array]
 
 
-def with_luck(results: Results, monitor: Monitor) -> Results:
-    """Results that cross-validation chose for, with their Luck."""
+def with_luck(results: Results, monitor: Monitor, may_train: bool = True) -> Results:
+    """Results that cross-validation chose for, with their Luck.
+
+    A large run with only one or two splits has to train again for the predictions that it did not keep.
+    """
     if results.luck is not None or "cv" not in results.choice or results.stage == "validating":
         return results
     with np.errstate(all="ignore"), one_thread():
-        blocks = _blocks_of(results, monitor)
-        return results if len(blocks.tallies) < 2 else replace(results, luck=_resampled(results, blocks))
+        blocks = _blocks_of(results, monitor, may_train)
+        if blocks is None or len(blocks.tallies) < 2:
+            return results
+        return replace(results, luck=_resampled(results, blocks))
 
 
 def _resampled(results: Results, blocks: _Blocks) -> Luck:
@@ -93,7 +98,7 @@ def _resampled(results: Results, blocks: _Blocks) -> Luck:
     )
 
 
-def _blocks_of(results: Results, monitor: Monitor) -> _Blocks:
+def _blocks_of(results: Results, monitor: Monitor, may_train: bool) -> _Blocks | None:
     losses = results.score.sign * results.scores.validation
     leaders = [best for entry in range(len(results.sweeps)) if (best := results.best_of(entry)) is not None]
     ranked = np.argsort(losses, kind="stable")[:MOST_CANDIDATES]
@@ -108,6 +113,8 @@ def _blocks_of(results: Results, monitor: Monitor) -> _Blocks:
         return _blocks_of_splits(indices, np.concatenate([splits[indices], baseline]))
     if not at_hand:
         indices = list(dict.fromkeys([results.selected, *leaders]))
+    if not may_train and not kept.keys() >= set(indices):
+        return None
     outputs = [
         kept[at] if at in kept else held_out_outputs(results.study.job([at]), monitor) for at in indices
     ]

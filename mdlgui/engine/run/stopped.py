@@ -43,4 +43,4 @@ def finished_part(partial: Results, monitor: Monitor) -> Results:
         cautions=kept(partial.cautions),
         warnings=(*note, *partial.warnings),
     )
-    return with_luck(results, monitor)
+    return with_luck(results, monitor, may_train=False)

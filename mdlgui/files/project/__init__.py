@@ -3,6 +3,7 @@
 import json
 import zipfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from mdlgui.engine.base.errors import Cancelled, InputError
 from mdlgui.engine.base.free_memory import free_memory
 from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.run.luck import with_luck
 from mdlgui.files.atomic import atomic_write
 from mdlgui.files.project.consistency import check_project
 from mdlgui.files.project.contents import Project
@@ -77,11 +79,18 @@ def load_project(path: Path, monitor: Monitor = SILENT) -> Project:
         raise _damaged(path, error) from error
     try:
         check_project(project, monitor.quiet())
+        return _with_luck(project, monitor.quiet())
     except Cancelled:
         raise
     except Exception as error:
         raise _damaged(path, error) from error
-    return project
+
+
+def _with_luck(project: Project, monitor: Monitor) -> Project:
+    """A run that was stored without it gets the same verdict as one made today."""
+    complete = partial(with_luck, monitor=monitor, may_train=False)
+    results = project.results and complete(project.results)
+    return replace(project, results=results, pinned=tuple(map(complete, project.pinned)))
 
 
 def _read(path: Path, archive: zipfile.ZipFile, monitor: Monitor) -> Project:

@@ -66,6 +66,9 @@ def _check_run(run: Results, monitor: Monitor) -> None:
         and all(len(part) == count for part in run.assessments.values()),
         "the candidates and their scores",
     )
+    if run.luck is not None:
+        shares = (run.luck.wins, run.luck.level_with_winner)
+        _require(all(vector.shape == (count,) for vector in shares), "the candidates and their luck")
     keyed = (*run.test_outputs, *run.first_split, *run.failures, *run.cautions, *run.out_of_bag)
     named = (*keyed, *run.choice.values(), *(run.nested.winners if run.nested else ()))
     _require(all(0 <= index < count for index in named), "the candidates and their numbers")

@@ -1,0 +1,55 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import mdlgui
+from mdlgui.engine.analysis.leaderboard import beats_guessing
+from mdlgui.files.project import load_project
+
+MANY = {"knn": {"k": range(1, 31)}, "tree": {"depth": range(1, 7)}}
+
+
+def answers(make, runs, **options):
+    for seed in range(runs):
+        x, y = make(np.random.default_rng(seed))
+        yield mdlgui.select(x, y, seed=seed, criteria="cv", **{"models": MANY, "cv": 5} | options).to_dict()
+
+
+def random_labels(random):
+    return random.normal(size=(60, 1)), random.permutation(np.arange(60) % 2 == 0)
+
+
+def test_a_winner_on_random_labels_is_no_discovery_and_its_error_is_corrected():
+    found = list(answers(random_labels, 20))
+    assert sum("no better than guessing" in one["verdict"] for one in found) >= 18
+    assert sum(one["baseline"]["beaten"] for one in found) <= 2
+    own = np.mean([one["candidates"][one["selected"]["index"]]["validation"] for one in found])
+    expected = np.mean([one["selected"]["expected"] for one in found])
+    assert own < 0.43  # the truth is 0.5
+    assert abs(expected - 0.5) < abs(own - 0.5) / 2
+
+
+@pytest.mark.parametrize("cv", ["kfold:5", "holdout:0.5", "loo", "bootstrap:10", "forward:4"])
+def test_noise_is_dismissed_and_a_real_pattern_is_found_under_every_scheme(cv):
+    def line(slope):
+        def make(random):
+            x = random.normal(size=(80, 1))
+            return x, slope * x[:, 0] + random.normal(size=80)
+
+        return make
+
+    options = {"models": {"polynomial": {"degree": range(6)}}, "cv": cv}
+    assert sum(one["baseline"]["beaten"] for one in answers(line(0), 10, **options)) <= 1
+    assert all(one["baseline"]["beaten"] for one in answers(line(2), 3, **options))
+
+
+def test_without_validation_nothing_is_claimed():
+    (found,) = answers(random_labels, 1, cv="none")
+    assert found["baseline"]["beaten"] is None and found["selected"]["expected"] is None
+
+
+def test_a_released_project_gets_the_same_judgement():
+    samples = sorted(Path(__file__).parents[2].glob("files/project/samples/**/*.mdlproj"))
+    runs = [run for path in samples for run in load_project(path).runs if run.chosen_by == "cv"]
+    assert runs and all(beats_guessing(run) is not None for run in runs)
