@@ -96,7 +96,9 @@ def error_ratio(fields):
     """The ratio, and the kinds that `auto` chose."""
     runs = [run_auto(fields, seed) for seed in SEEDS]
     ours = np.mean([run.test[run.selected] for run in runs])
-    best = np.mean([rival_errors(run.data, seed) for run, seed in zip(runs, SEEDS, strict=True)], axis=0).min()
+    best = np.mean(
+        [rival_errors(run.data, seed) for run, seed in zip(runs, SEEDS, strict=True)], axis=0
+    ).min()
     return ours / best if ours else 1.0, [run.candidates[run.selected].family for run in runs]
 
 

@@ -12,6 +12,8 @@ from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.run.choosing import PLAINEST_FIRST, lowest
 from mdlgui.engine.run.results import Results
 
+ENOUGH_BLOCKS = 20  # with fewer, losing every bootstrap sample is no surprise
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -55,13 +57,17 @@ def is_close(results: Results, index: int) -> bool:
     """Whether chance could explain the winner's lead over a candidate.
 
     It could if the candidate draws level in some bootstrap samples, or if the corrected t-test says so.
+    On few splits that test misses even a tenfold gap, so it cannot save one that lost every sample.
     """
     if index == results.selected:
         return True
     if results.luck is None:
         return False
-    if results.luck.level_with_winner[index] >= LEVEL:
+    level = results.luck.level_with_winner[index]
+    if level >= LEVEL:
         return True
+    if level == 0 and results.luck.blocks >= ENOUGH_BLOCKS:
+        return False
     test = compare(Contender(results, results.selected, ""), Contender(results, index, ""))
     return not isinstance(test, str) and test.corrected.p >= LEVEL
 

@@ -95,6 +95,7 @@ def _resampled(results: Results, blocks: _Blocks) -> Luck:
         beats_guessing=float(beats_guess.mean()),
         wins=wins,
         level_with_winner=level,
+        blocks=count,
     )
 
 

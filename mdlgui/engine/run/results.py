@@ -60,13 +60,14 @@ class Luck:
 
     `optimism` is by how much the winner's validation score flatters it. The others are shares of the
     samples: those whose pick beat guessing and, per candidate, those that it won and those in which it was
-    no worse than the winner.
+    no worse than the winner. Each sample was drawn from so many `blocks` of rows.
     """
 
     optimism: float
     beats_guessing: float
     wins: Array
     level_with_winner: Array
+    blocks: int = 0
 
 
 @storable("results")

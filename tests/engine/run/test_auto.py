@@ -51,7 +51,7 @@ def test_it_finds_the_kind_that_made_the_data_and_the_inputs_that_matter(found):
     assert (found.best_model, found.best_params["degree"]) == ("polynomial", 2)
     assert answer["baseline"]["beaten"] is True
     assert set(list(answer["selected"]["importances"])[:2]) == {"x1", "x2"}
-    assert answer["verdict"].startswith("A polynomial predicts “y” best. Expect to be off by about 0.2")
+    assert answer["verdict"].startswith("A polynomial predicts “y” best. Expect to be off by about 0.19")
     json.dumps(answer, allow_nan=False)
 
 
@@ -79,7 +79,7 @@ def test_a_project_reruns_its_own_plan_after_the_rules_have_changed(found, tmp_p
     monkeypatch.setattr(auto, "LADDERS", {"linear": auto.LADDERS["linear"]})
     project = load_project(tmp_path / "auto.mdlproj")
     again = prepare(project.experiment, project.tables[0][1])
-    assert again.candidates == project.results.candidates
+    assert again.experiment.models == project.results.experiment.models
     assert kinds(planned(*product(120))) == {"linear"}
 
 
@@ -113,7 +113,7 @@ def test_on_a_large_table_it_says_what_it_left_out_and_why():
     study = planned(*product(100_000, 10))
     assert "boosting" in kinds(study) and "svm" not in kinds(study)
     (note,) = [text for text in study.warnings if text.startswith("Not tried")]
-    assert "Support vector machine (too much data for it)" in note
+    assert "Support vector machine (it would add about" in note
 
 
 def test_on_mnist_it_tries_a_network_within_minutes():

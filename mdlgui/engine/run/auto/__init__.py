@@ -168,7 +168,7 @@ def _shared_out(
     rungs: dict[str, int] = {}
     spent = 0.0
     for kind in possible:
-        if kind in possible[:2] or costs[kind][0] <= max(budget - spent, budget / 50):
+        if kind in possible[:2] or costs[kind][0] <= max(budget - spent, budget / 25):
             rungs[kind] = 0
             spent += costs[kind][0]
     for rung in range(1, max(map(len, ladders.values()))):
