@@ -185,7 +185,7 @@ class Boosting(Family):
                 seconds += 1e-7 * cells + 3e-4 * shape.inputs
             else:
                 sorting = 6e-9 * cells * math.log2(shape.rows + 1) * (0.3 if shape.images else 1)
-                each = 6e-4 + levels * sorting + bool(shape.classes) * 3e-5 * leaves
+                each = 1.5e-4 + levels * sorting + bool(shape.classes) * 4e-6 * leaves
             seconds += trees * each
             kept_bytes += trees * leaves * 200
         return Cost((splits + 1) * seconds, kept_bytes + 24 * cells + 32 * shape.rows * max(shape.classes, 1))

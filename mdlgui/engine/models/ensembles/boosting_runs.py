@@ -3,7 +3,7 @@
 The targets `y` are numbers, or the indices of classes that all have rows.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -13,7 +13,11 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.fitting.family import Training
-from mdlgui.engine.models.ensembles.packed import PackedTrees, copied_tree, one_tree, packed
+from mdlgui.engine.models.ensembles.packed import GrownTree, PackedTrees, copied_tree, packed
+from mdlgui.engine.models.ensembles.tree_grower import Growth, TreeGrower, is_known
+from mdlgui.engine.models.scikit_learn import release_of
+
+FIRST_WITH_PLAIN_TREES = (1, 9)  # earlier releases boost trees that split by another rule
 
 
 class BoostingRun(NamedTuple):
@@ -26,20 +30,76 @@ class BoostingRun(NamedTuple):
 def constant_run(target: float, rounds: int) -> BoostingRun:
     """For targets that are all equal: every tree is a leaf that adds nothing."""
     none, zero = np.zeros(1, int), np.zeros(1)
-    return BoostingRun(packed([one_tree(none, zero, none, none, zero, zero)] * rounds), np.array([target]))
+    return BoostingRun(packed([GrownTree(none, zero, none, none, zero, zero)] * rounds), np.array([target]))
 
 
 def exact_run(sklearn: Any, x: Array, y: Array, params: Params, training: Training) -> BoostingRun:
+    """On a small table the estimator spends most of a round on its own checks, which our loop leaves out."""
+    known = is_known(sklearn) and release_of(sklearn) >= FIRST_WITH_PLAIN_TREES
+    trees = (_trees_by_loop if known else _trees_by_estimator)(sklearn, x, y, params, training)
+    if not training.classes:
+        return BoostingRun(packed(trees), np.array([y.mean()]))
+    logs = np.log(np.bincount(y))
+    return BoostingRun(packed(trees), np.diff(logs) if len(logs) == 2 else logs - logs.mean())
+
+
+def _trees_by_loop(
+    sklearn: Any, x: Array, y: Array, params: Params, training: Training
+) -> Iterator[GrownTree]:
+    """The estimator's arithmetic to the last digit, since rounding decides between equally good splits."""
+    classes = int(y.max()) + 1 if training.classes else 0
+    loss, start = _loss_and_start(sklearn, y, classes)
+    growth = Growth(x.shape[1], params["depth"], params["min_leaf"], params["leaves"])
+    grower, random = TreeGrower(sklearn, x, 0, growth), np.random.RandomState(training.seed)
+    targets, weights, scores = y.astype(float), np.ones(len(y)), np.tile(start, (len(y), 1))
+    for done in range(params["rounds"]):
+        _report(training.monitor, done, params["rounds"])
+        all_residuals = -loss.gradient(targets, scores).reshape(scores.shape)
+        for score, residuals in enumerate(all_residuals.T):
+            tree = grower.grow(residuals, weights, random)
+            leaf_of_row, steps = tree.apply(grower.x), tree.value[:, 0, 0]
+            if classes:
+                in_class = y == (score if classes > 2 else 1)
+                steps = _newton_steps(leaf_of_row, residuals, in_class - residuals, classes, len(steps))
+            steps = params["rate"] * steps
+            scores[:, score] += steps.take(leaf_of_row)
+            yield copied_tree(tree, steps)
+
+
+def _loss_and_start(sklearn: Any, y: Array, classes: int) -> tuple[Any, Array]:
+    """The estimator's loss, and the (scores,) constant that makes it least."""
+    losses = sklearn._loss
+    if not classes:
+        return losses.HalfSquaredError(), np.array([y.mean(dtype=float)])
+    shares = np.bincount(y) / len(y)
+    loss = losses.HalfMultinomialLoss(n_classes=classes) if classes > 2 else losses.HalfBinomialLoss()
+    return loss, loss.link.link(shares[None] if classes > 2 else shares[1:]).ravel()
+
+
+def _newton_steps(leaf_of_row: Array, residuals: Array, chances: Array, classes: int, nodes: int) -> Array:
+    """(nodes,) for each leaf, its rows' mean slope of the log loss over their mean curvature."""
+    order = leaf_of_row.argsort(kind="stable")
+    slopes_and_curvatures = np.array([residuals, chances * (1 - chances)]).take(order, axis=1)
+    damping = (classes - 1) / classes if classes > 2 else 1.0
+    steps, first = np.zeros(nodes), 0
+    for leaf, rows in enumerate(np.bincount(leaf_of_row).tolist()):
+        if rows:
+            slope, curvature = slopes_and_curvatures[:, first : first + rows].sum(axis=1).tolist()
+            if abs(curvature / rows) >= 1e-150:
+                steps[leaf] = slope / rows * damping / (curvature / rows)
+            first += rows
+    return steps
+
+
+def _trees_by_estimator(
+    sklearn: Any, x: Array, y: Array, params: Params, training: Training
+) -> Iterator[GrownTree]:
     ensemble, rounds = sklearn.ensemble, params["rounds"]
     kind = ensemble.GradientBoostingClassifier if training.classes else ensemble.GradientBoostingRegressor
     estimator = kind(n_estimators=rounds, random_state=training.seed, **_tree_settings(params))
     estimator.fit(x, y, monitor=lambda done, *_: _report(training.monitor, done, rounds))
     grown = [each.tree_ for each in estimator.estimators_.ravel()]
-    trees = packed([copied_tree(tree, params["rate"] * tree.value[:, 0, 0]) for tree in grown])
-    if not training.classes:
-        return BoostingRun(trees, np.array([y.mean()]))
-    logs = np.log(np.bincount(y))
-    return BoostingRun(trees, np.diff(logs) if len(logs) == 2 else logs - logs.mean())
+    return (copied_tree(tree, params["rate"] * tree.value[:, 0, 0]) for tree in grown)
 
 
 def histogram_run(sklearn: Any, x: Array, y: Array, params: Params, training: Training) -> BoostingRun:
@@ -77,7 +137,7 @@ def histogram_run(sklearn: Any, x: Array, y: Array, params: Params, training: Tr
         del estimator._get_loss  # a circle, which would keep the estimator until the next collection
     fields = ("feature_idx", "num_threshold", "left", "right", "value", "gain")
     grown = [tree.nodes for trees in estimator._predictors for tree in trees]
-    trees = packed([one_tree(*(nodes[field] for field in fields)) for nodes in grown])
+    trees = packed((GrownTree(*(nodes[field] for field in fields)) for nodes in grown), np.float64)
     return BoostingRun(trees, estimator._baseline_prediction.ravel())
 
 

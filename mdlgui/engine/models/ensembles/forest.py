@@ -24,7 +24,7 @@ from mdlgui.engine.base.parameters import Parameter, Params
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.fitting.out_of_bag import OutOfBag
-from mdlgui.engine.models.ensembles.packed import PackedTrees, copied_tree, packed
+from mdlgui.engine.models.ensembles.packed import GrownTree, PackedTrees, copied_tree, packed
 from mdlgui.engine.models.ensembles.tree_grower import Growth, TreeGrower
 from mdlgui.engine.models.iterative.grouping import fit_in_groups, groups_of, outputs_in_groups
 from mdlgui.engine.models.scikit_learn import with_scikit_learn
@@ -152,13 +152,13 @@ class Forest(Family):
         growth = partial(_growth, columns=shape.inputs, classes=shape.classes)
         for places in groups_of(grid, growth):
             trees = max(grid[at]["trees"] for at in places)
-            tried, depth, min_leaf = growth(grid[places[0]])
+            tried, depth, min_leaf, _ = growth(grid[places[0]])
             leaves = min(
                 shape.rows * (0.2 if shape.classes else 0.63) / min_leaf, 2.0 ** min(depth or 60, 60)
             )
             levels = min(1.3 * math.log2(leaves + 2), depth or math.inf)
             sorting = 3e-9 * shape.rows * math.log2(shape.rows + 1) * tried * (0.5 if shape.images else 1)
-            seconds += trees * (4e-4 + levels * (sorting + 2e-8 * shape.rows))
+            seconds += trees * (2e-4 + levels * (sorting + 2e-8 * shape.rows))
             kept_bytes += trees * 2 * leaves * (20 + 8 * max(shape.classes, 1))
         return Cost((splits + 1) * seconds, 2 * kept_bytes + 20 * shape.rows * shape.inputs)
 
@@ -186,23 +186,23 @@ def _grow(sklearn: Any, training: Training, grid: Sequence[Params]) -> list[Fore
     x, y, present = training.x, training.y, np.zeros(0, int)
     if training.classes:
         present, y = np.unique(y, return_inverse=True)
-    grower = TreeGrower(sklearn, x, y, len(present), _growth(grid[0], x.shape[1], training.classes))
+    grower = TreeGrower(sklearn, x, len(present), _growth(grid[0], x.shape[1], training.classes))
     size = max(params["trees"] for params in grid)
     seeds = np.random.RandomState(training.seed).randint(np.iinfo(np.int32).max, size=size)
     random = np.random.RandomState()
-    trees = []
-    for done, seed in enumerate(seeds):
-        training.monitor.advance(done / size, f"tree {done + 1:,} of {size:,}")
-        draws = _resample(random, seed, len(y))
-        random.seed(seed)
-        tree = grower.grow(draws.astype(float), random)
-        if training.classes:
-            value = np.zeros((tree.node_count, training.classes))
-            value[:, present] = tree.value[:, 0]
-        else:
-            value = tree.value[:, 0, 0]
-        trees.append(copied_tree(tree, value))
-    shared = packed(trees)
+
+    def grown(place: int) -> GrownTree:
+        training.monitor.advance(place / size, f"tree {place + 1:,} of {size:,}")
+        draws = _resample(random, seeds[place], len(y))
+        random.seed(seeds[place])
+        tree = grower.grow(y, draws.astype(float), random)
+        if not training.classes:
+            return copied_tree(tree, tree.value[:, 0, 0])
+        shares = np.zeros((tree.node_count, training.classes))
+        shares[:, present] = tree.value[:, 0]
+        return copied_tree(tree, shares)
+
+    shared = packed(map(grown, range(size)))
     return [ForestModel(shared, seeds, params["trees"]) for params in grid]
 
 

@@ -1,8 +1,8 @@
 """Many trees in one set of arrays, so that a few numpy calls take the rows down all of them at once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from mdlgui.engine.base.storable import storable
 
 BATCH_WALKS = 30_000  # trees × rows that go down together: few enough to stay in the processor's cache
 STEPS_BETWEEN_SIFTING = 4
+BATCH_NODES = 20_000
 
 
 @storable("packed-trees")
@@ -66,46 +67,72 @@ class PackedTrees:
         return np.bincount(cell, self.gain[:nodes], trees * columns).reshape(trees, columns)
 
 
-def one_tree(
-    column: Array, threshold: Array, left: Array, right: Array, value: Array, gain: Array
-) -> PackedTrees:
-    """From (nodes,) arrays that list parents before their children. A leaf's `left` is at most 0."""
-    forks = np.flatnonzero(left > 0)
-    order = np.zeros(len(left), np.intp)  # the root, then each fork's two children side by side
-    order[1::2], order[2::2] = left[forks], right[forks]
-    first_child = np.zeros(len(left), np.int32)
-    first_child[forks] = np.arange(1, len(left), 2)
-    first_child = first_child[order]
-    is_fork = first_child > 0
+class GrownTree(NamedTuple):
+    """One tree as scikit-learn lists it: (nodes,) arrays, parents first. A leaf's `left` is at most 0."""
+
+    column: Array
+    threshold: Array
+    left: Array
+    right: Array
+    value: Array
+    gain: Array
+
+
+def copied_tree(tree: Any, value: Array) -> GrownTree:
+    """From the `tree_` of a scikit-learn tree, with these values at its nodes."""
+    left, right = tree.children_left, tree.children_right
+    impurity = tree.impurity * tree.weighted_n_node_samples
+    gain = impurity - impurity[left] - impurity[right]
+    return GrownTree(tree.feature, tree.threshold, left, right, value, gain)
+
+
+def packed(trees: Iterable[GrownTree], inputs_type: type[np.floating] = np.float32) -> PackedTrees:
+    """The trees one after another. `inputs_type` is what their inputs were rounded to in training."""
+    parts = [_packed_batch(batch, inputs_type) for batch in _batches(trees)]
+    starts = np.cumsum([0, *(len(part.left) for part in parts[:-1])], dtype=np.int32)
     return PackedTrees(
-        roots=np.zeros(1, np.int32),
-        column=np.where(is_fork, column[order], 0).astype(np.int32),
-        threshold=np.where(is_fork, threshold[order], np.inf),
-        left=np.where(is_fork, first_child, np.arange(len(left), dtype=np.int32)),
-        value=value[order],
-        gain=np.where(is_fork, gain[order], 0),
+        roots=np.concatenate([part.roots + start for part, start in zip(parts, starts, strict=True)]),
+        column=np.concatenate([part.column for part in parts]),
+        threshold=np.concatenate([part.threshold for part in parts]),
+        left=np.concatenate([part.left + start for part, start in zip(parts, starts, strict=True)]),
+        value=np.concatenate([part.value for part in parts]),
+        gain=np.concatenate([part.gain for part in parts]),
     )
 
 
-def copied_tree(tree: Any, value: Array) -> PackedTrees:
-    """From the `tree_` of a scikit-learn tree, with these values at its nodes."""
-    left, right, threshold = tree.children_left, tree.children_right, tree.threshold
-    impurity = tree.impurity * tree.weighted_n_node_samples
-    # Its inputs are float32, so the largest float32 at or below a threshold divides them in the same way.
-    single = threshold.astype(np.float32)
-    single = np.where(single > threshold, np.nextafter(single, np.float32(-np.inf)), single)
-    return one_tree(tree.feature, single, left, right, value, impurity - impurity[left] - impurity[right])
+def _batches(trees: Iterable[GrownTree]) -> Iterator[list[GrownTree]]:
+    """Small trees are packed many at a time, which is quick, and large ones alone, which saves memory."""
+    batch, nodes = [], 0
+    for tree in trees:
+        batch.append(tree)
+        nodes += len(tree.left)
+        if nodes >= BATCH_NODES:
+            yield batch
+            batch, nodes = [], 0
+    if batch:
+        yield batch
 
 
-def packed(trees: Sequence[PackedTrees]) -> PackedTrees:
-    """Single trees, one after another."""
-    sizes = [len(tree.left) for tree in trees]
-    roots = np.cumsum([0, *sizes[:-1]], dtype=np.int32)
+def _packed_batch(trees: Sequence[GrownTree], inputs_type: type[np.floating]) -> PackedTrees:
+    """Each tree's new order is its root, and then each fork's two children side by side."""
+    column, threshold, left, right, value, gain = map(np.concatenate, zip(*trees, strict=True))
+    roots = np.cumsum([0, *(len(tree.left) for tree in trees[:-1])])
+    forks = np.flatnonzero(left > 0)
+    tree_of_fork = np.searchsorted(roots, forks, side="right") - 1
+    first_child = np.zeros(len(left), np.intp)
+    first_child[forks] = 2 * np.arange(len(forks)) + tree_of_fork + 1
+    order = np.arange(len(left))
+    order[first_child[forks]] = roots[tree_of_fork] + left[forks]
+    order[first_child[forks] + 1] = roots[tree_of_fork] + right[forks]
+    is_fork = left[order] > 0
+    # The largest value of the inputs' type at or below a threshold divides them as the threshold does.
+    rounded = threshold.astype(inputs_type)
+    rounded = np.where(rounded > threshold, np.nextafter(rounded, inputs_type(-np.inf)), rounded)
     return PackedTrees(
-        roots=roots,
-        column=np.concatenate([tree.column for tree in trees]),
-        threshold=np.concatenate([tree.threshold for tree in trees]),
-        left=np.concatenate([tree.left for tree in trees]) + roots.repeat(sizes),
-        value=np.concatenate([tree.value for tree in trees]),
-        gain=np.concatenate([tree.gain for tree in trees]),
+        roots=roots.astype(np.int32),
+        column=np.where(is_fork, column[order], 0).astype(np.int32),
+        threshold=np.where(is_fork, rounded[order], np.inf),
+        left=np.where(is_fork, first_child[order], np.arange(len(left))).astype(np.int32),
+        value=value[order],
+        gain=np.where(is_fork, gain[order], 0),
     )

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
+from threading import Lock
 
 import numpy as np
 
@@ -28,6 +30,11 @@ STALLED = (
     "Training did not converge: the network fits its training rows worse than a constant guess does. "
     "Lower the learning rate, train for more epochs, or scale the inputs."
 )
+
+# A small network's step is dozens of numpy calls of a microsecond or two. Two threads would hand the
+# interpreter back and forth at each of them, so they take turns at whole epochs.
+SMALL_STEP, SHORT_EPOCH = 1_000_000, 200  # batch × weights; steps
+_turn = Lock()
 
 
 def epochs_of(params: Params, rows: int) -> int:
@@ -63,6 +70,8 @@ def train_networks(training: Training, grid: Sequence[Params]) -> list[NetworkMo
     lowest, guess = math.inf, loss_of_guessing(y) if training.classes else float(y.var())
     ceiling = 100 * max(mean_loss(best, *tracker.rows), guess)
 
+    batch = min(shared["batch"] or automatic_batch(len(x)), len(x))
+    small = batch * best.parameter_count < SMALL_STEP and len(x) < batch * SHORT_EPOCH
     found: dict[int, NetworkModel | Failure] = {}
     longest = max(wanted)
     for epoch in range(longest + 1):
@@ -70,7 +79,8 @@ def train_networks(training: Training, grid: Sequence[Params]) -> list[NetworkMo
             step = training.monitor.part((epoch - 1) / longest, epoch / longest)
             step = replace(step, text=", ".join(filter(None, (step.text, f"epoch {epoch} of {longest}"))))
             step.advance(0)
-            trainer.epoch(x, y, step)
+            with _turn if small else nullcontext():
+                trainer.epoch(x, y, step)
             if trainer.diverged:
                 break
             network = trainer.network()

@@ -40,6 +40,19 @@ def test_every_model_of_a_path_is_scikit_learns(form, classes):
             np.testing.assert_allclose(model.impurity_shares(5), peer.feature_importances_, atol=1e-12)
 
 
+@pytest.mark.parametrize("later_release", [False, True])
+@pytest.mark.parametrize("classes", [0, 2, 4])
+def test_a_long_run_breaks_ties_between_splits_as_scikit_learn_does(classes, later_release, monkeypatch):
+    if later_release:
+        monkeypatch.setattr("mdlgui.engine.models.ensembles.tree_grower.FIRST_UNKNOWN_RELEASE", (1, 0))
+    monkeypatch.setattr("mdlgui.engine.models.ensembles.packed.BATCH_NODES", 200)
+    x, y, queries = made_up_rows(classes)
+    [model] = fit_path("boosting", x.round(), y, [{"rounds": 25, "depth": 6, "rate": 0.7}], seed=5)
+    peer = peer_of("exact", classes, 25, {"max_depth": 6, "learning_rate": 0.7}).fit(x.round(), y)
+    expected = (peer.predict_proba if classes else peer.predict)(queries)
+    np.testing.assert_allclose(model.outputs(queries), expected, atol=1e-12)
+
+
 def test_a_large_table_uses_histograms_in_every_split_and_says_so(monkeypatch):
     monkeypatch.setattr("mdlgui.engine.models.ensembles.boosting.EXACT_ROWS", 140)  # the folds have fewer
     switched, asked, exact = (
