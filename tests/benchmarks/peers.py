@@ -16,6 +16,7 @@ from mdlgui.files.sources import load_table
 
 DEGREES, PENALTIES = range(1, 16), np.logspace(-8, 2, 30)
 MNIST_PENALTIES, LASSO_PENALTIES = np.logspace(-2, 5, 20), np.logspace(0, 4, 100)
+SIZES, COSTS, WIDTHS = list(range(25, 201, 25)), np.logspace(-2, 4, 7), np.logspace(-4, 0, 5)
 
 
 def peak_megabytes():
@@ -36,6 +37,13 @@ def sparse():
     random = np.random.default_rng(0)
     x = random.standard_normal((5000, 100))
     return x, x[:, :15] @ random.standard_normal(15) + 2 * random.standard_normal(5000)
+
+
+def two_classes(rows=1500):
+    random = np.random.default_rng(0)
+    x = random.standard_normal((rows, 20))
+    score = x[:, :5].sum(axis=1) + 2 * x[:, 5] * x[:, 6] + random.standard_normal(rows)
+    return x, (score > 0).astype(int)
 
 
 def mnist(rows=60_000):
@@ -108,6 +116,20 @@ def trees(x, y, *_):
 
     search = GridSearchCV(DecisionTreeClassifier(random_state=0), {"max_depth": range(1, 21)}, cv=folds(5))
     return 1 - search.fit(x, y).cv_results_["mean_test_score"]
+
+
+def searched(estimator, grid, x, y):
+    from sklearn import ensemble, model_selection, svm
+
+    model = getattr(svm if estimator == "SVC" else ensemble, estimator)(random_state=0)
+    search = model_selection.GridSearchCV(model, grid, cv=folds(5))
+    return 1 - search.fit(x, y).cv_results_["mean_test_score"]
+
+
+def against_grid_search(models, estimator, grid, target):
+    ours = partial(validated, models, "kfold:5", scale="none")
+    agree = near(np.array, 1e-3, "least error")
+    return Case(two_classes, ours, partial(searched, estimator, grid), agree, target)
 
 
 def lasso(x, y, tol=1e-4):
@@ -193,6 +215,15 @@ CASES = {
         within(1e-9),
         1,
         partial(lasso, tol=1e-12),
+    ),
+    "forest": against_grid_search(
+        {"forest": {"trees": SIZES}}, "RandomForestClassifier", {"n_estimators": SIZES}, 3
+    ),
+    "boosting": against_grid_search(
+        {"boosting": {"rounds": SIZES}}, "GradientBoostingClassifier", {"n_estimators": SIZES}, 3.5
+    ),
+    "svm": against_grid_search(
+        {"svm": {"c": COSTS, "gamma": WIDTHS}}, "SVC", {"C": COSTS, "gamma": WIDTHS}, 2
     ),
 }
 
