@@ -1,7 +1,7 @@
 """What a report says about the data and the method, and the report as one HTML file."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import PurePath
@@ -30,6 +30,14 @@ SCALINGS = {
 
 
 @dataclass(frozen=True)
+class Passage:
+    """A piece of a lesson in Markdown, or a student's answer in plain text."""
+
+    text: str
+    is_answer: bool = False
+
+
+@dataclass(frozen=True)
 class Opening:
     """`facts` has (label, text) rows under each of its headings."""
 
@@ -39,6 +47,7 @@ class Opening:
     details: str
     notes: str
     facts: dict[str, list[tuple[str, str]]]
+    lesson: tuple[Passage, ...] = ()
 
 
 def _listed(names: Sequence[str], most: int = 30) -> str:
@@ -151,13 +160,15 @@ class Section:
     sheets: Sequence[Sheet]
 
 
-def report_html(opening: Opening, sections: Sequence[Section]) -> str:
+def report_html(opening: Opening, sections: Sequence[Section], markdown: Callable[[str], str]) -> str:
+    """`markdown` gives the HTML of a lesson's text."""
     from jinja2 import Environment, StrictUndefined
 
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
+    environment.filters["markdown"] = markdown
     environment.filters["printed"] = printed
     template = environment.from_string(resource("report.html").read_text(encoding="utf-8"))
     return template.render(opening=opening, sections=sections)

@@ -82,10 +82,11 @@ def _outcome(window: Window) -> tuple[bool, str]:
     results, problem = window.session.results, window.session.problem
     if problem or results is None or results.stage != "done" or window.session.outdated:
         return False, str(problem or "it did not finish")
-    if not window.lessons.closer.isEnabled():
+    if not window.lessons.is_open:
         return True, headline(results)
-    pane = window.lessons.pane
-    return (False, pane.facts) if isinstance(pane.facts, str) else (True, lesson_texts()[pane.name].question)
+    player = window.lessons.pane.player
+    figure = player.scene.figure
+    return figure is None or figure.facts is not None, player.lesson.opening
 
 
 def selftest(screenshots: Path | None, say: Callable[[str], None]) -> list[str]:
@@ -95,8 +96,8 @@ def selftest(screenshots: Path | None, say: Callable[[str], None]) -> list[str]:
     window.resize(1280, 720)
     window.show()
     steps = {name: partial(_example, window, experiment) for name, experiment in EXAMPLES.items()}
-    for lesson, text in lesson_texts().items():
-        steps[f"lesson-{text.number:02}-{lesson}"] = partial(_lesson, window, lesson)
+    for number, lesson in enumerate(lesson_texts(), 1):
+        steps[f"lesson-{number:02}-{lesson}"] = partial(_lesson, window, lesson)
 
     def record(kind: type[BaseException], error: BaseException, trace: object) -> None:
         faults.append(f"{name}: {kind.__name__}: {error}")

@@ -96,9 +96,9 @@ class Window(QMainWindow):
             shell=shell,
             document=self.project.document,
             tabs=self.tabs,
-            splitter=self.splitter,
+            stage=self.stage,
             panels=self.side,
-            verdict=self.verdict,
+            side_pane=self.side_pane,
             show_help=self.help.show,
         )
         preferences = self.project.preferences

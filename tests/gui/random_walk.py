@@ -27,7 +27,7 @@ from PySide6.QtWidgets import (
 from mdlgui.engine.base.monitor import SILENT
 from mdlgui.engine.experiment import DataRef, Experiment
 from mdlgui.engine.reporting.verdict import headline
-from mdlgui.gui.lessons.topics.consistency import Consistency
+from mdlgui.gui.lessons.figure import LessonFigure
 from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.runner import REST_MS
 from mdlgui.gui.selftest import settle
@@ -170,7 +170,7 @@ class Walker(ExitStack):
         assert results.experiment == session.setup.settled, self.log[-8:]
         assert window.verdict.headline.text() == headline(results), self.log[-8:]
         for view in window.findChildren(View):
-            if isinstance(view, Consistency):  # it keeps what it had when it was stopped
+            if isinstance(view, LessonFigure):  # it keeps what it had when it was stopped
                 continue
             if view.isVisible() and (view.page.charts or view.page.sheets) and results.data.rows < 1000:
                 fresh = view.plan(results, session.selected)(SILENT)

@@ -1,6 +1,7 @@
 """How often each criterion finds the degree of the polynomial that generated the data."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -19,13 +20,15 @@ HIGHEST_ORDER = 8  # so that the smallest data set can fit every candidate
 
 def trials(order: int, noise: float, count: int, monitor: Monitor) -> Iterator[Array]:
     """Per trial, the (sizes, judges) degrees picked on fresh data. Cross-validation leaves one out."""
-    grid = ModelGrid.of("polynomial", degree=f"0..{order + SPARE_DEGREES}")
-    experiment = Experiment(models=(grid,), task="regression", cv="loo", criteria=JUDGES)
     for trial in range(count):
         monitor.advance(trial / count, f"data set {trial + 1} of {count}")
-        picks = []
-        for place, rows in enumerate(SIZES):
-            options = GeneratorOptions(rows, noise, trial * len(SIZES) + place, order)
-            results = evaluate(prepare(experiment, GENERATORS["polynomial"].table(options)), monitor.quiet())
-            picks.append([results.candidates[results.choice[judge]].params["degree"] for judge in JUDGES])
-        yield np.array(picks)
+        yield np.array([_picks(order, noise, rows, trial * len(SIZES) + at) for at, rows in enumerate(SIZES)])
+
+
+@lru_cache(maxsize=5000)  # a lesson looks at the same trials several times
+def _picks(order: int, noise: float, rows: int, seed: int) -> list[int]:
+    grid = ModelGrid.of("polynomial", degree=f"0..{order + SPARE_DEGREES}")
+    experiment = Experiment(models=(grid,), task="regression", cv="loo", criteria=JUDGES)
+    table = GENERATORS["polynomial"].table(GeneratorOptions(rows, noise, seed, order))
+    results = evaluate(prepare(experiment, table))
+    return [results.candidates[results.choice[judge]].params["degree"] for judge in JUDGES]

@@ -13,7 +13,7 @@ from mdlgui.engine.run.study import prepare
 
 MOST_WEIGHTS, LARGEST_WEIGHT = 8, 1e6
 CURVATURE = np.array([[1.0, 0.25], [0.25, 0.8]])  # of the squared error of two weights
-STRENGTHS = np.geomspace(10, 1e5, 17)
+STRENGTHS = np.geomspace(10, 1e5, 33)
 
 
 def read_weights(text: str) -> Array:
@@ -77,13 +77,13 @@ def contour(unpenalised: Array, excess: float) -> Array:
     return ellipse
 
 
-def zero_weights(table: Table, penalty: str, monitor: Monitor) -> Array:
-    """(strengths,) how many of a linear model's weights are exactly 0 under 'l1' or 'l2'."""
+def weight_paths(table: Table, penalty: str, monitor: Monitor) -> Array:
+    """(strengths, inputs) weights of a linear model of standardised inputs, under 'l1' or 'l2'."""
     grid = ModelGrid.of("linear", **{penalty: ",".join(map(str, STRENGTHS.tolist()))})
     results = evaluate(prepare(Experiment(models=(grid,), cv="none", criteria=("cv",)), table), monitor)
-    zeros = {
-        candidate.params[penalty]: np.count_nonzero(fit.model.flat_weights() == 0)
+    weights = {
+        candidate.params[penalty]: fit.model.flat_weights()[~fit.model.intercept_mask()]
         for candidate, fit in zip(results.candidates, results.fits, strict=True)
         if fit and isinstance(fit.model, Weighted)
     }
-    return np.array([zeros[strength] for strength in sorted(zeros)])
+    return np.array([weights[strength] for strength in sorted(weights)])

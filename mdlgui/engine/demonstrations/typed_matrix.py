@@ -1,4 +1,4 @@
-"""A confusion matrix as a student types it, and two lazy classifiers to put in its place."""
+"""A confusion matrix as a student types it, and three lazy classifiers to put in its place."""
 
 import re
 
@@ -9,6 +9,7 @@ from mdlgui.engine.base.errors import InputError
 
 MOST_CLASSES, MOST_DIGITS = 100, 12
 
+RARE = "15 5\n10 970"
 SMALL = "7 2\n4 1"
 DIGITS = """\
 931    0   3   3   0  30   8   2   3   0
@@ -60,11 +61,17 @@ def all_positive(matrix: Array, positive: int) -> Array:
     return eager
 
 
-def one_positive(matrix: Array, positive: int) -> Array:
-    """The same examples with a single one, a right one, predicted to be in the class."""
+def none_positive(matrix: Array, positive: int) -> Array:
+    """The same examples, none of them predicted to be in the class."""
     shy = matrix.copy()
     shy[:, (positive + 1) % len(shy)] += shy[:, positive]
     shy[:, positive] = 0
+    return shy
+
+
+def one_positive(matrix: Array, positive: int) -> Array:
+    """The same examples with a single one, a right one, predicted to be in the class."""
+    shy = none_positive(matrix, positive)
     if shy[positive].any():
         shy[positive, shy[positive].argmax()] -= 1
         shy[positive, positive] = 1

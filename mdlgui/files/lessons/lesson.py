@@ -5,7 +5,7 @@ and its prediction, then what follows each `Try:`, and last the `### Why`.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import TypeAlias
@@ -15,6 +15,7 @@ from mdlgui.files.lessons.questions import Question, Tolerance
 Block: TypeAlias = str | Question  # a str is Markdown
 
 WHY, REVEAL = "Why?", "Submit, and show the results"
+UNOPENED = -1  # in place of the last stage shown of a step
 NUMBER_FIELD = "a number"  # what a student's copy has in place of the right number
 
 _TITLE = re.compile(r"#\s+(.*\S)")
@@ -84,6 +85,12 @@ class Lesson:
 def is_lesson(notes: str) -> bool:
     """Notes that begin with a heading, or have steps, are an instructor's; others are a student's own."""
     return notes.lstrip().startswith("# ") or any(map(_STEP.fullmatch, notes.splitlines()))
+
+
+def hides_verdict(lesson: Lesson, reached: Sequence[int]) -> bool:
+    """From the moment that a hiding step is opened until it is answered, whichever step is on screen."""
+    pairs = zip(lesson.steps, reached, strict=False)
+    return any(step.hides_verdict and UNOPENED < stage < step.reveal for step, stage in pairs)
 
 
 @lru_cache(maxsize=64)

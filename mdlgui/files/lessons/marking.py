@@ -131,7 +131,7 @@ def _answers_to(lesson: Lesson, project: Project) -> dict[Question, str]:
 def _data_given(lab: Project, lesson: Lesson) -> set[str]:
     """Fingerprints of the lab's own data, and of any that its steps lead to."""
     start = start_of(lesson_text(lab.lab, lab.notes), lab.lab.start or lab.experiment)
-    experiments, now = [start], start
+    experiments, now = [start, lab.experiment], start
     for step in lesson.steps:
         with suppress(InputError):  # the settings of a figure, or ones that the window refuses too
             if step.settings is not None:

@@ -15,6 +15,7 @@ from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.fitting.shared_parameters import parameters_of
 from mdlgui.engine.models import FAMILIES
 from mdlgui.files.builtin import PREFIX, TITLES
+from mdlgui.files.lessons.lesson import Lesson
 
 Settings: TypeAlias = list[tuple[str, str]]
 
@@ -30,6 +31,12 @@ def settings_of_line(line: str) -> Settings:
 
 def settings_of_link(link: str) -> Settings:
     return _pairs([unquote(word) for word in link.removeprefix("set:").split("&")])
+
+
+def uses_workbench(lesson: Lesson) -> bool:
+    """Whether a lesson puts data of its own in place of the student's."""
+    lines = [lesson.settings, *(step.settings or "" for step in lesson.steps)]
+    return any("data" in dict(settings_of_line(line)) for line in lines)
 
 
 def _pairs(words: list[str]) -> Settings:

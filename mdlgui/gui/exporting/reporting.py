@@ -10,6 +10,7 @@ from shiboken6 import delete
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.files.atomic import atomic_write
+from mdlgui.files.lessons.printing import with_lesson
 from mdlgui.files.project import Project
 from mdlgui.files.report import Opening, Section, opening_of, report_html
 from mdlgui.gui.exporting.typesetting import figures_of, report_pdf
@@ -17,6 +18,7 @@ from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.tabs import Tabs
 from mdlgui.gui.views.base.view import Chapter
+from mdlgui.gui.widgets.prose import printed_html
 
 LANE = "report"
 Steps = Generator[None, None, Callable[[], bytes]]
@@ -30,7 +32,10 @@ def _html_steps(opening: Opening, pages: Sequence[tuple[str, Page]]) -> Steps:
             yield
             figures.append((figure.chart.title, figure.svg()))
         sections.append(Section(title, figures, page.text, page.sheets))
-    return lambda: report_html(opening, sections).encode()
+    html = {
+        passage.text: printed_html(passage.text) for passage in opening.lesson
+    }  # Qt's, so not on a worker
+    return lambda: report_html(opening, sections, html.__getitem__).encode()
 
 
 def _pdf_steps(opening: Opening, pages: Sequence[tuple[str, Page]]) -> Steps:
@@ -41,9 +46,8 @@ def _pdf_steps(opening: Opening, pages: Sequence[tuple[str, Page]]) -> Steps:
 def write_report(session: Session, chapters: Sequence[Chapter], path: Path, done: Callable[[], None]) -> None:
     """Of the results on screen. Each step is a task of the Runner, so Stop ends it at any point."""
     results, ran = session.results, session.results_setup
-    assert results is not None and ran is not None and ran.table is not None
-    index, table, notes = session.selected, ran.table, session.notes
-    pinned = session.pinned
+    index, table = (session.selected, ran.table) if results and ran else (0, None)
+    notes, pinned, lab = session.notes, session.pinned, session.lab
     works = [(chapter.title, chapter.plan()) for chapter in chapters]
     submit = partial(session.runner.submit, f"{LANE} {path}", title=path.name)
 
@@ -54,7 +58,11 @@ def write_report(session: Session, chapters: Sequence[Chapter], path: Path, done
                 pages.append((title, work(monitor.part(step / len(works), (step + 1) / len(works), title))))
             except InputError as error:
                 pages.append((title, Page(text=str(error))))
-        return opening_of(results, index, table, notes, pinned), pages
+        if results is None or table is None:  # a lab can be handed in without a run
+            opening = Opening("Lab", "", "The experiment was not run.", "", notes.strip(), {})
+        else:
+            opening = opening_of(results, index, table, notes, pinned)
+        return with_lesson(opening, lab, notes), pages
 
     def save(content: Callable[[], bytes], _: Monitor) -> None:
         with atomic_write(path) as file:

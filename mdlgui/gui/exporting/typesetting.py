@@ -1,16 +1,19 @@
-"""Setting a report on A4 pages, with its figures as vector art. All text is drawn as plain text."""
+"""Setting a report on A4 pages, with its figures as vector art. Only a lesson is formatted text."""
 
 import textwrap
 from collections.abc import Generator, Iterator, Sequence
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
     QFont,
     QFontMetricsF,
     QPageSize,
     QPainter,
+    QPalette,
     QPdfWriter,
     QPen,
+    QTextDocument,
     QTextLayout,
     QTextOption,
 )
@@ -20,6 +23,7 @@ from mdlgui.files.report import Opening, PrintedSheet, printed
 from mdlgui.gui.exporting.figures import Figure, contents, open_buffer, painting_pdf
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.theme import LIGHT
+from mdlgui.gui.widgets.prose import printed_html
 
 # The page's own units, in which a figure has about the size that it has on screen.
 WIDTH, HEIGHT, MARGIN = 920, 1301, 70
@@ -55,6 +59,15 @@ def _lines(text: str, font: QFont, width: float) -> Iterator[str]:
             line.setLineWidth(width)
             yield units[2 * line.textStart() :][: 2 * line.textLength()].decode("utf-16-le")
         layout.endLayout()
+
+
+def _line_bottoms(document: QTextDocument) -> list[float]:
+    bottoms, block = [], document.begin()
+    while block.isValid():
+        top, layout = document.documentLayout().blockBoundingRect(block).top(), block.layout()
+        bottoms += [top + layout.lineAt(at).rect().bottom() for at in range(layout.lineCount())]
+        block = block.next()
+    return sorted(bottoms)
 
 
 class _Setter:
@@ -93,6 +106,31 @@ class _Setter:
             self._put(MARGIN + indent, self.y + size, line, font, colour)
             self.y += 1.4 * size
         self.y += 3
+
+    def markdown(self, markdown: str) -> None:
+        """It is cut between two of its lines where a page ends."""
+        document = QTextDocument()
+        document.setDefaultFont(_font(BODY))
+        document.setDocumentMargin(0)
+        document.setHtml(printed_html(markdown))
+        document.setTextWidth(LINE)
+        context = QAbstractTextDocumentLayout.PaintContext()
+        context.palette.setColor(QPalette.ColorRole.Text, LIGHT.colour("ink"))  # type: ignore[attr-defined]
+        self.y += 10
+        top, bottoms = 0.0, _line_bottoms(document)
+        while bottoms:
+            self.need(bottoms[0] - top + 3 * BODY)  # a heading or a question keeps a line with it
+            room = HEIGHT - MARGIN - self.y
+            bottom = max([bottoms[0], *(found for found in bottoms if found - top <= room)])
+            context.clip = piece = QRectF(0, top, LINE, bottom - top)  # type: ignore[attr-defined]
+            self.painter.save()
+            self.painter.translate(MARGIN, self.y - top)
+            self.painter.setClipRect(piece)
+            document.documentLayout().draw(self.painter, context)
+            self.painter.restore()
+            self.y += bottom - top
+            top, bottoms = bottom, [found for found in bottoms if found > bottom]
+        self.y += 4
 
     def heading(self, text: str, followed_by: float = 60) -> None:
         self.y += 16
@@ -168,6 +206,12 @@ def report_pdf(opening: Opening, pages: Sequence[tuple[str, Page]]) -> Generator
         setter = _Setter(writer, painter)
         setter.text(opening.title, 24, bold=True)
         setter.text(opening.byline, SMALL, colour="muted")
+        for passage in opening.lesson:
+            yield
+            if passage.is_answer:
+                setter.text(passage.text, colour="accent", indent=2 * BODY)
+            elif passage.text:
+                setter.markdown(passage.text)
         setter.heading("Verdict")
         setter.text(opening.headline, bold=True)
         setter.text(opening.details)

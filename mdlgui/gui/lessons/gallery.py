@@ -1,62 +1,103 @@
-"""The gallery: a card for each built-in lesson, and for each project in the lessons folder."""
+"""The gallery: a card for each built-in lesson, and a list of those in the lessons folder."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QCommandLinkButton, QDialog, QGridLayout, QListWidget, QSizePolicy
+from PySide6.QtWidgets import (
+    QDialog,
+    QFrame,
+    QGridLayout,
+    QListWidget,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.files.project import is_project
+from mdlgui.files.lessons.labs import MARKDOWN
+from mdlgui.files.project import SUFFIX
 from mdlgui.gui.lessons.texts import lesson_texts
 from mdlgui.gui.shell import Shell
-from mdlgui.gui.widgets.text import Note, menu_text
+from mdlgui.gui.theme import SMALL_GAP
+from mdlgui.gui.widgets.text import Note
 
-COLUMNS = 3
-CARDS = """
-QCommandLinkButton {background: palette(base); border: 1px solid palette(mid); border-radius: 5px}
-QCommandLinkButton:hover, QCommandLinkButton:focus {border: 2px solid palette(highlight)}
-"""
+COLUMNS = 4
+EXAMPLE = "example lab"
 
 
-def projects_in(folder: Path, _: Monitor) -> list[Path]:
+def lessons_in(folder: Path, _: Monitor) -> list[Path]:
     try:
-        return sorted(path for path in folder.iterdir() if is_project(path) and path.name[0] != ".")
+        visible = [path for path in folder.iterdir() if path.name[0] != "."]
+        return sorted(path for path in visible if path.suffix.lower() in (SUFFIX, MARKDOWN))
     except FileNotFoundError:
         return []
     except OSError as error:
         raise InputError(f"The lessons folder {folder} cannot be read: {error.strerror}.") from None
 
 
+class _LessonCard(QPushButton):
+    """Its height follows its two texts, which wrap."""
+
+    def __init__(self, heading: str, question: str) -> None:
+        super().__init__()
+        self.setAccessibleName(heading)
+        self.setAccessibleDescription(question)
+        self.setAutoDefault(True)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.MinimumExpanding)
+        column = QVBoxLayout(self)
+        column.setSpacing(SMALL_GAP)
+        for note in (Note(heading, bold=True), Note(question, "muted")):
+            note.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            note.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            column.addWidget(note)
+        column.addStretch()
+
+
 class Gallery(QDialog):
+    """It scrolls where the screen is too small for it."""
+
     def __init__(
-        self, shell: Shell, open_lesson: Callable[[str], None], open_project: Callable[[Path], None]
+        self,
+        shell: Shell,
+        open_lesson: Callable[[str], None],
+        open_example: Callable[[], None],
+        open_file: Callable[[Path], None],
     ) -> None:
         super().__init__(shell.frame)
-        self.runner, self.open_project = shell.session.runner, open_project
+        self.runner, self.open_project = shell.session.runner, open_file
         self.setWindowTitle("Lessons")
-        self.resize(1060, 440)
-        self.setStyleSheet(CARDS)
-        grid = QGridLayout(self)
-        self.cards: dict[str, QCommandLinkButton] = {}
-        for place, (name, text) in enumerate(lesson_texts().items()):
-            card = self.cards[name] = QCommandLinkButton(menu_text(text.heading), text.question)
-            card.setIcon(QIcon())
-            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            card.setMinimumHeight(5 * self.fontMetrics().height())
-            card.setCursor(Qt.CursorShape.PointingHandCursor)
-            card.clicked.connect(partial(self._choose, partial(open_lesson, name)))
+        self.resize(shell.frame.size() * 0.85)
+        offered: dict[str, tuple[str, str, Callable[[], None]]] = {
+            name: (text.heading, text.question, partial(open_lesson, name))
+            for name, text in lesson_texts().items()
+        }
+        offered[EXAMPLE] = ("An example lab", "Answer the questions, and hand it in.", open_example)
+        area = QScrollArea(widgetResizable=True)
+        area.setFrameShape(QFrame.Shape.NoFrame)
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        area.setWidget(page := QWidget())
+        grid = QGridLayout(page)
+        grid.setContentsMargins(0, 0, 0, 0)
+        self.cards: dict[str, QPushButton] = {}
+        for place, (name, (heading, question, opening)) in enumerate(offered.items()):
+            card = self.cards[name] = _LessonCard(heading, question)
+            card.clicked.connect(partial(self._choose, opening))
             grid.addWidget(card, *divmod(place, COLUMNS))
         self.where, self.projects = Note(colour="muted"), QListWidget()
         self.projects.setAccessibleName("Your instructor's lessons")
         self.projects.setMaximumHeight(130)
         self.projects.itemClicked.connect(self._open_project)
         self.projects.itemActivated.connect(self._open_project)
-        for widget in (self.where, self.projects):
-            grid.addWidget(widget, grid.rowCount(), 0, 1, COLUMNS)
+        column = QVBoxLayout(self)
+        column.addWidget(area, 1)
+        column.addWidget(self.where)
+        column.addWidget(self.projects)
         self._paths: list[Path] = []
         shell.closing.connect(self.close)
 
@@ -65,7 +106,7 @@ class Gallery(QDialog):
         if folder is not None:
             self.runner.submit(
                 "lessons folder",
-                partial(projects_in, folder),
+                partial(lessons_in, folder),
                 partial(self._listed, folder),
                 lambda error: self.where.say(str(error)),
             )

@@ -1,272 +1,181 @@
-"""The open lesson: its text, which shares the left column with the three panels, and its tab."""
+"""The open lesson, beside the plots: one step's text and questions, and the button that leads on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import QEvent, QUrl
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from mdlgui.engine.experiment import Experiment
-from mdlgui.engine.run.results import Results
-from mdlgui.files.project import Project, load_project
-from mdlgui.gui.lessons.lesson import FigureLesson, WorkbenchLesson
-from mdlgui.gui.lessons.texts import Facts, lesson_texts
-from mdlgui.gui.lessons.topics import LESSONS
-from mdlgui.gui.lessons.workbench import Workbench
-from mdlgui.gui.theme import PANEL_WIDTH
-from mdlgui.gui.views import TABS
-from mdlgui.gui.views.base.view import View
-from mdlgui.gui.views.choose.tab import SelectionTab
-from mdlgui.gui.widgets.fields import small_button
-from mdlgui.gui.widgets.text import menu_text
-from mdlgui.gui.widgets.text_browser import TextBrowser
+from mdlgui.files.lessons.lesson import WHY, Block, Stage
+from mdlgui.files.lessons.live_numbers import filled, holds
+from mdlgui.gui.lessons.answer_field import AnswerField
+from mdlgui.gui.lessons.player import LessonPlayer
+from mdlgui.gui.lessons.texts import lesson_texts
+from mdlgui.gui.theme import GAP, SMALL_GAP
+from mdlgui.gui.widgets.fields import link_button, styled
+from mdlgui.gui.widgets.prose import Prose
+from mdlgui.gui.widgets.text import Note, menu_text
 
-WIDTH = 365
-TEXT, PANELS = 0, 1
-LANE = "lesson text"
-WAITING = "Waiting for the results…"
-NO_NOTES = "Write the lesson in the Notes tab, and it appears here. Begin with a heading: `# Title`."
-STYLE = "h3 {margin: 0 0 4px 0} h4 {margin: 10px 0 0 0} p, ol, ul {margin: 6px 0} li {margin-bottom: 4px}"
+RESTORE = "step:restore"
+CHANGED = f"*With your changes, the explanation no longer fits the screen.* [Put the step back]({RESTORE})"
 
 
-class LessonPane(QTabWidget):
-    """`name` is that of a built-in lesson; it is empty while the text is the project's notes."""
+class LessonPane(QWidget):
+    """`commands` are the Lessons menu's, by their object names."""
 
-    def __init__(self, workbench: Workbench, closer: QAction, show_gallery: Callable[[], None]) -> None:
-        super().__init__(workbench.shell.frame)
-        self.workbench, self._closer, self._show_gallery = workbench, closer, show_gallery
-        self.session, self.tabs, self.document = workbench.shell.session, workbench.tabs, workbench.document
-        self.name = ""
-        self.lesson: WorkbenchLesson | FigureLesson | None = None
-        self.view: View | None = None
-        self.facts: Facts | str = WAITING
-        self._source = ""
-        self._given: set[Experiment] = set()  # what the lesson itself has set up, which is no work to save
-        self._awaited: tuple[Experiment, Callable[[Results], object]] | None = None
-        self._sizes: list[int] = []
+    def __init__(
+        self, player: LessonPlayer, commands: Mapping[str, QAction], open_lesson: Callable[[str], None]
+    ) -> None:
+        super().__init__(player.workbench.shell.frame)
         self.hide()
+        self.player, self._commands, self._open_lesson = player, commands, open_lesson
+        self.fields: list[AnswerField] = []
+        self._texts: list[tuple[Prose, str, Stage | None]] = []
         self._lay_out()
-        self.reader.anchorClicked.connect(self.follow)
-        self.currentChanged.connect(self._side_turned)
-        self.tabs.currentChanged.connect(self._bare_if_apart)
-        self.session.results_changed.connect(self._follow_results)
-        self.session.edited.connect(self._follow_edit)
-        self.session.opened.connect(self._leave_figure)
-        self.session.setup_changed.connect(self._reveal_problem)
+        player.moved.connect(self._write_step)
+        player.answered.connect(self._enable_buttons)
+        player.scene.facts_changed.connect(self._fill_in)
 
     def _lay_out(self) -> None:
-        self.reader = TextBrowser("Lesson")
-        self.reader.document().setDefaultStyleSheet(STYLE)
-        self.reader.document().setIndentWidth(20)
-        self.again = small_button("Start again", lambda: self.open_lesson(self.name))
-        self.next = small_button("Next lesson", self._open_next)
+        player, panels = self.player, self.player.workbench.panels
+        self.title, self.progress = Note(bold=True), Note(colour="muted", size="small")
+        self.area = QScrollArea(widgetResizable=True)
+        self.area.setFrameShape(QFrame.Shape.NoFrame)
+        self.area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.back, self.forward = QPushButton("Back"), styled(QPushButton(), "primary")
+        self.back.setToolTip("Page Up")
+        self.forward.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.back.clicked.connect(player.back)
+        self.forward.clicked.connect(self._go_on)
         buttons = QHBoxLayout()
-        for button in (self.again, self.next, small_button("Gallery", self._show_gallery)):
-            buttons.addWidget(button)
-        buttons.addStretch()
-        buttons.addWidget(
-            small_button("Close", self.close_lesson, "Close the lesson and keep the workbench.")
+        buttons.addWidget(self.back)
+        buttons.addWidget(self.forward, 1)
+        self.again = link_button("Start again", player.start_again)
+        self.panels = link_button(
+            "Panels",
+            lambda: panels.setVisible(panels.isHidden()),
+            "Show or hide data, models and validation.",
         )
-        column = QVBoxLayout(page := QWidget())
-        column.setContentsMargins(4, 2, 0, 0)
-        column.setSpacing(3)
-        column.addWidget(self.reader)
+        self.hand_in = link_button("Hand in…", self._commands["hand in"].trigger)
+        self.closer = link_button("Close", self._commands["close lesson"].trigger)
+        links = QHBoxLayout()
+        for link in (self.again, self.panels, self.hand_in):
+            links.addWidget(link)
+            links.addSpacing(SMALL_GAP)
+        links.addStretch()
+        links.addWidget(self.closer)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(SMALL_GAP)
+        column.addWidget(self.progress)
+        column.addWidget(self.title)
+        column.addWidget(self.area, 1)
         column.addLayout(buttons)
-        self.setDocumentMode(True)
-        self.addTab(page, "Lesson")
+        column.addLayout(links)
+        self.setFocusProxy(self.forward)
 
-    def open_lesson(self, name: str) -> None:
-        """A lesson that takes over the workbench first offers to save what is there."""
-        kind = LESSONS[name]
-        if issubclass(kind, FigureLesson):
-            self._take_column(name, lesson_texts()[name].heading)
-            self.lesson = figure = kind(self.session)
-            figure.drawn = self._tell
-            self._add_view(figure)
-            self.turn_to_view()
+    def _write_step(self) -> None:
+        player = self.player
+        lesson, step = player.lesson, player.step
+        title = lesson_texts()[player.name].heading if player.name else lesson.title
+        count = f"step {player.place + 1} of {len(lesson.steps)}" if len(lesson.steps) > 1 else ""
+        self.progress.say(" · ".join(filter(None, (title if step.title else "", count))))
+        self.title.say(step.title or title)
+        had_focus = self.area.isAncestorOf(self.window().focusWidget() or self)
+        self.fields, self._texts = [], []
+        column = QVBoxLayout(page := QWidget())
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(GAP)
+        if player.place == 0 and lesson.opening and not player.name:
+            column.addWidget(self._prose(lesson.opening))
+        for stage in player.stages:
+            if stage.link or stage.button == WHY:
+                done = f"**{WHY}**" if stage.button == WHY else f"▸ [{stage.button}](<{stage.link}>)"
+                column.addWidget(self._prose(done))
+            for block in stage.blocks:
+                column.addWidget(self._widget_for(block, stage))
+        column.addStretch()
+        if earlier := self.area.takeWidget():
+            earlier.deleteLater()  # one of its links may be what called
+        self.area.setWidget(page)
+        page.setAutoFillBackground(False)
+        self._fill_in()
+        if had_focus:
+            self.forward.setFocus()
+        if len(player.stages) > 1:
+            QTimer.singleShot(0, self, self._scroll_down)
+
+    def _scroll_down(self) -> None:
+        bar = self.area.verticalScrollBar()
+        bar.setValue(bar.maximum())
+
+    def _prose(self, markdown: str, stage: Stage | None = None, prose: Prose | None = None) -> Prose:
+        prose = prose or Prose()
+        prose.linkActivated.connect(self._follow)
+        self._texts.append((prose, markdown, stage))
+        return prose
+
+    def _widget_for(self, block: Block, stage: Stage) -> QWidget:
+        if isinstance(block, str):
+            return self._prose(block, stage)
+        player = self.player
+        field = AnswerField(block, player.answer_to(block), partial(player.answer, block))
+        number = "" if player.name else f"**{block.number}\\.** "
+        self._prose(number + block.prompt, prose=field.prompt)
+        if stage is not player.stages[-1]:
+            field.lock()
+            if player.stages[-1].button == WHY:
+                field.show_key()
+        self.fields.append(field)
+        return field
+
+    def _fill_in(self) -> None:
+        """A text whose claims have become false gives way, so that it cannot contradict the picture."""
+        scene = self.player.scene
+        for prose, markdown, stage in self._texts:
+            true = stage is None or all(holds(claim, scene.facts) for claim in stage.claims)
+            if true:
+                prose.say(filled(markdown, scene.facts))
+            else:
+                prose.say(CHANGED if scene.settled else "*Waiting for the results…*")
+        self._enable_buttons()
+
+    def _enable_buttons(self) -> None:
+        player, covered = self.player, self.player.scene.covered
+        if player.coming is not None:
+            label = player.coming.button
+        elif not player.at_end:
+            label = "Next step"
+        elif player.name:
+            label = "Next lesson" if self._next_lesson() else "All lessons"
         else:
-            self.document.after_asking(partial(self._set_up, name, kind))
+            label = "Hand in…"
+        self.forward.setText(menu_text(label))
+        self.forward.setEnabled(not player.needs_answer)
+        self.forward.setToolTip("Answer the question first." if player.needs_answer else "Page Down")
+        self.back.setEnabled(player.place > 0 or (player.practice and len(player.stages) > 1))
+        self.panels.setVisible(player.scene.figure is None and not covered)
+        self.hand_in.setVisible(not player.name and not player.at_end and not covered)
+        self.closer.setEnabled(self._commands["close lesson"].isEnabled())
 
-    def _set_up(self, name: str, kind: type[WorkbenchLesson]) -> None:
-        self.document.adopt(Project(kind.experiment), None)
-        self.session.run()
-        self._take_column(name, lesson_texts()[name].heading)
-        self.lesson, self._given = kind(self), {kind.experiment}
-        if kind.view is not None:
-            self._add_view(kind.view(self.session))
-        self._tell(WAITING)
-        self.lesson.begin()
+    def _next_lesson(self) -> str:
+        names = [*lesson_texts(), ""]
+        return names[names.index(self.player.name) + 1]
 
-    def open_project(self, path: Path) -> None:
-        """An instructor's lesson, as an untitled copy, so that Save cannot overwrite it."""
-
-        def adopt(project: Project) -> None:
-            self.document.adopt(project, None)
-            self.show_notes()
-            self.tabs.turn_to(SelectionTab)
-
-        loading = partial(load_project, path)
-        self.document.after_asking(
-            lambda: self.session.runner.submit("open", loading, adopt, title=path.name)
-        )
-
-    def show_notes(self) -> None:
-        self._take_column("", "Lesson")
-        self._write()
-
-    def close_lesson(self) -> None:
-        self._clear()
-        self._closer.setEnabled(False)
-        self.removeTab(PANELS)
-        self.workbench.splitter.replaceWidget(0, self.workbench.panels)
-        self.setParent(self.workbench.shell.frame)
-        self.hide()
-        self.workbench.panels.show()
-        self.workbench.splitter.setSizes(self._sizes)
-
-    def run(self, experiment: Experiment) -> None:
-        """As one undo step."""
-        if self.session.experiment in self._given:
-            self._given.add(experiment)
-        if experiment != self.session.experiment or self.session.outdated:
-            self.session.start(experiment)
-
-    def when_done(self, then: Callable[[Results], object]) -> None:
-        """Call it with the finished results of the present choices, unless those change first."""
-        self._awaited = self.session.experiment, then
-        self._call_awaited()
-
-    def turn_to_view(self) -> None:
-        self.tabs.setCurrentIndex(len(TABS))
-
-    def follow(self, link: QUrl) -> None:
-        """Links in a project's notes can turn to a tab or to the manual, and do nothing else."""
-        kind, path = link.scheme(), link.path()
-        if kind == "try" and self.lesson is not None:
-            step, *arguments = path.split("/")
-            self.lesson.steps()[step](*arguments)
-        elif kind == "tab" and path == "lesson":
-            self.turn_to_view()
-        elif kind == "tab" and self.tabs.show_named(path):
-            pass
-        elif kind == "help":
-            self.workbench.show_help(link.toString().removeprefix("help:"))
+    def _go_on(self) -> None:
+        if not self.player.at_end:
+            self.player.forward()
+        elif not self.player.name:
+            self._commands["hand in"].trigger()
+        elif name := self._next_lesson():
+            self._open_lesson(name)
         else:
-            self.document.say(f"MDL Lab does not open this link: {link.toString()}")
+            self._commands["lessons"].trigger()
 
-    def _clear(self) -> None:
-        self.session.runner.cancel(LANE)
-        view, self.view, self.lesson, self.name = self.view, None, None, ""
-        self._given, self._awaited, self._source, self.facts = set(), None, "", WAITING
-        if view is not None:
-            if self.tabs.currentWidget() is view:
-                self.tabs.turn_to(SelectionTab)
-            self.tabs.removeTab(len(TABS))
-            view.deleteLater()
-
-    def _take_column(self, name: str, heading: str) -> None:
-        self._clear()
-        self.name, splitter = name, self.workbench.splitter
-        if not self._closer.isEnabled():
-            self._closer.setEnabled(True)
-            self._sizes = splitter.sizes() if splitter.isVisible() else self._sharing(PANEL_WIDTH)
-            splitter.replaceWidget(0, self)
-            self.addTab(self.workbench.panels, "Panels")
-            self.setTabToolTip(PANELS, "Data, models and validation: change anything, or open your own data.")
-            self.show()
-            splitter.setSizes(self._sharing(WIDTH))
-        self.setTabText(TEXT, menu_text(heading))
-        self.setCurrentIndex(TEXT)
-        self.reader.verticalScrollBar().setValue(0)
-        self.again.setVisible(bool(name))
-        self.next.setVisible(name in list(LESSONS)[:-1])
-
-    def _sharing(self, width: int) -> list[int]:
-        return [width, self.workbench.shell.frame.width() - width]
-
-    def _add_view(self, view: View) -> None:
-        self.view = view
-        view.column.setContentsMargins(2, 4, 2, 0)
-        self.tabs.addTab(view, "Lesson")
-
-    def _open_next(self) -> None:
-        names = list(LESSONS)
-        self.open_lesson(names[names.index(self.name) + 1])
-
-    def _bare_if_apart(self) -> None:
-        """The verdict and the other tabs are about the student's work, which a figure has no part in."""
-        bare = isinstance(self.lesson, FigureLesson) and self.tabs.currentWidget() is self.lesson
-        self.workbench.verdict.setVisible(not bare)
-        self.tabs.tabBar().setVisible(not bare)
-        if isinstance(self.lesson, FigureLesson):
-            self.setCurrentIndex(TEXT if bare else PANELS)
-
-    def _side_turned(self, place: int) -> None:
-        if place == PANELS:
-            self._leave_figure()
-        elif isinstance(self.lesson, FigureLesson):
-            self.turn_to_view()
-
-    def _leave_figure(self) -> None:
-        if isinstance(self.lesson, FigureLesson) and self.tabs.currentWidget() is self.lesson:
-            self.tabs.turn_to(SelectionTab)
-
-    def _reveal_problem(self) -> None:
-        """Its way out is in the panel that it concerns."""
-        if self.session.problem is not None and not isinstance(self.lesson, FigureLesson):
-            self.setCurrentIndex(PANELS)
-
-    def _follow_edit(self) -> None:
-        experiment, saved = self.session.experiment, self.document.saved
-        if (
-            experiment in self._given
-            and self.document.path is None
-            and saved
-            and saved.experiment != experiment
-        ):
-            self.document.mark(Project(experiment), None)
-        if self._closer.isEnabled() and not self.name:
-            self._write()
-
-    def _follow_results(self) -> None:
-        if not isinstance(self.lesson, WorkbenchLesson):
-            return
-        session, results = self.session, self.session.results
-        if results is None or results.stage == "validating":
-            session.runner.cancel(LANE)
-            self._tell(WAITING)
+    def _follow(self, link: str) -> None:
+        if link == RESTORE:
+            self.player.restore_step()
         else:
-            work = partial(self.lesson.facts, results, session.selected)
-            session.runner.submit(
-                LANE, work, self._tell, lambda e: self._tell(str(e)), interrupt=not session.dragging
-            )
-        self._call_awaited()
-
-    def _call_awaited(self) -> None:
-        session, results = self.session, self.session.results
-        if self._awaited and results and results.stage == "done" and not session.outdated:
-            (experiment, then), self._awaited = self._awaited, None
-            if experiment == session.experiment:
-                then(results)
-
-    def _tell(self, facts: Facts | str) -> None:
-        self.facts = facts
-        self._write()
-
-    def _write(self) -> None:
-        # Qt would fetch a picture from any path that the notes name, on a network share too.
-        notes = self.session.notes.replace("![", "!\N{ZERO WIDTH SPACE}[")
-        source = lesson_texts()[self.name].html(self.facts) if self.name else notes or NO_NOTES
-        if source != self._source:
-            self._source, scrolled = source, self.reader.verticalScrollBar().value()
-            (self.reader.setHtml if self.name else self.reader.show_markdown)(source)
-            self.reader.verticalScrollBar().setValue(scrolled)
-
-    def changeEvent(self, event: QEvent) -> None:
-        """Links keep the colour that they were written in."""
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and self._closer.isEnabled():
-            self._source = ""
-            self._write()
+            self.player.follow(link)

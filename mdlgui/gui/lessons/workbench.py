@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from mdlgui.gui.frame.side_pane import SidePane
 from mdlgui.gui.project.document import Document
 from mdlgui.gui.shell import Shell
 from mdlgui.gui.tabs import Tabs
@@ -12,12 +13,12 @@ from mdlgui.gui.tabs import Tabs
 
 @dataclass(frozen=True)
 class Workbench:
-    """`panels` is the first widget of the `splitter`, whose place a lesson's text shares."""
+    """The first page of the `stage` holds the `panels`, the verdict and the `tabs`."""
 
     shell: Shell
     document: Document
     tabs: Tabs
-    splitter: QSplitter
+    stage: QStackedWidget
     panels: QWidget
-    verdict: QWidget
+    side_pane: SidePane
     show_help: Callable[[str], None]

@@ -17,7 +17,7 @@ def test_every_link_of_the_manual_and_the_lessons_leads_somewhere():
         for link in re.findall(r"\]\(([^)\s]+)\)", re.sub(r"(?s)```.*?```", "", text))
     ]
     links += [
-        ("", link) for text in lesson_texts().values() for link in re.findall('"help:(.*?)"', text.body)
+        ("", link) for text in lesson_texts().values() for link in re.findall(r"\(help:(.*?)\)", text.source)
     ]
     broken = []
     for name, link in links:

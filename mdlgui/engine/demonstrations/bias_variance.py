@@ -1,0 +1,55 @@
+"""Bias and variance, from polynomials fitted to many samples of the noisy sine.
+
+    mean true error = bias² + variance + σ²
+
+Bias² is how far the average curve lies from the truth, and the variance how far the curves lie from their
+average. Both are means over x. See Bishop, Pattern Recognition and Machine Learning, 3.2.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.polynomial.chebyshev import chebvander
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.data.generators import GENERATORS
+from mdlgui.engine.experiment import GeneratorOptions
+
+SAMPLES, HIGHEST_DEGREE = 100, 9
+GRID = (np.arange(200) + 0.5) / 200
+SINE = np.sin(2 * np.pi * GRID)
+
+
+@dataclass(frozen=True, eq=False)
+class ManyFits:
+    """`curves` is (degrees, samples, grid points)."""
+
+    curves: Array
+
+    @property
+    def average(self) -> Array:
+        return np.asarray(self.curves.mean(axis=1))
+
+    @property
+    def squared_bias(self) -> Array:
+        return np.asarray(((self.average - SINE) ** 2).mean(axis=1))
+
+    @property
+    def variance(self) -> Array:
+        return np.asarray(self.curves.var(axis=1).mean(axis=1))
+
+
+@lru_cache(maxsize=4)
+def many_fits(rows: int, noise: float) -> ManyFits:
+    on_grid = chebvander(2 * GRID - 1, HIGHEST_DEGREE)
+    curves = np.empty((HIGHEST_DEGREE + 1, SAMPLES, len(GRID)))
+    for seed in range(SAMPLES):
+        x, t = (
+            column.values for column in GENERATORS["sine"].table(GeneratorOptions(rows, noise, seed)).columns
+        )
+        design = chebvander(2 * x - 1, HIGHEST_DEGREE)
+        for size in range(1, HIGHEST_DEGREE + 2):
+            weights = np.linalg.lstsq(design[:, :size], t)[0]
+            curves[size - 1, seed] = on_grid[:, :size] @ weights
+    return ManyFits(curves)

@@ -1,0 +1,80 @@
+"""Bias and variance: one kind of curve fitted to many samples, and the two parts of its error."""
+
+from functools import partial
+
+import numpy as np
+
+from mdlgui.engine.base.formatting import figure
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.demonstrations.bias_variance import GRID, HIGHEST_DEGREE, SAMPLES, SINE, many_fits
+from mdlgui.gui.charts.bars import named_bars
+from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters, setter
+from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Rule
+from mdlgui.gui.session import Session
+from mdlgui.gui.views.base.view import Work
+from mdlgui.gui.widgets.fields import Choice, Number
+
+DRAWN = 25
+BIAS, VARIANCE = 2, 3  # series colours
+VIEWS = {"one": "this degree", "all": "every degree"}
+
+
+def bias_variance_page(degree: int, rows: int, noise: float, view: str, _: Monitor) -> LessonPage:
+    fits = many_fits(rows, noise)
+    bias, variance = fits.squared_bias, fits.variance
+    total = bias + variance + noise**2
+    marks: list[Mark] = [
+        Line(GRID, curve, 1, colour=VARIANCE, alpha=0.45) for curve in fits.curves[degree, :DRAWN]
+    ]
+    marks.append(Line(GRID, fits.average[degree], 3, colour=BIAS, name="average"))
+    marks.append(Line(GRID, SINE, 2, "dashed", colour="ink", name="truth"))
+    title = f"Degree {degree}, fitted to {DRAWN} of the {SAMPLES} samples"
+    curves = Chart(title, Axis("x", limits=(0, 1)), Axis("t", limits=(-2, 2)), marks)
+    amounts = [bias[degree], variance[degree], noise**2]
+    if view == "one":
+        texts = [figure(amount, 3) for amount in amounts]
+        names = ["bias²", "variance", "noise"]
+        parts = named_bars(
+            "The parts of the true error", "squared error", names, amounts, [BIAS, VARIANCE, "muted"], texts
+        )
+    else:
+        degrees = np.arange(HIGHEST_DEGREE + 1)
+        lines: list[Mark] = [
+            Line(degrees, bias, colour=BIAS, name="bias²"),
+            Line(degrees, variance, colour=VARIANCE, name="variance"),
+            Line(degrees, total, 3, name="true error"),
+            Rule(degree, colour="muted"),
+        ]
+        up = Axis("squared error", limits=(0, 1.05 * total[0]))
+        parts = Chart("bias² + variance + noise", Axis("degree", whole=True), up, lines)
+    facts = {
+        "degree": degree,
+        "rows": rows,
+        "samples": SAMPLES,
+        **dict(zip(("bias", "variance", "noise-variance"), amounts, strict=True)),
+        "true-error": total[degree],
+        "best.degree": int(total.argmin()),
+        "best.true-error": total.min(),
+    }
+    return LessonPage((curves, parts), facts=facts)
+
+
+class BiasVariance(LessonFigure):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.degree = self.add_slider("Degree", 0, HIGHEST_DEGREE, 1)
+        self.rows = self.add_number("Rows", Number(self.refresh, 12, 500, "In each sample.", step=5), 15)
+        self.noise = self.add_number(
+            "Noise", Number(self.refresh, 0, 2, "Its standard deviation.", 2, 0.05), 0.3
+        )
+        self.view = Choice(self.refresh, VIEWS.items())
+        self.add_control("Show", self.view)
+        self.page_widget.share_width((3, 2), ())
+
+    def work(self) -> Work:
+        sample = int(self.rows.value()), self.noise.value()
+        return partial(bias_variance_page, self.degree.value(), *sample, self.view.value)
+
+    def setters(self) -> Setters:
+        controls = {"degree": setter(self.degree), "rows": setter(self.rows), "noise": setter(self.noise)}
+        return {**controls, "show": self.view.choose}

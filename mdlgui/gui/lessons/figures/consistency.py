@@ -1,0 +1,96 @@
+"""Consistency: how often each criterion finds the true degree, as the data grows."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.demonstrations.consistency import HIGHEST_ORDER, JUDGES, SIZES, trials
+from mdlgui.engine.reporting.picks import short_title
+from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters, setter
+from mdlgui.gui.plotting.chart import SYMBOLS, Axis, Boxes, Chart, Line, Mark, Points, Rule
+from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.session import Session
+from mdlgui.gui.views.base.view import Work
+from mdlgui.gui.widgets.fields import Choice, Number
+
+SHOW_EVERY = 0.3  # seconds
+OUTCOMES = (("too simple", "train"), ("true degree", "faint"), ("too complex", "validation"))
+
+
+def consistency_page(picks: Array, order: int, detailed: int) -> LessonPage:
+    """`picks` is (trials, sizes, judges) degrees. The bars are about the size `detailed`."""
+    shares = 100 * np.stack([picks < order, picks == order, picks > order]).mean(axis=1)
+    titles, right, up = [short_title(judge) for judge in JUDGES], shares[1], (-3, 103)
+    outcomes = shares[:, SIZES.index(detailed)]
+    curves: list[Mark] = []
+    for at, title in enumerate(titles):
+        curves.append(Line(SIZES, right[:, at], colour=at + 2))
+        curves.append(Points(SIZES, right[:, at], 10, SYMBOLS[at], True, colour=at + 2, name=title))
+    curves.append(Rule(detailed, colour="muted"))
+    x = np.arange(len(JUDGES))
+    bars: list[Mark] = [
+        Boxes(x - 0.35, top - share, x + 0.35, top, colour=colour, name=name)
+        for (name, colour), top, share in zip(OUTCOMES, outcomes.cumsum(axis=0), outcomes, strict=True)
+    ]
+    charts = (
+        Chart(
+            f"How often degree {order} is found, in {len(picks):,} data sets",
+            Axis("rows N", log=True, ticks=[(size, f"{size:,}") for size in SIZES]),
+            Axis("% of the data sets", limits=up),
+            curves,
+        ),
+        Chart(
+            f"What is picked at N = {detailed:,}",
+            Axis(ticks=list(enumerate(titles))),
+            Axis("% of the data sets", limits=up),
+            bars,
+        ),
+    )
+    facts: dict[str, str | int | float] = {"sets": len(picks), "rows": detailed, "margin": len(picks) ** -0.5}
+    for at, judge in enumerate(JUDGES):
+        for name, share in zip(("under", "right", "over"), outcomes[:, at], strict=True):
+            facts[f"{judge}.{name}"] = share / 100
+    return LessonPage(charts, text="CV is leave-one-out cross-validation.", facts=facts)
+
+
+def simulate(
+    order: int, noise: float, count: int, detailed: int, show: Callable[[Page], None], monitor: Monitor
+) -> Page:
+    if count == 0:
+        return LessonPage(text="No data sets have been drawn yet.")
+    picks, shown = [], time.perf_counter()
+    for trial in trials(order, noise, count, monitor):
+        picks.append(trial)
+        if time.perf_counter() - shown > SHOW_EVERY:
+            show(consistency_page(np.array(picks), order, detailed))
+            shown = time.perf_counter()
+    return consistency_page(np.array(picks), order, detailed)
+
+
+class Consistency(LessonFigure):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.order = Number(self.restart, 0, HIGHEST_ORDER, "The degree of the polynomial behind the data.")
+        self.noise = Number(self.restart, 0.01, 100, "The noise's standard deviation.", 2, 0.1)
+        self.count = Number(self.restart, 0, 5000, "Of each size. More take longer.", step=50)
+        self.rows = Choice(self.restart, [(size, f"{size:,}") for size in SIZES])
+        self.add_number("True degree", self.order, 3)
+        self.add_number("Noise", self.noise, 0.5)
+        self.add_number("Data sets", self.count, 50)
+        self.add_control("Bars at N", self.rows)
+
+    def work(self) -> Work:
+        settings = int(self.order.value()), self.noise.value(), int(self.count.value()), self.rows.value
+        return self.live(partial(simulate, *settings))
+
+    def setters(self) -> Setters:
+        return {
+            "noise": setter(self.noise),
+            "order": setter(self.order),
+            "sets": setter(self.count),
+            "rows": lambda text: self.rows.choose(int(text)),
+        }

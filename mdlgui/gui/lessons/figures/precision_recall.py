@@ -1,0 +1,105 @@
+"""Precision and recall, of any matrix that the student types."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QLabel, QPlainTextEdit
+
+from mdlgui.engine.analysis.class_scores import average, per_class, workings
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.demonstrations.typed_matrix import (
+    DIGITS,
+    RARE,
+    SMALL,
+    all_positive,
+    matrix_text,
+    none_positive,
+    one_positive,
+    read_matrix,
+)
+from mdlgui.files.lessons.live_numbers import Facts
+from mdlgui.gui.lessons.figure import LessonFigure, Setters
+from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.session import Session
+from mdlgui.gui.views.base.view import Work
+from mdlgui.gui.widgets.fields import Choice, link_button
+from mdlgui.gui.widgets.matrix_widget import MatrixPage, MatrixWidget, matrix_page
+from mdlgui.gui.widgets.text import Note
+
+MATRICES = {"rare": RARE, "course": SMALL, "digits": DIGITS}
+LAZY = {"all": all_positive, "one": one_positive, "none": none_positive}
+
+
+@dataclass(frozen=True, eq=False)
+class TypedPage(MatrixPage):
+    facts: Facts = field(default_factory=dict)
+
+
+def typed_page(text: str, positive: int, _: Monitor) -> TypedPage:
+    matrix = read_matrix(text)
+    classes = ("yes", "no") if len(matrix) == 2 else tuple(map(str, range(len(matrix))))
+    positive = positive if 0 <= positive < len(classes) else 0
+    page, scores = matrix_page(matrix, classes, "Your matrix", positive), workings(matrix, positive)
+    facts: dict[str, str | int | float] = {"positive": classes[positive], "rows": int(matrix.sum())}
+    for name, score in scores.items():
+        facts[name] = score.value if score.bottom else "undefined"
+        facts[f"{name}.top"], facts[f"{name}.bottom"] = int(score.top), int(score.bottom)
+    facts["macro-F"] = average(matrix, per_class(matrix)["F"], "macro")
+    return TypedPage(page.charts, page.sheets, "", classes, positive, facts)
+
+
+class PrecisionRecall(LessonFigure):
+    def __init__(self, session: Session) -> None:
+        page_widget = MatrixWidget()
+        super().__init__(session, page_widget)
+        self.editor = QPlainTextEdit(RARE, tabChangesFocus=True)
+        self.editor.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.editor.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.editor.setFixedHeight(11 * self.editor.fontMetrics().lineSpacing() + 10)
+        self.editor.textChanged.connect(self.refresh)
+        caption = QLabel("&Counts: a line per actual class, a column per predicted one")
+        caption.setBuddy(self.editor)
+        self.problem, self.positive = Note(colour="problem"), Choice(self.refresh).narrow()
+        for place, widget in enumerate((caption, self.editor, self.problem)):
+            page_widget.side.insertWidget(place, widget)
+        self.add_control("Positive class", self.positive)
+        for name, text in (
+            ("rare", "A rare class"),
+            ("course", "The course's matrix"),
+            ("digits", "Ten digits"),
+        ):
+            self.add_control("", link_button(text, partial(self.editor.setPlainText, MATRICES[name])))
+        page_widget.class_chosen.connect(self.positive.choose)
+        page_widget.splitter.setSizes([5300, 4700])
+
+    def work(self) -> Work:
+        return partial(typed_page, self.editor.toPlainText(), self.positive.currentIndex())
+
+    def setters(self) -> Setters:
+        return {
+            "counts": lambda text: self.editor.setPlainText(MATRICES.get(text, text)),
+            "predict": lambda name: self._predict(LAZY[name]),
+        }
+
+    def _predict(self, classifier: Callable[[Array, int], Array]) -> None:
+        """Of the same examples. In the editor, Undo brings the student's counts back."""
+        with suppress(InputError):  # the editor shows it already
+            matrix = read_matrix(self.editor.toPlainText())
+            self.editor.selectAll()
+            positive = min(max(self.positive.currentIndex(), 0), len(matrix) - 1)
+            self.editor.insertPlainText(matrix_text(classifier(matrix, positive)))
+
+    def draw(self, page: Page) -> None:
+        """A half-typed matrix leaves the last one in view, as the editor stands on the same page."""
+        if isinstance(page, TypedPage):
+            self.problem.say("")
+            self.positive.offer(enumerate(page.classes))
+            self.positive.show_value(page.positive)
+            super().draw(page)
+        else:
+            self.problem.say(f"{page.text} The picture is of the earlier counts.")

@@ -1,0 +1,75 @@
+"""Trees and boosting: stopping early, pruning afterwards, and a vote of weak classifiers."""
+
+from dataclasses import replace
+from functools import partial
+
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.sheet import Cell, Sheet
+from mdlgui.engine.demonstrations.teaching_data import chessboard
+from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
+from mdlgui.engine.models.trees.nodes import Tree
+from mdlgui.engine.run.evaluate import evaluate
+from mdlgui.engine.run.study import prepare
+from mdlgui.files.sources import load_table
+from mdlgui.gui.charts.fit import fit_chart
+from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters
+from mdlgui.gui.plotting.chart import Chart
+from mdlgui.gui.session import Session
+from mdlgui.gui.views.base.view import Work
+from mdlgui.gui.widgets.fields import Choice
+
+MOONS = DataRef("builtin:moons", generator=GeneratorOptions(rows=400, noise=0.35))
+MODELS = {
+    "full": ("Grown in full", ModelGrid("tree")),
+    "early": ("Stopped early", ModelGrid.of("tree", significance="0.001")),
+    "pruned": ("Pruned", ModelGrid.of("tree", prune="cost-complexity")),
+    "stump": ("One question", ModelGrid.of("adaboost", rounds="1")),
+    "few": ("A vote of 5", ModelGrid.of("adaboost", rounds="5")),
+    "many": ("A vote of 50", ModelGrid.of("adaboost", rounds="50")),
+}
+LINE_UPS = {
+    "full": ("a full tree", ("full",)),
+    "trees": ("three trees", ("full", "early", "pruned")),
+    "stump": ("one question", ("stump",)),
+    "boosting": ("boosting", ("stump", "few", "many")),
+}
+
+
+def trees_page(points: str, names: tuple[str, ...], monitor: Monitor) -> LessonPage:
+    data = MOONS if points == "moons" else chessboard()
+    experiment = Experiment(
+        data, models=tuple(MODELS[name][1] for name in names), cv="stratified:5", criteria=("cv",)
+    )
+    results = evaluate(prepare(experiment, load_table(data)), monitor)
+    charts: list[Chart] = []
+    rows: list[list[Cell]] = []
+    facts: dict[str, str | int | float] = {"points": points}
+    for at, (name, fit) in enumerate(zip(names, results.fits, strict=True)):
+        title, scores = MODELS[name][0], results.scores
+        if fit is not None and isinstance(fit.model, Tree):
+            leaves = facts[f"{name}.leaves"] = int(fit.model.leaves.sum())
+            title += f": {leaves} {'leaf' if leaves == 1 else 'leaves'}"
+        facts[f"{name}.train"], facts[f"{name}.validation"] = scores.train[at], scores.validation[at]
+        rows.append(
+            [title, *(float(found[at]) for found in (scores.train, scores.validation, scores.standard_error))]
+        )
+        if chart := fit_chart(results, at, monitor, folds=False):
+            charts.append(replace(chart, title=title))
+    header = ["model", "error on training rows", "error on held-out rows", "± standard error"]
+    return LessonPage(tuple(charts), (Sheet("Side by side", header, rows, digits=3),), facts=facts)
+
+
+class Trees(LessonFigure):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.points = Choice(self.restart, [("moons", "two moons"), ("chessboard", "a chessboard")])
+        self.line_up = Choice(self.restart, [(name, title) for name, (title, _) in LINE_UPS.items()])
+        self.add_control("Points", self.points)
+        self.add_control("Show", self.line_up)
+        self.page_widget.splitter.setSizes([7700, 2300])
+
+    def work(self) -> Work:
+        return partial(trees_page, self.points.value, LINE_UPS[self.line_up.value][1])
+
+    def setters(self) -> Setters:
+        return {"points": self.points.choose, "show": self.line_up.choose}

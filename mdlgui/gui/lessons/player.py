@@ -1,0 +1,226 @@
+"""Going through a lesson: its steps and stages, the student's answers, and its links."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.experiment import Experiment
+from mdlgui.files.lessons.labs import start_of
+from mdlgui.files.lessons.lesson import UNOPENED, Stage, Step, hides_verdict, parse_lesson
+from mdlgui.files.lessons.live_numbers import names_claimed, names_in
+from mdlgui.files.lessons.questions import Question
+from mdlgui.files.lessons.settings import (
+    SHOWING,
+    Settings,
+    settings_of_line,
+    settings_of_link,
+    uses_workbench,
+)
+from mdlgui.files.project.contents import Lab
+from mdlgui.gui.lessons.scene import LessonScene
+from mdlgui.gui.lessons.texts import lesson_texts
+from mdlgui.gui.lessons.workbench import Workbench
+
+NO_NOTES = "Write the lesson in the notes, and it appears here. Begin with a heading: `# Title`."
+
+
+class LessonPlayer(QObject):
+    """`name` is that of a built-in lesson. It is empty for the project's own, whose progress is saved."""
+
+    moved = Signal()  # to another stage, step or text
+    answered = Signal()
+
+    def __init__(self, workbench: Workbench) -> None:
+        super().__init__(workbench.shell.frame)
+        self.workbench, self.session, self.document = workbench, workbench.shell.session, workbench.document
+        self.scene = LessonScene(workbench)
+        self.name, self.playing = "", False
+        self.lesson = parse_lesson("")
+        self._progress = Lab()
+        self.session.notes_changed.connect(self._follow_notes)
+        self.session.edited.connect(self._excuse_changes)
+
+    @property
+    def lab(self) -> Lab:
+        return self._progress if self.name else self.session.lab
+
+    @property
+    def practice(self) -> bool:
+        """Only in a students' copy do the answers count: they come first, and stay as given."""
+        return bool(self.name) or not self.lab.text
+
+    @property
+    def place(self) -> int:
+        return max(min(self.lab.step, len(self.lesson.steps) - 1), 0)
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.place]
+
+    @property
+    def stages(self) -> list[Stage]:
+        """Those of this step that are on screen."""
+        return self.step.stages[: max(self._reached()[self.place], 0) + 1]
+
+    @property
+    def coming(self) -> Stage | None:
+        return next(iter(self.step.stages[len(self.stages) :]), None)
+
+    @property
+    def at_end(self) -> bool:
+        return self.coming is None and self.place == len(self.lesson.steps) - 1
+
+    @property
+    def needs_answer(self) -> bool:
+        """Whether a prediction must be made before going on."""
+        if self.coming is None or (self.practice and not self.scene.covered):
+            return False
+        return not all(
+            question.answered_by(self.answer_to(question)) for question in self.stages[-1].questions
+        )
+
+    def answer_to(self, question: Question) -> str:
+        return dict(self.lab.answers).get(question.number, "")
+
+    def answer(self, question: Question, text: str) -> None:
+        answers = dict(self.lab.answers) | {question.number: text}
+        self._store(replace(self.lab, answers=tuple(sorted(pair for pair in answers.items() if pair[1]))))
+        self.answered.emit()
+
+    def play(self, name: str = "") -> None:
+        """Begin a built-in lesson, or go on with the project's where it was left."""
+        self.stop()
+        self.name, self.playing, self._progress = name, True, Lab()
+        self.lesson = parse_lesson(self._text())
+        self.scene.given = {self.session.experiment}
+        if self.lab.start is None:
+            self._store(replace(self.lab, start=self.session.experiment))
+        self._open_step(self.place, keep_work=bool(self.lab.reached))
+
+    def stop(self) -> None:
+        self.name, self.playing = "", False
+        self.scene.clear()
+
+    def start_again(self) -> None:
+        """A students' copy keeps its answers."""
+        if self.practice:
+            self._store(replace(self.lab, answers=(), reached=()))
+        self._open_step(0, afresh=True)
+
+    def forward(self) -> None:
+        coming = self.coming
+        if self.needs_answer:
+            self.document.say("Answer the question first.")
+        elif coming is not None:
+            self._reach(self.place, len(self.stages))
+            if coming.link:
+                self.follow(coming.link)
+        elif not self.at_end:
+            self._open_step(self.place + 1)
+
+    def back(self) -> None:
+        if self.practice and len(self.stages) > 1:
+            self._reach(self.place, len(self.stages) - 2)
+            self.restore_step()
+        elif self.place > 0:
+            self._open_step(self.place - 1)
+
+    def restore_step(self) -> None:
+        """Undo the student's own changes, so that the step's text describes the screen again."""
+        self._open_step(self.place)
+
+    def follow(self, link: str) -> None:
+        """A link can change the experiment or a figure, or turn to a tab or the manual, and nothing else."""
+        kind, _, path = link.partition(":")
+        if kind == "set":
+            self._trying(lambda: self.scene.apply(settings_of_link(link)))
+        elif kind == "tab":
+            self._trying(lambda: self.scene.show_tab(path))
+        elif kind == "help":
+            self.workbench.show_help(path)
+        else:
+            self.document.say(f"MDL Lab does not open this link: {link}")
+
+    def _text(self) -> str:
+        return (
+            lesson_texts()[self.name].source if self.name else self.lab.text or self.session.notes or NO_NOTES
+        )
+
+    def _store(self, lab: Lab) -> None:
+        if self.name:
+            self._progress = lab
+        else:
+            self.session.set_lab(lab)
+
+    def _reached(self) -> list[int]:
+        """One for each step, however the text has been edited."""
+        count = len(self.lesson.steps)
+        return [*self.lab.reached, *[UNOPENED] * count][:count]
+
+    def _reach(self, place: int, last_stage: int) -> None:
+        reached = self._reached()
+        reached[place] = last_stage
+        self._store(replace(self.lab, step=place, reached=tuple(reached)))
+        self.scene.cover(hides_verdict(self.lesson, reached))
+        blocks = [block for stage in self.stages for block in stage.blocks]
+        texts = [block if isinstance(block, str) else block.prompt for block in blocks]
+        claims = [claim for stage in self.stages for claim in stage.claims]
+        names = names_in(" ".join([self.lesson.opening, *texts])) | names_claimed(" ".join(claims))
+        self.scene.want(frozenset(names))
+        self.moved.emit()
+
+    def _open_step(self, place: int, keep_work: bool = False, afresh: bool = False) -> None:
+        first_time = not self.lab.reached
+        self._reach(place, max(self._reached()[place], 0))
+        if self.step.settings is not None or first_time or afresh or keep_work:
+            self._trying(lambda: self._set_up(keep_work))
+
+    def _set_up(self, keep_work: bool) -> None:
+        """The step's own settings, and then those of the buttons that were pressed."""
+        opening, own = settings_of_line(self.lesson.settings), settings_of_line(self.step.settings or "")
+        pressed = [pair for stage in self.stages for pair in _settings_of_button(stage)]
+        if "figure" in dict(own):
+            self.scene.apply(own + pressed)
+        elif "figure" in dict(opening) and "data" not in dict(own):
+            self.scene.apply(opening + own + pressed)
+        elif not keep_work:
+            showing = [(name, text) for name, text in opening if name in SHOWING and name != "figure"]
+            self.scene.apply(showing + own + pressed, self.start)
+
+    @property
+    def start(self) -> Experiment:
+        return start_of(self._text(), self.lab.start or self.session.experiment)
+
+    def _trying(self, action: Callable[[], None]) -> None:
+        try:
+            action()
+        except InputError as error:
+            self.session.runner.refused.emit(error)
+
+    def _follow_notes(self) -> None:
+        if self.playing and not self.name and not self.lab.text:
+            self.lesson = parse_lesson(self._text())
+            self._reach(self.place, max(self._reached()[self.place], 0))
+
+    def _excuse_changes(self) -> None:
+        """What the lesson itself has set up and run is no work to save."""
+        session, saved = self.session, self.document.saved
+        if not self.playing or saved is None or session.experiment not in self.scene.given:
+            return
+        if self.name and not uses_workbench(self.lesson):
+            return
+        if (saved.experiment, saved.results, saved.picked) != (
+            session.experiment,
+            session.results,
+            session.picked,
+        ):
+            now = replace(
+                saved, experiment=session.experiment, results=session.results, picked=session.picked
+            )
+            self.document.mark(now, self.document.path)
+
+
+def _settings_of_button(stage: Stage) -> Settings:
+    return settings_of_link(stage.link) if stage.link.startswith("set:") else []
