@@ -16,17 +16,24 @@ QT = ("PySide6-Essentials", "shiboken6")  # their wheels hold no licence, so our
 def gather(
     folder: Path, site: Path, prefix: Path, carried: Iterable[str], others: Iterable[str] = ()
 ) -> None:
-    """From the pinned wheels in `site` and `others` there, and from the conda packages in `prefix` that own
-    a file with one of the `carried` names."""
+    """Our own, those of the pinned wheels and `others` in `site`, and those of Python's `carried` files."""
     shutil.copytree(HERE / "licences", folder)
     readme = folder / "README.txt"
-    readme.write_text(Template(readme.read_text("utf-8")).substitute(qt=pins()[QT[0]]), "utf-8")
+    qt = pins()[QT[0]]
+    readme.write_text(
+        Template(readme.read_text("utf-8")).substitute(qt=qt, series=qt.rpartition(".")[0]), "utf-8"
+    )
     shutil.copy(ROOT / "LICENSE", folder / "MDL-Lab.txt")
     shutil.copy(ROOT / "resources" / "data" / "README.md", folder / "data.md")
     shutil.copy(ROOT / "resources" / "fonts" / "LICENSE.txt", folder / "Inter.txt")
     shutil.copy(ROOT / "resources" / "icons" / "LICENSE.txt", folder / "Lucide.txt")
     for name in {*pins(), *others} - set(QT):
         _from_wheel(folder, site, name)
+    from_conda(folder, prefix, carried)
+
+
+def from_conda(folder: Path, prefix: Path, carried: Iterable[str]) -> None:
+    """The licences of the packages in `prefix` that own a file with one of the `carried` names."""
     names = set(carried)
     for path in prefix.glob("conda-meta/*.json"):
         record = json.loads(path.read_text("utf-8"))

@@ -7,24 +7,19 @@ import sys
 from pathlib import Path
 from string import Template
 
+import licence_texts
 from frozen_app import freeze
 from toolchain import HERE, ROOT, VERSION, Toolchain, installed_size, run
 
 FILES = HERE / "linux"
-NEWEST_GLIBC = (2, 35)  # Ubuntu 22.04's
-# What Qt needs and a desktop may lack, with its Debian package. A student cannot install these.
-CARRIED = {
-    "libxcb-cursor.so.0": "libxcb-cursor0",
-    "libxcb-icccm.so.4": "libxcb-icccm4",
-    "libxcb-image.so.0": "libxcb-image0",
-    "libxcb-keysyms.so.1": "libxcb-keysyms1",
-    "libxcb-render-util.so.0": "libxcb-render-util0",
-    "libxcb-shape.so.0": "libxcb-shape0",
-    "libxcb-util.so.1": "libxcb-util1",
-    "libxcb-xkb.so.1": "libxcb-xkb1",
-    "libxkbcommon.so.0": "libxkbcommon0",
-    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
-}
+# The newest symbols that RHEL 8 has in its C and C++ libraries.
+NEWEST = {"GLIBC": "2.28", "GLIBCXX": "3.4.25", "CXXABI": "1.3.11", "GCC": "7.0.0"}
+# What Qt needs and a desktop may lack. A student cannot install these.
+CARRIED = (
+    *("libxcb-cursor.so.0", "libxcb-icccm.so.4", "libxcb-image.so.0", "libxcb-keysyms.so.1"),
+    *("libxcb-render-util.so.0", "libxcb-shape.so.0", "libxcb-util.so.1", "libxcb-xkb.so.1"),
+    *("libxkbcommon.so.0", "libxkbcommon-x11.so.0"),
+)
 # What every desktop has.
 DEPENDS = (
     *("libstdc++6", "libgl1", "libegl1", "libglib2.0-0", "libdbus-1-3", "libfontconfig1", "libfreetype6"),
@@ -36,7 +31,6 @@ TOOLS: dict[str, str | None] = {
     "strip": "binutils",
     "dpkg-deb": "dpkg",
     "makeself": "makeself",
-    **{f"/usr/lib/x86_64-linux-gnu/{library}": package for library, package in CARRIED.items()},
 }
 
 
@@ -44,10 +38,11 @@ def build(tools: Toolchain, dist: Path) -> list[Path]:
     work = tools.work("linux")
     app = freeze(tools, work) / "mdlgui"
     licences = (app / "_internal" / "licences").rename(app / "licences")
-    for package in CARRIED.values():
-        (licences / package).mkdir()
-        shutil.copy(f"/usr/share/doc/{package}/copyright", licences / package)
-    run("strip", "--strip-debug", *app.glob("_internal/libpython3*"))  # three quarters of its size
+    for name in CARRIED:
+        shutil.copy(tools.x11() / "lib" / name, app / "_internal")
+    licence_texts.from_conda(licences, tools.x11(), CARRIED)
+    # Symbols for a debugger are three quarters of these files.
+    run("strip", "--strip-debug", *app.glob("_internal/libpython3*"), *app.glob("_internal/libxkb*"))
     glibc = _glibc_floor(app)
     print(f"It needs glibc {glibc}", flush=True)
 
@@ -67,16 +62,25 @@ def _put(source: Path, place: Path) -> None:
     shutil.copy(source, place)
 
 
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in version.split(".")]
+
+
+def versions_needed(headers: str) -> dict[str, str]:
+    """From the output of `objdump -p`, the newest version asked of each library in NEWEST."""
+    needed = re.findall(rf"0x[0-9a-f]+ \d+ ({'|'.join(NEWEST)})_([\d.]+)$", headers, re.MULTILINE)
+    return dict(sorted(needed, key=lambda pair: _numbers(pair[1])))
+
+
 def _glibc_floor(app: Path) -> str:
-    """The newest glibc whose symbols any file of the application asks for."""
+    """The oldest glibc that the application runs on. A build stops here if it would shut out RHEL 8."""
     binaries = [app / "mdlgui", *app.rglob("*.so"), *app.rglob("*.so.*")]
     headers = subprocess.run(["objdump", "-p", *binaries], capture_output=True, text=True, check=True).stdout
-    floor = max((int(major), int(minor)) for major, minor in re.findall(r"GLIBC_(\d+)\.(\d+)", headers))
-    if floor > NEWEST_GLIBC:
-        sys.exit(
-            f"This build needs glibc {floor[0]}.{floor[1]}, too new for Ubuntu 22.04. Build on Debian 12."
-        )
-    return f"{floor[0]}.{floor[1]}"
+    needed = versions_needed(headers)
+    for library, version in needed.items():
+        if _numbers(version) > _numbers(NEWEST[library]):
+            sys.exit(f"A file in {app} needs {library}_{version}, and RHEL 8 has only {NEWEST[library]}.")
+    return needed["GLIBC"]
 
 
 def _per_user(tree: Path, glibc: str, dist: Path) -> Path:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 sys.path.insert(0, SPECPATH)
 import licence_texts
-from linux_installers import CARRIED
 from toolchain import VERSION
 
 work = Path(sys.argv[1])
@@ -14,6 +13,7 @@ product = work / "product"
 files = [path.relative_to(product) for path in product.rglob("*") if path.is_file()]
 modules = [".".join(file.with_suffix("").parts).removesuffix(".__init__") for file in files if file.suffix == ".py"]
 modules.remove("mdlgui.files.script.helpers")  # it is copied into scripts as text, and never imported
+modules += ["sklearn.ensemble", "sklearn.svm", "sklearn.tree"]  # imported by name, at the first fit
 
 # Every module and file of the product goes in, whether or not an import statement names it.
 analysis = Analysis(
@@ -32,13 +32,11 @@ UNUSED = (
 
 
 def wanted(entry):
-    """Of the system's libraries only CARRIED go in: graphics, fonts and the C++ runtime must be the host's."""
+    """None of the system's libraries go in: graphics, fonts and the C++ runtime must be the host's."""
     name, source, kind = entry
     if any(part in name.lower() for part in UNUSED):
         return False
-    if kind == "BINARY" and sys.platform == "linux" and not Path(source).is_relative_to(sys.prefix):
-        return name in CARRIED
-    return True
+    return kind != "BINARY" or sys.platform != "linux" or Path(source).is_relative_to(sys.prefix)
 
 
 binaries, datas = list(filter(wanted, analysis.binaries)), list(filter(wanted, analysis.datas))

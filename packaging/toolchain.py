@@ -17,7 +17,12 @@ VERSION: str = runpy.run_path(str(ROOT / "mdlgui" / "version.py"))["__version__"
 # conda-forge's Python exists for every system, and needs an older glibc than a distribution's own.
 PYTHON = "3.12.14"
 PINS, BUILD_PINS = HERE / "pins.txt", HERE / "build-pins.txt"
-LARGEST_INSTALLATION = 400_000_000  # bytes
+# The X11 libraries that Qt needs and a desktop may lack. Debian's builds of them need a newer glibc.
+X11 = (
+    *("libxcb=1.17.0", "libxkbcommon=1.13.2", "xcb-util=0.4.1", "xcb-util-cursor=0.1.6"),
+    *("xcb-util-image=0.4.0", "xcb-util-keysyms=0.4.1", "xcb-util-renderutil=0.3.10", "xcb-util-wm=0.4.2"),
+)
+LARGEST_INSTALLATION = 340_000_000  # bytes
 
 
 def default_cache() -> Path:
@@ -81,9 +86,9 @@ def installed_size(folder: Path) -> int:
     return size
 
 
-def _create(prefix: Path, *options: str) -> None:
+def _create(prefix: Path, *words: str) -> None:
     channel = ("--override-channels", "--channel", "conda-forge")
-    run("micromamba", "create", "--yes", "--prefix", prefix, *channel, *options, f"python={PYTHON}", "pip")
+    run("micromamba", "create", "--yes", "--prefix", prefix, *channel, *words)
 
 
 def _install(python: Path, *options: str | Path) -> None:
@@ -98,7 +103,7 @@ class Toolchain:
         """The prefix of a Python for this machine, with the pinned libraries and PyInstaller."""
 
         def make(prefix: Path) -> None:
-            _create(prefix)
+            _create(prefix, f"python={PYTHON}", "pip")
             _install(prefix / "bin" / "python", "-r", PINS, "-r", BUILD_PINS)
 
         return cached(self.cache / "native", PYTHON + PINS.read_text() + BUILD_PINS.read_text(), make)
@@ -107,11 +112,19 @@ class Toolchain:
         """The prefix of a Python for Windows, with the pinned libraries in its folder `wheels`."""
 
         def make(prefix: Path) -> None:
-            _create(prefix, "--platform", "win-64")
+            _create(prefix, "--platform", "win-64", f"python={PYTHON}", "pip")
             foreign = ("--no-deps", "--platform", "win_amd64", "--target", prefix / "wheels")
             _install(self.native() / "bin" / "python", *foreign, "-r", PINS)
 
         return cached(self.cache / "windows", PYTHON + PINS.read_text(), make)
+
+    def x11(self) -> Path:
+        """The prefix of the X11 libraries. They look for keyboard tables under /usr, on the user's machine."""
+
+        def make(prefix: Path) -> None:
+            _create(prefix, "--no-deps", "--relocate-prefix", "/usr", *X11)
+
+        return cached(self.cache / "x11", " ".join(X11), make)
 
     def python(self, *words: str | Path, **variables: str) -> None:
         run(self.native() / "bin" / "python", "-I", *words, **variables)

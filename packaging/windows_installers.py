@@ -7,6 +7,7 @@ import licence_texts
 from toolchain import HERE, VERSION, Toolchain, copy_product, installed_size, run
 
 FILES = HERE / "windows"
+LARGEST_SETUP = 85_000_000  # bytes
 GCC, WINDRES = "x86_64-w64-mingw32-gcc", "x86_64-w64-mingw32-windres"
 TOOLS: dict[str, str | None] = {
     "makensis": "nsis",
@@ -58,6 +59,8 @@ def build(tools: Toolchain, dist: Path) -> list[Path]:
     defined = {"VERSION": VERSION, "APP": app, "ICON": icon, "REMOVAL": removal, "SETUP": setup}
     defined |= {"KIB": size // 1024, "PYTHONW": prefix / "pythonw.exe"}
     run("makensis", "-WX", *(f"-D{name}={value}" for name, value in defined.items()), FILES / "setup.nsi")
+    if setup.stat().st_size > LARGEST_SETUP:
+        raise SystemExit(f"{setup} is larger than {LARGEST_SETUP / 1e6:.0f} MB.")
     portable = shutil.make_archive(str(dist / f"MDL-Lab-{VERSION}-windows-portable"), "zip", app.parent)
     return [setup, Path(portable)]
 

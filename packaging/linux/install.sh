@@ -11,7 +11,7 @@ case $folder in *[\"\`\$\\%=]*) refuse "A menu entry cannot name $folder. Choose
 
 glibc=$(getconf GNU_LIBC_VERSION 2>/dev/null | cut -d ' ' -f 2)
 if [ "$(uname -m)" != x86_64 ] || ! printf '%s\n' "$1" "$glibc" | sort -C -V; then
-  refuse "MDL Lab needs a 64-bit Intel or AMD machine with glibc $1 or later, as in Ubuntu 22.04."
+  refuse "MDL Lab needs a 64-bit Intel or AMD machine with glibc $1 or later, as in Ubuntu 20.04 or RHEL 8."
 fi
 
 # uninstall.sh removes these names, so in a folder that is not an installation they must be free.
