@@ -27,6 +27,7 @@ analysis = Analysis(
 UNUSED = (
     *("/translations/", "/egldeviceintegrations/", "/generic/", "libqgtk3", "libqpdf", "virtualkeyboard"),
     *("eglfs", "linuxfb", "libqminimal", "vkkhr", "libqvnc"),
+    *("libqicns", "libqtga", "libqtiff", "libqwbmp", "libqwebp"),
     *("qt6network", "qt6qml", "qt6quick", "libstdc++", "libgcc_s"),
 )
 

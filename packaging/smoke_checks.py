@@ -1,5 +1,6 @@
 """What every installed copy must do: pass its self-test, and agree with the source."""
 
+import csv
 import json
 import math
 import os
@@ -8,17 +9,23 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from smoke_machine import Machine, expect
-from toolchain import ROOT
+from toolchain import ROOT, run
+
+from mdlgui.files.lessons.labs import for_students
+from mdlgui.files.project import load_project, save_project
 
 SELECTIONS = (
     "builtin:sine --model polynomial degree=0..9 l2=0,0.001 --cv loo",
     "builtin:diabetes --model linear l1=0.1,1 keep=3,10 rank=mutual-information --model knn k=1..9",
     "builtin:wine --model tree depth=1..4 --model logistic l2=0.1,1 --model naive-bayes --model adaboost",
     "builtin:mnist --subsample 2000 --model least-squares l2=1,100 --cv kfold:3 --criteria cv",
+    "builtin:iris --model auto --cv stratified:3 --criteria cv",
+    "builtin:wine --model forest trees=10,30 --model boosting rounds=20 --cv stratified:3",
+    "builtin:breast-cancer --model svm kernel=linear,rbf c=0.1,1 --cv stratified:3",
 )
 CODES = {
     "builtin:diabetes": "--model linear l2=1",
@@ -26,6 +33,8 @@ CODES = {
     "builtin:iris": "--model tree depth=1..4",
     "builtin:sine": "--model gaussian-basis bases=3..8",
 }
+LAB = "# A lab\n\nQuestion: How many classes has iris?\nAnswer: 3\n"
+ANSWERS = {"Ana": "2", "Zoë": "3"}
 TOLERANCE = 1e-6  # libraries of different systems round differently
 NEARLY_ZERO = 1e-6  # what is smaller is mostly rounding, and is compared as if it had this size
 
@@ -52,6 +61,17 @@ def _steps(selftest_output: str) -> list[str]:
     return [line.split(":")[0] for line in selftest_output.splitlines()]
 
 
+def _write_lab(work: Path, folder: Path) -> None:
+    """Make a lab of the project `work`: the instructor's copy, and a hand-in for each of ANSWERS."""
+    instructors = replace(load_project(work), notes=LAB)
+    save_project(instructors, folder / "lab.mdlproj")
+    students = for_students(instructors)
+    (folder / "handed-in").mkdir()
+    for name, answer in ANSWERS.items():
+        lab = replace(students.lab, name=name, answers=((1, answer),))
+        save_project(replace(students, lab=lab), folder / "handed-in" / f"{name}.mdlproj")
+
+
 @dataclass(frozen=True)
 class Trial:
     machine: Machine
@@ -68,8 +88,8 @@ class Trial:
             _source("decode", code, data, "-o", results / f"{place}.csv")
         _source("select", "builtin:iris", "--save", results / "Zoë's work.mdlproj")
         (results / "damaged.mdlproj").write_bytes((results / "Zoë's work.mdlproj").read_bytes()[:500])
-        for path in results.iterdir():
-            path.chmod(0o644)
+        _write_lab(results / "Zoë's work.mdlproj", results)
+        run("chmod", "-R", "a+rX", results)
         numbers = {words: json.loads(_source("select", *words.split(), "--json")) for words in SELECTIONS}
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
         return cls(machine, results, numbers, _steps(_source("selftest")))
@@ -89,6 +109,10 @@ class Trial:
         outputs = ("--report", f"{name}/report.pdf", "--script", f"{name}/script.py")
         mdlgui("select", "Zoë's work.mdlproj", *outputs)
         expect((self.results / name / "report.pdf").read_bytes()[:4] == b"%PDF", f"{name}: writes a report")
+        mdlgui("mark", "lab.mdlproj", "handed-in", "-o", f"{name}/marks.csv")
+        rows = csv.DictReader((self.results / name / "marks.csv").read_text("utf-8-sig").splitlines())
+        marks = {row["name"]: row["right"] for row in rows}
+        expect(marks == {"Ana": "0", "Zoë": "1"}, f"{name}: marks a lab")
 
     @contextmanager
     def window(self, name: str, title: str, *opening: str) -> Iterator[None]:

@@ -7,6 +7,8 @@ from smoke_checks import Trial
 from smoke_machine import HOME, expect
 from toolchain import VERSION
 
+SUITE = "trixie"  # Debian 13
+OLD_SUITE = "bullseye"  # Debian 11, which has the glibc of Ubuntu 20.04
 PACKAGES = (*DEPENDS, "shared-mime-info", "desktop-file-utils", "libglib2.0-bin")  # the last three open files
 FOLDER = f"{HOME}/Zoë lab"
 
@@ -30,6 +32,12 @@ def try_installers(trial: Trial) -> None:
     _use(trial, "deb", "/usr/share")
     machine.run("dpkg", "--remove", "mdlgui", user=0)
     expect(not machine.outside("/opt/mdlgui").exists(), "deb: removing it leaves nothing")
+
+
+def try_on_old_system(trial: Trial) -> None:
+    trial.machine.run("sh", f"/mnt/dist/MDL-Lab-{VERSION}-linux.run")
+    trial.double_click("old", "gio", "open")
+    trial.use("old", partial(trial.machine.run, "mdlgui"))
 
 
 def _use(trial: Trial, name: str, share: str) -> None:

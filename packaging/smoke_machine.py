@@ -9,7 +9,6 @@ from pathlib import Path
 
 from toolchain import cached, emptied, run
 
-SUITE = "trixie"  # Debian 13. Its wine opens Qt's windows, which Debian 12's does not.
 TOOLS: dict[str, str | None] = {
     "debootstrap": "debootstrap",
     "unshare": "util-linux",
@@ -27,14 +26,14 @@ def expect(holds: object, claim: str) -> None:
     print(f"ok  {claim}", flush=True)
 
 
-def debian(folder: Path, packages: tuple[str, ...]) -> Path:
+def debian(folder: Path, suite: str, packages: tuple[str, ...]) -> Path:
     def make(root: Path) -> None:
-        run("debootstrap", "--variant=minbase", SUITE, root)
+        run("debootstrap", "--variant=minbase", suite, root)
         install = ("apt-get", "install", "--yes", "--no-install-recommends", *packages)
         run("chroot", root, *install, DEBIAN_FRONTEND="noninteractive")
         run("chroot", root, "useradd", "--uid", str(USER), "--home-dir", HOME, "student")
 
-    return cached(folder, " ".join([SUITE, *packages]), make)
+    return cached(folder, " ".join([suite, *packages]), make)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from smoke_checks import Trial
 from smoke_machine import HOME, expect
 from toolchain import VERSION
 
+SUITE = "trixie"  # Debian 13. Its wine opens Qt's windows, which Debian 12's does not.
 PACKAGES = ("wine", "wine64", "unzip", "fonts-dejavu-core", "fonts-liberation")
 # Wine must not look for Mono or Gecko, and its own ucrtbase lacks functions that numpy needs.
 WINE = ("WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml,winemenubuilder.exe=;ucrtbase=n,b", "wine")

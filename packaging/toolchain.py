@@ -119,7 +119,7 @@ class Toolchain:
         return cached(self.cache / "windows", PYTHON + PINS.read_text(), make)
 
     def x11(self) -> Path:
-        """The prefix of the X11 libraries. They look for keyboard tables under /usr, on the user's machine."""
+        """The prefix of the X11 libraries. They look for keyboard tables in the user's own /usr."""
 
         def make(prefix: Path) -> None:
             _create(prefix, "--no-deps", "--relocate-prefix", "/usr", *X11)

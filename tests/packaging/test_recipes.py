@@ -8,10 +8,12 @@ import subprocess
 import sys
 import tomllib
 from importlib import import_module
+from importlib.metadata import requires
 from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
 RECIPES = ROOT / "packaging"
@@ -28,6 +30,24 @@ def test_every_dependency_has_a_pin_that_satisfies_it(recipe):
     for line in tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]:
         requirement = Requirement(line)
         assert pins[requirement.name] in requirement.specifier
+
+
+def test_what_a_pinned_library_needs_is_pinned_too(recipe):
+    """The Windows build installs the pins and nothing else."""
+    pinned = {canonicalize_name(name) for name in recipe("toolchain").pins()}
+    for name in "scikit-learn", "scipy", "pyqtgraph", "jinja2", "joblib":
+        needs = [Requirement(line) for line in requires(name) or ()]
+        assert {canonicalize_name(need.name) for need in needs if not need.marker} <= pinned
+
+
+def test_the_floor_is_the_newest_version_that_a_file_needs_and_not_one_that_it_defines(recipe):
+    headers = (
+        "Version definitions:\n2 0x00 0x0b792650 GCC_9.0.0\n"
+        "Version References:\n  required from libc.so.6:\n"
+        "    0x06969188 0x00 05 GLIBC_2.28\n    0x0d696919 0x00 04 GLIBC_2.9\n"
+        "  required from libstdc++.so.6:\n    0x0297f871 0x00 03 GLIBCXX_3.4.21\n"
+    )
+    assert recipe("linux_installers").versions_needed(headers) == {"GLIBC": "2.28", "GLIBCXX": "3.4.21"}
 
 
 def test_all_missing_tools_are_named_at_once(recipe):

@@ -1,4 +1,7 @@
-"""Holding BLAS to one thread, for small matrices and where rounding must not depend on the cores."""
+"""Holding BLAS to one thread, for small matrices and where rounding must not depend on the cores.
+
+It has no effect on Apple's Accelerate, numpy's BLAS from macOS 14 on, which threadpoolctl cannot reach.
+"""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
