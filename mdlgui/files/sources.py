@@ -53,7 +53,7 @@ def as_second_file(ref: DataRef, first: ReadOptions, columns: Iterable[Column | 
         missing_marks=given.missing_marks or first.missing_marks,
         not_missing=given.not_missing or first.not_missing,
         kinds=(*kinds, *given.kinds),
-        notations=tuple((name, notation) for name, notation in notations.items() if notation),
+        notations=tuple(notations.items()),
         usual_encoding=first.encoding or given.usual_encoding,
     )
     return replace(ref, reading=reading)

@@ -101,7 +101,7 @@ class ColumnReader:
                 marks = {self._precedent(name)} if follows else in_use
                 decimal = proven[place] or self._settle_decimal(name, pieces, marks, usual_decimal)
                 column = self.numbers(name, pieces, decimal or ".", kind)
-                column = column and replace(column, notation=decimal)
+                column = column and self._unless_serial_dates(replace(column, notation=decimal))
             read.append(column or self.guess_words(name, pieces, kind))
             pieces.clear()
         return self._settle_date_order(read)
@@ -258,9 +258,9 @@ class ColumnReader:
         fitting = (self._dated_as(column, notation, parse) for notation, parse in notations.items())
         found = next(filter(None, fitting), None)
         if found is None or found.notation not in dates.DATE_ORDERS:
-            return found and replace(found, notation="")
+            return found and replace(found, notation=dates.ANY_ORDER)
         if re.match(r"\d*\W*[^\W\d]", column.levels[0]):  # a month's name says nothing of 01/02
-            return replace(found, notation="")
+            return replace(found, notation=dates.ANY_ORDER)
         if wanted and found.notation != wanted:
             source = "as asked" if self.options.date_order else "as in the training data"
             self.remarks.warnings.append(
@@ -278,6 +278,20 @@ class ColumnReader:
             return replace(self.dated(column, parse), notation=notation) if column.levels else None
         except ValueError:
             return None
+
+    def _unless_serial_dates(self, column: Column) -> Column:
+        """A date that has lost its format in a spreadsheet shows as a number, such as 45627."""
+        if column.coded or self._precedent(column.name) not in (*dates.DATE_ORDERS, dates.ANY_ORDER):
+            return column
+        numbers = column.values[~column.missing()]
+        if not len(numbers):
+            return column
+        found = f"Column '{column.name}' held dates in the training data, but has {number_text(numbers[0])}."
+        if dates.SERIAL_OF_1970 <= numbers.min() <= numbers.max() < dates.SERIAL_OF_2100:
+            self.remarks.warnings.append(f"{found} Such numbers are read as a spreadsheet's dates.")
+            return Column(column.name, "date", column.values - dates.SERIAL_OF_1970)
+        self.remarks.warnings.append(f"{found} Such numbers count as days since 1970; write them as dates.")
+        return column
 
     def _settle_date_order(self, columns: list[Column]) -> list[Column]:
         """Dates that can be read two ways follow the file's other dates; failing that, the day is first."""

@@ -26,6 +26,7 @@ _OTHER_FORMATS = {
     "the hidden companion that macOS gives a file": rb"\0\x05\x16\x07",
 }
 _IN_R = 'In R, load it and run: write.csv(mydata, "data.csv", row.names = FALSE)'
+_IN_MATLAB = "In MATLAB, load it and run: save('data.mat', '-v7')"
 _IN_PANDAS = 'Load it in pandas and run: frame.to_csv("data.csv", index=False)'
 # Whose file it is, how it starts, and how to get a table out of it.
 _OTHER_PROGRAMS = (
@@ -33,7 +34,8 @@ _OTHER_PROGRAMS = (
     ("an SPSS", rb"\$FL[23]|.{0,200}SPSS PORT FILE", "In SPSS, save it as CSV with File > Save As."),
     ("an R", rb"RD[XAB]\d\n|X\n\0\0\0[\2\3]|A\n[23]\n\d{6}\n", _IN_R),
     ("a SAS", rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB", "In SAS, save it as CSV with PROC EXPORT."),
-    ("a MATLAB 7.3", rb"MATLAB 7\.3", "In MATLAB, load it and run: save('data.mat', '-v7')"),
+    ("a MATLAB 7.3", rb"MATLAB 7\.3", _IN_MATLAB),
+    ("an Octave", rb"# Created by Octave|Octave-1-[LB]", "In Octave, load it and run: save -v7 data.mat"),
     ("an HDF5", rb"\x89HDF", _IN_PANDAS),
     ("a Parquet or Feather", rb"PAR1\x15|ARROW1\0", _IN_PANDAS),
     ("a Python pickle", rb"\x80(?:[\2\3][c(\]}]|[\4\5]\x95)", _IN_PANDAS),
@@ -114,6 +116,8 @@ def refuse_other_formats(start: bytes, name: str) -> None:
     for whose, signature, way_out in _OTHER_PROGRAMS:
         if re.match(signature, start, re.DOTALL):
             raise InputError(f"{name} is {whose} file, which MDL Lab does not read. {way_out}")
+    if name.lower().endswith(".mat") and b"\0" in start[:20]:  # this version has no signature
+        raise InputError(f"{name} is a MATLAB 4 file, which MDL Lab does not read. {_IN_MATLAB}")
     if name.lower().endswith((".rds", ".rda", ".rdata")) and start.startswith((b"BZh", b"\xfd7zXZ")):
         raise InputError(f"{name} is an R file, which MDL Lab does not read. {_IN_R}")
     for what, signature in _OTHER_FORMATS.items():

@@ -7,19 +7,22 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.table import Table
+from mdlgui.engine.experiment import ReadOptions
+from mdlgui.files.reading.layout import are_trained_names
 from mdlgui.files.reading.remarks import counted
 
 EXAMINED_COLUMNS = 30
 
 
-def doubts_about(table: Table, transposed: bool, monitor: Monitor) -> Iterator[str]:
+def doubts_about(table: Table, options: ReadOptions, monitor: Monitor) -> Iterator[str]:
     width = len(table.columns)
-    if width == 1 and (table.columns[0].coded or "," in table.columns[0].name):
+    first = table.columns[0]
+    if width == 1 and (first.coded or "," in first.name) and not are_trained_names([first.name], options):
         yield (
             "The table has one column only. If it should have more, set the separator (--separator), "
             "and see that no quotes enclose whole lines."
         )
-    if width >= max(6, 3 * table.rows) and table.rows <= 3 and not transposed:
+    if width >= max(6, 3 * table.rows) and table.rows <= 3 and not options.transpose:
         yield (
             f"The table has {width:,} columns and only {counted(table.rows, 'row')}. "
             "If each line holds one variable, transpose it (--transpose)."

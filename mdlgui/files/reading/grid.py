@@ -16,7 +16,16 @@ from mdlgui.files.reading.columns import ColumnReader, chosen_kinds, column_name
 from mdlgui.files.reading.doubts import doubts_about
 from mdlgui.files.reading.formats.orange import declared_layout, with_roles
 from mdlgui.files.reading.images import as_images
-from mdlgui.files.reading.layout import Layout, extent, filled, find_layout, is_rule, sort_of, usual_width
+from mdlgui.files.reading.layout import (
+    Layout,
+    are_trained_names,
+    extent,
+    filled,
+    find_layout,
+    is_rule,
+    sort_of,
+    usual_width,
+)
 from mdlgui.files.reading.limits import MAX_COLUMNS, check_size
 from mdlgui.files.reading.remarks import Remarks, counted, lines_named
 
@@ -68,9 +77,10 @@ class Grid:
             )
         spaced = self.separator == SPACES and not self.options.transpose
         declared = None if self.options.header is False else declared_layout(written, self.remarks)
-        layout = declared or find_layout(
-            written, self.name, self.options.header, may_skip, spaced, self.remarks
-        )
+        header = self.options.header
+        if header is None and are_trained_names(written[0][1], self.options):
+            header, may_skip = True, False
+        layout = declared or find_layout(written, self.name, header, may_skip, spaced, self.remarks)
         return layout, chain((row for row in sample if row[0] >= layout.first_line), rows)
 
     def table_of_rows(self, layout: Layout, rows: Iterator[Row | RowBlock]) -> Table:
@@ -98,7 +108,8 @@ class Grid:
     def _options_for(self, layout: Layout, kept: list[int], names: list[str]) -> ReadOptions:
         """The kinds that the file declares come before the user's, which thus override them."""
         kinds = [(name, layout.kinds[at]) for at, name in zip(kept, names, strict=True) if at in layout.kinds]
-        return replace(self.options, kinds=(*kinds, *self.options.kinds))
+        marks = (*self.options.missing_marks, *layout.missing_marks)
+        return replace(self.options, kinds=(*kinds, *self.options.kinds), missing_marks=marks)
 
     def table_of_numbers(self, layout: Layout, matrix: Array, decimal: str) -> Table:
         """`matrix` is (rows, columns). `decimal` is the mark, or empty if no cell has one."""
@@ -120,7 +131,7 @@ class Grid:
         table = Table(self.name, tuple(columns))
         if images := as_images(table, matrix, self.monitor):
             return self.remarks.attach(images)
-        self.remarks.warnings.extend(doubts_about(table, self.options.transpose, self.monitor))
+        self.remarks.warnings.extend(doubts_about(table, self.options, self.monitor))
         return self.remarks.attach(table)
 
     def _transposed(self, rows: Iterator[Row]) -> Iterator[Row]:

@@ -8,7 +8,8 @@ from itertools import pairwise
 from typing import Literal
 
 from mdlgui.engine.base.errors import InputError
-from mdlgui.files.reading.cells import MISSING_NUMBERS, Row
+from mdlgui.engine.experiment import ReadOptions
+from mdlgui.files.reading.cells import MISSING_NUMBERS, Row, tidy
 from mdlgui.files.reading.dates import is_date
 from mdlgui.files.reading.numbers import is_number
 from mdlgui.files.reading.remarks import Remarks, counted, lines_named, quoted
@@ -20,13 +21,15 @@ PROFILED_COLUMNS = 60  # enough to tell names from data, however wide the table
 class Layout:
     """`header` has a cell for each column, empty if there are no names. The data starts at `first_line`.
 
-    `kinds` and `roles` are what the file itself declares, by the column's place.
+    `kinds` and `roles` are what the file itself declares, by the column's place, and `missing_marks` are
+    those of its format.
     """
 
     header: list[str]
     first_line: int
     kinds: dict[int, str] = field(default_factory=dict)
     roles: dict[int, str] = field(default_factory=dict)
+    missing_marks: tuple[str, ...] = ()
 
 
 @lru_cache(maxsize=4096)
@@ -51,6 +54,13 @@ def is_rule(cells: list[str]) -> bool:
     """A drawn line, as under the names of a Markdown table."""
     drawn = filled(cells)
     return bool(drawn) and all(len(cell) >= 3 and not cell.strip("-=:+_") for cell in drawn)
+
+
+def are_trained_names(cells: list[str], options: ReadOptions) -> bool:
+    """Whether this is a second file, and most of these cells are words that name the first one's columns."""
+    trained = {name.casefold() for name, _ in options.notations}
+    known = [tidy(cell).casefold() in trained and sort_of(cell) == "word" for cell in filled(cells)]
+    return 2 * sum(known) > len(known)
 
 
 def usual_width(rows: list[Row]) -> int:
@@ -100,6 +110,9 @@ def find_layout(
     below = top + 1
     while below < min(top + 3, len(rows) - 1) and survey.is_subheading(below):
         below += 1
+    if below > top + 1 and (joined := _joined_names(header, rows[top + 1][1])):
+        remarks.notes.append(f"Line {rows[top + 1][0]} completes the names that are repeated.")
+        header, top = joined, top + 1
     if extra := rows[top + 1 : below]:
         remarks.warnings.append(
             f"Skipped {lines_named([row[0] for row in extra])} under the names, as more headings: "
@@ -108,6 +121,15 @@ def find_layout(
     header = header[: max(extent(header), survey.width)]
     first_line = rows[below - 1][0] + 1
     return Layout(header + [""] * (survey.width - len(header)), first_line + (first_line in ruled))
+
+
+def _joined_names(upper: list[str], lower: list[str]) -> list[str] | None:
+    """Under a heading that spans columns, as Sepal does over length and width, it takes both to name one."""
+    uses = Counter(filled(upper))
+    if len(lower) != len(upper) or max(uses.values(), default=0) < 2:
+        return None
+    names = [f"{a} {b}" if uses[a.strip()] > 1 else a for a, b in zip(upper, lower, strict=True)]
+    return names if len(set(filled(names))) == len(filled(names)) else None
 
 
 class _Survey:
@@ -189,21 +211,23 @@ class _Survey:
         return dashes or (values == 0 and words >= (1 if bare else 2))
 
     def _asks_questions(self, index: int) -> bool:
-        """Survey tools put each question's text under its name, where it is unlike any of the answers."""
+        """Survey tools put a question or a label under each name, where it is none of the answers."""
         cells = self.rows[index][1]
         below = [other for _, other in self.rows[index + 1 :] if len(other) == len(cells)]
         if self.tally(index)[0] or not below:
             return False
         unlike = []  # for each column whose answers repeat
+        closed = 0  # columns in which no answer is given just once, so that a new one would be a surprise
         for place in (place for place in self.places if place < len(cells)):
-            cell, answers = cells[place].strip(), set(filled([other[place] for other in below[1:]]))
+            cell, answers = cells[place].strip(), Counter(filled([other[place] for other in below[1:]]))
             if cell and answers and 2 * len(answers) <= len(below):
                 asks = cell.endswith(("?", ":", "}")) and len(cell) > 5
                 longer = " " in cell and len(cell) > 1.5 * max(map(len, answers))
                 if cell in answers or cell == below[0][place].strip():
                     return False
                 unlike.append(2 if asks else 1 if longer else 0)
-        return sum(unlike) >= max(2, len(unlike) / 2)
+                closed += min(answers.values()) > 1
+        return closed >= 3 or sum(unlike) >= max(2, len(unlike) / 2)
 
     def has_row_names(self) -> bool:
         first = [cells[0].strip() for cells in self.later]

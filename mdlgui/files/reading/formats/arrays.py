@@ -28,6 +28,7 @@ _NPZ = re.compile(rb"PK\x03\x04.{26}[^\0]{1,200}?\.npy", re.DOTALL)
 _TARGET = re.compile(r"y|t|labels?|targets?|class(es)?", re.IGNORECASE)
 _PART = re.compile(r"[_.]?(train(?:ing)?|test(?:ing)?|val(?:id(?:ation)?)?(?![a-z]))[_.]?", re.IGNORECASE)
 _UNNAMED = ""
+_TITLES = "feature_names"  # as scikit-learn calls them
 
 
 def holds_arrays(start: bytes) -> bool:
@@ -50,6 +51,7 @@ def read_arrays(blocks: deque[bytes], name: str, options: ReadOptions, monitor: 
                 "of strings, or a CSV file."
             ) from None
         raise InputError(f"{name} is damaged or cut short. Copy or download it again.") from error
+    arrays = {key: _as_classes(array) if _is_target(key) else array for key, array in arrays.items()}
     parts: dict[str, dict[str, str]] = {"tr": {}, "te": {}, "va": {}}  # the arrays' names, by their stems
     for key in arrays:
         part = _PART.search(key)
@@ -58,10 +60,13 @@ def read_arrays(blocks: deque[bytes], name: str, options: ReadOptions, monitor: 
     chosen = parts["tr"] or parts["te"] or parts["va"]
     kept = _of_equal_length({stem: arrays[key] for stem, key in chosen.items()}, name, options.transpose)
     used = [chosen[stem] for stem in kept]
-    table = _table(kept, name, options, monitor)
+    titles = arrays.get(_TITLES, np.empty(0))
+    table = _table(kept, titles, name, options, monitor)
+    if titles.size and titles.flat[0] in table.by_name():
+        used.append(_TITLES)
     if chosen is parts["tr"] and parts["te"].keys() >= kept.keys():
         held = _of_equal_length({stem: arrays[parts["te"][stem]] for stem in kept}, name, options.transpose)
-        test = _table(held, f"{name} (test)", options, monitor)
+        test = _table(held, titles, f"{name} (test)", options, monitor)
         if list(test.by_name()) == list(table.by_name()):
             used += [parts["te"][stem] for stem in kept]
             table = replace(table, test=test, notes=(*table.notes, f"{test.rows:,} test rows come with it."))
@@ -81,7 +86,13 @@ def _from_npz(file: IO[bytes], name: str) -> Iterator[tuple[str, Array]]:
     with np.load(file, allow_pickle=False) as arrays:
         if sum(member.file_size for member in arrays.zip.infolist()) > limits.MAX_BYTES:
             raise limits.too_many_bytes(name, "unpacks to", limits.MAX_BYTES)
-        yield from ((key, array) for key, array in arrays.items() if isinstance(array, np.ndarray))
+        if not {"format", "shape", "data"} <= set(arrays):
+            yield from ((key, array) for key, array in arrays.items() if isinstance(array, np.ndarray))
+            return
+    from scipy.sparse import load_npz
+
+    file.seek(0)
+    yield from _variables({_UNNAMED: load_npz(file)}, name)
 
 
 def _from_matlab(file: IO[bytes], name: str) -> Iterator[tuple[str, Array]]:
@@ -108,6 +119,20 @@ def _is_flat(cells: Array) -> bool:
     return all(map(np.isscalar, cells.flat))
 
 
+def _is_target(key: str) -> bool:
+    return _TARGET.fullmatch(_PART.sub("", key)) is not None
+
+
+def _as_classes(targets: Array) -> Array:
+    """One-hot targets, a row or a column for each example, as class numbers from 0. Others are unchanged."""
+    if targets.ndim == 2 and min(targets.shape) > 1 and targets.dtype.kind in "biuf":
+        rows = targets if targets.shape[0] >= targets.shape[1] else targets.T
+        if ((rows == 0) | (rows == 1)).all() and (rows.sum(axis=1) == 1).all():
+            classes: Array = rows.argmax(axis=1)
+            return classes
+    return targets
+
+
 def _of_equal_length(arrays: dict[str, Array], name: str, transpose: bool) -> dict[str, Array]:
     """Those with as many rows as the target, or else as the largest; turned if they lie the other way."""
     arrays = {key: a for key, a in arrays.items() if a.ndim and a.size and a.dtype.kind in "biufSUMmV"}
@@ -129,6 +154,11 @@ def _of_equal_length(arrays: dict[str, Array], name: str, transpose: bool) -> di
                 kept[key] = np.moveaxis(array, -1, 0)
         elif len(array) == rows:
             kept[key] = array
+    if target and target not in kept and target.lower() in ("y", "target"):
+        raise InputError(
+            f"In {name}, '{target}' has {len(arrays[target]):,} values, but the inputs have {rows:,} rows. "
+            "Save one value for each row."
+        )
     return kept
 
 
@@ -138,13 +168,18 @@ def _target_among(arrays: dict[str, Array]) -> str | None:
     return min(vectors, key=lambda key: key.lower() == "t", default=None)
 
 
-def _table(arrays: dict[str, Array], name: str, options: ReadOptions, monitor: Monitor) -> Table:
+def _table(
+    arrays: dict[str, Array], titles: Array, name: str, options: ReadOptions, monitor: Monitor
+) -> Table:
     rows = len(next(iter(arrays.values())))
     limits.check_size(name, rows, sum(array.size // rows for array in arrays.values()))
     target = _target_among(arrays)
     named = []
     for key in sorted(arrays, key=lambda key: key == target):
-        named += _named_columns(key, arrays[key])
+        found = _named_columns(key, arrays[key])
+        if titles.shape == (len(found),) and arrays[key].ndim == 2:
+            found = [(title, values) for title, (_, values) in zip(_words(titles), found, strict=True)]
+        named += found
     remarks = Remarks()
     names = column_names([title for title, _ in named], remarks)
     kinds = chosen_kinds(names, options, remarks)
@@ -159,13 +194,14 @@ def _table(arrays: dict[str, Array], name: str, options: ReadOptions, monitor: M
 
 
 def _named_columns(key: str, array: Array) -> list[tuple[str, Array]]:
-    """The matrix X gives X1, X2, ...; records give their fields."""
+    """The matrix X gives X1, X2, ..., and X1 gives X1_1, ...; records give their fields."""
     if array.dtype.names:
         return [pair for field in array.dtype.names for pair in _named_columns(field, array[field])]
     if array.ndim == 1:
         return [(key, array)]
     columns = array.reshape(len(array), -1).T
-    return [(f"{key}{place}" if key else "", values) for place, values in enumerate(columns, 1)]
+    stem = f"{key}_" if key[-1:].isdecimal() else key
+    return [(f"{stem}{place}" if key else "", values) for place, values in enumerate(columns, 1)]
 
 
 def _column(reader: ColumnReader, name: str, values: Array, kind: Kind | None) -> Column:

@@ -14,7 +14,7 @@ from mdlgui.engine.experiment import ReadOptions
 from mdlgui.files.reading.content import FORMATS
 from mdlgui.files.reading.formats.splitting import Splitter, plain_numbers
 from mdlgui.files.reading.grid import SAMPLE_ROWS, SPACES, Grid
-from mdlgui.files.reading.layout import Layout, filled, sort_of, usual_width
+from mdlgui.files.reading.layout import Layout, are_trained_names, filled, sort_of, usual_width
 from mdlgui.files.reading.levels import numbers_as_labels
 from mdlgui.files.reading.limits import check_size
 from mdlgui.files.reading.numbers import is_number
@@ -36,7 +36,10 @@ def read_delimited(text: Text, name: str, options: ReadOptions, monitor: Monitor
     sample = _first_lines(text.lines(monitor.quiet(), skip))
     written = "\n".join(sample)[:_SAMPLE_LETTERS]
     if 10 * len(re.findall("[\0-\x08\x0e-\x1a]", written)) > len(written) > 0:
-        raise InputError(f"{name} does not hold text, so it is not a table. {FORMATS}")
+        raise InputError(
+            f"{name} does not hold text, so it is not a table, or else its encoding must be named, as in "
+            f"--encoding utf-16-le. {FORMATS}"
+        )
     separator = options.separator
     if separator in (None, ",") and _is_wrapped(sample):
         inner = Splitter(name, ";", '"').rows(text.lines(monitor.quiet(), skip))
@@ -81,7 +84,7 @@ def _may_be_plain(layout: Layout, grid: Grid) -> bool:
     """Whether a cell that looks like a plain number is one. After semicolons, 1.234 may be a thousand."""
     options = grid.options
     commas = grid.separator == ";" or options.decimal == ","
-    other_ways = {way for _, way in options.notations} - {"."}
+    other_ways = {way for _, way in options.notations} - {".", ""}
     return not (
         commas or other_ways or layout.kinds or layout.roles or "date" in dict(options.kinds).values()
     )
@@ -156,10 +159,11 @@ def _is_wrapped(lines: list[str]) -> bool:
 
 
 def _is_one_column(lines: list[str], options: ReadOptions) -> bool:
-    """A name over numbers, only some of which have a comma, or which the training data had as one column."""
+    """A name that the training data has; or a name over numbers, only some of which have a comma."""
     name, *cells = filled(lines) or [""]
-    expected = options.decimal == "," or name in dict(options.notations)
+    if are_trained_names([name.strip('"')], options):
+        return True
     with_comma = {"," in cell for cell in cells}
-    if not (with_comma == {True, False} or (with_comma == {True} and expected)):
+    if not (with_comma == {True, False} or (with_comma == {True} and options.decimal == ",")):
         return False
     return "," not in name and all(map(is_number, cells))

@@ -19,6 +19,8 @@ from mdlgui.files.reading.text import Text
 
 _NUMBER = r"[-+]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+"
 _ROW = re.compile(rf"{_NUMBER}(?:\s++\d{{1,9}}+:{_NUMBER})*+", re.ASCII)
+# With several labels, a word as its label or nan as a value, it is refused, not misread as some other table.
+_MEANT_AS_ROW = re.compile(rf"{_NUMBER}|[^\s:]++(?:\s++\d{{1,9}}+:(?:{_NUMBER}|(?i:nan|-?inf)))++", re.ASCII)
 _UNUSED = re.compile(r"#.*|\bqid:\d+")
 _TIMES = re.compile(r"\S+(?:\s+\d\d?:[0-5]\d)*")
 _INPUT = re.compile(r"x(\d{1,9})")
@@ -28,9 +30,9 @@ def is_libsvm(text: Text, monitor: Monitor) -> bool:
     """Judged by the first rows. `1 10:30` could be one, but is more likely a number and a time."""
     lines = filter(None, (_UNUSED.sub("", line[:2000]).strip() for line in text.lines(monitor.quiet())))
     rows = [line if len(line) < 1900 else line.rsplit(None, 1)[0] for line in islice(lines, 20)]
-    sparse = [row for row in rows if ":" in row and _ROW.fullmatch(row)]
+    sparse = [row for row in rows if ":" in row and _MEANT_AS_ROW.fullmatch(row)]
     return 2 * len(sparse) >= sum(":" in row for row in rows) and (
-        bool(rows and _ROW.fullmatch(rows[0])) and not all(map(_TIMES.fullmatch, sparse))
+        bool(rows and _MEANT_AS_ROW.fullmatch(rows[0])) and not all(map(_TIMES.fullmatch, sparse))
     )
 
 
@@ -66,8 +68,9 @@ def _entries(text: Text, name: str, monitor: Monitor) -> Iterator[tuple[Array, A
         for number, line in enumerate(lines, done + 1):
             if line and not _ROW.fullmatch(line):
                 raise InputError(
-                    f"Line {number} of {name} is not one label followed by index:value pairs, as LIBSVM's "
-                    f"format asks: {quoted(line[:200])}. Correct it in the file."
+                    f"Line {number} of {name} is not one number followed by index:value pairs, as LIBSVM's "
+                    f"format asks: {quoted(line[:200])}. Correct it, or set the separator (--separator) if "
+                    "the file is a plain table."
                 )
         done += len(lines)
         if lines := list(filter(None, lines)):

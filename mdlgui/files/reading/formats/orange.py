@@ -5,6 +5,7 @@ Under the names come a row of types and a row of flags. Or each name carries bot
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from mdlgui.engine.data.table import Table
 from mdlgui.files.reading.cells import Row
@@ -22,6 +23,11 @@ _PREFIXED = re.compile(r"(?:([cmiw])([CDST]?)|([CDST])([cmiw]?))#(.+)")
 
 def declared_layout(rows: list[Row], remarks: Remarks) -> Layout | None:
     """`rows` are the first ones that are not blank. None unless they start with such headings."""
+    comments = len(list(takewhile(lambda row: row[1][0].startswith("# "), rows[:-1])))
+    return _declared(rows, remarks) or (_declared(rows[comments:], remarks) if comments else None)
+
+
+def _declared(rows: list[Row], remarks: Remarks) -> Layout | None:
     line, names = rows[0]
     below = {number - line: cells for number, cells in rows[1:3]}
     width = max(extent(cells) for _, cells in rows[:4])
@@ -29,7 +35,7 @@ def declared_layout(rows: list[Row], remarks: Remarks) -> Layout | None:
         [cell.strip() for cell in (cells + [""] * width)[:width]]
         for cells in (names, below.get(1, []), below.get(2, []))
     )
-    if _are_types_and_flags(types, flags):
+    if _are_types_and_flags(types, flags, rows[3:]):
         remarks.notes.append(f"Lines {line} to {line + 2} give the columns' names, types and roles.")
         return _layout(names, types, flags, line + 3)
     prefixed = [_PREFIXED.fullmatch(name) for name in names]
@@ -43,12 +49,13 @@ def declared_layout(rows: list[Row], remarks: Remarks) -> Layout | None:
     return _layout(names, types, flags, line + 1)
 
 
-def _are_types_and_flags(types: list[str], flags: list[str]) -> bool:
+def _are_types_and_flags(types: list[str], flags: list[str], later: list[Row]) -> bool:
     """A type may also be a list of categories, and a flag a setting such as unit=cm."""
     words = [word for cell in flags for word in re.split(r"(?<!\\) +", cell) if word]
     if not all(word in _ROLES or "=" in word for word in words):
         return False
-    if all(len(cell) == 1 for cell in flags):  # data in one-letter codes
+    in_codes = all(len(cell) <= 1 for _, cells in later[:20] for cell in cells)
+    if in_codes and all(len(cell) == 1 for cell in flags):  # data in one-letter codes
         return False
     if "class" in words:
         return not any(map(is_number, types))
@@ -65,7 +72,7 @@ def _layout(names: list[str], types: list[str], flags: list[str], first_line: in
     roles = {
         place: _ROLES[word] for place, cell in enumerate(flags) for word in cell.split() if word in _ROLES
     }
-    return Layout(names, first_line, kinds, roles)
+    return Layout(names, first_line, kinds, roles, missing_marks=("~",))
 
 
 def with_roles(table: Table, roles: list[str | None]) -> Table:

@@ -3,7 +3,7 @@ import io
 import numpy as np
 import pytest
 from scipy.io import savemat
-from scipy.sparse import csc_matrix
+from scipy.sparse import csc_matrix, save_npz
 
 from mdlgui.engine.base.errors import InputError
 
@@ -73,3 +73,33 @@ def test_images_as_keras_saves_them(read):
 def test_refusals(read, content, cause):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+def test_a_sparse_matrix_of_scipy_is_a_table_not_its_indices(read, cells):
+    table = read(saved(save_npz, csc_matrix([[0, 2.5], [3, 0], [0, 0]])))
+    assert cells(table) == {"column 1": [0, 3, 0], "column 2": [2.5, 0, 0]}
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_one_hot_targets_are_classes_and_none_becomes_an_input(read, cells, turned):
+    arrays = {"X": X, "y": np.eye(2)[Y]}
+    assert cells(read(saved(savemat, {key: a.T if turned else a for key, a in arrays.items()}))) == CELLS
+
+
+def test_scikit_learns_feature_names_name_the_columns(read):
+    table = read(saved(np.savez, data=X, target=Y, feature_names=["length", "width"]))
+    assert (list(table.by_name()), table.warnings) == (["length", "width", "target"], ())
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (saved(np.savez, X=np.ones((5, 2)), y=Y), "'y' has 3 values, but the inputs have 5 rows"),
+        (saved(savemat, {"X": X}, format="4"), "MATLAB 4"),
+        (b"# Created by Octave 8.4.0\n# name: X\n# type: matrix\n 1 2\n 3 4\n", "save -v7"),
+    ],
+    ids=["short target", "MATLAB 4", "Octave"],
+)
+def test_the_cause_of_a_refusal_is_named(read, content, words):
+    with pytest.raises(InputError, match=words):
+        read(content, "data.mat")

@@ -276,3 +276,11 @@ def test_an_odd_line_in_a_long_file_is_read_as_in_a_short_one(read, cells, monke
     table = read(text)
     assert (cells(table), table.notes, table.warnings) == (cells(expected), expected.notes, expected.warnings)
     assert cells(table)["size"][:600] == [row if row % 7 else None for row in range(600)]
+
+
+@pytest.mark.parametrize(
+    ("second", "rows"),
+    [("Response,Response,Response", 12), ("Gender,Faculty,Happy", 12), ("other,music,yes", 13)],
+)
+def test_labels_under_the_names_of_a_survey_are_no_answers_but_rare_answers_are(read, second, rows):
+    assert read(f"Q1,Q2,Q3\n{second}\n" + "male,law,yes\nfemale,arts,no\n" * 6).rows == rows

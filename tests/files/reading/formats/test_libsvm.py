@@ -30,3 +30,9 @@ def test_refusals(read, last, cause):
 
 def test_a_number_and_a_time_are_two_columns(read):
     assert [column.kind for column in read("1 10:30\n2 11:45\n").columns] == ["numeric", "date"]
+
+
+@pytest.mark.parametrize("first", ["1,2 1:0.5 3:2", "cat 1:1 2:3.5", "1 1:nan 2:3"])
+def test_rows_that_the_format_does_not_allow_are_not_read_as_another_table(read, first):
+    with pytest.raises(InputError, match=r"Line 1 .* LIBSVM"):
+        read(f"{first}\n{first}\n0 1:2 3:4\n")

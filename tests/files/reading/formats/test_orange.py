@@ -35,3 +35,10 @@ def test_a_table_of_words_with_or_without_flags(read, flags):
 @pytest.mark.parametrize("rows", ["c,d\nm,w\nc,d\n", "a b,c\n\nc,d\nc,d\n", "d,c\nx,y\nd,c\n"])
 def test_data_in_single_letters_is_no_heading(read, rows):
     assert read("cap,stalk\n" + rows, header=True).rows == 3
+
+
+@pytest.mark.parametrize("above", ["", "# From the greenhouse\n"])
+def test_one_letter_flags_under_a_comment_and_oranges_missing_mark(read, cells, above):
+    table = read(f"{above}plant\tsize\nd\tc\nc\ti\noak\t4.5\n~\t~\nelm\t6\n")
+    assert cells(table) == {"plant": ["oak", None, "elm"], "size": [4.5, None, 6]}
+    assert (table.target, table.set_aside) == ("plant", (("size", "ignore"),))

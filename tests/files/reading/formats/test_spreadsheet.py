@@ -143,3 +143,16 @@ def test_merged_cells_in_ods(read, cells):
             line.addElement(element)
     book.spreadsheet.addElement(sheet)
     assert cells(read(saved(book))) == {"size": [1, 2, 3], "kind": ["oak", "oak", None]}
+
+
+def test_a_heading_merged_over_columns_joins_the_names_below_it(read, cells):
+    book = Workbook()
+    headings = [["Sepal", None, "Petal", None, "kind"], ["length", "width", "length", "width", None]]
+    for row in [*headings, *[[5.1, 3.5, 1.4, 0.2, "a"]] * 4]:
+        book.active.append(row)
+    for merged in ("A1:B1", "C1:D1", "E1:E2"):
+        book.active.merge_cells(merged)
+    book.save(saved := io.BytesIO())
+    found = cells(read(saved.getvalue()))
+    assert list(found) == ["Sepal length", "Sepal width", "Petal length", "Petal width", "kind"]
+    assert found["Petal length"] == [1.4] * 4
