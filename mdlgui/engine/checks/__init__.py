@@ -36,9 +36,9 @@ def check_data(examined: Examined) -> tuple[Check, ...]:
 
 
 def _explains(cause: Check, symptom: Check) -> bool:
-    """A subject's name, or a row's number, may also give the target away. One sentence is enough."""
+    """A subject's name, a date or a row's number may also give the target away. One sentence is enough."""
     if symptom.kind == "leak":
-        return cause.kind in ("groups", "identifier") and cause.column == symptom.column
+        return cause.kind in ("groups", "time-order", "identifier") and cause.column == symptom.column
     return symptom.kind == "time-order" and symptom.column is None and cause.kind in ("groups", "duplicates")
 
 

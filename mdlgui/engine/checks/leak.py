@@ -19,6 +19,7 @@ MOST_ROWS = 2000
 FEW_VALUES = 12  # numbers with no more values than this may be codes, in any order
 MISSED_SHARE = 0.025  # of the rows that always guessing the commonest class gets wrong
 RANK_CORRELATION = 0.9995
+MISTYPED_SHARE = 0.02  # so many rows may be out of line
 MOST_REPORTED = 3
 
 
@@ -108,30 +109,40 @@ def _follows(x: Array, y: Array, y_ranks: Array, category: bool) -> bool:
     if len(x) < max(FEWEST_ROWS, len(present) / 2) or np.ptp(x) == 0 or np.ptp(y) == 0:
         return False
     values, value_of = np.unique(x, return_inverse=True)
-    if len(values) <= len(x) / 3 and _cuts_into_bands(value_of, y):
+    any_order = category or len(values) <= FEW_VALUES
+    if len(values) <= len(x) / 3 and _cuts_into_bands(value_of, y, any_order):
         return True
     if category:
         return False
     x_ranks = _ranks_from(value_of)
     correlation = np.corrcoef(x_ranks, y_ranks)[0, 1]
-    if abs(correlation) < 0.95:
+    if abs(correlation) < 0.8:
         return False
+    if correlation < 0:
+        x, x_ranks = -x, len(x) - x_ranks
     # Ties, as from rounding, lower the correlation of even a function that never turns back.
-    never_turns = (np.diff(y[np.lexsort((y, np.sign(correlation) * x))]) >= 0).all()
-    return bool(abs(correlation) >= RANK_CORRELATION or (never_turns and len(values) > len(x) / 3))
+    if len(values) > len(x) / 3 and (np.diff(y[np.lexsort((y, x))]) >= 0).all():
+        return True
+    usual = np.argsort(np.abs(x_ranks - y_ranks))[: len(x) - int(MISTYPED_SHARE * len(x))]
+    return bool(np.corrcoef(_ranks(x[usual]), _ranks(y[usual]))[0, 1] >= RANK_CORRELATION)
 
 
-def _cuts_into_bands(value_of: Array, y: Array) -> bool:
+def _cuts_into_bands(value_of: Array, y: Array, any_order: bool) -> bool:
     """Each value stands for one target, or for a band of them that ends where the next begins."""
     low, high = np.full(value_of.max() + 1, np.inf), np.full(value_of.max() + 1, -np.inf)
     np.minimum.at(low, value_of, y)
     np.maximum.at(high, value_of, y)
+    order = np.lexsort((high, low))
+    if not (any_order or (np.diff(low) >= 0).all() or (np.diff(low) <= 0).all()):
+        return False  # copied rows, or one subject's, also pair each value with one target
     if (low == high).all():
         return True
-    order = np.lexsort((high, low))
     gaps = low[order][1:] - high[order][:-1]
     enough = len(y) - np.bincount(value_of).max() >= FEWEST_ROWS / 2
-    return bool(enough and (gaps >= 0).all() and gaps.sum() < 0.1 * np.ptp(y))
+    if not enough or (gaps < 0).any():
+        return False
+    close = len(low) >= 4 and np.median(gaps) < 0.5 * np.median(high - low)  # whatever gaps the tails have
+    return bool(close or gaps.sum() < 0.1 * np.ptp(y))
 
 
 def _ranks(values: Array) -> Array:

@@ -17,7 +17,7 @@ FEWEST_ROWS = 5
 MOST_CODES = 4  # at each end of a column, as in 97, 98 and 99
 MOST_REPORTED = 3  # more columns are told of together
 
-_CODE = re.compile(r"-?(9+(\.9+)?|9+[678]|66+|77+|88+)|-[1-8]|-[1-9]00+")
+_CODE = re.compile(r"-?(9+(\.9+)?|9+[678]|66+|77+|88+)|-[1-8]|-[1-9]00+|-3276[78]|32767|65535")
 
 
 def missing_codes(examined: Examined) -> Iterator[Check]:
@@ -82,7 +82,8 @@ def _stands_apart(codes: Array, rest: Array, occurrences: int) -> bool:
     only_negative = code < 0 <= rest.min() and len(rest) >= 5
     if abs(code) < 10:  # 9, −1 and their like are also everyday numbers
         if only_negative:
-            return bool(repeated and gap >= 2 * step and (rest.min() >= 1 or gap > 10 * step))
+            far = repeated or (gap >= 2 * width and rest.min() >= 1)
+            return bool(far and gap >= 2 * step and (rest.min() >= 1 or gap > 10 * step))
         return bool(repeated and gap >= max(3 * step, 0.75 * width) and not (rest % 1).any())
     if (only_negative and gap > 5 * abs(rest[1] - rest[0])) or (only_negative and code <= -99 and code % 100):
         return True

@@ -17,8 +17,10 @@ from mdlgui.engine.data.table import Column
 from mdlgui.engine.schemes import parse_scheme
 
 FEWEST_MOMENTS = 20
-ALIKE = 0.5
-ALIKE_WITH_NO_CLOCK = 0.85
+ALIKE_BY_DATE = 0.3
+ALIKE = 0.5  # by a number called a time, which may yet be a duration
+ALIKE_WITH_NO_CLOCK = 0.8
+CLASSES_ALIKE_WITH_NO_CLOCK = 0.6  # a series that hovers at a boundary changes class often
 _CLOCK_WORDS = TIME_WORDS | {"seconds", "minutes", "hours", "days", "datum", "fecha", "zeit", "frame", "tick"}
 
 
@@ -30,13 +32,15 @@ def time_order(examined: Examined) -> Iterator[Check]:
         return
     forward = {"cv": "forward:5", "repeats": 1, "sample_splits": None}
     harm = "so mixed folds let a model peek at the future and the scores may flatter."
-    for column in (table.columns[place] for place in at_both_ends(len(table.columns))):
-        if column.name != examined.target_column and _is_clock(column, sample):
+    columns = [table.columns[place] for place in at_both_ends(len(table.columns))]
+    clocks = [c for c in columns if c.name != examined.target_column and _is_clock(c, sample)]
+    for column in clocks:
+        if not _goes_round(column, sample):
             message = f"Rows that are close in '{column.name}' resemble each other, {harm}"
             mend = Mend("Use forward splits", forward | {"order_by": column.name})
             yield Check("time-order", column.name, message, (mend,))
             return
-    if _drifts(sample):
+    if clocks or _drifts(sample):
         message = f"Each row resembles the one before, as in a time series, {harm}"
         yield Check("time-order", None, message, (Mend("Use forward splits", forward),))
 
@@ -60,13 +64,22 @@ def _is_clock(column: Column, sample: Sample) -> bool:
     likeness = _likeness(y[np.argsort(times, kind="stable")], classes)
     if in_order:  # several series may stand one after another
         likeness = max(likeness, _likeness(y, classes))
-    return bool(likeness >= max(ALIKE, 3 / np.sqrt(len(y))))
+    return bool(likeness >= max(ALIKE_BY_DATE if column.kind == "date" else ALIKE, 3 / np.sqrt(len(y))))
+
+
+def _goes_round(column: Column, sample: Sample) -> bool:
+    """The hour of the day, say. Sorting by it would put this morning before yesterday evening."""
+    if column.kind == "date" or {"date", "timestamp", "datetime", "year"}.intersection(words_of(column.name)):
+        return False
+    steps = np.diff(sample.values_of(column))
+    return bool((steps > 0).any() and (steps < 0).any())
 
 
 def _drifts(sample: Sample) -> bool:
     """With no column of times, the target and most inputs must wander, and no sorting may explain it."""
     y, classes = sample.rows.y, len(sample.rows.classes)
-    if len(y) < 50 or _likeness(y, classes > 0) < ALIKE_WITH_NO_CLOCK or _is_sorted(y, classes):
+    least = CLASSES_ALIKE_WITH_NO_CLOCK if classes else ALIKE_WITH_NO_CLOCK
+    if len(y) < 30 or _likeness(y, classes > 0) < least or _is_sorted(y, classes):
         return False
     numbers = [x[~np.isnan(x)] for item, x in sample.inputs if not item.levels]
     if not numbers or any(_is_sorted(x, 0) for x in numbers):
@@ -88,14 +101,16 @@ def _is_sorted(values: Array, classes: int) -> bool:
     steps = np.diff(values)
     if classes:
         return bool(np.count_nonzero(steps) <= 2 * classes and _likeness(values, True) > 0.7)
-    return bool(steps.any() and ((steps >= 0).all() or (steps <= 0).all()))
+    rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+    return bool(min(rises, falls) < 0.03 * (rises + falls))  # a file may be sorted in a few pieces
 
 
 def sorted_target(examined: Examined) -> Iterator[Check]:
     """Stratified folds take from every class, so sorted classes do them no harm."""
     settled, data = examined.settled, examined.data
     scheme, _ = parse_scheme(settled.cv or "none")
-    if settled.shuffle or scheme.exhaustive or scheme.stratified or data.groups is not None:
+    in_turn = scheme.name == "forward" and data.classes and not settled.order_by  # a quantity may well grow
+    if not in_turn and (settled.shuffle or scheme.exhaustive or scheme.stratified or data.groups is not None):
         return
     if data.rows >= 10 and _is_sorted(data.y, len(data.classes)):
         unseen = "classes" if data.classes else "values"
@@ -103,4 +118,5 @@ def sorted_target(examined: Examined) -> Iterator[Check]:
             f"The rows are sorted by '{data.target}' and not shuffled, so a model is scored on {unseen} "
             "that it has hardly seen."
         )
-        yield Check("sorted", data.target, message, (Mend("Shuffle", {"shuffle": True}),))
+        mend = Mend("Shuffle", {"shuffle": True, "cv": None} if in_turn else {"shuffle": True})
+        yield Check("sorted", data.target, message, (mend,))

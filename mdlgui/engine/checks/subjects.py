@@ -1,6 +1,7 @@
 """A column that looks like a subject measured repeatedly, whose rows the splits should keep together.
 
-Its name, or labels such as S01, may say so. The values say so when a subject's rows resemble each other.
+Its name, or labels such as S01, may say so, and so does a column of times that starts afresh for each
+subject. The values say so when a subject's rows resemble each other.
 That is measured by the intraclass correlation: the share of a column's variance that lies between the
 subjects, 1 − (variance within a subject) / (variance of all rows).
 """
@@ -12,6 +13,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.checks.check import Check, Examined, Mend
+from mdlgui.engine.checks.leak import FEW_VALUES
 from mdlgui.engine.checks.sample import Sample, at_both_ends
 from mdlgui.engine.data.rows.grouping import names_each_row, stem
 from mdlgui.engine.data.screening import TIME_WORDS, words_of
@@ -25,6 +27,7 @@ _SUBJECTS = (
     "subject subj patient participant person individual speaker writer user customer client respondent "
     "volunteer student pupil child animal mouse rat donor household player athlete driver specimen"
 )
+_OCCASIONS = TIME_WORDS | {"visit", "wave", "session", "trial", "occasion", "age", "days", "weeks", "months"}
 _NUMBERING = ("id", "no", "nr", "num", "number", "code", "name")
 _CODE = re.compile(r"[^\W\d]{0,12}[\W_]?\d+")
 
@@ -81,13 +84,15 @@ def _evidence(column: Column, subject_of: Array, sample: Sample) -> float:
     telling_words = [word for word in words if word not in _NUMBERING]
     named = bool(telling_words) and telling_words[-1].removesuffix("id") in _SUBJECTS.split()
     coded = column.coded and (names_each_row(column) or all(map(_CODE.fullmatch, column.levels[:20])))
-    labelled = coded or words[-1:] == ["id"]
+    labelled = coded or words[-1:] == ["id"] or words == ["nr"]
     if subjects == len(sample.rows.classes) and _resemblance(_targets(sample), subject_of) > 0.99:
         return 0.0  # the classes under other names
     if named and (labelled or len(words) > len(telling_words)):
         return 3.0
     if not named and subjects < (FEWEST_SUBJECTS if labelled else FEWEST_UNNAMED):
         return 0.0
+    if _followed_in_time(subject_of, sample):
+        return 2.5 + named
     in_target = _resemblance(_targets(sample), subject_of)
     # By chance alone it is about 0 ± √(2·subjects) / (rows − subjects).
     if in_target < max(0.1 if named else 0.3, 3 * np.sqrt(2 * subjects) / (len(subject_of) - subjects)):
@@ -95,10 +100,28 @@ def _evidence(column: Column, subject_of: Array, sample: Sample) -> float:
     numbers = [x for item, x in sample.inputs if not item.levels and item.name != column.name][:MOST_COMPARED]
     if not column.coded and not labelled and _is_quantity([*_targets(sample), *numbers], subject_of, named):
         return 0.0
-    if named or labelled:
+    recodes_target = in_target > 0.99 and subjects <= FEW_VALUES  # which is for the check of leaks
+    if named or (labelled and not recodes_target):
         return 1 + named + in_target
     in_inputs = [_resemblance([x], subject_of) for x in numbers]
     return in_target if in_inputs and np.median(in_inputs) >= 0.5 else 0.0
+
+
+def _followed_in_time(subject_of: Array, sample: Sample) -> bool:
+    """A panel: some input tells the time, and every subject goes through much the same times in order."""
+    clocks = [x for item, x in sample.inputs if _OCCASIONS.intersection(words_of(item.name)[-1:])]
+    if not clocks:
+        return False
+    order = np.argsort(subject_of, kind="stable")
+    same_subject = np.diff(subject_of[order]) == 0
+    subjects = np.count_nonzero(~same_subject) + 1
+    in_blocks = np.count_nonzero(np.diff(subject_of)) < subjects
+    for times in clocks[:MOST_COMPARED]:
+        steps = np.diff(times[order])
+        starts_afresh = (steps[same_subject] > 0).mean() > 0.98 and (steps[~same_subject] < 0).mean() > 0.9
+        if starts_afresh and (in_blocks or len(times) >= 0.5 * subjects * len(np.unique(times))):
+            return True
+    return False
 
 
 def _targets(sample: Sample) -> list[Array]:

@@ -35,7 +35,7 @@ def _left_out(examined: Examined) -> Iterator[Check]:
             yield Check("identifier", column.name, message, back)
     constants = [column.name for column in unused if roles[column.name][1] == CONSTANT]
     for name, subject in _spoken_of(constants):
-        yield Check("constant", name, f"{subject} the same in every row, and so left out of the inputs.")
+        yield Check("constant", name, f"{subject} constant, and so left out of the inputs.")
 
 
 def _holds_labels(column: Column) -> bool:
@@ -55,7 +55,7 @@ def _still_inputs(examined: Examined) -> Iterator[Check]:
     constants = [name for name in reasons if reasons[name] == CONSTANT]
     for name, subject in _spoken_of(constants):
         mend = examined.leaving_out(*(constants if len(constants) > MOST_CONSTANTS else [name]))
-        yield Check("constant", name, f"{subject} the same in every row, and so of no use as input.", (mend,))
+        yield Check("constant", name, f"{subject} constant, and so of no use as input.", (mend,))
 
 
 def _spoken_of(constants: list[str]) -> list[tuple[str, str]]:
