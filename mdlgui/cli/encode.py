@@ -31,6 +31,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help="a file, a folder of IDX files, or builtin:NAME")
     parser.add_argument("-o", "--output", metavar=f"F{SUFFIX}", type=Path, required=True)
     parser.add_argument("--code", type=str.lower, choices=CODES, default=CODES[0], help="default: two-part")
+    parser.add_argument(
+        "--shortest",
+        action="store_true",
+        help="round the weights as far as pays, even if that changes the model",
+    )
     parser.add_argument("--json", action="store_true", help="print JSON in place of the summary")
     add_experiment_options(parser)
 
@@ -45,9 +50,9 @@ def run(arguments: argparse.Namespace) -> int:
     )
     with progress() as monitor:
         study = prepare(experiment, *load_tables(experiment, monitor))
-        candidate, encoded = _shortest(study, arguments.code, monitor)
+        candidate, encoded = _shortest(study, arguments.code, not arguments.shortest, monitor)
         rivals = rival_bytes(
-            Decoded(study.data.target, target_column(study.data), study.data.classes), monitor
+            Decoded(study.data.target, target_column(study.data), study.data.file_classes), monitor
         )
     content = file_bytes(encoded)
     save_code(arguments.output, content)
@@ -75,7 +80,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _shortest(study: Study, code: str, monitor: Monitor) -> tuple[Candidate, Encoded]:
+def _shortest(study: Study, code: str, faithful: bool, monitor: Monitor) -> tuple[Candidate, Encoded]:
     if code == "prequential" and len(study.candidates) == 1:
         (candidate,) = study.candidates
         sender = Sender(study.experiment, study.data)
@@ -88,7 +93,8 @@ def _shortest(study: Study, code: str, monitor: Monitor) -> tuple[Candidate, Enc
         if name not in results.choice and isinstance(first := results.assessments[name][0], Unavailable):
             raise InputError(first.reason)
         index = results.choice[name]
-    return study.candidates[index], encode(results, index, code, monitor=monitor.part(0.8, 1, "encoding"))
+    encoded = encode(results, index, code, monitor=monitor.part(0.8, 1, "encoding"), faithful=faithful)
+    return study.candidates[index], encoded
 
 
 def _text(study: Study, candidate: Candidate, summary: dict[str, Any], path: Path) -> str:

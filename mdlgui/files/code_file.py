@@ -16,6 +16,7 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.coding.messages import Decoded, Encoded, decode
 from mdlgui.engine.coding.preamble import inputs_table
+from mdlgui.engine.coding.stream import VERSION
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.run.results import Results
 from mdlgui.files.atomic import atomic_write, check_writable
@@ -23,7 +24,6 @@ from mdlgui.files.csv_writing import spreadsheet_text
 
 SUFFIX = ".mdlcode"
 MAGIC = b"\x89MC"
-VERSION = 1
 MOST_BYTES = 1 << 30
 _FRONT = struct.Struct("<3sBI")  # magic, version, checksum of all that follows
 _CHECKSUMS = struct.Struct("<II")  # of the inputs and of the targets
@@ -58,7 +58,8 @@ def _body(content: bytes, name: str) -> bytes:
         )
     body = content[_FRONT.size :]
     whole = len(body) > _CHECKSUMS.size and len(body) % 4 == 0
-    if not (whole and content.startswith(_FRONT.pack(MAGIC, VERSION, zlib.crc32(body)))):
+    fronts = tuple(_FRONT.pack(MAGIC, known, zlib.crc32(body)) for known in range(1, VERSION + 1))
+    if not (whole and content.startswith(fronts)):
         raise InputError(f"{name} is damaged or cut short. Copy it again, or encode the data again.")
     return body
 
@@ -66,7 +67,8 @@ def _body(content: bytes, name: str) -> bytes:
 def decode_bytes(content: bytes, table: Table, monitor: Monitor = SILENT) -> Decoded:
     body = _body(content, "The file")
     inputs_checksum, targets_checksum = _CHECKSUMS.unpack_from(body)
-    return decode(body[_CHECKSUMS.size :], inputs_checksum, targets_checksum, table, monitor)
+    version = content[len(MAGIC)]
+    return decode(body[_CHECKSUMS.size :], version, inputs_checksum, targets_checksum, table, monitor)
 
 
 def save_code(path: Path, content: bytes) -> None:

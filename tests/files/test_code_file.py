@@ -66,6 +66,16 @@ SAMPLES = {
     "prequential-image-logistic": f"{DIGITS} --model logistic l2=1 --code prequential",
     "prequential-image-network": f"{DIGITS} --model network hidden=12 epochs=20 --code prequential",
 }
+# Those are of version 1. Version 2 has one of each kind of trainer, and of each kind of two-part message.
+TWO_PART = ("polynomial", "lasso", "fourier-basis", "regression-tree", "regression-network", "logistic")
+SAMPLES |= {f"version-2/{n}": line for n, line in SAMPLES.items() if "prequential" in n or n in TWO_PART}
+SAMPLES |= {
+    "version-2/splines": f"{NUMBERS} --model splines knots=3",
+    "version-2/prequential-splines": f"{NUMBERS} --model splines knots=3 l2=0.1 --code prequential",
+    "version-2/prequential-components": f"{NUMBERS} --model linear components=2 --code prequential",
+    "version-2/prequential-cubic": f"{NUMBERS} --model polynomial degree=3 --code prequential",
+}
+ASTRAY_IN_VERSION_2 = ["version-2/lasso", "version-2/prequential-numbers", "version-2/prequential-classes"]
 
 
 @cache
@@ -94,7 +104,9 @@ def test_a_stored_code_decodes(name):
     assert_right(decode_bytes(sample(name), table_of(name)), table_of(name))
 
 
-@pytest.mark.parametrize("name", [name for name in SAMPLES if "prequential" in name and "image" not in name])
+@pytest.mark.parametrize(
+    "name", [name for name in SAMPLES if name.startswith("prequential") and "image" not in name]
+)
 @pytest.mark.usefixtures("new_parameter")
 def test_a_new_parameter_leaves_stored_codes_alone(name):
     assert_right(decode_bytes(sample(name), table_of(name)), table_of(name))
@@ -118,15 +130,18 @@ def test_any_damage_is_noticed():
 
 
 def test_a_newer_format_is_named():
-    with pytest.raises(InputError, match=r"format version 2.*newer MDL Lab"):
-        decode_bytes(sample("tree")[:3] + b"\2 laid out in a new way", table_of("tree"))
+    with pytest.raises(InputError, match=r"format version 3.*newer MDL Lab"):
+        decode_bytes(sample("tree")[:3] + b"\3 laid out in a new way", table_of("tree"))
 
 
 SLOW = re.compile("mnist|forest|boosting|tanh")  # their messages are laid out as the others are
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("name", [name for name in SAMPLES if not SLOW.search(SAMPLES[name])])
+@pytest.mark.parametrize(
+    "name",
+    [name for name in SAMPLES if "/" not in name and not SLOW.search(SAMPLES[name])] + ASTRAY_IN_VERSION_2,
+)
 def test_a_message_that_goes_astray_never_gives_wrong_values(name):
     content, table, refusals = sample(name), table_of(name), 0
     for at in range(8, min(len(content), 72), 3):

@@ -18,7 +18,7 @@ from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.coding.codecs.encoder import ModelEncoder
 from mdlgui.engine.coding.preamble import checksum, read_preamble, target_column
-from mdlgui.engine.coding.prequential import read_prequential, why_astray, write_prequential
+from mdlgui.engine.coding.prequential.message import read_prequential, why_astray, write_prequential
 from mdlgui.engine.coding.recipe import read_recipe
 from mdlgui.engine.coding.sender import CODES, DATA_PARTS, MODEL_PARTS, Sender, model_and_data
 from mdlgui.engine.coding.stream import Reader, Undecodable, Writer
@@ -35,7 +35,7 @@ PART_HELP = {
     "weights": "The weights or leaf values, rounded to whole steps.",
     "noise level": "How far the targets stray from the model: σ for numbers, a gain for classes.",
     "residuals": "The targets given the rounded model: −log₂ of the probability that it gives each.",
-    "digits": "How many decimals the targets were recorded with, and any digits beyond those.",
+    "digits": "The targets' range, how many decimals they were recorded with, and any digits beyond those.",
     "other rows": "Rows that the model does not use, such as test rows. They are sent with no model.",
 }
 
@@ -107,14 +107,22 @@ class TwoPartCode:
     """One candidate's two-part messages. An InputError says why a candidate has none.
 
     Each of the `precisions` has a step √2 times finer than the one before; `best` is the one that the
-    MDL criterion reports. `uniform_bits` is the targets' cost with no model. `no_model_bits` adds the
-    names and other rows, which every total holds too, so it is the line to draw beside totals.
+    MDL criterion reports: the shortest of those that keep the fit, or with `faithful` off the shortest of
+    all. `no_model_bits` is the line to draw beside totals.
     """
 
-    def __init__(self, sender: Sender, family: Family, fit: Fitted, params: Params, monitor: Monitor) -> None:
+    def __init__(
+        self,
+        sender: Sender,
+        family: Family,
+        fit: Fitted,
+        params: Params,
+        monitor: Monitor,
+        faithful: bool = True,
+    ) -> None:
         self._sender = sender
         self._draft = ModelEncoder(sender, family, monitor).draft(fit, params)
-        self.best = best_precision(sender, self._draft, monitor)
+        self.best = best_precision(sender, self._draft, monitor, faithful)
         self.precisions = self._draft.precisions
         self.uniform_bits, self.no_model_bits = sender.uniform_bits, sender.no_model_bits
 
@@ -128,7 +136,7 @@ class TwoPartCode:
             _parts(writer),
             precision,
             hypothesis.integers,
-            hypothesis.step * alphabet.cell,
+            hypothesis.step * alphabet.unit * alphabet.cell,
             noise * alphabet.cell,
             lambda x, monitor: alphabet.shown(hypothesis.predict(prepare(x), monitor), noise),
         )
@@ -140,14 +148,16 @@ class TwoPartCode:
         )
 
 
-def encode_prequential(sender: Sender, family: Family, params: Params, monitor: Monitor = SILENT) -> Encoded:
-    """It needs no fit to all rows."""
-    return _encoded(
-        sender,
-        "prequential",
-        lambda writer: write_prequential([writer], sender, family, [params], monitor),
-        monitor,
-    )
+def encode_prequential(
+    sender: Sender, family: Family, params: Params, monitor: Monitor = SILENT, structure_bits: float = 0.0
+) -> Encoded:
+    """It needs no fit to all rows. Its recipe is counted as at least `structure_bits`."""
+
+    def write(writer: Writer) -> None:
+        write_prequential([writer], sender, family, [params], monitor)
+        writer.parts["structure"] = max(writer.parts["structure"], structure_bits)
+
+    return _encoded(sender, "prequential", write, monitor)
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,10 +187,15 @@ def _spelled(values: Array, kind: Kind) -> list[str]:
 
 
 def decode(
-    stream: bytes, inputs_checksum: int, targets_checksum: int, table: Table, monitor: Monitor = SILENT
+    stream: bytes,
+    version: int,
+    inputs_checksum: int,
+    targets_checksum: int,
+    table: Table,
+    monitor: Monitor = SILENT,
 ) -> Decoded:
     """The targets, from a message and a table that has the input columns. A target column is ignored."""
-    reader, code, recipe = Reader(stream), CODES[0], None
+    reader, code, recipe = Reader(stream, version), CODES[0], None
     try:
         preamble = read_preamble(reader, table)
         data, values = preamble.data, preamble.column

@@ -81,7 +81,7 @@ def write_preamble(writer: Writer, data: Dataset, seed: int) -> None:
     origin = origin_of(data)
     writer.begin("names")
     writer.text(data.target)
-    _write_classes(writer, data.classes)
+    _write_classes(writer, data.file_classes)
     writer.flag(origin.dated)
     writer.natural(origin.rows, 6)
     _write_columns(

@@ -15,6 +15,7 @@ from mdlgui.engine.coding.recording import LARGEST
 from mdlgui.engine.coding.stream import Reader, Writer, frequencies, natural_bits, symbol_bits, zigzag
 
 LOWEST_LEVEL, HIGHEST_LEVEL = -32, 416
+LEVELS = HIGHEST_LEVEL - LOWEST_LEVEL + 1
 PHASES = 16
 REACH = 96
 ESCAPE = 2 * REACH + 1
@@ -23,12 +24,8 @@ ROUNDING = 2.0**-44  # noise below this share of the targets' size would be the 
 
 
 def level_stride(rows: int) -> int:
-    """More rows repay a more precise noise level or gain."""
+    """More rows repay a more precise gain. Version 1 sends noise levels in such strides too."""
     return 4 if rows < 64 else 2 if rows < 512 else 1
-
-
-def level_choices(rows: int) -> int:
-    return (HIGHEST_LEVEL - LOWEST_LEVEL) // level_stride(rows) + 1
 
 
 @cache
@@ -86,12 +83,11 @@ def best_levels(cells: Array, predictions: Array) -> tuple[Array, Array]:
     The root mean square is best for Gaussian noise. Outliers, or noise smaller than a cell, make a lower
     level better; both show as residuals that are mostly far smaller than it, or as a level below 0.
     """
-    stride, errors = level_stride(len(cells)), np.abs(predictions - cells)
+    errors = np.abs(predictions - cells)
     spread = np.sqrt(np.einsum("cn,cn->c", errors, errors) / len(cells))
     floor = max(ROUNDING * float(np.abs(cells).mean()), 2 ** (LOWEST_LEVEL / 8))
     lowest, levels = (
-        np.rint(8 * np.log2(np.maximum(sigma, floor)) / stride).astype(np.int64) * stride
-        for sigma in (0, spread)
+        np.rint(8 * np.log2(np.maximum(sigma, floor))).astype(np.int64) for sigma in (0, spread)
     )
     bits = residual_bits(cells, predictions, levels)
     active = np.flatnonzero((errors.mean(axis=1) < 0.7 * spread) | (levels < 0))
@@ -111,7 +107,7 @@ def write_residuals(writer: Writer, cells: Array, predictions: Array) -> float:
     levels, bits = best_levels(cells, predictions[None])
     level = int(levels[0])
     writer.begin("noise level")
-    writer.uniform((level - LOWEST_LEVEL) // level_stride(len(cells)), level_choices(len(cells)))
+    writer.uniform(level - LOWEST_LEVEL, LEVELS)
     writer.begin("residuals")
     if not writer.coding:
         writer.count(bits[0])
@@ -131,7 +127,8 @@ def write_residuals(writer: Writer, cells: Array, predictions: Array) -> float:
 def read_residuals(reader: Reader, predictions: Array) -> Array:
     """(rows,) cells."""
     rows = len(predictions)
-    level = LOWEST_LEVEL + reader.uniform(level_choices(rows)) * level_stride(rows)
+    stride = level_stride(rows) if reader.version == 1 else 1
+    level = LOWEST_LEVEL + stride * reader.uniform((LEVELS - 1) // stride + 1)
     shift = _shift(level)
     centre, phase = _locate(bounded(predictions), shift)
     symbols = np.empty(rows, np.int64)

@@ -1,12 +1,16 @@
 """What the messages about one Dataset share, whichever code and model they use."""
 
+import math
 from collections.abc import Mapping
 from functools import cached_property
 
+import numpy as np
+
 from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.coding.integers import write_adaptive
 from mdlgui.engine.coding.preamble import in_table_order, write_preamble
 from mdlgui.engine.coding.stream import Writer
-from mdlgui.engine.coding.targets import Alphabet, write_plain
+from mdlgui.engine.coding.targets import Alphabet
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Experiment
 
@@ -30,7 +34,7 @@ class Sender:
         self.data = in_table_order(data)
         self.scale = experiment.scale or "standard"
         self.seed = experiment.seed
-        self.alphabet = Alphabet.of(self.data.y, len(data.classes))
+        self.alphabet = Alphabet.of(self.data.y, len(data.classes)).spanning(self.data.y)
         self.symbols = self.alphabet.symbols(self.data.y)
 
     def open(self, writer: Writer, code: str) -> None:
@@ -59,11 +63,17 @@ class Sender:
     @cached_property
     def uniform_bits(self) -> float:
         """The targets with no model: every class, or every cell from lowest to highest, is as likely."""
-        writer = Writer()
-        write_plain(writer, self.data.y, self.alphabet)
-        return writer.bits
+        return self.data.rows * math.log2(len(self.alphabet.possible)) + self._frame_parts.get("digits", 0.0)
 
     @property
     def no_model_bits(self) -> float:
-        """`uniform_bits` and the parts that any message has: the number to hold a model's total against."""
-        return self.uniform_bits + sum(self._frame_parts.get(name, 0.0) for name in ("names", "other rows"))
+        """The number to hold a model's total against: a whole message that makes no use of the inputs.
+
+        Classes go under their shares. Otherwise a model would get the credit for noticing that one is rare.
+        """
+        bits = self.uniform_bits
+        if self.alphabet.classes:
+            by_shares = Writer()
+            write_adaptive(by_shares, self.symbols, self.alphabet.classes, np.zeros(self.data.rows, int))
+            bits = min(bits, by_shares.bits)
+        return bits + sum(self._frame_parts.get(name, 0.0) for name in ("names", "other rows"))

@@ -16,6 +16,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.coding.exact import bit_length
 
+VERSION = 2  # of the format that a Writer writes; a Reader reads every one up to it
 RANGE_BITS = 24  # constriction's probabilities are multiples of 2^−24
 DIGIT_BITS = 10  # a large uniform number goes in digits of this size, which the coder spreads evenly
 LONGEST_TEXT = 1 << 20
@@ -135,9 +136,12 @@ class Writer:
         """(n,) whole numbers, each from 0 up to but not including its size."""
         sizes = np.broadcast_to(np.asarray(sizes, np.uint64), values.shape)
         self.count(np.log2(sizes.astype(float)).sum())
+        self.uncounted_uniforms(values, sizes)
+
+    def uncounted_uniforms(self, values: Array, sizes: Array) -> None:
         if self._coder is not None:
             rest = values.astype(np.uint64)
-            for used, shift, radix in _digits(sizes):
+            for used, shift, radix in _digits(sizes.astype(np.uint64)):
                 digit = rest[used] >> shift
                 rest[used] -= digit << shift
                 self._coder.encode(digit.astype(np.int32), _models.Uniform(), radix.astype(np.int32))
@@ -166,6 +170,13 @@ class Writer:
     def signed(self, value: int, order: int = 0) -> None:
         self.natural(zigzag(int(value)), order)
 
+    def large(self, value: int) -> None:
+        """A number from 0 to 2^60 that may well be large: its bit length, and then its lower digits."""
+        length = value.bit_length()
+        self.natural(length, 3)
+        if length:
+            self.uniform(value - (1 << length - 1), 1 << length - 1)
+
     def decimal(self, value: float) -> None:
         """A number above 0, as `three_digits` rounds it. Round numbers cost as much as others."""
         digits, _, exponent = f"{value:.2e}".replace(".", "").partition("e")
@@ -187,7 +198,8 @@ class Writer:
 
 
 class Reader:
-    def __init__(self, words: bytes) -> None:
+    def __init__(self, words: bytes, version: int = VERSION) -> None:
+        self.version = version
         self._coder = constriction.stream.queue.RangeDecoder(np.frombuffer(words, "<u4").astype(np.uint32))
 
     def require(self, condition: object) -> None:
@@ -236,6 +248,10 @@ class Reader:
     def signed(self, order: int = 0, most: int = 1 << 59) -> int:
         value = self.natural(order, 2 * most)
         return -(value + 1 >> 1) if value & 1 else value >> 1
+
+    def large(self) -> int:
+        length = self.natural(3, 60)
+        return (1 << length - 1) + self.uniform(1 << length - 1) if length else 0
 
     def decimal(self) -> float:
         return float(f"{self.uniform(900) + 100}e{self.signed(4, 324) - 2}")

@@ -17,7 +17,7 @@ from mdlgui.engine.coding.codecs.layers import LayersDraft, read_layers
 from mdlgui.engine.coding.codecs.terms import Terms
 from mdlgui.engine.coding.codecs.trees import BoostedDraft, TreeDraft, read_boosted, read_tree
 from mdlgui.engine.coding.codecs.weighted import NO_CLASSES
-from mdlgui.engine.coding.residuals import level_choices
+from mdlgui.engine.coding.residuals import LEVELS
 from mdlgui.engine.coding.sender import Sender, model_and_data
 from mdlgui.engine.coding.stream import Reader, Writer
 from mdlgui.engine.coding.targets import Alphabet
@@ -68,14 +68,16 @@ def _measure(sender: Sender, draft: Draft, monitor: Monitor, hypothesis: Hypothe
     return bits["model"], bits["data"]
 
 
-def best_precision(sender: Sender, draft: Draft, monitor: Monitor) -> int:
-    return draft.best_precision(partial(_measure, sender, draft, monitor), monitor)
+def best_precision(sender: Sender, draft: Draft, monitor: Monitor, faithful: bool = True) -> int:
+    """Unless it is to be `faithful`, rounding may turn the model into a quite different one."""
+    search = draft.faithful_precision if faithful else draft.best_precision
+    return search(partial(_measure, sender, draft, monitor), monitor)
 
 
 def two_part_lengths(
     encoder: ModelEncoder, grid: Sequence[Params], fits: Sequence[Fitted], monitor: Monitor
 ) -> list[Length | InputError]:
-    """The shortest message for each fit, or why it has none."""
+    """The shortest message that keeps each fit, or why it has none."""
     sender, found = encoder.sender, dict[int, Length | InputError]()
     nests: dict[tuple[Frame, Terms | None], dict[int, Terms | None]] = {}
     for place, (fit, params) in enumerate(zip(fits, grid, strict=True)):
@@ -115,12 +117,12 @@ def _regression_lengths(
     """What a RegressionDraft for each would count, for a batch of one nest."""
     sender, structures = encoder.sender, {}
     basis = encoder.basis(frame, max(terms, key=lambda item: item.count))
-    search = search_steps(basis, terms, encoder.predictions(fits), sender.symbols)
+    search = search_steps(basis, terms, encoder.predictions(fits), sender)
     for item in set(terms):
         writer = sender.counter()
         _write_kind(writer, BasisDraft, frame)
         write_structure(writer, item, frame, NO_CLASSES)
-        structures[item] = writer.parts | {"noise level": math.log2(level_choices(sender.data.rows))}
+        structures[item] = writer.parts | {"noise level": math.log2(LEVELS)}
     return [
         (structures[item] | {"weights": weights, "residuals": residuals}, precision)
         for item, weights, residuals, precision in zip(

@@ -1,4 +1,12 @@
-"""MDL proper: the length of a real two-part message, from which the targets can be decoded."""
+"""MDL proper: the length of a real two-part message, from which the targets can be decoded.
+
+    L(model) + L(targets | model)
+
+A complex model takes many bits to describe, and leaves few for the targets; a simple one the reverse. The
+shortest total wins (Rissanen, 1978; Grünwald, The Minimum Description Length Principle, chapter 5). The
+weights are rounded to the precision that pays best, among those that keep the fit: see
+`coding/codecs/fidelity.py`.
+"""
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
@@ -18,7 +26,8 @@ class TwoPart(Criterion):
     unit = "bits"
     formula = (
         "L(model) + L(targets | model): the length of a file that holds the model, with its weights rounded "
-        "to the best precision, and then every target exactly as recorded. Lower is better."
+        "to the best precision that keeps the fit, and then every target exactly as recorded. "
+        "Lower is better."
     )
     json_keys = {"bits": "total", "model_bits": "model", "data_bits": "data"}
 

@@ -11,5 +11,5 @@ def test_a_network_that_needs_a_finer_last_layer_still_compresses():
     experiment = Experiment(
         DataRef("builtin:mnist"), subsample=3000, models=models, cv="none", criteria=("cv",)
     )
-    code = two_part_code(evaluate(prepare(experiment, *load_tables(experiment))), 0)
+    code = two_part_code(evaluate(prepare(experiment, *load_tables(experiment))), 0, faithful=False)
     assert code.at(code.best).total < 0.9 * code.no_model_bits

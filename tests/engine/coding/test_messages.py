@@ -231,7 +231,8 @@ def test_a_message_taken_apart(run, classes, model):
     code = two_part_code(results, index)
     coarse, best, fine = (code.at(p) for p in (code.precisions[0], code.best, code.precisions[-1]))
     assert best.total == pytest.approx(results.totals("mdl")[index])
-    assert best.total <= min(code.at(precision).total for precision in code.precisions) + 3
+    free = two_part_code(results, index, faithful=False)
+    assert free.at(free.best).total <= min(free.at(precision).total for precision in free.precisions) + 3
     assert set(best.parts) <= set(PART_HELP) and sum(best.parts.values()) == pytest.approx(best.total)
     assert (
         np.abs(coarse.weights).sum() <= np.abs(fine.weights).sum()

@@ -11,6 +11,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.coding.codecs.fidelity import drops_little
 from mdlgui.engine.coding.codecs.frame import Frame
 from mdlgui.engine.coding.codecs.hypothesis import (
     STEP_ORDER,
@@ -30,6 +31,7 @@ from mdlgui.engine.coding.codecs.terms import BLOCK_VALUES, Terms, read_terms, w
 from mdlgui.engine.coding.exact import total
 from mdlgui.engine.coding.integers import integer_bits, read_integers, write_integers
 from mdlgui.engine.coding.residuals import ROUNDING, best_levels, bounded
+from mdlgui.engine.coding.sender import Sender
 from mdlgui.engine.coding.stream import Reader, Writer, natural_bits, zigzag
 
 DEPENDENT = 1e-9  # a term with no more than this root mean square of its own adds nothing new
@@ -114,9 +116,13 @@ class BasisDraft(Draft):
         self.weights = basis.project(scores.T.astype(float)).T[: basis.rank_of(terms)]
         self.coarsest, self.precisions = coarsest_step(self.weights), CLASS_PRECISIONS
 
+    def rounded(self, precision: int) -> Array:
+        """The weights in whole steps."""
+        return quantise(self.weights, step_size(self.coarsest - precision))
+
     def at(self, precision: int, monitor: Monitor) -> Hypothesis:
         step = self.coarsest - precision
-        integers = quantise(self.weights, step_size(step))
+        integers = self.rounded(precision)
         weights = integers * step_size(step)
 
         def write(writer: Writer) -> None:
@@ -135,14 +141,14 @@ class BasisDraft(Draft):
 
 
 class RegressionDraft(BasisDraft):
-    """`predictions` and `cells` are (rows,). It picks the precision that `search_steps` picks."""
+    """`predictions` are (rows,) outputs. It picks the precision that `search_steps` picks."""
 
-    def __init__(self, basis: Orthonormal, terms: Terms, predictions: Array, cells: Array) -> None:
+    def __init__(self, basis: Orthonormal, terms: Terms, predictions: Array, sender: Sender) -> None:
         super().__init__(basis, terms, predictions[:, None], np.zeros(0, bool))
-        self.found = search_steps(basis, [terms], predictions[None], cells)
+        self.found = search_steps(basis, [terms], predictions[None], sender)
         self.coarsest, self.precisions = int(self.found.coarsest[0]), range(self.found.precisions[0])
 
-    def best_precision(self, measure: Measure, monitor: Monitor) -> int:
+    def faithful_precision(self, measure: Measure, monitor: Monitor) -> int:
         return int(self.found.best[0])
 
 
@@ -157,15 +163,18 @@ class StepSearch:
     residual_bits: Array
 
 
-def search_steps(basis: Orthonormal, terms: Sequence[Terms], predictions: Array, cells: Array) -> StepSearch:
-    """The best step for each of (models, rows) predictions of (rows,) cells, all at once."""
+def search_steps(
+    basis: Orthonormal, terms: Sequence[Terms], predictions: Array, sender: Sender
+) -> StepSearch:
+    """The best step that keeps the fit, for each of (models, rows) outputs, all at once."""
+    cells, unit = sender.symbols, sender.alphabet.unit
     rows, models = len(cells), np.arange(len(terms))
     rank_by_terms = {item: basis.rank_of(item) for item in set(terms)}
     ranks = np.array([rank_by_terms[item] for item in terms])
     vectors = basis.vectors[: ranks.max()]
     weights = basis.project(predictions)[:, : len(vectors)] * (np.arange(len(vectors)) < ranks[:, None])
-    ideal = basis.project(cells.astype(float))[: len(vectors)]
-    beyond = float(np.square(cells - ideal @ vectors).sum())
+    ideal = basis.project(cells / unit)[: len(vectors)]
+    beyond = float(np.square(cells / unit - ideal @ vectors).sum())
 
     def mean_square(weights: Array) -> Array:
         gaps = weights - ideal
@@ -175,7 +184,7 @@ def search_steps(basis: Orthonormal, terms: Sequence[Terms], predictions: Array,
     coarsest = np.ceil(2 * np.log2(largest) + 2.001).astype(np.int64)
     # Finer than the noise, or for an exact fit than a cell, is of no use.
     noise = np.maximum(
-        np.sqrt(mean_square(weights)), np.maximum(0.2 * np.sqrt(rows / ranks), ROUNDING * largest)
+        np.sqrt(mean_square(weights)), np.maximum(0.2 * np.sqrt(rows / ranks) / unit, ROUNDING * largest)
     )
     precisions = np.maximum(coarsest - np.floor(2 * np.log2(noise / 8)).astype(np.int64), 1) + 1
     steps = coarsest[:, None] - np.minimum(np.arange(precisions.max()), precisions[:, None] - 1)
@@ -184,13 +193,16 @@ def search_steps(basis: Orthonormal, terms: Sequence[Terms], predictions: Array,
     rounded = integers * sizes
     weight_bits = natural_bits(zigzag(steps), STEP_ORDER) + integer_bits(integers, ranks[:, None])
     # A Gaussian's entropy, bent so that it ends at 0 for noise far below a cell.
-    rough = weight_bits + rows / 6 * np.log2(1 + (2 * np.pi * np.e * mean_square(rounded)) ** 3)
+    rough = weight_bits + rows / 6 * np.log2(1 + (2 * np.pi * np.e * mean_square(rounded) * unit**2) ** 3)
+    faithful = drops_little(weights[:, None], integers, rows * noise[:, None] ** 2)
+    rough = np.where(faithful, rough, np.inf)
 
     # The true count departs from that by a bit or two, which matters most where it is quickest to find.
     tries = np.argsort(rough, axis=1, kind="stable")[:, : 4 if rows <= 256 else 1]
-    tried = bounded(rounded[models[:, None], tries].reshape(-1, len(vectors)) @ vectors)
+    tried = bounded(rounded[models[:, None], tries].reshape(-1, len(vectors)) @ vectors * unit)
     residual_bits = best_levels(cells, tried)[1].reshape(tries.shape)
-    winner = (weight_bits[models[:, None], tries] + residual_bits).argmin(axis=1)
+    totals = np.where(faithful, weight_bits, np.inf)[models[:, None], tries] + residual_bits
+    winner = totals.argmin(axis=1)
     best = tries[models, winner]
     return StepSearch(coarsest, precisions, best, weight_bits[models, best], residual_bits[models, winner])
 

@@ -4,7 +4,6 @@ from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.coding.codecs.codec import TRIES, Codec, SharedEncoding, Workload
 from mdlgui.engine.coding.codecs.hypothesis import Draft
 from mdlgui.engine.coding.codecs.trees import BoostedDraft, TreeDraft, outline_of
-from mdlgui.engine.coding.residuals import bounded
 from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.models.trees.adaboost import BoostedTrees
 from mdlgui.engine.models.trees.nodes import Tree
@@ -16,8 +15,8 @@ class TreeCodec(Codec[Tree]):
         outline, leaves = outline_of(model.nodes, model.leaves, frame.x, shared.monitor)
         values = model.nodes.outputs[leaves]
         if values.ndim == 1:
-            values = bounded(values / shared.sender.alphabet.cell)
-        return TreeDraft(frame, outline, values, shared.sender.symbols)
+            values = shared.sender.alphabet.as_outputs(values)
+        return TreeDraft(frame, outline, values, shared.sender)
 
     def seconds(self, model: Tree, fit: Fitted, workload: Workload) -> float:
         depth = int(model.nodes.depth[model.leaves].max())

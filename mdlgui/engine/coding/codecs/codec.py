@@ -16,7 +16,6 @@ from mdlgui.engine.coding.codecs.hypothesis import Draft
 from mdlgui.engine.coding.codecs.layers import Source, source_of
 from mdlgui.engine.coding.codecs.terms import Terms
 from mdlgui.engine.coding.codecs.trees import Outline, outline_of
-from mdlgui.engine.coding.residuals import bounded
 from mdlgui.engine.coding.sender import Sender
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.fitting.family import Family
@@ -55,9 +54,9 @@ class SharedEncoding:
         return last
 
     def predictions(self, fits: Sequence[Fitted]) -> Array:
-        """(fits, rows), in cells."""
+        """(fits, rows) outputs."""
         blocks = output_blocks(self.family, fits, self.sender.data.x, 0, self.monitor)
-        return bounded(np.hstack([block for _, block in blocks]) / self.sender.alphabet.cell)
+        return self.sender.alphabet.as_outputs(np.hstack([block for _, block in blocks]))
 
     def source(self, frame: Frame, strokes: bool = False) -> Source:
         if (frame, strokes) not in self._sources:

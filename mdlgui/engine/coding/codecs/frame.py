@@ -9,7 +9,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.coding.exact import total
-from mdlgui.engine.coding.stream import Reader, Writer
+from mdlgui.engine.coding.stream import VERSION, Reader, Writer
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.preprocessing import Preprocessor, learn_preprocessor, scaling_from
 from mdlgui.engine.experiment import Scale
@@ -25,6 +25,7 @@ class Frame:
     data: Dataset
     scale: Scale
     kept: Array
+    version: int = VERSION
 
     @cached_property
     def preprocessor(self) -> Preprocessor:
@@ -63,7 +64,7 @@ class Frame:
         scale, inputs = SCALES[reader.uniform(len(SCALES))], len(data.inputs)
         kept = reader.subset(inputs) if inputs > 1 else np.ones(1, bool)
         reader.require(kept.any())
-        return Frame(data, scale, kept)
+        return Frame(data, scale, kept, reader.version)
 
 
 def moments(x: Array, monitor: Monitor = SILENT) -> tuple[Array, Array]:

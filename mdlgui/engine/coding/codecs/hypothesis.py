@@ -11,6 +11,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.coding.codecs.fidelity import excess_bits
 from mdlgui.engine.coding.codecs.frame import Frame
 from mdlgui.engine.coding.exact import from_level
 from mdlgui.engine.coding.labels import FARTHEST
@@ -19,6 +20,7 @@ from mdlgui.engine.coding.stream import Reader, Writer
 STEP_ORDER = 3
 FARTHEST_STEP = 600  # in half octaves from 1
 EVERY_PRECISION = 100_000  # with more input values than this, the search skips every other precision
+FORBIDDING = 1e6  # the price of each bit lost beyond what `fidelity.py` allows
 LUCK = 4  # bits that rounding may happen to save
 
 
@@ -27,7 +29,7 @@ class Hypothesis:
     """A quantised model, exactly as its receiver rebuilds it.
 
     `write` sends its structure and weights. `outputs` are those on the Frame's rows, computed
-    reproducibly: (rows,) cells or (rows, classes) scores. `predict` gives them for other prepared inputs.
+    reproducibly: (rows,) numbers or (rows, classes) scores. `predict` gives them for other prepared inputs.
     `integers` (weights,) are the whole numbers that are sent, in units of `step` (a network's last).
     """
 
@@ -49,6 +51,17 @@ class Draft(ABC):
 
     @abstractmethod
     def at(self, precision: int, monitor: Monitor) -> Hypothesis: ...
+
+    def faithful_precision(self, measure: Measure, monitor: Monitor) -> int:
+        """The best of those that keep the fit."""
+        unrounded = measure(self.at(self.precisions[-1], monitor))[1]
+
+        def forbidding(hypothesis: Hypothesis) -> tuple[float, float]:
+            own, targets = measure(hypothesis)
+            excess = excess_bits(targets, unrounded, hypothesis.integers, self.frame.data.rows)
+            return own, targets + FORBIDDING * excess
+
+        return self.best_precision(forbidding, monitor)
 
     def best_precision(self, measure: Measure, monitor: Monitor) -> int:
         """Go ever finer, until the weights alone cost more than they could still save."""

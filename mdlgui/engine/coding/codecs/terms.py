@@ -9,7 +9,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.coding.codecs.frame import Frame
-from mdlgui.engine.coding.exact import cos_turns, exp
+from mdlgui.engine.coding.exact import cos_turns, exp, total
 from mdlgui.engine.coding.stream import Reader, Writer
 from mdlgui.engine.models.regression.bases.b_splines import b_splines
 from mdlgui.engine.models.regression.bases.powers import PolynomialBasis
@@ -19,6 +19,8 @@ Curve: TypeAlias = Literal["powers", "bumps", "steps", "waves", "splines"]
 CURVES: tuple[Curve, ...] = ("powers", "bumps", "steps", "waves")
 MOST_VALUES = 200_000_000  # in a design of (terms, rows)
 BLOCK_VALUES = 1 << 17
+SORTING_ROWS = 512
+GOLDEN = 0.6180339887498949  # its multiples give every row a different weight
 
 
 @dataclass(frozen=True)
@@ -53,12 +55,30 @@ class Terms:
     def design(self, frame: Frame, x: Array, monitor: Monitor) -> Array:
         """(terms, rows) for prepared inputs; within [−1, 1] on the Frame's own rows."""
         low, high = frame.x.min(axis=0).astype(float), frame.x.max(axis=0).astype(float)
+        order = self._order(frame, low, high)
         design, step = np.empty((self.size(frame), len(x))), BLOCK_VALUES // self.full_size(frame) + 64
         for start in range(0, len(x), step):
             monitor.check()
             rows = slice(start, start + step)
-            design[:, rows] = self._block(frame, x[rows].astype(float), low, high)
+            design[:, rows] = self._block(frame, x[rows].astype(float), low, high)[order]
         return design
+
+    def _order(self, frame: Frame, low: Array, high: Array) -> Array | slice:
+        """Terms of one degree are sorted by their values, so the order of the columns changes no length."""
+        columns, size = len(low), self.full_size(frame)
+        if frame.version == 1 or columns == 1:
+            return slice(None)
+        if self.curve == "powers":
+            ends = [math.comb(columns + degree, degree) for degree in range(self.count + 1)]
+        else:
+            curved = int((frame.preprocessor.level < 0).sum())
+            ends = [1, *(size - curved * later for later in range(self.count, -1, -1))]
+        degrees = np.searchsorted(
+            ends, np.arange(size) if self.support is None else [0, *self.support], "right"
+        )
+        sample = self._block(frame, frame.x[:SORTING_ROWS].astype(float), low, high)
+        fingerprints = total(sample * (np.arange(1, sample.shape[1] + 1) * GOLDEN % 1))
+        return np.lexsort((fingerprints, degrees))
 
     def _block(self, frame: Frame, x: Array, low: Array, high: Array) -> Array:
         if self.curve != "powers":

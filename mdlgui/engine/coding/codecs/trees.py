@@ -25,6 +25,7 @@ from mdlgui.engine.coding.codecs.hypothesis import (
 from mdlgui.engine.coding.exact import log, total
 from mdlgui.engine.coding.integers import read_integers, write_integers
 from mdlgui.engine.coding.residuals import ROUNDING
+from mdlgui.engine.coding.sender import Sender
 from mdlgui.engine.coding.stream import Reader, Writer
 from mdlgui.engine.models.trees.nodes import Nodes, goes_right
 
@@ -165,9 +166,9 @@ def _leaf_scores(commonest: Array, integers: Array, size: Array, rows: Array) ->
 
 
 class TreeDraft(Draft):
-    """`values` are the leaves' (leaves,) means, in cells, or their (leaves, classes) shares."""
+    """`values` are the leaves' (leaves,) means, as outputs, or their (leaves, classes) shares."""
 
-    def __init__(self, frame: Frame, outline: Outline, values: Array, cells: Array) -> None:
+    def __init__(self, frame: Frame, outline: Outline, values: Array, sender: Sender) -> None:
         self.frame, self.outline, self.values, rows = frame, outline, values, outline.rows
         if values.ndim == 2:
             self.commonest = values.argmax(axis=1)
@@ -175,10 +176,12 @@ class TreeDraft(Draft):
             self.roots = np.sqrt(others * rows[:, None])
             self.coarsest, finest = max(coarsest_step(self.roots), 4), 0.25
         else:
-            self.mean = float(values @ rows / len(cells))
-            self.coarsest = max(coarsest_step(values * len(cells) ** 0.5), 0)
-            noise = float(np.sqrt(np.mean(np.square(cells - values[outline.leaf_of_row]))))
-            finest = max(noise / 4, 0.05, ROUNDING * float(step_size(self.coarsest)))
+            unit = sender.alphabet.unit
+            targets = sender.symbols / unit
+            self.mean = float(values @ rows / len(targets))
+            self.coarsest = max(coarsest_step(values * len(targets) ** 0.5), 0)
+            noise = float(np.sqrt(np.mean(np.square(targets - values[outline.leaf_of_row]))))
+            finest = max(noise / 4, 0.05 / unit, ROUNDING * float(step_size(self.coarsest)))
         self.precisions = range(max(self.coarsest - int(np.floor(2 * np.log2(finest))), 1) + 1)
 
     def at(self, precision: int, monitor: Monitor) -> Hypothesis:

@@ -12,11 +12,13 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.coding.codecs.basis import BasisDraft, RegressionDraft
 from mdlgui.engine.coding.codecs.codec import TRIES, Codec, SharedEncoding, Workload
+from mdlgui.engine.coding.codecs.curvature import LogisticDraft, worth_correcting
 from mdlgui.engine.coding.codecs.frame import Frame
 from mdlgui.engine.coding.codecs.hypothesis import Draft
 from mdlgui.engine.coding.codecs.layers import LayersDraft, Source
 from mdlgui.engine.coding.codecs.terms import MOST_VALUES, Curve, Terms
 from mdlgui.engine.coding.stream import three_digits
+from mdlgui.engine.coding.targets import Alphabet
 from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
 from mdlgui.engine.models.networks.model import NetworkModel
@@ -61,9 +63,10 @@ class RegressionCodec(Codec[BasisModel]):
         frame = shared.frame(fit)
         if terms := self.terms(model, fit, params, shared):
             predictions = shared.predictions([fit])[0]
-            return RegressionDraft(shared.basis(frame, terms), terms, predictions, shared.sender.symbols)
-        weights = model.function_weights / shared.sender.alphabet.cell
-        return LayersDraft(shared.source(frame), [weights[1:, None]], [weights[:1]], NO_CLASSES)
+            return RegressionDraft(shared.basis(frame, terms), terms, predictions, shared.sender)
+        alphabet, weights = shared.sender.alphabet, model.function_weights
+        slopes = weights[1:, None] / (alphabet.cell * alphabet.unit)
+        return LayersDraft(shared.source(frame), [slopes], [alphabet.as_outputs(weights[:1])], NO_CLASSES)
 
     def seconds(self, model: BasisModel, fit: Fitted, workload: Workload) -> float:
         return _linear_seconds(model, model.basis.nest, fit, workload)
@@ -78,7 +81,10 @@ class LinearClassifierCodec(Codec[LinearClassifier]):
     def draft(self, model: LinearClassifier, fit: Fitted, params: Params, shared: SharedEncoding) -> Draft:
         frame = shared.frame(fit)
         if terms := self.terms(model, fit, params, shared):
-            return BasisDraft(shared.basis(frame, terms), terms, model.scores(frame.x), model.present)
+            basis, scores = shared.basis(frame, terms), model.scores(frame.x)
+            if shared.family.probabilistic and worth_correcting(len(scores), model.flat_weights().size):
+                return LogisticDraft(basis, terms, scores, model.present, shared.monitor)
+            return BasisDraft(basis, terms, scores, model.present)
         return LayersDraft(shared.source(frame), [model.weights], [model.intercepts], model.present)
 
     def seconds(self, model: LinearClassifier, fit: Fitted, workload: Workload) -> float:
@@ -87,7 +93,7 @@ class LinearClassifierCodec(Codec[LinearClassifier]):
 
 class NetworkCodec(Codec[NetworkModel]):
     def draft(self, model: NetworkModel, fit: Fitted, params: Params, shared: SharedEncoding) -> Draft:
-        return _network_draft(model, shared.source(shared.frame(fit)), shared.sender.alphabet.cell)
+        return _network_draft(model, shared.source(shared.frame(fit)), shared.sender.alphabet)
 
     def seconds(self, model: NetworkModel, fit: Fitted, workload: Workload) -> float:
         rows = workload.data.rows
@@ -100,20 +106,21 @@ class NetworkCodec(Codec[NetworkModel]):
 class StrokeNetworkCodec(Codec[StrokeNetwork]):
     def draft(self, model: StrokeNetwork, fit: Fitted, params: Params, shared: SharedEncoding) -> Draft:
         source = shared.source(shared.frame(fit), strokes=True)
-        return _network_draft(model.network, source, shared.sender.alphabet.cell)
+        return _network_draft(model.network, source, shared.sender.alphabet)
 
     def seconds(self, model: StrokeNetwork, fit: Fitted, workload: Workload) -> float:
         workload.share("strokes", 5e-8 * workload.data.x.size)
         return NetworkCodec().seconds(model.network, fit, workload)
 
 
-def _network_draft(model: NetworkModel, source: Source, cell: float) -> Draft:
-    """The last layer is rescaled, so that it predicts in the targets' cells."""
+def _network_draft(model: NetworkModel, source: Source, alphabet: Alphabet) -> Draft:
+    """The last layer is rescaled, so that it gives outputs as the Alphabet has them."""
     if model.activation != "relu":
         raise InputError(
             "Only a network of relu units has a two-part code. Use the prequential code.", "models"
         )
-    scale, shift = model.target_spread / cell, model.target_offset / cell
+    scale = model.target_spread / (alphabet.cell * alphabet.unit)
+    shift = alphabet.as_outputs(np.array(model.target_offset))
     weights = [*model.weights[:-1], model.weights[-1].astype(float) * scale]
     biases = [*model.biases[:-1], model.biases[-1].astype(float) * scale + shift]
     return LayersDraft(source, weights, biases, model.present)

@@ -1,0 +1,75 @@
+"""A whole prequential message: the recipe, and then the targets."""
+
+from collections.abc import Sequence
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.one_thread import one_thread
+from mdlgui.engine.base.parameters import Params
+from mdlgui.engine.coding.prequential.classes import read_classes, write_classes
+from mdlgui.engine.coding.prequential.learner import Learner
+from mdlgui.engine.coding.prequential.numbers import read_numbers, read_numbers_of_version_1, write_numbers
+from mdlgui.engine.coding.recipe import Recipe, write_recipe
+from mdlgui.engine.coding.sender import Sender
+from mdlgui.engine.coding.stream import Reader, Writer, three_digits
+from mdlgui.engine.coding.targets import Alphabet
+from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.fitting.family import Family
+from mdlgui.engine.models.scikit_learn import scikit_learn_release
+
+
+def as_sent(params: Params) -> Params:
+    """Penalties and other real numbers go with the three digits that their labels show."""
+    return {
+        name: three_digits(value) if isinstance(value, float) else value for name, value in params.items()
+    }
+
+
+def check_prequential(family: Family, data: Dataset) -> None:
+    if data.classes and not family.probabilistic:
+        raise InputError(f"{family.title} gives no probabilities, so it has no prequential code.", "models")
+
+
+def write_prequential(
+    writers: Sequence[Writer], sender: Sender, family: Family, grid: Sequence[Params], monitor: Monitor
+) -> None:
+    """One message per entry of `grid`."""
+    check_prequential(family, sender.data)
+    grid = list(map(as_sent, grid))
+    release = scikit_learn_release(monitor) if family.trained_by_scikit_learn else ()
+    for writer, params in zip(writers, grid, strict=True):
+        write_recipe(writer, Recipe(family, params, sender.scale, sender.seed, release))
+    learner = Learner(family, sender.data, sender.alphabet, sender.scale, sender.seed)
+    write = write_classes if sender.data.classes else write_numbers
+    with one_thread():
+        write(writers, learner, grid, sender.symbols, monitor)
+
+
+def why_astray(recipe: Recipe | None, monitor: Monitor) -> str:
+    """The likely reason why a message did not decode, and the way out."""
+    if recipe and recipe.release and recipe.release != (here := scikit_learn_release(monitor)):
+        written, installed = (".".join(map(str, release)) for release in (recipe.release, here))
+        return (
+            f"This code repeats a training by scikit-learn {written}, which came out differently with "
+            f"the {installed} that is installed here. Decode it where scikit-learn is {written}."
+        )
+    return (
+        "A prequential code repeats the training, which came out differently here. Decode it "
+        "on the kind of computer that wrote it, or use a two-part code."
+    )
+
+
+def read_prequential(
+    reader: Reader, recipe: Recipe, data: Dataset, alphabet: Alphabet, monitor: Monitor
+) -> Array:
+    """(rows,) symbols."""
+    family, params, scale, seed, _ = recipe
+    reader.require(data.task in family.tasks)
+    learner = Learner(family, data, alphabet, scale, seed)
+    with one_thread():
+        if alphabet.classes:
+            return read_classes(reader, learner, params, monitor)
+        if reader.version == 1:
+            return read_numbers_of_version_1(reader, learner, params, monitor)
+        return read_numbers(reader, learner, params, monitor)

@@ -1,0 +1,191 @@
+"""Sending numbers prequentially.
+
+Each target goes under Student's t about the model's prediction. Both ends work out its scale from the rows
+so far, so no noise level is sent.
+
+    regression on a basis   s√(1 + h), with s² = SSE / (n − k) and n − k degrees of freedom
+    any other model         the root mean square of its errors on the block before
+    until it has either     the first line for the constant model; the first three rows go with no model
+
+While there are too few rows for a candidate's degree, it uses the largest degree that they allow. So all
+degrees pay alike for the early rows, and differ only once the rows can tell them apart.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import cast
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.parameters import Params
+from mdlgui.engine.coding.exact import from_level, total
+from mdlgui.engine.coding.prequential.learner import Block, Learner
+from mdlgui.engine.coding.prequential.leverage import leverages
+from mdlgui.engine.coding.prequential.student import MOST_FREEDOM, Forecast, read_cells, write_cells
+from mdlgui.engine.coding.residuals import read_residuals
+from mdlgui.engine.coding.stream import Reader, Writer
+from mdlgui.engine.coding.targets import read_evenly, write_evenly
+from mdlgui.engine.fitting.family import Family
+from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.models.regression.family import BasisFamily
+from mdlgui.engine.models.regression.model import BasisModel
+
+SPARE_ROWS = 2  # beyond a model's weights, to estimate the noise from
+LEAST_SIZES = {"bases": 1, "knots": 2, "degree": 0, "keep": 1, "components": 1}  # in the order they give way
+LEAST_NOISE = 0.05  # cells
+FINEST_SHARE = 2.0**-34  # of the targets' range: anything finer would be the trainer's own rounding
+WILDEST = 2.0**20  # ranges of the targets
+
+
+def has_fine_blocks(family: Family) -> bool:
+    return isinstance(family, BasisFamily)
+
+
+def _capped(params: Params, rows: int) -> Params:
+    most = rows - 1 - SPARE_ROWS
+    sizes = {name: max(most, least) for name, least in LEAST_SIZES.items() if params.get(name)}
+    return {**params, **{name: min(params[name], size) for name, size in sizes.items()}}
+
+
+def _smaller(params: Params) -> Params | None:
+    for name, least in LEAST_SIZES.items():
+        if params.get(name) and params[name] > least:
+            return {**params, name: params[name] - 1 - params[name] // 8}
+    return None
+
+
+class Forecaster:
+    """Gives every candidate of a grid a Forecast for each block in turn."""
+
+    def __init__(self, learner: Learner, grid: Sequence[Params]) -> None:
+        self.learner, self.grid = learner, grid
+        self.possible = learner.alphabet.possible
+        self.least_noise = max(LEAST_NOISE, FINEST_SHARE * len(self.possible))
+        self._predicted: dict[int, Array] = {}  # by place, for the block before
+
+    def forecasts(self, block: Block, known: Array) -> Iterator[tuple[list[list[int]], Forecast]]:
+        """Each Forecast comes with the places in the grid that share each of its models."""
+        by_model = self._from_leverage if has_fine_blocks(self.learner.family) else self._from_past_errors
+        left = set(range(len(self.grid)))
+        for sharing, forecast in by_model(block, known):
+            left.difference_update(*sharing)
+            yield sharing, forecast
+        if left:
+            yield [sorted(left)], self._from_mean(block, known)
+
+    def _from_mean(self, block: Block, known: Array) -> Forecast:
+        rows = len(known)
+        mean = total(known) / rows
+        noise = max(float(np.sqrt(total(np.square(known - mean)) / (rows - 1))), self.least_noise)
+        location = np.full((1, len(block.rows)), mean)
+        return self._rounded(location, np.array([[noise * np.sqrt(1 + 1 / rows)]]), np.array([rows - 1]))
+
+    def _from_leverage(self, block: Block, known: Array) -> Iterator[tuple[list[list[int]], Forecast]]:
+        learner, x = self.learner, self.learner.data.x
+        fits, sharing = self._largest_allowed(block, known)
+        for batch, predictions in learner.outputs(dict(enumerate(fits)), block):
+            models = [cast(BasisModel, fits[at].model) for at in batch]
+            freedom = len(known) - np.array([model.parameter_count for model in models])
+            noise = np.sqrt([model.squared_error for model in models] / freedom) / learner.alphabet.cell
+            with np.errstate(all="ignore"):
+                leverage = leverages([fits[at] for at in batch], x[block.sent], x[block.rows], block.monitor)
+                scale = np.maximum(noise, self.least_noise)[:, None] * np.sqrt(1 + leverage)
+            location = learner.alphabet.in_cells(predictions)
+            yield [sharing[at] for at in batch], self._rounded(location, scale, freedom)
+
+    def _largest_allowed(self, block: Block, known: Array) -> tuple[list[Fitted], list[list[int]]]:
+        """Distinct fits that leave SPARE_ROWS, and for each the places in the grid that it stands for."""
+        fits, sharing = [], []
+        waiting = {place: _capped(params, len(known)) for place, params in enumerate(self.grid)}
+        while waiting:
+            alike: dict[tuple[object, ...], list[int]] = {}
+            for place, params in waiting.items():
+                alike.setdefault(tuple(params.values()), []).append(place)
+            grid = [waiting[places[0]] for places in alike.values()]
+            trained, waiting = self.learner.train(grid, block, known), {}
+            for at, places in enumerate(alike.values()):
+                count = cast(BasisModel, trained[at].model).parameter_count if at in trained else np.inf
+                if count + SPARE_ROWS <= len(known) + 1e-6:
+                    fits.append(trained[at])
+                    sharing.append(places)
+                elif smaller := _smaller(grid[at]):
+                    waiting |= dict.fromkeys(places, smaller)
+        return fits, sharing
+
+    def _from_past_errors(self, block: Block, known: Array) -> Iterator[tuple[list[list[int]], Forecast]]:
+        learner, before, self._predicted = self.learner, self._predicted, {}
+        for places, predictions in learner.outputs(learner.train(self.grid, block, known), block):
+            cells = learner.alphabet.in_cells(predictions)
+            cells = np.fmin(np.fmax(cells, self.possible[0]), self.possible[-1])
+            self._predicted.update(zip(places, cells, strict=True))
+            if tried := [place for place in places if place in before]:
+                earlier = np.array([before[place] for place in tried])
+                errors = earlier - known[-earlier.shape[1] :]
+                noise = np.maximum(np.sqrt(np.square(errors).mean(axis=1)), self.least_noise)
+                location = np.array([self._predicted[place] for place in tried])
+                freedom = np.full(len(tried), errors.shape[1])
+                yield [[place] for place in tried], self._rounded(location, noise[:, None], freedom)
+
+    def _rounded(self, location: Array, scale: Array, freedom: Array) -> Forecast:
+        """Coarsely, so that the last digits of the training do not reach the coder."""
+        unit = self.learner.alphabet.unit
+        farthest = WILDEST * unit
+        levels = np.rint(8 * np.log2(np.fmin(scale, farthest) / unit)).astype(np.int64)
+        scale = np.broadcast_to(unit * from_level(levels), location.shape)
+        # The grain is no simple fraction, or a mean of whole numbers could fall exactly between two steps.
+        grain = scale / (10 * np.pi)
+        location = np.rint(np.fmin(np.fmax(location, -farthest), farthest) / grain) * grain
+        even = np.clip(2 * np.floor(freedom / 2 + 1e-6), 2, MOST_FREEDOM)
+        return Forecast(location, scale, even[:, None], self.possible)
+
+
+def write_numbers(
+    writers: Sequence[Writer], learner: Learner, grid: Sequence[Params], cells: Array, monitor: Monitor
+) -> None:
+    """Only a single writer can be coding."""
+    forecaster, bits = Forecaster(learner, grid), np.zeros(len(grid))
+    for writer in writers:
+        writer.begin("residuals")
+    for block in learner.blocks(monitor, has_fine_blocks(learner.family)):
+        due = cells[block.rows]
+        if len(block.sent) <= SPARE_ROWS:
+            for writer in writers:
+                write_evenly(writer, due, learner.alphabet.possible)
+            continue
+        for sharing, forecast in forecaster.forecasts(block, cells[block.sent]):
+            for places, length in zip(sharing, forecast.bits(due).tolist(), strict=True):
+                bits[places] += length
+            if writers[0].coding:
+                write_cells(writers[0], due, forecast)
+    for writer, length in zip(writers, bits.tolist(), strict=True):
+        writer.count(length)
+
+
+def read_numbers(reader: Reader, learner: Learner, params: Params, monitor: Monitor) -> Array:
+    forecaster, cells = Forecaster(learner, [params]), np.zeros(learner.data.rows, np.int64)
+    for block in learner.blocks(monitor, has_fine_blocks(learner.family)):
+        if len(block.sent) <= SPARE_ROWS:
+            cells[block.rows] = read_evenly(reader, len(block.rows), learner.alphabet.possible)
+        else:
+            ((_, forecast),) = forecaster.forecasts(block, cells[block.sent])
+            cells[block.rows] = read_cells(reader, forecast)
+    return cells
+
+
+def read_numbers_of_version_1(reader: Reader, learner: Learner, params: Params, monitor: Monitor) -> Array:
+    """There each block has a flag, and then goes under a Gaussian whose σ is sent, or with no model."""
+    possible, cells = learner.alphabet.read_range(reader), np.zeros(learner.data.rows, np.int64)
+    low, high = possible[0], possible[-1]
+    grain = 2.0 ** max((high - low).bit_length() + np.log2(FINEST_SHARE), -4)
+    for block in learner.blocks(monitor):
+        if not reader.flag():
+            cells[block.rows] = read_evenly(reader, len(block.rows), possible)
+            continue
+        fits = learner.train([params], block, cells[block.sent])
+        reader.require(fits)
+        ((_, predictions),) = learner.outputs(fits, block)
+        predicted = np.fmin(np.fmax(learner.alphabet.in_cells(predictions[0]), low), high)
+        cells[block.rows] = read_residuals(reader, np.rint(predicted / grain) * grain)
+        reader.require(low <= cells[block.rows].min() <= cells[block.rows].max() <= high)
+    return cells
