@@ -69,7 +69,8 @@ class Learner:
         if not len(known) or (classes and (known == known[0]).all()):
             return {}
         rows = replace(self.data.take(block.sent), y=self.alphabet.values(known))
-        fits = fit_grid(self.family, grid, rows, self.scale, self.seed, block.monitor.part(0, 0.9))
+        monitor = block.monitor.part(0, 0.9)
+        fits = fit_grid(self.family, grid, rows, self.scale, self.seed, monitor, replayed=True)
         return {place: fit for place, fit in enumerate(fits) if isinstance(fit, Fitted)}
 
     def outputs(self, fits: Mapping[int, Fitted], block: Block) -> Iterator[tuple[list[int], Array]]:
