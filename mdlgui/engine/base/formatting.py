@@ -13,6 +13,17 @@ def figure(value: float, digits: int = 4) -> str:
     return "−" + text[1:] if text.startswith("-") else text
 
 
+def significant(value: float, digits: int = 3) -> str:
+    """For a score, whose last digits are noise: 73,779 reads 73,800, where `figure` keeps whole numbers."""
+    return figure(float(f"{value:.{digits}g}"), digits)
+
+
+def with_error(value: float, standard_error: float) -> str:
+    """A score and its standard error, if it has one: 73,800 ± 12,000."""
+    spread = f" ± {significant(standard_error, 2)}" if standard_error > 0 else ""
+    return significant(value) + spread
+
+
 def plural(count: int) -> str:
     """The ending of a noun after this count."""
     return "" if count == 1 else "s"

@@ -4,7 +4,7 @@ import numpy as np
 
 from mdlgui.engine.analysis.contenders import Contender
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.formatting import figure
+from mdlgui.engine.base.formatting import significant
 from mdlgui.gui.plotting.chart import (
     Axis,
     Boxes,
@@ -66,12 +66,12 @@ def box_chart(field: list[Contender], a: Contender | None, b: Contender | None) 
         low, high = float(models.min()), float(models.max())
         if 0 < 1.5 * (high - low) < max(means[-1] - high, low - means[-1]):  # it would squeeze the others
             limits = low - 0.05 * (high - low), high + 0.05 * (high - low)
-            names[-1] += f": mean {figure(means[-1])}, off the scale"
+            names[-1] += f": mean {significant(means[-1])}, off the scale"
     marks.append(Texts(np.full(len(field), -np.inf), places - HALF, names, (0, 1), (np.inf, 0.75 - HALF)))
 
     def tip(x: float, y: float) -> str:
         at = int(np.clip(round(y + 0.2), 0, len(field) - 1))
-        lines = [field[at].label, f"mean {figure(field[at].validation)}"]
+        lines = [field[at].label, f"mean {significant(field[at].validation)}"]
         if len(known[at]) > 1:
             lines.append("quartiles " + ", ".join(map(figure, five_numbers(known[at])[1:4])))
         return "\n".join(lines)
@@ -112,7 +112,7 @@ def differences_chart(a: Contender, b: Contender) -> Chart:
 
     def tip(x: float, y: float) -> str:
         at = int(np.clip(round(x) - 1, 0, len(differences) - 1))
-        return f"split {at + 1}\nA {figure(a.splits[at])}\nB {figure(b.splits[at])}"
+        return f"split {at + 1}\nA {significant(a.splits[at])}\nB {significant(b.splits[at])}"
 
     axes = Axis("split", whole=True), Axis(f"difference in {score.title}")
     return Chart(f"A minus B{drawn}", *axes, marks, tip)

@@ -6,7 +6,7 @@ import numpy as np
 
 from mdlgui.engine.analysis.neighbourhood import in_order, slice_through
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.formatting import figure
+from mdlgui.engine.base.formatting import significant, with_error
 from mdlgui.engine.base.parameters import Parameter
 from mdlgui.engine.reporting.picks import short_title
 from mdlgui.engine.run.candidates import settings_text
@@ -63,13 +63,11 @@ def _mapped(
 
 def _description(results: Results, index: int) -> str:
     scores, title = results.scores, results.score.title
-    lines = [results.label(index), f"training {title} {figure(scores.train[index], 3)}"]
+    lines = [results.label(index), f"training {title} {significant(scores.train[index])}"]
     if np.isfinite(scores.validation[index]):
-        error = scores.standard_error[index]
-        spread = f" ± {figure(error, 2)}" if np.isfinite(error) else ""
-        lines.append(f"validation {title} {figure(scores.validation[index], 3)}{spread}")
+        lines.append(f"validation {title} {with_error(scores.validation[index], scores.standard_error[index])}")
     if index in results.out_of_bag:
-        lines.append(f"out-of-bag {title} {figure(results.out_of_bag[index], 3)}")
+        lines.append(f"out-of-bag {title} {significant(results.out_of_bag[index])}")
     return "\n".join([*lines, results.failures.get(index) or results.score.formula])
 
 
@@ -240,8 +238,8 @@ def heatmap(
     best, worst = float(known.min()), float(np.quantile(known, 0.85, method="higher"))
     worst = worst if worst > best else float(known.max())
     beyond = ("≤ " if score.higher_is_better else "≥ ") * bool(worst < known.max())
-    ends = figure(score.sign * best, 3), beyond + figure(score.sign * worst, 3)
-    texts = [[figure(value, 3) for value in row] for row in values.tolist()] if max(grid.shape) <= 7 else None
+    ends = significant(score.sign * best), beyond + significant(score.sign * worst)
+    texts = [[significant(value) for value in row] for row in values.tolist()] if max(grid.shape) <= 7 else None
     rows, columns = (places.ravel() for places in np.indices(grid.shape))
     row, column = rows[grid.ravel() == index], columns[grid.ravel() == index]
     marks: list[Mark] = [

@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistent
 from PySide6.QtGui import QFont, QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
+from mdlgui.engine.base.formatting import significant
 from mdlgui.engine.base.sheet import Cell, Sheet, cell_text
 from mdlgui.gui.widgets.text import tooltip
 
@@ -15,6 +16,7 @@ ROOT = QModelIndex()
 MEASURED_ROWS = 60
 WIDEST_COLUMN = 36  # times the height of a line
 WIDE_HEADER = 70  # characters; past it the titles take two lines
+SCORE_TITLES = ("training", "validation", "test ", "true ", "rise in ", "s.d.")
 _ROLE = Qt.ItemDataRole
 # Qt asks for seven roles of every cell that it paints, and comparing enums is slow.
 _DISPLAY, _TIP, _ALIGN, _FONT = (
@@ -29,9 +31,15 @@ def screen_text(cell: Cell, digits: int, title: str) -> str:
 
     A sheet asks for more than four `digits` where large numbers differ in their first decimal, as bits do.
     """
-    if isinstance(cell, float) and digits > 4 and 100 <= abs(cell) < 1e7:
+    if not isinstance(cell, float):
+        return cell_text(cell)
+    if title == "± s.e.":
+        return significant(cell, 2)
+    if title.startswith(SCORE_TITLES):
+        return significant(cell)
+    if digits > 4 and 100 <= abs(cell) < 1e7:
         return f"{cell:,.1f}".replace("-", "−")
-    return cell_text(cell, 2 if title == "± s.e." else min(digits, 3))
+    return cell_text(cell, min(digits, 3))
 
 
 def _on_two_lines(title: str) -> str:

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from mdlgui.engine.base.formatting import figure
+from mdlgui.engine.base.formatting import significant
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.criteria import CRITERIA
@@ -67,7 +67,7 @@ def picks_page(results: Results, index: int, monitor: Monitor) -> Page:
         [*(chooser_title(name) for name in CHOOSERS if name in results.choice), "best of all"],
         values[[*picks, best]],
         ["train"] * len(picks) + ["truth"],
-        [f"{figure(values[at])}: {results.label(at)}" for at in (*picks, best)],
+        [f"{significant(values[at])}: {results.label(at)}" for at in (*picks, best)],
     )
     if data.truth is not None:
         text = "The data is generated, so the true error on new data is known. No criterion sees it."

@@ -7,7 +7,7 @@ import numpy as np
 
 from mdlgui.engine.analysis.leaderboard import Standing, leaderboard
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.formatting import figure
+from mdlgui.engine.base.formatting import significant, with_error
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.reporting.expectation import guess_score
 from mdlgui.engine.reporting.standings import TITLE
@@ -46,11 +46,9 @@ def _span(results: Results, values: Array, errors: Array) -> tuple[float, float]
 
 def _tip(results: Results, one: Standing) -> str:
     scores = results.scores
-    error = scores.standard_error[one.index]
-    spread = f" ± {figure(error, 2)}" if np.isfinite(error) else ""
     lines = [
         results.label(one.index),
-        f"{results.score.title} {figure(scores.validation[one.index], 3)}{spread}",
+        f"{results.score.title} {with_error(scores.validation[one.index], scores.standard_error[one.index])}",
     ]
     if np.isfinite(one.wins):
         lines.append(f"This kind comes first in {one.wins:.0%} of the resamplings of the held-out rows.")
@@ -88,7 +86,7 @@ def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
     under_way = ~close & ~finished
     marks.append(Points(x[under_way], y[under_way], 9, hollow=True, colour="muted"))
     labels = [
-        f"   {figure(value, 3)}{'' if done else ' so far'}{'' if low <= value <= high else ', off the scale'}"
+        f"   {significant(value)}{'' if done else ' so far'}{'' if low <= value <= high else ', off the scale'}"
         for value, done in zip(values.tolist(), finished, strict=True)
     ]
     marks.append(Texts(right_ends, y, labels, (0, 0.5), colour="muted"))

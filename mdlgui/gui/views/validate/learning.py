@@ -12,7 +12,7 @@ from mdlgui.engine.analysis.learning_curve import (
     seconds_to_learn,
 )
 from mdlgui.engine.base.errors import InputError
-from mdlgui.engine.base.formatting import figure
+from mdlgui.engine.base.formatting import significant
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.fitting.uncertainty import standard_error
@@ -77,7 +77,7 @@ def _reading(curve: LearningCurve, score: Score) -> str:
         return ""
     change = (
         f"From {curve.sizes[half]:,} to {curve.sizes[-1]:,} rows the validation {score.title} goes from "
-        f"{figure(before.mean())} to {figure(after.mean())}"
+        f"{significant(before.mean())} to {significant(after.mean())}"
     )
     if len(gains) == 1:
         return f"{change}, on a single split."
