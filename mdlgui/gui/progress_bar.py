@@ -20,7 +20,8 @@ class ProgressBar(QStatusBar):
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.bar.setRange(0, 1000)
         self.bar.setTextVisible(False)
-        self.bar.setFixedSize(200, self.fontMetrics().height() - 2)
+        self.bar.setFixedSize(200, 8)
+        self.bar.setAccessibleName("Progress")
         self.addWidget(self.text, 1)
         self.addPermanentWidget(self.left)
         self.addPermanentWidget(self.bar)
@@ -43,10 +44,18 @@ class ProgressBar(QStatusBar):
             return
         task = tasks[0]
         self.text.setText(": ".join(filter(None, (task.title, task.text))) or "Working…")
-        self.bar.setValue(round(1000 * min(task.fraction, 1)))
+        self.bar.setValue(round(1000 * min(self._share_done(task.fraction), 1)))
         knowable = task.fraction > 0.02 and elapsed > 1
         remaining = elapsed * (1 - task.fraction) / task.fraction if knowable else 0
         self.left.setText(f"about {duration(max(remaining, 1))} left" if knowable else "")
+
+    def _share_done(self, share_of_time: float) -> float:
+        """The quick models go first. By time alone the bar would be empty with most of them done."""
+        results = self.session.results
+        if results is None or not results.grids_done or self.session.outdated or not self.session.running:
+            return share_of_time
+        models_done = results.grids_done / len(results.sweeps)
+        return max(share_of_time, (share_of_time + 2 * models_done) / 3)
 
     def _cost(self) -> str:
         results, setup = self.session.results, self.session.results_setup

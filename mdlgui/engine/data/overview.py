@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.data.dataset import labels_of
 from mdlgui.engine.data.roles import guess_roles
 from mdlgui.engine.data.rows.comparisons import target_condition
@@ -92,16 +93,17 @@ def cell_text(column: Column, value: float) -> str:
     return moment[11:] if timeless else moment.removesuffix(" 00:00:00")
 
 
-def values_text(column: Column, summary: ColumnSummary) -> str:
+def values_text(column: Column, summary: ColumnSummary, rounded: bool = False) -> str:
     if column.coded:
         return f"{len(column.levels):,} different: {listed([level[:24] for level in column.levels[:4]], 3)}"
-    if summary.low is None or summary.high is None:
+    if summary.low is None or summary.high is None or summary.mean is None:
         return ""
     if summary.low == summary.high:
         return f"always {cell_text(column, summary.low)}"
     if column.kind == "date":
         return f"{cell_text(column, summary.low)} to {cell_text(column, summary.high)}"
-    return f"{summary.low:.7g} to {summary.high:.7g}, mean {summary.mean:.6g}"
+    mean = figure(summary.mean, 3) if rounded else f"{summary.mean:.6g}"
+    return f"{summary.low:.7g} to {summary.high:.7g}, mean {mean}"
 
 
 def listed(items: list[str], most: int) -> str:

@@ -20,7 +20,7 @@ from mdlgui.gui.plotting.chart import (
 from mdlgui.gui.theme import Colour
 
 MOST_DOTS = 300
-HALF = 0.2  # of a box's height
+HALF = 0.28  # of a box's height
 
 
 def five_numbers(scores: Array) -> tuple[float, float, float, float, float]:
@@ -49,7 +49,7 @@ def box_chart(field: list[Contender], a: Contender | None, b: Contender | None) 
     score, places = field[0].run.score, np.arange(len(field))
     known = [one.splits[np.isfinite(one.splits)] for one in field]
     stripes = places[::2]
-    marks: list[Mark] = [Boxes([-np.inf], stripes - 0.7, [np.inf], stripes + 0.3, colour="faint", alpha=0.2)]
+    marks: list[Mark] = [Boxes([-np.inf], stripes - 0.5, [np.inf], stripes + 0.5, colour="faint", alpha=0.2)]
     for y, (one, scores) in enumerate(zip(field, known, strict=True)):
         if len(scores) > 1:
             marks += _box(scores, y, "train" if one is a else "validation" if one is b else "muted")
@@ -66,19 +66,22 @@ def box_chart(field: list[Contender], a: Contender | None, b: Contender | None) 
         low, high = float(models.min()), float(models.max())
         if 0 < 1.5 * (high - low) < max(means[-1] - high, low - means[-1]):  # it would squeeze the others
             limits = low - 0.05 * (high - low), high + 0.05 * (high - low)
-            names[-1] += f": mean {significant(means[-1])}, off the scale"
-    marks.append(Texts(np.full(len(field), -np.inf), places - HALF, names, (0, 1), (np.inf, 0.75 - HALF)))
+            beyond = f"mean {significant(means[-1])}, off the scale"
+            side = int(means[-1] > high)
+            marks.append(
+                Texts([np.inf if side else -np.inf], places[-1:], [beyond], (side, 0.5), card="muted")
+            )
 
     def tip(x: float, y: float) -> str:
-        at = int(np.clip(round(y + 0.2), 0, len(field) - 1))
+        at = int(np.clip(round(y), 0, len(field) - 1))
         lines = [field[at].label, f"mean {significant(field[at].validation)}"]
         if len(known[at]) > 1:
-            lines.append("quartiles " + ", ".join(map(figure, five_numbers(known[at])[1:4])))
+            lines.append("quartiles " + ", ".join(map(significant, five_numbers(known[at])[1:4])))
         return "\n".join(lines)
 
     log = not limits and score.name in ("mse", "log-loss") and bool(0 < 100 * values.min() < values.max())
     across = Axis(f"validation {score.title}" + (" (log scale)" if log else ""), log, limits)
-    down = Axis(limits=(-0.7, len(field) - 0.7), inverted=True, hidden=True)
+    down = Axis(ticks=list(enumerate(names)), limits=(-0.5, len(field) - 0.5), inverted=True, zooms=False)
     drawn = sample_note(most, MOST_DOTS).replace("rows", "splits")
     return Chart(
         f"{score.title[0].upper()}{score.title[1:]} on each split, best model first{drawn}",

@@ -65,7 +65,8 @@ def _description(results: Results, index: int) -> str:
     scores, title = results.scores, results.score.title
     lines = [results.label(index), f"training {title} {significant(scores.train[index])}"]
     if np.isfinite(scores.validation[index]):
-        lines.append(f"validation {title} {with_error(scores.validation[index], scores.standard_error[index])}")
+        held_out = with_error(scores.validation[index], scores.standard_error[index])
+        lines.append(f"validation {title} {held_out}")
     if index in results.out_of_bag:
         lines.append(f"out-of-bag {title} {significant(results.out_of_bag[index])}")
     return "\n".join([*lines, results.failures.get(index) or results.score.formula])
@@ -239,7 +240,9 @@ def heatmap(
     worst = worst if worst > best else float(known.max())
     beyond = ("≤ " if score.higher_is_better else "≥ ") * bool(worst < known.max())
     ends = significant(score.sign * best), beyond + significant(score.sign * worst)
-    texts = [[significant(value) for value in row] for row in values.tolist()] if max(grid.shape) <= 7 else None
+    texts = (
+        [[significant(value) for value in row] for row in values.tolist()] if max(grid.shape) <= 7 else None
+    )
     rows, columns = (places.ravel() for places in np.indices(grid.shape))
     row, column = rows[grid.ravel() == index], columns[grid.ravel() == index]
     marks: list[Mark] = [

@@ -59,7 +59,7 @@ def roc_chart(curve: Thresholds, place: int, best: int) -> Chart:
         *_dots(x, y, place, best),
     ]
     axes = Axis("false positive rate", limits=UNIT), Axis("true positive rate", limits=UNIT)
-    return Chart(f"ROC: area {figure(curve.roc_area)}", *axes, marks)
+    return Chart(f"ROC: area {figure(curve.roc_area, 3)}", *axes, marks)
 
 
 def precision_recall_chart(curve: Thresholds, place: int, best: int) -> Chart:
@@ -72,4 +72,4 @@ def precision_recall_chart(curve: Thresholds, place: int, best: int) -> Chart:
         *_dots(curve.recall, curve.precision, place, best),
     ]
     axes = Axis("recall", limits=UNIT), Axis("precision", limits=UNIT)
-    return Chart(f"Precision-recall: area {figure(curve.average_precision)}", *axes, marks)
+    return Chart(f"Precision-recall: area {figure(curve.average_precision, 3)}", *axes, marks)

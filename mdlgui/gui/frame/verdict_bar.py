@@ -1,10 +1,9 @@
-"""The answer in words, above the tabs: a headline, one line under it, and the reasons behind "Why?"."""
+"""The answer in words, above the tabs: a headline, one line under it, and the link "Why?"."""
 
-import html
 from functools import partial
 
-from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtGui import QFont
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from mdlgui.engine.analysis.result_checks import all_checks
@@ -13,14 +12,12 @@ from mdlgui.engine.reporting.reasons import Reason
 from mdlgui.engine.reporting.summary import candidate_warnings
 from mdlgui.engine.reporting.verdict import Verdict, full_verdict, verdict_of
 from mdlgui.engine.run.results import Results
+from mdlgui.gui.frame.reasons_pane import ReasonsPane
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP
-from mdlgui.gui.widgets.fields import card, link_button
-from mdlgui.gui.widgets.terms import explained, with_links
+from mdlgui.gui.widgets.fields import link_button
+from mdlgui.gui.widgets.terms import explained
 from mdlgui.gui.widgets.text import Note, tooltip
-from mdlgui.gui.widgets.text_browser import TextBrowser
-
-REASON_LINES = 11  # more than so many scroll
 
 
 def remarks_on(results: Results) -> list[str]:
@@ -30,7 +27,7 @@ def remarks_on(results: Results) -> list[str]:
 
 
 class VerdictBar(QWidget):
-    """`state` says whether the results are still those of the present choices."""
+    """`state` says whether the results are still those of the present choices. The window places `reasons`."""
 
     help_wanted = Signal(str)  # a page of the manual
 
@@ -40,18 +37,13 @@ class VerdictBar(QWidget):
         self._full: tuple[Results, Verdict] | None = None
         self.headline, self.subline = Note(bold=True, size="headline"), Note(colour="muted")
         self.warnings, self.state = Note(colour="warning"), Note(colour="problem")
-        self.why = link_button("Why?", self._refresh, "Show the reasons, and how far to trust the score.")
+        self.why = link_button("Why?", lambda: None, "Show the reasons, and how far to trust the score.")
         self.why.setCheckable(True)
+        self.why.toggled.connect(self._refresh)
         self.more_warnings = link_button("", self.why.click)
-        self.reasons = TextBrowser("Reasons")
-        self.reasons.setFont(QFont())
-        self.reasons.document().setDocumentMargin(0)
-        self.reasons.anchorClicked.connect(lambda link: self.help_wanted.emit(link.toString()))
-        self.reasons.highlighted.connect(self._explain)
-        self.reasons.document().documentLayout().documentSizeChanged.connect(self._fit_reasons)
-        self._reasons_card = card(QWidget())
-        QVBoxLayout(self._reasons_card).setContentsMargins(0, 0, 0, 0)
-        self._reasons_card.layout().addWidget(self.reasons)  # type: ignore[union-attr]
+        self.reasons = ReasonsPane()
+        self.reasons.help_wanted.connect(self.help_wanted)
+        self.reasons.dismissed.connect(self.why.click)
         self.run = QPushButton("Run")
         self.run.clicked.connect(lambda: session.run())
         column = QVBoxLayout(self)
@@ -69,7 +61,6 @@ class VerdictBar(QWidget):
             row.addWidget(note)
             row.addWidget(button, 0, Qt.AlignmentFlag.AlignBottom)
             row.addStretch()
-        column.addWidget(self._reasons_card)
         for signal in (session.results_changed, session.drag_ended):
             signal.connect(self._refresh)
         for signal in (session.setup_changed, session.runner.busy_changed):
@@ -107,22 +98,19 @@ class VerdictBar(QWidget):
         self.subline.setToolTip(tooltip(explained(verdict.subline)))
         remarks = remarks_on(results) if results else []
         reasons = [*verdict.reasons, *(Reason("Note", text) for text in remarks)]
-        unfolded = self.why.isChecked() and bool(reasons)
+        unfolded = self.why.isChecked()
         self.why.setVisible(bool(reasons))
         self.warnings.say("" if unfolded else "".join(remarks[:1]))
         self.more_warnings.setVisible(len(remarks) > 1 and not unfolded)
         self.more_warnings.setText(f"{len(remarks) - 1} more")
-        self._reasons_card.setVisible(unfolded)
         if unfolded:
-            self.reasons.setHtml(_as_table(reasons))
+            self.reasons.show_reasons(reasons)
         self._show_state()
 
-    def _fit_reasons(self) -> None:
-        most = REASON_LINES * self.reasons.fontMetrics().lineSpacing()
-        self.reasons.setFixedHeight(min(round(self.reasons.document().size().height()) + 2, most))
-
-    def _explain(self, link: QUrl) -> None:
-        self.reasons.setToolTip(tooltip(explained(link.fragment().replace("-", " "))))
+    def hideEvent(self, event: QHideEvent) -> None:
+        """The reasons leave with the verdict, which a lab may be hiding."""
+        if self.why.isChecked() and not event.spontaneous():
+            self.why.setChecked(False)
 
     def _show_state(self) -> None:
         text, offer_run = self._state()
@@ -148,14 +136,3 @@ class VerdictBar(QWidget):
         if results is None or session.outdated or results.stage != "done":
             return "Stopped before the end." + earlier, True
         return "", False
-
-
-def _as_table(reasons: list[Reason]) -> str:
-    """A term links to the glossary where it first appears."""
-    texts = with_links([reason.text for reason in reasons])
-    rows = [
-        f'<tr><td style="padding-right: 14px; white-space: nowrap"><b>{html.escape(reason.topic)}</b></td>'
-        f"<td>{text}</td></tr>"
-        for reason, text in zip(reasons, texts, strict=True)
-    ]
-    return f'<table cellspacing="0" cellpadding="2">{"".join(rows)}</table>'

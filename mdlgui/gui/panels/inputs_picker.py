@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidgetAction,
 )
 
-from mdlgui.gui.widgets.fields import row_of, small_button
+from mdlgui.gui.widgets.fields import row_of, small_button, styled
 from mdlgui.gui.widgets.text import menu_text, tooltip
 
 TICKED, CLEAR = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -28,7 +28,9 @@ class InputsPicker(QPushButton):
         self._names: list[str] = []
         self._inputs: tuple[str, ...] = ()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        styled(self, "field")
         self.list = QListWidget()
+        self.list.setAccessibleName("The columns to predict from")
         self.list.setUniformItemSizes(True)
         self.list.itemChanged.connect(self._ticked)
         self.list.itemDoubleClicked.connect(lambda item: chosen((item.text(),)))

@@ -26,7 +26,7 @@ from mdlgui.gui.plotting.chart import (
 from mdlgui.gui.plotting.marks_item import on_axis
 from mdlgui.gui.theme import Theme
 
-LONGEST_TICK = 10  # times the height of a line
+LONGEST_TICK = 13  # times the height of a line
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -70,11 +70,13 @@ def log_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
 
 
 class PlainAxis(pg.AxisItem):  # type: ignore[misc]
+    _shown: tuple[Axis, Theme] | None = None
+    _written: tuple[str, str | None] = ("", None)
+
     def __init__(self, side: str) -> None:
         super().__init__(side, maxTickLength=3 if side == "bottom" else 0)
         self.axis = Axis()
         self._texts: dict[float, str] = {}
-        self._shown: tuple[Axis, Theme] | None = None
         self.enableAutoSIPrefix(False)
         self.setStyle(hideOverlappingLabels=False, tickAlpha=255, textFillLimits=[(0, 10.0)])
 
@@ -97,9 +99,23 @@ class PlainAxis(pg.AxisItem):  # type: ignore[misc]
             self.setPen(QPen(line, 1))  # a cosmetic pen would be a hairline in exports
             self.setTextPen(theme.colour("muted" if axis.ticks is None else "ink"))
             self.labelStyle["color"] = theme.roles["ink"]
-            self.setLabel(html.escape(axis.label if len(axis.label) < 60 else axis.label[:58] + "…") or None)
+            self._write_label()
             if self.orientation == "bottom":
                 self.setHeight(0 if axis.hidden else self.metrics.height() * (1 + bool(axis.label)) + 9)
+
+    def _write_label(self) -> None:
+        """It may reach a little past the ends of its axis, but not into the plot's title."""
+        length = self.height() if self.orientation == "left" else self.width()
+        room = length + 3 * self.metrics.height()
+        text = html.escape(self.metrics.elidedText(self.axis.label, Qt.TextElideMode.ElideRight, room))
+        if (text, self.labelStyle.get("color")) != self._written:
+            self._written = text, self.labelStyle.get("color")
+            self.setLabel(text or None)
+
+    def resizeEvent(self, event: object = None) -> None:
+        super().resizeEvent(event)
+        if event is not None and self._shown is not None:
+            self._write_label()
 
     def make_room(self, low: float, high: float, length: float) -> None:
         """Take the width that the ticks need now; pyqtgraph would find out one frame late."""

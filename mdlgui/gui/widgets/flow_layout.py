@@ -5,6 +5,8 @@ from PySide6.QtWidgets import QLayout, QLayoutItem
 
 from mdlgui.gui.theme import GAP, SMALL_GAP
 
+ENDLESS = 1 << 20  # pixels
+
 
 class FlowLayout(QLayout):
     def __init__(self) -> None:
@@ -34,10 +36,12 @@ class FlowLayout(QLayout):
         return max((place.bottom() + 1 for _, place in self._places(width)), default=0)
 
     def sizeHint(self) -> QSize:
-        return self.minimumSize()
+        """All on one line."""
+        places = [place for _, place in self._places(ENDLESS)]
+        return QSize(places[-1].right() + 1, places[-1].height()) if places else QSize(0, 0)
 
     def minimumSize(self) -> QSize:
-        return QSize(0, self.heightForWidth(1 << 20))
+        return QSize(0, self.heightForWidth(ENDLESS))
 
     def setGeometry(self, area: QRect) -> None:
         super().setGeometry(area)

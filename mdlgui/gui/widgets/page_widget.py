@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSplitter, QVBoxLayout, 
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.theme import GAP
+from mdlgui.gui.widgets.fields import link_button
 from mdlgui.gui.widgets.sheet_table import SheetTable
 from mdlgui.gui.widgets.terms import explained
 from mdlgui.gui.widgets.text import Note, tooltip
@@ -17,17 +18,24 @@ class PageWidget(QWidget):
     """`plots[i]` shows the Page's chart i, and `tables[i]` its sheet i. Both are reused.
 
     `sheets_beside` puts the sheets (laid out by `side`) to the right of the charts, in place of below them.
+    If it `folds`, a page with charts keeps its sheets behind a link.
     """
 
     clicked = Signal(int, float, float)  # the chart's place, x and y
     row_chosen = Signal(int, int)  # the sheet's place, and its row
 
-    def __init__(self, sheets_beside: bool = False, new_plot: Callable[[], Plot] = Plot) -> None:
+    def __init__(
+        self, sheets_beside: bool = False, new_plot: Callable[[], Plot] = Plot, folds: bool = False
+    ) -> None:
         super().__init__()
         self.plots: list[Plot] = []
         self.tables: list[SheetTable] = []
         self._new_plot, self._columns = new_plot, 0
         self.note, self.reason = Note(colour="muted", size="small"), Note(colour="muted")
+        self._folds, self._page = folds, Page()
+        self.numbers = link_button("", lambda: None)
+        self.numbers.setCheckable(True)
+        self.numbers.toggled.connect(self._show_parts)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.reason.setMargin(20)
         self._charts, self._sheets = QWidget(), QWidget()
@@ -43,9 +51,13 @@ class PageWidget(QWidget):
             part.setContentsMargins(0, 0, 0, 0)
             part.setSpacing(4 if part is layout else GAP)
         layout.addWidget(self.splitter, 1)
-        layout.addWidget(self.note)
+        layout.addLayout(last_line := QHBoxLayout())
+        last_line.setSpacing(GAP)
+        last_line.addWidget(self.note, 1)
+        last_line.addWidget(self.numbers, 0, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom)
         layout.addWidget(self.reason, 1)
         self.splitter.hide()
+        self.numbers.hide()
 
     def plot(self, place: int) -> Plot:
         """The plot for a place, made now if need be, so that its signals can be connected."""
@@ -72,15 +84,23 @@ class PageWidget(QWidget):
         for place, share in enumerate(sheets):
             self.side.setStretchFactor(self.table(place), share)
 
+    def _show_parts(self) -> None:
+        page, unfolded = self._page, self.numbers.isChecked()
+        foldable = self._folds and bool(page.charts and page.sheets)
+        self.numbers.setVisible(foldable)
+        self.numbers.setText("Hide the numbers" if unfolded else "Show the numbers")
+        if page.charts or page.sheets:  # a splitter with no child in sight is slow to recover its size
+            self._charts.setVisible(bool(page.charts))
+            self._sheets.setVisible(bool(page.sheets) and (unfolded or not foldable))
+
     def show_page(self, page: Page) -> None:
         empty = not (page.charts or page.sheets)
         self.note.say("" if empty else page.text)
         self.note.setToolTip(tooltip(explained(page.text)))
         self.reason.say(page.text if empty else "")
         self.splitter.setVisible(not empty)
-        if not empty:  # a splitter with no child in sight shrinks to nothing, and is slow to recover
-            self._charts.setVisible(bool(page.charts))
-            self._sheets.setVisible(bool(page.sheets))
+        self._page = page
+        self._show_parts()
         for place, chart in enumerate(page.charts):
             self.plot(place).show_chart(chart)
         for place, sheet in enumerate(page.sheets):

@@ -18,33 +18,25 @@ def _listed(results: Results, index: int) -> list[tuple[int, str]]:
     return [(at, results.label(at)) for at in indices]
 
 
-class WideList(Choice):
-    """Narrow while it is closed, and as wide as its texts when it is open."""
-
-    def showPopup(self) -> None:
-        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 700))
-        super().showPopup()
-
-
-class CandidateChoice(WideList):
+class CandidateChoice(Choice):
     """The selected candidate, which all tabs follow."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session.pick, tip="The selected candidate. The other tabs follow it.")
-        self.narrow(20)
+        self.narrow(16)
 
     def show_candidates(self, results: Results, index: int) -> None:
         self.offer(_listed(results, index))
         self.show_value(index)
 
 
-class RivalChoice(WideList):
+class RivalChoice(Choice):
     """None, another candidate's index, or a pinned run on the same splits and an index in it."""
 
     def __init__(self, session: Session, chosen: Callable[[object], object], tip: str) -> None:
         super().__init__(chosen, tip=tip)
         self.session = session
-        self.narrow(20)
+        self.narrow(16)
 
     def rival(self, results: Results, index: int) -> Contender | None:
         """Bring the list up to date, and return what is chosen in it."""

@@ -117,7 +117,7 @@ class Sliders(QWidget):
         self.session = session
         self._all = False
         self.setObjectName("sliders")
-        self.model = Choice(self._pick_grid, tip="Which model's candidates the plots show.").narrow(14)
+        self.model = Choice(self._pick_grid, tip="Which model's candidates the plots show.")
         self.model.setAccessibleName("Model")
         self.sliders = [_Slider(session, self._move) for _ in range(MOST_SLIDERS)]
         self.winner = link_button("Back to the winner", partial(session.pick, None))
@@ -156,9 +156,10 @@ class Sliders(QWidget):
         if results is not None:
             candidate = results.candidates[self.session.selected]
             firsts = {c.entry: at for at, c in enumerate(results.candidates)}
-            self.model.offer(
-                (entry, f"{entry + 1}. {results.family(at).title}") for entry, at in firsts.items()
-            )
+            titles = [results.family(at).title for at in firsts.values()]
+            if len(set(titles)) < len(titles):
+                titles = [f"{number}. {title}" for number, title in enumerate(titles, 1)]
+            self.model.offer(zip(firsts, titles, strict=True))
             self.model.show_value(candidate.entry)
             scales = self._scales(results, self.session.selected)
             for slider, scale in zip(self.sliders, scales, strict=False):

@@ -57,7 +57,7 @@ class View(Tab):
         super().__init__(session)
         card(self)
         self.page = Page()
-        self.page_widget = page_widget or PageWidget()
+        self.page_widget = page_widget or PageWidget(folds=True)
         self.controls = FlowLayout()
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(0, 0, 0, 0)
@@ -77,6 +77,7 @@ class View(Tab):
         if label:
             layout.addWidget(name := caption(label))
             name.setBuddy(widget)
+            (widget.focusProxy() or widget).setAccessibleName(label)
         layout.addWidget(widget)
         self.controls.addWidget(group)
         return group

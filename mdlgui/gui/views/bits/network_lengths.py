@@ -122,6 +122,10 @@ class NetworksView(View):
         self._kept: tuple[object, list[PenaltyRun]] = (None, [])
         session.stopped.connect(self._withdraw)
 
+    @staticmethod
+    def unavailable(results: Results) -> str:
+        return "" if any(candidate.family == "network" for candidate in results.candidates) else NO_NETWORK
+
     def _ask(self) -> None:
         self._asked = self._key
         self.refresh()

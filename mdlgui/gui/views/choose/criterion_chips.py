@@ -2,41 +2,49 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from mdlgui.engine.base.parameters import value_text
 from mdlgui.engine.reporting.picks import Pick, pick_of
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.selection_curve import MAIN_CRITERIA
 from mdlgui.gui.session import Session
-from mdlgui.gui.theme import SMALL_GAP
 from mdlgui.gui.widgets.fields import small_button, styled
+from mdlgui.gui.widgets.flow_layout import FlowLayout
 from mdlgui.gui.widgets.terms import explained
 from mdlgui.gui.widgets.text import menu_text, tooltip
 
+LONGEST_ANSWER = 26  # characters
+
 
 def _answer(results: Results, pick: Pick) -> str:
-    """The picked value where one parameter is all that varies; else how it stands to the winner."""
+    """What it picks, in the fewest words that tell that from the other candidates."""
     if pick.index is None or pick.status == "partial":
-        return "partly scored"
+        return "…"
     if pick.status == "tied":
         return "a tie"
-    swept = list(results.sweeps[0]) if len(results.sweeps) == 1 else []
-    if len(swept) == 1:
-        return value_text(results.candidates[pick.index].params[swept[0].name])
-    return {"chose": "chose", "agrees": "agrees"}.get(pick.status, "differs")
+    candidate, winner = results.candidates[pick.index], results.candidates[results.selected]
+    swept = list(results.sweeps[candidate.entry])
+    if len(results.sweeps) == len(swept) == 1:
+        return value_text(candidate.params[swept[0].name])
+    several_kinds = any(other.family != winner.family for other in results.candidates)
+    if several_kinds and (candidate.family != winner.family or candidate is winner):
+        return results.family(pick.index).title
+    return results.label(pick.index)
 
 
 class CriterionChips(QWidget):
+    """A criterion that could not score the winner has no chip. "Why?" says what it did score."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         self.chips = {
             name: styled(small_button("", partial(self._select, name)), "chip") for name in MAIN_CRITERIA
         }
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(SMALL_GAP)
+        row = FlowLayout()
+        self.setLayout(row)
         for chip in self.chips.values():
             row.addWidget(chip)
         session.results_changed.connect(self._refresh)
@@ -50,13 +58,14 @@ class CriterionChips(QWidget):
                 chip.hide()
                 continue
             pick = pick_of(results, name)
-            silent = pick.status == "silent"
+            silent = pick.status in ("silent", "partial")
             # One that is still to come keeps its place, or the slider would change length under the hand.
             if not silent or (results.stage == "done" and not self.session.dragging):
                 chip.setVisible(not silent)
-            chip.setText(
-                menu_text(f"{MAIN_CRITERIA[name]} {pick.title}: {'…' if silent else _answer(results, pick)}")
-            )
+            metrics = chip.fontMetrics()
+            widest = LONGEST_ANSWER * metrics.averageCharWidth()
+            answer = metrics.elidedText(_answer(results, pick), Qt.TextElideMode.ElideRight, widest)
+            chip.setText(menu_text(f"{MAIN_CRITERIA[name]} {pick.title}: {answer}"))
             chip.setToolTip(tooltip(f"{pick.sentence} {pick.caution}\n\n{explained(pick.title)}".strip()))
             chip.setAccessibleName(pick.sentence)
 

@@ -67,7 +67,7 @@ class CurveView(View):
             self._sweeps = swept
             # Beside a leaderboard a curve is read at a glance, and a heatmap is not.
             self.along.show_value(tuple(swept[:1]) if has_leaderboard(results) else options[0][0])
-        self._control.setVisible(len(options) > 1)
+        self._control.setVisible(len(options) > 1 and (self.detailed or not has_leaderboard(results)))
         return partial(curve_page, results, index, self.along.value, self.detailed)
 
     def _pick(self, _: int, x: float, y: float) -> None:

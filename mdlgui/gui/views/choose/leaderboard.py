@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 
 from mdlgui.engine.analysis.leaderboard import Standing, leaderboard
 from mdlgui.engine.base.arrays import Array
@@ -19,6 +21,7 @@ from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.view import View, Work
 
 FEWEST_ROWS = 5  # two models keep the spacing of a longer list
+STEP_KEYS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 LABEL_ROOM = 0.2  # of the axis, for the numbers beside the bars
 
 
@@ -55,6 +58,12 @@ def _tip(results: Results, one: Standing) -> str:
     return "\n".join(lines)
 
 
+def _label(value: float, finished: bool, in_sight: bool) -> str:
+    so_far = "" if finished else " so far"
+    beyond = "" if in_sight else ", off the scale"
+    return f"   {significant(value)}{so_far}{beyond}"
+
+
 def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
     standings = [one for one in leaderboard(results) if np.isfinite(results.scores.validation[one.index])]
     if not standings:
@@ -86,7 +95,7 @@ def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
     under_way = ~close & ~finished
     marks.append(Points(x[under_way], y[under_way], 9, hollow=True, colour="muted"))
     labels = [
-        f"   {significant(value)}{'' if done else ' so far'}{'' if low <= value <= high else ', off the scale'}"
+        _label(value, done, in_sight=low <= value <= high)
         for value, done in zip(values.tolist(), finished, strict=True)
     ]
     marks.append(Texts(right_ends, y, labels, (0, 0.5), colour="muted"))
@@ -124,9 +133,11 @@ def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
 
 class LeaderboardView(View):
     title = "Leaderboard"
+    clicked = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self.page_widget.note.reserve(2)
         self.page_widget.clicked.connect(self._pick)
 
     @staticmethod
@@ -145,7 +156,30 @@ class LeaderboardView(View):
         )
 
     def _pick(self, _: int, x: float, y: float) -> None:
+        self._select_row(round(y))
+        self.clicked.emit()
+
+    def step(self, by: int) -> None:
+        """Select the kind so many rows further down."""
+        if (results := self.session.results) is not None:
+            kinds = [results.candidates[index].family for index in self._rows()]
+            selected = results.candidates[self.session.selected].family
+            self._select_row(kinds.index(selected) + by if selected in kinds else 0)
+
+    def _rows(self) -> tuple[int, ...]:
+        """The candidates on screen, unless they belong to an earlier run."""
         page, results = self.page, self.session.results
         if isinstance(page, LeaderboardPage) and results and page.candidates is results.candidates:
-            index = page.indices[int(np.clip(round(y), 0, len(page.indices) - 1))]
+            return page.indices
+        return ()
+
+    def _select_row(self, row: int) -> None:
+        if (rows := self._rows()) and (results := self.session.results):
+            index = rows[min(max(row, 0), len(rows) - 1)]
             self.session.pick(None if index == results.selected else index)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if by := STEP_KEYS.get(Qt.Key(event.key())):
+            self.step(by)
+        else:
+            super().keyPressEvent(event)

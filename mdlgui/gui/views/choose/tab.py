@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from mdlgui.engine.run.auto import plan_behind
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.fit import shows_fit
 from mdlgui.gui.session import Session
@@ -26,6 +27,8 @@ from mdlgui.gui.views.choose.drawer import Drawer
 from mdlgui.gui.views.choose.leaderboard import LeaderboardView, has_leaderboard
 from mdlgui.gui.widgets.fields import link_button
 
+TWO_PLOTS = 46  # the width that they need, in heights of a line
+
 
 class SelectionTab(Tab):
     title = "Choose"
@@ -35,14 +38,16 @@ class SelectionTab(Tab):
         self.fit, self.curve, self.drawer = FitView(session), CurveView(session), Drawer(session)
         self.candidates = self.drawer.candidates
         self.leaderboard = LeaderboardView(session)
-        self.swap = link_button("", self._swap)
-        self._swapped = False  # the user has asked for the other plot beside the leaderboard
+        self.leaderboard.clicked.connect(self._show_tuning)
+        self._asked_for: View | None = None
+        self._next: View = self.fit
+        self.swap = link_button("", lambda: self._turn_to(self._next))
         self.sliders, self.criteria = Sliders(session), CriterionChips(session)
         self.more = link_button(
             "More",
             lambda: self.show_details(self.more.isChecked()),
             "Also draw every criterion's pick, the true error and the fits to single splits, "
-            "and offer sliders for the other parameters.",
+            "and offer more sliders.",
         )
         self.more.setCheckable(True)
         self.more.setAccessibleName("More in the plots")
@@ -79,26 +84,49 @@ class SelectionTab(Tab):
         self._down = down
         self.drawer.toggled.connect(self._share_height)
         down.setSizes([10_000, 1])
+        session.opened.connect(lambda _: self._turn_to(self.leaderboard))
         session.results_changed.connect(self._choose_plots)
         session.results_changed.connect(self._arrange)
         self._choose_plots()
 
-    def _swap(self) -> None:
-        self._swapped = not self._swapped
+    def _turn_to(self, view: View) -> None:
+        self._asked_for = view
         self._choose_plots()
 
+    def _show_tuning(self) -> None:
+        """A click on the leaderboard must show something, even where the leaderboard stands alone."""
+        if self.fit.isHidden() and self.curve.isHidden():
+            self._turn_to(self._next)
+
     def _choose_plots(self) -> None:
-        """The fit and the curve. With several kinds of model, the leaderboard and one of those two."""
-        results, wanted = self.session.results, list[View]((self.fit, self.curve))
-        swappable = False
-        if results is not None and has_leaderboard(results):
-            data = results.data
-            one_curve = not data.classes and len(data.inputs) == 1 and shows_fit(data)
-            swappable = bool(results.sweeps[results.candidates[self.session.selected].entry])
-            beside = self.curve if swappable and one_curve == self._swapped else self.fit
-            wanted = [beside, self.leaderboard] if one_curve else [self.leaderboard, beside]
-            self.swap.setText("Show its tuning" if beside is self.fit else "Show its fit")
-        self.swap.setVisible(swappable)
+        """The fit and the curve. With several kinds of model, the leaderboard and one of those two.
+
+        A leaderboard needs room for its names, so on a narrow tab the three take turns.
+        """
+        results = self.session.results
+        self.swap.setVisible(results is not None and has_leaderboard(results))
+        if results is None or not has_leaderboard(results):
+            self._show_plots([self.fit, self.curve])
+            return
+        data = results.data
+        one_curve = not data.classes and len(data.inputs) == 1 and shows_fit(data)
+        turns: list[View] = [self.fit]
+        if results.sweeps[results.candidates[self.session.selected].entry]:
+            turns.insert(int(one_curve), self.curve)
+        narrow = self.width() < TWO_PLOTS * self.fontMetrics().height()
+        if narrow:
+            turns.insert(int(one_curve), self.leaderboard)
+        shown = self._asked_for if self._asked_for in turns else turns[0]
+        self._next = turns[(turns.index(shown) + 1) % len(turns)]
+        names = {self.fit: "Show its fit", self.curve: "Show its tuning", self.leaderboard: "Show all kinds"}
+        self.swap.setText(names[self._next])
+        self.swap.setVisible(len(turns) > 1)
+        if narrow:
+            self._show_plots([shown])
+        else:
+            self._show_plots([shown, self.leaderboard] if one_curve else [self.leaderboard, shown])
+
+    def _show_plots(self, wanted: list[View]) -> None:
         views: list[View] = sorted((self.fit, self.curve, self.leaderboard), key=self._across.indexOf)
         if [view for view in views if not view.isHidden()] != wanted:
             for view in views:
@@ -116,13 +144,24 @@ class SelectionTab(Tab):
             view.refresh()
         self._arrange()
 
+    def step(self, by: int) -> None:
+        """Page Up and Page Down move a slider. Where there is none, they go through the kinds of model."""
+        if self.sliders.isHidden() and self.leaderboard.isVisible():
+            self.leaderboard.step(by)
+
     def _share_height(self) -> None:
         drawer = self.height() * 36 // 100 if self.drawer.is_open else 1
         self.drawer.updateGeometry()
         self._down.setSizes([self.height() - drawer, drawer])
 
     def _arrange(self) -> None:
-        """The criteria stand beside the sliders if there is room, or else under them."""
+        """The criteria stand beside the sliders if there is room, or else under them.
+
+        Someone who left the choice of models to `auto` finds the sliders under More.
+        """
+        results = self.session.results
+        automatic = results is not None and has_leaderboard(results) and plan_behind(results.experiment)
+        self.sliders.setVisible(self.more.isChecked() or not automatic)
         needed = self.sliders.room_wanted() + self.criteria.sizeHint().width() + self.more.sizeHint().width()
         needed += 0 if self.swap.isHidden() else self.swap.sizeHint().width()
         direction = QBoxLayout.Direction
@@ -133,6 +172,7 @@ class SelectionTab(Tab):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._choose_plots()
         self._arrange()
 
     def chapters(self, results: Results, index: int) -> list[Chapter]:

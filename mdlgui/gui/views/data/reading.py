@@ -11,6 +11,7 @@ from mdlgui.engine.experiment import ReadOptions
 from mdlgui.files.reading.dates import DATE_ORDERS
 from mdlgui.files.reading.formats.delimited import SEPARATORS
 from mdlgui.gui.widgets.fields import Choice, Entry, Number, check_box, small_button
+from mdlgui.gui.widgets.text import caption
 
 GUESS = "guess"
 ENCODINGS = {
@@ -102,8 +103,9 @@ class ReadingBar(QWidget):
         self._column.addLayout(row := QHBoxLayout())
         for text, widget in fields:
             if text:
-                self._labels[widget] = label = QLabel(text)
+                self._labels[widget] = label = caption(text)
                 label.setBuddy(widget)
+                widget.setAccessibleName(text)
                 label.setContentsMargins(4, 0, 0, 0)
                 row.addWidget(label)
             row.addWidget(widget)

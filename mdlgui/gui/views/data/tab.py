@@ -9,8 +9,16 @@ from itertools import islice
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontDatabase, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit, QScrollArea, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtGui import QFontDatabase, QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QPlainTextEdit,
+    QScrollArea,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
@@ -27,11 +35,12 @@ from mdlgui.gui.charts.data import classes_chart, images_chart, scatter_chart
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.session import Session
+from mdlgui.gui.theme import GAP
 from mdlgui.gui.views.base.view import Chapter, Tab, Work
 from mdlgui.gui.views.data.reading import ReadingBar
 from mdlgui.gui.views.data.tables import CellsTable, ColumnsTable
-from mdlgui.gui.widgets.fields import Choice, check_box, row_of, small_button
-from mdlgui.gui.widgets.text import Note
+from mdlgui.gui.widgets.fields import Choice, card, check_box, link_button, row_of, small_button
+from mdlgui.gui.widgets.text import Note, caption
 
 REMARK_LINES = 3  # and it scrolls
 TEXT_LINES = 200
@@ -83,6 +92,12 @@ class DataTab(Tab):
         self.reading = ReadingBar(self._reread)
         self.as_text = check_box("Show as text", self.refresh, "The first lines of the source, numbered.")
         self.reading.last_row.addWidget(self.as_text)
+        self.adjust = link_button(
+            "Read it another way",
+            self.refresh,
+            "Set the separator, the decimal mark, the first row and more.",
+        )
+        self.adjust.setCheckable(True)
         self.warnings, self.notes = Note(colour="warning"), Note(colour="muted")
         self.back = small_button(
             "Back to the open data", lambda: session.start(session.experiment, "if cheap")
@@ -104,26 +119,33 @@ class DataTab(Tab):
     def _lay_out(self) -> None:
         self._remarks = QScrollArea(widgetResizable=True)
         self._remarks.setFrameShape(QFrame.Shape.NoFrame)
-        self._remarks.setFixedHeight(REMARK_LINES * self.fontMetrics().lineSpacing() + 4)
+        self._remarks.setAccessibleName("How the data was read")
         self._remarks.setWidget(remarks := _stacked(self.warnings, self.notes))
-        remarks.setContentsMargins(4, 0, 0, 0)
+        remarks.setAutoFillBackground(False)
+        self._remarks.viewport().setAutoFillBackground(False)
+        self.up.setAccessibleName("Column up the side")
+        self.across.setAccessibleName("Column along the bottom")
+        self.text.setAccessibleName("The first lines of the source")
         self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._axes = row_of(self.up, QLabel("against"), self.across)
-        self._figures = _stacked(self._axes, *self.plots)
+        self._axes = row_of(self.up, caption("against"), self.across)
+        self._figures = card(_stacked(self._axes, *self.plots))
         self.plots[1].setMinimumHeight(60)
         tables = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         for table in (self.columns, self.cells, self.text):
             tables.addWidget(table)
         tables.setSizes([5000, 5000, 5000])
         halves = QSplitter(childrenCollapsible=False)
-        halves.addWidget(tables)
+        halves.addWidget(card(_stacked(tables)))
         halves.addWidget(self._figures)
         halves.setSizes([6400, 3600])
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(4)
-        for widget in (self.reading, self._remarks, self.back):
-            column.addWidget(widget)
+        column.addLayout(first_line := QHBoxLayout())
+        first_line.addWidget(self._remarks, 1)
+        first_line.addWidget(self.adjust, 0, Qt.AlignmentFlag.AlignTop)
+        column.addWidget(self.reading)
+        column.addWidget(self.back)
         column.addWidget(halves, 1)
 
     @property
@@ -138,6 +160,7 @@ class DataTab(Tab):
         if not session.runner.active("open"):
             self._show_reading()
         self._show_remarks(table)
+        self._fit_remarks()
         as_text = table is None or (self.as_text.isChecked() and self.reading.isVisible())
         self.text.setVisible(as_text)
         self.cells.setVisible(not as_text)
@@ -163,17 +186,31 @@ class DataTab(Tab):
         session, ref = self.session, self._ref
         table = session.setup.table if ref.source == session.setup.chosen.data.source else None
         self.reading.show_options(ref.reading, table.sheets if table else ())
-        self.reading.setVisible(builtin_name(ref) is None)
+        from_file = builtin_name(ref) is None
+        needed = session.unread is not None or session.problem is not None or ref.reading != ReadOptions()
+        if from_file and needed:
+            self.adjust.setChecked(True)
+        self.adjust.setVisible(from_file and not needed)
+        self.reading.setVisible(from_file and self.adjust.isChecked())
 
     def _show_remarks(self, table: Table | None) -> None:
         setup = self.session.setup
         if table is None:
             self.warnings.say("")
-            self.notes.say(f"{Path(self._ref.source).name} could not be read. Try other choices above.")
+            self.notes.say(f"{Path(self._ref.source).name} could not be read. Try other choices below.")
             return
         self.warnings.say("\n".join(setup.study.warnings if setup.study else table.warnings))
         size = f"{table.name}: {table.rows:,} rows, {len(table.columns):,} columns."
         self.notes.say(" ".join((size, *table.notes, table.credit)))
+
+    def _fit_remarks(self) -> None:
+        width = self.width() - self.adjust.sizeHint().width() - 3 * GAP
+        needed = sum(note.heightForWidth(width) + 2 for note in (self.warnings, self.notes) if note.text())
+        self._remarks.setFixedHeight(min(needed, REMARK_LINES * self.fontMetrics().lineSpacing()) + 4)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_remarks()
 
     def _show_table(self, table: Table, settled: Experiment) -> None:
         runner = self.session.runner

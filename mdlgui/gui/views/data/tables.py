@@ -116,7 +116,7 @@ class _ColumnsModel(QAbstractTableModel):
             return ""
         if field == MISSING:
             return f"{self.summaries[row].missing:,}"
-        return (f"{reason}; " if reason else "") + values_text(column, self.summaries[row])
+        return (f"{reason}; " if reason else "") + values_text(column, self.summaries[row], rounded=True)
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:

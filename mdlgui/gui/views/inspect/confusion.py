@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QLabel
 
 from mdlgui.engine.analysis.class_scores import commonest_mistakes, defined, matrix_sheet, per_class, shares
 from mdlgui.engine.analysis.contenders import Contender
@@ -24,6 +23,7 @@ from mdlgui.gui.views.inspect.cell_rows import ANY, CellPage, cell_page
 from mdlgui.gui.widgets.fields import Choice, check_box, row_of, small_button
 from mdlgui.gui.widgets.matrix_widget import MatrixPage, MatrixWidget, PositiveChoice, matrix_page
 from mdlgui.gui.widgets.page_widget import PageWidget
+from mdlgui.gui.widgets.text import caption
 
 SHARES = (("", "counts"), ("row", "shares of each row"), ("column", "shares of each column"))
 
@@ -126,10 +126,11 @@ class ConfusionTab(CostlyView):
         self.predicted = Choice(self._list_cell, tip="The predicted class of the rows to list.").narrow(4)
         self.more = small_button("More", self._next_batch, "Show the next rows of this cell.")
         self.back = small_button("✕", partial(self.actual.setCurrentIndex, 0), "Back to the scores by class.")
-        self._lister = row_of(QLabel("List"), self.actual, QLabel("→"), self.predicted, self.more, self.back)
+        self._arrow = caption("→")
+        self._lister = row_of(caption("List"), self.actual, self._arrow, self.predicted, self.more, self.back)
         self.cell = PageWidget()
         self.positive = PositiveChoice(self.refresh)
-        self._heading = row_of(QLabel("Positive class"), self.positive)
+        self._heading = row_of(caption("Positive class"), self.positive)
         self.matrix.side.insertWidget(0, self._heading)
         self.matrix.side.addWidget(self._lister)
         self.matrix.table(1).row_chosen.connect(self._choose_class)
@@ -183,9 +184,10 @@ class ConfusionTab(CostlyView):
         self._lister.setVisible(single)
         self.cell.setVisible(cell is not None)
         self.cell.show_page(cell or Page())
-        self.predicted.setEnabled(cell is not None)
-        self.back.setEnabled(cell is not None)
-        self.more.setEnabled(cell is not None and cell.partial)
+        self.predicted.setVisible(cell is not None)
+        self.back.setVisible(cell is not None)
+        self.more.setVisible(cell is not None and cell.partial)
+        self._arrow.setVisible(cell is not None)
 
     def _clicked(self, _: int, x: float, y: float) -> None:
         if isinstance(self.page, ConfusionPage) and (cell := cell_at(x, y, len(self._classes))):

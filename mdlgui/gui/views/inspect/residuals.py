@@ -143,12 +143,10 @@ class ResidualsView(ModelView):
         super().__init__(session)
         self.rows = Choice(self.refresh, tip="Held-out rows are predicted by models that never saw them.")
         self.absolute = check_box("Absolute values", self.refresh)
-        self.overlay = check_box(
-            "Compare the best of each model", self.refresh, "Add a second model to compare."
-        )
+        self.overlay = check_box("Compare the best of each model", self.refresh)
         self.add_control("Rows", self.rows)
         self.add_control("", self.absolute)
-        self.add_control("", self.overlay)
+        self._overlaying = self.add_control("", self.overlay)
         self.page_widget.splitter.setSizes([7700, 2300])
 
     @staticmethod
@@ -157,6 +155,7 @@ class ResidualsView(ModelView):
 
     def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
         self.rows.offer((name, name) for name in parts_of(results))
-        self.overlay.setEnabled(len(results.sweeps) > 1)
-        overlay = self.overlay.isEnabled() and self.overlay.isChecked()
+        several = len(results.sweeps) > 1
+        self._overlaying.setVisible(several)
+        overlay = several and self.overlay.isChecked()
         return partial(residuals_page, results, index, self.rows.value, self.absolute.isChecked(), overlay)

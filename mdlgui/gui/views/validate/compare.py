@@ -12,7 +12,6 @@ from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.boxes import box_chart, differences_chart
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.choosers import WideList
 from mdlgui.gui.views.base.view import View, Work
 from mdlgui.gui.widgets.fields import Choice, check_box
 from mdlgui.gui.widgets.text import menu_text, tooltip
@@ -67,8 +66,8 @@ class CompareTab(View):
         super().__init__(session)
         self._pair, self._alone = ("", ""), False
         self.many = Choice(self.refresh, SHOWN, "The selected candidate and the baseline are always there.")
-        self.a = WideList(partial(self._choose, 0), tip="The first model of the test.").narrow(17)
-        self.b = WideList(partial(self._choose, 1), tip="The second model of the test.").narrow(17)
+        self.a = Choice(partial(self._choose, 0), tip="The first model of the test.").narrow(17)
+        self.b = Choice(partial(self._choose, 1), tip="The second model of the test.").narrow(17)
         self.by_split = check_box("By split", self.refresh, "List the scores behind the test.")
         self.pin, self.unpin = QPushButton("&Pin this run"), QPushButton("&Unpin")
         self.pin.setToolTip(tooltip("Keep these results, to compare them with those of other choices."))
@@ -79,12 +78,16 @@ class CompareTab(View):
             ("Show", self.many),
             ("Test A", self.a),
             ("against B", self.b),
-            ("", self.by_split),
             ("", self.pin),
-            ("", self.unpin),
         ):
             self.add_control(label, control)
-        self.page_widget.splitter.setSizes([6800, 3200])
+        self._unpinning, self._splitting = (
+            self.add_control("", self.unpin),
+            self.add_control("", self.by_split),
+        )
+        self._splitting.hide()
+        self.page_widget.numbers.toggled.connect(self._splitting.setVisible)
+        self.page_widget.splitter.setSizes([6000, 4000])
         self.page_widget.share_width(charts=(2, 1), sheets=(5, 3))
         self.page_widget.note.reserve(2)
 
@@ -102,7 +105,7 @@ class CompareTab(View):
     def plan(self, results: Results, index: int) -> Work:
         pinned = self.session.pinned
         self.pin.setEnabled(results.stage == "done" and not is_pinned(results, pinned))
-        self.unpin.setEnabled(bool(pinned))
+        self._unpinning.setVisible(bool(pinned))
         self.pins.clear()
         tags = run_tags(results, pinned)
         for place, run in enumerate(pinned):

@@ -89,7 +89,11 @@ class FoldsTab(View):
         self.by_class = check_box("Sort the rows by their target", self.refresh)
         self.add_control("", self.by_class)
         self.page_widget.row_chosen.connect(self.refresh)
-        self.page_widget.clicked.connect(lambda _, x, y: self.page_widget.table(0).selectRow(round(y) - 1))
+        self.page_widget.clicked.connect(self._select_split)
+
+    def _select_split(self, _: int, x: float, y: float) -> None:
+        self.page_widget.numbers.setChecked(True)
+        self.page_widget.table(0).selectRow(round(y) - 1)
 
     @staticmethod
     def unavailable(results: Results) -> str:

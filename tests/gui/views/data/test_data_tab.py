@@ -56,7 +56,7 @@ def test_it_shows_the_cells_the_columns_and_what_was_skipped(opened):
         "ignored ▾",
         "0",
         "",
-        "is an identifier; 1 to 9, mean 5",
+        "is an identifier; 1 to 9, mean 5.00",
     ]
     assert line(tab.columns, 1)[:4] == ["<b>size</b>", "numeric ▾", "input ▾", "1"]
     assert "Skipped 1 line above" in tab.warnings.text() and "1 row was kept" in tab.warnings.text()
