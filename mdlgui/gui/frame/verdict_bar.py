@@ -27,7 +27,7 @@ def remarks_on(results: Results) -> list[str]:
 
 
 class VerdictBar(QWidget):
-    """`state` says whether the results are still those of the present choices. The window places `reasons`."""
+    """`state` says whether the results are still those of the present choices."""
 
     help_wanted = Signal(str)  # a page of the manual
 

@@ -80,6 +80,10 @@ def numbered_text(ref: DataRef, monitor: Monitor) -> str:
     return "\n".join(f"{number:3} │ {line[:400]}" for number, line in enumerate(lines, 1))
 
 
+def _about_data(problem: InputError | None) -> bool:
+    return problem is not None and problem.topic == "data"
+
+
 class DataTab(Tab):
     title = "Data"
 
@@ -115,6 +119,7 @@ class DataTab(Tab):
         )
         session.setup_changed.connect(self.refresh)
         session.stopped.connect(self._show_reading)
+        session.opened.connect(lambda _: self.adjust.setChecked(False))
 
     def _lay_out(self) -> None:
         self._remarks = QScrollArea(widgetResizable=True)
@@ -187,7 +192,7 @@ class DataTab(Tab):
         table = session.setup.table if ref.source == session.setup.chosen.data.source else None
         self.reading.show_options(ref.reading, table.sheets if table else ())
         from_file = builtin_name(ref) is None
-        needed = session.unread is not None or session.problem is not None or ref.reading != ReadOptions()
+        needed = session.unread is not None or _about_data(session.problem) or ref.reading != ReadOptions()
         if from_file and needed:
             self.adjust.setChecked(True)
         self.adjust.setVisible(from_file and not needed)
