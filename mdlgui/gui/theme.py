@@ -1,7 +1,7 @@
 """Every colour and size of the window, in a light and a dark theme.
 
-`resources/style.qss` says which widget gets which. The first series colours are Okabe and Ito's, which
-colour-blind readers can tell apart.
+`resources/style.qss` says which widget gets which. Most series colours come from Okabe and Ito's palette
+and from Paul Tol's.
 """
 
 from dataclasses import dataclass
@@ -48,11 +48,13 @@ def _theme(dark: bool, window: str, series: tuple[str, ...], **roles: str) -> Th
     return Theme(dark, window, roles | meanings | {"fit": roles["ink"], "truth": roles["muted"]}, series)
 
 
-_MORE = ("#999933", "#882255", "#44aa99")
+# Up to ten classes. The colours are far apart under deuteranopia too, where lightness does the work.
+_ON_WHITE = "#0072b2 #d55e00 #009e73 #882255 #e69f00 #56b4e9 #663300 #ddcc77 #7755ee #332288"
+_ON_BLACK = "#56b4e9 #f08a3c #1fa583 #f8cfe6 #f0e442 #7a6af5 #a6e3a1 #aa4499 #ee6677 #ddcc77"
 LIGHT = _theme(
     False,
     "#f4f6f9",
-    ("#0072b2", "#d55e00", "#009e73", "#b0508c", "#e69f00", "#56b4e9", "#555555", *_MORE),
+    tuple(_ON_WHITE.split()),
     paper="#ffffff",
     ink="#1b2330",
     muted="#5d687a",
@@ -71,7 +73,7 @@ LIGHT = _theme(
 DARK = _theme(
     True,
     "#14171c",
-    ("#56b4e9", "#f08a3c", "#2fc79b", "#e092bd", "#f0e442", "#7d8cff", "#bbbbbb", *_MORE),
+    tuple(_ON_BLACK.split()),
     paper="#1e2229",
     ink="#e7eaef",
     muted="#9fa9b8",

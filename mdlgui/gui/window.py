@@ -51,6 +51,7 @@ from mdlgui.gui.tabs import Tabs
 from mdlgui.gui.theme import GAP, PANE_WIDTH, PANEL_WIDTH, SMALL_GAP, THEMES, WINDOW_SIZE, use_theme
 from mdlgui.gui.views.base.sliders import Sliders
 from mdlgui.gui.views.bits.code_file import CodeFileView
+from mdlgui.gui.views.choose.tab import SelectionTab
 from mdlgui.gui.widgets.fields import Entry
 from mdlgui.gui.widgets.sheet_table import SheetTable
 
@@ -111,6 +112,7 @@ class Window(QMainWindow):
         self.tabs.tabBar().setFocus()
         self.tabs.notes_wanted.connect(self.show_notes)
         self.verdict.help_wanted.connect(self.help.show)
+        self.verdict.why.toggled.connect(self._show_reasons)
         self.side_pane.changed.connect(
             lambda: self._notes_action.setChecked(self.side_pane.holds(self.notes))
         )
@@ -130,7 +132,7 @@ class Window(QMainWindow):
         self.notes, self.side_pane, self.stage = NotesPane(session), SidePane(), QStackedWidget()
         panels = QWidget()
         column = QVBoxLayout(panels)
-        column.setContentsMargins(GAP, GAP, 0, GAP)
+        column.setContentsMargins(GAP // 2, GAP, 0, GAP)
         column.setSpacing(GAP - 2)
         for panel in (self.data_panel, self.models_panel, self.validation_panel, self.welcome):
             column.addWidget(panel)
@@ -151,6 +153,7 @@ class Window(QMainWindow):
         column.addWidget(self.tabs, 1)
         self.splitter = _split("panels", self.side, main, stretching=1)
         self.splitter.setSizes([PANEL_WIDTH, self.width() - PANEL_WIDTH])
+        self.splitter.setContentsMargins(GAP // 2, 0, 0, 0)
         self.stage.addWidget(self.splitter)
         whole = _split("side pane", self.stage, self.side_pane, stretching=0)
         whole.setSizes([self.width() - PANE_WIDTH, PANE_WIDTH])
@@ -205,6 +208,12 @@ class Window(QMainWindow):
         else:
             self.show_notes()
 
+    def _show_reasons(self, wanted: bool) -> None:
+        if wanted:
+            self.side_pane.put(self.verdict.reasons, "Why?")
+        else:
+            self.side_pane.take(self.verdict.reasons)
+
     def _run(self) -> None:
         """A value that is typed but not yet entered counts."""
         if isinstance(field := self.focusWidget(), Entry):
@@ -257,6 +266,7 @@ class Window(QMainWindow):
         elif by := PAGE_KEYS.get(Qt.Key(event.key())):
             for sliders in self.findChildren(Sliders):
                 sliders.step(by)
+            self.tabs.tab(SelectionTab).step(by)
         else:
             super().keyPressEvent(event)
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from mdlgui.engine.analysis.contenders import Contender, bests, contenders, same_problem, same_splits
-from mdlgui.engine.base.formatting import figure
+from mdlgui.engine.base.formatting import significant
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.fitting import uncertainty
 from mdlgui.engine.run.results import Results
@@ -98,7 +98,7 @@ def conclusion(a: Contender, b: Contender) -> str:
         return f"There is no test of {a.label} against {b.label}. {found}"
     score, plain, corrected = a.run.score, p_text(found.paired.p), p_text(found.corrected.p)
     better, worse = (a, b) if score.sign * found.difference <= 0 else (b, a)
-    lead = f"{better.label} leads {worse.label} by {figure(abs(found.difference), 3)} in {score.title}."
+    lead = f"{better.label} leads {worse.label} by {significant(abs(found.difference))} in {score.title}."
     if abs(found.difference) < 1e-12 * abs(a.validation):
         lead = f"{a.label} and {b.label} have the same mean {score.title}."
     if found.corrected.p < LEVEL:

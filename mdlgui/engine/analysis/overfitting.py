@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.formatting import figure
+from mdlgui.engine.base.formatting import significant
 from mdlgui.engine.run.choosing import lowest
 from mdlgui.engine.run.results import Results
 
@@ -42,7 +42,7 @@ def overfitting_text(results: Results, index: int) -> str:
     new, _ = new_data_scores(results)
     return (
         f"This candidate overfits: {results.label(rival.index)} has a worse "
-        f"training {title} ({figure(train[rival.index], 3)} against {figure(train[index], 3)}), "
+        f"training {title} ({significant(train[rival.index])} against {significant(train[index])}), "
         f"yet a better {'true' if rival.exact else 'held-out'} one "
-        f"({figure(new[rival.index], 3)} against {figure(new[index], 3)})."
+        f"({significant(new[rival.index])} against {significant(new[index])})."
     )

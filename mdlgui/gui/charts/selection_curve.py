@@ -164,6 +164,8 @@ def _selection(results: Results, index: int, indices: Array, x: Array, detailed:
     picked = float(x[indices == results.selected][0])
     on_the_right = picked > np.median(x)
     word = "leads" if results.stage == "validating" else "picked"
+    if picked != at:
+        marks.append(Rule(picked, colour="faint", style="solid"))
     return [*marks, Texts([picked], [np.inf], [f" {word} "], (float(on_the_right), -1.3), bold=True)]
 
 
@@ -222,7 +224,7 @@ def side_by_side(results: Results, index: int, detailed: bool = True) -> Candida
     if np.isfinite(baseline := float(results.baseline.validation[0])):
         marks.append(Rule(baseline, vertical=False, colour="muted", name="baseline"))
     axes = Axis(ticks=ticks, limits=(-0.5, len(x) - 0.5)), Axis(results.score.title)
-    title = f"{results.score.title} of each model"
+    title = f"The {results.score.title} of each model"
     return _mapped(results, title, axes, marks + _markers(results, indices, x, detailed), indices, x)
 
 

@@ -63,14 +63,26 @@ class VerdictBar(QWidget):
             row.addStretch()
         for signal in (session.results_changed, session.drag_ended):
             signal.connect(self._refresh)
-        for signal in (session.setup_changed, session.runner.busy_changed):
-            signal.connect(self._show_state)
+        session.setup_changed.connect(self._follow_setup)
+        session.runner.busy_changed.connect(self._show_state)
         self._refresh()
+
+    def _other_data(self) -> bool:
+        """The results on screen are of other data than the panels name, so their verdict would mislead."""
+        ran, now = self.session.results_setup, self.session.setup
+        return ran is not None and ran.chosen.data.source != now.chosen.data.source
+
+    def _follow_setup(self) -> None:
+        if self.session.dragging:  # the verdict follows with the results, a moment later
+            self._show_state()
+        else:
+            self._refresh()
 
     def _verdict(self, results: Results | None) -> Verdict:
         """Finding the inputs that matter takes a moment, so it waits until the reasons are asked for."""
         if results is None:
-            return Verdict("")
+            table = self.session.setup.table
+            return Verdict(f"{table.name} has no results yet" if table and self._other_data() else "")
         if self._full is not None and self._full[0] is results:
             return self._full[1]
         self._full = None
@@ -86,7 +98,7 @@ class VerdictBar(QWidget):
             self._refresh()
 
     def _refresh(self) -> None:
-        results = self.session.results
+        results = None if self._other_data() else self.session.results
         verdict = self._verdict(results)
         if self.session.dragging:  # text that grew or shrank would move the plot under the pointer
             self.setFixedHeight(self.height())

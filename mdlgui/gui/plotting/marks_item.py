@@ -38,6 +38,7 @@ FAR = 20_000.0  # pixels; Qt's rasteriser is slow or wrong on coordinates far ou
 MOST_RECTANGLES = 4000  # larger heatmaps are drawn as images
 STAMP_ABOVE = 200  # so many points are copied from one small picture, unless the output is vector art
 SMALLEST_FONT = 0.62  # of the normal size
+LINE_GROWTH = 1.5  # lines thicken faster than text grows, as a projector washes thin ones out
 MOST_AVOIDED = 24  # marks that labels keep clear of
 CARD_PADDING = 3  # pixels
 
@@ -53,7 +54,7 @@ def on_axis(values: Numbers | float, axis: Axis) -> Array:
 
 
 def pen_of(mark: Line | Segments | Rule, theme: Theme, weight: float = 1) -> QPen:
-    pen = QPen(theme.colour(mark.colour, mark.alpha), mark.width * weight, STYLES[mark.style])
+    pen = QPen(theme.colour(mark.colour, mark.alpha), mark.width * weight**LINE_GROWTH, STYLES[mark.style])
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     return pen

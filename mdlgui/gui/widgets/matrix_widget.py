@@ -35,6 +35,7 @@ class PositiveChoice(Choice):
     def __init__(self, chosen: Callable[[int], object]) -> None:
         super().__init__(chosen, tip="The class that counts as positive, against all the others.")
         self._offered: object = None
+        self.setAccessibleName("Positive class")
         self.narrow()
 
     def among(self, results: Results) -> int:
@@ -52,8 +53,8 @@ class MatrixWidget(PageWidget):
 
     class_chosen = Signal(int)  # by a click on its scores in the matrix's margins
 
-    def __init__(self) -> None:
-        super().__init__(sheets_beside=True)
+    def __init__(self, folds: bool = False) -> None:
+        super().__init__(sheets_beside=True, folds=folds)
         self._page: MatrixPage | None = None
         self._lit: tuple[str, int] | None = None
         self.arithmetic = self.table(0)
@@ -63,7 +64,7 @@ class MatrixWidget(PageWidget):
         self.arithmetic.installEventFilter(self)
         self.plot(0).hovered.connect(lambda x, y: self._light(self._score_at(x, y)))
         self.plot(0).clicked.connect(self._clicked)
-        self.splitter.setSizes([5700, 4300])
+        self.splitter.setSizes([5400, 4600])
 
     def show_page(self, page: Page) -> None:
         self._page, self._lit = page if isinstance(page, MatrixPage) else None, None

@@ -1,6 +1,7 @@
 """Projects, autosave, what is remembered, and the files to hand in, through the real window."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -16,6 +17,7 @@ from mdlgui.engine.reporting.summary import summarise
 from mdlgui.files.project import Project, load_project, save_project
 from mdlgui.gui import session as session_module
 from mdlgui.gui.theme import DARK, LIGHT, theme_of, use_theme
+from mdlgui.gui.views.choose.tab import SelectionTab
 from mdlgui.gui.window import Window
 from tests.gui.project.acting import Button, answer, box_of, do, opened
 
@@ -206,6 +208,16 @@ def test_layout_theme_and_recent_files_are_remembered(start, data, qtbot):
     assert second.session.results.data.rows == 24
     do(second, "reset layout")
     assert (second.splitter.sizes()[0], second.height(), theme_of(second)) == (usual, 740, LIGHT)
+
+
+def test_the_settings_of_the_first_release_still_hold(start, tmp_path):
+    (home := tmp_path / "home").mkdir()
+    shutil.copy(Path(__file__).with_name("settings-version-1.ini"), home / "settings.ini")
+    window = start()
+    assert theme_of(window) is DARK and window.splitter.sizes()[0] == 290
+    assert window.width() <= max(window.screen().size().width(), window.minimumSizeHint().width())
+    drawer = window.tabs.tab(SelectionTab).drawer
+    assert drawer.height() < 3 * window.fontMetrics().height()  # the table had a third of the tab
 
 
 def test_a_home_that_cannot_be_written_is_no_obstacle(start, tmp_path, choose):

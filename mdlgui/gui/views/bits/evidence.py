@@ -21,6 +21,7 @@ from mdlgui.gui.views.bits.criterion_view import (
     LineUpPage,
     criterion_sheet,
     part_values,
+    uncomputed,
     why_none,
 )
 from mdlgui.gui.widgets.fields import Number, check_box
@@ -100,6 +101,14 @@ class EvidenceView(CriterionView):
         self.add_control("", self.compute)
         session.edited.connect(self._follow)
         self._follow()
+
+    @staticmethod
+    def unavailable(results: Results) -> str:
+        """A prior that was fixed here can be freed only here."""
+        hopeless = not uncomputed(results, NAME) and not np.isfinite(results.totals(NAME)).any()
+        return (
+            why_none(results, NAME, results.selected) if hopeless and results.experiment.prior is None else ""
+        )
 
     def _follow(self) -> None:
         prior = self.session.experiment.prior

@@ -89,6 +89,10 @@ class PicksView(CriterionView):
         self.page_widget.splitter.setSizes([5700, 4300])
         self.page_widget.row_chosen.connect(self._select)
 
+    @staticmethod
+    def unavailable(results: Results) -> str:
+        return "" if len(results.candidates) > 1 else "With one candidate there is nothing to pick."
+
     def _select(self, _: int, row: int) -> None:
         if (results := self.session.results) and CHOOSERS[row] in results.choice:
             self.session.pick(results.choice[CHOOSERS[row]])

@@ -31,7 +31,7 @@ def curve_page(
         places = (
             curve(results, index, along[0], detailed) if along else side_by_side(results, index, detailed)
         )
-    text = "Click to see another candidate."
+    text = "Click to see another candidate." if len(results.candidates) > 1 else ""
     if len(along) == 1 and along[0].kind != "choice" and results.study.plan.count > 1:
         text += " The band is ± one standard error."
     # Only the truth can show that the winner overfits, and the truth is drawn among the details.

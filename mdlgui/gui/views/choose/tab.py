@@ -53,7 +53,6 @@ class SelectionTab(Tab):
         self.more.setAccessibleName("More in the plots")
         across, down = QSplitter(), QSplitter(Qt.Orientation.Vertical)
         across.setObjectName("selection plots")
-        down.setObjectName("selection rows")
         for view in (self.fit, self.curve, self.leaderboard):
             across.addWidget(view)
         self.leaderboard.hide()
@@ -106,7 +105,8 @@ class SelectionTab(Tab):
         results = self.session.results
         self.swap.setVisible(results is not None and has_leaderboard(results))
         if results is None or not has_leaderboard(results):
-            self._show_plots([self.fit, self.curve])
+            alone = results is not None and len(results.candidates) == 1 and not self.more.isChecked()
+            self._show_plots([self.fit] if alone else [self.fit, self.curve])
             return
         data = results.data
         one_curve = not data.classes and len(data.inputs) == 1 and shows_fit(data)
@@ -142,6 +142,7 @@ class SelectionTab(Tab):
         for view in (self.fit, self.curve):
             view.detailed = wanted
             view.refresh()
+        self._choose_plots()
         self._arrange()
 
     def step(self, by: int) -> None:

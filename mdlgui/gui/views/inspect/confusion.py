@@ -106,9 +106,10 @@ class ConfusionTab(CostlyView):
     title = "Confusion"
 
     def __init__(self, session: Session) -> None:
-        self.matrix = MatrixWidget()
+        self.matrix = MatrixWidget(folds=True)
         super().__init__(session, self.matrix)
         self._batch = 0
+        self._asked = (False, False)  # for a cell's rows, and for the table; either unfolds the numbers
         self._classes: tuple[str, ...] = ()
         self.candidate, self.part = CandidateChoice(session), PartChoice(self.refresh)
         self.minus = RivalChoice(session, self.refresh, "Subtract another model's matrix, cell by cell.")
@@ -129,6 +130,9 @@ class ConfusionTab(CostlyView):
         self._arrow = caption("→")
         self._lister = row_of(caption("List"), self.actual, self._arrow, self.predicted, self.more, self.back)
         self.cell = PageWidget()
+        self.actual.setAccessibleName("Actual class to list")
+        self.predicted.setAccessibleName("Predicted class to list")
+        self.back.setAccessibleName("Back to the scores by class")
         self.positive = PositiveChoice(self.refresh)
         self._heading = row_of(caption("Positive class"), self.positive)
         self.matrix.side.insertWidget(0, self._heading)
@@ -180,6 +184,9 @@ class ConfusionTab(CostlyView):
         second = single + self.as_table.isChecked()
         sheets = page.sheets[:1] + (page.sheets[second : second + 1] if second and not cell else ())
         super().draw(replace(page, charts=page.charts[:1], sheets=sheets))
+        if (asked := (cell is not None, self.as_table.isChecked())) != self._asked and any(asked):
+            self.matrix.numbers.setChecked(True)
+        self._asked = asked
         self._heading.setVisible(single)
         self._lister.setVisible(single)
         self.cell.setVisible(cell is not None)
@@ -193,10 +200,12 @@ class ConfusionTab(CostlyView):
         if isinstance(self.page, ConfusionPage) and (cell := cell_at(x, y, len(self._classes))):
             self.actual.show_value(cell[0])
             self.predicted.show_value(cell[1])
+            self.matrix.numbers.setChecked(True)
             self._list_cell()
 
     def _choose_class(self, place: int) -> None:
         if place < len(self._classes):
+            self.matrix.numbers.setChecked(True)
             self.positive.choose(place)
 
     def _list_cell(self, *_: object) -> None:

@@ -97,7 +97,7 @@ class ThresholdTab(CostlyView):
     title = "Threshold"
 
     def __init__(self, session: Session) -> None:
-        self.matrix = MatrixWidget()
+        self.matrix = MatrixWidget(folds=True)
         super().__init__(session, self.matrix)
         self._threshold: float | None = None
         self._scale: object = None
@@ -115,7 +115,6 @@ class ThresholdTab(CostlyView):
             ("Threshold", row_of(self.entry, self.least)),
         ):
             self.add_control(label, control)
-        self.matrix.splitter.setSizes([5900, 4100])
         self.matrix.plot(ERRORS).rule_moved.connect(self._dragged)
         self.matrix.clicked.connect(self._clicked)
 

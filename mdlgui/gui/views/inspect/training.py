@@ -61,7 +61,7 @@ def training_page(results: Results, index: int, log: bool, monitor: Monitor) -> 
         marks.append(Points([best + 1], [lowest], 14, "star", name="lowest validation"))
         text = (
             f"On the first split the validation {history.loss} is lowest after {history.step} {best + 1:,} "
-            f"({figure(lowest)}). Where it rises while the training curve falls, the model overfits."
+            f"({figure(lowest, 3)}). Where it rises while the training curve falls, the model overfits."
         )
     axes = Axis(history.step, whole=True), Axis(history.loss + (" (log scale)" if log else ""), log)
     columns = zip_longest(*(losses.tolist() for _, _, losses in curves))

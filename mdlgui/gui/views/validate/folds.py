@@ -17,6 +17,7 @@ from mdlgui.gui.widgets.fields import check_box
 MOST_SPLITS = 100
 MOST_ROWS = 900
 MOST_CLASSES = 10
+MOST_UNSORTED_CLASSES = 4  # a band of more, in the file's order, is only noise
 MOST_DIVIDED_GROUPS = 60
 
 
@@ -41,10 +42,12 @@ def folds_page(results: Results, index: int, by_class: bool, current: int, monit
         row: list[Cell] = [number + 1, len(split.train), len(split.validation), score, *counts]
         rows.append(row)
     count, right = len(rows), data.rows + 0.5
+    parts, extent = np.array(picture), (0.5, 0.5, right, count + 0.5)
     marks: list[Mark] = [
-        Boxes([], [], [], [], colour="train", alpha=0.75, name="trains"),
-        Boxes([], [], [], [], colour="validation", alpha=0.75, name="held out"),
-        Cells(np.array(picture), "classes", extent=(0.5, 0.5, right, count + 0.5), alpha=0.75),
+        Boxes([], [], [], [], colour="train", alpha=0.25, name="trains"),
+        Boxes([], [], [], [], colour="validation", name="held out"),
+        Cells(parts, "classes", extent=extent, alpha=0.25),
+        Cells(np.where(parts == 1, 1, np.nan), "classes", extent=extent),
     ]
     if count <= 30:
         edges = np.arange(1.5, count)
@@ -52,7 +55,7 @@ def folds_page(results: Results, index: int, by_class: bool, current: int, monit
     if by_group and len(plan.rows.group_sizes) <= MOST_DIVIDED_GROUPS:
         ends = np.cumsum(plan.rows.group_sizes)[:-1] + 0.5
         marks.append(Segments(ends, [0.5], ends, [count + 0.5], colour="paper"))
-    if classes:
+    if classes and (by_class or len(classes) <= MOST_UNSORTED_CLASSES):
         band = max(count / 14, 0.2)
         marks.append(Cells(data.y[shown][None] + 2, "classes", extent=(0.5, 0.4 - band, right, 0.4)))
         marks += [

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from mdlgui.engine.analysis.inspection.importances import Importances, importance_seconds, importances
-from mdlgui.engine.base.formatting import figure, p_cell, plural
+from mdlgui.engine.base.formatting import p_cell, plural, significant
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.data.dataset import Dataset
@@ -78,7 +78,7 @@ def importance_page(results: Results, index: int, need: Need[Importances], monit
     sentences = [
         _finding(found, data),
         f"Each input was shuffled {found.shuffles} time{plural(found.shuffles)} on {found.rows}, "
-        f"whose {results.score.title} is otherwise {figure(found.unshuffled, 3)}.",
+        f"whose {results.score.title} is otherwise {significant(found.unshuffled)}.",
         "This shows what the model uses, not what causes the target, and related inputs can hide each other.",
     ]
     if not data.image_shape and len(found.names) < len(data.inputs):

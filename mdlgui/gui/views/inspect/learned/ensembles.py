@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.formatting import figure
+from mdlgui.engine.base.formatting import significant
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.fitting.fit import Fitted
@@ -54,8 +54,8 @@ def _out_of_bag(results: Results, index: int, fit: Fitted, monitor: Monitor) -> 
         f"Out-of-bag {score.title} as trees are added", Axis("trees", whole=True), Axis(score.title), marks
     )
     text = (
-        f"The out-of-bag {score.title} is {figure(values[-1])}: each row is predicted by the trees whose "
-        "resamples left it out. Where the curve is flat, more trees will not help."
+        f"The out-of-bag {score.title} is {significant(values[-1])}: each row is predicted by the trees "
+        "whose resamples left it out. Where the curve is flat, more trees will not help."
     )
     return chart, text
 

@@ -1,0 +1,65 @@
+"""For a lecture: Present, a plot that fills the window, larger text, the clicker's keys and Play."""
+
+import pytest
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from mdlgui.gui.theme import LIGHT, use_theme
+from mdlgui.gui.views.choose.tab import SelectionTab
+
+Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
+
+
+@pytest.fixture
+def press(qtbot, window):
+    def press(key, modifier=Qt.KeyboardModifier.NoModifier):
+        qtbot.keyClick(QApplication.focusWidget() or window, key, modifier)
+        window.settle()
+
+    yield press
+    use_theme(LIGHT, 1)
+
+
+def test_present_enlarges_type_and_lines_and_escape_puts_all_back(window, press):
+    plot = window.tabs.tab(SelectionTab).fit.plot
+    before = window.size(), window.verdict.headline.fontMetrics().height(), plot.marks.text_font.pointSizeF()
+    press(Key.Key_F11)
+    assert window.isFullScreen() and window.side.isHidden() and plot.marks.weight > 1.3
+    assert window.verdict.headline.fontMetrics().height() > 1.25 * before[1]
+    assert plot.marks.text_font.pointSizeF() > 1.25 * before[2]
+    press(Key.Key_Escape)
+    assert not window.isFullScreen() and window.side.isVisible()
+    after = window.size(), window.verdict.headline.fontMetrics().height(), plot.marks.text_font.pointSizeF()
+    assert after == before
+
+
+def test_the_text_is_scaled_by_keys(window, press):
+    field = window.data_panel.source
+    usual = field.font().pointSizeF()
+    press(Key.Key_Plus, CTRL)
+    assert field.font().pointSizeF() == pytest.approx(1.1 * usual, rel=0.02)
+    press(Key.Key_0, CTRL)
+    press(Key.Key_Minus, CTRL)
+    assert field.font().pointSizeF() == pytest.approx(usual / 1.1, rel=0.02)
+
+
+def test_a_plot_fills_the_window_and_still_follows_the_clicker(window, press):
+    plot, winner = window.tabs.tab(SelectionTab).fit.plot, window.session.selected
+    size = plot.size()
+    plot.setFocus()
+    press(Key.Key_Return)
+    assert plot.width() > 0.9 * window.width()
+    for key in (Key.Key_PageDown, Key.Key_PageDown, Key.Key_PageUp):
+        press(key)
+    assert plot.chart.title == f"Fit: degree {winner + 1}"
+    press(Key.Key_Escape)
+    assert plot.size() == size and plot.hasFocus()
+
+
+def test_play_shows_every_value_in_turn_and_stops(qtbot, window):
+    slider, seen = window.tabs.tab(SelectionTab).sliders.sliders[0], []
+    slider.findChild(QTimer).setInterval(1)
+    window.session.results_changed.connect(lambda: seen.append(window.session.selected))
+    slider.play.click()
+    qtbot.waitUntil(lambda: not slider.playing, timeout=60_000)
+    assert seen == list(range(11))
