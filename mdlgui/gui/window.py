@@ -27,7 +27,6 @@ from mdlgui.gui.dropping import FileDrops
 from mdlgui.gui.exporting.commands import Exporting
 from mdlgui.gui.exporting.handing_in import RunExports
 from mdlgui.gui.frame.check_strip import CheckStrip
-from mdlgui.gui.frame.focus_order import put_in_reading_order
 from mdlgui.gui.frame.notes import NotesPane
 from mdlgui.gui.frame.presenting import Presenting
 from mdlgui.gui.frame.side_pane import SidePane
@@ -53,6 +52,7 @@ from mdlgui.gui.views.base.sliders import Sliders
 from mdlgui.gui.views.bits.code_file import CodeFileView
 from mdlgui.gui.views.choose.tab import SelectionTab
 from mdlgui.gui.widgets.fields import Entry
+from mdlgui.gui.widgets.focus_order import move_focus
 from mdlgui.gui.widgets.sheet_table import SheetTable
 
 PAGE_KEYS = {Qt.Key.Key_PageUp: -1, Qt.Key.Key_PageDown: 1}
@@ -271,8 +271,8 @@ class Window(QMainWindow):
             super().keyPressEvent(event)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        put_in_reading_order(self)
-        return super().focusNextPrevChild(forwards)
+        move_focus(self, forwards)
+        return True
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

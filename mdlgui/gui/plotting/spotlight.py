@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.widgets.fields import card
+from mdlgui.gui.widgets.focus_order import move_focus
 
 
 def _swap(old: QWidget, new: QWidget) -> None:
@@ -26,7 +27,7 @@ class Spotlight(QWidget):
         self.covered = window.centralWidget() if isinstance(window, QMainWindow) else window
         super().__init__(window)
         card(self)
-        self._ended = ended
+        self._plot, self._ended = plot, ended
         self._stand_ins: dict[QWidget, QWidget] = {}
         column = QVBoxLayout(self)
         column.setContentsMargins(GAP, GAP, GAP, GAP)
@@ -46,6 +47,7 @@ class Spotlight(QWidget):
 
     def end(self) -> None:
         stand_ins, self._stand_ins = self._stand_ins, {}
+        had_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
         for widget, stand_in in stand_ins.items():
             hidden = widget.isHidden()
             if widget.parentWidget() is self:
@@ -54,6 +56,8 @@ class Spotlight(QWidget):
             stand_in.hide()
             stand_in.deleteLater()
         if stand_ins:
+            if had_focus:
+                self._plot.setFocus()
             self.hide()
             self.deleteLater()
             self._ended()
@@ -64,6 +68,11 @@ class Spotlight(QWidget):
         elif watched is self.covered and event.type() in (QEvent.Type.Resize, QEvent.Type.Move):
             self.setGeometry(self.covered.geometry())
         return False
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """The Tab key stays among what can be seen."""
+        move_focus(self, forwards)
+        return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

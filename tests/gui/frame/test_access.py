@@ -9,11 +9,11 @@ from PySide6.QtGui import QAccessible, QColor
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QScrollBar, QWidget
 
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
-from mdlgui.gui.frame.focus_order import tab_stops
 from mdlgui.gui.theme import DARK, LIGHT
 from mdlgui.gui.views import TABS
 from mdlgui.gui.views.base.parts import PartedTab
 from mdlgui.gui.views.choose.tab import SelectionTab
+from mdlgui.gui.widgets.focus_order import tab_stops
 
 SMALL_SCREEN = (1280, 648)  # 1280 × 720, less a task bar and a title bar
 EIGHT = tuple(

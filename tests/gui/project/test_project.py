@@ -189,10 +189,9 @@ def test_a_damaged_autosave_can_be_deleted(start, tmp_path):
 
 def test_layout_theme_and_recent_files_are_remembered(start, data, qtbot):
     first = start()
+    usual, height = first.splitter.sizes()[0], first.height()
     first.resize(790, 700)
-    usual = first.splitter.sizes()[0]
-    first.resize(1366, 700)
-    first.splitter.setSizes([usual + 40, 1366 - usual - 40])
+    first.splitter.setSizes([usual + 40, 790 - usual - 40])
     wider = first.splitter.sizes()[0]
     do(first, "theme dark")
     opened(first, data)
@@ -207,7 +206,7 @@ def test_layout_theme_and_recent_files_are_remembered(start, data, qtbot):
     second.settle()
     assert second.session.results.data.rows == 24
     do(second, "reset layout")
-    assert (second.splitter.sizes()[0], second.height(), theme_of(second)) == (usual, 740, LIGHT)
+    assert (second.splitter.sizes()[0], second.height(), theme_of(second)) == (usual, height, LIGHT)
 
 
 def test_the_settings_of_the_first_release_still_hold(start, tmp_path):

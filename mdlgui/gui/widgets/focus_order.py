@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cmp_to_key
-from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractSpinBox, QWidget
@@ -25,6 +24,12 @@ def tab_stops(widget: QWidget) -> Iterator[QWidget]:
             yield from tab_stops(child)
 
 
-def put_in_reading_order(window: QWidget) -> None:
-    for first, second in pairwise(tab_stops(window)):
-        QWidget.setTabOrder(first, second)
+def move_focus(within: QWidget, forwards: bool) -> None:
+    """To the next stop or the one before. From a widget that is no stop, to the first or the last."""
+    stops = list(tab_stops(within))
+    if not forwards:
+        stops.reverse()
+    current = within.window().focusWidget()
+    place = stops.index(current) + 1 if current in stops else 0
+    reason = Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason
+    stops[place % len(stops)].setFocus(reason)
