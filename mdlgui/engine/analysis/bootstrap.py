@@ -106,7 +106,7 @@ def _coefficients(fit: Fitted, data: Dataset) -> dict[str, float]:
 
 def scores_sheet(summary: BootstrapSummary, score: str) -> Sheet:
     rows: list[list[Cell]] = [
-        ["on the training rows (optimistic)", summary.training],
+        ["fitted and scored on all rows (optimistic)", summary.training],
         ["on the rows left out (pessimistic)", summary.left_out],
         [".632 estimate", summary.estimate_632],
     ]

@@ -9,6 +9,7 @@ FIRST = (
     "lessons.md",
     "data.md",
     "validation.md",
+    "checks.md",
     "judging.md",
     "criteria.md",
     "codes.md",

@@ -53,7 +53,7 @@ def bootstrap_page(
         return Page(text=results.failures.get(index, "This candidate has no model yet."))
     text = (
         f"For {results.label(index)}, the .632 estimate of the {score} is 0.368 × {figure(summary.training)} "
-        f"on the training rows + 0.632 × {figure(summary.left_out)} on the rows left out = "
+        f"on all rows + 0.632 × {figure(summary.left_out)} on the rows left out = "
         f"{figure(summary.estimate_632)}. It would flatter a model that memorises its rows."
     )
     if summary.coefficients:
