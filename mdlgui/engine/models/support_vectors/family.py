@@ -137,9 +137,10 @@ class SupportVectors(Family):
         for places in groups_of(grid, partial(kernel_of, columns=shape.inputs, variance=1.0)):
             seconds += pairs * (1e-8 + 1e-10 * shape.inputs)
             for params in (grid[at] for at in places):
-                c = params["c"]
+                # For a number C is in the target's units, and a tube is usually a tenth of its spread.
+                c = params["c"] / (1 if shape.classes else max(10 * params["epsilon"], 1))
                 hardness = 1 + (3 * c**0.85 if params["kernel"] == "linear" else 0.5 * math.sqrt(c))
-                seconds += 1e-3 + pairs * 6e-9 * hardness * (1 if shape.classes else 2)
+                seconds += 1e-3 + pairs * hardness * (4e-9 if shape.classes else 1.2e-8)
                 if not shares_matrix:
                     seconds += pairs * (1e-8 + 3e-10 * shape.inputs)
         held = 12 * pairs if shares_matrix else 1e6 * CACHE_MEGABYTES

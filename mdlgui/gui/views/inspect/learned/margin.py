@@ -26,7 +26,7 @@ from mdlgui.gui.widgets.page_widget import PageWidget
 
 GRID_POINTS = 90
 MOST_PAIRS, MOST_LISTED = 200, 2000
-NO_PROBABILITIES = "f is a distance, not a probability: a support vector machine has none."
+NO_PROBABILITIES = "f is a score, not a probability: a support vector machine has none."
 
 
 def _f(machine: SupportVectorModel, x: Array, monitor: Monitor) -> Array:
