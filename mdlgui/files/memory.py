@@ -38,6 +38,10 @@ def table_of(x: Any, y: Any = None, target: str | None = None) -> Table:
         flat = array.reshape(len(array), -1)
         if array.dtype == np.uint8 and (array.ndim == 3 or flat.shape[1] == 28 * 28):
             pixels, image_shape = flat, (array.shape[1], array.shape[2]) if array.ndim == 3 else (28, 28)
+        elif array.dtype.kind == "f":
+            # One copy that nobody can change, so that the Dataset may share it.
+            flat = np.array(flat, float, order="C")
+            flat.flags.writeable = False
         named = [(f"x{at}", values) for at, values in enumerate([x] if array.ndim == 1 else flat.T, 1)]
     warnings: list[str] = []
     columns = [_input(name, values, warnings) for name, values in named]

@@ -197,7 +197,7 @@ def _labelled_rows(
         )
     if not (kept := wanted & ~unlabelled).all():
         data = data.take(np.flatnonzero(kept))
-    if data.x.dtype != np.uint8:
+    if data.x.dtype != np.uint8 and not (_plainly_small(data.x) and _plainly_small(data.y)):
         for name, values in (
             (target.name, data.y),
             *zip((item.name for item in inputs), data.x.T, strict=True),
@@ -211,9 +211,15 @@ def _labelled_rows(
     return data
 
 
+def _plainly_small(values: Array) -> bool:
+    """One quick pass shows that most tables have no gap and no huge number, as either would spoil the sum."""
+    with np.errstate(all="ignore"):
+        return bool(np.vdot(values, values) <= LARGEST_VALUE**2) if values.dtype.kind == "f" else True
+
+
 def _settle_gaps(data: Dataset, policy: str | None, prefix: str, warnings: list[str]) -> tuple[Dataset, bool]:
     """Drop the rows with missing inputs, or leave them for the preprocessing; also says which was done."""
-    if data.x.dtype == np.uint8 or not (gaps := np.isnan(data.x)).any():
+    if data.x.dtype == np.uint8 or _plainly_small(data.x) or not (gaps := np.isnan(data.x)).any():
         return data, False
     affected = np.asarray(gaps.any(axis=1))
     names = [f"'{item.name}'" for item, has in zip(data.inputs, list(gaps.T), strict=True) if has.any()]

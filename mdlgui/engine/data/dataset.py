@@ -12,6 +12,8 @@ from mdlgui.engine.data.table import Column, Table, Truth, number_text
 from mdlgui.engine.experiment import Task
 from mdlgui.engine.schemes.scheme import Rows
 
+STACKED_CELLS = 100_000
+
 
 @storable("input")
 @dataclass(frozen=True)
@@ -131,17 +133,38 @@ def input_matrix(table: Table, inputs: tuple[Input, ...]) -> Array:
         raise InputError(
             f"{table.name} lacks the input column {', '.join(absent[:5])}{more}. Columns are matched by name."
         )
-    x = np.empty((table.rows, len(inputs)))
-    for place, (item, column) in enumerate(zip(inputs, filter(None, found), strict=True)):
-        if item.levels:
-            x[:, place] = recode(column, item.levels)
-        elif column.coded and column.levels:
-            raise InputError(
-                f"Column '{item.name}' of {table.name} should hold numbers, "
-                f"but holds text such as '{column.levels[-1]}'."
-            )
-        else:
-            x[:, place] = np.nan if column.coded else column.values
-            if item.missing_codes:
-                x[np.isin(x[:, place], item.missing_codes), place] = np.nan
+    pairs = zip(inputs, filter(None, found), strict=True)
+    return _stacked([_input_values(item, column, table) for item, column in pairs])
+
+
+def _input_values(item: Input, column: Column, table: Table) -> Array:
+    """(rows,) numbers, or indices into the Input's levels."""
+    if item.levels:
+        return recode(column, item.levels)
+    if column.coded and column.levels:
+        raise InputError(
+            f"Column '{item.name}' of {table.name} should hold numbers, "
+            f"but holds text such as '{column.levels[-1]}'."
+        )
+    if column.coded:
+        return np.full(table.rows, np.nan)
+    if item.missing_codes:
+        return np.where(np.isin(column.values.astype(float), item.missing_codes), np.nan, column.values)
+    return column.values
+
+
+def _stacked(columns: list[Array]) -> Array:
+    """(rows, columns) float64. If they are the columns of a read-only matrix, that is shared."""
+    shape, matrix = (len(columns[0]), len(columns)), columns[0].base
+    if isinstance(matrix, np.ndarray) and matrix.shape == shape and matrix.dtype == np.float64:
+        layouts = zip(columns, matrix.T, strict=True)
+        same = all(one.__array_interface__ == other.__array_interface__ for one, other in layouts)
+        if same and matrix.flags.c_contiguous and not matrix.flags.writeable:
+            return matrix
+    x = np.empty(shape)
+    # Some rows at a time: writing a whole column would touch the memory of every row, for one number each.
+    step = max(STACKED_CELLS // len(columns), 512)
+    for start in range(0, len(x), step):
+        rows = slice(start, start + step)
+        x[rows] = np.array([column[rows] for column in columns], float).T
     return x

@@ -18,10 +18,11 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.base.side_by_side import Step, side_by_side, workers_for
+from mdlgui.engine.data.byte_rows import as_bytes
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Scale
 from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape
-from mdlgui.engine.fitting.fit import Fitted, fit_grid, output_blocks
+from mdlgui.engine.fitting.fit import Fitted, fit_grid, fits_for_rows, output_blocks
 from mdlgui.engine.fitting.model import HasCaution
 from mdlgui.engine.fitting.reduction import reduced_cost, reduces
 from mdlgui.engine.schemes import Plan
@@ -103,6 +104,14 @@ class HasShortcut(Protocol):
         """None if there is none for this job."""
 
 
+def on_bytes(jobs: Sequence[Job], monitor: Monitor) -> list[Job]:
+    """For jobs on one Dataset. Those that float32 serves get its rows as bytes, if they fit in them."""
+    shape = shape_of(jobs[0].data)
+    served = [job for job in jobs if job.family.float32_suffices(shape, job.grid) and not reduces(job.grid)]
+    data = as_bytes(jobs[0].data, monitor) if served else jobs[0].data
+    return [replace(job, data=data) if job in served else job for job in jobs]
+
+
 def cross_validator_for(job: Job) -> CrossValidator:
     if reduces(job.grid) or not isinstance(job.family, HasShortcut):
         return PlainCrossValidator(job)
@@ -155,7 +164,7 @@ class PlainCrossValidator:
 
 def held_out_outputs(job: Job, monitor: Monitor) -> Array:
     """The first candidate's outputs for the held-out rows, split after split. It trains on every split."""
-    validator = cross_validator_for(replace(job, keep_outputs=True))
+    validator = cross_validator_for(*on_bytes([replace(job, keep_outputs=True)], monitor))
     return np.concatenate(
         [one.outputs[0] for one in validator.split_scores(monitor) if one.outputs is not None]
     )
@@ -182,7 +191,8 @@ def measure(
     outputs = np.full((len(fits), rows.rows, *per_row), np.nan, dtype) if keep else None
     if working:
         tally[places] = 0
-        for block, found in output_blocks(job.family, list(working.values()), rows.x, classes, monitor):
+        adapted = fits_for_rows(list(working.values()), rows)
+        for block, found in output_blocks(job.family, adapted, rows.x, classes, monitor):
             tally[places] += job.tally(rows.y[block], found)
             if outputs is not None:
                 outputs[places, block] = found

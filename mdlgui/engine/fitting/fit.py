@@ -9,8 +9,9 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.base.storable import storable
+from mdlgui.engine.data.byte_rows import for_rows, preprocessor_of
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.data.preprocessing import Preprocessor, learn_preprocessor
+from mdlgui.engine.data.preprocessing import Preprocessor
 from mdlgui.engine.experiment import Scale
 from mdlgui.engine.fitting.family import Failure, Family, TakesCompactRows, Training
 from mdlgui.engine.fitting.model import Model
@@ -34,8 +35,8 @@ class Fitted:
 
 def prepared_for(data: Dataset, scale: Scale, seed: int, monitor: Monitor) -> tuple[Preprocessor, Training]:
     """The preprocessing of every input as learned from these rows, and the rows after it."""
-    whole = learn_preprocessor(data.x, data.inputs, scale)
-    x, one_hot = whole.transform(data.x), whole.one_hot_groups()
+    whole = preprocessor_of(data, scale)
+    x, one_hot = for_rows(whole, data).transform(data.x), whole.one_hot_groups()
     return whole, Training(x, data.y, len(data.classes), seed, monitor, one_hot, data.image_shape)
 
 
@@ -53,8 +54,9 @@ def fit_grid(
     """Learn the preprocessing, the reduction of the inputs and every candidate from `data` alone."""
     monitor.check()
     if isinstance(family, TakesCompactRows) and not reduces(grid):
-        whole = learn_preprocessor(data.x, data.inputs, scale)
-        fitted = family.fit_compact(whole.compact(data.x), data.y, len(data.classes), grid, monitor)
+        whole = preprocessor_of(data, scale)
+        rows = for_rows(whole, data).compact(data.x)
+        fitted = family.fit_compact(rows, data.y, len(data.classes), grid, monitor)
         return [Fitted(whole, model) for model in fitted]
     whole, training = prepared_for(data, scale, seed, monitor)
     reductions = reductions_of(grid, len(data.inputs))
@@ -65,7 +67,7 @@ def fit_grid(
         part = replace(
             part,
             monitor=monitor.part(done / groups, (done + 1) / groups),
-            watch=None if watch is None else (preprocessor.transform(watch.x), watch.y),
+            watch=None if watch is None else (for_rows(preprocessor, watch).transform(watch.x), watch.y),
             show=None if show is None else _showing(show, indices, preprocessor),
             replayed=replayed,
         )
@@ -79,6 +81,12 @@ def _showing(
     show: Callable[[int, Fitted], None], indices: list[int], preprocessor: Preprocessor
 ) -> Callable[[int, Model], None]:
     return lambda place, model: show(indices[place], Fitted(preprocessor, model))
+
+
+def fits_for_rows(fits: Sequence[Fitted], data: Dataset) -> list[Fitted]:
+    """The same fits, for `data.x` as it is held. Those that shared their preprocessing still do."""
+    adapted = {shared: for_rows(shared, data) for shared in {fit.preprocessor for fit in fits}}
+    return [Fitted(adapted[fit.preprocessor], fit.model) for fit in fits]
 
 
 def output_blocks(

@@ -26,6 +26,7 @@ from mdlgui.engine.fitting.cross_validation import (
     cautions_of,
     cross_validator_for,
     measure,
+    on_bytes,
     training_score,
 )
 from mdlgui.engine.fitting.family import Failure
@@ -89,6 +90,7 @@ class Evaluation:
     def validate_and_fit(self, monitor: Monitor) -> Results:
         study = self.study
         self.baseline = baseline_scores(self.jobs[0], monitor)
+        self.jobs = on_bytes(self.jobs, monitor)
         weights = np.array([job.cost().seconds for job in self.jobs]) + 1e-3
         edges = np.concatenate([[0], np.cumsum(weights) / weights.sum()]).tolist()
         validators = ((entry, cross_validator_for(job)) for entry, job in enumerate(self.jobs))
@@ -163,7 +165,7 @@ class Evaluation:
                 accumulator.failures.setdefault(place, fit.reason)
         accumulator.cautions |= cautions_of(fits)
         if self.study.plan.count == 0:
-            self.train[grid], notes = training_score(job, fits, data, monitor.part(0, 0.5))
+            self.train[grid], notes = training_score(job, fits, job.data, monitor.part(0, 0.5))
             accumulator.notes.update(dict.fromkeys(notes))
         else:
             for place in np.flatnonzero(np.isnan(accumulator.scores().validation)).tolist():

@@ -67,6 +67,10 @@ class LeastSquares(Family):
     def shortcut(self, job: Job) -> CrossValidator | None:
         return ridge_shortcut(job)
 
+    def float32_suffices(self, shape: Shape, grid: Sequence[Params]) -> bool:
+        """The shortcut's sums over bytes are exact, and only its scores are float32."""
+        return shape.inputs <= min(shape.rows, MAX_SIDE)
+
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         side, values = min(shape.rows, shape.inputs), shape.rows * shape.inputs
         if side > MAX_SIDE:

@@ -18,8 +18,12 @@ from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
 
 
 class Pack(NamedTuple):
-    """Some images' (rows,) classes, the (lit,) pixels that any of them lights, and those (rows, lit)."""
+    """Some images' (rows,) classes, the (lit,) pixels that any of them lights, and those (rows, lit).
 
+    `places` is (rows,): where each stands among the rows that were packed.
+    """
+
+    places: Array
     y: Array
     lit: Array
     pixels: Array
@@ -27,13 +31,14 @@ class Pack(NamedTuple):
 
 def packs_of(x: Array, y: Array, rows: Array, step: int, monitor: Monitor) -> Iterator[Pack]:
     """The `rows` of uint8 images, class by class, `step` at a time."""
-    rows = rows[np.argsort(y[rows], kind="stable")]
+    order = np.argsort(y[rows], kind="stable")
     for start in range(0, len(rows), step):
         monitor.check()
-        some = rows[start : start + step]
+        places = order[start : start + step]
+        some = rows[places]
         images = x.take(some, axis=0)
         lit = np.flatnonzero(images.max(axis=0))
-        yield Pack(y[some], lit, images.take(lit, axis=1))
+        yield Pack(places, y[some], lit, images.take(lit, axis=1))
 
 
 class PackScorer:

@@ -4,18 +4,21 @@ Each fold's Moments are summed once. A training part is the merger of the other 
 follows from the same Moments, so nothing is learned from the rows that are held out.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial, reduce
 from itertools import accumulate, chain, islice
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.side_by_side import Step, side_by_side, workers_for
 from mdlgui.engine.base.stoppable import stoppable
-from mdlgui.engine.data.preprocessing import Preprocessor, learn_preprocessor, scaling_from
+from mdlgui.engine.data.byte_rows import ByteRows, for_rows, preprocessor_of
+from mdlgui.engine.data.preprocessing import Preprocessor, scaling_from
 from mdlgui.engine.fitting.cross_validation import Job, SplitScores, measure, shape_of, training_score
 from mdlgui.engine.fitting.family import Failure
 from mdlgui.engine.fitting.fit import BLOCK_VALUES, Fitted
@@ -28,6 +31,7 @@ from mdlgui.engine.models.linear_classifiers.least_squares.moments import (
 )
 from mdlgui.engine.models.linear_classifiers.least_squares.ridge import ridge_path
 from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
+from mdlgui.engine.schemes.scheme import Split
 
 PACK_ROWS = 400  # more light more pixels, and fewer make products too small
 
@@ -42,77 +46,117 @@ def ridge_shortcut(job: Job) -> "RidgeCrossValidator | None":
 
 @dataclass(eq=False)
 class RidgeCrossValidator:
-    """For data with no gaps. `whole` holds the Moments of all rows, once a round of folds has found them."""
+    """For data with no gaps. `final` holds the fits to all rows, once the splits have found them."""
 
     job: Job
-    whole: Moments | None = field(default=None, init=False)
+    final: list[Fitted] | None = field(default=None, init=False)
 
     def split_scores(self, monitor: Monitor) -> Iterator[SplitScores]:
-        job, count = self.job, self.job.plan.count
-        merging = merges_folds(job.plan.folds, len(self._unscaled.source))
-        size, splits = job.plan.folds if merging else 1, iter(job.plan)
-        ahead = iter(job.plan)
-        for first in range(0, count, size):
-            part, packs = monitor.part(first / count, (first + size) / count), []
-            if merging:
-                folds = [split.validation for split in islice(ahead, size)]
-                trainings, packs = self._merged(folds, part.part(0, 0.3)), self._packs(folds, part)
-            else:
-                trainings = iter([self._moments(next(ahead).train, part.part(0, 0.3))])
-            for at, (moments, split) in enumerate(zip(trainings, islice(splits, size), strict=True)):
-                text = f"split {first + at + 1:,} of {count:,}"
-                step = part.part(0.3, 1).part(at / size, (at + 1) / size, text)
-                step.advance(0)
-                fits = self._fits(moments, step)
-                if packs:
-                    others = list(chain(*packs[:at], *packs[at + 1 :]))
-                    train = self._packed_score(fits, others, step.part(0.3, 0.8))
-                else:
-                    train, _ = training_score(job, fits, job.data.take(split.train), step.part(0.3, 0.8))
-                held_out = job.data.take(split.validation)
-                tally, outputs = measure(job, fits, held_out, step.part(0.8, 1), job.keep_outputs)
-                yield SplitScores(train[:, None], job.score.value(tally)[:, None], tally, outputs)
+        plan = self.job.plan
+        if not merges_folds(plan.folds, len(self._unscaled.source)):
+            separate = (partial(self._scored, split, None, [], 0) for split in plan)
+            yield from self._splits(separate, 0, plan.count, self._fit_all, monitor)
+            return
+        splits, ahead = iter(plan), iter(plan)
+        for first in range(0, plan.count, plan.folds):
+            part = monitor.part(first / plan.count, (first + plan.folds) / plan.count)
+            held = [split.validation for split in islice(ahead, plan.folds)]
+            steps = (Step(partial(self._fold, rows), 1 / len(held)) for rows in held)
+            folds, packs = zip(*side_by_side(steps, part.part(0, 0.3), self._workers), strict=True)
+            after = list(accumulate(reversed(folds)))
+            refit = partial(self._fits, after.pop())
+            trainings = zip(_without_each(folds, after), islice(splits, plan.folds), strict=True)
+            merged = (
+                partial(self._scored, split, moments, packs, at)
+                for at, (moments, split) in enumerate(trainings)
+            )
+            yield from self._splits(merged, first, plan.folds, refit, part.part(0.3, 1))
 
     def refit(self, monitor: Monitor) -> list[Fitted | Failure]:
-        return [*self._fits(self.whole or self._moments(slice(None), monitor), monitor)]
+        return [*(self.final or self._fit_all(monitor))]
 
-    def _packs(self, folds: list[Array], monitor: Monitor) -> list[list[Pack]]:
-        """Each fold's images, or nothing where packing would not pay."""
-        data, outputs = self.job.data, len(self.job.grid) * len(self.job.data.classes)
-        if data.x.dtype != np.uint8 or len(folds) < 3 or len(folds[0]) < PACK_ROWS:
-            return []
-        step = min(PACK_ROWS, BLOCK_VALUES // outputs + 1)
-        return [list(packs_of(data.x, data.y, rows, step, monitor)) for rows in folds]
+    def _fit_all(self, monitor: Monitor) -> list[Fitted]:
+        return self._fits(self._moments(slice(None), monitor), monitor)
 
-    def _packed_score(self, fits: list[Fitted], packs: list[Pack], monitor: Monitor) -> Array:
-        scorer = PackScorer([cast(LinearClassifier, fit.model) for fit in fits], fits[0].preprocessor)
+    @cached_property
+    def _workers(self) -> int:
+        cost = self.job.cost()
+        return workers_for(cost.seconds, self.job.plan.count + 1, cost.peak_bytes)
+
+    def _splits(
+        self,
+        splits: Iterable[Callable[[Monitor], SplitScores]],
+        first: int,
+        count: int,
+        refit: Callable[[Monitor], list[Fitted]],
+        monitor: Monitor,
+    ) -> Iterator[SplitScores]:
+        """So many splits side by side, and with the Plan's last ones the fit to all rows."""
+        total = self.job.plan.count
+
+        def steps() -> Iterator[Step[Any]]:
+            for number, work in enumerate(splits, first + 1):
+                yield Step(work, 1 / count, f"{self.job.family.title}, split {number:,} of {total:,}")
+            if first + count == total:
+                yield Step(refit, 0, f"{self.job.family.title}, fitting all rows")
+
+        with closing(side_by_side(steps(), monitor, self._workers)) as found:
+            yield from islice(found, count)
+            self.final = next(found, None)
+
+    def _fold(self, rows: Array, monitor: Monitor) -> tuple[Moments, list[Pack]]:
+        """A fold's Moments, and its images in packs where packing pays."""
+        data, plan = self.job.data, self.job.plan
+        moments = self._moments(rows, monitor)
+        if data.x.dtype != np.uint8 or plan.folds < 3 or plan.held_out < PACK_ROWS:
+            return moments, []
+        step = min(PACK_ROWS, BLOCK_VALUES // (len(self.job.grid) * len(data.classes)) + 1)
+        return moments, list(packs_of(data.x, data.y, rows, step, monitor))
+
+    def _scored(
+        self, split: Split, moments: Moments | None, packs: Sequence[list[Pack]], fold: int, monitor: Monitor
+    ) -> SplitScores:
+        """`moments` are the training rows', if known. `packs` has each fold's, and `fold` is held out."""
+        job = self.job
+        fits = self._fits(moments or self._moments(split.train, monitor.part(0, 0.3)), monitor)
+        training, validating = monitor.part(0.3, 0.8), monitor.part(0.8, 1)
+        if any(packs):
+            models = [cast(LinearClassifier, fit.model) for fit in fits]
+            scorer = PackScorer(models, for_rows(fits[0].preprocessor, job.data))
+            others = list(chain(*packs[:fold], *packs[fold + 1 :]))
+            train = job.score.value(self._packed_tally(scorer, others, None, training))
+            shape = (len(fits), len(job.data.classes), len(split.validation))
+            outputs = np.empty(shape, np.float32).swapaxes(1, 2) if job.keep_outputs else None
+            tally = self._packed_tally(scorer, packs[fold], outputs, validating)
+        else:
+            train, _ = training_score(job, fits, job.data.take(split.train), training)
+            tally, outputs = measure(job, fits, job.data.take(split.validation), validating, job.keep_outputs)
+        return SplitScores(train[:, None], job.score.value(tally)[:, None], tally, outputs)
+
+    def _packed_tally(
+        self, scorer: PackScorer, packs: list[Pack], outputs: Array | None, monitor: Monitor
+    ) -> Array:
+        """It also fills in `outputs`, which is (candidates, packed rows, classes)."""
         tallies = []
         for done, pack in enumerate(packs):
             monitor.advance(done / len(packs))
-            tallies.append(self.job.tally(pack.y, scorer.outputs(pack)))
-        return self.job.score.value(reduce(np.add, tallies))
-
-    def _merged(self, held: list[Array], monitor: Monitor) -> Iterator[Moments]:
-        """Per split of one round, the folds before it merged with the folds after it."""
-        folds = [
-            self._moments(rows, monitor.part(at / len(held), (at + 1) / len(held)))
-            for at, rows in enumerate(held)
-        ]
-        after = list(accumulate(reversed(folds)))
-        self.whole = after.pop()
-        yield after.pop()
-        for before in accumulate(folds[:-1]):
-            yield before + after.pop() if after else before
+            found = scorer.outputs(pack)
+            tallies.append(self.job.tally(pack.y, found))
+            if outputs is not None:
+                outputs[:, pack.places] = found
+        total: Array = reduce(np.add, tallies)
+        return total
 
     @cached_property
     def _unscaled(self) -> Preprocessor:
         """A level that a training part lacks is a constant column there, which gets no weight."""
-        return learn_preprocessor(self.job.data.x, self.job.data.inputs, "none")
+        return preprocessor_of(self.job.data, "none")
 
     def _moments(self, rows: Array | slice, monitor: Monitor) -> Moments:
         data = self.job.data
         x = data.x[rows] if data.x.dtype == np.uint8 else self._unscaled.transform(data.x[rows])
-        return moments_of(x, data.y[rows], len(data.classes), monitor)
+        moments = moments_of(x, data.y[rows], len(data.classes), monitor)
+        return moments.in_units(data.low, data.step) if isinstance(data, ByteRows) else moments
 
     def _fits(self, moments: Moments, monitor: Monitor) -> list[Fitted]:
         deviation = np.sqrt(np.maximum(moments.gram.diagonal(), 0) / moments.rows)
@@ -122,3 +166,10 @@ class RidgeCrossValidator:
         preprocessor = replace(self._unscaled, offset=offset, spread=spread)
         solve = partial(ridge_path, moments, offset, spread, [params["l2"] for params in self.job.grid])
         return [Fitted(preprocessor, model) for model in stoppable(solve, len(spread), monitor)]
+
+
+def _without_each(folds: Sequence[Moments], after: list[Moments]) -> Iterator[Moments]:
+    """For each fold, those before it merged with those after it. `after` merges the last one, two, …"""
+    yield after.pop()
+    for before in accumulate(folds[:-1]):
+        yield before + after.pop() if after else before

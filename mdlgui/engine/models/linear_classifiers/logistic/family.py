@@ -73,6 +73,11 @@ class Logistic(Family):
     def outputs(self, models: Sequence[LinearClassifier], x: Array, monitor: Monitor) -> Array:
         return joint_outputs(models, x)
 
+    def float32_suffices(self, shape: Shape, grid: Sequence[Params]) -> bool:
+        """Where mini-batches train it, whose noise is far above the rounding."""
+        weights = (shape.inputs + 1) * score_count(shape.classes)
+        return not is_exact(shape.rows, weights, shape.images)
+
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         seconds, memory = 0.0, 0.0
         for places in groups_of(grid, itemgetter("degree")):
