@@ -57,7 +57,7 @@ def guess_roles(table: Table, target: str | None = None) -> Roles:
         # With nothing else to go by, a date or a counter is what the target depends on.
         for column in others:
             wanted = column.name != split and column.name not in dict(table.set_aside)
-            if wanted and not column.coded and not column.missing().all():
+            if wanted and not column.coded and not column.empty:
                 reasons.pop(column.name, None)
     inputs = tuple(column.name for column in others if column.name not in reasons and column.name != target)
     return Roles(target, inputs, None if split == target else split, reasons)
@@ -131,7 +131,7 @@ def _marks_split(column: Column) -> bool:
 
 
 def _why_unused(column: Column, table: Table) -> str | None:
-    if column.missing().all():
+    if column.empty:
         return "has no values"
     if role := dict(table.set_aside).get(column.name):
         return f"is flagged '{role}' in the file"

@@ -42,9 +42,14 @@ class Column:
     def coded(self) -> bool:
         return self.kind in ("categorical", "text")
 
-    def missing(self) -> Array:
+    @property
+    def empty(self) -> bool:
+        """Every value is missing. The first rows nearly always settle it."""
+        return bool(self.missing(slice(100)).all() and self.missing().all())
+
+    def missing(self, rows: slice = slice(None)) -> Array:
         """(rows,) bool."""
-        absent: Array = self.values < 0 if self.coded else np.isnan(self.values)
+        absent: Array = self.values[rows] < 0 if self.coded else np.isnan(self.values[rows])
         return absent
 
 

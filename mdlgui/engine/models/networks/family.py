@@ -110,6 +110,10 @@ class Network(Family):
     def fit_path(self, training: Training, grid: Sequence[Params]) -> list[Model | Failure]:
         return fit_in_groups(training, grid, _run_of, train_in_view)
 
+    def float32_suffices(self, shape: Shape, grid: Sequence[Params]) -> bool:
+        """It always trains in float32."""
+        return True
+
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         seconds, kept, working = 0.0, 0, 0
         for places in groups_of(grid, _run_of):
