@@ -18,11 +18,12 @@ SPARE_DEGREES = 4  # candidates above the true degree
 HIGHEST_ORDER = 8  # so that the smallest data set can fit every candidate
 
 
-def trials(order: int, noise: float, count: int, monitor: Monitor) -> Iterator[Array]:
+def trials(order: int, noise: float, count: int, most_rows: int, monitor: Monitor) -> Iterator[Array]:
     """Per trial, the (sizes, judges) degrees picked on fresh data. Cross-validation leaves one out."""
+    sizes = [rows for rows in SIZES if rows <= most_rows]
     for trial in range(count):
         monitor.advance(trial / count, f"data set {trial + 1} of {count}")
-        yield np.array([_picks(order, noise, rows, trial * len(SIZES) + at) for at, rows in enumerate(SIZES)])
+        yield np.array([_picks(order, noise, rows, trial * len(SIZES) + at) for at, rows in enumerate(sizes)])
 
 
 @lru_cache(maxsize=5000)  # a lesson looks at the same trials several times

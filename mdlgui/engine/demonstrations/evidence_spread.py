@@ -19,7 +19,7 @@ _CHANGES = np.count_nonzero(np.diff(_ALL), axis=1)
 
 
 @dataclass(frozen=True, eq=False)
-class Spread:
+class EvidenceSpread:
     """`labels` is (data sets, POINTS) of 0 and 1, in the order that the simpler models prefer.
 
     `rules` (models,) counts each model's rules. `evidence` is (models, data sets), and `best` holds, in the
@@ -40,11 +40,13 @@ class Spread:
         return int((self.labels == labels).all(axis=1).argmax())
 
 
-def spread(noise: float) -> Spread:
+def spread(noise: float) -> EvidenceSpread:
     wrong = (_ALL[:, None] != _ALL).sum(axis=2)
     likelihood = noise**wrong * (1 - noise) ** (POINTS - wrong)  # (rules, data sets)
     allowed = np.array([most >= _CHANGES for most in MOST_CHANGES.values()])
     evidence = allowed @ likelihood / allowed.sum(axis=1, keepdims=True)
     order = np.lexsort((-evidence[0].round(12), -evidence[1].round(12), _CHANGES.clip(1, 3)))
     fits = allowed[:, order, None] * likelihood[np.ix_(order, order)]
-    return Spread(_ALL[order], allowed.sum(axis=1), evidence[:, order], fits.argmax(axis=1), fits.max(axis=1))
+    return EvidenceSpread(
+        _ALL[order], allowed.sum(axis=1), evidence[:, order], fits.argmax(axis=1), fits.max(axis=1)
+    )

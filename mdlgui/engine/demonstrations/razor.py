@@ -15,7 +15,7 @@ from scipy.special import log_ndtr
 from mdlgui.engine.base.arrays import Array
 
 TARGET_STEP = 0.01  # the targets are recorded to two decimals
-WEIGHT_RANGE = 1.0  # both sides know that the weights lie within ± this
+WEIGHT_RANGE = 3.0  # both sides know that the weights lie within ± this
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,7 +30,7 @@ _LINK = re.compile(r"\[(.+)\]\(<?(\w+:.*?)>?\)")
 _FENCE = re.compile(r"```|~~~")
 
 
-@dataclass
+@dataclass(eq=False)
 class Stage:
     """The `button` leads to it, and follows its `link`. Its text is true while its `claims` hold."""
 
@@ -45,7 +45,7 @@ class Stage:
 
 
 @dataclass
-class Step:
+class LessonStep:
     """`settings` change the lesson's start; with None the step leaves the student's work as it is."""
 
     title: str = ""
@@ -73,7 +73,7 @@ class Lesson:
     title: str = ""
     opening: str = ""
     settings: str = ""
-    steps: list[Step] = field(default_factory=list)
+    steps: list[LessonStep] = field(default_factory=list)
     for_students: str = ""
     problems: list[str] = field(default_factory=list)
 
@@ -103,7 +103,7 @@ def parse_lesson(source: str) -> Lesson:
 
 class _LessonParser:
     def __init__(self) -> None:
-        self.lesson = Lesson(steps=[Step()])  # the first holds what stands above any step's heading
+        self.lesson = Lesson(steps=[LessonStep()])  # the first holds what stands above any step's heading
         self.count = 0
         self.asked: Stage | None = None  # the stage of the step's latest question
         self.paragraph = ""  # "question" or "answer" while one goes on over several lines
@@ -143,7 +143,7 @@ class _LessonParser:
         if (title := _TITLE.fullmatch(text)) and not self.lesson.title and len(steps) == 1:
             self.lesson.title = title[1]
         elif heading := _STEP.fullmatch(text):
-            steps.append(Step(heading[1]))
+            steps.append(LessonStep(heading[1]))
             self.asked = None
         elif _WHY.fullmatch(text) and len(steps) > 1:
             steps[-1].stages.append(Stage(WHY))

@@ -1,5 +1,6 @@
 """Live numbers in a lesson's text, `{{train}}`, and the claims about them, `train < validation`."""
 
+import math
 import operator
 import re
 from collections.abc import Mapping
@@ -8,6 +9,7 @@ from numbers import Integral
 from typing import TypeAlias
 
 from mdlgui.engine.base.formatting import figure
+from mdlgui.engine.base.parameters import value_text
 
 Facts: TypeAlias = Mapping[str, str | int | float]
 
@@ -31,14 +33,20 @@ def literal(text: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
 
 
+def _short(value: float) -> str:
+    """Three digits, but a round value as one would type it: 0.09, and not 0.0900."""
+    is_round = abs(value) < 1000 and math.isclose(value, float(f"{value:.2g}"))
+    return value_text(float(value)).replace("-", "−") if is_round else figure(value, 3).removesuffix(".0")
+
+
 def filled(markdown: str, facts: Facts) -> str:
     def spelt(place: re.Match[str]) -> str:
         value = facts.get(place[1], UNKNOWN)
         if isinstance(value, str):
             return literal(value)
         if place[2]:
-            return figure(100 * value, 3).removesuffix(".0") + "%"
-        return f"{value:,}" if isinstance(value, Integral) else figure(value, 3)
+            return _short(100 * float(f"{value:.3g}")) + "%"  # rounded as the share is in a table
+        return f"{value:,}" if isinstance(value, Integral) else _short(value)
 
     return _PLACE.sub(spelt, markdown)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QPalette
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from mdlgui.files.lessons.lesson import WHY, Block, Stage
@@ -18,7 +18,8 @@ from mdlgui.gui.widgets.prose import Prose
 from mdlgui.gui.widgets.text import Note, menu_text
 
 RESTORE = "step:restore"
-CHANGED = f"*With your changes, the explanation no longer fits the screen.* [Put the step back]({RESTORE})"
+CHANGED = f"*The screen has changed, and the text is about the step as it was.* [Put it back]({RESTORE})"
+WAITING = "*Waiting for the results…*"
 
 
 class LessonPane(QWidget):
@@ -44,6 +45,9 @@ class LessonPane(QWidget):
         self.area.setFrameShape(QFrame.Shape.NoFrame)
         self.area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.area.viewport().setBackgroundRole(QPalette.ColorRole.Base)
+        self._notice = Prose()
+        self._notice.linkActivated.connect(self._follow)
         self.back, self.forward = QPushButton("Back"), styled(QPushButton(), "primary")
         self.back.setToolTip("Page Up")
         self.forward.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -72,6 +76,7 @@ class LessonPane(QWidget):
         column.addWidget(self.progress)
         column.addWidget(self.title)
         column.addWidget(self.area, 1)
+        column.addWidget(self._notice)
         column.addLayout(buttons)
         column.addLayout(links)
         self.setFocusProxy(self.forward)
@@ -86,7 +91,7 @@ class LessonPane(QWidget):
         had_focus = self.area.isAncestorOf(self.window().focusWidget() or self)
         self.fields, self._texts = [], []
         column = QVBoxLayout(page := QWidget())
-        column.setContentsMargins(0, 0, 0, 0)
+        column.setContentsMargins(0, SMALL_GAP, 0, 0)
         column.setSpacing(GAP)
         if player.place == 0 and lesson.opening and not player.name:
             column.addWidget(self._prose(lesson.opening))
@@ -123,7 +128,7 @@ class LessonPane(QWidget):
         player = self.player
         field = AnswerField(block, player.answer_to(block), partial(player.answer, block))
         number = "" if player.name else f"**{block.number}\\.** "
-        self._prose(number + block.prompt, prose=field.prompt)
+        self._prose(number + block.prompt, stage, field.prompt)
         if stage is not player.stages[-1]:
             field.lock()
             if player.stages[-1].button == WHY:
@@ -132,14 +137,18 @@ class LessonPane(QWidget):
         return field
 
     def _fill_in(self) -> None:
-        """A text whose claims have become false gives way, so that it cannot contradict the picture."""
-        scene = self.player.scene
+        """The numbers follow the screen while a text is about it. Then they stay as they last were."""
+        player, scene = self.player, self.player.scene
+        prompts = [field.prompt for field in self.fields]
         for prose, markdown, stage in self._texts:
-            true = stage is None or all(holds(claim, scene.facts) for claim in stage.claims)
-            if true:
-                prose.say(filled(markdown, scene.facts))
-            else:
-                prose.say(CHANGED if scene.settled else "*Waiting for the results…*")
+            facts = scene.facts if stage is None else player.facts_for(stage)
+            prose.setVisible(facts is not None or prose in prompts)
+            prose.say(filled(markdown, facts or {}))
+        if all(holds(claim, scene.facts) for stage in player.present_stages for claim in stage.claims):
+            self._notice.say("")
+        else:
+            self._notice.say(CHANGED if scene.settled or player.session.problem else WAITING)
+        self._notice.setVisible(bool(self._notice.markdown))
         self._enable_buttons()
 
     def _enable_buttons(self) -> None:

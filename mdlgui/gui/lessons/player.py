@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.experiment import Experiment
 from mdlgui.files.lessons.labs import start_of
-from mdlgui.files.lessons.lesson import UNOPENED, Stage, Step, hides_verdict, parse_lesson
-from mdlgui.files.lessons.live_numbers import names_claimed, names_in
+from mdlgui.files.lessons.lesson import UNOPENED, LessonStep, Stage, hides_verdict, parse_lesson
+from mdlgui.files.lessons.live_numbers import Facts, holds, names_claimed, names_in
 from mdlgui.files.lessons.questions import Question
 from mdlgui.files.lessons.settings import (
     SHOWING,
@@ -39,6 +39,8 @@ class LessonPlayer(QObject):
         self.name, self.playing = "", False
         self.lesson = parse_lesson("")
         self._progress = Lab()
+        self._last_true: dict[Stage, Facts] = {}
+        self.scene.facts_changed.connect(self._remember_facts)
         self.session.notes_changed.connect(self._follow_notes)
         self.session.edited.connect(self._excuse_changes)
 
@@ -56,13 +58,35 @@ class LessonPlayer(QObject):
         return max(min(self.lab.step, len(self.lesson.steps) - 1), 0)
 
     @property
-    def step(self) -> Step:
+    def step(self) -> LessonStep:
         return self.lesson.steps[self.place]
 
     @property
     def stages(self) -> list[Stage]:
         """Those of this step that are on screen."""
         return self.step.stages[: max(self._reached()[self.place], 0) + 1]
+
+    @property
+    def present_stages(self) -> list[Stage]:
+        """Those since the last button that changed something. The earlier ones describe what was."""
+        stages = self.stages
+        changes = [at for at, stage in enumerate(stages) if stage.link.startswith("set:")]
+        return stages[max(changes, default=0) :]
+
+    def facts_for(self, stage: Stage) -> Facts | None:
+        """The live numbers for which its text was last true. None if it makes claims that never were."""
+        if self._describes_screen(stage):
+            return self.scene.facts
+        return self._last_true.get(stage, None if stage.claims else {})
+
+    def _describes_screen(self, stage: Stage) -> bool:
+        present = stage in self.present_stages
+        return present and all(holds(claim, self.scene.facts) for claim in stage.claims)
+
+    def _remember_facts(self) -> None:
+        if self.playing and self.scene.settled:
+            for stage in filter(self._describes_screen, self.stages):
+                self._last_true[stage] = self.scene.facts
 
     @property
     def coming(self) -> Stage | None:
@@ -94,6 +118,7 @@ class LessonPlayer(QObject):
         self.stop()
         self.name, self.playing, self._progress = name, True, Lab()
         self.lesson = parse_lesson(self._text())
+        self._last_true.clear()
         self.scene.given = {self.session.experiment}
         if self.lab.start is None:
             self._store(replace(self.lab, start=self.session.experiment))
@@ -114,9 +139,7 @@ class LessonPlayer(QObject):
         if self.needs_answer:
             self.document.say("Answer the question first.")
         elif coming is not None:
-            self._reach(self.place, len(self.stages))
-            if coming.link:
-                self.follow(coming.link)
+            self._reach(self.place, len(self.stages), coming.link)
         elif not self.at_end:
             self._open_step(self.place + 1)
 
@@ -159,20 +182,24 @@ class LessonPlayer(QObject):
         count = len(self.lesson.steps)
         return [*self.lab.reached, *[UNOPENED] * count][:count]
 
-    def _reach(self, place: int, last_stage: int) -> None:
+    def _reach(self, place: int, last_stage: int, link: str = "") -> None:
         reached = self._reached()
         reached[place] = last_stage
         self._store(replace(self.lab, step=place, reached=tuple(reached)))
         self.scene.cover(hides_verdict(self.lesson, reached))
+        if link:
+            self.follow(link)
         blocks = [block for stage in self.stages for block in stage.blocks]
         texts = [block if isinstance(block, str) else block.prompt for block in blocks]
         claims = [claim for stage in self.stages for claim in stage.claims]
         names = names_in(" ".join([self.lesson.opening, *texts])) | names_claimed(" ".join(claims))
         self.scene.want(frozenset(names))
+        self._remember_facts()
         self.moved.emit()
 
     def _open_step(self, place: int, keep_work: bool = False, afresh: bool = False) -> None:
         first_time = not self.lab.reached
+        self.scene.settled = self.scene.settled and self.lesson.steps[place].settings is None
         self._reach(place, max(self._reached()[place], 0))
         if self.step.settings is not None or first_time or afresh or keep_work:
             self._trying(lambda: self._set_up(keep_work))

@@ -126,8 +126,9 @@ def test_the_zeros_of_l1_are_those_of_the_lasso():
     *inputs, y = (column.values for column in table.columns)
     x = StandardScaler().fit_transform(np.column_stack(inputs))
     lassos = (Lasso(s / 2 / len(y), tol=1e-10, max_iter=10**5).fit(x, y) for s in penalties.STRENGTHS)
-    assert penalties.zero_weights(table, "l1", SILENT).tolist() == [sum(m.coef_ == 0) for m in lassos]
-    assert not penalties.zero_weights(table, "l2", SILENT).any()
+    zeros = (penalties.weight_paths(table, "l1", SILENT) == 0).sum(axis=1)
+    assert zeros.tolist() == [sum(m.coef_ == 0) for m in lassos]
+    assert penalties.weight_paths(table, "l2", SILENT).all()
 
 
 def test_the_evidence_is_the_mean_likelihood_of_a_models_rules():

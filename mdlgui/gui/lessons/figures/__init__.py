@@ -9,6 +9,7 @@ from mdlgui.gui.lessons.figures.paradox import Paradox
 from mdlgui.gui.lessons.figures.penalties import Budget, Roughness, WeightPaths
 from mdlgui.gui.lessons.figures.precision_recall import PrecisionRecall
 from mdlgui.gui.lessons.figures.razor import Razor
+from mdlgui.gui.lessons.figures.regularisation import PenalisedPerceptron, PenalisedPolynomial
 from mdlgui.gui.lessons.figures.regularity import Regularity
 from mdlgui.gui.lessons.figures.seeds import Seeds
 from mdlgui.gui.lessons.figures.trees import Trees
@@ -20,6 +21,8 @@ FIGURES: dict[str, type[LessonFigure]] = {
     "strings": Regularity,
     "razor": Razor,
     "consistency": Consistency,
+    "ridge": PenalisedPolynomial,
+    "perceptron": PenalisedPerceptron,
     "roughness": Roughness,
     "budget": Budget,
     "weight-paths": WeightPaths,

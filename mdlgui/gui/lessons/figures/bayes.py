@@ -6,7 +6,7 @@ import numpy as np
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
-from mdlgui.engine.demonstrations.evidence_spread import LETTERS, MOST_CHANGES, POINTS, Spread, spread
+from mdlgui.engine.demonstrations.evidence_spread import LETTERS, MOST_CHANGES, POINTS, EvidenceSpread, spread
 from mdlgui.gui.charts.bars import histogram
 from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters, setter
 from mdlgui.gui.plotting.chart import Axis, Boxes, Cells, Chart, Mark, Points, Rule
@@ -21,7 +21,7 @@ def _word(labels: list[int]) -> str:
     return "".join(LETTERS[label] for label in labels)
 
 
-def _evidence_chart(found: Spread, place: int) -> Chart:
+def _evidence_chart(found: EvidenceSpread, place: int) -> Chart:
     count = len(found.labels)
     marks: list[Mark] = []
     for name, evidence, colour in zip(MOST_CHANGES, found.evidence, COLOURS, strict=True):
@@ -37,7 +37,7 @@ def _evidence_chart(found: Spread, place: int) -> Chart:
     )
 
 
-def _rules_chart(found: Spread, place: int) -> Chart:
+def _rules_chart(found: EvidenceSpread, place: int) -> Chart:
     rows = found.labels[[place, *found.best[:, place]]]
     cells = Cells(rows, "classes", texts=[_word(row) for row in rows.tolist()], alpha=0.55)
     edges = np.arange(0.5, len(rows) - 1)

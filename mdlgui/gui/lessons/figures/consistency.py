@@ -8,10 +8,12 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.data.generators import GENERATORS
 from mdlgui.engine.demonstrations.consistency import HIGHEST_ORDER, JUDGES, SIZES, trials
+from mdlgui.engine.experiment import GeneratorOptions
 from mdlgui.engine.reporting.picks import short_title
 from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters, setter
-from mdlgui.gui.plotting.chart import SYMBOLS, Axis, Boxes, Chart, Line, Mark, Points, Rule
+from mdlgui.gui.plotting.chart import SYMBOLS, Axis, Boxes, Chart, Line, Mark, Points
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.view import Work
@@ -21,16 +23,16 @@ SHOW_EVERY = 0.3  # seconds
 OUTCOMES = (("too simple", "train"), ("true degree", "faint"), ("too complex", "validation"))
 
 
-def consistency_page(picks: Array, order: int, detailed: int) -> LessonPage:
-    """`picks` is (trials, sizes, judges) degrees. The bars are about the size `detailed`."""
+def consistency_page(picks: Array, order: int) -> LessonPage:
+    """`picks` is (trials, sizes, judges) degrees. The bars are about the largest size."""
+    sizes = SIZES[: picks.shape[1]]
     shares = 100 * np.stack([picks < order, picks == order, picks > order]).mean(axis=1)
     titles, right, up = [short_title(judge) for judge in JUDGES], shares[1], (-3, 103)
-    outcomes = shares[:, SIZES.index(detailed)]
+    outcomes = shares[:, -1]
     curves: list[Mark] = []
     for at, title in enumerate(titles):
-        curves.append(Line(SIZES, right[:, at], colour=at + 2))
-        curves.append(Points(SIZES, right[:, at], 10, SYMBOLS[at], True, colour=at + 2, name=title))
-    curves.append(Rule(detailed, colour="muted"))
+        curves.append(Line(sizes, right[:, at], colour=at + 2))
+        curves.append(Points(sizes, right[:, at], 10, SYMBOLS[at], True, colour=at + 2, name=title))
     x = np.arange(len(JUDGES))
     bars: list[Mark] = [
         Boxes(x - 0.35, top - share, x + 0.35, top, colour=colour, name=name)
@@ -39,36 +41,43 @@ def consistency_page(picks: Array, order: int, detailed: int) -> LessonPage:
     charts = (
         Chart(
             f"How often degree {order} is found, in {len(picks):,} data sets",
-            Axis("rows N", log=True, ticks=[(size, f"{size:,}") for size in SIZES]),
+            Axis("rows N", log=True, limits=(12, 1300), ticks=[(size, f"{size:,}") for size in SIZES]),
             Axis("% of the data sets", limits=up),
             curves,
         ),
         Chart(
-            f"What is picked at N = {detailed:,}",
+            f"What is picked at N = {sizes[-1]:,}",
             Axis(ticks=list(enumerate(titles))),
             Axis("% of the data sets", limits=up),
             bars,
         ),
     )
-    facts: dict[str, str | int | float] = {"sets": len(picks), "rows": detailed, "margin": len(picks) ** -0.5}
+    facts: dict[str, str | int | float] = {"sets": len(picks), "rows": sizes[-1]}
+    facts["margin"] = round(100 / len(picks) ** 0.5)  # two standard errors of a share, at most
     for at, judge in enumerate(JUDGES):
         for name, share in zip(("under", "right", "over"), outcomes[:, at], strict=True):
             facts[f"{judge}.{name}"] = share / 100
     return LessonPage(charts, text="CV is leave-one-out cross-validation.", facts=facts)
 
 
+def sample_page(order: int, noise: float, rows: int) -> LessonPage:
+    x, t = GENERATORS["polynomial"].table(GeneratorOptions(rows, noise, 0, order)).columns
+    title = f"One data set: {rows:,} rows from a polynomial of degree {order}"
+    return LessonPage((Chart(title, Axis("x"), Axis("t"), [Points(x.values, t.values, colour="train")]),))
+
+
 def simulate(
-    order: int, noise: float, count: int, detailed: int, show: Callable[[Page], None], monitor: Monitor
+    order: int, noise: float, count: int, most_rows: int, show: Callable[[Page], None], monitor: Monitor
 ) -> Page:
     if count == 0:
-        return LessonPage(text="No data sets have been drawn yet.")
+        return sample_page(order, noise, most_rows)
     picks, shown = [], time.perf_counter()
-    for trial in trials(order, noise, count, monitor):
+    for trial in trials(order, noise, count, most_rows, monitor):
         picks.append(trial)
         if time.perf_counter() - shown > SHOW_EVERY:
-            show(consistency_page(np.array(picks), order, detailed))
+            show(consistency_page(np.array(picks), order))
             shown = time.perf_counter()
-    return consistency_page(np.array(picks), order, detailed)
+    return consistency_page(np.array(picks), order)
 
 
 class Consistency(LessonFigure):
@@ -81,7 +90,7 @@ class Consistency(LessonFigure):
         self.add_number("True degree", self.order, 3)
         self.add_number("Noise", self.noise, 0.5)
         self.add_number("Data sets", self.count, 50)
-        self.add_control("Bars at N", self.rows)
+        self.add_control("Rows up to", self.rows)
 
     def work(self) -> Work:
         settings = int(self.order.value()), self.noise.value(), int(self.count.value()), self.rows.value

@@ -43,7 +43,10 @@ def _bits_chart(history: list[PricedNetwork], epochs: int, plain: float) -> Char
     ]
     across = Axis("epochs of learning", whole=True, limits=(-0.6, last + 0.6))
     return Chart(
-        f"The message: {total[-1]:,.0f} bits", across, Axis("bits", limits=(0, 1.15 * total.max())), marks
+        f"Weights and labels: {total[-1]:,.0f} bits",
+        across,
+        Axis("bits", limits=(0, 1.15 * total.max())),
+        marks,
     )
 
 
@@ -54,7 +57,7 @@ def _weights_chart(priced: PricedNetwork) -> Chart:
     framed = np.pad(pictures, ((0, 0), (0, 0), (1, 1), (1, 1)), constant_values=np.nan)
     tiled = framed.transpose(0, 2, 1, 3).reshape(across * (SIDE + 2), -1)
     return Chart(
-        f"The rounded weights: {priced.zero_share:.0%} are 0",
+        f"The weights: {priced.model_bits:,.0f} bits",
         Axis(hidden=True, zooms=False),
         Axis(hidden=True, zooms=False, inverted=True),
         [Cells(tiled, "diverging", (-STRONGEST, STRONGEST))],
@@ -77,7 +80,10 @@ def paradox_page(history: list[PricedNetwork], l1: float, epochs: int) -> Lesson
         "accuracy": now.accuracy,
         "untrained.model": round(history[0].model_bits),
     }
-    text = f"Each weight is rounded to a multiple of 1/{1 / STEP:.0f}. A common value costs few bits."
+    text = (
+        f"Each square holds one hidden unit's weights, rounded to multiples of 1/{1 / STEP:.0f}. White is 0. "
+        "A value that a share p of the weights have costs −log₂ p bits."
+    )
     return LessonPage((_weights_chart(now), _bits_chart(history, epochs, plain)), text=text, facts=facts)
 
 

@@ -62,7 +62,7 @@ def _ball(free: Array, best: Array, p: float) -> Chart:
         marks.append(Line(x, y, 1 + (share == 1), colour="validation", name="equal error"))
     marks.append(Points(free[:1], free[1:], 8, colour="validation"))
     marks.append(Points(best[:1], best[1:], 15, "star", name="best allowed"))
-    axes = Axis("w₁", limits=(-1.5, 2)), Axis("w₂", limits=(-1.15, 2.6))
+    axes = Axis("w₁", limits=(-1.5, 2)), Axis("w₂", limits=(-1.15, 2.8))
     return Chart(f"The ball of p = {p:g}", *axes, marks, square=True)
 
 
@@ -126,7 +126,7 @@ def paths_page(place: int, both: bool, _: Monitor) -> LessonPage:
         marks: list[Mark] = [Line(strengths, path, 1.6, colour=at) for at, path in enumerate(paths.T)]
         marks.append(Rule(strengths[place], colour="muted"))
         marks.append(Points(np.full(inputs, strengths[place]), paths[place], 7))
-        title = f"{name.upper()}: {zero.sum()} of {inputs} weights are exactly 0"
+        title = f"{name.upper()}: {zero.sum()} of {inputs} weights are exactly 0" if both else "Under L2"
         reach = 1.1 * max(float(np.abs(found).max()) for found in _paths().values())
         charts.append(Chart(title, Axis("λ", log=True), Axis("weight", limits=(-reach, reach)), marks))
         facts |= {"weights": inputs, f"{name}.zeros": int(zero.sum())}

@@ -50,7 +50,8 @@ def typed_page(text: str, positive: int, _: Monitor) -> TypedPage:
         facts[name] = score.value if score.bottom else "undefined"
         facts[f"{name}.top"], facts[f"{name}.bottom"] = int(score.top), int(score.bottom)
     facts["macro-F"] = average(matrix, per_class(matrix)["F"], "macro")
-    return TypedPage(page.charts, page.sheets, "", classes, positive, facts)
+    sheets = page.sheets if len(classes) > 2 else page.sheets[:1]  # averages over two classes say little
+    return TypedPage(page.charts, sheets, "", classes, positive, facts)
 
 
 class PrecisionRecall(LessonFigure):

@@ -72,7 +72,9 @@ def razor_page(degree: int, bits: int, view: str, _: Monitor) -> LessonPage:
     sent, best = messages[degree], min(messages, key=lambda message: message.total)
     reach = max(400.0, 1.1 * max(message.total for message in messages))
     shown = {"sent": sent, "best": best, "simplest": messages[0], "richest": messages[-1]}
-    facts: dict[str, str | int | float] = {"bits": bits, "rows": ROWS}
+    precisions = [polynomial_message(x, t, degree, each) for each in range(1, MOST_BITS + 1)]
+    best_bits = min(precisions, key=lambda message: message.total).bits_per_weight
+    facts: dict[str, str | int | float] = {"bits": bits, "best-bits": best_bits, "rows": ROWS}
     for name, message in shown.items():
         facts[f"{name}.degree"], facts[f"{name}.weights"] = message.degree, message.degree + 1
         facts[f"{name}.model"], facts[f"{name}.data"] = message.model_bits, round(message.data_bits)

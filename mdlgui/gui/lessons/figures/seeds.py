@@ -42,7 +42,7 @@ def seeds_page(count: int, monitor: Monitor) -> LessonPage:
             f"{scheme}.spread": found.std(),
         }
     across = Axis("seed of the shuffle", whole=True, limits=(-1, SEEDS))
-    up = Axis("error on held-out rows", limits=(-0.01, 0.16))
+    up = Axis("error on held-out rows", limits=(-0.01, 0.18))
     chart = Chart("One model, naive Bayes, on the same 150 flowers", across, up, marks)
     rows: list[list[Cell]] = [
         [title, *(count_text(splits * VALUES**parameters) for parameters in range(4))]
