@@ -2,9 +2,10 @@
 
 import base64
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import PurePath
+from typing import TypeAlias
 
 from mdlgui.engine.analysis.contenders import other_pinned
 from mdlgui.engine.analysis.result_checks import all_checks
@@ -13,7 +14,7 @@ from mdlgui.engine.base.sheet import Sheet, cell_text
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.models import family_named
 from mdlgui.engine.reporting.summary import candidate_warnings
-from mdlgui.engine.reporting.verdict import details, headline
+from mdlgui.engine.reporting.verdict import Verdict
 from mdlgui.engine.run.candidates import grid_values
 from mdlgui.engine.run.results import Results
 from mdlgui.files.builtin import resource
@@ -27,6 +28,7 @@ SCALINGS = {
     "pixels": "inputs divided by 255",
     "none": "none",
 }
+Facts: TypeAlias = dict[str, list[tuple[str, str]]]  # under each heading, rows of a label and a text
 
 
 @dataclass(frozen=True)
@@ -39,14 +41,14 @@ class Passage:
 
 @dataclass(frozen=True)
 class Opening:
-    """`facts` has (label, text) rows under each of its headings."""
+    """A report's words. `answer` stands before the figures, and `background` after them."""
 
     title: str
     byline: str
-    headline: str
-    details: str
+    verdict: Verdict
     notes: str
-    facts: dict[str, list[tuple[str, str]]]
+    answer: Facts = field(default_factory=dict)
+    background: Facts = field(default_factory=dict)
     lesson: tuple[Passage, ...] = ()
 
 
@@ -83,8 +85,14 @@ def _pinned_method(run: Results) -> str:
     return " ".join(f"{sentence}." for sentence in sentences)
 
 
+def _filled(facts: Facts) -> Facts:
+    """Without the rows that have no text, and the headings that then have no rows."""
+    kept = {heading: [row for row in rows if row[1]] for heading, rows in facts.items()}
+    return {heading: rows for heading, rows in kept.items() if rows}
+
+
 def opening_of(
-    results: Results, index: int, table: Table, notes: str, pinned: Sequence[Results] = ()
+    results: Results, verdict: Verdict, index: int, table: Table, notes: str, pinned: Sequence[Results] = ()
 ) -> Opening:
     experiment, data, study = results.experiment, results.data, results.study
     about_data = [
@@ -98,7 +106,7 @@ def opening_of(
     ]
     cost = f"{len(study.candidates):,} candidates on {study.plan.count:,} splits"
     method = [
-        *(("Model", text) for text in _models(results)),
+        ("Models", "\n".join(_models(results))),
         ("Scaling", SCALINGS[experiment.scale or "standard"]),
         ("Validation", study.plan.description),
         ("Groups", experiment.groups or ""),
@@ -115,14 +123,10 @@ def opening_of(
     return Opening(
         f"Model selection: {table.name}",
         f"MDL Lab {__version__}, {date.today().isoformat()}",
-        headline(results),
-        " ".join(details(results)),
+        verdict,
         notes.strip(),
-        {
-            name: [row for row in rows if row[1]]
-            for name, rows in (("Checks", checks), ("Data", about_data), ("Method", method))
-            if rows
-        },
+        answer=_filled({"Checks": checks, "Why": [(one.topic, one.text) for one in verdict.reasons]}),
+        background=_filled({"Data": about_data, "Method": method}),
     )
 
 

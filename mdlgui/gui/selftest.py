@@ -11,7 +11,7 @@ from PySide6.QtCore import QCoreApplication, QEventLoop, QTimer
 
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.models import FAMILIES
-from mdlgui.engine.reporting.verdict import headline
+from mdlgui.engine.reporting.verdict import verdict_of
 from mdlgui.gui.lessons.texts import lesson_texts
 from mdlgui.gui.panels.model_card import suggested
 from mdlgui.gui.project.snapshot import snapshot
@@ -83,7 +83,7 @@ def _outcome(window: Window) -> tuple[bool, str]:
     if problem or results is None or results.stage != "done" or window.session.outdated:
         return False, str(problem or "it did not finish")
     if not window.lessons.is_open:
-        return True, headline(results)
+        return True, verdict_of(results).headline
     player = window.lessons.pane.player
     figure = player.scene.figure
     return figure is None or figure.facts is not None, player.lesson.opening

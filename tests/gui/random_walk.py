@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 
 from mdlgui.engine.base.monitor import SILENT
 from mdlgui.engine.experiment import DataRef, Experiment
-from mdlgui.engine.reporting.verdict import headline
+from mdlgui.engine.reporting.verdict import verdict_of
 from mdlgui.gui.lessons.figure import LessonFigure
 from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.runner import REST_MS
@@ -168,7 +168,7 @@ class Walker(ExitStack):
             assert window.verdict.state.text(), self.log[-8:]
             return
         assert results.experiment == session.setup.settled, self.log[-8:]
-        assert window.verdict.headline.text() == headline(results), self.log[-8:]
+        assert window.verdict.headline.text() == verdict_of(results).headline, self.log[-8:]
         for view in window.findChildren(View):
             if isinstance(view, LessonFigure):  # it keeps what it had when it was stopped
                 continue

@@ -13,7 +13,7 @@ from mdlgui.engine.analysis.leaderboard import (
     is_close,
     plainest_rival,
 )
-from mdlgui.engine.base.formatting import figure, plural
+from mdlgui.engine.base.formatting import plural, significant, with_error
 from mdlgui.engine.criteria.criterion import Assessment
 from mdlgui.engine.reporting.expectation import guess_in_words, guess_score
 from mdlgui.engine.reporting.naming import candidate_in_words, in_a_list, kind_in_words
@@ -53,14 +53,13 @@ def reasons_for(results: Results, standings: list[Standing], measured: Measured)
 
 def _validation(results: Results, index: int) -> str:
     """'MSE 0.261 ± 0.052'."""
-    error = results.scores.standard_error[index]
-    spread = f" ± {figure(error, 2)}" if error > 0 else ""
-    return f"{results.score.title} {figure(results.scores.validation[index], 3)}{spread}"
+    scores = results.scores
+    return f"{results.score.title} {with_error(scores.validation[index], scores.standard_error[index])}"
 
 
 def _choice(results: Results, standings: list[Standing]) -> list[str]:
     winner, count = results.selected, len(results.candidates)
-    training = f"Its training {results.score.title} is {figure(results.scores.train[winner], 3)}."
+    training = f"Its training {results.score.title} is {significant(results.scores.train[winner])}."
     if results.chosen_by is None or (count == 1 and results.chosen_by != "cv"):
         return [f"{results.label(winner)} was fitted to all rows, with no validation.", training]
     if results.chosen_by != "cv":
@@ -100,7 +99,7 @@ def _rivals(results: Results, standings: list[Standing]) -> list[str]:
 def _gap(results: Results, index: int) -> str:
     validation = results.scores.validation
     gap = abs(validation[index] - validation[results.selected])
-    return "a tie" if gap <= 1e-12 * abs(validation[index]) else f"by {figure(gap, 2)}"
+    return "a tie" if gap <= 1e-12 * abs(validation[index]) else f"by {significant(gap, 2)}"
 
 
 def _with_gaps(results: Results, indices: list[int]) -> str:
@@ -123,7 +122,7 @@ def _runner_up(results: Results) -> list[str]:
 def _against_guessing(results: Results) -> list[str]:
     if (beaten := beats_guessing(results)) is None or not math.isfinite(guess := guess_score(results)):
         return []
-    guessing = f"{guess_in_words(results)} ({results.score.title} {figure(guess, 3)})"
+    guessing = f"{guess_in_words(results)} ({results.score.title} {significant(guess)})"
     if beaten:
         return [f"It is clearly better than always {guessing}."]
     if results.score.sign * (results.scores.validation[results.selected] - guess) >= 0:
@@ -149,15 +148,15 @@ def _simpler(results: Results, standings: list[Standing]) -> list[str]:
 def _honest_scores(results: Results) -> list[str]:
     winner, title, sentences = results.selected, results.score.title, []
     if results.chosen_by == "cv" and len(results.candidates) > 1:
-        own, corrected = figure(results.scores.validation[winner], 3), figure(corrected_score(results), 3)
+        own, corrected = significant(results.scores.validation[winner]), significant(corrected_score(results))
         allowed = "" if results.luck is None else f"; allowing for that, its {title} is {corrected}"
         if allowed and own == corrected:
             allowed = ", though here by too little to show"
         sentences.append(f"The winner's own score is optimistic, because it was picked as the best{allowed}.")
     if results.nested is not None:
-        sentences.append(f"Nested cross-validation estimates {figure(results.nested.score, 3)}.")
+        sentences.append(f"Nested cross-validation estimates {significant(results.nested.score)}.")
     if results.data.test is not None:
-        sentences.append(f"On the test set its {title} is {figure(results.test[winner], 3)}.")
+        sentences.append(f"On the test set its {title} is {significant(results.test[winner])}.")
     if sentences and results.score.name == "mse":
         sentences.append(
             f"The square root of an MSE is the typical miss, in the units of “{results.data.target}”."

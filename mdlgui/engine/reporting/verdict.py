@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from mdlgui.engine.analysis.inspection.importances import quick_importances
 from mdlgui.engine.analysis.leaderboard import Standing, beats_guessing, leaderboard, plainest_rival
 from mdlgui.engine.analysis.messages import no_model_bits
-from mdlgui.engine.base.formatting import figure, plural
+from mdlgui.engine.base.formatting import plural, significant
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.reporting.expectation import expectation
 from mdlgui.engine.reporting.naming import candidate_in_words, capitalised, kind_in_words
@@ -64,9 +64,8 @@ def _so_far(results: Results) -> Verdict:
             done = f"{finished} of {len(set(kinds))} kinds of model"
         else:
             done = f"{results.grids_done} of {len(results.sweeps)} models"
-    score = (
-        f"{results.score.title} on held-out rows is {figure(results.scores.validation[results.selected], 3)}"
-    )
+    validation = significant(results.scores.validation[results.selected])
+    score = f"{results.score.title} on held-out rows is {validation}"
     return Verdict(f"So far, {_winner_in_words(results)} leads", f"After {done}, its {score}.")
 
 
@@ -106,14 +105,6 @@ def _subline(results: Results, standings: list[Standing]) -> str:
     elif beats_guessing(results) and (rival := plainest_rival(results, standings)):
         sentences.append(capitalised(f"{kind_in_words(results, rival.index)} is simpler, and about as good."))
     return " ".join(sentences)
-
-
-def headline(results: Results) -> str:
-    return verdict_of(results).headline
-
-
-def details(results: Results) -> list[str]:
-    return [verdict_of(results).subline]
 
 
 def advice(results: Results) -> str:

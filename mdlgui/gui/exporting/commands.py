@@ -70,9 +70,7 @@ class Exporting(QObject):
 
     def report(self, suffix: str) -> None:
         chapters = self.tabs.chapters()
-        dialog = self.dialog = ChaptersDialog(
-            self.shell.frame, [(c.title, c.usual or c.seen) for c in chapters]
-        )
+        dialog = self.dialog = ChaptersDialog(self.shell.frame, [(c.title, c.usual) for c in chapters])
 
         def accepted() -> None:
             titles = dialog.ticked()

@@ -9,6 +9,7 @@ from shiboken6 import delete
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.reporting.verdict import Verdict, full_verdict
 from mdlgui.files.atomic import atomic_write
 from mdlgui.files.lessons.printing import with_lesson
 from mdlgui.files.project import Project
@@ -59,9 +60,9 @@ def write_report(session: Session, chapters: Sequence[Chapter], path: Path, done
             except InputError as error:
                 pages.append((title, Page(text=str(error))))
         if results is None or table is None:  # a lab can be handed in without a run
-            opening = Opening("Lab", "", "The experiment was not run.", "", notes.strip(), {})
+            opening = Opening("Lab", "", Verdict("The experiment was not run"), notes.strip())
         else:
-            opening = opening_of(results, index, table, notes, pinned)
+            opening = opening_of(results, full_verdict(results, monitor.quiet()), index, table, notes, pinned)
         return with_lesson(opening, lab, notes), pages
 
     def save(content: Callable[[], bytes], _: Monitor) -> None:

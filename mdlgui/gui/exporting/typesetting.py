@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication
 
-from mdlgui.files.report import Opening, PrintedSheet, printed
+from mdlgui.files.report import Facts, Opening, PrintedSheet, printed
 from mdlgui.gui.exporting.figures import Figure, contents, open_buffer, painting_pdf
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.theme import LIGHT
@@ -28,16 +28,15 @@ from mdlgui.gui.widgets.prose import printed_html
 # The page's own units, in which a figure has about the size that it has on screen.
 WIDTH, HEIGHT, MARGIN = 920, 1301, 70
 LINE = WIDTH - 2 * MARGIN
-BODY, SMALL, LABELS = 14, 12, 135
+BODY, SMALL, LABELS = 13, 12, 135
 WIDEST_CELL, PADDING = 330, 12
+FIGURE, TALL_FIGURE = 270, 400
 
 
 def figures_of(page: Page) -> list[Figure]:
-    height = 400 if len(page.charts) == 1 else 330
     many_rows = [len(chart.y.ticks or ()) > 8 or chart.y.hidden for chart in page.charts]
-    return [
-        Figure(chart, LINE, height + 160 * tall) for chart, tall in zip(page.charts, many_rows, strict=True)
-    ]
+    heights = [TALL_FIGURE if tall else FIGURE for tall in many_rows]
+    return [Figure(chart, LINE, height) for chart, height in zip(page.charts, heights, strict=True)]
 
 
 def _font(pixels: int, bold: bool = False) -> QFont:
@@ -139,10 +138,13 @@ class _Setter:
         self._rule(LINE)
         self.y += 8
 
-    def fact(self, label: str, text: str) -> None:
-        self.need(1.4 * BODY)
-        self._put(MARGIN, self.y + BODY, label, _font(BODY), "muted")
-        self.text(text, indent=LABELS)
+    def facts(self, facts: Facts) -> None:
+        for heading, rows in facts.items():
+            self.heading(heading)
+            for label, text in rows:
+                self.need(1.4 * BODY)
+                self._put(MARGIN, self.y + BODY, label, _font(BODY), "muted")
+                self.text(text, indent=LABELS)
 
     def figure(self, figure: Figure) -> None:
         self.need(figure.height)
@@ -212,16 +214,12 @@ def report_pdf(opening: Opening, pages: Sequence[tuple[str, Page]]) -> Generator
                 setter.text(passage.text, colour="accent", indent=2 * BODY)
             elif passage.text:
                 setter.markdown(passage.text)
-        setter.heading("Verdict")
-        setter.text(opening.headline, bold=True)
-        setter.text(opening.details)
+        setter.heading(opening.verdict.headline)
+        setter.text(opening.verdict.subline, BODY + 2)
+        setter.facts(opening.answer)
         if opening.notes:
             setter.heading("Notes")
             setter.text(opening.notes)
-        for heading, facts in opening.facts.items():
-            setter.heading(heading)
-            for label, text in facts:
-                setter.fact(label, text)
         for title, page in pages:
             figures = figures_of(page)
             setter.heading(title, figures[0].height if figures else 260)
@@ -232,4 +230,5 @@ def report_pdf(opening: Opening, pages: Sequence[tuple[str, Page]]) -> Generator
             for sheet in page.sheets:
                 yield
                 yield from setter.table(printed(sheet), sheet.title != title)
+        setter.facts(opening.background)
     return contents(buffer)

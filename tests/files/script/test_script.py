@@ -20,6 +20,7 @@ from mdlgui.cli import main
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid, PointEdit
 from mdlgui.engine.fitting.shared_parameters import default_params
 from mdlgui.engine.models import FAMILIES
+from mdlgui.engine.reporting.verdict import Verdict
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import prepare
 from mdlgui.engine.schemes import SCHEMES
@@ -355,7 +356,7 @@ def test_pinned_runs_follow_with_their_own_rows_and_settings(tmp_path):
         scores = [float(line.rsplit(": ", 1)[1]) for line in section.splitlines()[-3:-1]]
         assert scores == pytest.approx(results.scores.validation)
     table, _ = load_tables(present.experiment)
-    method = dict(opening_of(present, 0, table, "", pinned).facts["Method"])
+    method = dict(opening_of(present, Verdict(""), 0, table, "", pinned).background["Method"])
     assert "Pin 1" not in method and "Scaling: none" in method["Pin 2"] and "degree = 1,3" in method["Pin 3"]
 
 

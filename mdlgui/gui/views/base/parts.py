@@ -12,7 +12,6 @@ from mdlgui.engine.run.results import Results
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import SMALL_GAP
-from mdlgui.gui.views.base.fit import FitView
 from mdlgui.gui.views.base.sliders import Sliders
 from mdlgui.gui.views.base.view import Chapter, Tab, View, Work
 from mdlgui.gui.widgets.fields import styled
@@ -118,15 +117,13 @@ class PartedTab(Tab):
             self._follow()
 
     def chapters(self, results: Results, index: int) -> list[Chapter]:
-        """Of the parts on the tab's subject, the first is usual. Choose has already shown the fit."""
         on_subject = [kind for kind in self._offered if kind not in self.stand_alone]
-        usual = next((kind for kind in on_subject if kind.title != FitView.title), None)
         chapters = []
         for kind in self._offered:
             for chapter in self.part(kind).chapters(results, index):
                 if kind in on_subject:
                     title = f"{self.subject or self.title}: {chapter.title}"
-                    chapter = replace(chapter, title=title, usual=kind is usual)
+                    chapter = replace(chapter, title=title)
                 chapters.append(chapter)
         return chapters
 

@@ -29,7 +29,6 @@ class Chapter:
     title: str
     plan: Callable[[], Work]
     usual: bool = False
-    seen: bool = False
 
 
 class Tab(QWidget):
@@ -93,13 +92,8 @@ class View(Tab):
         """What to do for the screen in place of the planned work, which a report does as it is."""
         return work
 
-    def usual(self, results: Results) -> bool:
-        """Whether a report has this view unasked."""
-        return False
-
     def chapters(self, results: Results, index: int) -> list[Chapter]:
-        seen = bool(self.page.charts or self.page.sheets)
-        return [Chapter(self.title, lambda: self.plan(results, index), self.usual(results), seen)]
+        return [Chapter(self.title, lambda: self.plan(results, index))]
 
     def draw(self, page: Page) -> None:
         self.page_widget.show_page(page)

@@ -184,7 +184,5 @@ class SelectionTab(Tab):
         if has_leaderboard(results):
             views.insert(0, self.leaderboard)
         return [
-            replace(chapter, usual=usual[view], seen=False)
-            for view in views
-            for chapter in view.chapters(results, index)
+            replace(chapter, usual=usual[view]) for view in views for chapter in view.chapters(results, index)
         ]

@@ -185,7 +185,7 @@ class DataTab(Tab):
             page = partial(data_page, ran.table, ran.settled, self.across.value, self.up.value)
             return lambda monitor: page(monitor)[0]
 
-        return [Chapter("A look at the data", plan, seen=self._table is not None)]
+        return [Chapter("A look at the data", plan)]
 
     def _show_reading(self) -> None:
         session, ref = self.session, self._ref

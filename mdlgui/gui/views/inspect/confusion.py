@@ -148,9 +148,6 @@ class ConfusionTab(CostlyView):
             "" if results.data.classes else "A confusion matrix needs classes, and this target is a number."
         )
 
-    def usual(self, results: Results) -> bool:
-        return True
-
     def plan(self, results: Results, index: int) -> Work:
         self.candidate.show_candidates(results, index)
         self.part.show_parts(results)

@@ -84,9 +84,6 @@ class BootstrapView(CostlyView):
     def unavailable(results: Results) -> str:
         return "" if is_bootstrap(results) else "Choose the bootstrap as the scheme."
 
-    def usual(self, results: Results) -> bool:
-        return True
-
     def plan(self, results: Results, index: int) -> Work:
         seconds = seconds_to_summarise(results, index)
         need = Need(results, ("bootstrap", index), seconds, partial(bootstrap_summary, results, index))

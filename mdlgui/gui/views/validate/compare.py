@@ -99,9 +99,6 @@ class CompareTab(View):
             else ""
         )
 
-    def usual(self, results: Results) -> bool:
-        return len(results.sweeps) > 1 or bool(self.session.pinned)
-
     def plan(self, results: Results, index: int) -> Work:
         pinned = self.session.pinned
         self.pin.setEnabled(results.stage == "done" and not is_pinned(results, pinned))
