@@ -14,7 +14,7 @@ from mdlgui.engine.experiment import ReadOptions
 from mdlgui.files.reading.content import FORMATS
 from mdlgui.files.reading.formats.splitting import Splitter, plain_numbers
 from mdlgui.files.reading.grid import SAMPLE_ROWS, SPACES, Grid
-from mdlgui.files.reading.layout import Layout, are_trained_names, filled, sort_of, usual_width
+from mdlgui.files.reading.layout import Layout, are_trained_names, extent, filled, sort_of, usual_width
 from mdlgui.files.reading.levels import numbers_as_labels
 from mdlgui.files.reading.limits import check_size
 from mdlgui.files.reading.numbers import is_number
@@ -64,6 +64,8 @@ def read_delimited(text: Text, name: str, options: ReadOptions, monitor: Monitor
     if separator in written or (separator == SPACES and "\t" in written):
         grid.remarks.notes.append(f"Cells are separated by {called}.")
     splitter = Splitter(name, separator, quote)
+    if not options.transpose:  # splitting a line of millions of cells whole would freeze the window
+        check_size(name, 0, extent(splitter.leniently(max(sample, key=len, default=""))))
     first_pass = monitor.part(0, 0.6) if options.transpose else monitor.quiet()
     layout, rows = grid.start(splitter.rows(text.lines(first_pass, skip), skip + 1))
     if options.transpose:
