@@ -62,9 +62,9 @@ def _models(results: Results) -> list[str]:
     for grid in results.experiment.models or ():
         typed = dict(grid.settings)
         settings = "; ".join(
-            f"{p.label} = {typed.get(p.name) or value_text(values[0])}"
+            f"{p.label} = {typed.get(p.name) or (p.unset if values[0] is None else value_text(values[0]))}"
             for p, values in grid_values(grid).items()
-            if not p.advanced or values != (p.default,)
+            if p.task in (None, results.data.task) and (not p.advanced or values != (p.default,))
         )
         models.append(": ".join(filter(None, (family_named(grid.family).title, settings))))
     return models

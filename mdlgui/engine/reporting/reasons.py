@@ -17,7 +17,7 @@ from mdlgui.engine.base.formatting import plural, significant, with_error
 from mdlgui.engine.criteria.criterion import Assessment
 from mdlgui.engine.reporting.expectation import guess_in_words, guess_score
 from mdlgui.engine.reporting.naming import candidate_in_words, in_a_list, kind_in_words
-from mdlgui.engine.reporting.picks import in_sentences, pick_of, second_opinions, ties_of
+from mdlgui.engine.reporting.picks import Pick, count_scored, in_sentences, pick_of, second_opinions, ties_of
 from mdlgui.engine.run.results import Results
 
 MOST_NAMED = 3
@@ -89,8 +89,8 @@ def _rivals(results: Results, standings: list[Standing]) -> list[str]:
         sentences.append(f"Chance could explain its lead over {_with_gaps(results, close)}.")
     if beaten:
         sentences.append(f"It is clearly ahead of {_with_gaps(results, beaten)}.")
-    if close and results.luck is not None:
-        often = sorted((one for one in standings if one.wins >= 0.05), key=lambda one: -one.wins)[:MOST_NAMED]
+    often = sorted((one for one in standings if one.wins >= 0.05), key=lambda one: -one.wins)[:MOST_NAMED]
+    if close and len(often) > 1:
         shares = in_a_list([f"{kind_in_words(results, one.index)} in {one.wins:.0%}" for one in often])
         sentences.append(f"When the held-out rows are resampled, the winner is {shares} of the samples.")
     return sentences
@@ -194,8 +194,14 @@ def _bits(results: Results, no_model_bits: float | None) -> list[str]:
 
 
 def _opinions(results: Results) -> list[str]:
-    """Of the criteria that could not score the winner, MDL speaks for all, unless they were asked for."""
+    """Of the criteria that scored only some candidates, MDL and the evidence speak, unless asked for."""
     picks = second_opinions(results)
     if results.experiment.criteria is None:
-        picks = [pick for pick in picks if pick.status != "partial" or pick.name == "mdl"]
+        picks = [pick for pick in picks if _worth_saying(results, pick)]
     return in_sentences(picks)
+
+
+def _worth_saying(results: Results, pick: Pick) -> bool:
+    if pick.name == "evidence":
+        return pick.status != "partial"
+    return pick.name == "mdl" or count_scored(results, pick.name) == len(results.candidates)

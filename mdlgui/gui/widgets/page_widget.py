@@ -95,7 +95,7 @@ class PageWidget(QWidget):
 
     def show_page(self, page: Page) -> None:
         empty = not (page.charts or page.sheets)
-        self.note.say("" if empty else page.text)
+        self.note.say("" if empty else f"{page.text} {page.hint}".strip())
         self.note.setToolTip(tooltip(explained(page.text)))
         self.reason.say(page.text if empty else "")
         self.splitter.setVisible(not empty)

@@ -31,13 +31,15 @@ def curve_page(
         places = (
             curve(results, index, along[0], detailed) if along else side_by_side(results, index, detailed)
         )
-    text = "Click to see another candidate." if len(results.candidates) > 1 else ""
+    hint = "Click to see another candidate." if len(results.candidates) > 1 else ""
+    text = ""
     if len(along) == 1 and along[0].kind != "choice" and results.study.plan.count > 1:
-        text += " The band is ± one standard error."
+        text = "The band is ± one standard error."
     # Only the truth can show that the winner overfits, and the truth is drawn among the details.
-    if results.stage != "validating" and (detailed or index != results.selected):
-        text = overfitting_text(results, index) or text
-    return CurvePage((places.chart,), text=text, candidates=results.candidates, places=places)
+    judged = results.stage != "validating" and (detailed or index != results.selected)
+    if judged and (diagnosis := overfitting_text(results, index)):
+        text, hint = diagnosis, ""
+    return CurvePage((places.chart,), text=text, hint=hint, candidates=results.candidates, places=places)
 
 
 class CurveView(View):

@@ -126,6 +126,7 @@ def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
     return LeaderboardPage(
         (Chart(TITLE, across, down, marks, tip),),
         text="Bars are ± one standard error." if errors.any() else "",
+        hint="Click one to see how it was tuned.",
         candidates=results.candidates,
         indices=tuple(indices),
     )
@@ -148,12 +149,6 @@ class LeaderboardView(View):
 
     def plan(self, results: Results, index: int) -> Work:
         return partial(leaderboard_page, results, index)
-
-    def draw(self, page: Page) -> None:
-        super().draw(page)
-        self.page_widget.note.say(
-            f"Click one to see how it was tuned. {page.text}" if page.charts else page.text
-        )
 
     def _pick(self, _: int, x: float, y: float) -> None:
         self._select_row(round(y))

@@ -22,8 +22,9 @@ from mdlgui.gui.views.base.parts import ModelView
 from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import check_box, small_button
 
+READING = "Start at the top: yes goes left and no goes right."
 HINT = (
-    "Start at the top: yes goes left and no goes right. The wheel spreads the tree out and a drag moves it. "
+    "The wheel spreads the tree out and a drag moves it. "
     "Click a node to see its branch alone, or rest the pointer on it for details."
 )
 SHARES = "A leaf shows its commonest class and that class's share of its rows; Rules has every share."
@@ -60,8 +61,8 @@ def tree_page(
     title = f"{results.label(index)}: {leaves:,} {'leaf' if leaves == 1 else 'leaves'}, {depth} deep"
     title += f". The branch where {outline.arrival(top)}" if top else ""
     places = tree_map(outline, title, _impurity(results, index), top, grey_depth)
-    text = f"{SHARES} {HINT}" if results.data.classes else HINT
-    return TreePage((places.chart,), text=text, places=places)
+    text = f"{READING} {SHARES}" if results.data.classes else READING
+    return TreePage((places.chart,), text=text, hint=HINT, places=places)
 
 
 class TreeView(ModelView):
@@ -174,10 +175,9 @@ def members_page(results: Results, index: int, fit: Fitted, member: int, monitor
         Chart(title, Axis("round", whole=True), Axis("weight α"), bars),
         tree_map(outlines[member], f"The tree of round {member + 1}", "weighted Gini index").chart,
     )
-    text = "Each tree votes for one class with its weight, and the heaviest class wins. Click a bar or a row."
-    return Page(
-        charts, (Sheet(f"Members of {results.label(index)}", header, rows, tips_of_columns, digits=6),), text
-    )
+    text = "Each tree votes for one class with its weight, and the heaviest class wins."
+    sheet = Sheet(f"Members of {results.label(index)}", header, rows, tips_of_columns, digits=6)
+    return Page(charts, (sheet,), text, hint="Click a bar or a row.")
 
 
 class MembersView(ModelView):
