@@ -15,9 +15,9 @@ from PySide6.QtGui import (
     QTextFrameFormat,
     QTextTable,
 )
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from mdlgui.gui.help.pages import anchor_of, manual_folder, read_pages, title_of
+from mdlgui.gui.help.pages import EARLIER_NAMES, PARTS, anchor_of, manual_folder, read_pages, title_of
 from mdlgui.gui.theme import theme_of
 from mdlgui.gui.widgets.fields import row_of, small_button
 from mdlgui.gui.widgets.text import Note
@@ -96,7 +96,8 @@ class Manual(QWidget):
         self.contents.setWordWrap(True)
         self.contents.setSpacing(2)
         self.contents.setAccessibleName("Pages")
-        self.contents.addItems([title_of(text) for text in self.pages.values()])
+        self.entries: dict[str, QListWidgetItem] = {}
+        self._list_pages()
         self.search = QLineEdit(placeholderText="Search; Enter finds the next", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the manual")
         self.back = small_button("Back", self._go_back, "The page before (Alt+Left).")
@@ -108,15 +109,31 @@ class Manual(QWidget):
         grid.addWidget(self.reader, 0, 1, 3, 1)
         grid.addWidget(self.remark, 3, 0, 1, 2)
         self.reader.anchorClicked.connect(lambda url: self.go(url.toString()))
-        self.contents.currentRowChanged.connect(lambda row: self.go(list(self.pages)[row]))
+        self.contents.currentItemChanged.connect(self._entry_chosen)
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._find_next)
         QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
         QShortcut(QKeySequence("Esc"), self, self.close)
         self._turn_to(self.page)
 
+    def _list_pages(self) -> None:
+        bold = self.contents.font()
+        bold.setBold(True)
+        for part, names in PARTS.items():
+            heading = QListWidgetItem(part, self.contents)
+            heading.setFont(bold)
+            heading.setFlags(Qt.ItemFlag.NoItemFlags)
+            for name in names:
+                self.entries[name] = QListWidgetItem(title_of(self.pages[name]), self.contents)
+                self.entries[name].setData(Qt.ItemDataRole.UserRole, name)
+
+    def _entry_chosen(self, entry: QListWidgetItem | None) -> None:
+        if entry is not None:
+            self.go(entry.data(Qt.ItemDataRole.UserRole))
+
     def go(self, address: str) -> None:
         name, _, anchor = address.partition("#")
+        name = EARLIER_NAMES.get(name, name)
         if name and name not in self.pages:
             self.remark.say(f"This is outside the manual, so MDL Lab does not open it: {address}")
             return
@@ -133,7 +150,7 @@ class Manual(QWidget):
         self.reader.verticalScrollBar().setValue(scrolled)
         self.back.setEnabled(bool(self._trail))
         with QSignalBlocker(self.contents):
-            self.contents.setCurrentRow(list(self.pages).index(name))
+            self.contents.setCurrentItem(self.entries[name])
 
     def _go_back(self) -> None:
         self._turn_to(*self._trail.pop())
@@ -144,8 +161,8 @@ class Manual(QWidget):
 
     def _filter(self) -> None:
         matching = self._matching()
-        for row, name in enumerate(self.pages):
-            self.contents.setRowHidden(row, name not in matching)
+        for name, entry in self.entries.items():
+            entry.setHidden(name not in matching)
         self.remark.say("" if matching else f"No page has '{self.search.text()}'.")
 
     def _find_next(self) -> None:

@@ -4,17 +4,36 @@ import re
 from importlib.resources import files
 from pathlib import Path
 
-FIRST = (
-    "getting-started.md",
-    "lessons.md",
-    "data.md",
-    "validation.md",
-    "checks.md",
-    "judging.md",
-    "criteria.md",
-    "codes.md",
-)
-LAST = ("glossary.md", "code-map.md")
+PARTS = {
+    "Tutorial": ("tutorial.md",),
+    "For instructors": ("instructors.md", "lessons.md", "lab-administrators.md"),
+    "Reference": (
+        "installing.md",
+        "window.md",
+        "data.md",
+        "auto.md",
+        "validation.md",
+        "checks.md",
+        "judging.md",
+        "criteria.md",
+        "codes.md",
+        "regression.md",
+        "classifiers-and-networks.md",
+        "trees-and-neighbours.md",
+        "inputs.md",
+        "projects.md",
+        "exporting.md",
+        "predictions.md",
+        "script.md",
+        "command-line.md",
+        "performance.md",
+        "glossary.md",
+        "code-map.md",
+    ),
+}
+
+# Stored lessons link to pages by these names too.
+EARLIER_NAMES = {"getting-started.md": "tutorial.md", "looking-at-models.md": "window.md"}
 
 
 def manual_folder() -> Path:
@@ -23,9 +42,8 @@ def manual_folder() -> Path:
 
 def read_pages() -> dict[str, str]:
     """File names and their texts, in reading order."""
-    texts = {path.name: path.read_text(encoding="utf-8") for path in manual_folder().glob("*.md")}
-    order = (*FIRST, *sorted(texts.keys() - {*FIRST, *LAST}), *LAST)
-    return {name: texts[name] for name in order if name in texts}
+    names = [name for part in PARTS.values() for name in part]
+    return {name: (manual_folder() / name).read_text(encoding="utf-8") for name in names}
 
 
 def title_of(text: str) -> str:

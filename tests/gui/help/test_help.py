@@ -1,10 +1,12 @@
 import re
+from pathlib import Path
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QAction, QTextDocument
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
-from mdlgui.gui.help.pages import anchor_of, manual_folder, read_pages
+from mdlgui.gui.help.pages import PARTS, anchor_of, manual_folder, read_pages
 from mdlgui.gui.lessons.texts import lesson_texts
 from mdlgui.version import __version__
 
@@ -34,7 +36,7 @@ def test_the_manual_follows_its_own_links_and_no_others(window):
     action.trigger()
     manual = window.help.manual
     reader = manual.reader
-    assert reader.toPlainText().startswith("Getting started")
+    assert reader.toPlainText().startswith("Choosing a model")
     picture = reader.document().resource(
         QTextDocument.ResourceType.ImageResource.value, QUrl("images/selection.png")
     )
@@ -45,7 +47,21 @@ def test_the_manual_follows_its_own_links_and_no_others(window):
     reader.anchorClicked.emit(QUrl("https://example.invalid/"))
     assert manual.page == "criteria.md" and "does not open" in manual.remark.text()
     manual.back.click()
-    assert manual.page == "getting-started.md" and not manual.back.isEnabled()
+    assert manual.page == "tutorial.md" and not manual.back.isEnabled()
+
+
+def test_the_contents_and_the_readme_list_every_page_once(window):
+    written = sorted(path.name for path in manual_folder().glob("*.md"))
+    assert sorted(name for part in PARTS.values() for name in part) == written
+    table = (Path(__file__).parents[3] / "README.md").read_text("utf-8").partition("## Manual")[2]
+    assert sorted(re.findall(r"\(docs/([\w-]+\.md)\)", table)) == written
+
+    window.help.show("looking-at-models.md#the-model-tab")  # as a stored lesson has it
+    manual = window.help.manual
+    assert manual.page == "window.md"
+    manual.contents.setCurrentItem(manual.entries["tutorial.md"])
+    QTest.keyClick(manual.contents, Qt.Key.Key_Down)
+    assert manual.page == "instructors.md"
 
 
 def test_searching_goes_from_page_to_page(window):
@@ -56,7 +72,7 @@ def test_searching_goes_from_page_to_page(window):
         manual.search.returnPressed.emit()
         assert manual.reader.textCursor().selectedText().lower() == "harmonic mean"
         seen.add(manual.page)
-    assert seen == {name for row, name in enumerate(manual.pages) if not manual.contents.isRowHidden(row)}
+    assert seen == {name for name, entry in manual.entries.items() if not entry.isHidden()}
 
 
 def test_about_names_the_version_the_licence_and_the_data(window):
