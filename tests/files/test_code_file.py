@@ -62,7 +62,6 @@ SAMPLES = {
     "prequential-boosting": f"{CLASSES} --model boosting rounds=2 rate=0.5 depth=2 --code prequential",
     "prequential-histogram-boosting": f"{NUMBERS} --model boosting rounds=2 rate=0.6 form=histogram "
     "--code prequential",
-    "prequential-svm": f"{NUMBERS} --model svm c=5 --code prequential",
     "prequential-image-logistic": f"{DIGITS} --model logistic l2=1 --code prequential",
     "prequential-image-network": f"{DIGITS} --model network hidden=12 epochs=20 --code prequential",
 }
@@ -73,6 +72,7 @@ SAMPLES |= {
     "version-2/splines": f"{NUMBERS} --model splines knots=3",
     "version-2/prequential-splines": f"{NUMBERS} --model splines knots=3 l2=0.1 --code prequential",
     "version-2/prequential-components": f"{NUMBERS} --model linear components=2 --code prequential",
+    "version-2/prequential-svm": f"{NUMBERS} --model svm c=5 --code prequential",
     "version-2/prequential-cubic": f"{NUMBERS} --model polynomial degree=3 --code prequential",
 }
 ASTRAY_IN_VERSION_2 = ["version-2/lasso", "version-2/prequential-numbers", "version-2/prequential-classes"]

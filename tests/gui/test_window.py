@@ -59,7 +59,7 @@ def assert_shows_degree(window, tab, degree):
 def test_it_opens_on_the_sine_solved(window, tab):
     results = window.session.results
     best = int(np.argmin(results.scores.validation))
-    assert f"picks degree {best} " in window.verdict.headline.text()
+    assert f"degree {best} predicts best" in window.verdict.headline.text()
     assert_shows_degree(window, tab, best)
     np.testing.assert_array_equal(mark(tab.curve, "held-out").y, results.scores.validation)
     assert not window.findChild(QAction, "stop").isEnabled()
@@ -143,7 +143,7 @@ def test_a_dropped_file_is_solved_and_two_choices_correct_the_guess(qtbot, windo
     picker = window.data_panel.inputs
     picker.menu().aboutToShow.emit()
     qtbot.mouseClick(picker.only, LEFT)
-    expected = mdlgui.select(a, t).to_dict()["candidates"]
+    expected = mdlgui.select(a, t, models="auto").to_dict()["candidates"]
     np.testing.assert_allclose(window.settle().scores.validation, [c["validation"] for c in expected])
 
 
@@ -152,7 +152,7 @@ def test_a_new_target_of_another_kind_drops_the_choices_that_no_longer_fit(windo
     window.settle()
     window.validation_panel.score.choose("macro-f")
     window.validation_panel.scheme.choose("stratified-holdout")
-    window.models_panel.cards[0].kind.choose("naive-bayes")
+    window.session.apply(models=(ModelGrid("naive-bayes"),))
     first_input = window.settle().data.inputs[0].name
     window.data_panel.target.choose(first_input)
     results = window.settle()

@@ -98,6 +98,8 @@ def test_every_format_looks_like_the_light_screen_even_in_the_dark(window, savin
 
 
 def test_a_table_keeps_every_digit(window, saving):
+    window.tabs.tab(SelectionTab).drawer.set_open(True)
+    window.settle()
     table, expected = window.tabs.tab(SelectionTab).candidates.table, window.session.results.scores.validation
     right_click(window, table, "Save as CSV")
     right_click(window, table, "Copy the table")
@@ -142,7 +144,5 @@ def test_the_command_line_writes_a_report_with_no_display(tmp_path):
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     text = pdf_text(tmp_path / "r.pdf")
-    assert (
-        "seed 7" in text
-        and re.search(r"Cross-validation picks degree \d+ \(MSE [\d.]+\)", done.stdout)[0] in text
-    )
+    assert "seed 7" in text and len(pypdfium2.PdfDocument(tmp_path / "r.pdf")) <= 2
+    assert re.search(r"Cross-validation picks degree \d+: MSE [\d.]+", done.stdout)[0] in text

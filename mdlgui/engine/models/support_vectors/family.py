@@ -185,6 +185,8 @@ def _solve_path(
     }
     if len(x) <= MATRIX_ROWS:
         x, settings = kernel.between(x, x, monitor), {"kernel": "precomputed"}
+        if kernel.kind == "rbf":
+            np.fill_diagonal(x, 1)  # exactly, or rounding would decide which row the solver takes first
     settings |= {"max_iter": MOST_STEPS, "cache_size": CACHE_MEGABYTES}
 
     def solve(part: Training, alike: Sequence[Params]) -> list[_Solution]:

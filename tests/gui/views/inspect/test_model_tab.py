@@ -256,7 +256,7 @@ def test_a_threshold_has_the_digits_it_needs_and_no_more(scale, low, high, text)
 def test_a_category_is_asked_by_its_level_and_yes_goes_left(look):
     view, _ = look(TreeView, WEATHER, G("tree", depth="1"))
     chart = view.page.charts[0]
-    assert cards(chart) == ["sky\n= rain?", "no\n3 rows", "yes\n7 rows"]
+    assert cards(chart) == ["sky\n= rain?", "no (100%)\n3 rows", "yes (71%)\n7 rows"]
     assert named(chart, "predicts no").x[0] < named(chart, "predicts yes").x[0]
     assert chart.tip(0, 1).startswith("If sky = rain:\n3 rows")
 
