@@ -9,6 +9,7 @@ import numpy as np
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.coding.integers import write_adaptive
 from mdlgui.engine.coding.preamble import in_table_order, write_preamble
+from mdlgui.engine.coding.residuals import write_residuals
 from mdlgui.engine.coding.stream import Writer
 from mdlgui.engine.coding.targets import Alphabet
 from mdlgui.engine.data.dataset import Dataset
@@ -65,15 +66,26 @@ class Sender:
         """The targets with no model: every class, or every cell from lowest to highest, is as likely."""
         return self.data.rows * math.log2(len(self.alphabet.possible)) + self._frame_parts.get("digits", 0.0)
 
-    @property
+    @cached_property
     def no_model_bits(self) -> float:
         """The number to hold a model's total against: a whole message that makes no use of the inputs.
 
-        Classes go under their shares. Otherwise a model would get the credit for noticing that one is rare.
+        Classes go under their shares, and numbers under their mean and spread. Otherwise a useless model
+        would get the credit for noticing that one class is rare, or that few targets are extreme.
         """
-        bits = self.uniform_bits
-        if self.alphabet.classes:
-            by_shares = Writer()
-            write_adaptive(by_shares, self.symbols, self.alphabet.classes, np.zeros(self.data.rows, int))
-            bits = min(bits, by_shares.bits)
-        return bits + sum(self._frame_parts.get(name, 0.0) for name in ("names", "other rows"))
+        targets = self._under_shares() if self.alphabet.classes else self._under_mean()
+        return targets + sum(self._frame_parts.get(name, 0.0) for name in ("names", "digits", "other rows"))
+
+    def _under_shares(self) -> float:
+        writer = Writer()
+        write_adaptive(writer, self.symbols, self.alphabet.classes, np.zeros(self.data.rows, int))
+        return min(self.uniform_bits, writer.bits)
+
+    def _under_mean(self) -> float:
+        """The mean is named among points of the range that lie three of its standard errors apart."""
+        writer, rows, low = Writer(), self.data.rows, self.alphabet.possible.start
+        points = len(self.alphabet.possible) / max(3 * float(self.symbols.std()) / math.sqrt(rows), 1)
+        step = len(self.alphabet.possible) / math.ceil(points)
+        mean = low + step * round((float(self.symbols.mean()) - low) / step)
+        write_residuals(writer, self.symbols, np.full(rows, mean))
+        return math.log2(math.ceil(points) + 1) + writer.bits

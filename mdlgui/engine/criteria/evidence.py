@@ -23,12 +23,10 @@ from mdlgui.engine.criteria.laplace import MAX_WEIGHTS, Laplace
 from mdlgui.engine.criteria.likelihood import exact_fit_error, subset_nats
 from mdlgui.engine.criteria.marginal import Marginal
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.fitting.family import Family
+from mdlgui.engine.fitting.family import Family, LinearInWeights
 from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.models.class_outputs import among_present
-from mdlgui.engine.models.linear_classifiers.logistic.family import Logistic
 from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
-from mdlgui.engine.models.regression.family import BasisFamily
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.regression.solvers.penalty import Penalty
 from mdlgui.engine.models.regression.solvers.problem import reduce_rows
@@ -78,14 +76,14 @@ class Evidence(Criterion):
 
 @dataclass(frozen=True)
 class EvidenceMethod:
-    """How the integral is worked out for one kind of family, and whether that is quick."""
+    """How the integral is worked out for one kind of likelihood, and whether that is quick."""
 
     assess: Callable[[FittedGrid, Monitor], list[Assessment | Unavailable]]
     cheap: Callable[[FittedGrid], bool] = lambda fitted: True
 
 
 def _method_for(family: Family) -> EvidenceMethod | None:
-    return next((method for kind, method in METHODS.items() if isinstance(family, kind)), None)
+    return METHODS[family.likelihood] if isinstance(family, LinearInWeights) else None
 
 
 def _less(answer: Assessment | Unavailable, nats: float) -> Assessment | Unavailable:
@@ -242,7 +240,7 @@ def predictive_band(
     return marginal.predictive(functions, evidence.details.get("alpha", 1.0), evidence.details["beta"])
 
 
-METHODS: dict[type[Family], EvidenceMethod] = {
-    BasisFamily: EvidenceMethod(_closed_form),
-    Logistic: EvidenceMethod(_approximated, _few_newton_steps),
+METHODS = {
+    "gaussian": EvidenceMethod(_closed_form),
+    "softmax": EvidenceMethod(_approximated, _few_newton_steps),
 }

@@ -107,6 +107,15 @@ class Family(ABC):
 
 
 @runtime_checkable
+class LinearInWeights(Protocol):
+    """A family whose scores are linear in its weights, so that the evidence can integrate them out."""
+
+    @property
+    def likelihood(self) -> str:
+        """How targets follow from scores: "gaussian" for BasisModels, "softmax" for LinearClassifiers."""
+
+
+@runtime_checkable
 class TakesCompactRows(Protocol):
     """A family that needs no 0/1 column for each level, and so no memory for rows × levels."""
 

@@ -69,6 +69,12 @@ def distances(results: Results, name: str) -> Array:
     return values - np.nanmin(values) if np.isfinite(values).any() else values
 
 
+def picked(results: Results, name: str) -> list[int]:
+    """The candidates to mark as its choice: its pick and any that it cannot separate from that, or none."""
+    index = pick_of(results, name).index
+    return [] if index is None else [index, *ties_of(results, name)]
+
+
 def count_scored(results: Results, name: str) -> int:
     return int(np.isfinite(losses(results, name)).sum()) if name in results.choice else 0
 

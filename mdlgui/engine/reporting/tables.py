@@ -2,13 +2,15 @@
 
 import numpy as np
 
+from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.sheet import Sheet
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import Unavailable
 from mdlgui.engine.fitting import out_of_bag, uncertainty
-from mdlgui.engine.reporting.picks import pick_of, short_title, ties_of
+from mdlgui.engine.reporting.picks import count_scored, distances, pick_of, picked, short_title
 from mdlgui.engine.run.results import Results
 
+BEHIND = "Δ "  # begins the title of a column of distances from the best
 ONLY_ON_REQUEST = ("cp", "adjusted-r2")  # the table is wide enough; the JSON and the picks have them
 
 
@@ -18,8 +20,19 @@ def _has_column(results: Results, name: str) -> bool:
     return name in results.choice and name not in ONLY_ON_REQUEST
 
 
-def candidates_sheet(results: Results) -> Sheet:
-    """One row per candidate, in order."""
+def distance_column(results: Results, name: str) -> tuple[str, str, Array]:
+    """The title, tip and (candidates,) values of a criterion's distances from its best."""
+    tip = f"How far behind the best it is, by {CRITERIA[name].title}. A small distance is a near tie."
+    return BEHIND + _title(name), tip, distances(results, name).round(9)
+
+
+def _title(name: str) -> str:
+    criterion = CRITERIA[name]
+    return f"{criterion.title} ({criterion.unit})" if criterion.unit else criterion.title
+
+
+def candidates_sheet(results: Results, with_distances: bool = False) -> Sheet:
+    """One row per candidate, in order. `with_distances` follows each criterion by its `distance_column`."""
     score, scores, count = results.score, results.scores, len(results.candidates)
     validated = results.study.plan.count > 0
     rows_used = "each split's training rows, averaged" if validated else "all rows"
@@ -41,35 +54,34 @@ def candidates_sheet(results: Results) -> Sheet:
     remarks |= {
         (index, column): text for index, text in results.failures.items() for column in (0, 1, 1 + validated)
     }
-    column_of = {"cv": 2}
+    columns_of = {"cv": [2]}
     shown = [name for name in CRITERIA if _has_column(results, name)]
-    picks = [pick_of(results, name) for name in ("cv", "one_se", *shown)]
-    cautions = {pick.name: pick.caution for pick in picks}
-    for name, criterion in CRITERIA.items():
-        if name in shown:
-            title = f"{criterion.title} ({criterion.unit})" if criterion.unit else criterion.title
-            columns.append(
-                (title, f"{criterion.formula} {cautions.get(name, '')}".strip(), results.totals(name))
-            )
-            column_of[name] = len(columns)
+    for name in shown:
+        tip = f"{CRITERIA[name].formula} {pick_of(results, name).caution}".strip()
+        own = [(_title(name), tip, results.totals(name))]
+        if with_distances and count_scored(results, name) > 1:
+            own.append(distance_column(results, name))
+        for column in own:
+            columns.append(column)
+            columns_of.setdefault(name, []).append(len(columns))
             for index, answer in enumerate(results.assessments[name]):
                 if isinstance(answer, Unavailable):
                     remarks[index, len(columns)] = answer.reason
-    picked: dict[int, list[str]] = {}
-    marked = set()
-    for pick in picks if count > 1 else ():
-        if pick.index is None:
-            continue
-        ties = ties_of(results, pick.name)
-        for index in (pick.index, *ties):
-            picked.setdefault(index, []).append(short_title(pick.name) + (" (tie)" if ties else ""))
-            if pick.name in column_of:
-                marked.add((index, column_of[pick.name]))
+    pickers: dict[int, list[str]] = {}
+    marked = set[tuple[int, int]]()
+    for name in ("cv", "one_se", *shown) if count > 1 else ():
+        best = picked(results, name)
+        for index in best:
+            pickers.setdefault(index, []).append(short_title(name) + (" (tie)" if len(best) > 1 else ""))
+            marked.update((index, column) for column in columns_of.get(name, ()))
     numbers = np.column_stack([values for _, _, values in columns]).tolist()
     return Sheet(
         "Candidates",
         ["candidate", *(title for title, _, _ in columns), "picked by"],
-        [[results.label(index), *numbers[index], ", ".join(picked.get(index, ()))] for index in range(count)],
+        [
+            [results.label(index), *numbers[index], ", ".join(pickers.get(index, ()))]
+            for index in range(count)
+        ],
         ["", *(tip for _, tip, _ in columns), "The criteria that choose this candidate."],
         remarks,
         frozenset(marked),

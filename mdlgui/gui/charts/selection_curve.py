@@ -8,7 +8,7 @@ from mdlgui.engine.analysis.neighbourhood import in_order, slice_through
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import significant, with_error
 from mdlgui.engine.base.parameters import Parameter
-from mdlgui.engine.reporting.picks import short_title
+from mdlgui.engine.reporting.picks import picked, short_title
 from mdlgui.engine.run.candidates import settings_text
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.parameter_axis import listed_axis, parameter_axis
@@ -133,22 +133,31 @@ def _series(results: Results, indices: Array, x: Array, joined: bool, detailed: 
 
 
 def _picks(results: Results, indices: Array, detailed: bool) -> dict[int, list[str]]:
-    """Per place in `indices`, the criteria that choose the candidate there."""
+    """Per place in `indices`, the criteria that choose the candidate there, alone or in a tie."""
     places = {index: place for place, index in enumerate(indices.tolist())}
     picks: dict[int, list[str]] = {}
     for name in MARKERS if detailed else MAIN_CRITERIA:
-        if results.choice.get(name) in places and len(results.candidates) > 1:
-            picks.setdefault(places[results.choice[name]], []).append(name)
+        for index in picked(results, name) if len(results.candidates) > 1 else ():
+            if index in places:
+                picks.setdefault(places[index], []).append(name)
     return picks
 
 
 def _markers(results: Results, indices: Array, x: Array, detailed: bool) -> list[Mark]:
-    """A symbol per criterion, stacked at the top of the plot above its choice."""
-    return [
-        Points([x[place]], [np.inf], 11, MARKERS[name], name=short_title(name), shift=(0, 26 + 13 * level))
-        for place, names in _picks(results, indices, detailed).items()
-        for level, name in enumerate(names)
-    ]
+    """A symbol per criterion, stacked at the top of the plot above its choice. A tie has several."""
+    spots: dict[str, list[int]] = {}
+    picks = _picks(results, indices, detailed)
+    for place, names in picks.items():
+        for name in names:
+            spots.setdefault(name, []).append(place)
+    marks: list[Mark] = []
+    levels = np.zeros(len(indices), int)
+    for name, places in spots.items():
+        level = levels[places].max()
+        levels[places] = level + 1
+        top, shift = np.full(len(places), np.inf), (0, 26 + 13 * int(level))
+        marks.append(Points(x[places], top, 11, MARKERS[name], name=short_title(name), shift=shift))
+    return marks
 
 
 def _selection(results: Results, index: int, indices: Array, x: Array, detailed: bool) -> list[Mark]:
@@ -161,12 +170,12 @@ def _selection(results: Results, index: int, indices: Array, x: Array, detailed:
     picks = _picks(results, indices, detailed)
     if detailed or [int(indices[place]) for place in picks] != [results.selected]:
         return marks + _markers(results, indices, x, detailed)
-    picked = float(x[indices == results.selected][0])
-    on_the_right = picked > np.median(x)
+    winner = float(x[indices == results.selected][0])
+    on_the_right = winner > np.median(x)
     word = "leads" if results.stage == "validating" else "picked"
-    if picked != at:
-        marks.append(Rule(picked, colour="faint", style="solid"))
-    return [*marks, Texts([picked], [np.inf], [f" {word} "], (float(on_the_right), -1.3), bold=True)]
+    if winner != at:
+        marks.append(Rule(winner, colour="faint", style="solid"))
+    return [*marks, Texts([winner], [np.inf], [f" {word} "], (float(on_the_right), -1.3), bold=True)]
 
 
 def _regions(results: Results, indices: Array, x: Array, parameter: Parameter) -> list[Mark]:

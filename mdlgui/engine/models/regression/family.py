@@ -28,6 +28,7 @@ class BasisFamily(Family):
     """Its `parameters` are those of its basis, followed by PENALTIES."""
 
     tasks = ("regression",)
+    likelihood = "gaussian"
 
     @abstractmethod
     def basis_over(self, low: Array, high: Array, params: Params, one_hot: OneHot) -> Basis:

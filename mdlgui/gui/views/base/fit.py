@@ -140,4 +140,4 @@ class FitView(View):
         self.plot.data = page.editable if isinstance(page, FitPage) else None
         super().draw(page)
         if self.plot.data is not None and not page.text:
-            self.page_widget.note.say(HINT)
+            self.page_widget.note.say(f"Fitted to all {self.plot.data.rows:,} rows. {HINT}")

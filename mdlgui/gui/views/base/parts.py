@@ -6,6 +6,7 @@ from typing import TypeVar
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout
 
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.run.results import Results
@@ -35,15 +36,32 @@ def fit_in_hand(results: Results, index: int) -> Fitted | None:
     return results.fits[index] or (results.first_split.get(index) if results.stage == "validating" else None)
 
 
-def provisional(results: Results, work: Work) -> Work:
-    """Say so on the Page of an unfinished run, whose numbers must not be copied for final ones."""
-    if results.stage != "validating":
-        return work
-    return lambda monitor: replace(page := work(monitor), text=f"{UNFINISHED} {page.text}".strip())
+def fitted_rows(results: Results) -> str:
+    """The model on screen is not one of those that were validated, which each saw fewer rows."""
+    plan, rows = results.study.plan, results.data.rows
+    said = f"Fitted to all {rows:,} {'rows' if results.data.test is None else 'rows outside the test set'}"
+    if not plan.count:
+        return f"{said}."
+    return f"{said}; its validation score is from {'a fit' if plan.count == 1 else 'fits'} to part of them."
+
+
+def with_fitted_rows(results: Results, work: Work) -> Work:
+    """A Page of a model says what the model was fitted to, or that its numbers are not yet final."""
+
+    def annotated(monitor: Monitor) -> Page:
+        page = work(monitor)
+        if results.stage == "validating":
+            return replace(page, text=f"{UNFINISHED} {page.text}".strip())
+        shows_model = page.charts or page.sheets
+        return replace(page, text=f"{fitted_rows(results)} {page.text}".strip()) if shows_model else page
+
+    return annotated
 
 
 class ModelView(View):
     """A view of the selected candidate's fit, for the kinds of model that it `suits`."""
+
+    of_all_rows = True  # False for a view that names its rows itself
 
     @staticmethod
     def suits(results: Results, model: Model) -> bool:
@@ -54,7 +72,8 @@ class ModelView(View):
             return saying(why_no_fit(results, index))
         if not self.suits(results, fit.model):
             return saying(f"{results.family(index).title} has nothing to show under {self.title}.")
-        return provisional(results, self.plan_fit(results, index, fit))
+        work = self.plan_fit(results, index, fit)
+        return with_fitted_rows(results, work) if self.of_all_rows or results.stage == "validating" else work
 
     def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
         raise NotImplementedError

@@ -37,7 +37,7 @@ def written_page(path: Path, results: Results, index: int, code: str, monitor: M
     sizes: tuple[tuple[str, float, str, str], ...] = (
         ("predicted", predicted, "muted", "The sum of the message's parts."),
         ("this file", 8 * report.file_bytes, "train", "The message, and a header with its checksums."),
-        ("no model", plain, "validation", "Every possible target as likely as any other; with no header."),
+        ("no model", plain, "validation", "By the targets' shares, or mean and spread; with no header."),
         ("gzip", 8 * report.gzip_bytes, "validation", "The targets alone, packed without the inputs' help."),
         ("xz", 8 * report.xz_bytes, "validation", "The same with a stronger packer."),
     )

@@ -8,8 +8,11 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import ON_REQUEST, Assessment, Unavailable
+from mdlgui.engine.reporting.picks import pick_of, picked
+from mdlgui.engine.reporting.tables import distance_column
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.line_up import LineUp
+from mdlgui.gui.plotting.chart import Mark, Points
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.view import View
@@ -44,12 +47,26 @@ def part_values(results: Results, name: str, part: str) -> Array:
 
 def criterion_sheet(results: Results, name: str, columns: list[tuple[str, str, Array]]) -> Sheet:
     """A row per candidate, from (title, tip, values) columns. The first is the criterion's total."""
+    columns = [columns[0], distance_column(results, name), *columns[1:]]
     numbers = np.column_stack([values for _, _, values in columns]).tolist()
     rows: list[list[Cell]] = [[results.label(at), *row] for at, row in enumerate(numbers)]
     reasons = {(at, 1): reason for at in range(len(rows)) if (reason := why_none(results, name, at))}
     header, tips = (["candidate", *(c[0] for c in columns)], ["", *(c[1] for c in columns)])
-    marked = frozenset((results.choice[name], column) for column in (0, 1))
+    marked = frozenset((at, column) for at in picked(results, name) for column in (0, 1))
     return Sheet(CRITERIA[name].title, header, rows, tips, reasons, marked, digits=6)
+
+
+def stars(line: LineUp, name: str, heights: Array, label: str) -> list[Mark]:
+    """On the criterion's pick and its ties, at their (candidates,) heights, as far as they are in line."""
+    best = np.isin(line.indices, picked(line.results, name))
+    return [Points(line.x[best], heights[line.indices][best], 16, "star", name=label)] if best.any() else []
+
+
+def finding(results: Results, name: str, claim: str) -> str:
+    """The `claim` about the criterion's pick, unless it has no pick of its own. Then why, and any caution."""
+    pick, alone = pick_of(results, name), len(picked(results, name)) == 1
+    said = f"{claim} {pick.remark}" if alone else pick.sentence
+    return f"{said.strip()} {pick.caution}".strip()
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,7 +20,9 @@ from mdlgui.gui.views.bits.criterion_view import (
     CriterionView,
     LineUpPage,
     criterion_sheet,
+    finding,
     part_values,
+    stars,
     uncomputed,
     why_none,
 )
@@ -54,8 +56,7 @@ def evidence_page(results: Results, index: int, monitor: Monitor) -> Page:
     ):
         marks.append(Line(*line.joined(series), 2.5 if colour == "ink" else 1.5, colour=colour, name=name))
         marks.append(Points(line.x, series[line.indices], 6, colour=colour))
-    if best in line.indices:
-        marks.append(Points(line.x[line.indices == best], [totals[best]], 16, "star", name="highest"))
+    marks += stars(line, NAME, totals, "highest")
     bars: list[Mark] = [Boxes(line.x - 0.38, [0], line.x + 0.38, probabilities[line.indices], colour="train")]
     charts = [
         line.chart("ln evidence and its parts", "natural logarithm", marks),
@@ -76,10 +77,10 @@ def evidence_page(results: Results, index: int, monitor: Monitor) -> Page:
         ),
         *((*COLUMNS[part], values[part]) for part in COLUMNS if np.isfinite(values[part]).any()),
     ]
-    text = (
-        f"The most probable is {results.label(best)}, at {probabilities[best]:.1%}. "
-        "More weights improve the fit, but spread the prior thinner, which the Occam factor charges for."
+    text = finding(
+        results, NAME, f"The most probable is {results.label(best)}, at {probabilities[best]:.1%}."
     )
+    text += " More weights improve the fit, but spread the prior thinner, which the Occam factor charges for."
     if reason := why_none(results, NAME, index):
         text += f" {results.label(index)} has none. {reason}"
     return LineUpPage(tuple(charts), (criterion_sheet(results, NAME, columns),), text, line)
@@ -91,7 +92,7 @@ class EvidenceView(CriterionView):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.fixed = check_box(
-            "Fix α and β", self._fix, "Otherwise each candidate gets those that suit it best."
+            "Fix α and β", self._fix, "Otherwise the targets say what is likely for each candidate."
         )
         self.alpha, self.beta = (
             Number(self._set, LEAST, GREATEST, COLUMNS[part][1], decimals=15) for part in ("alpha", "beta")

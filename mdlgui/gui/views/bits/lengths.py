@@ -1,4 +1,4 @@
-"""Each candidate's description length under one code, as model bits stacked on data bits."""
+"""Each candidate's description length under one code, as its model bits and its data bits."""
 
 from functools import partial
 
@@ -19,7 +19,9 @@ from mdlgui.gui.views.bits.criterion_view import (
     LineUpPage,
     TextbookSettings,
     criterion_sheet,
+    finding,
     part_values,
+    stars,
     why_none,
 )
 from mdlgui.gui.widgets.fields import Choice, check_box
@@ -59,14 +61,20 @@ def _stacked(line: LineUp, parts: dict[str, Array], unit: str) -> list[Mark]:
     return marks
 
 
-def _close_up(line: LineUp, totals: Array, up: str, marks: list[Mark]) -> Chart:
-    """The data bits are mostly the same for all, and hide the differences in the bars."""
-    shown = totals[line.indices]
-    series: list[Mark] = [
-        Line(*line.joined(totals), colour="muted", width=1.5),
-        Points(line.x, shown, 6, name="total"),
-    ]
-    return line.chart("The totals, close up", up, series + marks)
+def _trade_off(line: LineUp, code: str, parts: dict[str, Array]) -> Chart:
+    """Most data bits are noise that no candidate explains. Left in, they would flatten the minimum."""
+    results, unit = line.results, CRITERIA[code].unit
+    shared = {"data": parts["data"], "model": np.nan_to_num(part_values(results, code, "names"))}
+    floors = {part: float(np.nanmin(values[line.indices])) for part, values in shared.items()}
+    beyond = {part: values - floors.get(part, 0.0) for part, values in parts.items()}
+    total = results.totals(code) - sum(floors.values())
+    marks: list[Mark] = []
+    for part, values in (beyond | {"total": total}).items():
+        colour, width = (PARTS[part][0], 1.8) if part in PARTS else ("ink", 2.8)
+        marks.append(Line(*line.joined(values), width, colour=colour, name=part))
+        marks.append(Points(line.x, values[line.indices], 6, colour=colour))
+    up = f"{unit or 'length'} beyond the {sum(floors.values()):,.0f} that all of these pay"
+    return line.chart("Model, data and total", up, marks + stars(line, code, total, "shortest"))
 
 
 def lengths_page(results: Results, index: int, code: str, monitor: Monitor) -> Page:
@@ -80,29 +88,24 @@ def lengths_page(results: Results, index: int, code: str, monitor: Monitor) -> P
     columns += [
         (f"{part} {unit}".strip(), PARTS[part][1], parts[part]) for part in sorted(parts, key="data".__eq__)
     ]
-    bars, marks = _stacked(line, parts, unit), list[Mark]()
-    text = f"The shortest is {results.label(best)}, at {f'{totals[best]:,.1f} {unit}'.strip()}"
-    if np.isfinite(shown := totals[line.indices]).any():
-        among = best in line.indices  # equal totals go to the simpler candidate, wherever it stands
-        lowest = int(np.argmax(line.indices == best) if among else np.nanargmin(shown))
-        name = "shortest" if among else "shortest of these"
-        marks.append(Points([lowest], [shown[lowest]], 16, "star", name=name))
+    bars = _stacked(line, parts, unit)
+    length = f"{totals[best]:,.1f} {unit}".strip()
+    sentences = [finding(results, code, f"The shortest is {results.label(best)}, at {length}.")]
     if code in FILES:
         plain = no_model_bits(results)
         bars.append(Rule(plain, vertical=False, width=1.6, name="with no model"))
-        columns.append(("bits saved", "Against sending the targets with no model.", plain - totals))
-        text += f", against {plain:,.1f} with no model" + (
-            ": none of these pays for itself" if totals[best] >= plain else ""
+        columns.append(
+            ("bits saved", "Against sending the targets without using the inputs.", plain - totals)
         )
-    up = unit or "length"
-    charts = (
-        line.chart(f"Description length: {CODES[code][0]}", up, bars + marks),
-        _close_up(line, totals, up, marks),
-    )
-    text += f". {CODES[code][1]}"
+        useless = ", so none of these pays for itself" if totals[best] >= plain else ""
+        sentences.append(f"With no model the targets take {plain:,.1f} bits{useless}.")
+    charts = [line.chart(f"Description length: {CODES[code][0]}", unit or "length", bars)]
+    if np.isfinite(totals[line.indices]).sum() > 1:
+        charts.insert(0, _trade_off(line, code, parts))
+    sentences.append(CODES[code][1])
     if reason := why_none(results, code, index):
-        text += f" {results.label(index)} has no bar. {reason}"
-    return LineUpPage(charts[: len(line.x)], (criterion_sheet(results, code, columns),), text, line)
+        sentences.append(f"{results.label(index)} has no bar. {reason}")
+    return LineUpPage(tuple(charts), (criterion_sheet(results, code, columns),), " ".join(sentences), line)
 
 
 class LengthsView(CriterionView):

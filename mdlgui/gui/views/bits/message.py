@@ -85,7 +85,7 @@ def _trade_off(messages: Messages, precision: int) -> Chart:
             Line(x, bits, colour=colour, name=name),
             Points([precision], bits[x == precision], 9, colour=colour),
         ]
-    marks.append(Points([code.best], [messages.known[code.best].total], 16, "star", name="shortest"))
+    marks.append(Points([code.best], [messages.known[code.best].total], 16, "star", name="best"))
     marks.append(Rule(precision, style="dotted", movable=True))
     # The finest weights of a large model cost so much that the minimum would be lost in a corner.
     totals = {at: message.total for at, message in messages.known.items()}
@@ -118,9 +118,13 @@ def message_page(
     if precision == code.best and message.total >= code.no_model_bits:
         text += " Even at its best precision this model costs more bits than it saves."
     elif precision == code.best:
-        text += " This precision is the best: coarser weights are cheaper, but their errors cost more."
+        text += " This precision gives the shortest message that keeps the fit."
+    elif excess < 0:
+        text += (
+            f" This is {-excess:,.1f} bits shorter, but rounding has changed the model, so it does not count."
+        )
     else:
-        text += f" This is {abs(excess):,.1f} bits {'shorter' if excess < 0 else 'longer'} than at the star."
+        text += f" This is {excess:,.1f} bits longer than at the star."
     charts = _rounded_model(results, index, message, monitor), _trade_off(messages, precision)
     return MessagePage(charts, (sheet,), text, code.precisions, precision)
 

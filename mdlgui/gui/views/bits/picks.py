@@ -8,7 +8,7 @@ from mdlgui.engine.base.formatting import significant
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.criteria import CRITERIA
-from mdlgui.engine.reporting.picks import chooser_title
+from mdlgui.engine.reporting.picks import CHOOSERS, Pick, pick_of, picked
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import named_bars
 from mdlgui.gui.plotting.page import Page
@@ -16,17 +16,21 @@ from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.views.bits.criterion_view import CriterionView, why_none
 
-CHOOSERS = ("cv", "one_se", *CRITERIA)
+
+def _remark(results: Results, pick: Pick, index: int) -> str:
+    if pick.status == "silent" and pick.name in CRITERIA:
+        return why_none(results, pick.name, index)
+    return f"{pick.remark} {pick.caution}".strip()
 
 
-def _why_no_pick(results: Results, name: str, index: int) -> str:
-    if name in CRITERIA:
-        return why_none(results, name, index)
-    return "No split has been scored yet." if results.study.plan.count else "There is no validation."
+def _answer(results: Results, pick: Pick, index: int) -> str:
+    """The label of its pick, which in a tie is only the simplest of several."""
+    tied = len(picked(results, pick.name)) - 1
+    return results.label(index) + (f", tied with {tied:,} more" if tied else "")
 
 
 def picks_page(results: Results, index: int, monitor: Monitor) -> Page:
-    data, score, count = results.data, results.score, len(results.candidates)
+    data, score = results.data, results.score
     judges = (
         [(f"validation {score.title}", results.scores.validation, score.sign)]
         if results.study.plan.count
@@ -37,37 +41,30 @@ def picks_page(results: Results, index: int, monitor: Monitor) -> Page:
     if data.truth is not None:
         judges += [("true error rate" if data.classes else "true MSE", results.true_error, 1)]
     rows: list[list[Cell]] = []
-    for name in CHOOSERS:
-        if (pick := results.choice.get(name)) is None:
-            rows.append(
-                [chooser_title(name), None, *[None] * len(judges), _why_no_pick(results, name, index)]
-            )
-            continue
-        scored = int(
-            np.isfinite(results.totals(name) if name in CRITERIA else results.scores.validation).sum()
-        )
-        remark = f"It compares only {scored:,} of the {count:,} candidates." if scored < count else ""
-        rows.append(
-            [chooser_title(name), results.label(pick), *(float(v[pick]) for _, v, _ in judges), remark]
-        )
+    picks: list[tuple[str, int, str]] = []  # of those that have one: a title, the candidate and its label
+    for pick in (pick_of(results, name) for name in CHOOSERS):
+        cells: list[Cell] = [None] * (1 + len(judges))
+        if pick.index is not None:
+            answer = _answer(results, pick, pick.index)
+            picks.append((pick.title, pick.index, answer))
+            cells = [answer, *(float(values[pick.index]) for _, values, _ in judges)]
+        rows.append([pick.title, *cells, _remark(results, pick, index)])
     header = ["criterion", "picks", *(title for title, _, _ in judges), "remark"]
     sheet = Sheet("What each criterion picks", header, rows)
-    if not (judges and results.choice and np.isfinite(judges[-1][1]).any()):
+    if not (judges and picks and np.isfinite(judges[-1][1]).any()):
         return Page(
             sheets=(sheet,), text="Put a test set aside under Validation to see which pick does best."
         )
     title, values, sign = judges[-1]
-    best, picks = (
-        int(np.nanargmin(sign * values)),
-        [results.choice[name] for name in CHOOSERS if name in results.choice],
-    )
+    best = int(np.nanargmin(sign * values))
+    names, indices, labels = zip(*picks, ("best of all", best, results.label(best)), strict=True)
     chart = named_bars(
         f"The {title} of each criterion's pick",
         title,
-        [*(chooser_title(name) for name in CHOOSERS if name in results.choice), "best of all"],
-        values[[*picks, best]],
+        names,
+        values[list(indices)],
         ["train"] * len(picks) + ["truth"],
-        [f"{significant(values[at])}: {results.label(at)}" for at in (*picks, best)],
+        [f"{significant(values[at])}: {label}" for at, label in zip(indices, labels, strict=True)],
     )
     if data.truth is not None:
         text = "The data is generated, so the true error on new data is known. No criterion sees it."
@@ -94,8 +91,8 @@ class PicksView(CriterionView):
         return "" if len(results.candidates) > 1 else "With one candidate there is nothing to pick."
 
     def _select(self, _: int, row: int) -> None:
-        if (results := self.session.results) and CHOOSERS[row] in results.choice:
-            self.session.pick(results.choice[CHOOSERS[row]])
+        if (results := self.session.results) and (best := picked(results, CHOOSERS[row])):
+            self.session.pick(best[0])
 
     def criteria(self) -> list[str]:
         return list(CRITERIA)

@@ -2,7 +2,7 @@
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.criteria import CRITERIA
-from mdlgui.engine.reporting.tables import candidates_sheet
+from mdlgui.engine.reporting.tables import BEHIND, candidates_sheet
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.selection_curve import MAIN_CRITERIA
 from mdlgui.gui.plotting.page import Page
@@ -39,18 +39,24 @@ class CandidatesView(View):
         super().refresh()
 
     def _left_out(self, results: Results, titles: list[str]) -> set[str]:
-        """Unless the user says otherwise: the criteria beyond the main ones, and the true error."""
+        """Unless the user says otherwise: minor criteria, the true error, and totals that have a distance."""
         main = {*MAIN_CRITERIA, results.chosen_by, *(results.experiment.criteria or ())}
         minor = {criterion.title for name, criterion in CRITERIA.items() if name not in main}
         usual = {
-            title: title.split(" (")[0] not in minor and not title.startswith("true") for title in titles
+            title: title.removeprefix(BEHIND).split(" (")[0] not in minor
+            and not title.startswith("true")
+            and BEHIND + title not in titles
+            for title in titles
         }
         return {title for title, wanted in (usual | self._chosen).items() if not wanted}
 
     def plan(self, results: Results, index: int) -> Work:
         def work(_: object) -> Page:
             if (kept := self._tabulated) is None or kept[0] is not results:
-                kept = self._tabulated = results, Page(sheets=(candidates_sheet(results),))
+                kept = self._tabulated = (
+                    results,
+                    Page(sheets=(candidates_sheet(results, with_distances=True),)),
+                )
             return kept[1]
 
         return work

@@ -29,7 +29,7 @@ from mdlgui.gui.charts.fit import (
 from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, thinned
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.parts import fit_in_hand, provisional, why_no_fit
+from mdlgui.gui.views.base.parts import fit_in_hand, why_no_fit, with_fitted_rows
 from mdlgui.gui.views.base.view import View, Work
 from mdlgui.gui.widgets.fields import Choice, check_box
 
@@ -167,4 +167,6 @@ class ModelFitView(View):
         )
         for group, seen in zip(self._groups, wanted, strict=True):
             group.setVisible(seen)
-        return provisional(results, partial(model_fit_page, results, index, along, self.weighted.isChecked()))
+        return with_fitted_rows(
+            results, partial(model_fit_page, results, index, along, self.weighted.isChecked())
+        )

@@ -137,6 +137,7 @@ def residuals_page(
 
 
 class ResidualsView(ModelView):
+    of_all_rows = False
     title = "Residuals"
 
     def __init__(self, session: Session) -> None:

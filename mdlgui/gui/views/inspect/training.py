@@ -74,6 +74,7 @@ def training_page(results: Results, index: int, log: bool, monitor: Monitor) -> 
 
 
 class TrainingView(ModelView):
+    of_all_rows = False
     title = "Training"
 
     def __init__(self, session: Session) -> None:

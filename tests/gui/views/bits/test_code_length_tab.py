@@ -57,15 +57,37 @@ def polynomials(data):
 
 def test_the_bars_stack_to_the_totals_and_a_click_selects(qtbot, window, look):
     view, results = look(LengthsView, "moons", G("tree", depth="3,1,2"), G("knn"), G("logistic"))
-    chart, totals = view.page.charts[0], results.totals("mdl")
+    (lines, chart), totals = view.page.charts, results.totals("mdl")
     data, model = named(chart, "data bits"), named(chart, "model bits")
     np.testing.assert_allclose([model.y0, model.y1], [data.y1, totals[[1, 2, 0, 4]]])
-    assert named(chart, "shortest").y == [np.nanmin(totals)]
+    assert named(lines, "shortest").y == [np.nanmin(named(lines, "total").y)]
     assert named(chart, "with no model").at == pytest.approx(200)  # a bit for each row
     assert "no two-part code" in view.page.sheets[0].remarks[3, 1]
     plot = view.page_widget.plot(0)
     qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.position_of(2, 50))
     assert window.session.selected == 0
+
+
+def test_model_bits_rise_data_bits_fall_and_the_minimum_can_be_seen(look):
+    view, results = look(LengthsView, "sine", G("polynomial", degree="0,3,10,20"))
+    model, data, total = (named(view.page.charts[0], name).y for name in ("model", "data", "total"))
+    assert (np.diff(model) > 0).all() and (np.diff(data) < 0).all() and total.argmin() == 1
+    np.testing.assert_allclose(total, model + data)
+    behind = results.totals("mdl") - results.totals("mdl").min()
+    np.testing.assert_allclose([total - total.min(), column(view.page, "Δ MDL (bits)")], [behind] * 2)
+    assert min(total[0], total[-1]) > 1.5 * total.min()
+    assert column(view.page, "bits saved")[0] < 0 < column(view.page, "bits saved")[1]
+
+
+@pytest.mark.parametrize("kind", [LengthsView, PicksView])
+def test_a_tie_and_a_lone_value_are_not_shown_as_picks(look, kind):
+    def said(*arguments):
+        page = look(kind, *arguments)[0].page
+        return f"{page.text} {[row for row in page.sheets[0].rows if row[0] == 'MDL']}"
+
+    assert "cannot separate" in said("diabetes", G("linear", l2="1e-6,1e-5,1e4"))
+    alone = said("iris", G("knn"), G("naive-bayes"))
+    assert "scored 1 of 2" in alone and "Naive Bayes" not in alone
 
 
 def test_the_textbook_controls_change_the_bars_with_no_training(window, look, monkeypatch):

@@ -53,6 +53,7 @@ class Logistic(Family):
     )
     tasks = ("classification",)
     iterative = True
+    likelihood = "softmax"
     parameters = (
         Parameter(
             "degree",

@@ -70,6 +70,7 @@ def subsets_page(results: Results, index: int, fit: Fitted, monitor: Monitor) ->
 
 
 class SubsetsView(ModelView):
+    of_all_rows = False
     title = "Subsets"
 
     def __init__(self, session: Session) -> None:
