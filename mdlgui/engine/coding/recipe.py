@@ -94,8 +94,11 @@ def _write_value(writer: Writer, parameter: Parameter, value: Value) -> None:
     if parameter.kind == "choice":
         writer.natural(parameter.choices.index(str(value)), 1)
     elif parameter.kind == "float":
-        writer.flag(value != 0)
-        if value:
+        is_word = value in parameter.choices
+        writer.flag(value != 0 and not is_word)
+        if is_word:  # a number that may be a word, such as sqrt, is never 0
+            writer.natural(parameter.choices.index(str(value)), 1)
+        elif value:
             writer.decimal(float(value))
     else:
         sizes = str(value).split("x")
@@ -112,7 +115,12 @@ def _read_value(reader: Reader, parameter: Parameter) -> Value:
     if parameter.kind == "choice":
         return parameter.choices[reader.natural(1, len(parameter.choices) - 1)]
     if parameter.kind == "float":
-        text = repr(reader.decimal() if reader.flag() else 0.0)
+        if reader.flag():
+            text = repr(reader.decimal())
+        elif parameter.choices:
+            text = parameter.choices[reader.natural(1, len(parameter.choices) - 1)]
+        else:
+            text = "0.0"
     else:
         count = reader.natural(most=1000) + 1 if parameter.kind == "layers" else 1
         text = "x".join(str(reader.natural(2)) for _ in range(count))
