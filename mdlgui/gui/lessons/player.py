@@ -122,7 +122,8 @@ class LessonPlayer(QObject):
         self.scene.given = {self.session.experiment}
         if self.lab.start is None:
             self._store(replace(self.lab, start=self.session.experiment))
-        self._open_step(self.place, keep_work=bool(self.lab.reached))
+        sets_up = self.name or self.lab.text or self.lesson.settings or self.step.settings
+        self._open_step(self.place, keep_work=bool(self.lab.reached) or not sets_up)
 
     def stop(self) -> None:
         self.name, self.playing = "", False
@@ -246,7 +247,7 @@ class LessonPlayer(QObject):
             now = replace(
                 saved, experiment=session.experiment, results=session.results, picked=session.picked
             )
-            self.document.mark(now, self.document.path)
+            self.document.excuse(now)
 
 
 def _settings_of_button(stage: Stage) -> Settings:

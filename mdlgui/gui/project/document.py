@@ -119,6 +119,11 @@ class Document(QObject):
             self.recent.add(file.path)
         self._refresh()
 
+    def excuse(self, state: Project) -> None:
+        """Count `state` as needing no save, though it is not what the file holds."""
+        self.saved, self._file = state, self._file if self.path else None
+        self._refresh()
+
     def new(self) -> None:
         self.after_asking(partial(self.adopt, Project(OPENING), None))
 
