@@ -1,6 +1,7 @@
 """Recover a target column from its code and the input columns."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ from mdlgui.cli.options import add_source_options, data_ref
 from mdlgui.cli.progress import progress
 from mdlgui.engine.base.errors import InputError
 from mdlgui.files.atomic import check_writable
-from mdlgui.files.code_file import SUFFIX, decode_bytes, read_code, save_targets
+from mdlgui.files.code_file import SUFFIX, decode_bytes, is_from_first_release, read_code, save_targets
 from mdlgui.files.sources import load_table
 
 
@@ -31,7 +32,9 @@ def run(arguments: argparse.Namespace) -> int:
     content = read_code(arguments.code)
     check_writable(arguments.output)
     with progress() as monitor:
-        table = load_table(data_ref(arguments.data, arguments), monitor, inputs_only=True)
+        ref = data_ref(arguments.data, arguments)
+        reading = replace(ref.reading, literal=is_from_first_release(content))
+        table = load_table(replace(ref, reading=reading), monitor, inputs_only=True)
         decoded = decode_bytes(content, table, monitor)
     save_targets(arguments.output, decoded, arguments.exact)
     print(

@@ -19,8 +19,9 @@ Scale: TypeAlias = Literal["none", "standard", "minmax", "pixels"]
 class ReadOptions:
     """Overrides of the reader's guesses. `kinds` pairs column names with the kind to read them as.
 
-    The last two fields are what a second file takes over from the training data: each column's notation,
-    and the encoding to try after Unicode.
+    A second file takes over from the training data `notations`, one for each column, and `usual_encoding`,
+    which is tried after Unicode. `literal` reads as the first release did, so that its codes find the same
+    inputs: Orange's headings are rows, and a merged cell is one cell.
     """
 
     separator: str | None = None
@@ -36,6 +37,7 @@ class ReadOptions:
     date_order: str | None = None
     notations: tuple[tuple[str, str], ...] = ()
     usual_encoding: str = "cp1252"
+    literal: bool = False
 
 
 @storable("generator-options")

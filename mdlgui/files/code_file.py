@@ -64,6 +64,10 @@ def _body(content: bytes, name: str) -> bytes:
     return body
 
 
+def is_from_first_release(content: bytes) -> bool:
+    return content[len(MAGIC)] == 1
+
+
 def decode_bytes(content: bytes, table: Table, monitor: Monitor = SILENT) -> Decoded:
     body = _body(content, "The file")
     inputs_checksum, targets_checksum = _CHECKSUMS.unpack_from(body)

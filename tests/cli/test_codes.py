@@ -1,13 +1,16 @@
 """`mdlgui encode` and `mdlgui decode`, as they are typed."""
 
+import base64
 import csv
 import json
 import os
 import struct
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 
 from mdlgui.cli import main
@@ -174,3 +177,43 @@ def test_real_files(mdlgui, real_data, name, target, options):
     assert [cell and float(cell) for (cell,) in load("out.csv")[1:]] == [
         "" if cell in ("", "NA") else float(cell) for cell in recorded
     ]
+
+
+def orange_headings():
+    rows = "".join(f"{'ab'[at % 2]}\t{'ny'[at % 3 == 0]}\n" for at in range(12))
+    Path("in.tab").write_text(f"sky\tplay\ndiscrete\tdiscrete\n\tclass\n{rows}")
+    return "in.tab"
+
+
+def merged_inputs():
+    book = openpyxl.Workbook()
+    for row in [["sky", "play"], *(["ab"[at // 6], "ny"[at % 3 == 0]] for at in range(12))]:
+        book.active.append(row)
+    book.active.merge_cells("A2:A4")
+    book.save("in.xlsx")
+    return "in.xlsx"
+
+
+@pytest.mark.parametrize(
+    ("write", "code"),
+    [
+        (orange_headings, "iU1DAQEzY7+EDi29ZHbejGajYIV9FfjvXtQCD6illL3pbFpE/2EPog=="),
+        (merged_inputs, "iU1DAR1+qJpMVX78lH//glqjYIXYXKOq4hHhgv82+Lw="),
+    ],
+)
+def test_codes_of_the_first_release_find_files_as_it_read_them(mdlgui, write, code):
+    """The codes were written by that release. Never write them again."""
+    Path("a.mdlcode").write_bytes(base64.b64decode(code))
+    mdlgui(f"decode a.mdlcode {write()} -o out.csv")
+    assert [cell for (cell,) in load("out.csv")[-12:]] == list("ynn" * 4)
+
+
+@pytest.mark.parametrize(
+    "model", ["forest trees=3 inputs=sqrt", "forest trees=3 inputs=log2", "svm gamma=auto"]
+)
+def test_a_number_given_as_a_word_is_sent(mdlgui, model):
+    rows = [["a", "b", "t"], *([at % 7, at % 5, at * at % 11 + 0.5] for at in range(16))]
+    save("in.csv", rows)
+    mdlgui(f"encode in.csv --code prequential -o a.mdlcode --model {model}")
+    mdlgui("decode a.mdlcode in.csv -o out.csv")
+    assert load("out.csv") == [[str(row[-1])] for row in rows]

@@ -126,7 +126,9 @@ def input_matrix(table: Table, inputs: tuple[Input, ...]) -> Array:
             len(inputs) == len(pixel_names) and not all(name in columns for name in wanted_names)
         ):
             return table.pixels
-    folded = {name.casefold(): column for name, column in columns.items()}
+    # The first release read '# of rooms' as 'of rooms', and its projects ask for that name.
+    folded = {name.casefold().removeprefix("# "): column for name, column in columns.items()}
+    folded |= {name.casefold(): column for name, column in columns.items()}
     found = [columns.get(item.name) or folded.get(item.name.casefold()) for item in inputs]
     if absent := [item.name for item, column in zip(inputs, found, strict=True) if column is None]:
         more = f" and {len(absent) - 5} more" if len(absent) > 5 else ""

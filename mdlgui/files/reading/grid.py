@@ -76,7 +76,8 @@ class Grid:
                 f"Skipped the first {counted(self.options.skip_rows, 'line')}, as asked."
             )
         spaced = self.separator == SPACES and not self.options.transpose
-        declared = None if self.options.header is False else declared_layout(written, self.remarks)
+        plain = self.options.header is False or self.options.literal
+        declared = None if plain else declared_layout(written, self.remarks)
         header = self.options.header
         if header is None and are_trained_names(written[0][1], self.options):
             header, may_skip = True, False

@@ -40,7 +40,7 @@ def read_workbook(data: bytes, name: str, options: ReadOptions, monitor: Monitor
         too_large = _check_archive(data, name, monitor) if data.startswith(_ZIP) else {}
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheet = _choose_sheet(book, name, options.sheet, too_large, monitor)
-        merged = merged_ranges(sheet, data, monitor)
+        merged = [] if options.literal else merged_ranges(sheet, data, monitor)
     except PasswordError:
         raise InputError(f"{name} is protected by a password. Save a copy without one.") from None
     except (CalamineError, zipfile.BadZipFile, zlib.error, KeyError, ElementTree.ParseError):
