@@ -70,7 +70,7 @@ def test_the_score_decides_the_task_of_whole_numbers(run):
 def test_the_text_names_the_model_and_its_doubts(run):
     assert "Model: Logistic regression." in run("select d.csv --criteria cv")
     text = run("select d.csv --cv none --model knn --model naive-bayes")
-    assert "MDL has no value for Nearest neighbours" in text
+    assert "MDL scored 1 of 2 candidates" in " ".join(text.split())
     assert "30 classes in 30 rows" in run("select builtin:sine --task classification --model knn")
 
 

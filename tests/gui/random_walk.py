@@ -165,7 +165,7 @@ class Walker(ExitStack):
         settle(window)
         results = session.results
         if results is None or results.stage != "done" or session.outdated:
-            assert window.verdict.state.text(), self.log[-8:]
+            assert session.running or window.verdict.state.text(), self.log[-8:]
             return
         assert results.experiment == session.setup.settled, self.log[-8:]
         assert window.verdict.headline.text() == verdict_of(results).headline, self.log[-8:]

@@ -216,7 +216,7 @@ def test_a_costly_run_waits_for_run(qtbot, window, monkeypatch):
 @pytest.fixture
 def endless(window, monkeypatch):
     """A run that publishes its first splits and then goes on until it is cancelled."""
-    family, calls = FAMILIES["naive-bayes"], []
+    family, calls = FAMILIES["lda"], []
     fit_path = family.fit_path
 
     def slow(training, grid):
@@ -228,12 +228,12 @@ def endless(window, monkeypatch):
         return fit_path(training, grid)
 
     monkeypatch.setattr(family, "fit_path", slow)
-    window.session.apply(data=DataRef("builtin:iris"), models=(ModelGrid("naive-bayes"),))
+    window.session.apply(data=DataRef("builtin:iris"), models=(ModelGrid("lda"),))
     return calls
 
 
 def test_results_arrive_split_by_split_and_escape_stops(qtbot, window, endless):
-    qtbot.waitUntil(lambda: window.verdict.headline.text().startswith("After"), timeout=60_000)
+    qtbot.waitUntil(lambda: window.verdict.subline.text().startswith("After"), timeout=60_000)
     assert window.stop.isEnabled()
     qtbot.keyClick(window, Qt.Key.Key_Escape)
     assert window.settle().stage == "validating"

@@ -17,7 +17,7 @@ from mdlgui.gui.project.project_file import ProjectFile
 from mdlgui.gui.project.recent import RecentFiles
 from mdlgui.gui.project.saving import Button, Saver, ask_about_loss
 from mdlgui.gui.project.snapshot import snapshot
-from mdlgui.gui.session import CHEAP_SECONDS, OPENING
+from mdlgui.gui.session import AUTO_SECONDS, CHEAP_SECONDS, OPENING
 from mdlgui.gui.shell import Shell
 
 PROJECTS = f"MDL Lab projects (*{SUFFIX})"
@@ -84,7 +84,8 @@ class Document(QObject):
         if self.path is not None and stored is not None and stored is not session.tables.get(ref):
             return True
         if results is not None and results is not saved.results and results.stage == "done":
-            return self.path is not None or results.validation_seconds > CHEAP_SECONDS
+            unasked = AUTO_SECONDS if session.automatic else CHEAP_SECONDS
+            return self.path is not None or results.validation_seconds > unasked
         return self.path is not None and results is saved.results and current.picked != saved.picked
 
     def suggestion(self, ending: str) -> Path:

@@ -9,7 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
-from mdlgui.engine.experiment import AutoPlan, DataRef, Experiment, GeneratorOptions, ModelGrid, PointEdit
+from mdlgui.engine.experiment import (
+    AutoPlan,
+    DataRef,
+    Experiment,
+    GeneratorOptions,
+    ListedSplits,
+    ModelGrid,
+    PointEdit,
+)
 from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.reporting.summary import strict
 from mdlgui.engine.run.evaluate import evaluate
@@ -28,6 +36,7 @@ SMALL = {
     "logistic": {"l2": "1"},
     "tree": {"depth": "1,2"},
     "knn": {"k": "3,1000"},
+    "lda": {"components": "2"},
 }
 
 
@@ -55,7 +64,11 @@ def sample_project():
     )
     network = ModelGrid.of("network", view="strokes", **SMALL["network"])
     pixels = np.random.RandomState(0).randint(256, size=(8, 4, 4)).astype(np.uint8)
-    images = run(Experiment(DataRef("images"), models=(network,), cv="kfold:2"), table_of(pixels, [0, 1] * 4))
+    halves = ListedSplits("halves", 8, np.array([0, 1, 2, 3, 4, 5, 6, 7]), np.array([4, 8]))
+    images = run(
+        Experiment(DataRef("images"), models=(network,), cv="given", splits=halves),
+        table_of(pixels, [0, 1] * 4),
+    )
     pinned = run(classes)
     project = run(numbers)
     tables = project.tables + pinned.tables + images.tables

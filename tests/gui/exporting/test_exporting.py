@@ -80,6 +80,7 @@ def pdf_text(path):
 
 @pytest.mark.parametrize("models", [None, (ModelGrid.of("polynomial", degree="0..5", l2="0.01,1,100"),)])
 def test_every_format_looks_like_the_light_screen_even_in_the_dark(window, saving, models):
+    window.resize(1280, 720)  # a smaller plot is enlarged when it is saved
     window.session.apply(models=models)
     window.settle()
     plot = window.tabs.tab(SelectionTab).curve.page_widget.plots[0]

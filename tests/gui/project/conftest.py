@@ -8,6 +8,12 @@ from mdlgui.gui.project import autosave
 from mdlgui.gui.window import Window
 
 
+@pytest.fixture(autouse=True)
+def one_quick_sweep(monkeypatch):
+    """These tests are about files, and need not wait for `auto` at every one that they open."""
+    monkeypatch.setattr("mdlgui.gui.session.models_for_new", lambda ref: None)
+
+
 @pytest.fixture
 def data(tmp_path):
     path = tmp_path / "R&D <b>.csv" if os.name != "nt" else tmp_path / "R&D.csv"
