@@ -60,7 +60,11 @@ def sample_project():
         nested=2,
     )
     classes = Experiment(
-        DataRef("builtin:iris"), models=every_family("classification"), cv="stratified:2", test_share=0.6
+        DataRef("builtin:iris"),
+        models=every_family("classification"),
+        cv="kfold:2",
+        shuffle=False,
+        test_share=0.6,
     )
     network = ModelGrid.of("network", view="strokes", **SMALL["network"])
     pixels = np.random.RandomState(0).randint(256, size=(8, 4, 4)).astype(np.uint8)

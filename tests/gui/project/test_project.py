@@ -40,7 +40,7 @@ def test_saved_work_comes_back_without_its_file_and_without_a_rerun(
     assert not window.isWindowModified() and "hw.v2.mdlproj" in window.windowTitle()
 
     do(window, "new")
-    assert (editor.toPlainText(), session.pinned, session.experiment) == ("", (), Experiment())
+    assert (editor.toPlainText(), session.pinned, session.experiment) == ("", (), session_module.OPENING)
     assert not window.isWindowModified()
     data.unlink()
     with monkeypatch.context() as patched:
