@@ -1,4 +1,9 @@
-"""Bringing the entries of an older project up to the current format, one version at a time."""
+"""Bringing the entries of an older project up to the current format, one version at a time.
+
+A new field with a default needs no step, and nor does a new parameter of a model. A renamed or removed field
+does. After adding one, store a sample of the new version with `python -m tests.files.project.sample`. The
+tests open every version's sample and compare its scores and predictions.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias

@@ -1,4 +1,15 @@
-"""Storable values as a list of JSON entries and a list of arrays. docs/projects.md has the layout."""
+"""Storable values as a list of JSON entries and a list of arrays.
+
+An entry refers only to earlier entries, and the last is the project. Whatever is shared has one entry.
+
+    {"type": "experiment", "fields": {...}}    a value of the class marked @storable("experiment")
+    {"array": "float64", "shape": [30, 1]}     the next bytes of arrays.bin: little-endian, row by row
+    {"tuple": [...]}                           a tuple that may be shared
+    {"recipe": "rows", "from": [...]}          a value that is made again on opening: see `recipes.py`
+
+Inside an entry, {"ref": 7} is entry 7 (counted from 0), a list is a tuple, {"dict": [[key, value], ...]} is
+a dictionary, and {"float": "nan"}, "inf" or "-inf" is a number that JSON lacks.
+"""
 
 import hashlib
 import math

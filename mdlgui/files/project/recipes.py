@@ -1,4 +1,13 @@
-"""Large values that a project makes again on opening, exactly, in place of storing them."""
+"""Large values that a project makes again on opening, exactly, in place of storing them.
+
+    builtin            a table that ships with MDL Lab, from its reference and a SHA-256 checksum
+    test-set, pixels   that part of a table
+    column             one column, from a matrix and an index
+    rows               a subsample of images, from a matrix and row numbers
+    prepared           the training rows that nearest neighbours remember, from a preprocessor and inputs
+
+Generated data is stored in full.
+"""
 
 import hashlib
 import json

@@ -64,7 +64,9 @@ def shortest_description(nodes: Nodes, stops: Array, cuts: Array) -> Array:
     """Minimise the bits of the tree plus those of the targets given the tree, after Quinlan and Rivest.
 
     Every node spends a bit on saying whether it is a leaf. A fork names its column, and one of the
-    column's `cuts` or of the gaps between its own rows, whichever are fewer.
+    column's `cuts` or of the gaps between its own rows, whichever are fewer. A leaf of n numbers costs
+    ½ log₂(1 + n·s²/σ²) for its mean and SSE / (2σ² ln 2) for its residuals, where s² is the variance of all
+    the targets and σ² that of the noise.
     """
     from scipy.special import gammaln
 

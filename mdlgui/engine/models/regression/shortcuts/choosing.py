@@ -1,4 +1,8 @@
-"""Choosing the way through the splits for a regression family."""
+"""Choosing the way through the splits for a regression family.
+
+The shortcuts give the numbers of refitting. A split that they cannot serve is refitted, such as one that
+holds out a far outlier or the only row of a category. So is every split when missing values are imputed.
+"""
 
 from collections.abc import Callable
 
