@@ -10,6 +10,7 @@ import pytest
 
 import mdlgui
 from mdlgui.cli import COMMANDS, main, window
+from mdlgui.engine.models import FAMILIES
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -87,19 +88,29 @@ def keys_in(value):
         return set().union(*map(keys_in, value))
     if not isinstance(value, dict):
         return set()
-    named_by_the_data = ("params", "parts", "class_counts")
+    named_by_the_data = ("params", "parts", "class_counts", "importances", "importance_errors")
     return set(value).union(*(keys_in(item) for key, item in value.items() if key not in named_by_the_data))
 
 
 def test_the_manual_lists_every_json_key_and_keyword(run):
     printed = [
         run("select builtin:gaussians --json --model logistic l2=1 --model knn --nested 2 --test-share 0.2"),
+        run("select builtin:sine --json --model linear --model forest trees=3 --cv bootstrap:5"),
         run("inspect d.csv --json"),
         run("encode builtin:sine -o t.mdlcode --json"),
     ]
     pages = "".join((DOCS / name).read_text("utf-8") for name in ("command-line.md", "criteria.md"))
     names = {*keys_in(printed), *signature(mdlgui.select).parameters, *mdlgui.__all__}
-    assert names <= set(re.findall(r"`(\w+)[`=]", pages))
+    options = {name.replace("-", "_") for name in re.findall(r"`--([\w-]+)", pages)}
+    assert names - options - set(re.findall(r"`([\w-]+)[`=]", pages)) == set()
+
+
+def test_the_manual_names_every_model_and_parameter():
+    for family in FAMILIES.values():
+        pages = [path.read_text("utf-8") for path in DOCS.glob("*.md")]
+        names = {family.name, *(parameter.name for parameter in family.parameters)}
+        missing = min((names - set(re.findall(r"[` ]([\w-]+)[`=]", page)) for page in pages), key=len)
+        assert not missing, f"no page describes all of {family.name}"
 
 
 def test_a_file_read_as_one_column_points_to_the_separator(run):

@@ -1,16 +1,22 @@
 """The tutorial's numbers, and the instructors' pages, against the engine and against sums done here."""
 
 import re
+import runpy
 from fractions import Fraction
 from math import log, log2, pi
 
 import numpy as np
 import pytest
 from scipy.integrate import quad
+from sklearn.datasets import load_iris
+from sklearn.neighbors import NearestCentroid
 
+import mdlgui
 from mdlgui.engine.base.monitor import SILENT
+from mdlgui.engine.base.storable import STORABLE
 from mdlgui.engine.demonstrations.facts import candidate_with, facts_of
 from mdlgui.engine.experiment import Experiment
+from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.reporting.summary import summarise
 from mdlgui.files.lessons.labs import start_of
 from mdlgui.files.lessons.lesson import parse_lesson
@@ -120,3 +126,13 @@ def test_the_example_lesson_holds_and_has_the_live_numbers_that_are_listed(windo
     results = results_of(window, start_of("Set: data=iris model=knn cv=3 nested=2", Experiment()))
     facts |= facts_of(results, 0, ["accuracy"], SILENT)
     assert set(re.findall(r"`([\w.-]+\w)`", page.partition("## Live numbers")[2])) <= facts.keys()
+
+
+def test_the_model_that_the_code_map_adds_is_scikit_learns_nearest_centroid(tmp_path, monkeypatch):
+    source = tmp_path / "centroids.py"
+    source.write_text(re.search(r"(?s)```python\n(.*?)```", PAGES["code-map.md"])[1], "utf-8")
+    monkeypatch.setitem(FAMILIES, "centroids", runpy.run_path(source)["Centroids"]())
+    del STORABLE["centroids"]
+    x, y = load_iris(return_X_y=True)
+    found = mdlgui.select(x, y, models={"centroids": {"width": [1, 10]}}, scale="none", criteria="cv")
+    np.testing.assert_array_equal(found.predict(x), NearestCentroid().fit(x, y).predict(x))
