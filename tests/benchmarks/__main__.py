@@ -8,8 +8,9 @@ import multiprocessing
 import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
-from tests.benchmarks import peers, reading, window
+from tests.benchmarks import auto, peers, reading, window
 
 
 def alone(function, *arguments):
@@ -17,8 +18,19 @@ def alone(function, *arguments):
         return pool.submit(function, *arguments).result()
 
 
+CASES = {
+    **{name: partial(peers.race, name, alone) for name in peers.CASES},
+    "million": partial(peers.growth, alone),
+    "reading": partial(reading.race, alone),
+    "largest": partial(reading.largest, alone),
+    "auto-speed": partial(auto.speed, alone),
+    "auto-quality": auto.quality,
+    **{name: partial(alone, case) for name, case in window.CASES.items()},
+}
+
+
 def main():
-    known = [*peers.CASES, "million", "reading", "largest", *window.CASES]
+    known = list(CASES)
     parser = argparse.ArgumentParser(description=__doc__, epilog=f"names: {', '.join(known)}, peers, window")
     parser.add_argument("names", nargs="*", default=known)
     names = parser.parse_args().names
@@ -26,15 +38,7 @@ def main():
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen" if "DISPLAY" not in os.environ else "xcb")
     met = True
     for name in (name for name in known if name in names):
-        if name in window.CASES:
-            lines = alone(window.CASES[name])
-        elif name in peers.CASES:
-            lines = peers.race(name, alone)
-        else:
-            lines = {"million": peers.growth, "reading": reading.race, "largest": reading.largest}[name](
-                alone
-            )
-        for passed, text in lines:
+        for passed, text in CASES[name]():
             print(f"{'ok  ' if passed else 'MISS'} {name:14} {text}", flush=True)
             met &= passed
     return int(not met)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from mdlgui.engine.checks.check import Check, Mend
 from mdlgui.engine.experiment import (
     AutoPlan,
     DataRef,
@@ -60,11 +61,7 @@ def sample_project():
         nested=2,
     )
     classes = Experiment(
-        DataRef("builtin:iris"),
-        models=every_family("classification"),
-        cv="kfold:2",
-        shuffle=False,
-        test_share=0.6,
+        DataRef("builtin:iris"), models=every_family("classification"), cv="stratified:2", test_share=0.6
     )
     network = ModelGrid.of("network", view="strokes", **SMALL["network"])
     pixels = np.random.RandomState(0).randint(256, size=(8, 4, 4)).astype(np.uint8)
@@ -74,13 +71,14 @@ def sample_project():
         table_of(pixels, [0, 1] * 4),
     )
     pinned = run(classes)
+    check = Check("sorted", "species", "The rows are sorted.", (Mend("Shuffle", {"shuffle": True}),))
     project = run(numbers)
     tables = project.tables + pinned.tables + images.tables
     return replace(
         project,
         tables=tables,
         picked=1,
-        pinned=(pinned.results, images.results),
+        pinned=(replace(pinned.results, checks=(check,)), images.results),
         notes="Notes: <b>λ</b> & so on\n",
     )
 

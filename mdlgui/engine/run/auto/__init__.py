@@ -37,8 +37,8 @@ EFFORT = Parameter(
     "choice",
     choices=("quick", "thorough"),
 )
-BUDGETS = {"quick": 10.0, "thorough": 80.0}  # seconds of one core, for up to 1,000 rows
-MOST_GROWTH = 9  # the budget grows with the rows, up to this many times
+BUDGETS = {"quick": 7.0, "thorough": 56.0}  # seconds of one core, for 1,000 rows
+LEAST_GROWTH, MOST_GROWTH = 0.5, 13  # the budget follows the number of rows, between these multiples
 MOST_BYTES = 3e9
 INSTANT = 0.4  # seconds; kinds as quick as this run first, plainest first
 SAMPLED_VALUES = 200_000
@@ -140,7 +140,7 @@ def _plan(name: str, effort: str, problem: Problem, experiment: Experiment, data
     def seconds(grids: list[ModelGrid]) -> float:
         return sum(_seconds(grid, shape, splits) for grid in grids)
 
-    budget = BUDGETS[effort] * min(max(shape.rows / 1000, 1) ** 0.65, MOST_GROWTH)
+    budget = BUDGETS[effort] * min(max((shape.rows / 1000) ** 0.65, LEAST_GROWTH), MOST_GROWTH)
     chosen = _shared_out(ladders, seconds, budget)
     for kind in (kind for kind in ladders if kind not in chosen):
         needed = seconds(ladders[kind][0])
