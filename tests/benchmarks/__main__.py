@@ -10,7 +10,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from tests.benchmarks import auto, peers, reading, window
+from tests.benchmarks import auto, growth, peers, reading, window
 
 
 def alone(function, *arguments):
@@ -20,7 +20,9 @@ def alone(function, *arguments):
 
 CASES = {
     **{name: partial(peers.race, name, alone) for name in peers.CASES},
-    "million": partial(peers.growth, alone),
+    "tenfold": partial(growth.tenfold, alone),
+    "tenfold-svm": partial(growth.tenfold_svm, alone),
+    "categories": partial(growth.categories, alone),
     "reading": partial(reading.race, alone),
     "largest": partial(reading.largest, alone),
     "auto-speed": partial(auto.speed, alone),
@@ -39,7 +41,7 @@ def main():
     met = True
     for name in (name for name in known if name in names):
         for passed, text in CASES[name]():
-            print(f"{'ok  ' if passed else 'MISS'} {name:14} {text}", flush=True)
+            print(f"{'ok  ' if passed else 'MISS'} {name:19} {text}", flush=True)
             met &= passed
     return int(not met)
 

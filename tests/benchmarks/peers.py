@@ -49,7 +49,14 @@ def two_classes(rows=1500):
 def mnist(rows=60_000):
     table = load_table(DataRef("builtin:mnist"))
     y, test_y = (part.column(part.target).values.astype(int) for part in (table, table.test))
-    return table.pixels[:rows], y[:rows], table.test.pixels, test_y
+    x = np.resize(table.pixels, (rows, 784))  # beyond 60,000 rows, the images repeat
+    return x, np.resize(y, rows), table.test.pixels, test_y
+
+
+def notebook_mnist(rows=60_000):
+    """As notebooks hold it."""
+    x, y, *_ = mnist(rows)
+    return x / np.float32(255), y
 
 
 def validated(models, cv, x, y, *_, criteria=("cv",), **options):
@@ -102,6 +109,22 @@ def network(x, y, test_x, test_y):
     from sklearn.neural_network import MLPClassifier
 
     return MLPClassifier((256,), max_iter=10, random_state=0).fit(x, y).score(test_x, test_y)
+
+
+def two_folds_and_refit(model, x, y, *_):
+    from sklearn import linear_model, model_selection, neural_network
+
+    estimator = {
+        "logistic": linear_model.LogisticRegression(),
+        "network": neural_network.MLPClassifier((256,), max_iter=10, random_state=0),
+    }[model]
+    error = 1 - model_selection.cross_val_score(estimator, x, y, cv=folds(2)).mean()
+    estimator.fit(x, y)
+    return error
+
+
+def no_worse(ours, theirs):
+    return ours[0] <= theirs + 0.002, f"error {ours[0]:.4f} against {theirs:.4f}"
 
 
 def neighbours(x, y, test_x, test_y):
@@ -174,6 +197,8 @@ class Case:
 
 
 GRID = {"polynomial": {"degree": DEGREES, "l2": PENALTIES}}
+LEAST_SQUARES = {"least-squares": {"l2": MNIST_PENALTIES}}
+NETWORK = {"network": {"hidden": 256, "epochs": 10}}
 CASES = {
     "grid": Case(partial(sine, 1000), partial(validated, GRID, 10), grid_search, within(1e-5), 700),
     "grid-criteria": Case(
@@ -184,14 +209,36 @@ CASES = {
     ),
     "least-squares": Case(
         mnist,
-        partial(validated, {"least-squares": {"l2": MNIST_PENALTIES}}, "stratified:5", shuffle=False),
+        partial(validated, LEAST_SQUARES, "stratified:5", shuffle=False),
+        ridge_classifier,
+        near(min, 2e-4, "least error"),
+        35,
+    ),
+    "least-squares-float": Case(
+        notebook_mnist,
+        partial(validated, LEAST_SQUARES, "stratified:5", shuffle=False, scale="none"),
         ridge_classifier,
         near(min, 2e-4, "least error"),
         35,
     ),
     "logistic": Case(mnist, partial(tested, "logistic"), logistic, reaches(0.925), 10),
-    "network": Case(
-        mnist, partial(tested, {"network": {"hidden": 256, "epochs": 10}}), network, reaches(0.98), 2.2
+    "logistic-folds": Case(
+        mnist,
+        partial(validated, "logistic", "kfold:2"),
+        partial(two_folds_and_refit, "logistic"),
+        no_worse,
+        15,
+    ),
+    "logistic-float": Case(
+        notebook_mnist,
+        partial(validated, "logistic", "kfold:2", scale="none"),
+        partial(two_folds_and_refit, "logistic"),
+        no_worse,
+        15,
+    ),
+    "network": Case(mnist, partial(tested, NETWORK), network, reaches(0.98), 1.5),
+    "network-folds": Case(
+        mnist, partial(validated, NETWORK, "kfold:2"), partial(two_folds_and_refit, "network"), no_worse, 3.5
     ),
     "neighbours": Case(
         mnist,
@@ -267,15 +314,3 @@ def race(name, alone):
         ),
     )
     yield bool(agreed), words
-
-
-def run_rows(rows):
-    return best_time(partial(validated, GRID, 10, *sine(rows)))[0], peak_megabytes()
-
-
-def growth(alone):
-    (small, _), (large, peak) = alone(run_rows, 100_000), alone(run_rows, 1_000_000)
-    text = (
-        f"the grid on a million rows: {large:.2f} s, {peak:.0f} MB; {large / small:.1f}x the time of 100,000"
-    )
-    yield peak < 1000 and large / small < 15, text

@@ -142,8 +142,8 @@ def latency():
 
 def gaps_line(what, gaps, more=""):
     usual, worst = np.quantile(gaps, 0.99), gaps.max()
-    text = f"{what}, {gaps.sum() / 1000:.1f} s: 99% of gaps < {usual:.0f} ms (50), worst {worst:.0f} (200)"
-    return bool(usual < 50 and worst < 200), text + more
+    text = f"{what}, {gaps.sum() / 1000:.1f} s: 99% of gaps < {usual:.0f} ms (50), worst {worst:.0f} (100)"
+    return bool(usual < 50 and worst < 100), text + more
 
 
 def long_job(family):
