@@ -7,6 +7,7 @@ read the values, and ask for more evidence the less the name says.
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -30,6 +31,7 @@ TIME_WORDS = frozenset(_TIMES.split())
 _MEASURES = TIME_WORDS.union(_QUANTITIES.split())
 
 
+@lru_cache(maxsize=4096)
 def words_of(name: str) -> list[str]:
     """'caseNumber' and 'case_number' are both ['case', 'number']."""
     return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import model_selection as peer
+from sklearn.utils import resample
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.experiment import Experiment
@@ -96,3 +97,37 @@ def test_every_scheme_counts_its_splits_and_keeps_them_disjoint(name):
 def test_an_impossible_scheme_names_its_cause(cv, words):
     with pytest.raises(InputError, match=words):
         plan(np.repeat([0, 1, 2], [50, 50, 4]), cv)
+
+
+@given(labels(), st.integers(2, 4), seeds, st.booleans())
+def test_groups_hold_scikit_learns_rows(y, folds, seed, shuffle):
+    groups = np.random.default_rng(seed).permutation(np.arange(len(y)) % 9 * (np.arange(len(y)) % 5 > 0))
+    mixing = {"shuffle": shuffle, "random_state": seed if shuffle else None}
+    splitters = {
+        f"kfold:{folds}": peer.GroupKFold(folds, **mixing),
+        f"stratified:{folds}": peer.StratifiedGroupKFold(folds, **mixing),
+        "loo": peer.LeaveOneGroupOut(),
+    }
+    if shuffle:
+        splitters["holdout:0.3"] = peer.GroupShuffleSplit(1, test_size=0.3, random_state=seed)
+    for cv, splitter in splitters.items():
+        ours = plan_splits(Experiment(cv=cv, seed=seed, shuffle=shuffle), Rows(y, tuple("abcde"), groups))
+        theirs = listed(splitter.split(y, y, groups))
+        if all(held for _, held in theirs):  # it may leave a fold empty, and we never do
+            assert listed(ours) == theirs
+
+
+@given(labels(), st.integers(2, 8), seeds)
+def test_forward_splits_and_resamples_are_scikit_learns(y, count, seed):
+    assert listed(plan(y, f"forward:{count}")) == listed(peer.TimeSeriesSplit(count).split(y))
+    drawn, left_out = next(iter(plan(y, f"bootstrap:{count}", seed=seed)))
+    assert drawn.tolist() == resample(list(range(len(y))), random_state=seed)
+    assert set(left_out) == set(range(len(y))) - set(drawn)
+
+
+@pytest.mark.filterwarnings("ignore:The least populated class")
+def test_a_class_smaller_than_the_folds_warns_and_runs():
+    y = np.repeat([0, 1], [20, 3])
+    ours = plan(y, "stratified:5")
+    assert "only 3 rows" in ours.warnings[0]
+    assert listed(ours) == listed(peer.StratifiedKFold(5, shuffle=True, random_state=0).split(y, y))

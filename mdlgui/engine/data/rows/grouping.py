@@ -65,5 +65,5 @@ def identical_groups(x: Array, y: Array) -> Array:
     if x.dtype != np.uint8:
         x = np.where(np.isnan(x), np.inf, x + 0.0)  # one kind of gap, and one zero
     seen: dict[tuple[bytes, float], int] = {}
-    rows = zip(map(np.ndarray.tobytes, x), y.tolist(), strict=True)
+    rows = zip(map(np.ndarray.tobytes, np.ascontiguousarray(x)), y.tolist(), strict=True)
     return np.array([seen.setdefault(row, len(seen)) for row in rows], int)
