@@ -45,7 +45,15 @@ class Theme:
 
 def _theme(dark: bool, window: str, series: tuple[str, ...], **roles: str) -> Theme:
     meanings = {"train": series[0], "validation": series[1], "test": series[3]}
-    return Theme(dark, window, roles | meanings | {"fit": roles["ink"], "truth": roles["muted"]}, series)
+    meanings |= {"fit": roles["ink"], "truth": roles["muted"]}
+    # Each part of a message has the colour of what it describes: the curve, and the dots.
+    meanings |= {
+        "model": meanings["fit"],
+        "data": meanings["train"],
+        "total": series[2],
+        "no_model": series[1],
+    }
+    return Theme(dark, window, roles | meanings, series)
 
 
 # Up to ten classes. The colours are far apart under deuteranopia too, where lightness does the work.

@@ -97,6 +97,7 @@ class Window(QMainWindow):
             shell=shell,
             document=self.project.document,
             tabs=self.tabs,
+            checks=self.check_strip,
             stage=self.stage,
             panels=self.side,
             side_pane=self.side_pane,

@@ -9,6 +9,8 @@ from mdlgui.engine.base.formatting import significant
 from mdlgui.engine.run.choosing import lowest
 from mdlgui.engine.run.results import Results
 
+SLIGHT = 0.05  # of the score on new data
+
 
 @dataclass(frozen=True)
 class Rival:
@@ -40,8 +42,9 @@ def overfitting_text(results: Results, index: int) -> str:
         return ""
     title, train = results.score.title, results.scores.train
     new, _ = new_data_scores(results)
+    slight = abs(new[index] - new[rival.index]) < SLIGHT * abs(new[index])
     return (
-        f"This candidate overfits: {results.label(rival.index)} has a worse "
+        f"This candidate {'barely ' * int(slight)}overfits: {results.label(rival.index)} has a worse "
         f"training {title} ({significant(train[rival.index])} against {significant(train[index])}), "
         f"yet a better {'true' if rival.exact else 'held-out'} one "
         f"({significant(new[rival.index])} against {significant(new[index])})."

@@ -20,6 +20,7 @@ from mdlgui.gui.plotting.chart import (
 from mdlgui.gui.theme import Colour
 
 MOST_DOTS = 300
+LONGEST_NAME = 28  # characters
 HALF = 0.28  # of a box's height
 
 
@@ -44,6 +45,15 @@ def _box(scores: Array, y: float, colour: Colour) -> list[Mark]:
     ]
 
 
+def _name(one: Contender, field: list[Contender]) -> str:
+    """Long settings would be cut short. They are left to the tooltip where the kind alone tells it apart."""
+    if one.index is None or max(len(other.label) for other in field) <= LONGEST_NAME:
+        return one.label
+    kinds = [other.run.family(other.index) for other in field if other.index is not None]
+    kind, one_run = one.run.family(one.index), all(other.run is one.run for other in field)
+    return kind.title if one_run and kinds.count(kind) == 1 else one.label
+
+
 def box_chart(field: list[Contender], a: Contender | None, b: Contender | None) -> Chart:
     """A row per contender, from the top. `a` and `b` are those under test."""
     score, places = field[0].run.score, np.arange(len(field))
@@ -56,7 +66,7 @@ def box_chart(field: list[Contender], a: Contender | None, b: Contender | None) 
     if (most := max(map(len, known))) > 1:
         marks.append(Points([], [], 6, colour="muted", name="one split"))
         marks.append(Boxes([], [], [], [], "muted", colour="muted", alpha=0.18, name="quartiles and median"))
-    names = [f"{'A: ' if one is a else ''}{'B: ' if one is b else ''}{one.label}" for one in field]
+    names = [f"{'A: ' if one is a else ''}{'B: ' if one is b else ''}{_name(one, field)}" for one in field]
     means = [one.validation for one in field]
     marks.append(Points(means, places, 10, "d", name="mean"))
     spans = [np.append(scores, mean) for scores, mean in zip(known, means, strict=True)]

@@ -75,6 +75,15 @@ def _span(values: Array, margin: float) -> tuple[float, float]:
     return low - margin * ((high - low) or 1), high + margin * ((high - low) or 1)
 
 
+def curve_inputs(data: Dataset, along: int = 0) -> Array:
+    """Where a fit is drawn: over the rows and the truth. Beyond them even a good polynomial shoots off."""
+    known = [
+        data.x[:, along],
+        *([data.truth.x[:, along]] if data.truth is not None and drawable(data) else []),
+    ]
+    return np.linspace(*_span(np.concatenate(known), 0), CURVE_POINTS)
+
+
 def dots(x: Array, y: Array, colour: str | int, name: str, rows: int, symbol: str = "o") -> Points:
     size, alpha = (7.5, 0.9) if rows <= 150 else (5.5, 0.65) if rows <= 1500 else (4, 0.45)
     return Points(x, y, size, symbol, colour=colour, name=name, alpha=alpha)
@@ -98,7 +107,7 @@ def band_marks(results: Results, index: int, monitor: Monitor, with_mean: bool =
         return []
     if data.rows * len(fit.model.weights) ** 2 > MOST_BAND_WORK:
         return []
-    grid = np.linspace(*_span(data.x[:, 0], CURVE_MARGIN), CURVE_POINTS)
+    grid = curve_inputs(data)
     mean, deviation = predictive_band(data, fit, answer, grid[:, None], monitor.quiet())
     band = Band(
         grid, mean - 2 * deviation, mean + 2 * deviation, colour="muted", alpha=0.14, name="Bayesian ± 2σ"
@@ -109,8 +118,8 @@ def band_marks(results: Results, index: int, monitor: Monitor, with_mean: bool =
 def curve_chart(results: Results, index: int, monitor: Monitor, extras: bool = True, along: int = 0) -> Chart:
     """Against the numeric input `along`. The `extras` are the predictive band and the splits' curves."""
     data, shown = results.data, thinned(results.data.rows)
-    across = _span(data.x[:, along], CURVE_MARGIN)
-    grid = np.linspace(*across, CURVE_POINTS)
+    grid = curve_inputs(data, along)
+    across = _span(grid, CURVE_MARGIN)
     x = slice_rows(data, [along], grid[:, None])
     marks = band_marks(results, index, monitor) if extras else []
     if extras and results.stage != "validating":
@@ -202,7 +211,7 @@ def predictions_chart(results: Results, index: int, monitor: Monitor) -> Chart |
     if (found := _at_hand(results, index, monitor)) is None:
         return None
     (which, actual, outputs), data = found, results.data
-    title = f"{results.label(index)}, on {which}"
+    title = f"On {which}: {results.label(index)}"
     if data.classes:
         matrix = confusion_matrix(actual, outputs.argmax(axis=1), len(data.classes))
         return confusion_chart(matrix, data.classes, title)

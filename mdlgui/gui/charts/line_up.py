@@ -1,6 +1,6 @@
-"""Candidates standing in a row, for charts with a bar or a point for each."""
+"""Candidates standing in a row or a column, for charts with a bar or a point for each."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,84 +9,81 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.parameters import value_text
 from mdlgui.engine.run.candidates import settings_text
 from mdlgui.engine.run.results import Results
-from mdlgui.gui.plotting.axes import framing
-from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Mark, Rule, Texts
+from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Mark
 
-MOST_SIDE_BY_SIDE = 60
+FEWEST_PLACES = 4  # one or two bars keep the width that they have among more
 
 
 @dataclass(frozen=True, eq=False)
 class LineUp:
-    """Candidate `indices[i]` stands at x = i. `backdrop` shades the selected one and parts the models."""
+    """Candidate `indices[i]` stands at place i of the `axis`, which runs across or `downwards`.
+
+    The place of the `selected` candidate is shaded.
+    """
 
     results: Results
     indices: Array
     axis: Axis
-    backdrop: list[Mark]
+    selected: Array  # (places,) bool
+    downwards: bool = False
 
     @property
-    def x(self) -> Array:
+    def places(self) -> Array:
         return np.arange(len(self.indices))
 
-    def candidate_at(self, x: float) -> int:
-        return int(self.indices[np.abs(self.x - x).argmin()])
+    def candidate_at(self, x: float, y: float) -> int:
+        return int(self.indices[np.abs(self.places - (y if self.downwards else x)).argmin()])
 
-    def chart(self, title: str, up: str, marks: list[Mark]) -> Chart:
-        def tip(x: float, _: float) -> str:
-            return self.results.label(self.candidate_at(x))
+    def bars(self, start: Array, end: Array, colour: str, name: str = "") -> Boxes:
+        """From (places,) values to others."""
+        near, far = self.places - 0.38, self.places + 0.38
+        sides = (start, near, end, far) if self.downwards else (near, start, far, end)
+        return Boxes(*sides, colour=colour, name=name)
 
-        chart = Chart(title, self.axis, Axis(up), [*self.backdrop, *marks], tip)
-        if any(isinstance(mark, Texts) for mark in self.backdrop):  # the models' names need room on top
-            low, high = framing(chart, 1)
-            return replace(chart, y=Axis(up, limits=(low, high + (high - low) / 10)))
-        return chart
+    def chart(self, title: str, values: Axis, marks: list[Mark]) -> Chart:
+        def tip(x: float, y: float) -> str:
+            return self.results.label(self.candidate_at(x, y))
 
-    def joined(self, values: Array) -> tuple[Array, Array]:
-        """The x and y of a line through (candidates,) values that breaks between models."""
-        breaks = 1 + np.flatnonzero(np.diff([self.results.candidates[at].entry for at in self.indices]))
-        return np.insert(self.x.astype(float), breaks, np.nan), np.insert(
-            values[self.indices], breaks, np.nan
-        )
+        at, far = np.flatnonzero(self.selected), np.array([np.inf])
+        sides = (-far, at - 0.5, far, at + 0.5) if self.downwards else (at - 0.5, -far, at + 0.5, far)
+        marks = [Boxes(*sides, colour="tint", framed=False), *marks]
+        if self.downwards:
+            return Chart(title, values, self.axis, marks, tip)
+        if len(self.results.sweeps) > 1:
+            title += f": {self.results.family(int(self.indices[0])).title}"
+        return Chart(title, self.axis, values, marks, tip)
 
 
-def line_up(results: Results, index: int, losses: Array) -> LineUp:
-    """Each grid that has any of the (candidates,) `losses` stands along its first swept parameter.
+def along_sweep(results: Results, index: int, losses: Array) -> LineUp:
+    """The grid of the candidate `index`, along its first swept parameter.
 
-    Its other parameters are those of its lowest loss, or in the grid of `index` those of that candidate.
-    When there are too many, the other grids stand by their lowest alone.
+    If that grid has none of the (candidates,) `losses`, the one with the lowest stands in for it.
     """
-    entries = np.array([candidate.entry for candidate in results.candidates])
-    anchors = {
-        entry: index
-        if entry == entries[index]
-        else int(np.nanargmin(np.where(entries == entry, losses, np.nan)))
-        for entry in np.unique(entries[np.isfinite(losses)]).tolist()
-    }
-    crowded = sum(len(next(iter(results.sweeps[e].values()), [0])) for e in anchors) > MOST_SIDE_BY_SIDE
-    indices, ticks, labels, backdrop = list[int](), list[str](), list[str](), list[Mark]()
-    for entry, anchor in anchors.items():
-        if indices:
-            backdrop += [Rule(len(indices) - 0.5, style="solid", colour="faint")]
-        if not results.sweeps[entry] or (crowded and anchor != index):
-            indices.append(anchor)
-            ticks.append(results.label(anchor))
-            continue
-        along, *held = results.sweeps[entry]
-        members = slice_through(results, anchor, along).tolist()
-        labels.append(
-            along.label + (f" at {settings_text(results.candidates[anchor], held)}" if held else "")
-        )
-        if len(results.sweeps) > 1:
-            middle, room = len(indices) + (len(members) - 1) / 2, (len(members), np.inf)
-            backdrop.append(
-                Texts([middle], [np.inf], [results.family(anchor).title], (0.5, 0), room, colour="muted")
-            )
-        indices += members
-        ticks += [value_text(results.candidates[at].params[along.name]) for at in members]
-    place = np.flatnonzero(np.array(indices) == index)
-    shade = Boxes(place - 0.5, [-np.inf], place + 0.5, [np.inf], colour="muted", alpha=0.14, framed=False)
-    spare = max(3 - len(indices), 0) / 2
-    axis = Axis(
-        "  |  ".join(labels), limits=(-0.6 - spare, len(indices) - 0.4 + spare), ticks=list(enumerate(ticks))
-    )
-    return LineUp(results, np.array(indices), axis, [shade, *backdrop])
+    members = list(results.study.members(results.candidates[index].entry))
+    anchor = index if np.isfinite(losses[members]).any() else int(np.nanargmin(losses))
+    indices, ticks, label = np.array([anchor]), [results.label(anchor)], ""
+    if sweeps := results.sweeps[results.candidates[anchor].entry]:
+        along, *held = sweeps
+        indices = slice_through(results, anchor, along)
+        ticks = [value_text(results.candidates[at].params[along.name]) for at in indices]
+        label = along.label + (f" at {settings_text(results.candidates[anchor], held)}" if held else "")
+    spare = max(FEWEST_PLACES - len(indices), 0) / 2
+    axis = Axis(label, limits=(-0.6 - spare, len(indices) - 0.4 + spare), ticks=list(enumerate(ticks)))
+    return LineUp(results, indices, axis, indices == index)
+
+
+def each_at_its_best(results: Results, index: int, losses: Array) -> LineUp:
+    """The lowest of the (candidates,) `losses` in each grid that has any, from the best down."""
+    bests: dict[int, int] = {}
+    for at in np.argsort(losses, kind="stable").tolist():
+        if np.isfinite(losses[at]):
+            bests.setdefault(results.candidates[at].entry, at)
+    titles = [results.family(at).title for at in bests.values()]
+    names = [
+        title if titles.count(title) == 1 else results.label(at)
+        for title, at in zip(titles, bests.values(), strict=True)
+    ]
+    limits = (-0.6, max(len(names), FEWEST_PLACES) - 0.4)
+    axis = Axis(ticks=list(enumerate(names)), limits=limits, inverted=True, zooms=False)
+    selected = np.array(list(bests)) == results.candidates[index].entry
+    return LineUp(results, np.array(list(bests.values())), axis, selected, downwards=True)

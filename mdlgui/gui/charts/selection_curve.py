@@ -92,7 +92,8 @@ def score_axis(results: Results, values: Array) -> Axis:
     if len(telling) == 0 or telling.max() < 40 * telling.min():
         return Axis(title)
     highest = min(telling.max(), max(typical, telling.min()) * 1e4)
-    return Axis(f"{title} (log scale)", log=True, limits=(telling.min() / 1.4, highest * 1.8))
+    headroom = (highest / telling.min()) ** 0.13  # for the words along the top
+    return Axis(f"{title} (log scale)", log=True, limits=(telling.min() / 1.4, highest * headroom))
 
 
 def _series(results: Results, indices: Array, x: Array, joined: bool, detailed: bool) -> list[Mark]:

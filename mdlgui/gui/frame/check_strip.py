@@ -26,7 +26,7 @@ class CheckStrip(QWidget):
         self.setAccessibleName("Checks")
         self.session = session
         self.checks: list[Check] = []
-        self._place = 0
+        self._place, self._hushed = 0, False
         self._dismissed: set[tuple[object, ...]] = set()
         self.message = Note()
         self.mends: list[QToolButton] = [link_button("", partial(self._mend, at)) for at in range(MOST_MENDS)]
@@ -47,6 +47,11 @@ class CheckStrip(QWidget):
         for signal in (session.opened, session.restored):
             signal.connect(self._forget_dismissals)
         self._refresh()
+
+    def hush(self, hushed: bool) -> None:
+        """While a lesson asks for a prediction, which a check would give away."""
+        self._hushed = hushed
+        self._show()
 
     def _refresh(self) -> None:
         """The data's checks need no run, so they warn before a long one is started."""
@@ -85,7 +90,7 @@ class CheckStrip(QWidget):
             self.next.setVisible(len(self.checks) > 1)
             self._tint(check)
         if self.parentWidget() is not None or not self.checks:
-            self.setVisible(bool(self.checks))
+            self.setVisible(bool(self.checks) and not self._hushed)
 
     def _widest_mend(self) -> int:
         return 30 * self.fontMetrics().averageCharWidth()

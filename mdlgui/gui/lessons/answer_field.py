@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 
 from mdlgui.files.lessons.questions import Question
 from mdlgui.gui.theme import SMALL_GAP
-from mdlgui.gui.widgets.fields import card
+from mdlgui.gui.widgets.fields import card, styled
 from mdlgui.gui.widgets.prose import Prose
 from mdlgui.gui.widgets.text import Note
 
@@ -90,6 +90,7 @@ class AnswerField(QWidget):
             entry.textChanged.connect(self._change)
         else:
             entry = box = QPlainTextEdit(self.answer, placeholderText="Your answer", tabChangesFocus=True)
+            styled(box, "field")
             box.setFixedHeight(LINES * self.fontMetrics().lineSpacing())
             box.textChanged.connect(lambda: self._change(box.toPlainText()))
         entry.setAccessibleName(self.question.prompt)

@@ -128,6 +128,7 @@ class LessonPlayer(QObject):
     def stop(self) -> None:
         self.name, self.playing = "", False
         self.scene.clear()
+        self.workbench.checks.hush(False)
 
     def start_again(self) -> None:
         """A students' copy keeps its answers."""
@@ -188,6 +189,7 @@ class LessonPlayer(QObject):
         reached[place] = last_stage
         self._store(replace(self.lab, step=place, reached=tuple(reached)))
         self.scene.cover(hides_verdict(self.lesson, reached))
+        self.workbench.checks.hush(bool(self.name and self.stages[-1].questions))
         if link:
             self.follow(link)
         blocks = [block for stage in self.stages for block in stage.blocks]

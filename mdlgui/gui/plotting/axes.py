@@ -111,6 +111,7 @@ class PlainAxis(pg.AxisItem):  # type: ignore[misc]
         if (text, self.labelStyle.get("color")) != self._written:
             self._written = text, self.labelStyle.get("color")
             self.setLabel(text or None)
+            super().resizeEvent(None)  # which centres it
 
     def resizeEvent(self, event: object = None) -> None:
         super().resizeEvent(event)

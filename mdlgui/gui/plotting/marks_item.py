@@ -40,6 +40,7 @@ STAMP_ABOVE = 200  # so many points are copied from one small picture, unless th
 SMALLEST_FONT = 0.62  # of the normal size
 LINE_GROWTH = 1.5  # lines thicken faster than text grows, as a projector washes thin ones out
 MOST_AVOIDED = 24  # marks that labels keep clear of
+MOST_BARS = 40  # of one such mark
 CARD_PADDING = 3  # pixels
 
 
@@ -144,6 +145,11 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
             return sampled(
                 *(self.pixels(at, edges) if mark.vertical else self.pixels(edges, at)), self.size()
             )
+        if isinstance(mark, Boxes) and mark.name:  # bars, and not a tint behind them
+            corners = np.reshape(self._ends(mark, 0)[:MOST_BARS], (-1, 2, 2))
+            shares = np.array([(across, up) for across in (0, 0.5, 1) for up in np.linspace(0, 1, 24)])
+            inside: Array = corners[:, :1] + shares * (corners[:, 1:] - corners[:, :1])
+            return inside.reshape(-1, 2)
         if isinstance(mark, Points):
             points = np.column_stack(self._places(mark, 0))[:300] + mark.shift
             return np.repeat(points, 3 if len(points) < 100 else 1, axis=0)  # a point hides more easily

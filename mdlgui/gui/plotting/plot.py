@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFont, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
@@ -17,6 +17,7 @@ from mdlgui.gui.theme import TYPE_SCALE, Theme, magnification, text_font, theme_
 from mdlgui.gui.widgets.icons import IconButton
 from mdlgui.gui.widgets.text import tooltip
 
+USUAL_SIZE = (240, 180)
 REACH = 9  # pixels within which the pointer is on a point or a rule
 
 
@@ -60,6 +61,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.box.sigRangeChangedManually.connect(self._zoomed_by_hand)
         self._ready = True
         self._follow_theme()
+
+    def sizeHint(self) -> QSize:
+        """Qt's is the size that it last had, so plots side by side would not share their room equally."""
+        return QSize(*USUAL_SIZE)
 
     def toggle_spotlight(self) -> None:
         if self._spotlight is not None:

@@ -1,10 +1,10 @@
 """Bias and variance: one kind of curve fitted to many samples, and the two parts of its error."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.demonstrations.bias_variance import GRID, HIGHEST_DEGREE, SAMPLES, SINE, many_fits
 from mdlgui.gui.charts.bars import named_bars
@@ -27,16 +27,18 @@ def bias_variance_page(degree: int, rows: int, noise: float, view: str, _: Monit
         Line(GRID, curve, 1, colour=VARIANCE, alpha=0.45) for curve in fits.curves[degree, :DRAWN]
     ]
     marks.append(Line(GRID, fits.average[degree], 3, colour=BIAS, name="average"))
-    marks.append(Line(GRID, SINE, 2, "dashed", colour="ink", name="truth"))
+    marks.append(Line(GRID, SINE, 2, "dashed", colour="truth", name="truth"))
     title = f"Degree {degree}, fitted to {DRAWN} of the {SAMPLES} samples"
     curves = Chart(title, Axis("x", limits=(0, 1)), Axis("t", limits=(-2, 2)), marks)
     amounts = [bias[degree], variance[degree], noise**2]
     if view == "one":
-        texts = [figure(amount, 3) for amount in amounts]
+        texts = [f"{amount:.3f}" for amount in amounts]
         names = ["bias²", "variance", "noise"]
         parts = named_bars(
             "The parts of the true error", "squared error", names, amounts, [BIAS, VARIANCE, "muted"], texts
         )
+        # One scale for every degree, so that a bar's length can be compared with what it was.
+        parts = replace(parts, x=replace(parts.x, limits=(0, 1.25 * max(bias[0], *amounts))))
     else:
         degrees = np.arange(HIGHEST_DEGREE + 1)
         lines: list[Mark] = [

@@ -11,7 +11,6 @@ from mdlgui.engine.demonstrations.paradox import DIGITS, HIDDEN, STEP, PricedNet
 from mdlgui.engine.experiment import DataRef
 from mdlgui.files.sources import load_table
 from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters, setter
-from mdlgui.gui.lessons.figures.razor import DATA, MODEL
 from mdlgui.gui.plotting.chart import Axis, Boxes, Cells, Chart, Mark, Rule, Texts
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
@@ -34,12 +33,10 @@ def _bits_chart(history: list[PricedNetwork], epochs: int, plain: float) -> Char
     model = np.array([priced.model_bits for priced in history])
     total = np.array([priced.total for priced in history])
     marks: list[Mark] = [
-        Boxes(at - 0.4, 0 * model, at + 0.4, model, colour=MODEL, name="weights"),
-        Boxes(at - 0.4, model, at + 0.4, total, colour=DATA, name="labels"),
-        Rule(plain, vertical=False, width=2, colour="validation"),
-        Texts(
-            [last + 0.5], [plain], ["with no model"], (1, 1.1), colour="validation", bold=True, card="paper"
-        ),
+        Boxes(at - 0.4, 0 * model, at + 0.4, model, colour="model", name="weights"),
+        Boxes(at - 0.4, model, at + 0.4, total, colour="data", name="labels"),
+        Rule(plain, vertical=False, width=2, colour="no_model"),
+        Texts([last + 0.5], [plain], ["with no model"], (1, 1.1), colour="no_model", bold=True, card="paper"),
     ]
     across = Axis("epochs of learning", whole=True, limits=(-0.6, last + 0.6))
     return Chart(
@@ -81,7 +78,7 @@ def paradox_page(history: list[PricedNetwork], l1: float, epochs: int) -> Lesson
         "untrained.model": round(history[0].model_bits),
     }
     text = (
-        f"Each square holds one hidden unit's weights, rounded to multiples of 1/{1 / STEP:.0f}. White is 0. "
+        f"Each square holds one hidden unit's weights, rounded to multiples of 1/{1 / STEP:.0f}. Blank is 0. "
         "A value that a share p of the weights have costs −log₂ p bits."
     )
     return LessonPage((_weights_chart(now), _bits_chart(history, epochs, plain)), text=text, facts=facts)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QLabel, QPlainTextEdit
 
@@ -27,7 +28,7 @@ from mdlgui.gui.lessons.figure import LessonFigure, Setters
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.view import Work
-from mdlgui.gui.widgets.fields import Choice, link_button
+from mdlgui.gui.widgets.fields import Choice, link_button, styled
 from mdlgui.gui.widgets.matrix_widget import MatrixPage, MatrixWidget, matrix_page
 from mdlgui.gui.widgets.text import Note
 
@@ -58,16 +59,16 @@ class PrecisionRecall(LessonFigure):
     def __init__(self, session: Session) -> None:
         page_widget = MatrixWidget()
         super().__init__(session, page_widget)
-        self.editor = QPlainTextEdit(RARE, tabChangesFocus=True)
+        self.editor = styled(QPlainTextEdit(RARE, tabChangesFocus=True), "field")
         self.editor.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.editor.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.editor.setFixedHeight(11 * self.editor.fontMetrics().lineSpacing() + 10)
         self.editor.textChanged.connect(self.refresh)
-        caption = QLabel("&Counts: a line per actual class, a column per predicted one")
+        caption = QLabel("Type your own &counts, a line for each actual class")
         caption.setBuddy(self.editor)
         self.problem, self.positive = Note(colour="problem"), Choice(self.refresh).narrow()
-        for place, widget in enumerate((caption, self.editor, self.problem)):
+        for place, widget in enumerate((caption, self.editor, self.problem), 1):
             page_widget.side.insertWidget(place, widget)
+        page_widget.side.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.add_control("Positive class", self.positive)
         for name, text in (
             ("rare", "A rare class"),
@@ -99,6 +100,7 @@ class PrecisionRecall(LessonFigure):
         """A half-typed matrix leaves the last one in view, as the editor stands on the same page."""
         if isinstance(page, TypedPage):
             self.problem.say("")
+            self.editor.setFixedHeight((len(page.classes) + 2) * self.editor.fontMetrics().lineSpacing())
             self.positive.offer(enumerate(page.classes))
             self.positive.show_value(page.positive)
             super().draw(page)

@@ -16,16 +16,15 @@ from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import Choice
 
 ROWS, NOISE, HIGHEST_DEGREE, MOST_BITS = 30, 0.12, 20, 16
-MODEL, DATA = "fit", "train"  # each part has the colour of what it describes: the curve, and the dots
 VIEWS = {"one": "this message", "all": "every degree", "three": "three side by side"}
 
 
 def _curve(title: str, message: PolynomialMessage, x: Array, t: Array) -> Chart:
     grid = np.linspace(x.min(), x.max(), 400)
     marks: list[Mark] = [
-        Segments(x, t, x, message.curve(x), 1.6, colour=DATA),
-        Line(grid, message.curve(grid), 2.5, colour=MODEL),
-        Points(x, t, colour=DATA),
+        Segments(x, t, x, message.curve(x), 1.6, colour="data"),
+        Line(grid, message.curve(grid), 2.5, colour="model"),
+        Points(x, t, colour="data"),
     ]
     return Chart(title, Axis("x", limits=(0, 1)), Axis("t", limits=(-1.7, 1.7)), marks)
 
@@ -35,8 +34,8 @@ def _stacked(messages: list[PolynomialMessage], alpha: float, named: bool) -> li
     model = np.array([message.model_bits for message in messages])
     total = np.array([message.total for message in messages])
     return [
-        Boxes(at - 0.4, 0 * model, at + 0.4, model, colour=MODEL, alpha=alpha, name="model" * named),
-        Boxes(at - 0.4, model, at + 0.4, total, colour=DATA, alpha=alpha, name="data" * named),
+        Boxes(at - 0.4, 0 * model, at + 0.4, model, colour="model", alpha=alpha, name="model" * named),
+        Boxes(at - 0.4, model, at + 0.4, total, colour="data", alpha=alpha, name="data" * named),
     ]
 
 
@@ -45,8 +44,8 @@ def _one_bar(message: PolynomialMessage, reach: float) -> Chart:
     labels = [f" model: {at + 1} × {message.bits_per_weight} = {model}", f" data: {message.data_bits:.0f}"]
     marks = [
         *_stacked([message], 1, named=False),
-        Texts([at + 0.45], [max(model / 2, reach / 25)], labels[:1], (0, 0.5), colour=MODEL, bold=True),
-        Texts([at + 0.45], [model + message.data_bits / 2], labels[1:], (0, 0.5), colour=DATA, bold=True),
+        Texts([at + 0.45], [max(model / 2, reach / 25)], labels[:1], (0, 0.5), colour="model", bold=True),
+        Texts([at + 0.45], [model + message.data_bits / 2], labels[1:], (0, 0.5), colour="data", bold=True),
     ]
     across = Axis(ticks=[], limits=(at - 0.6, at + 2.6))
     return Chart(f"{message.total:.0f} bits in all", across, Axis("bits", limits=(0, reach)), marks)

@@ -17,7 +17,7 @@ from mdlgui.gui.plotting.chart import Axis, Cells, Chart
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.view import Work
-from mdlgui.gui.widgets.fields import Choice, small_button
+from mdlgui.gui.widgets.fields import Choice, small_button, styled
 
 TITLES = {
     "repeat": "00001, repeated",
@@ -91,9 +91,9 @@ class Regularity(LessonFigure):
         self.length = Choice(self.refresh, [(n, f"{n:,}") for n in LENGTHS], "Of the first four strings.")
         self.length.show_value(LENGTHS[1])
         self.add_control("String", self.string)
-        self.add_control("Symbols", self.length)
+        self._length = self.add_control("Symbols", self.length)
         self._zoom_out = self.add_control("", small_button("Zoom out", partial(self._look, Viewpoint())))
-        self.program, self.own = QPlainTextEdit(readOnly=True), QPlainTextEdit(SAMPLE_TEXT)
+        self.program, self.own = QPlainTextEdit(readOnly=True), styled(QPlainTextEdit(SAMPLE_TEXT), "field")
         self.program.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.column.addLayout(grid := QGridLayout())
         for place, (title, box) in enumerate(
@@ -110,7 +110,7 @@ class Regularity(LessonFigure):
 
     def work(self) -> Work:
         chosen, own = self.string.value, self.own.toPlainText()
-        self.length.setEnabled(chosen not in ("mandelbrot", "own"))
+        self._length.setVisible(chosen not in ("mandelbrot", "own"))
         self._zoom_out.setVisible(chosen == "mandelbrot" and self.view.depth > 0)
         return partial(regularity_page, chosen, self.length.value, self._flips, self.view, own)
 

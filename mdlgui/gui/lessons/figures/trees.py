@@ -54,7 +54,15 @@ def trees_page(points: str, names: tuple[str, ...], monitor: Monitor) -> LessonP
             [title, *(float(found[at]) for found in (scores.train, scores.validation, scores.standard_error))]
         )
         if chart := fit_chart(results, at, monitor, folds=False):
-            charts.append(replace(chart, title=title))
+            charts.append(
+                replace(
+                    chart,
+                    title=title,
+                    x=replace(chart.x, hidden=True),
+                    y=replace(chart.y, hidden=True),
+                    square=True,
+                )
+            )
     header = ["model", "error on training rows", "error on held-out rows", "± standard error"]
     return LessonPage(tuple(charts), (Sheet("Side by side", header, rows, digits=3),), facts=facts)
 

@@ -36,10 +36,10 @@ def written_page(path: Path, results: Results, index: int, code: str, monitor: M
     predicted, plain = report.encoded.total, report.encoded.no_model_bits
     sizes: tuple[tuple[str, float, str, str], ...] = (
         ("predicted", predicted, "muted", "The sum of the message's parts."),
-        ("this file", 8 * report.file_bytes, "train", "The message, and a header with its checksums."),
-        ("no model", plain, "validation", "By the targets' shares, or mean and spread; with no header."),
-        ("gzip", 8 * report.gzip_bytes, "validation", "The targets alone, packed without the inputs' help."),
-        ("xz", 8 * report.xz_bytes, "validation", "The same with a stronger packer."),
+        ("this file", 8 * report.file_bytes, "total", "The message, and a header with its checksums."),
+        ("no model", plain, "no_model", "By the targets' shares, or mean and spread; with no header."),
+        ("gzip", 8 * report.gzip_bytes, "muted", "The targets alone, packed without the inputs' help."),
+        ("xz", 8 * report.xz_bytes, "muted", "The same with a stronger packer."),
     )
     names, bits, colours, _ = zip(*sizes, strict=True)
     title = f"{path.name}: a {code} code under {results.label(index)}"

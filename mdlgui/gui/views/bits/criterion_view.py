@@ -57,9 +57,10 @@ def criterion_sheet(results: Results, name: str, columns: list[tuple[str, str, A
 
 
 def stars(line: LineUp, name: str, heights: Array, label: str) -> list[Mark]:
-    """On the criterion's pick and its ties, at their (candidates,) heights, as far as they are in line."""
+    """Above the criterion's pick and its ties, at their (candidates,) heights, as far as they are in line."""
     best = np.isin(line.indices, picked(line.results, name))
-    return [Points(line.x[best], heights[line.indices][best], 16, "star", name=label)] if best.any() else []
+    star = Points(line.places[best], heights[line.indices][best], 16, "star", shift=(0, -15), name=label)
+    return [star] if best.any() else []
 
 
 def finding(results: Results, name: str, claim: str) -> str:
@@ -71,9 +72,9 @@ def finding(results: Results, name: str, claim: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class LineUpPage(Page):
-    """Its first two charts are of the `line`, and its sheet has a row per candidate."""
+    """Its first charts are of the `lines`, and its sheet has a row per candidate."""
 
-    line: LineUp | None = None
+    lines: tuple[LineUp, ...] = ()
 
 
 class CriterionView(View):
@@ -106,20 +107,20 @@ class CriterionView(View):
     def draw(self, page: Page) -> None:
         super().draw(page)
         self._offer_computing()
-        if self._line() is not None:
+        if self._lines():
             self.page_widget.table(0).show_row(self.session.selected)
 
-    def _line(self) -> LineUp | None:
-        """That of the page on screen, unless it is of other candidates than the session's."""
-        line, results = self.page.line if isinstance(self.page, LineUpPage) else None, self.session.results
-        return line if line and results and line.results.candidates is results.candidates else None
+    def _lines(self) -> tuple[LineUp, ...]:
+        """Those of the page on screen, unless they are of other candidates than the session's."""
+        lines, results = self.page.lines if isinstance(self.page, LineUpPage) else (), self.session.results
+        return lines if lines and results and lines[0].results.candidates is results.candidates else ()
 
-    def _pick_at(self, chart: int, x: float, _: float) -> None:
-        if chart < 2 and (line := self._line()):
-            self.session.pick(line.candidate_at(x))
+    def _pick_at(self, chart: int, x: float, y: float) -> None:
+        if chart < len(lines := self._lines()):
+            self.session.pick(lines[chart].candidate_at(x, y))
 
     def _pick(self, row: int) -> None:
-        if self._line() is not None:
+        if self._lines():
             self.session.pick(row)
 
 

@@ -5,14 +5,15 @@ from functools import partial
 
 import numpy as np
 
+from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import Assessment
 from mdlgui.engine.criteria.evidence import model_probabilities
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.fit import band_marks, curve_chart, drawable
-from mdlgui.gui.charts.line_up import line_up
-from mdlgui.gui.plotting.chart import Boxes, Line, Mark, Points
+from mdlgui.gui.charts.line_up import LineUp, along_sweep, each_at_its_best
+from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Points, Texts
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.view import Work
@@ -39,28 +40,44 @@ COLUMNS = {
 LEAST, GREATEST = 1e-15, 1e15
 
 
+def _posterior_chart(line: LineUp, probabilities: Array) -> Chart:
+    """Among several models, each has the probabilities of all its candidates."""
+    shares = probabilities[line.indices]
+    labels: list[Mark] = []
+    if line.downwards:
+        entries = np.array([candidate.entry for candidate in line.results.candidates])
+        shares = np.bincount(entries, np.nan_to_num(probabilities))[entries[line.indices]]
+        labels = [Texts(shares, line.places, [f" {share:.1%}" for share in shares.tolist()], (0, 0.5))]
+    axis = Axis("P(model | data)", limits=(0, 1.19) if line.downwards else None)
+    return line.chart("Posterior probabilities", axis, [line.bars(0 * shares, shares, "total"), *labels])
+
+
 def evidence_page(results: Results, index: int, monitor: Monitor) -> Page:
     if NAME not in results.choice:
         return Page(text=f"Evidence: {why_none(results, NAME, index)}")
     totals, best = results.totals(NAME), results.choice[NAME]
-    line = line_up(results, index, -totals)
+    line, ranked = along_sweep(results, index, -totals), each_at_its_best(results, index, -totals)
+    posterior = ranked if len(ranked.indices) > 1 else line
     values, probabilities = (
         {part: part_values(results, NAME, part) for part in COLUMNS},
         model_probabilities(totals),
     )
     marks: list[Mark] = []
     for name, colour, series in (
-        ("fit", "validation", values["fit"]),
-        ("Occam factor", "train", values["occam"]),
-        ("their sum: ln evidence", "ink", totals),
+        ("fit", "data", values["fit"]),
+        ("Occam factor", "model", values["occam"]),
+        ("their sum: ln evidence", "total", totals),
     ):
-        marks.append(Line(*line.joined(series), 2.5 if colour == "ink" else 1.5, colour=colour, name=name))
-        marks.append(Points(line.x, series[line.indices], 6, colour=colour))
+        marks.append(
+            Line(
+                line.places, series[line.indices], 2.5 if colour == "total" else 1.5, colour=colour, name=name
+            )
+        )
+        marks.append(Points(line.places, series[line.indices], 6, colour=colour))
     marks += stars(line, NAME, totals, "highest")
-    bars: list[Mark] = [Boxes(line.x - 0.38, [0], line.x + 0.38, probabilities[line.indices], colour="train")]
     charts = [
-        line.chart("ln evidence and its parts", "natural logarithm", marks),
-        line.chart("Posterior probabilities", "P(model | data)", bars),
+        line.chart("ln evidence and its parts", Axis("natural logarithm"), marks),
+        _posterior_chart(posterior, probabilities),
     ]
     if drawable(results.data) and not results.data.classes:
         fit = curve_chart(results, index, monitor, extras=False)
@@ -83,7 +100,7 @@ def evidence_page(results: Results, index: int, monitor: Monitor) -> Page:
     text += " More weights improve the fit, but spread the prior thinner, which the Occam factor charges for."
     if reason := why_none(results, NAME, index):
         text += f" {results.label(index)} has none. {reason}"
-    return LineUpPage(tuple(charts), (criterion_sheet(results, NAME, columns),), text, line)
+    return LineUpPage(tuple(charts), (criterion_sheet(results, NAME, columns),), text, (line, posterior))
 
 
 class EvidenceView(CriterionView):

@@ -9,8 +9,8 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.run.results import Results
-from mdlgui.gui.charts.line_up import LineUp, line_up
-from mdlgui.gui.plotting.chart import Boxes, Chart, Line, Mark, Points, Rule
+from mdlgui.gui.charts.line_up import LineUp, along_sweep, each_at_its_best
+from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Points, Rule, Texts
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.view import Work
@@ -40,25 +40,34 @@ CODES = {
 }
 FILES = ("mdl", "prequential")
 PARTS = {
-    "data": ("validation", "The targets, given the model."),
-    "model": ("train", "The model itself."),
+    "model": ("model", "The model itself."),
     "prior": ("truth", "−log₂ p(w), for a Gaussian prior on the weights."),
+    "data": ("data", "The targets, given the model."),
 }
 
 
 def _stacked(line: LineUp, parts: dict[str, Array], unit: str) -> list[Mark]:
     """A negative part hangs below the axis."""
     marks: list[Mark] = []
-    above, below = np.zeros((2, len(line.x)))
+    above, below = np.zeros((2, len(line.indices)))
     for part, values in parts.items():
         sizes = values[line.indices]
         start = np.where(sizes < 0, below, above)
-        name = f"{part} {unit}".strip()
-        marks.append(
-            Boxes(line.x - 0.38, start, line.x + 0.38, start + sizes, colour=PARTS[part][0], name=name)
-        )
+        marks.append(line.bars(start, start + sizes, PARTS[part][0], f"{part} {unit}".strip()))
         above, below = above + sizes.clip(min=0), below + sizes.clip(max=0)
     return marks
+
+
+def _ranking(line: LineUp, totals: Array, unit: str, bars: list[Mark], plain: float) -> Chart:
+    """Lying bars, each with its total. One far longer than the shortest would squeeze the others."""
+    shown = totals[line.indices]
+    farthest = max(shown.max(), plain)
+    if shown.min() > 0:
+        farthest = min(farthest, 3 * max(shown.min(), plain))
+    labels = [f" {total:,.1f} " for total in shown.tolist()]
+    ends = Texts(np.clip(shown, 0, farthest), line.places, labels, (-0.15, 0.5), card="paper")
+    limits = (0, 1.3 * farthest) if shown.min() > 0 else None
+    return line.chart("Each model's shortest description", Axis(unit, limits=limits), [*bars, ends])
 
 
 def _trade_off(line: LineUp, code: str, parts: dict[str, Array]) -> Chart:
@@ -70,11 +79,11 @@ def _trade_off(line: LineUp, code: str, parts: dict[str, Array]) -> Chart:
     total = results.totals(code) - sum(floors.values())
     marks: list[Mark] = []
     for part, values in (beyond | {"total": total}).items():
-        colour, width = (PARTS[part][0], 1.8) if part in PARTS else ("ink", 2.8)
-        marks.append(Line(*line.joined(values), width, colour=colour, name=part))
-        marks.append(Points(line.x, values[line.indices], 6, colour=colour))
+        colour, width = (PARTS[part][0], 1.8) if part in PARTS else ("total", 2.8)
+        marks.append(Line(line.places, values[line.indices], width, colour=colour, name=part))
+        marks.append(Points(line.places, values[line.indices], 6, colour=colour))
     up = f"{unit or 'length'} beyond the {sum(floors.values()):,.0f} that all of these pay"
-    return line.chart("Model, data and total", up, marks + stars(line, code, total, "shortest"))
+    return line.chart("Model, data and total", Axis(up), marks + stars(line, code, total, "shortest"))
 
 
 def lengths_page(results: Results, index: int, code: str, monitor: Monitor) -> Page:
@@ -82,30 +91,34 @@ def lengths_page(results: Results, index: int, code: str, monitor: Monitor) -> P
     if code not in results.choice:
         return Page(text=f"{criterion.title}: {why_none(results, code, index)}")
     totals, best, unit = results.totals(code), results.choice[code], criterion.unit
-    line = line_up(results, index, totals)
+    sweep, ranked = along_sweep(results, index, totals), each_at_its_best(results, index, totals)
+    line = ranked if len(ranked.indices) > 1 else sweep
     parts = {p: values for p in PARTS if np.isfinite(values := part_values(results, code, p)).any()}
     columns = [(f"total {unit}".strip(), criterion.formula, totals)]
-    columns += [
-        (f"{part} {unit}".strip(), PARTS[part][1], parts[part]) for part in sorted(parts, key="data".__eq__)
-    ]
-    bars = _stacked(line, parts, unit)
+    columns += [(f"{part} {unit}".strip(), PARTS[part][1], parts[part]) for part in parts]
+    bars, plain = _stacked(line, parts, unit), 0.0
     length = f"{totals[best]:,.1f} {unit}".strip()
     sentences = [finding(results, code, f"The shortest is {results.label(best)}, at {length}.")]
     if code in FILES:
         plain = no_model_bits(results)
-        bars.append(Rule(plain, vertical=False, width=1.6, name="with no model"))
+        bars.append(Rule(plain, vertical=line.downwards, width=1.6, colour="no_model", name="with no model"))
         columns.append(
             ("bits saved", "Against sending the targets without using the inputs.", plain - totals)
         )
         useless = ", so none of these pays for itself" if totals[best] >= plain else ""
         sentences.append(f"With no model the targets take {plain:,.1f} bits{useless}.")
-    charts = [line.chart(f"Description length: {CODES[code][0]}", unit or "length", bars)]
-    if np.isfinite(totals[line.indices]).sum() > 1:
-        charts.insert(0, _trade_off(line, code, parts))
+    if line.downwards:
+        drawn = [(_ranking(line, totals, unit or "length", bars, plain), line)]
+    else:
+        drawn = [(line.chart(f"Description length: {CODES[code][0]}", Axis(unit or "length"), bars), line)]
+    if np.isfinite(totals[sweep.indices]).sum() > 1:
+        drawn.insert(int(line.downwards), (_trade_off(sweep, code, parts), sweep))
+    charts, lines = zip(*drawn, strict=True)
     sentences.append(CODES[code][1])
     if reason := why_none(results, code, index):
-        sentences.append(f"{results.label(index)} has no bar. {reason}")
-    return LineUpPage(tuple(charts), (criterion_sheet(results, code, columns),), " ".join(sentences), line)
+        named = results.family(index).title in reason
+        sentences.append(reason if named else f"{results.label(index)} has no bar. {reason}")
+    return LineUpPage(charts, (criterion_sheet(results, code, columns),), " ".join(sentences), lines)
 
 
 class LengthsView(CriterionView):

@@ -11,18 +11,19 @@ from mdlgui.engine.analysis.messages import two_part_code
 from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
-from mdlgui.engine.coding.codecs.encoder import two_part_seconds
+from mdlgui.engine.coding.codecs.encoder import CODECS, two_part_seconds
 from mdlgui.engine.coding.messages import PART_HELP, Message
 from mdlgui.engine.coding.sender import MODEL_PARTS
 from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import count_histogram
 from mdlgui.gui.charts.fit import curve_chart, drawable, regions_of
 from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Points, Rule
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.parts import saying, why_no_fit
-from mdlgui.gui.views.base.view import View, Work
+from mdlgui.gui.views.base.parts import ModelView, saying, why_no_fit
+from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import small_button
 from mdlgui.gui.widgets.text import tooltip
 
@@ -75,17 +76,19 @@ def _rounded_model(results: Results, index: int, message: Message, monitor: Moni
 
 def _trade_off(messages: Messages, precision: int) -> Chart:
     code, x = messages.code, np.array(sorted(messages.known))
-    marks: list[Mark] = [Rule(code.no_model_bits, vertical=False, colour="muted", name="no model")]
+    marks: list[Mark] = [Rule(code.no_model_bits, vertical=False, colour="no_model", name="no model")]
     for name, colour, bits in (
-        ("model", "train", np.array([messages.known[at].model_bits for at in x])),
-        ("data", "validation", np.array([messages.known[at].data_bits for at in x])),
-        ("total", "ink", np.array([messages.known[at].total for at in x])),
+        ("model", "model", np.array([messages.known[at].model_bits for at in x])),
+        ("data", "data", np.array([messages.known[at].data_bits for at in x])),
+        ("total", "total", np.array([messages.known[at].total for at in x])),
     ):
         marks += [
             Line(x, bits, colour=colour, name=name),
             Points([precision], bits[x == precision], 9, colour=colour),
         ]
-    marks.append(Points([code.best], [messages.known[code.best].total], 16, "star", name="best"))
+    marks.append(
+        Points([code.best], [messages.known[code.best].total], 16, "star", shift=(0, -17), name="best")
+    )
     marks.append(Rule(precision, style="dotted", movable=True))
     # The finest weights of a large model cost so much that the minimum would be lost in a corner.
     totals = {at: message.total for at, message in messages.known.items()}
@@ -129,7 +132,7 @@ def message_page(
     return MessagePage(charts, (sheet,), text, code.precisions, precision)
 
 
-class MessageView(View):
+class MessageView(ModelView):
     title = "Message"
 
     def __init__(self, session: Session) -> None:
@@ -150,6 +153,10 @@ class MessageView(View):
         self._chosen: int | None = None
         self._fit: Fitted | None = None
         self._messages: Messages | None = None  # the worker's alone
+
+    @staticmethod
+    def suits(results: Results, model: Model) -> bool:
+        return type(model) in CODECS
 
     def _choose(self, precision: int | None) -> None:
         self._chosen = precision

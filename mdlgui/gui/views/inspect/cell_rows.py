@@ -50,7 +50,11 @@ def cell_page(judged: JudgedRows, actual: int, predicted: int, batch: int = 0) -
     if data.image_shape:
         images = data.x[rows].reshape(-1, *data.image_shape)
         captions = [" → ".join(pair) for pair in pairs]
-        grid = image_grid(f"{title}, actual → predicted", images, captions, columns=IMAGE_COLUMNS)
+        if ANY in (actual, predicted):
+            title += ", actual → predicted"
+        else:  # the title says it for all
+            captions = [""] * len(pairs)
+        grid = image_grid(title, images, captions, columns=IMAGE_COLUMNS)
         return CellPage((grid,), partial=bool(part))
     inputs = data.inputs[:MOST_INPUTS]
     lines: list[list[Cell]] = [

@@ -60,7 +60,7 @@ def confusion_page(
 ) -> ConfusionPage:
     """`cell` holds the arguments of `cell_page`."""
     judged, classes = rows_needed(results, index, part).get(monitor), results.data.classes
-    title = f"{results.label(index)}, on {judged.description}"
+    title = f"On {judged.description}: {results.label(index)}"
     page = matrix_page(judged.matrix, classes, title, positive, share_of)
     chart, listed = page.charts[0], cell and cell_page(judged, *cell)
     if cell is not None and ANY not in cell[:2]:
@@ -177,14 +177,15 @@ class ConfusionTab(CostlyView):
     def draw(self, page: Page) -> None:
         single = isinstance(page, ConfusionPage)
         cell = page.cell if isinstance(page, ConfusionPage) else None
-        # Beside the first sheet there is room for one more: the cell's rows, the matrix, or the classes.
+        # Beside the first sheet there is room for the matrix or the classes. A cell's rows take it all.
         second = single + self.as_table.isChecked()
         sheets = page.sheets[:1] + (page.sheets[second : second + 1] if second and not cell else ())
         super().draw(replace(page, charts=page.charts[:1], sheets=sheets))
+        self.matrix.arithmetic.setVisible(cell is None)
         if (asked := (cell is not None, self.as_table.isChecked())) != self._asked and any(asked):
             self.matrix.numbers.setChecked(True)
         self._asked = asked
-        self._heading.setVisible(single)
+        self._heading.setVisible(single and cell is None)
         self._lister.setVisible(single)
         self.cell.setVisible(cell is not None)
         self.cell.show_page(cell or Page())

@@ -18,8 +18,8 @@ from mdlgui.engine.models.networks.model import NetworkModel, activations
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.fit import (
-    CURVE_POINTS,
     curve_chart,
+    curve_inputs,
     drawable,
     predictions_chart,
     regions_chart,
@@ -65,8 +65,7 @@ def basis_chart(results: Results, fit: Fitted, across: Axis, weighted: bool) -> 
     model = fit.model
     if type(model) not in SUMMANDS:
         return None
-    assert across.limits is not None
-    grid = np.linspace(*across.limits, CURVE_POINTS)
+    grid = curve_inputs(results.data)
     x = fit.preprocessor.transform(grid[:, None])
     title, summands = SUMMANDS[type(model)]
     values, weights, names = summands(model, fit, results.data, x)

@@ -72,10 +72,12 @@ def folds_page(results: Results, index: int, by_class: bool, current: int, monit
         across += f", in order of {results.experiment.order_by}"
     if len(shown) < data.rows:
         across += f" ({len(shown):,} of {data.rows:,} drawn)"
+    stride = 1 if count <= 20 else 5 if count <= 50 else 10
+    ticks = [(number, str(number)) for number in range(stride, count + 1, stride)]
     chart = Chart(
         plan.description + (f": the first {count} of {plan.count:,} splits" if count < plan.count else ""),
         Axis(across, whole=True),
-        Axis("split", whole=True, inverted=True),
+        Axis("split", ticks=ticks, inverted=True),
         marks,
     )
     title = f"validation {results.score.title} of {results.label(index)}"

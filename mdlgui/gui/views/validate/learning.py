@@ -36,8 +36,8 @@ def _needed(one: Contender) -> Need[LearningCurve]:
 def _marks(curve: LearningCurve, style: Style, suffix: str) -> list[Mark]:
     marks: list[Mark] = []
     for name, colour, scores in (
-        ("training", "train", curve.train),
-        ("validation", "validation", curve.validation),
+        ("training rows", "train", curve.train),
+        ("held-out rows", "validation", curve.validation),
     ):
         mean, error = scores.mean(axis=1), standard_error(scores, curve.plan)
         marks += [
@@ -64,7 +64,7 @@ def _sheet(curve: LearningCurve, label: str, score: Score) -> Sheet:
     ]
     remarks = {(sizes.index(size), at): reason for size, reason in curve.failures.items() for at in (1, 2)}
     return Sheet(
-        f"Learning curve of {label}", ["rows", "training", "validation", "± s.e."], rows, tips, remarks
+        f"Learning curve of {label}", ["rows", "training", "held-out", "± s.e."], rows, tips, remarks
     )
 
 
@@ -76,7 +76,7 @@ def _reading(curve: LearningCurve, score: Score) -> str:
     if half == len(curve.sizes) - 1 or not np.isfinite(gains).all():
         return ""
     change = (
-        f"From {curve.sizes[half]:,} to {curve.sizes[-1]:,} rows the validation {score.title} goes from "
+        f"From {curve.sizes[half]:,} to {curve.sizes[-1]:,} rows the held-out {score.title} goes from "
         f"{significant(before.mean())} to {significant(after.mean())}"
     )
     if len(gains) == 1:
@@ -108,7 +108,7 @@ def learning_page(field: list[Contender], monitor: Monitor) -> Page:
     marks = [
         mark
         for one, curve, style in zip(field, curves, styles, strict=False)
-        for mark in _marks(curve, style, f", {one.label}" if count > 1 else " ± s.e.")
+        for mark in _marks(curve, style, f", {one.label}" if count > 1 else "")
     ]
     log = bool(first.sizes[-1] > EVEN_UP_TO)
     means = np.concatenate([scores.mean(axis=1) for c in curves for scores in (c.train, c.validation)])
@@ -118,7 +118,8 @@ def learning_page(field: list[Contender], monitor: Monitor) -> Page:
     )
     missing = [f"It cannot be fitted to {max(first.failures):,} rows."] if first.failures else []
     sheets = tuple(_sheet(curve, one.label, score) for one, curve in zip(field, curves, strict=True))
-    return Page((chart,), sheets, " ".join(filter(None, (_reading(first, score), *missing, *first.notes))))
+    sentences = (_reading(first, score), *missing, "Bands are ± one standard error.", *first.notes)
+    return Page((chart,), sheets, " ".join(filter(None, sentences)))
 
 
 class LearningTab(CostlyView):

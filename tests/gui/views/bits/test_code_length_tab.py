@@ -56,10 +56,10 @@ def polynomials(data):
 
 
 def test_the_bars_stack_to_the_totals_and_a_click_selects(qtbot, window, look):
-    view, results = look(LengthsView, "moons", G("tree", depth="3,1,2"), G("knn"), G("logistic"))
+    view, results = look(LengthsView, "moons", G("tree", depth="3,1,2"), G("knn"))
     (lines, chart), totals = view.page.charts, results.totals("mdl")
     data, model = named(chart, "data bits"), named(chart, "model bits")
-    np.testing.assert_allclose([model.y0, model.y1], [data.y1, totals[[1, 2, 0, 4]]])
+    np.testing.assert_allclose([data.y0, data.y1], [model.y1, totals[[1, 2, 0]]])
     assert named(lines, "shortest").y == [np.nanmin(named(lines, "total").y)]
     assert named(chart, "with no model").at == pytest.approx(200)  # a bit for each row
     assert "no two-part code" in view.page.sheets[0].remarks[3, 1]
@@ -88,6 +88,26 @@ def test_a_tie_and_a_lone_value_are_not_shown_as_picks(look, kind):
     assert "cannot separate" in said("diabetes", G("linear", l2="1e-6,1e-5,1e4"))
     alone = said("iris", G("knn"), G("naive-bayes"))
     assert "scored 1 of 2" in alone and "Naive Bayes" not in alone
+
+
+def test_several_models_are_ranked_by_their_shortest_and_a_click_shows_ones_sweep(qtbot, window, look):
+    view, results = look(LengthsView, "moons", G("tree", depth="3,1,2"), G("knn"), G("logistic", l2="1,9"))
+    totals, plot = results.totals("mdl"), view.page_widget.plot(0)
+    shortest = {"Decision tree": totals[:3].min(), "Logistic regression": totals[4:].min()}
+    names = [name for _, name in plot.chart.y.ticks]
+    assert names == sorted(shortest, key=shortest.get)
+    np.testing.assert_allclose(named(plot.chart, "data bits").x1, sorted(shortest.values()))
+    for row, name in enumerate(names):
+        qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.position_of(50, row))
+        window.settle()
+        assert totals[window.session.selected] == shortest[name] and name in view.page.charts[1].title
+
+
+def test_each_models_probability_is_that_of_all_its_candidates(look):
+    view, results = look(EvidenceView, "sine", G("polynomial", degree="3..5"), G("splines", knots="3,4"))
+    shares, chart = softmax(results.totals("evidence")), view.page.charts[1]
+    drawn = dict(zip((name for _, name in chart.y.ticks), chart.marks[1].x1, strict=True))
+    assert drawn == pytest.approx({"Polynomial": shares[:3].sum(), "Splines": shares[3:].sum()})
 
 
 def test_the_textbook_controls_change_the_bars_with_no_training(window, look, monkeypatch):
@@ -177,7 +197,7 @@ def test_each_familys_message_adds_up_to_its_mdl(window, look, data):
         assert column(view.page, "bits")[-1] == pytest.approx(total)
     window.session.pick(len(models) - 1)
     window.settle()
-    assert "no two-part code" in view.page.text and not view.precision.isEnabled()
+    assert not view.isVisible()  # nearest neighbours send no message
 
 
 @pytest.mark.parametrize(("code", "criterion"), [("two-part", "mdl"), ("prequential", "prequential")])

@@ -69,7 +69,7 @@ def importance_page(results: Results, index: int, need: Need[Importances], monit
     if data.image_shape:
         chart = _importance_image(found, f"The {unit} when a patch is shuffled", data.image_shape)
     else:
-        chart = _importance_bars(found, f"{results.label(index)}: importance of each input", unit)
+        chart = _importance_bars(found, "How much each input matters", unit)
     rows: list[list[Cell]] = [
         [found.names[at], float(found.worsening[at]), float(found.standard_error[at])] for at in found.order()
     ]

@@ -149,7 +149,7 @@ def margin_page(results: Results, index: int, fit: Fitted, pair: tuple[int, int]
     if model.present is None:
         machine = model
         epsilon = results.candidates[index].params["epsilon"]
-        chart = _tube(drawn, model, epsilon, f"{title}: the tube{sample_note(data.rows)}", monitor)
+        chart = _tube(drawn, model, epsilon, f"The tube: {title}{sample_note(data.rows)}", monitor)
         sentences = [
             f"{_count(results, model)}: those on or outside the tube. The others do not shape the fit."
         ]
