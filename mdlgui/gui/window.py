@@ -51,9 +51,11 @@ from mdlgui.gui.theme import GAP, PANE_WIDTH, PANEL_WIDTH, SMALL_GAP, THEMES, WI
 from mdlgui.gui.views.base.sliders import Sliders
 from mdlgui.gui.views.bits.code_file import CodeFileView
 from mdlgui.gui.views.choose.tab import SelectionTab
+from mdlgui.gui.views.data.tab import DataTab
 from mdlgui.gui.widgets.fields import Entry
 from mdlgui.gui.widgets.focus_order import move_focus
 from mdlgui.gui.widgets.sheet_table import SheetTable
+from mdlgui.gui.widgets.wording import without_options
 
 PAGE_KEYS = {Qt.Key.Key_PageUp: -1, Qt.Key.Key_PageDown: 1}
 TITLE_BAR = 32  # pixels
@@ -113,6 +115,7 @@ class Window(QMainWindow):
         self.tabs.tabBar().setFocus()
         self.tabs.notes_wanted.connect(self.show_notes)
         self.verdict.help_wanted.connect(self.help.show)
+        self.verdict.reading_wanted.connect(lambda: self.tabs.turn_to(DataTab).offer_reading())
         self.verdict.why.toggled.connect(self._show_reasons)
         self.side_pane.changed.connect(
             lambda: self._notes_action.setChecked(self.side_pane.holds(self.notes))
@@ -230,7 +233,7 @@ class Window(QMainWindow):
 
     def refuse(self, error: InputError) -> None:
         """For a problem that belongs to no panel, such as a file that cannot be written."""
-        tell(self, "MDL Lab", str(error))
+        tell(self, "MDL Lab", without_options(str(error)))
 
     def _decode(self, path: Path) -> None:
         self.tabs.turn_to(CodeFileView).decode(path)

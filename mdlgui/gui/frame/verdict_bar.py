@@ -18,6 +18,7 @@ from mdlgui.gui.theme import GAP
 from mdlgui.gui.widgets.fields import link_button
 from mdlgui.gui.widgets.terms import explained
 from mdlgui.gui.widgets.text import Note, tooltip
+from mdlgui.gui.widgets.wording import about_reading, without_options
 
 
 def remarks_on(results: Results) -> list[str]:
@@ -30,6 +31,7 @@ class VerdictBar(QWidget):
     """`state` says whether the results are still those of the present choices."""
 
     help_wanted = Signal(str)  # a page of the manual
+    reading_wanted = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -41,6 +43,7 @@ class VerdictBar(QWidget):
         self.why.setCheckable(True)
         self.why.toggled.connect(self._refresh)
         self.more_warnings = link_button("", self.why.click)
+        self.read_again = link_button("Read it another way", self.reading_wanted.emit)
         self.reasons = ReasonsPane()
         self.reasons.help_wanted.connect(self.help_wanted)
         self.reasons.dismissed.connect(self.why.click)
@@ -50,16 +53,17 @@ class VerdictBar(QWidget):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(2)
         column.addWidget(self.headline)
-        for note, button in (
+        for note, *buttons in (
             (self.subline, self.why),
-            (self.warnings, self.more_warnings),
+            (self.warnings, self.read_again, self.more_warnings),
             (self.state, self.run),
         ):
             column.addLayout(row := QHBoxLayout())
             row.setSpacing(GAP // 2)
             note.hug()
             row.addWidget(note)
-            row.addWidget(button, 0, Qt.AlignmentFlag.AlignBottom)
+            for button in buttons:
+                row.addWidget(button, 0, Qt.AlignmentFlag.AlignBottom)
             row.addStretch()
         for signal in (session.results_changed, session.drag_ended):
             signal.connect(self._refresh)
@@ -109,10 +113,11 @@ class VerdictBar(QWidget):
         self.subline.say(verdict.subline or " ")
         self.subline.setToolTip(tooltip(explained(verdict.subline)))
         remarks = remarks_on(results) if results else []
-        reasons = [*verdict.reasons, *(Reason("Note", text) for text in remarks)]
+        reasons = [*verdict.reasons, *(Reason("Note", without_options(text)) for text in remarks)]
         unfolded = self.why.isChecked()
         self.why.setVisible(bool(reasons))
-        self.warnings.say("" if unfolded else "".join(remarks[:1]))
+        self.warnings.say("" if unfolded else without_options("".join(remarks[:1])))
+        self.read_again.setVisible(not unfolded and any(map(about_reading, remarks[:1])))
         self.more_warnings.setVisible(len(remarks) > 1 and not unfolded)
         self.more_warnings.setText(f"{len(remarks) - 1} more")
         if unfolded:
@@ -127,7 +132,7 @@ class VerdictBar(QWidget):
     def _show_state(self) -> None:
         text, offer_run = self._state()
         self.state.colour = "problem" if self.session.problem else "warning"
-        self.state.say(text)
+        self.state.say(without_options(text))
         self.run.setVisible(offer_run)
 
     def _state(self) -> tuple[str, bool]:

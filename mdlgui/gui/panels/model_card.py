@@ -14,7 +14,7 @@ from mdlgui.engine.models import FAMILIES
 from mdlgui.gui.panels.values_field import SYNTAX, ValuesField, in_words, layers_in_words
 from mdlgui.gui.widgets.fields import Choice, check_box, link_button, row_of
 from mdlgui.gui.widgets.icons import IconButton
-from mdlgui.gui.widgets.text import ElidedLabel, Note, caption, tooltip
+from mdlgui.gui.widgets.text import Note, Summary, caption, tooltip
 
 GridChange = Callable[[ModelGrid], ModelGrid | None]  # None removes the model
 
@@ -42,7 +42,7 @@ class Card(QWidget):
         title.setProperty("tone", "ink")
         title.setProperty("role", "title")
         title.setToolTip(tooltip(family.summary))
-        self.summary = ElidedLabel()
+        self.summary = Summary()
         self.more = link_button("More", self._show_rows, "Show all of this model's parameters.")
         self.more.setCheckable(True)
         self.more.setAccessibleName(f"More parameters of {family.title}")
@@ -89,8 +89,9 @@ class Card(QWidget):
     def _show_rows(self) -> None:
         given, more = dict(self._grid.settings), self._unfolded and self.more.isChecked()
         labels = {parameter.name: parameter.label for parameter in self._slots}
-        summary = ", ".join(f"{labels.get(name, name)} {in_words(text)}" for name, text in given.items())
-        self.summary.say("" if self._unfolded else summary)
+        swept_first = sorted(given.items(), key=lambda setting: not ("," in setting[1] or ".." in setting[1]))
+        settings = [f"{labels.get(name, name)} {in_words(text)}" for name, text in swept_first]
+        self.summary.say([] if self._unfolded else settings)
         self.more.setVisible(self._unfolded)
         self.more.setText("Less" if more else "More")
         self._kind_row.setVisible(more)

@@ -9,6 +9,7 @@ from mdlgui.gui.session import Session
 from mdlgui.gui.theme import SMALL_GAP
 from mdlgui.gui.widgets.fields import card, compact_form, link_button, styled
 from mdlgui.gui.widgets.text import Note, caption
+from mdlgui.gui.widgets.wording import without_options
 
 
 class Panel(QWidget):
@@ -70,7 +71,7 @@ class Panel(QWidget):
     def refresh(self) -> None:
         problem = self.session.problem
         mine = problem if problem is not None and problem.topic == self.topic else None
-        self.problem.say(str(mine or ""))
+        self.problem.say(without_options(str(mine or "")))
         self.remedy.setVisible(bool(mine and mine.remedy))
         if mine and mine.remedy:
             self.remedy.setText(mine.remedy[0])

@@ -27,9 +27,20 @@ def range_text(parameter: Parameter, first: str, last: str, steps: str) -> str:
 
 
 def in_words(text: str) -> str:
-    """'1..12' as '1 to 12'."""
-    match = RANGE.fullmatch(text)
-    return f"{match[1]} to {match[2]}" if match else text
+    """'1..12' as '1 to 12', and a long list such as '1,2,4,8' as '1 to 8'."""
+    if match := RANGE.fullmatch(text):
+        return f"{_plain(match[1])} to {_plain(match[2])}"
+    values = [value.strip() for value in text.split(",")]
+    numbers = all(value.replace(".", "").isdigit() for value in values)
+    return f"{values[0]} to {values[-1]}" if numbers and len(values) > 2 else text
+
+
+def _plain(number: str) -> str:
+    """'7e+02' as '700'."""
+    try:
+        return f"{float(number):g}"
+    except ValueError:
+        return number
 
 
 def layers_in_words(parameter: Parameter, text: str) -> tuple[str, str]:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 from mdlgui.engine.base.formatting import significant
 from mdlgui.engine.base.sheet import Cell, Sheet, cell_text
 from mdlgui.gui.widgets.text import tooltip
+from mdlgui.gui.widgets.wording import without_options
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -79,7 +80,10 @@ class _SheetModel(QAbstractTableModel):
             return self.bold if (index.row(), index.column()) in self.sheet.marked else None
         if role == _TIP:
             row, column = index.row(), index.column()
-            parts = (self.sheet.remarks.get((row, column)) or cell_text(self.sheet.rows[row][column], 10),)
+            parts = (
+                without_options(self.sheet.remarks.get((row, column), ""))
+                or cell_text(self.sheet.rows[row][column], 10),
+            )
             return tooltip("\n".join(filter(None, (*parts, *self.sheet.tips[column : column + 1]))))
         return None
 

@@ -78,21 +78,22 @@ def caption(text: str = "") -> QLabel:
     return label
 
 
-class ElidedLabel(QLabel):
-    """One grey line, set to the right, that ends in "…" where it has no room. Its tooltip has it all."""
+class Summary(QLabel):
+    """One grey line, set to the right, with as many parts of a list as fit. Its tooltip has them all."""
 
     def __init__(self) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
-        self._whole = ""
+        self._parts: list[str] = []
         self.setProperty("tone", "muted")
         self.setProperty("scale", "small")
         self.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
-    def say(self, text: str) -> None:
-        self._whole = text
-        self.setToolTip(tooltip(text))
-        self.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 4))
+    def say(self, parts: list[str]) -> None:
+        self._parts, metrics, room = parts, self.fontMetrics(), self.width() - 4
+        self.setToolTip(tooltip(", ".join(parts)))
+        fitting = (", ".join(parts[:count]) for count in range(len(parts), 0, -1))
+        self.setText(next((text for text in fitting if metrics.horizontalAdvance(text) <= room), ""))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.say(self._whole)
+        self.say(self._parts)

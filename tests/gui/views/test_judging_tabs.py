@@ -109,8 +109,8 @@ def test_a_cell_of_mnist_shows_its_digits(student, window):
     student.click_at(tab.matrix.plots[0], 9, 4)
     digits = test.x[(test.y == 4) & (results.outputs(0, test.x).argmax(axis=1) == 9)]
     for batch in (digits[:35], digits[35:70]):
-        mosaic, *_, captions = tab.cell.plots[0].chart.marks
-        assert np.nansum(mosaic.values) == batch.sum() and list(captions.texts) == ["4 → 9"] * len(batch)
+        chart = tab.cell.plots[0].chart
+        assert np.nansum(chart.marks[0].values) == batch.sum() and chart.title.startswith("4 → 9")
         student.click(tab.more)
 
 

@@ -19,6 +19,7 @@ from mdlgui.gui.widgets.text import caption
 
 Work: TypeAlias = Callable[[Monitor], Page]
 
+WORKING = Page(text="Working…")
 STOPPED = Page(text="Stopped. Press Run to go on.")
 
 
@@ -64,7 +65,7 @@ class View(Tab):
         self.column.addLayout(self.controls)
         self.column.addWidget(self.page_widget, 1)
         self._lane = f"view {id(self)}"
-        self._stale = True
+        self._stale, self._source = True, session.experiment.data.source
         session.results_changed.connect(self.refresh)
         session.stopped.connect(self._stopped)
 
@@ -107,6 +108,10 @@ class View(Tab):
             session.runner.cancel(self._lane)
             self._show(Page(text=self.unavailable(results) if results else "There are no results yet."))
             return
+        if (source := results.experiment.data.source) != self._source:
+            self._source = source
+            self._show(WORKING)  # or another file's plots would stand under this one's headline
+            self._stale = True
         # During a drag or a live run requests come faster than pages, and each must get to finish.
         live = session.dragging or results.stage == "validating"
         work = self.on_screen(self.plan(results, session.selected))
@@ -129,7 +134,7 @@ class View(Tab):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         if self._stale:
-            self.page = Page(text="Working…")
+            self.page = WORKING
             self.draw(self.page)
             self.refresh()
 

@@ -36,7 +36,9 @@ def curve_page(
     if len(along) == 1 and along[0].kind != "choice" and results.study.plan.count > 1:
         text = "The band is ± one standard error."
     # Only the truth can show that the winner overfits, and the truth is drawn among the details.
-    judged = results.stage != "validating" and (detailed or index != results.selected)
+    # Beside a leaderboard each kind is at its best, and to lose to another kind is no fault of tuning.
+    suspect = detailed or (index != results.selected and not has_leaderboard(results))
+    judged = results.stage != "validating" and suspect
     if judged and (diagnosis := overfitting_text(results, index)):
         text, hint = diagnosis, ""
     return CurvePage((places.chart,), text=text, hint=hint, candidates=results.candidates, places=places)

@@ -41,6 +41,7 @@ from mdlgui.gui.views.data.reading import ReadingBar
 from mdlgui.gui.views.data.tables import CellsTable, ColumnsTable
 from mdlgui.gui.widgets.fields import Choice, card, check_box, link_button, row_of, small_button
 from mdlgui.gui.widgets.text import Note, caption
+from mdlgui.gui.widgets.wording import without_options
 
 REMARK_LINES = 3  # and it scrolls
 TEXT_LINES = 200
@@ -177,6 +178,10 @@ class DataTab(Tab):
         if table is not None:
             self._show_table(table, setup.settled)
 
+    def offer_reading(self) -> None:
+        self.adjust.setChecked(True)
+        self.refresh()
+
     def chapters(self, results: Results, index: int) -> list[Chapter]:
         def plan() -> Work:
             ran = self.session.results_setup
@@ -204,9 +209,9 @@ class DataTab(Tab):
             self.warnings.say("")
             self.notes.say(f"{Path(self._ref.source).name} could not be read. Try other choices below.")
             return
-        self.warnings.say("\n".join(setup.study.warnings if setup.study else table.warnings))
+        self.warnings.say(without_options("\n".join(setup.study.warnings if setup.study else table.warnings)))
         size = f"{table.name}: {table.rows:,} rows, {len(table.columns):,} columns."
-        self.notes.say(" ".join((size, *table.notes, table.credit)))
+        self.notes.say(without_options(" ".join((size, *table.notes, table.credit))))
 
     def _fit_remarks(self) -> None:
         width = self.width() - self.adjust.sizeHint().width() - 3 * GAP

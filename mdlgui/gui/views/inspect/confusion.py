@@ -204,7 +204,9 @@ class ConfusionTab(CostlyView):
     def _choose_class(self, place: int) -> None:
         if place < len(self._classes):
             self.matrix.numbers.setChecked(True)
-            self.positive.choose(place)
+            self.actual.show_value(None)
+            self.positive.show_value(place)
+            self.refresh()
 
     def _list_cell(self, *_: object) -> None:
         self._batch = 0

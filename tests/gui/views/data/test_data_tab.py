@@ -86,7 +86,9 @@ def test_kinds_and_roles_can_be_changed_and_undone(window, qtbot, opened):
 
 def test_a_reading_choice_changes_the_table_that_is_run(window, opened):
     tab = opened("0.1 1 2 3 4 5 6\n0.5 1 -200 3 5 8 9\n")
-    assert "--transpose" in tab.warnings.text()
+    assert "transpose it." in tab.warnings.text() and "--" not in window.verdict.warnings.text()
+    window.verdict.read_again.click()
+    assert tab.reading.isVisible()
     tab.reading.transpose.setFocus()
     tab.reading.transpose.click()
     tab.reading.missing_marks.insert("-200")
