@@ -16,7 +16,7 @@ from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.feature_selection import f_classif, f_regression
 from sklearn.linear_model import ElasticNet, LinearRegression, LogisticRegression
-from sklearn.model_selection import check_cv
+from sklearn.model_selection import GroupKFold, PredefinedSplit, StratifiedGroupKFold, check_cv
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
 
@@ -346,10 +346,30 @@ def bootstrap_splits(rows, count, seed):
     return splits
 
 
-def repeated_group_folds(kind, folds, repeats, y, groups, seed):
+def repeated_group_folds(folds, repeats, y, groups, seed):
     """Each repeat goes on drawing from one stream of random numbers, as in RepeatedKFold."""
-    splitter = kind(folds, shuffle=True, random_state=np.random.RandomState(seed))
+    splitter = GroupKFold(folds, shuffle=True, random_state=np.random.RandomState(seed))
     return [split for _ in range(repeats) for split in splitter.split(y, y, groups)]
+
+
+def stratified_group_folds(folds, repeats, y, groups, seed):
+    """StratifiedGroupKFold with shuffling. Older releases lose the stratification when they shuffle."""
+    random, splits = np.random.RandomState(seed), []
+    names, group_of = np.unique(groups, return_inverse=True)
+    for _ in range(repeats):
+        shuffled = random.permutation(len(names)).argsort()
+        splits += StratifiedGroupKFold(folds).split(y, y, shuffled[group_of])
+    return splits
+
+
+def even_group_folds(folds, groups):
+    """GroupKFold without shuffling. Older releases take groups of equal size in no fixed order."""
+    _, group_of, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    filled, fold_of = np.zeros(folds), np.zeros(len(sizes), int)
+    for group in np.argsort(sizes, kind="stable")[::-1]:
+        fold_of[group] = filled.argmin()
+        filled[fold_of[group]] += sizes[group]
+    return list(PredefinedSplit(fold_of[group_of]).split())
 
 
 def splits_of_groups(cv, groups, forward=False):

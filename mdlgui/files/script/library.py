@@ -29,7 +29,7 @@ _MODULES = {
     "sklearn.model_selection": "GridSearchCV KFold LeaveOneOut LeavePOut RepeatedKFold "
     "RepeatedStratifiedKFold ShuffleSplit StratifiedKFold StratifiedShuffleSplit check_cv cross_val_score "
     "train_test_split GroupKFold GroupShuffleSplit LeaveOneGroupOut StratifiedGroupKFold "
-    "TimeSeriesSplit",
+    "PredefinedSplit TimeSeriesSplit",
     "sklearn.naive_bayes": "GaussianNB MultinomialNB",
     "sklearn.neighbors": "KNeighborsClassifier KNeighborsRegressor",
     "sklearn.neural_network": "MLPClassifier MLPRegressor",

@@ -5,7 +5,7 @@ import numpy as np
 from mdlgui.engine.run.evaluate import outer_plan
 from mdlgui.engine.run.results import Results
 from mdlgui.files.script.source import comment, indented, literal
-from mdlgui.files.script.splitting import caveat, splitter
+from mdlgui.files.script.splitting import splitter
 
 METRICS = {
     "mse": "mean_squared_error",
@@ -50,7 +50,7 @@ def scoring_source(results: Results) -> str:
         )
     data = results.data
     risky = data.classes and not plan.scheme.stratified and np.bincount(data.y).min() <= plan.held_out
-    remark = "".join(f"{comment(text)}\n" for text in (ABSENT_CLASS if risky else "", caveat(plan)) if text)
+    remark = f"{comment(ABSENT_CLASS)}\n" if risky else ""
     return f"{remark}scorer = make_scorer({metric}{options})\n\n\ndef score(model, X, y):\n{indented(body)}"
 
 

@@ -6,7 +6,6 @@ from mdlgui.files.script.source import enclosed
 
 MOST_LISTED_ROWS = 1_000_000
 GROUPS = "groups[X.index]"  # of the rows at hand, which inside a nested run are only some
-OLDER_GROUPS = "Older releases of scikit-learn, such as 1.6, deal these groups to the folds differently."
 
 
 def splitter(plan: Plan) -> str:
@@ -14,12 +13,6 @@ def splitter(plan: Plan) -> str:
     if isinstance(plan, GivenPlan):
         return _listed(plan)
     return _of_groups(plan) if plan.grouped else _of_rows(plan, "len(y)", plan.scheme.stratified)
-
-
-def caveat(plan: Plan) -> str:
-    """Why the rows may differ after all, if they may."""
-    k_fold = plan.scheme.name in ("kfold", "stratified")
-    return OLDER_GROUPS if plan.grouped and k_fold and plan.scheme.stratified == plan.shuffle else ""
 
 
 def _of_rows(plan: Plan, rows: str, stratified: bool) -> str:
@@ -46,10 +39,15 @@ def _of_rows(plan: Plan, rows: str, stratified: bool) -> str:
 def _of_groups(plan: Plan) -> str:
     scheme, size = plan.scheme, int(plan.size)
     if scheme.name in ("kfold", "stratified"):
-        name = "StratifiedGroupKFold" if scheme.stratified else "GroupKFold"
-        if plan.repeats > 1:
-            return f"repeated_group_folds({name}, {size}, {plan.repeats}, y, {GROUPS}, seed={plan.seed})"
-        own = f"{name}({size}, shuffle=True, random_state={plan.seed})" if plan.shuffle else f"{name}({size})"
+        if plan.shuffle and (scheme.stratified or plan.repeats > 1):
+            helper = "stratified_group_folds" if scheme.stratified else "repeated_group_folds"
+            return f"{helper}({size}, {plan.repeats}, y, {GROUPS}, seed={plan.seed})"
+        if plan.shuffle:
+            own = f"GroupKFold({size}, shuffle=True, random_state={plan.seed})"
+        elif scheme.stratified:
+            own = f"StratifiedGroupKFold({size})"
+        else:
+            return f"even_group_folds({size}, {GROUPS})"
     elif scheme.size_kind == "share" and plan.shuffle:
         own = f"GroupShuffleSplit({plan.repeats}, test_size={plan.size}, random_state={plan.seed})"
     elif scheme.name == "loo" and not plan.sampled:

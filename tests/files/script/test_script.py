@@ -225,6 +225,9 @@ def test_schemes(tmp_path, splits):
     [
         "kfold:2 --nested 3 --test-share 0.2",
         "kfold:2 --repeats 2",
+        "kfold:3 --no-shuffle",
+        "stratified:3",
+        "stratified:3 --repeats 2 --seed 4",
         "stratified:3 --no-shuffle",
         "holdout:0.3",
         "holdout:0.3 --no-shuffle",
