@@ -163,6 +163,14 @@ class Session(QObject):
             ref, lambda table: replace(with_surviving_columns(self.experiment, table), data=ref), "if cheap"
         )
 
+    def open_test(self, ref: DataRef) -> None:
+        """Take a file as the test set. It is read afresh, since it may have been mended."""
+        earlier = self.tables.get(ref)
+        self._remember(UndoStep(self.experiment, {} if earlier is None else {ref: earlier}))
+        self._tables.pop(ref, None)
+        self._embedded.pop(ref, None)
+        self._go(replace(self.experiment, test=ref, test_share=0.0, test_rows=None), "if cheap")
+
     def restore(
         self,
         experiment: Experiment,

@@ -9,6 +9,11 @@ from mdlgui.engine.run.luck import with_luck
 from mdlgui.engine.run.results import Results
 
 T = TypeVar("T")
+MISSING = "The run was stopped, so these are missing"
+
+
+def lacks_models(results: Results) -> bool:
+    return any(warning.startswith(MISSING) for warning in results.warnings)
 
 
 def finished_part(partial: Results, monitor: Monitor) -> Results:
@@ -24,7 +29,7 @@ def finished_part(partial: Results, monitor: Monitor) -> Results:
         name: values if values is None else values[:count] for name, values in vars(partial.scores).items()
     }
     missed = dict.fromkeys(partial.family(index).title for index in range(count, len(partial.candidates)))
-    note = [f"The run was stopped, so these are missing: {', '.join(missed)}."] if missed else []
+    note = [f"{MISSING}: {', '.join(missed)}."] if missed else []
     results = replace(
         partial,
         experiment=replace(partial.experiment, models=grids[:done], nested=None),

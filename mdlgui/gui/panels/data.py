@@ -246,7 +246,7 @@ class DataPanel(Panel):
             # What the cells mean follows the training data, also when that is read in another way later.
             first = self.session.experiment.data.reading
             layout = replace(first, decimal=None, date_order=None, encoding=None, kinds=())
-            self.session.apply(test=DataRef(str(path), layout), test_share=0.0, test_rows=None)
+            self.session.open_test(DataRef(str(path), layout))
         else:
             self.refresh()
 

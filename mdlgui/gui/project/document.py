@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.experiment import DataRef, Experiment
+from mdlgui.engine.run.stopped import lacks_models
 from mdlgui.files.builtin import TITLES, builtin_name
 from mdlgui.files.project import SUFFIX, Project, load_project
 from mdlgui.gui.dialogs import ask_to_open, ask_to_save
@@ -216,4 +217,6 @@ class Document(QObject):
 def _about_results(project: Project) -> str:
     if project.results is None:
         return ", with no results yet"
+    if lacks_models(project.results):
+        return ", with the models that had finished when the run was stopped"
     return ", with the results of the last finished run" if project.outdated else ""

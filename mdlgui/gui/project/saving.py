@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.run.stopped import lacks_models
 from mdlgui.files.builtin import builtin_name
 from mdlgui.files.project import Project, save_project
 from mdlgui.gui.history import same_cells
@@ -112,4 +113,6 @@ def _loss(project: Project, saved: Project, file: ProjectFile) -> str:
             f"{current.name}, as it has now been read, differs from the data stored in {name}. "
             "Replacing the project erases that data and its results."
         )
+    if project.results and saved.results and lacks_models(project.results) > lacks_models(saved.results):
+        return f"This run was stopped part of the way, and {name} holds a finished one. Replacing erases it."
     return ""

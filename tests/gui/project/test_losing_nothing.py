@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication
 
 from mdlgui.cli import main, starting
-from mdlgui.engine.experiment import Experiment, ModelGrid
+from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.reporting.summary import summarise
 from mdlgui.files.project import Project, load_project, save_project
 from mdlgui.gui import session as session_module
@@ -105,6 +105,30 @@ def test_stopping_a_run_keeps_the_last_finished_results(window, homework, qtbot,
     assert (summarise(project.results), project.picked, project.outdated) == (finished, 1, True)
     assert "results of the last finished run" in window.statusBar().currentMessage()
     assert not window.isWindowModified()
+
+
+def test_part_of_a_stopped_run_does_not_replace_a_finished_one_unasked(window, homework, qtbot):
+    session = window.session
+    models = ModelGrid.of("linear"), ModelGrid.of("network", epochs="100000")
+    session.start(replace(session.experiment, models=models))
+    qtbot.waitUntil(lambda: bool(session.results.grids_done), timeout=60_000)
+    do(window, "stop")
+    do(window, "save")
+    assert "holds a finished one" in answer(window, Button.Save)
+    assert "when the run was stopped" in window.statusBar().currentMessage()
+    kept = [load_project(path).results.candidates for path in (homework, homework.with_stem("hw (2)"))]
+    assert [[one.family for one in run] for run in kept] == [["polynomial"] * 3, ["linear"]]
+
+
+def test_a_mended_test_file_is_read_again(window, homework, tmp_path):
+    session, path = window.session, tmp_path / "test.csv"
+    for rows in (4, 5):
+        path.write_text("x,t\n" + "".join(f"{x}.5,{x}\n" for x in range(rows)))
+        session.open_test(DataRef(str(path)))
+        assert window.settle().data.test.rows == rows
+        do(window, "save")
+    do(window, "undo")
+    assert session.results.data.test.rows == 4
 
 
 def test_undo_from_other_data_finds_the_saved_results_again(window, homework, monkeypatch):
