@@ -26,12 +26,13 @@ if __name__ == "__main__":
     use_theme(LIGHT)
     window = Window()
     window.session.begin(OPENING)
-    window.resize(1120, 620)
+    window.resize(1120, 660)
     window.show()
     settle(window)
     for name in ("folds", "lengths", "evidence"):
         window.tabs.show_named(name)
         settle(window)
+        settle(window)  # the plots are laid out after they arrive
         picture = window.tabs.grab().toImage()
         picture.convertToFormat(QImage.Format.Format_RGB888).save(str(IMAGES / f"{name}.png"))
     window.shell.close_guards.clear()
