@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtGui import QFont, QFontDatabase
 from PySide6.QtWidgets import QLabel, QPlainTextEdit
 
 from mdlgui.engine.analysis.class_scores import average, per_class, workings
@@ -60,7 +60,7 @@ class PrecisionRecall(LessonFigure):
         page_widget = MatrixWidget()
         super().__init__(session, page_widget)
         self.editor = styled(QPlainTextEdit(RARE, tabChangesFocus=True), "field")
-        self.editor.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.editor.setFont(QFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()))
         self.editor.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.editor.textChanged.connect(self.refresh)
         caption = QLabel("Type your own &counts, a line for each actual class")
@@ -68,7 +68,7 @@ class PrecisionRecall(LessonFigure):
         self.problem, self.positive = Note(colour="problem"), Choice(self.refresh).narrow()
         for place, widget in enumerate((caption, self.editor, self.problem), 1):
             page_widget.side.insertWidget(place, widget)
-        page_widget.side.setAlignment(Qt.AlignmentFlag.AlignTop)
+        caption.setAlignment(Qt.AlignmentFlag.AlignBottom)
         self.add_control("Positive class", self.positive)
         for name, text in (
             ("rare", "A rare class"),

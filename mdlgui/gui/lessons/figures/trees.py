@@ -11,6 +11,7 @@ from mdlgui.engine.models.trees.nodes import Tree
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import prepare
 from mdlgui.files.sources import load_table
+from mdlgui.gui.charts.bars import named_bars
 from mdlgui.gui.charts.fit import fit_chart
 from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters
 from mdlgui.gui.plotting.chart import Chart
@@ -54,15 +55,13 @@ def trees_page(points: str, names: tuple[str, ...], monitor: Monitor) -> LessonP
             [title, *(float(found[at]) for found in (scores.train, scores.validation, scores.standard_error))]
         )
         if chart := fit_chart(results, at, monitor, folds=False):
-            charts.append(
-                replace(
-                    chart,
-                    title=title,
-                    x=replace(chart.x, hidden=True),
-                    y=replace(chart.y, hidden=True),
-                    square=True,
-                )
-            )
+            across, up = (replace(axis, hidden=True) for axis in (chart.x, chart.y))
+            charts.append(replace(chart, title=title, x=across, y=up))
+    if len(names) > 1:
+        errors = results.scores.validation
+        titles, texts = [MODELS[name][0] for name in names], [f"{error:.1%}" for error in errors.tolist()]
+        colours = ["validation"] * len(names)
+        charts.append(named_bars("Mistakes on held-out rows", "error rate", titles, errors, colours, texts))
     header = ["model", "error on training rows", "error on held-out rows", "± standard error"]
     return LessonPage(tuple(charts), (Sheet("Side by side", header, rows, digits=3),), facts=facts)
 

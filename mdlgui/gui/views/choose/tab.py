@@ -83,12 +83,13 @@ class SelectionTab(Tab):
         self._down = down
         self.drawer.toggled.connect(self._share_height)
         down.setSizes([10_000, 1])
-        session.opened.connect(lambda _: self._turn_to(self.leaderboard))
+        session.opened.connect(lambda _: self._turn_to(None))
         session.results_changed.connect(self._choose_plots)
         session.results_changed.connect(self._arrange)
         self._choose_plots()
 
-    def _turn_to(self, view: View) -> None:
+    def _turn_to(self, view: View | None) -> None:
+        """None is whichever suits the data best."""
         self._asked_for = view
         self._choose_plots()
 

@@ -143,7 +143,7 @@ class DataTab(Tab):
         halves = QSplitter(childrenCollapsible=False)
         halves.addWidget(card(_stacked(tables)))
         halves.addWidget(self._figures)
-        halves.setSizes([6100, 3900])
+        halves.setSizes([6400, 3600])
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(4)

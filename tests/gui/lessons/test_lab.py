@@ -1,0 +1,88 @@
+"""The example lab is set, answered, handed in and marked, all in the window."""
+
+import csv
+from pathlib import Path
+
+import pypdfium2
+import pytest
+from PySide6.QtWidgets import QDialogButtonBox, QFileDialog
+
+from mdlgui.gui.lessons.lab_commands import HandInDialog
+from mdlgui.gui.lessons.texts import example_lab
+
+GROUNDS = "=1+1 <b>CV</b> & *stars*"
+
+
+@pytest.fixture
+def files(monkeypatch, tmp_path):
+    """Every file dialog takes the name that is suggested, in one folder."""
+    (folder := tmp_path / "in").mkdir()
+    places = {"Hand in": folder}
+
+    def save_name(_, title, suggestion, kinds):
+        return str(places.get(title, tmp_path) / Path(suggestion).name), ""
+
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", save_name)
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(example_lab()), ""))
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
+    return tmp_path
+
+
+def test_the_example_lab_goes_from_the_instructor_to_the_student_and_back(student, window, files):
+    student.command("example lab")
+    student.command("export for students")
+    assert "judge 4 of the 6" in student.dialog.text()
+    student.dialog.accept()
+    student.open_file(next(files.glob("*-students.mdlproj")))
+
+    assert not window.verdict.isVisible() and not student.pane.forward.isEnabled()
+    student.answer("10, the most flexible")
+    student.go_on()
+    assert window.verdict.isVisible() and not student.pane.fields[0].inputs[0].isEnabled()
+    student.go_on()
+    scores = window.session.results.scores
+    student.answer(str(scores.train.argmin()), 0)
+    student.answer(f"{scores.validation[3]:.3f}".replace(".", ","), 1)
+    student.go_on()
+    student.answer("shrink")
+    student.go_on(2)
+    student.answer(GROUNDS)
+    student.go_on()
+    dialog = window.findChild(HandInDialog)
+    dialog.name.setText("Inês Sá")
+    dialog.number.setText("007")
+    dialog.buttons.button(QDialogButtonBox.StandardButton.Save).click()
+    student.wait()
+    student.dialog.accept()
+    pages = pypdfium2.PdfDocument(files / "in" / "007-Inês-Sá.pdf")
+    printed = " ".join(" ".join(page.get_textpage().get_text_range() for page in pages).split())
+    assert "Inês Sá, 007" in printed and GROUNDS in printed and "(no answer)" in printed
+    assert not any(mark in printed for mark in ("**", "](", "{{", "Set:", "[x]", "…"))
+
+    (files / "in" / "cut-short.mdlproj").write_bytes(
+        (files / "in" / "007-Inês-Sá.mdlproj").read_bytes()[:900]
+    )
+    student.command("mark")
+    student.dialog.accept()
+    with (files / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
+        marked, damaged = csv.DictReader(file)
+    assert [marked[f"Q{number} mark"] for number in (1, 2, 3, 5)] == ["wrong", "right", "right", "right"]
+    assert (marked["chosen model"], marked["data changed"]) == (
+        f"Polynomial (degree {scores.validation.argmin()})",
+        "no",
+    )
+    assert f"'{GROUNDS}" in marked.values() and "damaged" in damaged["problem"]
+
+
+def test_a_check_does_not_give_away_a_lessons_question(student, window):
+    student.open("fooled")
+    assert window.check_strip.checks and not window.check_strip.isVisible()
+    student.command("close lesson")
+    assert window.check_strip.isVisible()
+
+
+def test_plots_side_by_side_are_equally_wide(student):
+    student.open("trees")
+    student.go_on()
+    widths = [plot.width() for plot in student.figure.page_widget.plots]
+    assert len(widths) == 4 and max(widths) - min(widths) <= 1
