@@ -2,8 +2,7 @@
 
     python tests/benchmarks/criteria.py [truth | invariance | coverage] [RUNS]
 
-Run r uses the seed r, so the figures do not depend on the computer. They stand in docs/criteria.md and
-docs/validation.md.
+Run r uses the seed r, so the figures do not depend on the computer. They stand in docs/criteria.md.
 """
 
 import sys
@@ -51,7 +50,7 @@ def picks(x, y, models, criteria):
 def print_table(corner, rows, columns):
     print(f"| {corner} | " + " | ".join(columns) + " |\n" + "|---" * (len(columns) + 1) + "|")
     for name, shares in zip(rows, np.transpose(list(columns.values())), strict=True):
-        print(f"| {name} | " + " | ".join(f"{100 * share:.0f}" for share in shares) + " |")
+        print(f"| {name} | " + " | ".join(f"{100 * share:.0f}" for share in shares) + " |", flush=True)
 
 
 def truth(runs=200, criteria=CRITERIA):
@@ -64,6 +63,7 @@ def truth(runs=200, criteria=CRITERIA):
             hits.append(picks(x, y.round(3), models, criteria) == true)
         columns[title] = np.mean(hits, axis=0)
     print_table("Finds the truth, %", criteria, columns)
+    return {title: dict(zip(criteria, shares, strict=True)) for title, shares in columns.items()}
 
 
 def invariance(runs=50, criteria=CRITERIA):
@@ -83,7 +83,9 @@ def invariance(runs=50, criteria=CRITERIA):
         before = picks(x, y, models, criteria)
         for title, change in changes.items():
             same[title].append(picks(*change(x, y), models, criteria) == before)
-    print_table("Same pick, %", criteria, {title: np.mean(found, axis=0) for title, found in same.items()})
+    columns = {title: np.mean(found, axis=0) for title, found in same.items()}
+    print_table("Same pick, %", criteria, columns)
+    return columns
 
 
 SCHEMES = {
@@ -121,6 +123,26 @@ def covers(seed, options):
 def coverage(runs=200, schemes=SCHEMES):
     shares = [np.mean([covers(seed, options) for seed in range(runs)]) for options in schemes.values()]
     print_table("Scheme", schemes, {"Covers the true error, %": shares})
+    return dict(zip(schemes, shares, strict=True))
+
+
+GOALS = {
+    ("Cubic, N = 15", "mdl"): 0.8,
+    ("Cubic, N = 15", "aicc"): 0.8,
+    ("Cubic, N = 15", "prequential"): 0.7,
+    ("Pure noise", "evidence"): 0.9,
+    ("Sparse linear", "bic"): 0.85,
+    ("Sparse linear", "evidence"): 0.85,
+}
+
+
+def goals():
+    """Prints the three tables, and returns (met, text) for each goal."""
+    found = truth()
+    rates = [(f"{name}, {title}", found[title][name], goal) for (title, name), goal in GOALS.items()]
+    rates += [(f"same pick after {change}", shares.min(), 0.95) for change, shares in invariance().items()]
+    rates += [(f"coverage of {scheme}", share, 0.85) for scheme, share in coverage().items()]
+    return [(share >= goal, f"{what}: {share:.0%} (goal {goal:.0%})") for what, share, goal in rates]
 
 
 if __name__ == "__main__":

@@ -112,6 +112,10 @@ def write_terms(writer: Writer, terms: Terms, frame: Frame) -> None:
         writer.natural(0)
         writer.natural(terms.degree, 2)
         writer.natural(terms.count - terms.degree - 1, 1)
+    elif terms.curve == "powers":  # one bit more for each degree, so each is half as likely as the last
+        writer.uniform(CURVES.index("powers"), len(CURVES))
+        for degree in range(terms.count + 1):
+            writer.flag(degree < terms.count)
     else:
         writer.uniform(CURVES.index(terms.curve), len(CURVES))
         writer.natural(terms.count)
@@ -124,8 +128,17 @@ def write_terms(writer: Writer, terms: Terms, frame: Frame) -> None:
         writer.subset(np.isin(np.arange(1, terms.full_size(frame)), terms.support))
 
 
+def _read_degree(reader: Reader) -> int:
+    degree = 0
+    while reader.flag():
+        degree += 1
+        reader.require(degree <= 1000)
+    return degree
+
+
 def read_terms(reader: Reader, frame: Frame) -> Terms:
-    curve, count = CURVES[reader.uniform(len(CURVES))], reader.natural(most=1000)
+    curve = CURVES[reader.uniform(len(CURVES))]
+    count = _read_degree(reader) if curve == "powers" and reader.version > 1 else reader.natural(most=1000)
     if (curve, count) == ("bumps", 0):
         degree, intervals = reader.natural(2, most=9), 1 + reader.natural(1, most=1000)
         terms = Terms("splines", intervals + degree, degree=degree)

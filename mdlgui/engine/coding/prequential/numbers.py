@@ -9,8 +9,12 @@ so far, so no noise level is sent.
 
 While there are too few rows for a candidate's degree, it uses the largest degree that they allow. So all
 degrees pay alike for the early rows, and differ only once the rows can tell them apart.
+
+The best few of many inputs fit part of the noise, which makes s too small. So keeping some of p inputs adds
+2 · keep · ln(p / keep) to k, as in Foster and George's risk inflation criterion (1994).
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import cast
 
@@ -42,10 +46,19 @@ def has_fine_blocks(family: Family) -> bool:
     return isinstance(family, BasisFamily)
 
 
-def _capped(params: Params, rows: int) -> Params:
+def _searched(params: Params, inputs: int) -> float:
+    """The degrees of freedom that choosing the inputs uses up."""
+    kept = min(params.get("keep") or inputs, inputs)
+    return 2 * kept * math.log(inputs / kept)
+
+
+def _capped(params: Params, rows: int, inputs: int) -> Params:
     most = rows - 1 - SPARE_ROWS
     sizes = {name: max(most, least) for name, least in LEAST_SIZES.items() if params.get(name)}
-    return {**params, **{name: min(params[name], size) for name, size in sizes.items()}}
+    capped = {**params, **{name: min(params[name], size) for name, size in sizes.items()}}
+    while (capped.get("keep") or 1) > 1 and min(capped["keep"], inputs) + _searched(capped, inputs) > most:
+        capped["keep"] -= 1
+    return capped
 
 
 def _smaller(params: Params) -> Params | None:
@@ -83,10 +96,10 @@ class Forecaster:
 
     def _from_leverage(self, block: Block, known: Array) -> Iterator[tuple[list[list[int]], Forecast]]:
         learner, x = self.learner, self.learner.data.x
-        fits, sharing = self._largest_allowed(block, known)
+        fits, freedoms, sharing = self._largest_allowed(block, known)
         for batch, predictions in learner.outputs(dict(enumerate(fits)), block):
             models = [cast(BasisModel, fits[at].model) for at in batch]
-            freedom = len(known) - np.array([model.parameter_count for model in models])
+            freedom = np.array([freedoms[at] for at in batch])
             noise = np.sqrt([model.squared_error for model in models] / freedom) / learner.alphabet.cell
             with np.errstate(all="ignore"):
                 leverage = leverages([fits[at] for at in batch], x[block.sent], x[block.rows], block.monitor)
@@ -94,10 +107,13 @@ class Forecaster:
             location = learner.alphabet.in_cells(predictions)
             yield [sharing[at] for at in batch], self._rounded(location, scale, freedom)
 
-    def _largest_allowed(self, block: Block, known: Array) -> tuple[list[Fitted], list[list[int]]]:
-        """Distinct fits that leave SPARE_ROWS, and for each the places in the grid that it stands for."""
-        fits, sharing = [], []
-        waiting = {place: _capped(params, len(known)) for place, params in enumerate(self.grid)}
+    def _largest_allowed(
+        self, block: Block, known: Array
+    ) -> tuple[list[Fitted], list[float], list[list[int]]]:
+        """Distinct fits that leave SPARE_ROWS, their degrees of freedom, and the places they stand for."""
+        fits, freedoms, sharing = [], [], []
+        inputs = len(self.learner.data.inputs)
+        waiting = {place: _capped(params, len(known), inputs) for place, params in enumerate(self.grid)}
         while waiting:
             alike: dict[tuple[object, ...], list[int]] = {}
             for place, params in waiting.items():
@@ -106,12 +122,14 @@ class Forecaster:
             trained, waiting = self.learner.train(grid, block, known), {}
             for at, places in enumerate(alike.values()):
                 count = cast(BasisModel, trained[at].model).parameter_count if at in trained else np.inf
-                if count + SPARE_ROWS <= len(known) + 1e-6:
+                freedom = len(known) - count - _searched(grid[at], inputs)
+                if freedom >= SPARE_ROWS - 1e-6:
                     fits.append(trained[at])
+                    freedoms.append(freedom)
                     sharing.append(places)
                 elif smaller := _smaller(grid[at]):
                     waiting |= dict.fromkeys(places, smaller)
-        return fits, sharing
+        return fits, freedoms, sharing
 
     def _from_past_errors(self, block: Block, known: Array) -> Iterator[tuple[list[list[int]], Forecast]]:
         learner, before, self._predicted = self.learner, self._predicted, {}
