@@ -28,6 +28,22 @@ def by_kind(for_numbers, for_categories):
     )
 
 
+class ByKindInOrder(TransformerMixin, BaseEstimator):
+    """Prepares numbers and categories, each in its place: a tree's random draws go by the columns' order."""
+
+    def __init__(self, for_numbers, for_categories):
+        self.for_numbers, self.for_categories = for_numbers, for_categories
+
+    def fit(self, X, y=None):
+        numbers = X.select_dtypes("number").columns
+        steps = [(self.for_numbers if name in numbers else self.for_categories, [name]) for name in X]
+        self.steps_ = make_column_transformer(*steps).fit(X)
+        return self
+
+    def transform(self, X):
+        return self.steps_.transform(X)
+
+
 def one_hot():
     """A 0/1 column for each category that the training rows have."""
     return OneHotEncoder(handle_unknown="ignore", sparse_output=False)

@@ -13,10 +13,6 @@ EQUAL_SPLITS = (
 STOCHASTIC = (
     "Training is random, and differs in detail from MDL Lab's: expect similar scores, not equal ones."
 )
-COLUMN_ORDER = (
-    "The trees' random draws go by the order of the columns, and this script puts categories after numbers: "
-    "expect similar scores, not equal ones."
-)
 EQUAL_GAINS = "Where two splits are equally good, rounding picks one, so some scores can differ slightly."
 UNTRAINED = "scikit-learn needs at least one epoch."
 
@@ -162,7 +158,7 @@ def _forest(choice: CandidateSource) -> Pipeline:
         *([f"min_samples_leaf={text['min_leaf']}"] if text["min_leaf"] != "1" else []),
         f"random_state={setting.seed}",
     )
-    return Pipeline((model,), COLUMN_ORDER if setting.categories else "")
+    return Pipeline((model,), "" if setting.classes else EQUAL_GAINS, ordered=True)
 
 
 def _boosting(choice: CandidateSource) -> Pipeline:
@@ -178,7 +174,7 @@ def _boosting(choice: CandidateSource) -> Pipeline:
         model = call(
             f"GradientBoosting{choice.kind}", f"n_estimators={text['rounds']}", *shared, *limits, seed
         )
-    return Pipeline((model,), COLUMN_ORDER if setting.categories else EQUAL_GAINS)
+    return Pipeline((model,), EQUAL_GAINS, ordered=True)
 
 
 def _support_vectors(choice: CandidateSource) -> Pipeline:

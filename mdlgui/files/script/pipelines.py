@@ -53,6 +53,7 @@ class Pipeline:
 
     `scaling` takes the place of the run's scaler, and `curves` then expand each number. `remark` says
     why the scores may differ from ours. `for_category` is a model of one category, for naive Bayes.
+    An `ordered` model depends on the order of its columns.
     """
 
     steps: tuple[str, ...] = ()
@@ -60,6 +61,7 @@ class Pipeline:
     scaling: tuple[str, ...] | None = None
     curves: tuple[str, ...] = ()
     for_category: str = ""
+    ordered: bool = False
 
 
 Translator = Callable[[CandidateSource], Pipeline]
@@ -94,7 +96,8 @@ def model_source(choice: CandidateSource, pipeline: Pipeline) -> str:
     if pipeline.for_category:
         parts = chained(*numbers, *pipeline.steps), chained(*categories, pipeline.for_category)
         return chained(*early, call("MixedNaiveBayes", *parts))
-    return chained(*early, call("by_kind", chained(*numbers), chained(*categories)), *pipeline.steps)
+    by_kind = "ByKindInOrder" if pipeline.ordered else "by_kind"
+    return chained(*early, call(by_kind, chained(*numbers), chained(*categories)), *pipeline.steps)
 
 
 def _components(choice: CandidateSource) -> str:

@@ -371,3 +371,13 @@ def test_scaling_moves_a_row_that_lies_on_a_threshold_as_in_scikit_learn(tmp_pat
     ours, theirs = both(tmp_path, real_data / "diabetes.arff", options)
     [score] = theirs.values()
     assert ours["candidates"][0]["validation"] == pytest.approx(right / 154) == float(score)
+
+
+@pytest.mark.parametrize("model", ["forest trees=4 min_leaf=6 keep=2,3", "boosting rounds=3 depth=2"])
+def test_ensembles_meet_categories_in_the_files_order(tmp_path, model):
+    random = np.random.default_rng(0)
+    kinds, (a, b, noise) = random.integers(3, size=60), random.normal(size=(3, 60))
+    rows = zip(np.array(["p", "q", "r"])[kinds], a, b, kinds + a + noise, strict=True)
+    lines = [",".join(map(str, row)) for row in rows]
+    (data := tmp_path / "mixed.csv").write_text("\n".join(["kind,a,b,y", *lines]))
+    compare(tmp_path, data, f"--cv 3 --model {model}")
