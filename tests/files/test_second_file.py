@@ -11,7 +11,9 @@ import pytest
 
 import mdlgui
 from mdlgui.cli import main
+from mdlgui.engine.data.dataset import Input, input_matrix
 from mdlgui.engine.experiment import DataRef, Experiment, ReadOptions
+from mdlgui.files.reading import read_pasted
 from mdlgui.files.sources import load_tables
 
 DAYS = range(0, 360, 17)
@@ -122,3 +124,10 @@ def test_truth_values_in_python(trained, new):
         pd.DataFrame({"x": trained * 6}), [0.5, 10.5] * 6, models="linear", cv=2, criteria="cv"
     )
     np.testing.assert_allclose(found.predict(pd.DataFrame({"x": new})), [10.5, 0.5])
+
+
+def test_an_input_that_the_first_release_named_without_its_hash_is_found():
+    table = read_pasted("area,# of rooms\n50,2\n80,3\n", "new", ReadOptions())
+    moved = read_pasted("# of rooms,area\n2,50\n3,80\n", "new", ReadOptions())
+    for rows in (table, moved):
+        assert input_matrix(rows, (Input("of rooms"), Input("area"))).tolist() == [[2, 50], [3, 80]]

@@ -50,7 +50,8 @@ def likely_targets(table: Table, ends_with_target: bool) -> tuple[str, ...]:
     words = [column for column in labels if column.coded]
     first_has_classes = first in labels or _has_few_whole_numbers(first)
     last_is_like_others = len(columns) > 2 and _alike(columns[-2], last)
-    if _stands_apart(columns) or labels == [last]:
+    unanswered = table.columns[-1].empty  # the true target may be the column that was left to fill in
+    if _stands_apart(columns) or (labels == [last] and not unanswered):
         return (last.name,)
     if first_has_classes and last_is_like_others and not _alike(first, columns[1]) and not _describes(first):
         guess = first.name

@@ -83,3 +83,9 @@ def test_evenly_repeated_whole_numbers_may_be_either_task(sort, tasks):
 
 def test_a_table_stored_without_a_guess_keeps_its_last_column():
     assert guess_roles(replace(table("letter:words f1 f2 f3"), likely_targets=())).target == "f3"
+
+
+def test_the_guess_is_weak_when_the_last_column_is_left_to_fill_in():
+    rows = "".join(f"{at}.5,{at % 7}.25,{'yes' if at % 3 else 'no'},\n" for at in range(30))
+    table = read_pasted(f"hours,sleep,tutor,passed\n{rows}", "new", ReadOptions())
+    assert table.likely_targets == ("tutor", "hours")
