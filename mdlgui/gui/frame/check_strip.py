@@ -11,6 +11,7 @@ from mdlgui.engine.checks.check import Check
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP, SMALL_GAP
 from mdlgui.gui.widgets.fields import card, link_button
+from mdlgui.gui.widgets.icons import Sign
 from mdlgui.gui.widgets.text import Note, menu_text, tooltip
 
 MOST_MENDS = 3
@@ -28,13 +29,14 @@ class CheckStrip(QWidget):
         self.checks: list[Check] = []
         self._place, self._hushed = 0, False
         self._dismissed: set[tuple[object, ...]] = set()
-        self.message = Note()
+        self.sign, self.message = Sign("triangle-alert", "warning"), Note()
         self.mends: list[QToolButton] = [link_button("", partial(self._mend, at)) for at in range(MOST_MENDS)]
         self.dismiss = link_button("Dismiss", self._dismiss, "Hide this check. The report still lists it.")
         self.next = link_button("", self._turn, "Show the next check.")
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(2 * SMALL_GAP)
+        row.addWidget(self.sign)
         row.addWidget(self.message, 1)
         for button in (*self.mends, self.dismiss, self.next):
             row.addWidget(button)
@@ -100,6 +102,7 @@ class CheckStrip(QWidget):
         inputs = self.session.setup.settled.features or ()
         seen_to = check.kind in ("identifier", "constant") and check.column not in inputs
         role = "hint" if seen_to else "alert"
+        self.sign.setVisible(not seen_to)
         if self.property("role") != role:
             self.setProperty("role", role)
             self.style().polish(self)

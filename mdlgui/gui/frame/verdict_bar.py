@@ -140,8 +140,9 @@ class VerdictBar(QWidget):
         earlier, ran = "", session.results_setup
         if ran is not None and session.outdated:
             other = ran.table is not None and ran.chosen.data.source != session.experiment.data.source
-            about = f", on {ran.table.name}" if other and ran.table else ""
-            earlier = f" The results below are from earlier choices{about}."
+            earlier = " The results below are from earlier choices."
+            if other and ran.table:
+                earlier = f" The other tabs still show the results on {ran.table.name}."
         if session.problem is not None:
             return f"{session.problem}{earlier}", False
         if session.running or session.dragging:

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from mdlgui.files.lessons.labs import lesson_text
 from mdlgui.gui.session import Session
 from mdlgui.gui.widgets.fields import card, link_button
 from mdlgui.gui.widgets.text import Note
 
 
 class Welcome(QWidget):
-    """It leaves once the user has gone on to other data, or to more models."""
+    """It leaves once the user has gone on to other data, to more models or to a lab."""
 
     def __init__(self, session: Session, start_lesson: Callable[[], None]) -> None:
         super().__init__()
@@ -28,4 +29,5 @@ class Welcome(QWidget):
 
     def _follow(self) -> None:
         experiment = self.session.experiment
-        self.setVisible(experiment.data.source == "builtin:sine" and len(experiment.models or ()) < 2)
+        at_the_start = experiment.data.source == "builtin:sine" and len(experiment.models or ()) < 2
+        self.setVisible(at_the_start and not lesson_text(self.session.lab, self.session.notes))

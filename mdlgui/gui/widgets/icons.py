@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import cache
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from mdlgui.files.builtin import resource
 from mdlgui.gui.theme import theme_of
@@ -24,6 +24,22 @@ def _picture(name: str, colour: str) -> QPixmap:
     with QPainter(picture) as painter:
         QSvgRenderer(drawing).render(painter)
     return picture
+
+
+class Sign(QWidget):
+    """An icon beside a text, as high as its letters."""
+
+    def __init__(self, icon: str, colour: str) -> None:
+        super().__init__()
+        self._icon, self._colour = icon, colour
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(1, 1) * self.fontMetrics().height()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            QIcon(_picture(self._icon, theme_of(self).roles[self._colour])).paint(painter, self.rect())
 
 
 class IconButton(QToolButton):

@@ -1,10 +1,12 @@
 """Every built-in lesson is played through, and what its text claims is held against the engine's numbers."""
 
 import pytest
+from PySide6.QtCore import Qt
 
 from mdlgui.files.lessons.lesson import WHY, parse_lesson
 from mdlgui.files.lessons.live_numbers import holds, names_in
 from mdlgui.gui.lessons.texts import lesson_texts
+from mdlgui.gui.widgets.prose import Prose
 
 
 @pytest.mark.parametrize("name", lesson_texts())
@@ -34,3 +36,34 @@ def test_a_prediction_comes_before_the_action_and_the_reason_after_it(name):
         assert not any(stage.questions for stage in later)
         if first.questions:
             assert later[0].link and later[-1].button == WHY and later[-1].claims, step.title
+
+
+@pytest.mark.parametrize(
+    ("name", "steps", "link", "claim"),
+    [
+        ("bias-variance", 8, "set:degree=1", "rows = 200; bias > 0.18"),
+        ("smoothness", 8, "set:lambda=10", "true-error > unpenalised.true-error"),
+        ("smoothness", 11, "set:b=0,0,1,0", "1.33 < B < 1.34"),
+        ("misclassification", 5, "set:distance=4&boundary=best", "least < 0.02"),
+    ],
+)
+def test_what_a_link_in_an_explanation_promises_holds(student, name, steps, link, claim):
+    student.open(name)
+    student.go_on(steps)
+    facts = student.click(link)
+    assert [part for part in claim.split("; ") if not holds(part, facts)] == [], facts
+
+
+def test_a_lesson_is_worked_by_keys_alone(qtbot, student, window):
+    student.open("precision-recall")
+    while not student.player.at_end:
+        before = student.text
+        qtbot.keyClick(window.focusWidget(), Qt.Key.Key_PageDown)
+        student.wait()
+        assert student.text != before
+    for _ in range(40):
+        qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
+        if isinstance(link := window.focusWidget(), Prose) and link.selectedText() == "ten digits":
+            break
+    qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Return)
+    assert student.wait()["positive"] == "0" and len(student.figure.page.classes) == 10

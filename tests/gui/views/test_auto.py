@@ -10,6 +10,7 @@ from mdlgui.engine.experiment import ModelGrid
 from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.run.auto import LADDERS
 from mdlgui.gui.plotting.chart import Texts
+from mdlgui.gui.session import OPENING
 from mdlgui.gui.views.choose.tab import SelectionTab
 
 LEFT = Qt.MouseButton.LeftButton
@@ -130,3 +131,10 @@ def test_a_pick_at_the_end_of_its_sweep_can_widen_it(student, window):
     assert window.check_strip.mends[0].text() == "Widen the sweep"
     results = student.click(window.check_strip.mends[0])
     assert max(candidate.params["degree"] for candidate in results.candidates) > 1
+
+
+def test_the_criteria_agree_on_the_opening_sample_and_not_on_the_next(student, window):
+    window.session.start(OPENING)
+    opening, following = window.settle(), student.click(window.data_panel.new_sample)
+    picks = [{results.choice[name] for name in ("cv", "mdl", "evidence")} for results in (opening, following)]
+    assert picks[0] == {3} and len(picks[1]) > 1

@@ -15,7 +15,7 @@ from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import Choice, Number
 
 DRAWN = 25
-BIAS, VARIANCE = 2, 3  # series colours
+BIAS, VARIANCE = 1, 0  # series colours that stay apart under deuteranopia
 VIEWS = {"one": "this degree", "all": "every degree"}
 
 
@@ -24,10 +24,10 @@ def bias_variance_page(degree: int, rows: int, noise: float, view: str, _: Monit
     bias, variance = fits.squared_bias, fits.variance
     total = bias + variance + noise**2
     marks: list[Mark] = [
-        Line(GRID, curve, 1, colour=VARIANCE, alpha=0.45) for curve in fits.curves[degree, :DRAWN]
+        Line(GRID, curve, 1, colour=VARIANCE, alpha=0.35) for curve in fits.curves[degree, :DRAWN]
     ]
     marks.append(Line(GRID, fits.average[degree], 3, colour=BIAS, name="average"))
-    marks.append(Line(GRID, SINE, 2, "dashed", colour="truth", name="truth"))
+    marks.append(Line(GRID, SINE, 2, "dashed", colour="ink", name="truth"))
     title = f"Degree {degree}, fitted to {DRAWN} of the {SAMPLES} samples"
     curves = Chart(title, Axis("x", limits=(0, 1)), Axis("t", limits=(-2, 2)), marks)
     amounts = [bias[degree], variance[degree], noise**2]

@@ -10,6 +10,7 @@ from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, Mode
 from mdlgui.engine.models.trees.nodes import Tree
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import prepare
+from mdlgui.files.lessons.live_numbers import filled
 from mdlgui.files.sources import load_table
 from mdlgui.gui.charts.bars import named_bars
 from mdlgui.gui.charts.fit import fit_chart
@@ -59,7 +60,10 @@ def trees_page(points: str, names: tuple[str, ...], monitor: Monitor) -> LessonP
             charts.append(replace(chart, title=title, x=across, y=up))
     if len(names) > 1:
         errors = results.scores.validation
-        titles, texts = [MODELS[name][0] for name in names], [f"{error:.1%}" for error in errors.tolist()]
+        titles, texts = (
+            [MODELS[name][0] for name in names],
+            [filled("{{error%}}", {"error": error}) for error in errors.tolist()],
+        )
         colours = ["validation"] * len(names)
         charts.append(named_bars("Mistakes on held-out rows", "error rate", titles, errors, colours, texts))
     header = ["model", "error on training rows", "error on held-out rows", "± standard error"]

@@ -22,7 +22,7 @@ def _answer(results: Results, pick: Pick) -> str:
     """What it picks, in the fewest words that tell that from the other candidates."""
     if pick.index is None or pick.status == "partial":
         return "…"
-    if pick.status == "tied":
+    if pick.status == "tied" and results.stage != "validating":
         return "a tie"
     candidate, winner = results.candidates[pick.index], results.candidates[results.selected]
     swept = list(results.sweeps[candidate.entry])
@@ -59,8 +59,9 @@ class CriterionChips(QWidget):
                 continue
             pick = pick_of(results, name)
             silent = pick.status in ("silent", "partial")
+            ended = results.stage == "done" or not self.session.running
             # One that is still to come keeps its place, or the slider would change length under the hand.
-            if not silent or (results.stage == "done" and not self.session.dragging):
+            if not silent or (ended and not self.session.dragging):
                 chip.setVisible(not silent)
             metrics = chip.fontMetrics()
             widest = LONGEST_ANSWER * metrics.averageCharWidth()

@@ -162,7 +162,8 @@ class SelectionTab(Tab):
         Someone who left the choice of models to `auto` finds the sliders under More.
         """
         results = self.session.results
-        automatic = results is not None and has_leaderboard(results) and plan_behind(results.experiment)
+        planned = results is not None and (self.session.automatic or plan_behind(results.experiment))
+        automatic = planned and results is not None and has_leaderboard(results)
         self.sliders.setVisible(self.more.isChecked() or not automatic)
         needed = self.sliders.room_wanted() + self.criteria.sizeHint().width() + self.more.sizeHint().width()
         needed += 0 if self.swap.isHidden() else self.swap.sizeHint().width()

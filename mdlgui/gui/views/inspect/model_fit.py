@@ -150,6 +150,12 @@ class ModelFitView(View):
         labels = (("Across", self.across), ("Up", self.up), ("", self.weighted))
         self._groups = [self.add_control(*pair) for pair in labels]
 
+    @staticmethod
+    def unavailable(results: Results) -> str:
+        """All that would be left is the confusion matrix, which is a part of its own."""
+        no_plane = results.data.classes and len(_axes(results.data)) < 2
+        return "Decision regions need two inputs that spread the rows." if no_plane else ""
+
     def plan(self, results: Results, index: int) -> Work:
         data, fit = results.data, fit_in_hand(results, index)
         numeric = [(at, data.inputs[at].name) for at in _axes(data)]
