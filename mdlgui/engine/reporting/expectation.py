@@ -75,6 +75,13 @@ def _typical_miss(score_name: str, value: float, y: Array) -> float:
     return math.sqrt(value) if score_name == "mse" else value
 
 
+def loses_on_test_set(results: Results) -> bool:
+    """Whether guessing does at least as well there as the winner, whatever validation found."""
+    if results.data.test is None:
+        return False
+    return bool(results.score.sign * (results.test[results.selected] - _guess_on_test_set(results)) >= 0)
+
+
 def _guess_on_test_set(results: Results) -> float:
     data, job = results.data, results.study.job([results.selected])
     assert data.test is not None

@@ -7,7 +7,7 @@ from mdlgui.engine.analysis.leaderboard import Standing, beats_guessing, leaderb
 from mdlgui.engine.analysis.messages import no_model_bits
 from mdlgui.engine.base.formatting import plural, significant
 from mdlgui.engine.base.monitor import SILENT, Monitor
-from mdlgui.engine.reporting.expectation import expectation
+from mdlgui.engine.reporting.expectation import expectation, loses_on_test_set
 from mdlgui.engine.reporting.naming import candidate_in_words, capitalised, kind_in_words
 from mdlgui.engine.reporting.picks import chooser_title, ties_of
 from mdlgui.engine.reporting.reasons import Measured, Reason, reasons_for
@@ -84,6 +84,8 @@ def _headline(results: Results, standings: list[Standing]) -> str:
             best = "" if alone else " scores best, but"
             return capitalised(f"{name}{best} may be no better than guessing")
         return capitalised(f"{name if alone else f'even the best model, {name},'} is no better than guessing")
+    if alone and results.luck is not None and loses_on_test_set(results):
+        return capitalised(f"{name} beats guessing in validation, but not on the test rows")
     if alone:
         return capitalised(f"{name} predicts {target}{' better than guessing' if results.luck else ''}")
     if len(standings) == 1:

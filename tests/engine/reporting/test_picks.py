@@ -69,3 +69,18 @@ def test_splits_count_until_every_row_has_been_held_out(options, worth):
 def test_nested_cross_validation_has_a_standard_error():
     nested = mdlgui.select(X, T, models={"polynomial": {"degree": [1, 3]}}, nested=4).to_dict()["nested"]
     assert nested["standard_error"] == pytest.approx(np.std(nested["splits"], ddof=1) / 2)
+
+
+def test_the_headline_does_not_claim_what_the_test_rows_deny():
+    selection = mdlgui.select(X, T, models={"polynomial": {"degree": 3}}, test=(X, -T))
+    assert "beats guessing in validation, but not on the test rows" in selection.to_dict()["verdict"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_prequential_code_does_not_trust_the_luck_of_a_search(seed):
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(60, 30))
+    y = (x[:, :3].sum(axis=1) + random.normal(size=60)).round(3)
+    models = {"linear": {"keep": [1, 3, 8], "rank": "forward"}}
+    found = mdlgui.select(x, y, models=models, cv="none", criteria=["prequential"]).to_dict()
+    assert found["choice"]["prequential"] == 1

@@ -30,6 +30,7 @@ HINT = "Drag a point, and everything follows. Double-click to add or delete one.
 @dataclass(frozen=True, eq=False)
 class FitPage(Page):
     editable: Dataset | None = None
+    fitted: str = ""  # to which rows; a chart of predictions names its rows in its title
 
 
 def fit_page(results: Results, index: int, folds: bool, monitor: Monitor) -> FitPage:
@@ -37,7 +38,11 @@ def fit_page(results: Results, index: int, folds: bool, monitor: Monitor) -> Fit
     if (chart := fit_chart(results, index, monitor, folds)) is None:
         return FitPage(text=failure or "Training…")
     editable = data if shows_fit(data) and data.rows <= MOST_POINTS else None
-    return FitPage((chart,), text=failure or results.cautions.get(index, ""), editable=editable)
+    rows = f"{data.rows:,} {'rows' if data.test is None else 'training rows'}"
+    fitted = f"Fitted to all {rows}." if shows_fit(data) else ""
+    return FitPage(
+        (chart,), text=failure or results.cautions.get(index, ""), editable=editable, fitted=fitted
+    )
 
 
 class PointsPlot(Plot):
@@ -139,5 +144,5 @@ class FitView(View):
     def draw(self, page: Page) -> None:
         self.plot.data = page.editable if isinstance(page, FitPage) else None
         super().draw(page)
-        if self.plot.data is not None and not page.text:
-            self.page_widget.note.say(f"Fitted to all {self.plot.data.rows:,} rows. {HINT}")
+        if isinstance(page, FitPage) and page.fitted and not page.text:
+            self.page_widget.note.say(f"{page.fitted} {HINT if page.editable else ''}".strip())
