@@ -10,11 +10,13 @@ from mdlgui.engine.analysis.neighbourhood import in_order, slice_through
 from mdlgui.engine.base.parameters import Parameter, Value, value_text
 from mdlgui.engine.checks.check import Check, Mend
 from mdlgui.engine.experiment import ModelGrid
+from mdlgui.engine.run.auto import plan_behind
 from mdlgui.engine.run.results import Results
 
 MOST_ADDED = 10
 FLAT = 1e-3  # a last step that gains less than this share of the loss has levelled out
 NOISE = 0.1  # and so has one that gains less than this many standard errors
+COARSE_NOISE = 0.5  # the same for `auto`, whose few long steps nearly always gain a little
 
 
 def edge_of_sweep(results: Results) -> Iterator[Check]:
@@ -26,6 +28,8 @@ def edge_of_sweep(results: Results) -> Iterator[Check]:
     if beats_guessing(results) is False and len(results.sweeps) > 1:
         return  # it leads by luck, so where it stands in its sweep says nothing
     error = np.nan_to_num(results.scores.standard_error[winner]) if results.chosen_by == "cv" else 0.0
+    plan = plan_behind(results.experiment)
+    noise = error * (COARSE_NOISE if plan and candidate.entry < len(plan.grids) else NOISE)
     for parameter, values in results.sweeps[candidate.entry].items():
         ordered, line = in_order(parameter, values), slice_through(results, winner, parameter)
         if winner not in (line[0], line[-1]) or not _is_a_sweep(grid, parameter, ordered):
@@ -35,7 +39,7 @@ def edge_of_sweep(results: Results) -> Iterator[Check]:
             ordered, line = ordered[::-1], line[::-1]
         gain = losses[line[-2]] - losses[winner]
         further = _further(parameter, ordered, results.data.rows)
-        if further and gain > max(FLAT * abs(losses[winner]) * (results.chosen_by == "cv"), NOISE * error):
+        if further and gain > max(FLAT * abs(losses[winner]) * (results.chosen_by == "cv"), noise):
             wider = _with_values(grid, parameter, sorted([*further, *ordered], key=_as_number))
             models = (*grids[: candidate.entry], wider, *grids[candidate.entry + 1 :])
             end, beyond = ("largest", "larger") if rising else ("smallest", "smaller")
