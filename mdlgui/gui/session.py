@@ -338,7 +338,8 @@ class Session(QObject):
             if when == "if cheap" and results and setup.same_fits(finished) and not setup.same_run(finished):
                 post(monitor, self._set_up, experiment, setup := replace(setup, runs=True))
                 return setup, reassess(results, experiment, monitor)
-            cheap = setup.seconds <= (AUTO_SECONDS if automatic and not dragging else CHEAP_SECONDS)
+            cheap = setup.seconds <= (AUTO_SECONDS if automatic else CHEAP_SECONDS)
+            cheap &= not (automatic and dragging)  # meanwhile the plot refits the one model that it shows
             wanted = when == "now" or (when == "if cheap" and cheap and not setup.same_run(finished))
             setup = replace(setup, runs=wanted and setup.study is not None)
             post(monitor, self._set_up, experiment, setup)

@@ -103,7 +103,8 @@ def values_text(column: Column, summary: ColumnSummary, rounded: bool = False) -
     if column.kind == "date":
         return f"{cell_text(column, summary.low)} to {cell_text(column, summary.high)}"
     mean = figure(summary.mean, 3) if rounded else f"{summary.mean:.6g}"
-    return f"{summary.low:.7g} to {summary.high:.7g}, mean {mean}"
+    low, high = (f"{end:.{3 if rounded and abs(end) < 100 else 7}g}" for end in (summary.low, summary.high))
+    return f"{low} to {high}, mean {mean}"
 
 
 def listed(items: list[str], most: int) -> str:

@@ -36,7 +36,7 @@ class Card(QWidget):
         self.fields: dict[str, ValuesField | Choice] = {}
         self._rows: dict[Parameter, QWidget] = {}
         self._grid, self._task, self._unfolded = ModelGrid(family.name), "", True
-        self._stacked = ("", "")
+        self._stacked, self._images = ("", ""), False
         self.fold = IconButton("chevron-right", f"Settings of {family.title}", fold)
         title = caption(family.title)
         title.setProperty("tone", "ink")
@@ -73,12 +73,14 @@ class Card(QWidget):
         self,
         grid: ModelGrid,
         task: str | None,
+        images: bool,
         families: list[Family],
         removable: bool,
         unfolded: bool | None,
     ) -> None:
         """`unfolded` is None for a card that cannot be folded to one line."""
         self._grid, self._task, self._unfolded = grid, task or "", unfolded is not False
+        self._images = images
         self.kind.offer((family.name, family.title) for family in dict.fromkeys([*families, self.family]))
         self.kind.show_value(self.family.name)
         self.remove.setVisible(removable and self._unfolded)
@@ -98,7 +100,8 @@ class Card(QWidget):
         self.as_typed.setVisible(more)
         usual = given or dict(suggested(self.family).settings)
         for parameter in self._slots:
-            applies = parameter.task in (None, self._task) or parameter.name in given
+            suits = parameter.task in (None, self._task) and (self._images or parameter.name != "view")
+            applies = suits or parameter.name in given
             seen = self._unfolded and applies and (more or parameter.name in usual)
             if seen:
                 self._show_value(parameter, given.get(parameter.name, ""))

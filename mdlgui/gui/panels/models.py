@@ -86,6 +86,7 @@ class ModelsPanel(Panel):
             action.setVisible(family in families)
         while len(self.cards) > len(grids):
             self._discard(self.cards.pop())
+        images = setup.table is not None and setup.table.pixels is not None
         many = len(grids) > MOST_UNFOLDED
         self._column.setSpacing(0 if many else SMALL_GAP)
         for place, grid in enumerate(grids):
@@ -99,7 +100,7 @@ class ModelsPanel(Panel):
                         card.more.setFocus()
                     self._discard(old)
             unfolded = place == self._open if many else None
-            self.cards[place].show_grid(grid, task, families, len(auto) + len(grids) > 1, unfolded)
+            self.cards[place].show_grid(grid, task, images, families, len(auto) + len(grids) > 1, unfolded)
 
     def _show_plan(self, setup: Setup) -> None:
         auto, _ = _apart(setup.chosen.models)

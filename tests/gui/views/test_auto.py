@@ -119,6 +119,10 @@ def test_one_input_leads_with_the_curve_whose_points_can_be_dragged(qtbot, stude
     plot, x, y = tab.fit.plot, before.data.x[0, 0], before.data.y[0]
     qtbot.mousePress(plot.viewport(), LEFT, pos=plot.position_of(x, y))
     qtbot.mouseMove(plot.viewport(), plot.position_of(x, y + 2))
+    assert window.settle() is before  # the dot and the curve follow at once, and the other kinds afterwards
+    dots, curve = plot.chart.marks
+    assert dots.y[0] == pytest.approx(y + 2, abs=0.05)
+    assert curve.y.mean() > before.outputs(before.selected, curve.x[:, None]).mean()
     qtbot.mouseRelease(plot.viewport(), LEFT, pos=plot.position_of(x, y + 2))
     after = window.settle()
     assert window.session.automatic and not window.session.outdated

@@ -1,7 +1,7 @@
 """The fit of the selected candidate, with points that can be added, dragged and deleted."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -14,6 +14,7 @@ from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.edits import with_edit
 from mdlgui.engine.data.rows.comparisons import with_target
 from mdlgui.engine.experiment import PointEdit
+from mdlgui.engine.fitting.fit import Fitted, fit_grid
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.fit import fit_chart, plane_of, shows_fit
 from mdlgui.gui.plotting.chart import MOST_POINTS
@@ -43,6 +44,14 @@ def fit_page(results: Results, index: int, folds: bool, monitor: Monitor) -> Fit
     return FitPage(
         (chart,), text=failure or results.cautions.get(index, ""), editable=editable, fitted=fitted
     )
+
+
+def refitted_page(results: Results, index: int, edited: Dataset, monitor: Monitor) -> FitPage:
+    """One candidate on the edited rows, for as long as the whole run has not caught up with them."""
+    job = results.study.job([index])
+    (fit,) = fit_grid(job.family, job.grid, edited, job.scale, job.seed, monitor.quiet())
+    fits = (*results.fits[:index], fit if isinstance(fit, Fitted) else None, *results.fits[index + 1 :])
+    return fit_page(replace(results, data=edited, fits=fits, cautions={}), index, False, monitor)
 
 
 class PointsPlot(Plot):
@@ -137,6 +146,27 @@ class FitView(View):
         self.page_widget.note.reserve(2)
         self.detailed = False  # with the predictive band, and the fits to the first splits
         session.drag_ended.connect(self.refresh)
+        session.setup_changed.connect(self._follow_edits)
+
+    def _edited_rows(self) -> Dataset | None:
+        """The present rows, if points were edited since the results on screen and nothing else was."""
+        now, then = self.session.setup, self.session.results_setup
+        if then is None or now.study is None or now.table is not then.table:
+            return None
+        moved = now.chosen.edits != then.chosen.edits
+        alike = replace(now.chosen, edits=then.chosen.edits) == then.chosen
+        return now.study.data if moved and alike else None
+
+    def _follow_edits(self) -> None:
+        """A run that is quick enough brings its own fit."""
+        if not self.session.setup.runs and self._edited_rows() is not None:
+            self.refresh()
+
+    def on_screen(self, work: Work) -> Work:
+        results, edited = self.session.results, self._edited_rows()
+        if results is None or edited is None or edited.classes != results.data.classes:
+            return work
+        return partial(refitted_page, results, self.session.selected, edited)
 
     def plan(self, results: Results, index: int) -> Work:
         return partial(fit_page, results, index, self.detailed and not self.session.dragging)

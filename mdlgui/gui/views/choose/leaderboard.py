@@ -20,6 +20,7 @@ from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.view import View, Work
 
+CLOSE = "too close to call"
 FEWEST_ROWS = 5  # two models keep the spacing of a longer list
 STEP_KEYS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 LABEL_ROOM = 0.2  # of the axis, for the numbers beside the bars
@@ -64,6 +65,13 @@ def _label(value: float, finished: bool, in_sight: bool) -> str:
     return f"   {significant(value)}{so_far}{beyond}"
 
 
+def _caption(errors: Array, close: Array) -> str:
+    """The test pairs the kinds row by row, so a narrow loss can be clear where a wider one is not."""
+    if (close[1:] & ~close[:-1]).any():
+        return "Bars are ± one standard error. A grey kind lost more steadily than the shaded ones below it."
+    return "Bars are ± one standard error." if errors.any() else ""
+
+
 def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
     standings = [one for one in leaderboard(results) if np.isfinite(results.scores.validation[one.index])]
     if not standings:
@@ -81,7 +89,6 @@ def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
     if close.sum() > 1:
         sides = np.full(close.sum(), np.inf)
         marks.append(Boxes(-sides, y[close] - 0.5, sides, y[close] + 0.5, colour="tint", framed=False))
-        marks.append(Texts([np.inf], [0], ["too close to call "], (1, 0.5), bold=True, colour="accent"))
     for row, one in enumerate(standings):
         if one.model == results.candidates[index].family and index != results.selected:
             marks.append(
@@ -89,6 +96,8 @@ def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
             )
     if low <= (guess := guess_score(results)) <= high:
         marks.append(Rule(guess, colour="muted", name="guessing"))
+    if close.sum() > 1:
+        marks.append(Texts([np.inf], [0], [CLOSE], (1.04, 0.5), bold=True, colour="accent", card="paper"))
     for rows, colour, symbol in ((close, "validation", "o"), (~close & finished, "muted", "s")):
         marks.append(Segments(left_ends[rows], y[rows], right_ends[rows], y[rows], 2, colour=colour))
         marks.append(Points(x[rows], y[rows], 11 if symbol == "o" else 9, symbol, colour=colour))
@@ -125,7 +134,7 @@ def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
     )
     return LeaderboardPage(
         (Chart(TITLE, across, down, marks, tip),),
-        text="Bars are ± one standard error." if errors.any() else "",
+        text=_caption(errors, close[finished]),
         hint="Click one to see how it was tuned.",
         candidates=results.candidates,
         indices=tuple(indices),
