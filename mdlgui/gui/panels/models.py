@@ -86,7 +86,7 @@ class ModelsPanel(Panel):
             action.setVisible(family in families)
         while len(self.cards) > len(grids):
             self._discard(self.cards.pop())
-        images = setup.table is not None and setup.table.pixels is not None
+        images = setup.table is not None and setup.table.image_shape is not None
         many = len(grids) > MOST_UNFOLDED
         self._column.setSpacing(0 if many else SMALL_GAP)
         for place, grid in enumerate(grids):
