@@ -28,7 +28,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
-from mdlgui.gui.plotting.chart import Points, Segments, Texts
+from mdlgui.engine.experiment import DataRef, Experiment
+from mdlgui.gui.plotting.chart import Band, Points, Texts
 from mdlgui.gui.views.choose.tab import SelectionTab
 from mdlgui.gui.views.inspect.confusion import ConfusionTab
 from mdlgui.gui.views.inspect.residuals import ResidualsView
@@ -58,8 +59,11 @@ def begin(student, window, tmp_path):
         path = Path(os.environ.get("MDLGUI_REAL_DATA", tmp_path), name)
         if not path.exists():
             look_alike(path := tmp_path / name, target, classes)
-        student.drop(path)
-        window.session.apply(criteria=("cv",))  # no task asks for the others, which take most of the time
+        # No task asks for `auto` or for the other criteria, which would take most of the time.
+        window.session.start(Experiment(DataRef(str(path)), criteria=("cv",)))
+        window.settle()
+        for panel in (window.data_panel, window.validation_panel):
+            student.click(panel.more)
         student.choose(window.data_panel.target, target)
         return window.models_panel, window.validation_panel
 
@@ -93,7 +97,7 @@ def test_training_against_validation_accuracy_of_neighbours(student, window, beg
         cross_validate(KNeighborsClassifier(k), data.x, data.y, cv=folds, return_train_score=True)
         for k in (3, 5, 7)
     ]
-    for name, key in (("training", "train_score"), ("validation", "test_score")):
+    for name, key in (("training", "train_score"), ("held-out", "test_score")):
         np.testing.assert_allclose(drawn(chart, name).y, [one[key].mean() for one in expected])
     assert len(student.turn_to(CompareTab).page.field) == 4
 
@@ -113,7 +117,7 @@ def test_tree_depth_on_a_stratified_split_and_the_tree_drawn(student, window, be
     assert drawn(chart, "training").x.tolist() == list(range(1, 11))
     for depth in range(1, 11):
         peer = DecisionTreeClassifier(max_depth=depth, random_state=0).fit(x, y)
-        found = [drawn(chart, name).y[depth - 1] for name in ("training", "validation")]
+        found = [drawn(chart, name).y[depth - 1] for name in ("training", "held-out")]
         assert found == pytest.approx([peer.score(x, y), peer.score(held_x, held_y)])
     student.click_at(curve.page_widget.plots[0], 3, 0.8)
     tab = student.turn_to(ModelTab, TreeView)
@@ -165,7 +169,7 @@ def test_neighbours_against_naive_bayes_with_and_without_scaling(student, window
         )
         dots = {mark.colour: mark.x for mark in tab.page.charts[0].marks if isinstance(mark, Points)}
         np.testing.assert_allclose([dots["train"], dots["validation"]], [near, bayes])
-        tests = {row[0]: row[1] for row in tab.page_widget.tables[1].sheet.rows}
+        tests = {name: plain for name, _, plain in tab.page_widget.tables[1].sheet.rows}
         assert tests["p, one-sided: A is better"] == pytest.approx(
             stats.ttest_rel(near, bayes, alternative="greater").pvalue
         )
@@ -198,6 +202,7 @@ def test_ridge_and_lasso_against_lambda_with_error_bars(student, window, begin):
     student.set(models.cards[0], "l2", "0.1..1e4:6")
     student.set(student.add_model("Linear"), "l1", "1..1e5:6")
     data, tab = student.run().data, student.turn_to(SelectionTab)
+    student.click(tab.drawer.handle)
     categories = [bool(column.levels) for column in data.inputs]
     prepare = make_column_transformer((OneHotEncoder(), categories), remainder=StandardScaler())
     for first, model in (
@@ -206,7 +211,7 @@ def test_ridge_and_lasso_against_lambda_with_error_bars(student, window, begin):
     ):
         student.click_row(tab.candidates.table, first)
         chart = tab.curve.page.charts[0]
-        line, bars = drawn(chart, "validation"), next(m for m in chart.marks if isinstance(m, Segments))
+        line, band = drawn(chart, "held-out"), next(m for m in chart.marks if isinstance(m, Band))
         errors = []
         for train, held in KFold(10, shuffle=True, random_state=0).split(data.x):
             x = prepare.fit(data.x[train]).transform(data.x)
@@ -214,4 +219,4 @@ def test_ridge_and_lasso_against_lambda_with_error_bars(student, window, begin):
             errors.append([np.mean((fit.predict(x[held]) - data.y[held]) ** 2) for fit in fits])
         assert chart.x.log
         np.testing.assert_allclose(line.y, np.mean(errors, axis=0), rtol=1e-4)
-        np.testing.assert_allclose(bars.y1 - line.y, stats.sem(errors), rtol=1e-3)
+        np.testing.assert_allclose(band.high - line.y, stats.sem(errors), rtol=1e-3)
