@@ -24,7 +24,7 @@ class Task:
     """`fraction` and `text` are written by the worker and read by whoever shows progress."""
 
     work: Callable[[Monitor], Any]
-    done: Callable[[Any], None]
+    done: Callable[[Any], object]
     failed: Callable[[InputError], None]
     title: str
     stoppable: bool
@@ -80,7 +80,7 @@ class Runner(QObject):
         self,
         lane: str,
         work: Callable[[Monitor], T],
-        done: Callable[[T], None],
+        done: Callable[[T], object],
         failed: Callable[[InputError], None] | None = None,
         *,
         title: str = "",

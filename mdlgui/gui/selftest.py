@@ -64,10 +64,10 @@ def _example(window: Window, experiment: Experiment) -> Iterator[str]:
             window.tabs.setCurrentIndex(place)
             yield window.tabs.tabText(place).lower().replace(" ", "-")
             tab = window.tabs.tab(TABS[place])
-            for part in tab.stand_alone if isinstance(tab, PartedTab) else ():
-                tab.turn_to(part)
-                yield part.title.lower().replace(" ", "-")
             if isinstance(tab, PartedTab):
+                for part in tab.stand_alone:
+                    tab.turn_to(part)
+                    yield part.title.lower().replace(" ", "-")
                 tab.turn_to_subject()
 
 

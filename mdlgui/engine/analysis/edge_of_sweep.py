@@ -92,8 +92,9 @@ def _with_values(grid: ModelGrid, parameter: Parameter, values: list[Value]) -> 
     numbers = np.array([_as_number(value) for value in values])
     text = ",".join("none" if value is None else f"{value:.14g}" for value in values)
     if np.isfinite(numbers).all():
+        low, high = numbers[0], numbers[-1]
         if parameter.kind != "float" and (np.diff(numbers) == 1).all():
             text = f"{values[0]}..{values[-1]}"
-        elif numbers[0] > 0 and np.allclose(np.geomspace(*numbers[[0, -1]], len(values)), numbers, 0.01, 0):
-            text = f"{numbers[0]:.3g}..{numbers[-1]:.3g}:{len(values)}"
+        elif low > 0 and np.allclose(np.geomspace(low, high, len(values)), numbers, 0.01, 0):
+            text = f"{low:.3g}..{high:.3g}:{len(values)}"
     return grid.with_setting(_typed_name(grid, parameter), text)

@@ -77,7 +77,7 @@ def _rule_errors(x: Array, y: Array, category: bool) -> float:
         if values * np.log2(len(sizes)) > label_bits / 3:  # a rule this long could fit any labels
             return 1.0
     else:
-        changes = np.count_nonzero(np.diff(counts.argmax(axis=1)))
+        changes = int(np.count_nonzero(np.diff(counts.argmax(axis=1))))
         errors += max(changes - (len(sizes) - 1), 0) / 2  # a stray row makes two changes
     return errors / float(len(y) - sizes.max())
 

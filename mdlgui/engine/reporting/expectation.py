@@ -49,11 +49,13 @@ def expectation(results: Results) -> str:
 def _sentence(results: Results, where: str, score: float, guess: float, y: Array) -> str:
     name, title, guessing = results.score.name, results.score.title, guess_in_words(results)
     if name in ("error", "accuracy"):
-        wrong, by_guess = (_percent(value if name == "error" else 1 - value) for value in (score, guess))
+        wrong, wrong_by_guess = (
+            _percent(value if name == "error" else 1 - value) for value in (score, guess)
+        )
         own = (
             f"{where} it gets {wrong} wrong" if where else f"Expect it to get about {wrong} of new rows wrong"
         )
-        return f"{own}; {guessing} gets {by_guess} wrong."
+        return f"{own}; {guessing} gets {wrong_by_guess} wrong."
     if results.data.classes:
         own = f"{where} its {title} is" if where else f"Expect a {title} of about"
         return f"{own} {about(score)}; guessing gives {about(guess)}."

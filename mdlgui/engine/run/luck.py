@@ -116,10 +116,10 @@ def _blocks_of(results: Results, monitor: Monitor, may_train: bool) -> _Blocks |
         indices = list(dict.fromkeys([results.selected, *leaders]))
     if not may_train and not kept.keys() >= set(indices):
         return None
-    outputs = [
+    held_out = [
         kept[at] if at in kept else held_out_outputs(results.study.job([at]), monitor) for at in indices
     ]
-    return _blocks_of_rows(results, indices, outputs, monitor)
+    return _blocks_of_rows(results, indices, held_out, monitor)
 
 
 def _blocks_of_splits(indices: list[int], scores: Array) -> _Blocks:

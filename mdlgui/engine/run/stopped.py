@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import TypeVar
 
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.fitting.accumulator import Scores
 from mdlgui.engine.run.luck import with_luck
 from mdlgui.engine.run.results import Results
 
@@ -25,9 +24,7 @@ def finished_part(partial: Results, monitor: Monitor) -> Results:
     def kept(by_candidate: dict[int, T]) -> dict[int, T]:
         return {index: value for index, value in by_candidate.items() if index < count}
 
-    arrays = {
-        name: values if values is None else values[:count] for name, values in vars(partial.scores).items()
-    }
+    arrays = {name: values[:count] for name, values in vars(partial.scores).items() if values is not None}
     missed = dict.fromkeys(partial.family(index).title for index in range(count, len(partial.candidates)))
     note = [f"{MISSING}: {', '.join(missed)}."] if missed else []
     results = replace(
@@ -37,7 +34,7 @@ def finished_part(partial: Results, monitor: Monitor) -> Results:
         stage="assessing",
         splits_done=partial.study.plan.count,
         grids_done=None,
-        scores=Scores(**arrays),
+        scores=replace(partial.scores, **arrays),
         fits=partial.fits[:count],
         test=partial.test[:count],
         true_error=partial.true_error[:count],

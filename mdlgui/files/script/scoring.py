@@ -71,9 +71,10 @@ def printing_source(results: Results, skips: bool, selected: str | None) -> str:
     ]
     if validated and len(results.candidates) > 1:
         blocks[0] += (
-            "\n# Of candidates with the same score this names the first, and MDL Lab the simplest.\n"
-            "scored = [name for name in scores if not np.isnan(scores[name])]\n"
-            f'print("Best:", {best}(scored, key=scores.get, default=None))'
+            f"\nbest = np.nan{best}(list(scores.values()))\n"
+            "tied = [name for name in scores if np.isclose(scores[name], best, rtol=1e-12, atol=0)]\n"
+            "# Of candidates with the same score, MDL Lab picks the simplest.\n"
+            'print("Best:", " or ".join(tied))'
         )
     if results.data.test is not None and selected is not None:
         blocks.append(

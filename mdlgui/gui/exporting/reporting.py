@@ -44,7 +44,9 @@ def _pdf_steps(opening: Opening, pages: Sequence[tuple[str, Page]]) -> Steps:
     return lambda: content
 
 
-def write_report(session: Session, chapters: Sequence[Chapter], path: Path, done: Callable[[], None]) -> None:
+def write_report(
+    session: Session, chapters: Sequence[Chapter], path: Path, done: Callable[[], object]
+) -> None:
     """Of the results on screen. Each step is a task of the Runner, so Stop ends it at any point."""
     results, ran = session.results, session.results_setup
     index, table = (session.selected, ran.table) if results and ran else (0, None)

@@ -114,14 +114,14 @@ class _Setter:
         document.setHtml(printed_html(markdown))
         document.setTextWidth(LINE)
         context = QAbstractTextDocumentLayout.PaintContext()
-        context.palette.setColor(QPalette.ColorRole.Text, LIGHT.colour("ink"))  # type: ignore[attr-defined]
+        context.palette.setColor(QPalette.ColorRole.Text, LIGHT.colour("ink"))
         self.y += 10
         top, bottoms = 0.0, _line_bottoms(document)
         while bottoms:
             self.need(bottoms[0] - top + 3 * BODY)  # a heading or a question keeps a line with it
             room = HEIGHT - MARGIN - self.y
             bottom = max([bottoms[0], *(found for found in bottoms if found - top <= room)])
-            context.clip = piece = QRectF(0, top, LINE, bottom - top)  # type: ignore[attr-defined]
+            context.clip = piece = QRectF(0, top, LINE, bottom - top)
             self.painter.save()
             self.painter.translate(MARGIN, self.y - top)
             self.painter.setClipRect(piece)

@@ -48,6 +48,6 @@ class Toolbar(QToolBar):
         button.show_text(f" {text}")
         self.buttons[name] = styled(button, role)
         holder = row_of(button)  # a toolbar would impose its own size of icon on a bare button
-        holder.setFocusProxy(None)
+        holder.setFocusProxy(None)  # type: ignore[arg-type]
         self.addWidget(holder)
         return button

@@ -148,7 +148,7 @@ def _labelled(text: str, tip: str, field: QWidget) -> QWidget:
     label.setAlignment(Qt.AlignmentFlag.AlignVCenter)
     field.setAccessibleName(text)
     row = row_of(label, field)
-    row.setFocusProxy(None)
+    row.setFocusProxy(None)  # type: ignore[arg-type]
     layout = row.layout()
     assert isinstance(layout, QHBoxLayout)
     layout.setStretch(0, 2)

@@ -89,7 +89,8 @@ class PlainAxis(pg.AxisItem):  # type: ignore[misc]
         """The ticks of a numeric axis that runs upwards; faint lines cross the plot there."""
         if self.axis.hidden or self.axis.inverted or self.axis.ticks is not None:
             return []
-        return [place for place, _ in self._ticks(*self.range, self.height())]
+        low, high = self.range
+        return [place for place, _ in self._ticks(low, high, self.height())]
 
     def show_axis(self, axis: Axis, theme: Theme) -> None:
         if self._shown != (axis, theme):

@@ -24,7 +24,7 @@ class Spotlight(QWidget):
 
     def __init__(self, plot: QWidget, ended: Callable[[], None]) -> None:
         window = plot.window()
-        self.covered = window.centralWidget() if isinstance(window, QMainWindow) else window
+        self.covered = (isinstance(window, QMainWindow) and window.centralWidget()) or window
         super().__init__(window)
         card(self)
         self._plot, self._ended = plot, ended

@@ -55,7 +55,7 @@ class MatrixWidget(PageWidget):
 
     def __init__(self, folds: bool = False) -> None:
         super().__init__(sheets_beside=True, folds=folds)
-        self._page: MatrixPage | None = None
+        self._matrix: MatrixPage | None = None
         self._lit: tuple[str, int] | None = None
         self.arithmetic = self.table(0)
         self.arithmetic.setMouseTracking(True)
@@ -67,9 +67,9 @@ class MatrixWidget(PageWidget):
         self.splitter.setSizes([5400, 4600])
 
     def show_page(self, page: Page) -> None:
-        self._page, self._lit = page if isinstance(page, MatrixPage) else None, None
+        self._matrix, self._lit = page if isinstance(page, MatrixPage) else None, None
         super().show_page(page)
-        if self._page is not None:
+        if self._matrix is not None:
             self.arithmetic.fit_height()
             self.arithmetic.resizeColumnsToContents()
         else:
@@ -77,22 +77,24 @@ class MatrixWidget(PageWidget):
 
     def _score_at(self, x: float, y: float) -> tuple[str, int] | None:
         """A matrix that is drawn without margins has no limits on its axes."""
-        if self._page is None or self._page.charts[0].x.limits is None:
+        if self._matrix is None or self._matrix.charts[0].x.limits is None:
             return None
-        return score_at(x, y, len(self._page.classes))
+        return score_at(x, y, len(self._matrix.classes))
 
     def _clicked(self, x: float, y: float) -> None:
         if (found := self._score_at(x, y)) is not None:
             self.class_chosen.emit(found[1])
 
     def _light_row(self, row: int) -> None:
-        if self._page is not None:
-            self._light((list(FORMULAS)[row], self._page.positive))
+        if self._matrix is not None:
+            self._light((list(FORMULAS)[row], self._matrix.positive))
 
     def _light(self, score: tuple[str, int] | None) -> None:
-        if self._page is not None and score != self._lit:
-            self._lit, chart = score, self._page.charts[0]
-            self.plots[0].show_chart(chart if score is None else lit(chart, *score, len(self._page.classes)))
+        if self._matrix is not None and score != self._lit:
+            self._lit, chart = score, self._matrix.charts[0]
+            self.plots[0].show_chart(
+                chart if score is None else lit(chart, *score, len(self._matrix.classes))
+            )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Leave, QEvent.Type.FocusOut):

@@ -144,7 +144,7 @@ def _inflated(design: Design, fit: Estimate, terms: list[str]) -> list[str]:
     """The numeric inputs of a straight fit whose 1 / (1 − R²) against the other terms is high."""
     if not isinstance(design.basis, PolynomialBasis) or design.basis.degree != 1:
         return []
-    centred = np.linalg.qr(fit.factor[:, fit.kept], mode="r")[1:, 1:]
+    centred = np.linalg.qr(fit.factor[:, fit.kept]).R[1:, 1:]
     inflation = np.square(centred).sum(axis=0) * np.square(np.linalg.inv(centred)).sum(axis=1)
     levels = design.references()
     return [terms[at] for at in fit.kept[1:][inflation > HIGH_INFLATION] if at - 1 not in levels]

@@ -60,7 +60,7 @@ class Importances:
 
         That takes two standard errors, or √(2 ln n), which the luckiest of n useless inputs reaches.
         """
-        used = max(np.count_nonzero(self.worsening), 1)
+        used = max(int(np.count_nonzero(self.worsening)), 1)
         chance = max(2, np.sqrt(2 * np.log(used))) * self.standard_error
         speck = max(0.01 * self.worsening.max(), 1e-9 * abs(self.unshuffled))
         return np.asarray(self.worsening > np.maximum(chance, speck))

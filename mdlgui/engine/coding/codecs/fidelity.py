@@ -31,5 +31,5 @@ def drops_little(weights: Array, integers: Array, squared_error: Array) -> Array
 def excess_bits(data_bits: float, unrounded_data_bits: float, integers: Array, rows: int) -> float:
     """By how much rounding the weights to these integers has lost more than it may; 0 if it has not."""
     for_rows = LOST_BITS_PER_ROW * rows
-    allowed = for_rows + min(np.count_nonzero(integers), for_rows)
+    allowed = for_rows + min(int(np.count_nonzero(integers)), for_rows)
     return max(data_bits - unrounded_data_bits - allowed, 0.0)

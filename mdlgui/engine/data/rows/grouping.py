@@ -28,7 +28,7 @@ def _means_identical(groups: str) -> bool:
 
 def names_each_row(column: Column) -> bool:
     """Nearly every row has a name of its own, so only a part of the name can make groups."""
-    return column.coded and len(column.levels) > 0.95 * np.count_nonzero(column.values >= 0)
+    return column.coded and len(column.levels) > 0.95 * int(np.count_nonzero(column.values >= 0))
 
 
 def stem(name: str) -> str:

@@ -152,7 +152,7 @@ def kernel_of(params: Params, columns: int, variance: float) -> Kernel:
     if params["kernel"] == "linear":
         return Kernel("linear")
     named = {"scale": 1 / (columns * variance) if variance else 1.0, "auto": 1 / columns}
-    gamma = named.get(params["gamma"], params["gamma"])
+    gamma = named[params["gamma"]] if params["gamma"] in named else float(params["gamma"])
     if params["kernel"] == "rbf":
         return Kernel("rbf", gamma)
     return Kernel("poly", gamma, params["degree"], params["constant"])

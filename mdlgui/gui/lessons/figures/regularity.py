@@ -28,7 +28,12 @@ TITLES = {
     "own": "Your text",
 }
 LENGTHS = (60, 500, LONGEST)
-WAYS = {"as text": "muted", "packed": "muted", **dict.fromkeys(COMPRESSORS, "train"), "program": 2}
+WAYS: dict[str, str | int] = {
+    "as text": "muted",
+    "packed": "muted",
+    **dict.fromkeys(COMPRESSORS, "train"),
+    "program": 2,
+}
 MOST_WRITTEN = 100  # symbols that are written into their cells
 SAMPLE_TEXT = "Type or paste anything here. It is only measured, and never run."
 UNITS = "Packed, each of K different symbols takes log₂ K bits. A character of a program takes 8."

@@ -65,7 +65,7 @@ class InputCurves:
         grid = np.linspace(known.min(), known.max(), CURVE_POINTS)
         mean, width, _ = self.along(place, grid)
         marks += [Rule(knot, colour="faint", style="dotted") for knot in self._knots(grid)]
-        for stretch in np.ma.clump_unmasked(np.ma.masked_invalid(width)):
+        for stretch in np.ma.clump_unmasked(np.ma.masked_invalid(width)):  # type: ignore[no-untyped-call]
             low, high = (mean - width)[stretch], (mean + width)[stretch]
             marks.append(Band(grid[stretch], low, high, colour="fit", alpha=0.25))
         marks.append(Line(grid, mean, 2.5, colour="fit"))

@@ -73,7 +73,8 @@ def _dependence(results: Results, fit: Fitted, source: int, monitor: Monitor) ->
         ticks = [(at, item.levels[fit.preprocessor.level[columns[at]]]) for at in places.tolist()]
         across = Axis(item.name, ticks=ticks, limits=(-0.5, len(places) - 0.5))
     else:
-        settings = np.linspace(*np.quantile(drawn.x[:, columns[0]], [0.01, 0.99]), DEPENDENCE_POINTS)[:, None]
+        low, high = np.quantile(drawn.x[:, columns[0]], [0.01, 0.99])
+        settings = np.linspace(low, high, DEPENDENCE_POINTS)[:, None]
         places, across = drawn.unscaled(settings[:, 0], int(columns[0])), Axis(item.name)
     x, means = drawn.x[thinned(len(drawn.x), DEPENDENCE_ROWS)], []
     for setting in settings:

@@ -82,7 +82,8 @@ def _tube(
 ) -> Chart:
     """Against the one input, or else against the prediction itself."""
     if drawn.x.shape[1] == 1 and drawn.numeric:
-        grid = np.linspace(*drawn.span(0), CURVE_POINTS)
+        low, high = drawn.span(0)
+        grid = np.linspace(low, high, CURVE_POINTS)
         along, fit = drawn.unscaled(grid, 0), _f(machine, grid[:, None], monitor)
         across, axis = drawn.unscaled(drawn.x[:, 0], 0), drawn.axis(0)
     else:
