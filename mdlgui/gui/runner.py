@@ -134,7 +134,7 @@ class Runner(QObject):
         task.thread.start()
 
     def _work(self, lane: str, task: Task) -> None:
-        ending: Callable[[], None] | None
+        ending: Callable[[], object] | None
         try:
             ending = partial(task.done, task.work(Monitor(task.cancel, task.report)))
         except Cancelled:
@@ -149,12 +149,12 @@ class Runner(QObject):
         self._posted.emit((None, partial(self._finish, lane, task, ending)))
 
     @Slot(object)
-    def _deliver(self, message: tuple[threading.Event | None, Callable[[], None]]) -> None:
+    def _deliver(self, message: tuple[threading.Event | None, Callable[[], object]]) -> None:
         cancel, call = message
         if not self._closed and not (cancel and cancel.is_set()):
             call()
 
-    def _finish(self, lane: str, task: Task, ending: Callable[[], None] | None) -> None:
+    def _finish(self, lane: str, task: Task, ending: Callable[[], object] | None) -> None:
         assert task.thread is not None
         task.thread.join()
         del self._running[lane]
