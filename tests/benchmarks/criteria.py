@@ -43,8 +43,7 @@ PROBLEMS = {
 def picks(x, y, models, criteria):
     scheme = "kfold:10" if "cv" in criteria else "none"
     found = mdlgui.select(x, y, models=models, cv=scheme, criteria=list(criteria), task="regression")
-    choice = found.to_dict()["choice"]
-    return np.array([-1 if choice[name] is None else choice[name] for name in criteria])
+    return np.array([found._results.choice.get(name, -1) for name in criteria])
 
 
 def print_table(corner, rows, columns):
@@ -113,11 +112,10 @@ def covers(seed, options):
     y = x + random.normal(size=40)
     slope, intercept = np.polyfit(x, y, 1)
     true_error = 1 + (slope - 1) ** 2 + intercept**2
-    found = mdlgui.select(x, y, models={"linear": {"l2": 0}}, criteria=["cv"], **options).to_dict()
-    if "nested" in options:
-        return abs(found["nested"]["error"] - true_error) <= 1.96 * found["nested"]["standard_error"]
-    (candidate,) = found["candidates"]
-    return abs(candidate["validation"] - true_error) <= 1.96 * candidate["standard_error"]
+    results = mdlgui.select(x, y, models={"linear": {"l2": 0}}, criteria=["cv"], **options)._results
+    if results.nested:
+        return abs(results.nested.score - true_error) <= 1.96 * results.nested.standard_error
+    return abs(results.scores.validation[0] - true_error) <= 1.96 * results.scores.standard_error[0]
 
 
 def coverage(runs=200, schemes=SCHEMES):

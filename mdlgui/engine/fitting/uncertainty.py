@@ -3,12 +3,14 @@
 The mean of n independent scores has the standard error s / √n. Splits are independent only while they hold
 out different rows: a hundred repeats of 10-fold cross-validation still test on the same N rows, and know
 no more about new data than ten folds do. So n counts the splits only until every row has been held out
-once:
+once, which takes k = N / held-out rows of them. Later splits reuse rows, which makes s² too small by a
+factor that tends to (k − 1)/k. For J splits,
 
-    standard error = s / √min(splits, N / held-out rows)
+    standard error = s / √min(J, (k − 1) · J / (J − 1))
 
-For one round of k-fold that is the usual s / √k. No estimate of this variance is unbiased (Bengio and
-Grandvalet, 2004), so `tests/benchmarks/criteria.py` measures how often this one covers the true error.
+For one round of k-fold that is the usual s / √k, and with many repeats it tends to the s / √(k − 1) of Nadeau
+and Bengio (2003). No estimate of this variance is unbiased (Bengio and Grandvalet, 2004), so
+`tests/benchmarks/criteria.py` measures how often this one covers the true error.
 """
 
 import math
@@ -18,12 +20,16 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.schemes import Plan
 
-FORMULA = "The splits' standard deviation / √min(splits, rows / held-out rows): repeats add no new rows."
+FORMULA = (
+    "The splits' standard deviation / √splits. Repeats add no new rows, so many splits count only as "
+    "training rows / held-out rows."
+)
 
 
 def independent_splits(plan: Plan, splits: int) -> float:
     """How many independent scores the first `splits` of the Plan are worth."""
-    return min(splits, plan.folds or len(plan.rows) / plan.mean_held_out)
+    one_round = plan.folds or len(plan.rows) / plan.mean_held_out
+    return splits if splits <= one_round else (one_round - 1) * splits / (splits - 1)
 
 
 def error_from_deviation(deviation: Array, plan: Plan, splits: int) -> Array:

@@ -55,10 +55,10 @@ def test_a_cautioned_criterion_is_quoted_only_on_request(asked):
     ("options", "worth"),
     [
         ({"cv": "kfold:7"}, 7),
-        ({"cv": "kfold:7", "repeats": 20}, 7),
+        ({"cv": "kfold:7", "repeats": 20}, 6 * 140 / 139),
         ({"cv": "holdout:0.25", "repeats": 3}, 3),
-        ({"cv": "holdout:0.25", "repeats": 30}, 4),
-        ({"cv": "leave-out:2", "sample_splits": 200}, 30),
+        ({"cv": "holdout:0.25", "repeats": 30}, 3 * 30 / 29),
+        ({"cv": "leave-out:2", "sample_splits": 200}, 29 * 200 / 199),
     ],
 )
 def test_splits_count_until_every_row_has_been_held_out(options, worth):
