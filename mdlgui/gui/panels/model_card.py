@@ -14,7 +14,7 @@ from mdlgui.engine.models import FAMILIES
 from mdlgui.gui.panels.values_field import SYNTAX, ValuesField, in_words, layers_in_words
 from mdlgui.gui.widgets.fields import Choice, check_box, link_button, row_of
 from mdlgui.gui.widgets.icons import IconButton
-from mdlgui.gui.widgets.text import Note, Summary, caption, tooltip
+from mdlgui.gui.widgets.text import ListLabel, Note, caption, tooltip
 
 GridChange = Callable[[ModelGrid], ModelGrid | None]  # None removes the model
 
@@ -42,7 +42,7 @@ class Card(QWidget):
         title.setProperty("tone", "ink")
         title.setProperty("role", "title")
         title.setToolTip(tooltip(family.summary))
-        self.summary = Summary()
+        self.summary = ListLabel()
         self.more = link_button("More", self._show_rows, "Show all of this model's parameters.")
         self.more.setCheckable(True)
         self.more.setAccessibleName(f"More parameters of {family.title}")

@@ -78,7 +78,7 @@ def caption(text: str = "") -> QLabel:
     return label
 
 
-class Summary(QLabel):
+class ListLabel(QLabel):
     """One grey line, set to the right, with as many parts of a list as fit. Its tooltip has them all."""
 
     def __init__(self) -> None:
