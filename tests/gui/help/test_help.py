@@ -41,8 +41,8 @@ def test_the_manual_follows_its_own_links_and_no_others(window):
         QTextDocument.ResourceType.ImageResource.value, QUrl("images/selection.png")
     )
     assert 500 < picture.width() < reader.viewport().width()
-    reader.anchorClicked.emit(QUrl("criteria.md#bayesian-evidence"))
-    assert reader.textCursor().block().text() == "Bayesian evidence"
+    reader.anchorClicked.emit(QUrl("criteria.md#aic-and-bic"))
+    assert reader.textCursor().block().text() == "AIC and BIC"
     assert 0 <= reader.cursorRect().top() < 40
     reader.anchorClicked.emit(QUrl("https://example.invalid/"))
     assert manual.page == "criteria.md" and "does not open" in manual.remark.text()
