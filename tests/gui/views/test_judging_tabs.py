@@ -14,12 +14,13 @@ from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.models import FAMILIES
 from mdlgui.gui.charts.boxes import five_numbers
 from mdlgui.gui.plotting.chart import Cells, Texts
-from mdlgui.gui.views import TABS
 from mdlgui.gui.views.base import costly
 from mdlgui.gui.views.inspect.confusion import ConfusionTab
+from mdlgui.gui.views.inspect.tab import ModelTab
 from mdlgui.gui.views.inspect.threshold import ERRORS, ROC, ThresholdTab
 from mdlgui.gui.views.validate.compare import CompareTab
 from mdlgui.gui.views.validate.learning import LearningTab
+from mdlgui.gui.views.validate.tab import ValidateTab
 
 LEFT = Qt.MouseButton.LeftButton
 BAYES = ModelGrid("naive-bayes")
@@ -66,6 +67,7 @@ def test_the_matrix_its_margins_and_its_shares(student, window):
 def test_pointing_at_a_score_lights_its_cells(qtbot, student, window):
     data = start(window, "builtin:iris").data
     tab = student.turn_to(ConfusionTab)
+    student.click(tab.matrix.numbers)
     student.choose(tab.positive, data.classes[1])
     table, plot = tab.matrix.arithmetic, tab.matrix.plots[0]
     assert table.sheet.rows[0][1] == metrics.precision_score(data.y == 1, bayes_outputs(data) == 1)
@@ -118,14 +120,14 @@ def test_a_cell_of_mnist_shows_its_digits(student, window):
 def gate(monkeypatch):
     """Naive Bayes makes one fit for each release of this semaphore."""
     family, permits = FAMILIES["naive-bayes"], threading.Semaphore(0)
-    fit_path = family.fit_path
+    fit_compact = family.fit_compact
 
-    def held_up(training, grid):
+    def held_up(rows, y, classes, grid, monitor):
         while not permits.acquire(timeout=0.005):
-            training.monitor.check()
-        return fit_path(training, grid)
+            monitor.check()
+        return fit_compact(rows, y, classes, grid, monitor)
 
-    monkeypatch.setattr(family, "fit_path", held_up)
+    monkeypatch.setattr(family, "fit_compact", held_up)
     return permits
 
 
@@ -143,7 +145,7 @@ def test_the_matrix_fills_split_by_split(qtbot, student, window, gate, monkeypat
 
 
 def test_the_threshold_is_dragged_typed_and_optimised(qtbot, student, window):
-    data = start(window, "builtin:gaussians").data
+    data = start(window, "builtin:gaussians", positive="B").data
     tab, scores = student.turn_to(ThresholdTab), bayes_outputs(data, "predict_proba")[:, 1]
     areas = metrics.roc_auc_score(data.y, scores), metrics.average_precision_score(data.y, scores)
     assert [row[1] for row in tab.page.sheets[1].rows[:2]] == pytest.approx(areas)
@@ -184,12 +186,14 @@ def test_a_pinned_run_is_tested_only_on_the_same_splits(student, window):
     window.session.apply(scale="standard")
     window.settle()
     assert tab.page.pair == ("Nearest neighbours [standardised]", "Nearest neighbours [pin 1: unscaled]")
+    student.click(tab.page_widget.numbers)
     student.click(tab.by_split)
     scores = [run.scores.splits[0] for run in (window.session.results, *window.session.pinned)]
     np.testing.assert_array_equal(
         [row[1:3] for row in tab.page_widget.tables[0].sheet.rows], np.transpose(scores)
     )
     assert tab.page_widget.tables[1].isVisible()
+    student.click(window.validation_panel.more)
     student.type(window.validation_panel.seed, "1")
     student.choose(tab.b, "Nearest neighbours [pin 1: unscaled, seed 0]")
     assert "same splits" in tab.page.text and not tab.page_widget.tables[1].isVisible()
@@ -224,13 +228,15 @@ def test_a_costly_curve_waits_can_be_stopped_and_is_kept(qtbot, student, window,
     assert tab.page.charts and not tab.compute.isVisible()
 
 
-def test_tabs_that_do_not_apply_are_off(window):
-    def enabled():
-        return [window.tabs.isTabEnabled(TABS.index(kind)) for kind in JUDGING]
+def test_parts_that_do_not_apply_are_absent(window):
+    def offered():
+        tabs = [window.tabs.tab(kind) for kind in (ModelTab, ValidateTab)]
+        present = [kind for tab in tabs for at, kind in enumerate(tab.parts) if tab.bar.isTabVisible(at)]
+        return [kind in present for kind in JUDGING]
 
-    assert enabled() == [False, False, True, True]
+    assert offered() == [False, False, True, True]
     start(window, "builtin:iris", cv="none")
-    assert enabled() == [True, True, False, True]
+    assert offered() == [True, True, False, True]
 
 
 @pytest.mark.parametrize("names", [("=1+1", "<LOD"), tuple(f"kind <{at}> & co" for at in range(60))])

@@ -90,14 +90,15 @@ def test_every_part_of_every_family_is_drawn(window, look, task, data):
     tab, seen = window.tabs.tab(ModelTab), {}
     for index, family in enumerate(families):
         window.session.pick(index)
-        seen[family] = [kind.title for place, kind in enumerate(tab.parts) if tab.bar.isTabVisible(place)]
-        for kind in tab.parts_for(results, results.fits[index].model):
+        offered = [kind for place, kind in enumerate(tab.parts) if tab.bar.isTabVisible(place)]
+        seen[family] = [kind.title for kind in offered if kind not in tab.stand_alone]
+        for kind in offered if index not in results.failures else ():
             tab.bar.setCurrentIndex(tab.parts.index(kind))
             window.settle()
             assert type(tab.current) is kind and (tab.current.page.charts or tab.current.page.sheets)
     extra = ["Residuals"] * (task == "regression")
-    assert seen["tree"] == ["Tree", "Rules", "Fit", *extra]
-    assert seen["network"] == ["Fit", "Weights", *extra, "Training"]
+    assert seen["tree"] == ["Tree", "Rules", "Fit", "Inputs", *extra]
+    assert seen["network"] == ["Fit", "Weights", "Inputs", *extra, "Training"]
 
 
 def test_the_chosen_part_returns_with_its_model(window, look):
@@ -184,6 +185,7 @@ def test_a_slice_holds_the_other_inputs_at_their_medians(look):
 
 def test_the_band_on_the_selection_tab_is_bishops(window):
     window.session.apply(models=(G("polynomial", degree="3"),), scale="none", prior=(0.005, 11.1))
+    window.tabs.tab(SelectionTab).show_details(True)
     data = window.settle().data
     band = next(m for m in window.tabs.tab(SelectionTab).fit.page.charts[0].marks if isinstance(m, Band))
     design, new = np.vander(data.x[:, 0], 4), np.vander(band.x, 4)
@@ -283,7 +285,7 @@ def test_a_deep_tree_spreads_sideways_and_opens_at_a_clicked_node(qtbot, window,
     plot, places = view.page_widget.plot(0), view.page.places
     levels, middle = plot.box.viewRange()[1], QPointF(plot.position_of(0.5, 5))
     none = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
-    plot.wheelEvent(QWheelEvent(middle, middle, QPoint(), QPoint(0, 1200), *none))
+    plot.wheelEvent(QWheelEvent(middle, plot.mapToGlobal(middle), QPoint(), QPoint(0, 1200), *none))
     assert np.ptp(plot.box.viewRange()[0]) < 0.2 and plot.box.viewRange()[1] == levels
     plot.reset_zoom()
     at = np.flatnonzero(places.y == 2)[1]
