@@ -1,13 +1,15 @@
-"""Redraw the tutorial's pictures of the opening sample: `python -m tests.gui.help.pictures`."""
+"""Redraw the pictures of the README and the tutorial: `python -m tests.gui.help.pictures`."""
 
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QImage
 
+from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.gui.app import application
 from mdlgui.gui.session import OPENING
-from mdlgui.gui.theme import LIGHT, use_theme
+from mdlgui.gui.theme import DARK, LIGHT, use_theme
+from mdlgui.gui.views.inspect.confusion import ConfusionTab
 from mdlgui.gui.window import Window
 
 IMAGES = Path(__file__).parents[3] / "docs" / "images"
@@ -21,6 +23,12 @@ def settle(window):
     loop.exec()
 
 
+def save(window, widget, name):
+    settle(window)
+    settle(window)  # the plots are laid out after they arrive
+    widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB888).save(str(IMAGES / f"{name}.png"))
+
+
 if __name__ == "__main__":
     application()
     use_theme(LIGHT)
@@ -31,9 +39,22 @@ if __name__ == "__main__":
     settle(window)
     for name in ("folds", "lengths", "evidence"):
         window.tabs.show_named(name)
-        settle(window)
-        settle(window)  # the plots are laid out after they arrive
-        picture = window.tabs.grab().toImage()
-        picture.convertToFormat(QImage.Format.Format_RGB888).save(str(IMAGES / f"{name}.png"))
+        save(window, window.tabs, name)
+    window.resize(1280, 720)
+    window.tabs.show_named("choose")
+    save(window, window, "selection")
+    window.session.open(DataRef("builtin:diabetes"))
+    save(window, window, "leaderboard")
+    use_theme(DARK)
+    network = ModelGrid.of("network", hidden="64", epochs="10")
+    window.session.start(
+        Experiment(DataRef("builtin:mnist"), models=(network,), cv="holdout:0.2", criteria=("cv",))
+    )
+    settle(window)
+    confusion = window.tabs.turn_to(ConfusionTab)
+    settle(window)
+    confusion.predicted.choose(9)
+    confusion.actual.choose(4)
+    save(window, window, "confusion")
     window.shell.close_guards.clear()
     window.close()
