@@ -109,7 +109,10 @@ class CheckStrip(QWidget):
             self.update()
 
     def _mend(self, place: int) -> None:
-        self.session.apply(**self.checks[self._place].mends[place].changes)
+        check = self.checks[self._place]
+        self.session.apply(**check.mends[place].changes)
+        if check.kind == "edge-of-sweep":  # whoever widens a sweep is asking for its result
+            self.session.run()
 
     def _dismiss(self) -> None:
         self._dismissed.add(self._subject(self.checks[self._place]))

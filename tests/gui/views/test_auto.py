@@ -129,10 +129,11 @@ def test_one_input_leads_with_the_curve_whose_points_can_be_dragged(qtbot, stude
     assert (after.data.y - before.data.y).sum() == pytest.approx(2, abs=0.05)
 
 
-def test_a_pick_at_the_end_of_its_sweep_can_widen_it(student, window):
+def test_a_pick_at_the_end_of_its_sweep_can_widen_it(student, window, monkeypatch):
     window.session.apply(models=(ModelGrid.of("polynomial", degree="0..1"),))
     window.settle()
     assert window.check_strip.mends[0].text() == "Widen the sweep"
+    monkeypatch.setattr("mdlgui.gui.session.CHEAP_SECONDS", 0)  # it runs even if it is slow
     results = student.click(window.check_strip.mends[0])
     assert max(candidate.params["degree"] for candidate in results.candidates) > 1
 
