@@ -37,7 +37,7 @@ POSITIONAL = {
 }
 
 
-class Recipe(NamedTuple):
+class ModelRecipe(NamedTuple):
     """`release` is that of the scikit-learn which trains the family; empty if it needs none."""
 
     family: Family
@@ -51,7 +51,7 @@ def _name_code(name: str) -> int:
     return zlib.crc32(name.encode()) % NAME_CODES
 
 
-def write_recipe(writer: Writer, recipe: Recipe) -> None:
+def write_recipe(writer: Writer, recipe: ModelRecipe) -> None:
     family, params, scale, seed, release = recipe
     writer.begin("structure")
     writer.uniform(_name_code(family.name), NAME_CODES)
@@ -70,7 +70,7 @@ def write_recipe(writer: Writer, recipe: Recipe) -> None:
         writer.uniform(min(number, codes - 1), codes)
 
 
-def read_recipe(reader: Reader) -> Recipe:
+def read_recipe(reader: Reader) -> ModelRecipe:
     families = {_name_code(name): family for name, family in FAMILIES.items()}
     code = reader.uniform(NAME_CODES)
     reader.require(code in families)
@@ -83,7 +83,7 @@ def read_recipe(reader: Reader) -> Recipe:
         reader.require((named := reader.uniform(NAME_CODES)) in declared)
         params[declared[named].name] = _read_value(reader, declared[named])
     release = tuple(map(reader.uniform, RELEASE_CODES)) if families[code].trained_by_scikit_learn else ()
-    return Recipe(families[code], params, scale, seed, release)
+    return ModelRecipe(families[code], params, scale, seed, release)
 
 
 def _write_value(writer: Writer, parameter: Parameter, value: Value) -> None:

@@ -10,7 +10,7 @@ from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.coding.prequential.classes import read_classes, write_classes
 from mdlgui.engine.coding.prequential.learner import Learner
 from mdlgui.engine.coding.prequential.numbers import read_numbers, read_numbers_of_version_1, write_numbers
-from mdlgui.engine.coding.recipe import Recipe, write_recipe
+from mdlgui.engine.coding.recipe import ModelRecipe, write_recipe
 from mdlgui.engine.coding.sender import Sender
 from mdlgui.engine.coding.stream import Reader, Writer, three_digits
 from mdlgui.engine.coding.targets import Alphabet
@@ -39,14 +39,14 @@ def write_prequential(
     grid = list(map(as_sent, grid))
     release = scikit_learn_release(monitor) if family.trained_by_scikit_learn else ()
     for writer, params in zip(writers, grid, strict=True):
-        write_recipe(writer, Recipe(family, params, sender.scale, sender.seed, release))
+        write_recipe(writer, ModelRecipe(family, params, sender.scale, sender.seed, release))
     learner = Learner(family, sender.data, sender.alphabet, sender.scale, sender.seed)
     write = write_classes if sender.data.classes else write_numbers
     with one_thread():
         write(writers, learner, grid, sender.symbols, monitor)
 
 
-def why_astray(recipe: Recipe | None, monitor: Monitor) -> str:
+def why_astray(recipe: ModelRecipe | None, monitor: Monitor) -> str:
     """The likely reason why a message did not decode, and the way out."""
     if recipe and recipe.release and recipe.release != (here := scikit_learn_release(monitor)):
         written, installed = (".".join(map(str, release)) for release in (recipe.release, here))
@@ -61,7 +61,7 @@ def why_astray(recipe: Recipe | None, monitor: Monitor) -> str:
 
 
 def read_prequential(
-    reader: Reader, recipe: Recipe, data: Dataset, alphabet: Alphabet, monitor: Monitor
+    reader: Reader, recipe: ModelRecipe, data: Dataset, alphabet: Alphabet, monitor: Monitor
 ) -> Array:
     """(rows,) symbols."""
     family, params, scale, seed, _ = recipe

@@ -20,7 +20,7 @@ from mdlgui.engine.experiment import AutoPlan, Experiment, ModelGrid
 from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.fitting.family import Shape
 from mdlgui.engine.models import FAMILIES
-from mdlgui.engine.run.auto.grids import LADDERS, Ladder, Problem
+from mdlgui.engine.run.auto.grids import LADDERS, DataSummary, Ladder
 from mdlgui.engine.run.candidates import list_candidates
 from mdlgui.engine.run.choosing import PLAINEST_FIRST
 from mdlgui.engine.run.defaults import default_scheme, scheme_for
@@ -66,15 +66,15 @@ def with_auto_planned(experiment: Experiment, data: Dataset) -> Experiment:
         return experiment
     if len(asked) > 1:
         raise InputError("auto is given twice. Once is enough.", "models")
-    effort, problem = effort_of(asked[0]), _problem(experiment, data)
+    effort, summary = effort_of(asked[0]), _summary(experiment, data)
     score = score_for(experiment.score, data.task)
     groups = len(data.to_split().group_sizes) if data.groups is not None else 0
-    about_data = (*vars(problem.shape).values(), problem.input_variance, problem.target_spread, groups)
+    about_data = (*vars(summary.shape).values(), summary.input_variance, summary.target_spread, groups)
     about_run = (experiment.cv, experiment.repeats, experiment.order_by, score.needs_probabilities)
     name = " ".join(map(str, (effort, *about_data, *about_run)))
     plan = experiment.auto_plan
     if plan is None or plan.problem != name:
-        plan = _plan(name, effort, problem, experiment, data)
+        plan = _plan(name, effort, summary, experiment, data)
     own = tuple(grid for grid in grids if not is_auto(grid))
     return replace(experiment, models=(*plan.grids, *own), cv=plan.cv, auto_plan=plan)
 
@@ -90,14 +90,14 @@ def left_out_note(settled: Experiment) -> tuple[str, ...]:
     return (f"Not tried: {'; '.join(plan.left_out)}.",) if plan and plan.left_out else ()
 
 
-def _problem(experiment: Experiment, data: Dataset) -> Problem:
+def _summary(experiment: Experiment, data: Dataset) -> DataSummary:
     shape = shape_of(data)
     sample = data.x[:: max(1, data.rows // max(SAMPLED_VALUES // shape.inputs, 50))]
     prepared = learn_preprocessor(sample, data.inputs, experiment.scale or "standard").transform(sample)
     numbers = sum(not item.levels for item in data.inputs)
     one_curve = len(data.inputs) == numbers == 1
     with np.errstate(over="ignore", invalid="ignore"):
-        return Problem(
+        return DataSummary(
             shape=shape,
             numbers=numbers,
             input_variance=_rounded(float(prepared.var(axis=0, dtype=float).sum()), 1e-6, 1e12),
@@ -120,8 +120,8 @@ def _scheme(effort: str, data: Dataset) -> str:
     return default_scheme(data, folds=10 if rows <= 400 else 5 if rows <= 30_000 else 3)
 
 
-def _plan(name: str, effort: str, problem: Problem, experiment: Experiment, data: Dataset) -> AutoPlan:
-    shape, score = problem.shape, score_for(experiment.score, data.task)
+def _plan(name: str, effort: str, summary: DataSummary, experiment: Experiment, data: Dataset) -> AutoPlan:
+    shape, score = summary.shape, score_for(experiment.score, data.task)
     cv = scheme_for(experiment.cv, data, bool(experiment.order_by))
     if not (experiment.cv or experiment.order_by):
         cv = _scheme(effort, data)
@@ -129,12 +129,12 @@ def _plan(name: str, effort: str, problem: Problem, experiment: Experiment, data
     ladders, left_out = {}, []
     for kind, ladder_for in LADDERS.items():
         family = FAMILIES[kind]
-        if data.task in family.tasks and (ladder := ladder_for(problem)):
+        if data.task in family.tasks and (ladder := ladder_for(summary)):
             if score.needs_probabilities and not family.probabilistic:
                 left_out.append(f"{family.title} (no probabilities, so no {score.title})")
             else:
                 ladders[kind] = ladder
-    if problem.pictures and "network" in ladders:  # on pictures it is the one to beat
+    if summary.pictures and "network" in ladders:  # on pictures it is the one to beat
         ladders = {"network": ladders.pop("network")} | ladders
 
     def seconds(grids: list[ModelGrid]) -> float:

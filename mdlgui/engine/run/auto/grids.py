@@ -15,9 +15,12 @@ from mdlgui.engine.fitting.family import Shape
 
 Ladder: TypeAlias = list[list[ModelGrid]]  # each rung is one or two grids; none if the kind does not suit
 
+# On fewer rows their scores are so noisy that they win mostly by luck, and then predict worse.
+ROWS_FOR_BOOSTING, ROWS_FOR_NETWORK = 100, 500
+
 
 @dataclass(frozen=True)
-class Problem:
+class DataSummary:
     """All that the plan may depend on. `numbers` counts the inputs that are not categories.
 
     `input_variance` is the sum of the prepared columns' variances, and `target_spread` the target's standard
@@ -46,90 +49,90 @@ def _rungs(*grids: ModelGrid) -> Ladder:
     return [[grid] for grid in grids]
 
 
-def linear(problem: Problem) -> Ladder:
-    shape = problem.shape
-    if problem.curve_points:
+def linear(summary: DataSummary) -> Ladder:
+    shape = summary.shape
+    if summary.curve_points:
         return _rungs(ModelGrid("linear"))
-    ridge = ModelGrid.of("linear", l2=f"{problem.ridge_penalties}:13")
+    ridge = ModelGrid.of("linear", l2=f"{summary.ridge_penalties}:13")
     if shape.inputs < 10:
         return _rungs(ridge)
     # At about this penalty the lasso has set every weight to zero.
-    highest = shape.rows * problem.target_spread * math.sqrt(problem.input_variance / shape.inputs)
+    highest = shape.rows * summary.target_spread * math.sqrt(summary.input_variance / shape.inputs)
     return [[ridge], [ridge, ModelGrid.of("linear", l1=f"{highest / 300:.1e}..{highest:.1e}:6")]]
 
 
-def logistic(problem: Problem) -> Ladder:
-    shape = problem.shape
+def logistic(summary: DataSummary) -> Ladder:
+    shape = summary.shape
     lean = ModelGrid.of("logistic", l2="0.1,1,10")
-    if problem.pictures:
+    if summary.pictures:
         return _rungs(lean)
     full = ModelGrid.of("logistic", l2="0.01..100:5")
-    if shape.inputs == problem.numbers <= 3:
+    if shape.inputs == summary.numbers <= 3:
         return _rungs(lean, full, full.with_setting("degree", "1..3"))
     if shape.inputs * 5 > shape.rows:
         return [[lean], [full], [full, ModelGrid.of("logistic", l1="0.1..10:5")]]
     return _rungs(lean, full)
 
 
-def least_squares(problem: Problem) -> Ladder:
+def least_squares(summary: DataSummary) -> Ladder:
     """It gives a first answer in a moment where logistic regression takes a while."""
-    large = problem.shape.rows * problem.shape.inputs > 1_000_000
-    return _rungs(ModelGrid.of("least-squares", l2=f"{problem.ridge_penalties}:7")) if large else []
+    large = summary.shape.rows * summary.shape.inputs > 1_000_000
+    return _rungs(ModelGrid.of("least-squares", l2=f"{summary.ridge_penalties}:7")) if large else []
 
 
-def polynomial(problem: Problem) -> Ladder:
-    shape = problem.shape
-    if problem.curve_points:
-        highest = min(10, problem.curve_points - 1, shape.rows * 4 // 5 - 2)
+def polynomial(summary: DataSummary) -> Ladder:
+    shape = summary.shape
+    if summary.curve_points:
+        highest = min(10, summary.curve_points - 1, shape.rows * 4 // 5 - 2)
         return _rungs(ModelGrid.of("polynomial", degree=f"2..{highest}")) if highest > 1 else []
     affordable = [d for d in (2, 3) if math.comb(shape.inputs + d, d) <= min(shape.rows / 3, 500)]
-    if not affordable or problem.pictures or shape.inputs == 1:
+    if not affordable or summary.pictures or shape.inputs == 1:
         return []
     grids = [ModelGrid.of("polynomial", degree=_listed(*affordable[:count])) for count in (1, 2)]
-    return _rungs(*(grid.with_setting("l2", f"{problem.ridge_penalties}:7") for grid in grids))
+    return _rungs(*(grid.with_setting("l2", f"{summary.ridge_penalties}:7") for grid in grids))
 
 
-def splines(problem: Problem) -> Ladder:
-    shape = problem.shape
-    if problem.pictures or not problem.numbers or 8 * problem.numbers > shape.rows or shape.rows < 25:
+def splines(summary: DataSummary) -> Ladder:
+    shape = summary.shape
+    if summary.pictures or not summary.numbers or 8 * summary.numbers > shape.rows or shape.rows < 25:
         return []
-    knots = "3,5,8,12,20" if problem.curve_points > 60 else "3,5,8"
+    knots = "3,5,8,12,20" if summary.curve_points > 60 else "3,5,8"
     lean = ModelGrid.of("splines", knots="5", l2="0.01..10:4")
     return _rungs(lean, lean.with_setting("knots", knots))
 
 
-def lda(problem: Problem) -> Ladder:
-    return [] if problem.pictures else _rungs(ModelGrid.of("lda", shrinkage="0.01,0.1,0.5"))
+def lda(summary: DataSummary) -> Ladder:
+    return [] if summary.pictures else _rungs(ModelGrid.of("lda", shrinkage="0.01,0.1,0.5"))
 
 
-def qda(problem: Problem) -> Ladder:
+def qda(summary: DataSummary) -> Ladder:
     """A covariance for each class needs numbers, and many more rows than inputs."""
-    shape = problem.shape
-    suits = shape.inputs == problem.numbers > 1 and shape.rows >= 3 * shape.inputs * shape.classes
-    return _rungs(ModelGrid.of("qda", shrinkage="0.01,0.1,0.5")) if suits and not problem.pictures else []
+    shape = summary.shape
+    suits = shape.inputs == summary.numbers > 1 and shape.rows >= 3 * shape.inputs * shape.classes
+    return _rungs(ModelGrid.of("qda", shrinkage="0.01,0.1,0.5")) if suits and not summary.pictures else []
 
 
-def naive_bayes(problem: Problem) -> Ladder:
+def naive_bayes(summary: DataSummary) -> Ladder:
     return _rungs(
-        ModelGrid.of("naive-bayes", var_smoothing="0.1") if problem.pictures else ModelGrid("naive-bayes")
+        ModelGrid.of("naive-bayes", var_smoothing="0.1") if summary.pictures else ModelGrid("naive-bayes")
     )
 
 
-def knn(problem: Problem) -> Ladder:
-    counts = [k for k in (1, 3, 5, 9, 15, 25, 45) if k <= max(problem.shape.rows / 3, 1)]
+def knn(summary: DataSummary) -> Ladder:
+    counts = [k for k in (1, 3, 5, 9, 15, 25, 45) if k <= max(summary.shape.rows / 3, 1)]
     return _rungs(ModelGrid.of("knn", k=_listed(*counts)))
 
 
-def tree(problem: Problem) -> Ladder:
-    rows = problem.shape.rows
+def tree(summary: DataSummary) -> Ladder:
+    rows = summary.shape.rows
     depths = [depth for depth in (1, 2, 3, 4, 6, 8, 12, 16) if 2**depth <= max(4 * rows, 2)]
     return _rungs(ModelGrid.of("tree", depth=_listed(*depths), min_leaf="3" if rows >= 100 else "1"))
 
 
-def svm(problem: Problem) -> Ladder:
-    gamma = 1 / problem.input_variance  # two typical rows are then neither alike nor unrelated
-    unit = 1.0 if problem.shape.classes else problem.target_spread
-    fixed = {} if problem.shape.classes else {"epsilon": _listed(0.1 * unit)}
+def svm(summary: DataSummary) -> Ladder:
+    gamma = 1 / summary.input_variance  # two typical rows are then neither alike nor unrelated
+    unit = 1.0 if summary.shape.classes else summary.target_spread
+    fixed = {} if summary.shape.classes else {"epsilon": _listed(0.1 * unit)}
 
     def grid(costs: tuple[float, ...], widths: tuple[float, ...]) -> ModelGrid:
         c, gammas = _listed(*(unit * cost for cost in costs)), _listed(*(gamma * width for width in widths))
@@ -143,9 +146,9 @@ def svm(problem: Problem) -> Ladder:
     )
 
 
-def forest(problem: Problem) -> Ladder:
+def forest(summary: DataSummary) -> Ladder:
     """More trees never overfit, so their number is a matter of time and is not swept."""
-    shape = problem.shape
+    shape = summary.shape
     lean = ModelGrid.of("forest", trees="100", inputs="sqrt" if shape.classes else "0.5")
     if shape.rows > 20_000:
         lean = lean.with_setting("min_leaf", "3")
@@ -155,15 +158,15 @@ def forest(problem: Problem) -> Ladder:
     return _rungs(few, lean, lean.with_setting(name, values), more.with_setting(name, values))
 
 
-def boosting(problem: Problem) -> Ladder:
+def boosting(summary: DataSummary) -> Ladder:
     """Few rows want small trees. From some hundreds on, the histogram form grows larger ones as quickly."""
-    rows = problem.shape.rows
+    rows = summary.shape.rows
+    if rows < ROWS_FOR_BOOSTING:
+        return []
     if rows < 500:
-        lean = ModelGrid.of("boosting", rounds="10,25,50,100", depth="3", min_leaf=str(1 + rows // 50))
+        lean = ModelGrid.of("boosting", rounds="50,100", depth="3", min_leaf=str(1 + rows // 50))
         both = lean.with_setting("depth", "2,4")
-        return _rungs(
-            lean, both, both.with_setting("rounds", "25,50,100,200,300").with_setting("rate", "0.05")
-        )
+        return _rungs(lean, both, both.with_setting("rounds", "100,200,300").with_setting("rate", "0.05"))
     lean = ModelGrid.of(
         "boosting", rounds="25,50,100", depth="12", leaves="31", min_leaf="20", form="histogram"
     )
@@ -175,11 +178,11 @@ def boosting(problem: Problem) -> Ladder:
     )
 
 
-def network(problem: Problem) -> Ladder:
-    if problem.pictures:
+def network(summary: DataSummary) -> Ladder:
+    if summary.pictures:
         lean = ModelGrid.of("network", hidden="256")
         return _rungs(lean, lean.with_setting("view", "plain,strokes"))
-    if problem.shape.rows < 100:
+    if summary.shape.rows < ROWS_FOR_NETWORK:
         return []
     lean = ModelGrid.of("network", hidden="64", l2="0.1")
     swept = lean.with_setting("l2", "0.1,3")
@@ -187,7 +190,7 @@ def network(problem: Problem) -> Ladder:
 
 
 # In the order in which they get their share of the time: first those that most often win.
-LADDERS: dict[str, Callable[[Problem], Ladder]] = {
+LADDERS: dict[str, Callable[[DataSummary], Ladder]] = {
     "linear": linear,
     "least-squares": least_squares,
     "logistic": logistic,

@@ -12,7 +12,7 @@ from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import ReadOptions
 from mdlgui.files.reading.content import FORMATS
-from mdlgui.files.reading.formats.splitting import Splitter, plain_numbers
+from mdlgui.files.reading.formats.splitting import CellSplitter, plain_numbers
 from mdlgui.files.reading.grid import SAMPLE_ROWS, SPACES, Grid
 from mdlgui.files.reading.layout import Layout, are_trained_names, extent, filled, sort_of, usual_width
 from mdlgui.files.reading.levels import numbers_as_labels
@@ -42,7 +42,7 @@ def read_delimited(text: Text, name: str, options: ReadOptions, monitor: Monitor
         )
     separator = options.separator
     if separator in (None, ",") and _is_wrapped(sample):
-        inner = Splitter(name, ";", '"').rows(text.lines(monitor.quiet(), skip))
+        inner = CellSplitter(name, ";", '"').rows(text.lines(monitor.quiet(), skip))
         lines = (";".join(cells).rstrip(";") + "\n" for _, cells in inner)
         unwrapped = Text.of(chain(["\n" * skip], lines), name, monitor)
         table = read_delimited(unwrapped, name, options, monitor)
@@ -63,7 +63,7 @@ def read_delimited(text: Text, name: str, options: ReadOptions, monitor: Monitor
     called = f"{SEPARATORS[separator]}s" if separator in SEPARATORS else f"'{separator}'"
     if separator in written or (separator == SPACES and "\t" in written):
         grid.remarks.notes.append(f"Cells are separated by {called}.")
-    splitter = Splitter(name, separator, quote)
+    splitter = CellSplitter(name, separator, quote)
     if not options.transpose:  # splitting a line of millions of cells whole would freeze the window
         check_size(name, 0, extent(splitter.leniently(max(sample, key=len, default=""))))
     first_pass = monitor.part(0, 0.6) if options.transpose else monitor.quiet()
@@ -127,7 +127,7 @@ def _merit(lines: list[str], separator: str, quote: str, monitor: Monitor) -> fl
     monitor.check()
     if not any(separator in line or (separator == SPACES and "\t" in line) for line in lines):
         return 0.0 if separator == "," else -len(lines)
-    splitter = Splitter("", separator, quote)
+    splitter = CellSplitter("", separator, quote)
     try:
         rows = list(splitter.rows(lines))
     except InputError:  # the sample may end inside a quote

@@ -27,7 +27,7 @@ csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_CELL_CHARACTERS))
 
 
 @dataclass(frozen=True)
-class Splitter:
+class CellSplitter:
     name: str
     separator: str
     quote: str

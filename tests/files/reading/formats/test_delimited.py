@@ -270,7 +270,7 @@ def test_an_odd_line_in_a_long_file_is_read_as_in_a_short_one(read, cells, monke
     rows = "".join(f"{row / 8},{row if row % 7 else 'NA'},{word}\n" for row in range(600))
     text = f"{HEADER}\n{rows}{odd}\n{rows}Total,1,\n"
     with monkeypatch.context() as row_by_row:
-        row_by_row.setattr("mdlgui.files.reading.formats.splitting.Splitter._columns", lambda *_: None)
+        row_by_row.setattr("mdlgui.files.reading.formats.splitting.CellSplitter._columns", lambda *_: None)
         expected = read(text)
     monkeypatch.setattr("mdlgui.files.reading.text.LINES_BLOCK", len(rows) - 100)
     table = read(text)
