@@ -89,7 +89,7 @@ def compare(a: Contender, b: Contender) -> Comparison | str:
 
 
 def p_text(p: float) -> str:
-    return "p < 0.0001" if p < 1e-4 else f"p = {p:.4f}"
+    return "p < 0.0001" if p < 1e-4 else f"p = {p:#.3g}"
 
 
 def conclusion(a: Contender, b: Contender) -> str:

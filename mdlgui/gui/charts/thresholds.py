@@ -19,7 +19,7 @@ def _drawn(curve: Thresholds, *marked: int) -> Array:
 
 def _dots(x: Array, y: Array, place: int, best: int) -> list[Mark]:
     return [
-        Points([x[best]], [y[best]], 14, "star", colour="truth"),
+        Points([x[best]], [y[best]], 20, "star", hollow=True, colour="truth"),
         Points([x[place]], [y[place]], 11, hollow=True),
     ]
 
@@ -43,7 +43,7 @@ def errors_chart(
         Line(x, steps(curve.fp), 1.4, colour="validation", name="FP"),
         Line(x, steps(curve.errors - curve.fp), 1.4, colour="train", name="FN"),
         Line(x, steps(curve.errors), 2.2, name="both"),
-        Points([least], [curve.errors[best] / rows], 14, "star", colour="truth", name="least"),
+        Points([least], [curve.errors[best] / rows], 20, "star", hollow=True, colour="truth", name="least"),
         Rule(threshold, width=2, colour="muted", movable=True),
     ]
     axes = Axis(f"threshold on {label}", limits=(low, high)), Axis("share of all rows")

@@ -35,7 +35,7 @@ def boundary_page(classes: TwoClasses, boundary: float, telling: bool, _: Monito
     curve: list[Mark] = [
         Line(x, errors, colour="muted"),
         Rule(boundary, style="dotted", movable=True),
-        Points([best], [least], 16, "star", colour="truth", name="least"),
+        Points([best], [least], 20, "star", hollow=True, colour="truth", name="least"),
         Points([boundary], [error], 9, name="your boundary"),
     ]
     height = 1.15 * max(first.max(), second.max())

@@ -61,7 +61,7 @@ def _ball(free: Array, best: Array, p: float) -> Chart:
         x, y = penalties.contour(free, share * excess).T
         marks.append(Line(x, y, 1 + (share == 1), colour="validation", name="equal error"))
     marks.append(Points(free[:1], free[1:], 8, colour="validation"))
-    marks.append(Points(best[:1], best[1:], 15, "star", name="best allowed"))
+    marks.append(Points(best[:1], best[1:], 20, "star", hollow=True, name="best allowed"))
     axes = Axis("w₁", limits=(-1.5, 2)), Axis("w₂", limits=(-1.15, 2.8))
     return Chart(f"The ball of p = {p:g}", *axes, marks, square=True)
 

@@ -107,7 +107,8 @@ def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
         _label(value, done, in_sight=low <= value <= high)
         for value, done in zip(values.tolist(), finished, strict=True)
     ]
-    marks.append(Texts(right_ends, y, labels, (0, 0.5), colour="muted"))
+    marks.append(Texts(right_ends[:1], y[:1], labels[:1], (0, 0.5), bold=True))
+    marks.append(Texts(right_ends[1:], y[1:], labels[1:], (0, 0.5), colour="muted"))
 
     listed = {one.model for one in standings}
     absent = {c.family: at for at, c in enumerate(results.candidates) if c.family not in listed}

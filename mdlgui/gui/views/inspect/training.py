@@ -58,7 +58,7 @@ def training_page(results: Results, index: int, log: bool, monitor: Monitor) -> 
     if history.validation is not None and np.isfinite(history.validation).any():
         best = int(np.nanargmin(history.validation))
         lowest, marked = history.validation[best], frozenset({(best, 2)})
-        marks.append(Points([best + 1], [lowest], 14, "star", name="lowest validation"))
+        marks.append(Points([best + 1], [lowest], 20, "star", hollow=True, name="lowest validation"))
         text = (
             f"On the first split the validation {history.loss} is lowest after {history.step} {best + 1:,} "
             f"({figure(lowest, 3)}). Where it rises while the training curve falls, the model overfits."
