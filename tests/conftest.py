@@ -10,6 +10,7 @@ from mdlgui.cli.qt_check import check_qt
 from mdlgui.engine.base.errors import InputError
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts compiles the source anew
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -176,7 +176,7 @@ def test_options_take_numpy_values_and_text():
         ({"seed": None}, "seed must be a number"),
         ({"repeats": 1.5}, "whole number"),
         ({"shuffle": "no"}, "True or False"),
-        ({"cv": KFold(3)}, "number of folds"),
+        ({"cv": Ridge()}, "number of folds"),
         ({"models": Ridge()}, "name each model"),
         ({"models": {"tree": [1, 2]}}, "name each model"),
         ({"test": X}, "pair"),

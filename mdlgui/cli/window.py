@@ -1,6 +1,7 @@
 """Open the window of MDL Lab, set up by the options and already running."""
 
 import argparse
+import gc
 import os
 import sys
 from dataclasses import replace
@@ -144,6 +145,7 @@ def show_failure(error: Exception) -> int:
 
 
 def _new_window() -> tuple["QApplication", "Window"]:
+    gc.disable()  # it would only slow the imports; `application` collects on a timer
     check_qt()
     from mdlgui.gui.app import application
     from mdlgui.gui.faults import FaultHandler

@@ -29,7 +29,7 @@ CHEAP_SECONDS = 2.0  # a run forecast to take longer waits for Run
 AUTO_SECONDS = 15.0  # unless it is `auto`, whose answer comes a model at a time
 UNDO_STEPS = 500
 KEPT_TABLES = 4
-PARTIAL_DELAY_MS = 60  # a run that ends sooner is drawn once, whole
+PARTIAL_DELAY_MS = 60  # a run that ends sooner is drawn once, whole, unless the window is still empty
 
 # A sample on which the criteria agree. On the next one, which "New sample" draws, they do not.
 OPENING = Experiment(DataRef(generator=GeneratorOptions(seed=14)))
@@ -80,7 +80,7 @@ class Session(QObject):
         self._tables: dict[DataRef, Table] = {}
         self._embedded: dict[DataRef, Table] = {}
         self._partial: tuple[Setup, Results] | None = None
-        self._partial_timer = QTimer(self, singleShot=True, interval=PARTIAL_DELAY_MS)
+        self._partial_timer = QTimer(self, singleShot=True)
         self._partial_timer.timeout.connect(self._show_partial)
 
     @property
@@ -370,7 +370,7 @@ class Session(QObject):
     def _offer(self, setup: Setup, results: Results) -> None:
         self._partial = setup, results
         if not self._partial_timer.isActive():
-            self._partial_timer.start()
+            self._partial_timer.start(PARTIAL_DELAY_MS if self.results else 0)
 
     def _show_partial(self) -> None:
         if self._partial is not None:

@@ -4,6 +4,8 @@
 and from Paul Tol's.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from string import Template
@@ -136,6 +138,19 @@ def use_theme(theme: Theme, magnified: float | None = None) -> None:
     if sheet != app.styleSheet():
         app.setFont(font)
         app.setPalette(_palette(theme))
+        app.setStyleSheet(sheet)
+
+
+@contextmanager
+def styled_afterwards() -> Iterator[None]:
+    """For building many widgets. Under a style sheet, each new parent restyles all that it takes in."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    sheet = app.styleSheet()
+    app.setStyleSheet("")
+    try:
+        yield
+    finally:
         app.setStyleSheet(sheet)
 
 

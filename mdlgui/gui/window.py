@@ -47,7 +47,16 @@ from mdlgui.gui.project.layout import SavedLayout
 from mdlgui.gui.session import Session
 from mdlgui.gui.shell import Shell
 from mdlgui.gui.tabs import Tabs
-from mdlgui.gui.theme import GAP, PANE_WIDTH, PANEL_WIDTH, SMALL_GAP, THEMES, WINDOW_SIZE, use_theme
+from mdlgui.gui.theme import (
+    GAP,
+    PANE_WIDTH,
+    PANEL_WIDTH,
+    SMALL_GAP,
+    THEMES,
+    WINDOW_SIZE,
+    styled_afterwards,
+    use_theme,
+)
 from mdlgui.gui.views.base.sliders import Sliders
 from mdlgui.gui.views.bits.code_file import CodeFileView
 from mdlgui.gui.views.choose.tab import SelectionTab
@@ -86,7 +95,8 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self._drops = FileDrops(self, shell.open_path)
         self.resize(QSize(*WINDOW_SIZE).boundedTo(self._room()))
-        self._lay_out()
+        with styled_afterwards():
+            self._lay_out()
         self._add_commands()
         self.help = Help(shell)
         self.project = ProjectServices(shell, home)

@@ -117,13 +117,19 @@ def latency():
 
     window, settle = opened()
     tab = window.tabs.tab(SelectionTab)
-    plot, data, found = tab.fit.plot, window.session.results.data, {}
-    for name, slider in zip(("degree slider", "λ slider"), tab.sliders.sliders, strict=False):
+    plot, found = tab.fit.plot, {}
+    for place, name in enumerate(("degree slider", "λ slider")):
+        tab.show_details(place > 0)
+        settle()
+        slider = tab.sliders.sliders[place]
         slider.slider.setSliderDown(True)
         moves = [partial(slider.slider.setValue, 1 + step % 9) for step in range(60)]
         found[name] = redraw_times(window, settle, plot, moves)
         slider.slider.setSliderDown(False)
         settle()
+    tab.show_details(False)
+    settle()
+    data = window.session.results.data
     QTest.mousePress(
         plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.position_of(data.x[0, 0], data.y[0])
     )

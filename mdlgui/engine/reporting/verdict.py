@@ -30,11 +30,11 @@ class Verdict:
 
 
 def verdict_of(results: Results, measured: Measured | None = None) -> Verdict:
-    """It is quick, because it measures nothing itself."""
+    """It is quick, because it measures nothing itself. Without `measured` it gives no reasons."""
     if results.stage == "validating":
         return _so_far(results)
     standings = leaderboard(results)
-    reasons = reasons_for(results, standings, measured or Measured())
+    reasons = () if measured is None else reasons_for(results, standings, measured)
     return Verdict(_headline(results, standings), _subline(results, standings), reasons)
 
 

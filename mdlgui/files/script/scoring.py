@@ -71,7 +71,7 @@ def printing_source(results: Results, skips: bool, selected: str | None) -> str:
     ]
     if validated and len(results.candidates) > 1:
         blocks[0] += (
-            f"\nbest = np.nan{best}(list(scores.values()))\n"
+            f"\nbest = {best}((value for value in scores.values() if not np.isnan(value)), default=np.nan)\n"
             "tied = [name for name in scores if np.isclose(scores[name], best, rtol=1e-12, atol=0)]\n"
             "# Of candidates with the same score, MDL Lab picks the simplest.\n"
             'print("Best:", " or ".join(tied))'

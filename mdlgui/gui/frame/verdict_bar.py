@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from mdlgui.engine.analysis.result_checks import all_checks
 from mdlgui.engine.base.formatting import duration, plural
-from mdlgui.engine.reporting.reasons import Reason
+from mdlgui.engine.reporting.reasons import Measured, Reason
 from mdlgui.engine.reporting.summary import candidate_warnings
 from mdlgui.engine.reporting.verdict import Verdict, full_verdict, verdict_of
 from mdlgui.engine.run.results import Results
@@ -94,7 +94,7 @@ class VerdictBar(QWidget):
             self.session.runner.submit(
                 "why", partial(full_verdict, results), partial(self._complete, results)
             )
-        return verdict_of(results)
+        return verdict_of(results, Measured() if self.why.isChecked() else None)
 
     def _complete(self, results: Results, verdict: Verdict) -> None:
         if results is self.session.results:
@@ -115,7 +115,7 @@ class VerdictBar(QWidget):
         remarks = remarks_on(results) if results else []
         reasons = [*verdict.reasons, *(Reason("Note", without_options(text)) for text in remarks)]
         unfolded = self.why.isChecked()
-        self.why.setVisible(bool(reasons))
+        self.why.setVisible(bool(reasons) or (results is not None and results.stage != "validating"))
         self.warnings.say("" if unfolded else without_options("".join(remarks[:1])))
         self.read_again.setVisible(not unfolded and any(map(about_reading, remarks[:1])))
         self.more_warnings.setVisible(len(remarks) > 1 and not unfolded)
