@@ -37,8 +37,8 @@ EFFORT = Parameter(
     "choice",
     choices=("quick", "thorough"),
 )
-BUDGETS = {"quick": 7.0, "thorough": 56.0}  # seconds of one core, for 1,000 rows
-LEAST_GROWTH, MOST_GROWTH = 0.5, 13  # the budget follows the number of rows, between these multiples
+BUDGETS = {"quick": 6.0, "thorough": 48.0}  # seconds of one core, for 1,000 rows
+LEAST_GROWTH, MOST_GROWTH = 0.6, 15  # the budget follows the number of rows, between these multiples
 MOST_BYTES = 3e9
 INSTANT = 0.4  # seconds; kinds as quick as this run first, plainest first
 SAMPLED_VALUES = 200_000
