@@ -11,9 +11,12 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextvars import copy_context
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from threading import Event
 from typing import Generic, TypeVar
+
+import numpy as np
 
 from mdlgui.engine.base.free_memory import free_memory
 from mdlgui.engine.base.monitor import Monitor
@@ -52,6 +55,17 @@ def workers_for(seconds: float, steps: int, peak_bytes: float) -> int:
     return max(1, min(core_count(), steps, room))
 
 
+@cache
+def warm_up_blas() -> None:
+    """One large product for each core, at once, so that OpenBLAS has used all of each working buffer.
+
+    Until it has, products of middling size run at a third of their speed on some machines.
+    """
+    square, cores = np.ones((600, 600)), min(core_count(), 8)
+    with one_thread(), ThreadPoolExecutor(cores) as pool:
+        list(pool.map(square.dot, [square] * cores))
+
+
 def side_by_side(
     steps: Iterable[Step[T]], monitor: Monitor, workers: int, while_waiting: Callable[[], None] = lambda: None
 ) -> Generator[T, None, None]:
@@ -63,6 +77,7 @@ def side_by_side(
         if workers == 1:
             yield from _in_turn(steps, monitor)
         else:
+            warm_up_blas()
             yield from _in_pool(steps, monitor, workers, while_waiting)
 
 

@@ -54,6 +54,9 @@ def screen(table: Table, inputs: Iterable[str]) -> dict[str, str]:
 def is_constant(column: Column) -> bool:
     if column.coded:
         return len(column.levels) == 1
+    sample = column.values[::100]
+    if np.fmin.reduce(sample) < np.fmax.reduce(sample):  # as most are, which saves reading the rest
+        return False
     return bool(np.fmin.reduce(column.values) == np.fmax.reduce(column.values))
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.parameters import Params
+from mdlgui.engine.base.side_by_side import warm_up_blas
 from mdlgui.engine.fitting.family import Failure, Training
 from mdlgui.engine.models.class_outputs import among_present, log_loss, loss_of_guessing
 from mdlgui.engine.models.iterative.tracking import Tracker
@@ -72,6 +73,8 @@ def train_networks(training: Training, grid: Sequence[Params]) -> list[NetworkMo
 
     batch = min(shared["batch"] or automatic_batch(len(x)), len(x))
     small = batch * best.parameter_count < SMALL_STEP and len(x) < batch * SHORT_EPOCH
+    if not small:
+        warm_up_blas()
     found: dict[int, NetworkModel | Failure] = {}
     longest = max(wanted)
     for epoch in range(longest + 1):
