@@ -99,18 +99,20 @@ def error_ratio(fields):
     best = np.mean(
         [rival_errors(run.data, seed) for run, seed in zip(runs, SEEDS, strict=True)], axis=0
     ).min()
-    return ours / best if ours else 1.0, [run.candidates[run.selected].family for run in runs]
+    # A rival that makes no mistake at all counts as making one, or the ratio would be infinite.
+    floor = 1 / (len(SEEDS) * runs[0].data.test.rows) if runs[0].data.classes else 0
+    return max(ours, floor) / max(best, floor), [run.candidates[run.selected].family for run in runs]
 
 
 def quality():
-    lines, ratios = [], []
+    ratios = []
     for name, fields in tables().items():
         ratio, kinds = error_ratio(fields)
         ratios.append(ratio)
-        lines.append((ratio <= 1.2, f"{name}: {ratio:.3f} ({', '.join(kinds)})"))
+        yield ratio <= 1.2, f"{name}: {ratio:.3f} ({', '.join(kinds)})"
     median, worst = np.median(ratios), max(ratios)
     summary = f"{len(ratios)} tables: median {median:.3f} (at most 1.02), worst {worst:.3f} (at most 1.2)"
-    return [*lines, (median <= 1.02 and worst <= 1.2, summary)]
+    yield median <= 1.02 and worst <= 1.2, summary
 
 
 def timed(rows, columns, classes):
