@@ -4,8 +4,6 @@
 and from Paul Tol's.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from string import Template
@@ -129,7 +127,10 @@ def magnification() -> float:
 
 
 def use_theme(theme: Theme, magnified: float | None = None) -> None:
-    """For the whole application. The text keeps its size unless it is to be `magnified`."""
+    """For the whole application. The text keeps its size unless it is to be `magnified`.
+
+    Never clear the style sheet: Qt then remembers widgets that die, and crashes at the next change of theme.
+    """
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     font = QFont(text_font())
@@ -138,19 +139,6 @@ def use_theme(theme: Theme, magnified: float | None = None) -> None:
     if sheet != app.styleSheet():
         app.setFont(font)
         app.setPalette(_palette(theme))
-        app.setStyleSheet(sheet)
-
-
-@contextmanager
-def styled_afterwards() -> Iterator[None]:
-    """For building many widgets. Under a style sheet, each new parent restyles all that it takes in."""
-    app = QApplication.instance()
-    assert isinstance(app, QApplication)
-    sheet = app.styleSheet()
-    app.setStyleSheet("")
-    try:
-        yield
-    finally:
         app.setStyleSheet(sheet)
 
 

@@ -47,16 +47,7 @@ from mdlgui.gui.project.layout import SavedLayout
 from mdlgui.gui.session import Session
 from mdlgui.gui.shell import Shell
 from mdlgui.gui.tabs import Tabs
-from mdlgui.gui.theme import (
-    GAP,
-    PANE_WIDTH,
-    PANEL_WIDTH,
-    SMALL_GAP,
-    THEMES,
-    WINDOW_SIZE,
-    styled_afterwards,
-    use_theme,
-)
+from mdlgui.gui.theme import GAP, PANE_WIDTH, PANEL_WIDTH, SMALL_GAP, THEMES, WINDOW_SIZE, use_theme
 from mdlgui.gui.views.base.sliders import Sliders
 from mdlgui.gui.views.bits.code_file import CodeFileView
 from mdlgui.gui.views.choose.tab import SelectionTab
@@ -95,8 +86,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self._drops = FileDrops(self, shell.open_path)
         self.resize(QSize(*WINDOW_SIZE).boundedTo(self._room()))
-        with styled_afterwards():
-            self._lay_out()
+        self._lay_out()
         self._add_commands()
         self.help = Help(shell)
         self.project = ProjectServices(shell, home)
