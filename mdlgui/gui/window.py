@@ -127,42 +127,51 @@ class Window(QMainWindow):
         self._enable_commands()
 
     def _lay_out(self) -> None:
-        """The `stage` shows the panels and the answer, or a lesson's page. The side pane is beside it."""
+        """The `stage` shows the panels and the answer, or a lesson's page. The side pane is beside it.
+
+        It is built from the outside in, because each new parent restyles all the widgets that it takes in.
+        """
+        self.stage, self.side_pane, self.side, main = QStackedWidget(), SidePane(), QScrollArea(), QWidget()
+        self.splitter = _split("panels", self.side, main, stretching=1)
+        self.splitter.setContentsMargins(GAP // 2, 0, 0, 0)
+        self.stage.addWidget(self.splitter)
+        whole = _split("side pane", self.stage, self.side_pane, stretching=0)
+        self.setCentralWidget(whole)
+        self._add_panels()
+        self._add_answer(main)
+        self.notes = NotesPane(self.session)
+        self.splitter.setSizes([PANEL_WIDTH, self.width() - PANEL_WIDTH])
+        whole.setSizes([self.width() - PANE_WIDTH, PANE_WIDTH])
+        self.setStatusBar(ProgressBar(self.session))
+
+    def _add_panels(self) -> None:
         session = self.session
-        self.data_panel, self.models_panel = DataPanel(session), ModelsPanel(session)
-        self.validation_panel = ValidationPanel(session)
-        self.welcome = Welcome(session, lambda: self.lessons.open(next(iter(lesson_texts()))))
-        self.verdict, self.tabs = VerdictBar(session), Tabs(session)
-        self.notes, self.side_pane, self.stage = NotesPane(session), SidePane(), QStackedWidget()
-        panels = QWidget()
-        column = QVBoxLayout(panels)
-        column.setContentsMargins(GAP // 2, GAP, 0, GAP)
-        column.setSpacing(GAP - 2)
-        for panel in (self.data_panel, self.models_panel, self.validation_panel, self.welcome):
-            column.addWidget(panel)
-        column.addStretch(1)
-        self.side = QScrollArea(widgetResizable=True)
+        self.side.setWidgetResizable(True)
         self.side.setFrameShape(QFrame.Shape.NoFrame)
         self.side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.side.setMinimumWidth(PANEL_WIDTH)
+        panels = QWidget()
+        column = QVBoxLayout(panels)
+        column.setContentsMargins(GAP // 2, GAP, 0, GAP)
+        column.setSpacing(GAP - 2)
         self.side.setWidget(panels)
-        main = QWidget()
+        self.data_panel, self.models_panel = DataPanel(session), ModelsPanel(session)
+        self.validation_panel = ValidationPanel(session)
+        self.welcome = Welcome(session, lambda: self.lessons.open(next(iter(lesson_texts()))))
+        for panel in (self.data_panel, self.models_panel, self.validation_panel, self.welcome):
+            column.addWidget(panel)
+        column.addStretch(1)
+
+    def _add_answer(self, main: QWidget) -> None:
+        session = self.session
+        self.verdict, self.tabs, self.check_strip = VerdictBar(session), Tabs(session), CheckStrip(session)
         column = self.main_column = QVBoxLayout(main)
         column.setContentsMargins(GAP // 2, GAP, GAP, GAP)
         column.setSpacing(SMALL_GAP)
-        self.check_strip = CheckStrip(session)
         column.addWidget(self.verdict)
         column.addWidget(self.check_strip)
         column.addWidget(self.tabs, 1)
-        self.splitter = _split("panels", self.side, main, stretching=1)
-        self.splitter.setSizes([PANEL_WIDTH, self.width() - PANEL_WIDTH])
-        self.splitter.setContentsMargins(GAP // 2, 0, 0, 0)
-        self.stage.addWidget(self.splitter)
-        whole = _split("side pane", self.stage, self.side_pane, stretching=0)
-        whole.setSizes([self.width() - PANE_WIDTH, PANE_WIDTH])
-        self.setCentralWidget(whole)
-        self.setStatusBar(ProgressBar(session))
 
     def _add_commands(self) -> None:
         session, command = self.session, self.shell.command

@@ -53,10 +53,6 @@ class SelectionTab(Tab):
         self.more.setAccessibleName("More in the plots")
         across, down = QSplitter(), QSplitter(Qt.Orientation.Vertical)
         across.setObjectName("selection plots")
-        for view in (self.fit, self.curve, self.leaderboard):
-            across.addWidget(view)
-        self.leaderboard.hide()
-        across.setSizes([5000, 5000, 5000])
         self._across = across
         upper = QWidget()
         self._under = QBoxLayout(QBoxLayout.Direction.LeftToRight)
@@ -77,6 +73,10 @@ class SelectionTab(Tab):
         down.addWidget(upper)
         down.addWidget(self.drawer)
         down.setStretchFactor(0, 1)
+        for view in (self.fit, self.curve, self.leaderboard):  # last, so that each is restyled only once
+            across.addWidget(view)
+        self.leaderboard.hide()
+        across.setSizes([5000, 5000, 5000])
         for splitter in (across, down):
             splitter.setChildrenCollapsible(False)
         upper.setMinimumSize(330, 220)
