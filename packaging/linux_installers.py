@@ -42,7 +42,8 @@ def build(tools: Toolchain, dist: Path) -> list[Path]:
         shutil.copy(tools.x11() / "lib" / name, app / "_internal")
     licence_texts.from_conda(licences, tools.x11(), CARRIED)
     # Symbols for a debugger are three quarters of these files.
-    run("strip", "--strip-debug", *app.glob("_internal/libpython3*"), *app.glob("_internal/libxkb*"))
+    bulky = ("libpython3*", "libxkb*", "python3*/lib-dynload/*.so", "fastnumbers/*.so")
+    run("strip", "--strip-debug", *(file for pattern in bulky for file in app.glob(f"_internal/{pattern}")))
     glibc = _glibc_floor(app)
     print(f"It needs glibc {glibc}", flush=True)
 
@@ -88,7 +89,7 @@ def _per_user(tree: Path, glibc: str, dist: Path) -> Path:
     print(f"Packing {installer.name}", flush=True)
     for name in scripts:
         shutil.copy(FILES / name, tree)
-    options = ("--gzip", "--complevel", "6", "--nox11", "--tar-extra", "--owner=0 --group=0")
+    options = ("--gzip", "--complevel", "9", "--nox11", "--tar-extra", "--owner=0 --group=0")
     run("makeself", *options, tree, installer, f"MDL Lab {VERSION}", "sh", "./install.sh", glibc)
     for name in scripts:
         (tree / name).unlink()
