@@ -21,7 +21,10 @@ analysis = Analysis(
     pathex=[str(product)],
     hiddenimports=modules,
     datas=[(str(product / file), str(file.parent)) for file in files if file.suffix != ".py" or file.name == "helpers.py"],
-    excludes=["PIL", "PySide6.QtNetwork", "_ssl", "readline", "setuptools", "sqlite3", "tkinter"],
+    excludes=[
+        *("PIL", "PySide6.QtNetwork", "_ssl", "readline", "setuptools", "sqlite3", "tkinter"),
+        *("scipy.cluster", "scipy.io", "scipy.signal", "sklearn.cluster", "sklearn.datasets"),
+    ],
 )
 
 UNUSED = (
