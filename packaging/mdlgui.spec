@@ -14,6 +14,7 @@ files = [path.relative_to(product) for path in product.rglob("*") if path.is_fil
 modules = [".".join(file.with_suffix("").parts).removesuffix(".__init__") for file in files if file.suffix == ".py"]
 modules.remove("mdlgui.files.script.helpers")  # it is copied into scripts as text, and never imported
 modules += ["sklearn.ensemble", "sklearn.svm", "sklearn.tree"]  # imported by name, at the first fit
+modules += ["sklearn.neighbors._quad_tree"]  # imported by compiled code
 
 # Every module and file of the product goes in, whether or not an import statement names it.
 analysis = Analysis(
