@@ -36,7 +36,7 @@ def try_installers(trial: Trial) -> None:
 
 def try_on_old_system(trial: Trial) -> None:
     trial.machine.run("sh", f"/mnt/dist/MDL-Lab-{VERSION}-linux.run")
-    trial.double_click("old", "gio", "open")
+    trial.double_click("old", "setsid", "--fork", "gio", "open")  # this gio waits for the program to end
     trial.use("old", partial(trial.machine.run, "mdlgui"))
 
 
