@@ -84,7 +84,10 @@ def _run_project(arguments: argparse.Namespace) -> int:
 
     def refuse(error: InputError) -> None:
         if started_from_desktop() or document.modified:
-            window.session.run()
+            if document.modified:
+                window.session.run()
+            else:
+                document.begin()
             window.show()
             window.refuse(error)
         else:
