@@ -22,6 +22,7 @@ SHORTENED = {
     "adaboost": {"rounds": "4"},
     "network": {"epochs": "1"},
     "perceptron": {"epochs": "1"},
+    "qda": {"shrinkage": "0.1"},
 }
 
 

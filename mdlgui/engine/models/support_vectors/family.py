@@ -106,11 +106,10 @@ class SupportVectors(Family):
     )
 
     def fit_path(self, training: Training, grid: Sequence[Params]) -> Sequence[SupportVectorModel | Failure]:
-        x = training.x.astype(float, copy=False)
-        with np.errstate(over="ignore", invalid="ignore"):
-            kernel = partial(kernel_of, columns=x.shape[1], variance=float(x.var()))
-
         def solve_all(sklearn: Any) -> list[_Solution | Failure]:
+            x = training.x.astype(float, copy=False)
+            with np.errstate(over="ignore", invalid="ignore"):
+                kernel = partial(kernel_of, columns=x.shape[1], variance=float(x.var()))
             return fit_in_groups(
                 replace(training, x=x),
                 grid,
