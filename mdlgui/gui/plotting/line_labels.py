@@ -48,13 +48,17 @@ def best_place(line: Array, size: QSizeF, area: QSizeF, others: Array, taken: Se
     corners = corners.clip(0, (max(area.width() - width, 0), max(area.height() - height, 0)))
     left, top = corners[:, :1], corners[:, 1:]
 
-    def covered(points: Array, margin: float) -> Array:
-        across = np.abs(points[:, 0] - left - width / 2) < width / 2 + margin
-        counts: Array = (across & (np.abs(points[:, 1] - top - height / 2) < height / 2 + margin)).sum(axis=1)
-        return counts
+    def outside_by(points: Array) -> Array:
+        """(places, points): how far each point lies outside the label. It is negative under the label."""
+        x, y = np.ascontiguousarray(points.T, np.float32)
+        across = np.abs(x - (left + width / 2).astype(np.float32)) - width / 2
+        up = np.abs(y - (top + height / 2).astype(np.float32)) - height / 2
+        distances: Array = np.maximum(across, up)
+        return distances
 
-    # Another line near the label would leave it unclear whose name it is.
-    cost = 8.0 * (covered(line, 1) + covered(others, 3)) + 0.3 * covered(others, height)
+    own, other = outside_by(line), outside_by(others)
+    cost = 8.0 * ((own < 1).sum(axis=1) + (other < 3).sum(axis=1))
+    cost += 0.3 * (other < height).sum(axis=1)  # another line nearby leaves it unclear whose name it is
     cost -= 2 * left[:, 0] / area.width()  # all else being equal, at the end where reading stops
     for text in taken:
         near_across = (

@@ -80,6 +80,8 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
         self.vector, self.weight = False, 1.0
         self.grid_lines: Callable[[], list[float]] = list  # their heights, in the view's units
         self._texts_drawn: list[QRectF] = []
+        self._labels: dict[Mark, QRectF] = {}
+        self._labels_were_for: tuple[object, ...] = ()
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
         box.sigResized.connect(self._follow)
 
@@ -162,7 +164,10 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
 
     def _paint_labels(self, painter: QPainter) -> None:
         painter.setFont(self._label_font())
-        for mark, place in self.label_places().items():
+        scene = (self.chart, self.size(), self.box.viewRange(), self._label_font())
+        if scene != self._labels_were_for:
+            self._labels, self._labels_were_for = self.label_places(), scene
+        for mark, place in self._labels.items():
             painter.fillRect(place.adjusted(-1, 1, 1, -1), self.theme.colour("paper", 0.6))
             painter.setPen(self.theme.colour(mark.colour if mark.alpha > 0.5 else "muted"))
             painter.drawText(place, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, mark.name)
