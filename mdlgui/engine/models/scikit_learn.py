@@ -6,6 +6,7 @@ arrays, and nothing but training needs it.
 
 import importlib
 import re
+import warnings
 from collections.abc import Callable
 from functools import cache
 from threading import Lock
@@ -19,6 +20,9 @@ from mdlgui.engine.base.stoppable import detached
 T = TypeVar("T")
 
 _importing = Lock()  # two threads that import one package at once can meet it half made
+
+# Our own warning about too many classes says it once, and not for every fit.
+warnings.filterwarnings("ignore", "The number of unique classes is greater than 50%")
 
 
 @cache

@@ -99,7 +99,7 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
             (self.chart.x.inverted, not self.chart.y.inverted),
             strict=True,
         ):
-            with np.errstate(over="ignore"):
+            with np.errstate(over="ignore", invalid="ignore"):
                 share = (on_axis(values, axis) - low) / (high - low)
                 found.append(np.clip((1 - share if flip else share) * length, -margin, length + margin))
         return found[0], found[1]
