@@ -1,5 +1,5 @@
 """`python -m mdlgui` is the `mdlgui` command."""
 
-from mdlgui.cli import main
+from mdlgui.cli import run_and_exit
 
-raise SystemExit(main())
+run_and_exit()

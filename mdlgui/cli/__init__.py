@@ -2,14 +2,17 @@
 
 import argparse
 import io
+import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from types import ModuleType
 from typing import NoReturn
 
 from mdlgui.cli import decode, encode, inspect, mark, predict, select, selftest, window
 from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.stoppable import any_detached
 from mdlgui.version import __version__
 
 COMMANDS = {
@@ -83,3 +86,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
     except BrokenPipeError:
         return 141
+
+
+def run_and_exit() -> NoReturn:
+    """The program. An orderly exit unloads BLAS, which would crash a solver that Stop has left running."""
+    status = main()
+    if any_detached():
+        with suppress(OSError, AttributeError):  # a window that was double-clicked has no output
+            sys.stdout.flush()
+        os._exit(status)
+    sys.exit(status)

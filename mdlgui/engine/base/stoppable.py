@@ -4,6 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextvars import copy_context
 from threading import Thread
+from threading import enumerate as all_threads
 from typing import TypeVar
 
 from mdlgui.engine.base.monitor import Monitor
@@ -11,6 +12,7 @@ from mdlgui.engine.base.one_thread import one_thread
 
 T = TypeVar("T")
 
+THREAD_NAME = "detached"
 POLL_SECONDS = 0.05
 LONG_SIZE = 600  # from this many columns on, one SVD takes over a tenth of a second
 SMALL_SIZE = 250  # below this many, waking a second core costs more than it saves
@@ -41,7 +43,12 @@ def detached(work: Callable[[], T], monitor: Monitor) -> T:
             running.set_exception(error)
 
     # The context holds numpy's error settings. A pool's thread would keep the program from quitting.
-    Thread(target=copy_context().run, args=(run,), name="detached", daemon=True).start()
+    Thread(target=copy_context().run, args=(run,), name=THREAD_NAME, daemon=True).start()
     while not wait([running], POLL_SECONDS).done:
         monitor.check()
     return running.result()
+
+
+def any_detached() -> bool:
+    """Whether work that Stop left behind is still under way."""
+    return any(thread.name == THREAD_NAME for thread in all_threads())
