@@ -24,6 +24,8 @@ class Spotlight(QWidget):
 
     def __init__(self, plot: QWidget, ended: Callable[[], None]) -> None:
         window = plot.window()
+        for other in window.findChildren(Spotlight):  # it has the sliders
+            other.end()
         self.covered = (isinstance(window, QMainWindow) and window.centralWidget()) or window
         super().__init__(window)
         card(self)

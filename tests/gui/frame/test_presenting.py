@@ -1,7 +1,7 @@
 """For a lecture: Present, a plot that fills the window, larger text, the clicker's keys and Play."""
 
 import pytest
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from mdlgui.gui.theme import LIGHT, use_theme
@@ -63,3 +63,16 @@ def test_play_shows_every_value_in_turn_and_stops(qtbot, window):
     slider.play.click()
     qtbot.waitUntil(lambda: not slider.playing, timeout=60_000)
     assert seen == list(range(11))
+
+
+@pytest.mark.parametrize("turns", [[0, 0], [0, 1, 1], [0, 1, 0, 0]])
+def test_the_sliders_come_back_alive_after_plots_have_filled_the_window(window, turns):
+    tab = window.tabs.tab(SelectionTab)
+    plots = tab.fit.plot, tab.curve.page_widget.plots[0]
+    for turn in turns:
+        plots[turn].toggle_spotlight()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert all(tab.isAncestorOf(part) and part.isVisible() for part in (*plots, tab.sliders))
+    tab.sliders.sliders[0].slider.setValue(1)
+    window.settle()
+    assert window.session.selected == 1
