@@ -17,7 +17,7 @@ from mdlgui.engine.run.assessing import assess, reassess
 from mdlgui.engine.run.auto import AUTO, is_auto
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.results import Results
-from mdlgui.engine.run.stopped import finished_part
+from mdlgui.engine.run.stopped import finished_part, lacks_models
 from mdlgui.files.builtin import builtin_name
 from mdlgui.files.project.contents import Lab
 from mdlgui.files.sources import load_table
@@ -224,9 +224,10 @@ class Session(QObject):
         """Add criteria that are too costly to run unasked to the results on screen."""
         results, setup = self.results, self.results_setup
         if results is not None and setup is not None and results.stage != "validating" and not self.running:
+            stage = results.stage if lacks_models(results) else "done"
             self.runner.submit(
                 "run",
-                lambda monitor: replace(assess(results, monitor, requested=names), stage="done"),
+                lambda monitor: replace(assess(results, monitor, requested=names), stage=stage),
                 partial(self._show, setup),
                 self._refuse,
             )

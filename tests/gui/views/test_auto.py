@@ -109,6 +109,9 @@ def test_it_fills_as_results_arrive_and_stop_keeps_them(qtbot, window, table, tr
     results = window.settle()
     assert "to come" not in written(tab) and ("Decision tree" in kinds(tab)) != stopped
     assert results.fits[results.selected] is not None and "So far" not in window.verdict.headline.text()
+    window.session.request_criteria(("bic",))
+    assert "bic" in window.settle().assessments
+    assert ("Stopped" in window.verdict.state.text()) == stopped
 
 
 def test_one_input_leads_with_the_curve_whose_points_can_be_dragged(qtbot, student, window, table):
