@@ -63,7 +63,8 @@ def longest_stretch(family, source):
 def stretches():
     lines = []
     for family in FAMILIES.values():
-        for source in (*family.tasks, *["MNIST"] * ("classification" in family.tasks)):
+        tables = family.tasks if (family.most_rows or ROWS) >= ROWS else ()
+        for source in (*tables, *["MNIST"] * ("classification" in family.tasks)):
             longest, data = longest_stretch(family, source), source if source == "MNIST" else f"{ROWS:,} rows"
             lines.append((longest < 500, f"{family.name}, every criterion, {data}: {longest:.0f} ms (500)"))
     return lines
