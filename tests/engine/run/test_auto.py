@@ -103,6 +103,21 @@ def test_the_usual_winners_are_tried_and_the_cheap_kinds_go_first():
         assert study.seconds <= 1.1 * auto.BUDGETS["quick"]
 
 
+@pytest.mark.parametrize(("rows", "classes"), [(600, 4), (1700, 7), (1000, 26)])
+def test_slow_boosting_for_many_classes_does_not_crowd_out_the_quick_kinds(rows, classes):
+    x, _ = product(rows, 18)
+    study = planned(x, np.array([f"class {row % classes}" for row in range(rows)]))
+    assert {"svm", "forest", "network"} <= kinds(study)
+    assert rows > 1000 or study.seconds <= 1.1 * auto.BUDGETS["quick"]
+
+
+def test_the_l1_penalty_is_tried_on_a_wide_table_of_two_classes_only():
+    x, _ = product(150, 60)
+    for classes in (2, 15):
+        study = planned(x, np.array([f"class {row % classes}" for row in range(150)]))
+        assert any(c.params["l1"] for c in study.candidates if c.family == "logistic") == (classes == 2)
+
+
 def test_thorough_tries_more():
     thorough = (ModelGrid.of("auto", effort="thorough"),)
     x, y = product(1000, 20)

@@ -20,7 +20,7 @@ from mdlgui.engine.experiment import AutoPlan, Experiment, ModelGrid
 from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.fitting.family import Shape
 from mdlgui.engine.models import FAMILIES
-from mdlgui.engine.run.auto.grids import LADDERS, DataSummary, Ladder
+from mdlgui.engine.run.auto.grids import LADDERS, LIKELY_WINNERS, DataSummary, Ladder
 from mdlgui.engine.run.candidates import list_candidates
 from mdlgui.engine.run.choosing import PLAINEST_FIRST
 from mdlgui.engine.run.defaults import default_scheme, scheme_for
@@ -37,8 +37,10 @@ EFFORT = Parameter(
     "choice",
     choices=("quick", "thorough"),
 )
-BUDGETS = {"quick": 6.0, "thorough": 48.0}  # seconds of one core, for 1,000 rows
-LEAST_GROWTH, MOST_GROWTH = 0.6, 15  # the budget follows the number of rows, between these multiples
+BUDGETS = {"quick": 8.0, "thorough": 64.0}  # seconds of one core, for 1,000 rows of up to 20 inputs
+LEAST_GROWTH, MOST_GROWTH = 0.6, 12  # the budget follows the table's size, between these multiples
+SMALL_SHARE = 0.04  # of the budget
+WINNERS_WORTH = 4  # a kind that often wins is worth so many times another's seconds
 MOST_BYTES = 3e9
 INSTANT = 0.4  # seconds; kinds as quick as this run first, plainest first
 SAMPLED_VALUES = 200_000
@@ -140,7 +142,8 @@ def _plan(name: str, effort: str, summary: DataSummary, experiment: Experiment, 
     def seconds(grids: list[ModelGrid]) -> float:
         return sum(_seconds(grid, shape, splits) for grid in grids)
 
-    budget = BUDGETS[effort] * min(max((shape.rows / 1000) ** 0.65, LEAST_GROWTH), MOST_GROWTH)
+    size = shape.rows / 1000 * math.sqrt(max(shape.inputs / 20, 1))
+    budget = BUDGETS[effort] * min(max(size**0.65, LEAST_GROWTH), MOST_GROWTH)
     chosen = _shared_out(ladders, seconds, budget)
     for kind in (kind for kind in ladders if kind not in chosen):
         needed = seconds(ladders[kind][0])
@@ -162,19 +165,26 @@ def _seconds(grid: ModelGrid, shape: Shape, splits: int) -> float:
 def _shared_out(
     ladders: dict[str, Ladder], seconds: Callable[[list[ModelGrid]], float], budget: float
 ) -> dict[str, list[ModelGrid]]:
-    """Per kind that is tried, its grids. The cheapest kind and the first two are tried whatever they cost."""
+    """Per kind that is tried, its grids.
+
+    The first kind is tried whatever it costs. The others come in by their cost, so that one slow kind cannot
+    crowd out several quick ones. A small cost is accepted even when the budget is spent.
+    """
     costs = {kind: [seconds(rung) for rung in ladder] for kind, ladder in ladders.items()}
-    possible = [kind for kind in ladders if math.isfinite(costs[kind][0])] or list(ladders)[:1]
-    rungs: dict[str, int] = {}
-    spent = 0.0
-    for kind in possible:
-        if kind in possible[:2] or costs[kind][0] <= max(budget - spent, budget / 25):
+    first, *others = [kind for kind in ladders if math.isfinite(costs[kind][0])] or list(ladders)[:1]
+    others.sort(key=lambda kind: costs[kind][0] / (WINNERS_WORTH if kind in LIKELY_WINNERS else 1))
+    rungs, spent = {first: 0}, costs[first][0]
+
+    def affordable(cost: float) -> bool:
+        return cost <= max(budget - spent, SMALL_SHARE * budget)
+
+    for kind in others:
+        if affordable(costs[kind][0]):
             rungs[kind] = 0
             spent += costs[kind][0]
     for rung in range(1, max(map(len, ladders.values()))):
-        for kind in [kind for kind in rungs if rungs[kind] == rung - 1 and rung < len(costs[kind])]:
-            extra = costs[kind][rung] - costs[kind][rung - 1]
-            if extra <= max(budget - spent, budget / 50):
+        for kind in [kind for kind in ladders if rungs.get(kind) == rung - 1 and rung < len(costs[kind])]:
+            if affordable(extra := costs[kind][rung] - costs[kind][rung - 1]):
                 rungs[kind] = rung
                 spent += extra
     return {kind: ladders[kind][rung] for kind, rung in rungs.items()}

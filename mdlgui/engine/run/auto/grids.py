@@ -17,6 +17,7 @@ Ladder: TypeAlias = list[list[ModelGrid]]  # each rung is one or two grids; none
 
 # On fewer rows their scores are so noisy that they win mostly by luck, and then predict worse.
 ROWS_FOR_BOOSTING, ROWS_FOR_NETWORK = 100, 500
+MANY_ROWS = 3000  # from here on, larger trees and deeper networks pay
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,8 @@ def logistic(summary: DataSummary) -> Ladder:
     full = ModelGrid.of("logistic", l2="0.01..100:5")
     if shape.inputs == summary.numbers <= 3:
         return _rungs(lean, full, full.with_setting("degree", "1..3"))
-    if shape.inputs * 5 > shape.rows:
+    # With many classes and inputs that resemble each other, the L1 penalty can take minutes to solve.
+    if shape.inputs * 5 > shape.rows and shape.classes == 2:
         return [[lean], [full], [full, ModelGrid.of("logistic", l1="0.1..10:5")]]
     return _rungs(lean, full)
 
@@ -159,22 +161,28 @@ def forest(summary: DataSummary) -> Ladder:
 
 
 def boosting(summary: DataSummary) -> Ladder:
-    """Few rows want small trees. From some hundreds on, the histogram form grows larger ones as quickly."""
+    """Few rows want small trees. From some hundreds on, the histogram form grows larger ones as quickly.
+
+    Twice the usual rate predicts about as well in half the rounds, so the slower rate is the last rung.
+    """
     rows = summary.shape.rows
     if rows < ROWS_FOR_BOOSTING:
         return []
     if rows < 500:
-        lean = ModelGrid.of("boosting", rounds="50,100", depth="3", min_leaf=str(1 + rows // 50))
+        lean = ModelGrid.of("boosting", rounds="100", depth="3", min_leaf=str(1 + rows // 50))
         both = lean.with_setting("depth", "2,4")
         return _rungs(lean, both, both.with_setting("rounds", "100,200,300").with_setting("rate", "0.05"))
-    lean = ModelGrid.of(
-        "boosting", rounds="25,50,100", depth="12", leaves="31", min_leaf="20", form="histogram"
-    )
-    longer = lean.with_setting("rounds", "25,50,100,200,300")
+    leaves = "16" if rows < MANY_ROWS else "31"
+    trees = {"depth": "12", "leaves": leaves, "min_leaf": "10", "form": "histogram"}
+    usual = ModelGrid.of("boosting", rounds="25,50,100", rate="0.2", **trees)
+    shorter = [usual.with_setting("rounds", "25,50")] if summary.shape.classes > 2 else []  # a tree a class
+    longer = usual.with_setting("rounds", "25,50,100,200")
+    slower = usual.with_setting("rounds", "50,100,200,400").with_setting("rate", "0.1")
     return _rungs(
-        lean,
-        longer if rows >= 3000 else lean.with_setting("depth", "3,12"),
-        longer.with_setting("depth", "3,12"),
+        *shorter,
+        usual,
+        longer if rows >= MANY_ROWS else usual.with_setting("depth", "3,12"),
+        slower.with_setting("depth", "3,12"),
     )
 
 
@@ -186,10 +194,13 @@ def network(summary: DataSummary) -> Ladder:
         return []
     lean = ModelGrid.of("network", hidden="64", l2="0.1")
     swept = lean.with_setting("l2", "0.1,3")
-    return _rungs(lean, swept, swept.with_setting("hidden", "64,64x64"))
+    deeper = [swept.with_setting("hidden", "64,64x64")] if summary.shape.rows >= MANY_ROWS else []
+    return _rungs(lean, swept, *deeper)
 
 
-# In the order in which they get their share of the time: first those that most often win.
+LIKELY_WINNERS = ("logistic", "boosting", "svm", "forest")
+
+# In the order in which they get fuller grids.
 LADDERS: dict[str, Callable[[DataSummary], Ladder]] = {
     "linear": linear,
     "least-squares": least_squares,
