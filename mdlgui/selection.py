@@ -15,10 +15,12 @@ from mdlgui.engine.base.sheet import cell_text
 from mdlgui.engine.data.dataset import input_matrix
 from mdlgui.engine.data.spelling import spelled_like
 from mdlgui.engine.data.table import Table
-from mdlgui.engine.reporting.summary import candidate_json, candidate_warnings, strict, summarise
+from mdlgui.engine.reporting.naming import candidate_warnings
+from mdlgui.engine.reporting.summary import candidate_json, strict, summarise
 from mdlgui.engine.reporting.tables import candidates_sheet
 from mdlgui.engine.reporting.verdict import verdict
-from mdlgui.files.memory import by_position, has_names, table_of
+from mdlgui.files.memory import has_names, table_of
+from mdlgui.files.predictions import by_position
 from mdlgui.files.project import SUFFIX, Project, is_project, save_project
 
 SHOWN_ROWS = 20  # in a notebook

@@ -1,35 +1,40 @@
 """The `mdlgui` command. Each subcommand is a module with `configure(parser)` and `run(arguments)`."""
 
 import argparse
+import gc
 import io
 import os
 import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib import import_module
 from types import ModuleType
 from typing import NoReturn
 
-from mdlgui.cli import decode, encode, inspect, mark, predict, select, selftest, window
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.stoppable import any_detached
 from mdlgui.version import __version__
 
-COMMANDS = {
-    "select": select,
-    "inspect": inspect,
-    "predict": predict,
-    "encode": encode,
-    "decode": decode,
-    "mark": mark,
-    "selftest": selftest,
-}
+COMMANDS = ("select", "inspect", "predict", "encode", "decode", "mark", "selftest")
+WINDOW = "window"  # what runs when no command is named
 
 _FILE_NAME = re.compile(r"builtin:.+|(?!-)[^=]*(\.[a-z]\w*|[/\\][^=]*)", re.IGNORECASE)
 _LIST_HINT = "Check the option's spelling, join a list with commas, and put a name with spaces in quotes"
 
 
+def command_named(name: str) -> ModuleType:
+    """Only the command that runs is imported, which shortens its start."""
+    return import_module(f"{__name__}.{name}")
+
+
 class _Parser(argparse.ArgumentParser):
+    def format_help(self) -> str:
+        if self.prog != "mdlgui":
+            return super().format_help()
+        listing = "".join(f"  mdlgui {name:9}{command_named(name).__doc__}\n" for name in COMMANDS)
+        return f"{super().format_help()}\nother commands:\n{listing}"
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see {self.prog} --help)")
 
@@ -44,16 +49,17 @@ def _data_first(words: list[str]) -> list[str]:
     return words
 
 
-def _run(command: ModuleType, parser: argparse.ArgumentParser, words: list[str]) -> int:
+def _run(name: str, parser: argparse.ArgumentParser, words: list[str]) -> int:
+    command = command_named(name)
     try:
         arguments, extra = parser.parse_known_args(_data_first(words))
         if extra:
-            hint = f"A command comes first: {', '.join(COMMANDS)}" if command is window else _LIST_HINT
+            hint = f"A command comes first: {', '.join(COMMANDS)}" if name == WINDOW else _LIST_HINT
             parser.error(f"'{' '.join(extra)}' is not understood. {hint}")
         return int(command.run(arguments))
     except Exception as error:
-        if command is window and window.started_from_desktop():
-            return window.show_failure(error)
+        if name == WINDOW and command.started_from_desktop():
+            return int(command.show_failure(error))
         raise
 
 
@@ -62,20 +68,20 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # the code page that Windows gives a file or pipe has no λ
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-    name = words.pop(0) if words and words[0] in COMMANDS else ""
-    command = COMMANDS.get(name, window)
-    listing = "\n".join(f"  mdlgui {key:9}{module.__doc__}" for key, module in COMMANDS.items())
+    name = words.pop(0) if words and words[0] in COMMANDS else WINDOW
+    if name == WINDOW:
+        gc.disable()  # it would only slow the imports; the window collects on a timer
+    command = command_named(name)
     parser = _Parser(
-        prog=f"mdlgui {name}".strip(),
+        prog="mdlgui" if name == WINDOW else f"mdlgui {name}",
         description=command.__doc__,
-        epilog=None if name else f"other commands:\n{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,  # an abbreviation would break when a later release adds an option
     )
     parser.add_argument("--version", action="version", version=f"MDL Lab {__version__}")
     command.configure(parser)
     try:
-        return _run(command, parser, words)
+        return _run(name, parser, words)
     except InputError as error:
         print(f"mdlgui: {error}", file=sys.stderr)
         return 2

@@ -9,13 +9,14 @@ import numpy as np
 from mdlgui.cli.options import add_source_options, data_ref
 from mdlgui.cli.progress import progress
 from mdlgui.engine.base.errors import InputError
+from mdlgui.files import CODE_SUFFIX
 from mdlgui.files.atomic import check_writable
-from mdlgui.files.code_file import SUFFIX, decode_bytes, is_from_first_release, read_code, save_targets
+from mdlgui.files.code_file import decode_bytes, is_from_first_release, read_code, save_targets
 from mdlgui.files.sources import load_table
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("code", metavar=f"F{SUFFIX}", type=Path, help="written by mdlgui encode")
+    parser.add_argument("code", metavar=f"F{CODE_SUFFIX}", type=Path, help="written by mdlgui encode")
     parser.add_argument("data", metavar="DATA", help="the data that was encoded; it need not hold the target")
     parser.add_argument("-o", "--output", metavar="OUT.csv", type=Path, required=True)
     parser.add_argument(

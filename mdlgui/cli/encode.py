@@ -20,8 +20,9 @@ from mdlgui.engine.run.assessing import assess
 from mdlgui.engine.run.candidates import Candidate, describe, swept
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import Study, prepare
+from mdlgui.files import CODE_SUFFIX
 from mdlgui.files.atomic import check_writable
-from mdlgui.files.code_file import SUFFIX, file_bytes, rival_bytes, save_code
+from mdlgui.files.code_file import file_bytes, rival_bytes, save_code
 from mdlgui.files.sources import load_tables
 
 CRITERION = {"two-part": "mdl", "prequential": "prequential"}
@@ -29,7 +30,7 @@ CRITERION = {"two-part": "mdl", "prequential": "prequential"}
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help="a file, a folder of IDX files, or builtin:NAME")
-    parser.add_argument("-o", "--output", metavar=f"F{SUFFIX}", type=Path, required=True)
+    parser.add_argument("-o", "--output", metavar=f"F{CODE_SUFFIX}", type=Path, required=True)
     parser.add_argument("--code", type=str.lower, choices=CODES, default=CODES[0], help="default: two-part")
     parser.add_argument(
         "--shortest",

@@ -14,7 +14,6 @@ from mdlgui.engine.experiment import Experiment
 from mdlgui.files.atomic import check_writable
 from mdlgui.files.predictions import NOTHING_HELD_OUT, write_held_out
 from mdlgui.files.project import SUFFIX, Project, save_project
-from mdlgui.files.script import check_script_name, files_beside, write_script
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,17 @@ def _held_out(project: Project, path: Path, monitor: Monitor) -> None:
 
 
 def _script(project: Project, path: Path, monitor: Monitor) -> None:
+    from mdlgui.files.script import write_script
+
     write_script(*project.chosen(), path, monitor, project.pinned)
+
+
+def _beside_script(path: Path) -> list[Path]:
+    """Refuses a name that a script cannot have."""
+    from mdlgui.files.script import check_script_name, files_beside
+
+    check_script_name(path)
+    return files_beside(path)
 
 
 def _report(project: Project, path: Path, monitor: Monitor) -> None:
@@ -50,7 +59,7 @@ def _report(project: Project, path: Path, monitor: Monitor) -> None:
 OUTPUTS = (
     Output("--save", (SUFFIX,), "a project: the data, the settings and the results", save_project),
     Output("--report", (".html", ".pdf"), "a report: method, verdict, figures and tables", _report),
-    Output("--script", (".py",), "a scikit-learn script, with its data beside it", _script, files_beside),
+    Output("--script", (".py",), "a scikit-learn script, with its data beside it", _script, _beside_script),
     Output("--held-out", (".csv",), "the selected model's held-out predictions, with their folds", _held_out),
 )
 
@@ -76,8 +85,6 @@ def requested_outputs(arguments: argparse.Namespace, experiment: Experiment) -> 
             )
     if experiment.cv == "none" and getattr(arguments, "--held-out"):
         raise InputError(NOTHING_HELD_OUT)
-    if script := getattr(arguments, "--script"):
-        check_script_name(script)
     return wanted
 
 

@@ -4,9 +4,7 @@ import argparse
 import re
 
 from mdlgui.engine.data.table import KINDS
-from mdlgui.engine.experiment import ReadOptions
-from mdlgui.files.reading.dates import DATE_ORDERS
-from mdlgui.files.reading.formats.delimited import SEPARATORS
+from mdlgui.engine.experiment import DATE_ORDERS, SEPARATORS, ReadOptions
 
 _SEPARATOR_NAMED = {name + plural: mark for mark, name in SEPARATORS.items() for plural in ("", "s")}
 _SEPARATOR_NAMED |= {"\\t": "\t", "whitespace": " ", "pipe": "|"}

@@ -8,8 +8,8 @@ from mdlgui.engine.analysis.comparison import compare, conclusion, pairs_of
 from mdlgui.engine.analysis.contenders import bests, contenders, ranked
 from mdlgui.engine.analysis.result_checks import all_checks
 from mdlgui.engine.base.formatting import figure, plural
+from mdlgui.engine.reporting.naming import candidate_warnings
 from mdlgui.engine.reporting.standings import leaderboard_sheet
-from mdlgui.engine.reporting.summary import candidate_warnings
 from mdlgui.engine.reporting.tables import candidates_sheet
 from mdlgui.engine.reporting.verdict import advice, full_verdict
 from mdlgui.engine.run.auto import plan_behind

@@ -1,9 +1,9 @@
 """Open the window of MDL Lab, set up by the options and already running."""
 
 import argparse
-import gc
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
     from mdlgui.gui.window import Window
 
-PATIENCE_MS = 300
+PATIENCE_MS, RUN_PATIENCE_MS, DRAWING_PATIENCE_MS = 300, 150, 50
 Outputs = list[tuple[Output, Path]]
 
 
@@ -46,19 +46,19 @@ def run(arguments: argparse.Namespace) -> int:
     outputs = requested_outputs(arguments, project.experiment)
     on_disk = os.path.exists(arguments.data)
     app, window = _new_window()
-    if unnamed and not outputs and project.experiment == Experiment():
-        window.project.document.begin()
-    else:
-        from mdlgui.gui.session import models_for_new
+    from mdlgui.gui.session import OPENING, models_for_new
 
-        experiment = project.experiment
-        models = experiment.models or models_for_new(experiment.data)
-        window.project.document.begin(replace(experiment, models=models))
-    if on_disk:
-        window.project.recent.add(Path(arguments.data))
-    _write_when_done(window, arguments, outputs)
-    _wait_briefly(window)
-    window.show()
+    experiment = project.experiment
+    if unnamed and not outputs and experiment == Experiment():
+        experiment = OPENING
+    else:
+        experiment = replace(experiment, models=experiment.models or models_for_new(experiment.data))
+    with window.session.criteria_held():
+        window.project.document.begin(experiment)
+        if on_disk:
+            window.project.recent.add(Path(arguments.data))
+        _write_when_done(window, arguments, outputs)
+        _show_when_ready(window)
     return app.exec()
 
 
@@ -112,22 +112,43 @@ def _write_when_done(window: "Window", arguments: argparse.Namespace, outputs: O
         window.run_exports.when_done(partial(write_outputs, outputs), getattr(arguments, "--save"))
 
 
+def _show_when_ready(window: "Window") -> None:
+    """A small run has results in a moment. Painted at each step on the way, the window would flicker."""
+    session, runner = window.session, window.session.runner
+    _wait_briefly(window)
+    _wait_until(window, lambda: session.results is not None or not session.running, RUN_PATIENCE_MS)
+    window.setUpdatesEnabled(False)
+    window.show()
+    _wait_until(window, lambda: runner.lanes <= {"run"}, DRAWING_PATIENCE_MS)
+    window.setUpdatesEnabled(True)
+    window.repaint()
+
+
 def _wait_briefly(window: "Window") -> None:
-    """The settings and a small project arrive in a moment. Shown before them, the window would flicker."""
+    """For the settings and a small project, which say how large the window is and what it shows."""
+    preferences, runner = window.project.preferences, window.session.runner
+    _wait_until(window, lambda: preferences.is_loaded and not runner.active("open"), PATIENCE_MS)
+
+
+def _wait_until(window: "Window", ready: Callable[[], bool], milliseconds: int) -> None:
     from PySide6.QtCore import QEventLoop, QTimer
 
     runner, loop = window.session.runner, QEventLoop()
 
     def quit_if_ready() -> None:
-        if window.project.preferences.is_loaded and not runner.active("open"):
+        if ready():
             loop.quit()
 
-    patience = QTimer(singleShot=True, interval=PATIENCE_MS)
+    patience = QTimer(singleShot=True, interval=milliseconds)
     patience.timeout.connect(loop.quit)
     patience.start()
-    runner.busy_changed.connect(quit_if_ready)
-    loop.exec()
-    runner.busy_changed.disconnect(quit_if_ready)
+    signals = runner.busy_changed, window.session.results_changed
+    for signal in signals:
+        signal.connect(quit_if_ready)
+    if not ready():
+        loop.exec()
+    for signal in signals:
+        signal.disconnect(quit_if_ready)
 
 
 def started_from_desktop() -> bool:
@@ -148,7 +169,6 @@ def show_failure(error: Exception) -> int:
 
 
 def _new_window() -> tuple["QApplication", "Window"]:
-    gc.disable()  # it would only slow the imports; `application` collects on a timer
     check_qt()
     from mdlgui.gui.app import application
     from mdlgui.gui.faults import FaultHandler

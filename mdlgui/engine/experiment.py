@@ -13,6 +13,10 @@ from mdlgui.engine.base.storable import storable
 Task: TypeAlias = Literal["regression", "classification"]
 Scale: TypeAlias = Literal["none", "standard", "minmax", "pixels"]
 
+# Among equally good separators the first wins: a comma may be a decimal mark, a tab is never anything else.
+SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
+DATE_ORDERS = ("day first", "month first", "year first")
+
 
 @storable("read-options")
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.generators import GENERATORS
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef
-from mdlgui.files.reading import read_table
 
 PREFIX = "builtin:"
 
@@ -60,6 +59,8 @@ def load_builtin(name: str, ref: DataRef, monitor: Monitor) -> Table:
     if name not in BUNDLED:
         raise InputError(f"There is no built-in data '{name}'. Choose from {', '.join(TITLES)}.")
     item = BUNDLED[name]
+    from mdlgui.files.reading import read_table
+
     table = read_table(resource("data", item.file), ref.reading, monitor)
     target = table.target if table.pixels is not None else table.columns[-1].name
     return replace(table, name=item.title, credit=item.credit, target=target)

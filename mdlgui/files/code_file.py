@@ -19,10 +19,10 @@ from mdlgui.engine.coding.preamble import inputs_table
 from mdlgui.engine.coding.stream import VERSION
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.run.results import Results
+from mdlgui.files import CODE_SUFFIX
 from mdlgui.files.atomic import atomic_write, check_writable
 from mdlgui.files.csv_writing import spreadsheet_text
 
-SUFFIX = ".mdlcode"
 MAGIC = b"\x89MC"
 MOST_BYTES = 1 << 30
 _FRONT = struct.Struct("<3sBI")  # magic, version, checksum of all that follows
@@ -49,7 +49,7 @@ def read_code(path: Path) -> bytes:
 
 def _body(content: bytes, name: str) -> bytes:
     if not content.startswith(MAGIC):
-        raise InputError(f"{name} is not a code. Give the {SUFFIX} file first, then the data.")
+        raise InputError(f"{name} is not a code. Give the {CODE_SUFFIX} file first, then the data.")
     version = content[len(MAGIC) : len(MAGIC) + 1]
     if version > bytes([VERSION]):
         raise InputError(

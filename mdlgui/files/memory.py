@@ -1,6 +1,6 @@
 """Tables from arrays and data frames that are already in memory."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime, timedelta
@@ -15,7 +15,7 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.data.roles import guess_task
 from mdlgui.engine.data.table import Column, Table, number_text
 from mdlgui.files.reading.cells import MISSING_WORDS
-from mdlgui.files.reading.remarks import counted, quoted
+from mdlgui.files.reading.remarks import quoted
 
 _GAPS = frozenset(("None", "nan", "NaN", "<NA>", "NaT"))  # how numpy's and pandas' missing values print
 
@@ -62,18 +62,6 @@ def table_of(x: Any, y: Any = None, target: str | None = None) -> Table:
     return Table(
         "X", tuple(columns), warnings=tuple(warnings), target=target, pixels=pixels, image_shape=image_shape
     )
-
-
-def by_position(table: Table, names: Sequence[str]) -> Table:
-    """The table with its inputs called `names`, for rows that cannot be matched by name."""
-    count = len(table.columns) - (table.target is not None)
-    if count != len(names):
-        raise InputError(
-            f"These rows have {counted(count, 'column')}, but the training rows had {len(names)}. "
-            "Give a list of rows, each with the same columns in the same order."
-        )
-    renamed = (replace(column, name=name) for column, name in zip(table.columns, names, strict=False))
-    return replace(table, columns=(*renamed, *table.columns[count:]))
 
 
 def with_side_column(table: Table, given: Any, name: str) -> tuple[Table, str | None]:

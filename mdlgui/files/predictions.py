@@ -9,6 +9,7 @@ import numpy as np
 from mdlgui.engine.analysis.held_out import held_out
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.data.assembly import LARGEST_VALUE
 from mdlgui.engine.data.dataset import Dataset, input_matrix
@@ -18,10 +19,21 @@ from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef
 from mdlgui.engine.run.results import Results
 from mdlgui.files.csv_writing import write_columns
-from mdlgui.files.memory import by_position
 from mdlgui.files.sources import as_second_file, load_table
 
 NOTHING_HELD_OUT = "No row is held out without validation. Choose a scheme such as k-fold."
+
+
+def by_position(table: Table, names: Sequence[str]) -> Table:
+    """The table with its inputs called `names`, for rows that cannot be matched by name."""
+    count = len(table.columns) - (table.target is not None)
+    if count != len(names):
+        raise InputError(
+            f"These rows have {count:,} column{plural(count)}, but the training rows had {len(names)}. "
+            "Give a list of rows, each with the same columns in the same order."
+        )
+    renamed = (replace(column, name=name) for column, name in zip(table.columns, names, strict=False))
+    return replace(table, columns=(*renamed, *table.columns[count:]))
 
 
 def read_new_rows(results: Results, ref: DataRef, monitor: Monitor = SILENT) -> Table:

@@ -13,7 +13,7 @@ from mdlgui.engine.base.parameters import value_text
 from mdlgui.engine.base.sheet import Sheet, cell_text
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.models import family_named
-from mdlgui.engine.reporting.summary import candidate_warnings
+from mdlgui.engine.reporting.naming import candidate_warnings
 from mdlgui.engine.reporting.verdict import Verdict
 from mdlgui.engine.run.candidates import grid_values
 from mdlgui.engine.run.results import Results

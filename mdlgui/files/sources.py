@@ -11,14 +11,15 @@ from mdlgui.engine.data.dataset import Input
 from mdlgui.engine.data.table import WORDS, Column, Table
 from mdlgui.engine.experiment import DataRef, Experiment, ReadOptions
 from mdlgui.files.builtin import builtin_name, load_builtin
-from mdlgui.files.reading import read_pasted, read_table
 
 
 def load_table(ref: DataRef, monitor: Monitor = SILENT, inputs_only: bool = False) -> Table:
+    if ref.pasted is None and (name := builtin_name(ref)) is not None:
+        return load_builtin(name, ref, monitor)
+    from mdlgui.files.reading import read_pasted, read_table  # the window's first example needs no reader
+
     if ref.pasted is not None:
         return read_pasted(ref.pasted, ref.source, ref.reading, monitor)
-    if (name := builtin_name(ref)) is not None:
-        return load_builtin(name, ref, monitor)
     return read_table(Path(ref.source), ref.reading, monitor, inputs_only)
 
 

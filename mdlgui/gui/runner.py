@@ -63,6 +63,11 @@ class Runner(QObject):
         return [task for task in self._running.values() if task.stoppable]
 
     @property
+    def lanes(self) -> set[str]:
+        """Those that have work running."""
+        return set(self._running)
+
+    @property
     def busy(self) -> bool:
         return bool(self.tasks)
 

@@ -59,16 +59,14 @@ def _example(window: Window, experiment: Experiment) -> Iterator[str]:
     window.tabs.turn_to(SelectionTab)
     window.session.start(experiment)
     settle(window)
-    for place in range(window.tabs.count()):
-        if window.tabs.isTabVisible(place):
-            window.tabs.setCurrentIndex(place)
-            yield window.tabs.tabText(place).lower().replace(" ", "-")
-            tab = window.tabs.tab(TABS[place])
-            if isinstance(tab, PartedTab):
-                for part in tab.stand_alone:
-                    tab.turn_to(part)
-                    yield part.title.lower().replace(" ", "-")
-                tab.turn_to_subject()
+    for entry in TABS:
+        tab = window.tabs.turn_to(entry.kind())
+        yield entry.title.lower().replace(" ", "-")
+        if isinstance(tab, PartedTab):
+            for part in tab.stand_alone:
+                tab.turn_to(part)
+                yield part.title.lower().replace(" ", "-")
+            tab.turn_to_subject()
 
 
 def _lesson(window: Window, name: str) -> Iterator[str]:

@@ -1,9 +1,11 @@
 """The Session: the state of one window. Panels edit it, views draw it, and it starts the runs."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from threading import Event
 from typing import Any, Literal
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -71,6 +73,8 @@ class Session(QObject):
         self.notes = ""
         self.lab = Lab()
         self.dragging = False
+        self._may_assess = Event()
+        self._may_assess.set()
         self._past: deque[UndoStep] = deque(maxlen=UNDO_STEPS)
         self._future: list[UndoStep] = []
         self._overtaken: KeptRun | None = None  # by a run that is not yet validated
@@ -140,6 +144,15 @@ class Session(QObject):
     def begin(self, experiment: Experiment) -> None:
         """Run the window's first Experiment, which is no undo step."""
         self._go(experiment, "now")
+
+    @contextmanager
+    def criteria_held(self) -> Iterator[None]:
+        """The criteria wait for up to a second, and so leave the interpreter to the painting."""
+        self._may_assess.clear()
+        try:
+            yield
+        finally:
+            self._may_assess.set()
 
     def start(self, experiment: Experiment, when: When = "now") -> None:
         """Replace the whole Experiment, as one undo step."""
@@ -348,7 +361,12 @@ class Session(QObject):
                 return None
             if dragging and setup.study.plan.count:
                 return setup, evaluate(setup.study, monitor, validation_only=True)
-            return setup, evaluate(setup.study, monitor, partial(post, monitor, self._offer, setup))
+            return setup, evaluate(setup.study, monitor, partial(publish, monitor, setup))
+
+        def publish(monitor: Monitor, setup: Setup, so_far: Results) -> None:
+            post(monitor, self._offer, setup, so_far)
+            if so_far.stage == "assessing":
+                self._may_assess.wait(1)
 
         self._partial = None
         self.runner.cancel("open")

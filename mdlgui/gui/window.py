@@ -1,6 +1,6 @@
 """The main window: three panels, the verdict, the tabs, and the commands that every part shares."""
 
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from PySide6.QtCore import QPointF, QSize, Qt
@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.experiment import DataRef
+from mdlgui.files import CODE_SUFFIX
 from mdlgui.files.builtin import PREFIX, TITLES
-from mdlgui.files.code_file import SUFFIX as CODE_SUFFIX
 from mdlgui.gui.dialogs import DATA_FILES, ask_for_folder, ask_to_open, tell
 from mdlgui.gui.dropping import FileDrops
 from mdlgui.gui.exporting.commands import Exporting
@@ -48,10 +48,9 @@ from mdlgui.gui.session import Session
 from mdlgui.gui.shell import Shell
 from mdlgui.gui.tabs import Tabs
 from mdlgui.gui.theme import GAP, PANE_WIDTH, PANEL_WIDTH, SMALL_GAP, THEMES, WINDOW_SIZE, use_theme
+from mdlgui.gui.views import TABS
 from mdlgui.gui.views.base.sliders import Sliders
-from mdlgui.gui.views.bits.code_file import CodeFileView
 from mdlgui.gui.views.choose.tab import SelectionTab
-from mdlgui.gui.views.data.tab import DataTab
 from mdlgui.gui.widgets.fields import Entry
 from mdlgui.gui.widgets.focus_order import move_focus
 from mdlgui.gui.widgets.sheet_table import SheetTable
@@ -115,7 +114,7 @@ class Window(QMainWindow):
         self.tabs.tabBar().setFocus()
         self.tabs.notes_wanted.connect(self.show_notes)
         self.verdict.help_wanted.connect(self.help.show)
-        self.verdict.reading_wanted.connect(lambda: self.tabs.turn_to(DataTab).offer_reading())
+        self.verdict.reading_wanted.connect(self._offer_reading)
         self.verdict.why.toggled.connect(self._show_reasons)
         self.side_pane.changed.connect(
             lambda: self._notes_action.setChecked(self.side_pane.holds(self.notes))
@@ -139,7 +138,6 @@ class Window(QMainWindow):
         self.setCentralWidget(whole)
         self._add_panels()
         self._add_answer(main)
-        self.notes = NotesPane(self.session)
         self.splitter.setSizes([PANEL_WIDTH, self.width() - PANEL_WIDTH])
         whole.setSizes([self.width() - PANE_WIDTH, PANE_WIDTH])
         self.setStatusBar(ProgressBar(self.session))
@@ -156,8 +154,8 @@ class Window(QMainWindow):
         column.setContentsMargins(GAP // 2, GAP, 0, GAP)
         column.setSpacing(GAP - 2)
         self.side.setWidget(panels)
-        self.data_panel, self.models_panel = DataPanel(session), ModelsPanel(session)
-        self.validation_panel = ValidationPanel(session)
+        self.data_panel, self.models_panel = DataPanel(session, panels), ModelsPanel(session, panels)
+        self.validation_panel = ValidationPanel(session, panels)
         self.welcome = Welcome(session, lambda: self.lessons.open(next(iter(lesson_texts()))))
         for panel in (self.data_panel, self.models_panel, self.validation_panel, self.welcome):
             column.addWidget(panel)
@@ -165,7 +163,11 @@ class Window(QMainWindow):
 
     def _add_answer(self, main: QWidget) -> None:
         session = self.session
-        self.verdict, self.tabs, self.check_strip = VerdictBar(session), Tabs(session), CheckStrip(session)
+        self.verdict, self.tabs, self.check_strip = (
+            VerdictBar(session),
+            Tabs(session, main),
+            CheckStrip(session),
+        )
         column = self.main_column = QVBoxLayout(main)
         column.setContentsMargins(GAP // 2, GAP, GAP, GAP)
         column.setSpacing(SMALL_GAP)
@@ -186,9 +188,9 @@ class Window(QMainWindow):
         command("Edit", "&Paste cells as data", "paste", self._paste, "Ctrl+V")
         self.run = command("Run", "&Run", "run", self._run, "Ctrl+R")
         self.stop = command("Run", "&Stop", "stop", session.stop, "Esc")
-        for place in range(self.tabs.count()):
-            title = self.tabs.tabText(place)
-            command("View", title, f"tab {title}", partial(self._turn, place), f"Ctrl+{place + 1}")
+        for place, entry in enumerate(TABS):
+            turn = partial(self.tabs.setCurrentIndex, place)
+            command("View", entry.title, f"tab {entry.title}", turn, f"Ctrl+{place + 1}")
         self._notes_action = command("View", "&Notes", "notes", self._toggle_notes, "Ctrl+6")
         self._notes_action.setCheckable(True)
         self.shell.menus["View"].addSeparator()
@@ -202,13 +204,13 @@ class Window(QMainWindow):
         self.undo.setEnabled(self.session.can_undo)
         self.redo.setEnabled(self.session.can_redo)
 
-    def _turn(self, place: int) -> None:
-        if self.tabs.isTabVisible(place):
-            self.tabs.setCurrentIndex(place)
-
     def _room(self) -> QSize:
         """What the screen has for the inside of a window."""
         return self.screen().availableSize() - QSize(0, TITLE_BAR)
+
+    @cached_property
+    def notes(self) -> NotesPane:
+        return NotesPane(self.session)
 
     def show_notes(self) -> NotesPane:
         self.side_pane.put(self.notes, "Notes")
@@ -244,7 +246,14 @@ class Window(QMainWindow):
         """For a problem that belongs to no panel, such as a file that cannot be written."""
         tell(self, "MDL Lab", without_options(str(error)))
 
+    def _offer_reading(self) -> None:
+        from mdlgui.gui.views.data.tab import DataTab
+
+        self.tabs.turn_to(DataTab).offer_reading()
+
     def _decode(self, path: Path) -> None:
+        from mdlgui.gui.views.bits.code_file import CodeFileView
+
         self.tabs.turn_to(CodeFileView).decode(path)
 
     def ask_for_file(self) -> None:

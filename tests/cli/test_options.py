@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import mdlgui
-from mdlgui.cli import COMMANDS, main, window
+from mdlgui.cli import COMMANDS, command_named, main, window
 from mdlgui.engine.models import FAMILIES
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -75,7 +75,7 @@ def test_the_text_names_the_model_and_its_doubts(run):
     assert "30 classes in 30 rows" in run("select builtin:sine --task classification --model knn")
 
 
-@pytest.mark.parametrize("command", [window, *COMMANDS.values()])
+@pytest.mark.parametrize("command", [window, *map(command_named, COMMANDS)])
 def test_the_reference_lists_every_option(command):
     parser = argparse.ArgumentParser()
     command.configure(parser)

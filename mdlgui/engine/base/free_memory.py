@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-import psutil
-
 OWN_GROUPS, GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 def free_memory() -> int:
     """In bytes: the least that the machine, `ulimit` and the process's control groups leave."""
+    import psutil
+
     rooms = [int(psutil.virtual_memory().available)]
     if sys.platform == "linux":
         process = psutil.Process()

@@ -1,6 +1,7 @@
 """The registry of criteria other than cross-validation, in the order they are computed and shown.
 
 `criterion.py` says what they have in common, and each module gives its own idea, formula and source.
+The two real codes import `coding/` only when they are computed, so that the window need not wait for it.
 """
 
 from mdlgui.engine.criteria.asymptotic import Asymptotic

@@ -11,10 +11,6 @@ from collections.abc import Sequence
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.coding.prequential.learner import block_ends
-from mdlgui.engine.coding.prequential.message import write_prequential
-from mdlgui.engine.coding.prequential.numbers import has_fine_blocks
-from mdlgui.engine.coding.sender import Sender, model_and_data
 from mdlgui.engine.criteria.criterion import Assessment, Criterion, FittedGrid, Unavailable
 from mdlgui.engine.fitting.cross_validation import shape_of
 
@@ -23,6 +19,8 @@ BLOCK_SECONDS = {"regression": 3e-5, "classification": 3e-4}  # to count one can
 
 
 def _of_parts(parts: dict[str, float]) -> Assessment:
+    from mdlgui.engine.coding.sender import model_and_data
+
     halves = model_and_data(parts)
     return Assessment(sum(halves.values()), halves, parts)
 
@@ -41,6 +39,9 @@ class Prequential(Criterion):
     customary = False
 
     def assess(self, fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unavailable]:
+        from mdlgui.engine.coding.prequential.message import write_prequential
+        from mdlgui.engine.coding.sender import Sender
+
         sender = Sender(fitted.experiment, fitted.data)
         writers = [sender.counter() for _ in fitted.grid]
         try:
@@ -58,6 +59,9 @@ class Prequential(Criterion):
         ]
 
     def cheap(self, fitted: FittedGrid) -> bool:
+        from mdlgui.engine.coding.prequential.learner import block_ends
+        from mdlgui.engine.coding.prequential.numbers import has_fine_blocks
+
         data, family, grid = fitted.data, fitted.family, fitted.grid
         if data.classes and not family.probabilistic:
             return True  # saying why it has none takes no time

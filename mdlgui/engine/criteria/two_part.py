@@ -10,9 +10,6 @@ weights are rounded to the precision that pays best, among those that keep the f
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.coding.codecs.encoder import ModelEncoder, two_part_seconds
-from mdlgui.engine.coding.sender import Sender, model_and_data
-from mdlgui.engine.coding.two_part import two_part_lengths
 from mdlgui.engine.criteria.criterion import Assessment, Criterion, FittedGrid, Unavailable
 
 CHEAP_SECONDS = 1.0
@@ -32,6 +29,10 @@ class TwoPart(Criterion):
     json_keys = {"bits": "total", "model_bits": "model", "data_bits": "data"}
 
     def assess(self, fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unavailable]:
+        from mdlgui.engine.coding.codecs.encoder import ModelEncoder
+        from mdlgui.engine.coding.sender import Sender, model_and_data
+        from mdlgui.engine.coding.two_part import two_part_lengths
+
         encoder = ModelEncoder(Sender(fitted.experiment, fitted.data), fitted.family, monitor.quiet())
         answers: list[Assessment | Unavailable] = []
         for length in two_part_lengths(encoder, fitted.grid, fitted.fits, monitor):
@@ -44,4 +45,6 @@ class TwoPart(Criterion):
         return answers
 
     def cheap(self, fitted: FittedGrid) -> bool:
+        from mdlgui.engine.coding.codecs.encoder import two_part_seconds
+
         return two_part_seconds(fitted.data, fitted.fits) <= CHEAP_SECONDS

@@ -81,3 +81,19 @@ def capitalised(text: str) -> str:
 def in_a_list(items: Sequence[str]) -> str:
     """'a, b and c'."""
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def candidate_warnings(results: Results) -> list[str]:
+    """The failures and cautions, each text once, with the candidates it concerns."""
+    concerned: dict[str, list[int]] = {}
+    for index, text in sorted((results.cautions | results.failures).items()):
+        concerned.setdefault(text, []).append(index)
+    lines = [
+        f"{results.label(indices[0])}{f' and {len(indices) - 1} more' if len(indices) > 1 else ''}: {text}"
+        for text, indices in concerned.items()
+    ]
+    return (
+        lines
+        if len(lines) <= 6
+        else [*lines[:5], f"{len(lines) - 5} more remarks stand beside the candidates."]
+    )

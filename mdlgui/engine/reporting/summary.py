@@ -21,6 +21,7 @@ from mdlgui.engine.data.positive import positive_class
 from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.fitting.model import HasCoefficients
 from mdlgui.engine.fitting.shared_parameters import parameters_of
+from mdlgui.engine.reporting.naming import candidate_warnings
 from mdlgui.engine.reporting.picks import CHOOSERS, count_scored, pick_of, ties_of
 from mdlgui.engine.reporting.verdict import verdict
 from mdlgui.engine.run.results import Results
@@ -86,22 +87,6 @@ def summarise(results: Results) -> dict[str, Any]:
         }
     plain: dict[str, Any] = strict(summary)
     return plain
-
-
-def candidate_warnings(results: Results) -> list[str]:
-    """The failures and cautions, each text once, with the candidates it concerns."""
-    concerned: dict[str, list[int]] = {}
-    for index, text in sorted((results.cautions | results.failures).items()):
-        concerned.setdefault(text, []).append(index)
-    lines = [
-        f"{results.label(indices[0])}{f' and {len(indices) - 1} more' if len(indices) > 1 else ''}: {text}"
-        for text, indices in concerned.items()
-    ]
-    return (
-        lines
-        if len(lines) <= 6
-        else [*lines[:5], f"{len(lines) - 5} more remarks stand beside the candidates."]
-    )
 
 
 def candidate_json(results: Results, index: int) -> dict[str, Any]:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from mdlgui.engine.analysis.inspection.importances import quick_importances
 from mdlgui.engine.analysis.leaderboard import Standing, beats_guessing, leaderboard, plainest_rival
-from mdlgui.engine.analysis.messages import no_model_bits
 from mdlgui.engine.base.formatting import plural, significant
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.reporting.expectation import expectation, loses_on_test_set
@@ -40,6 +39,8 @@ def verdict_of(results: Results, measured: Measured | None = None) -> Verdict:
 
 def full_verdict(results: Results, monitor: Monitor = SILENT) -> Verdict:
     """With the bits saved and, where measuring them is quick, the inputs that matter. Call it on a worker."""
+    from mdlgui.engine.analysis.messages import no_model_bits
+
     worthwhile = len(results.data.inputs) > 1 and beats_guessing(results) is not False
     inputs = quick_importances(results, results.selected, IMPORTANCE_SECONDS, monitor) if worthwhile else None
     priced = {"mdl", "prequential"} & results.choice.keys()

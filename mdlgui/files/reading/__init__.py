@@ -7,9 +7,8 @@ from pathlib import Path
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.data.table import Table
-from mdlgui.engine.experiment import ReadOptions
+from mdlgui.engine.experiment import DATE_ORDERS, ReadOptions
 from mdlgui.files.reading.content import joined, read_blocks, refuse_other_formats
-from mdlgui.files.reading.dates import DATE_ORDERS
 from mdlgui.files.reading.formats.arff import is_arff, read_arff
 from mdlgui.files.reading.formats.arrays import holds_arrays, read_arrays
 from mdlgui.files.reading.formats.delimited import read_delimited

@@ -14,7 +14,7 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.spelling import TRUTH_WORDS, spelling_key
 from mdlgui.engine.data.table import KINDS, WORDS, Column, Kind, number_text
-from mdlgui.engine.experiment import ReadOptions
+from mdlgui.engine.experiment import DATE_ORDERS, ReadOptions
 from mdlgui.files.reading import dates
 from mdlgui.files.reading.cells import MISSING_NUMBERS, MISSING_WORDS, tidy
 from mdlgui.files.reading.levels import coded_batches, coded_column, numbers_as_labels
@@ -251,13 +251,13 @@ class ColumnReader:
     def _guess_dates(self, column: Column) -> Column | None:
         """In the order that was asked for, or that the training data had, wherever the cells allow it."""
         precedent = self._precedent(column.name)
-        wanted = self.options.date_order or (precedent if precedent in dates.DATE_ORDERS else "")
+        wanted = self.options.date_order or (precedent if precedent in DATE_ORDERS else "")
         notations = dates.NOTATIONS
         if wanted:
             notations = {wanted: notations.get(wanted, dates.SHORT_YEAR_FIRST)} | notations
         fitting = (self._dated_as(column, notation, parse) for notation, parse in notations.items())
         found = next(filter(None, fitting), None)
-        if found is None or found.notation not in dates.DATE_ORDERS:
+        if found is None or found.notation not in DATE_ORDERS:
             return found and replace(found, notation=dates.ANY_ORDER)
         if re.match(r"\d*\W*[^\W\d]", column.levels[0]):  # a month's name says nothing of 01/02
             return replace(found, notation=dates.ANY_ORDER)
@@ -281,7 +281,7 @@ class ColumnReader:
 
     def _unless_serial_dates(self, column: Column) -> Column:
         """A date that has lost its format in a spreadsheet shows as a number, such as 45627."""
-        if column.coded or self._precedent(column.name) not in (*dates.DATE_ORDERS, dates.ANY_ORDER):
+        if column.coded or self._precedent(column.name) not in (*DATE_ORDERS, dates.ANY_ORDER):
             return column
         numbers = column.values[~column.missing()]
         if not len(numbers):

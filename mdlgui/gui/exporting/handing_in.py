@@ -11,7 +11,6 @@ from mdlgui.engine.experiment import DataRef
 from mdlgui.files.atomic import check_writable
 from mdlgui.files.predictions import read_new_rows, write_held_out, write_predictions
 from mdlgui.files.project import Project
-from mdlgui.files.script import files_beside, write_script
 from mdlgui.gui.dialogs import DATA_FILES, ask_to_open, ask_to_save, tell
 from mdlgui.gui.project.document import Document
 from mdlgui.gui.project.project_file import ProjectFile
@@ -38,6 +37,8 @@ class RunExports(QObject):
         self._results_changed()
 
     def script(self) -> None:
+        from mdlgui.files.script import files_beside, write_script
+
         results, index = snapshot(self.session).chosen()
         pinned = self.session.pinned
 

@@ -1,6 +1,6 @@
 """The answer in words, above the tabs: a headline, one line under it, and the link "Why?"."""
 
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent
@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
 from mdlgui.engine.analysis.result_checks import all_checks
 from mdlgui.engine.base.formatting import duration, plural
+from mdlgui.engine.reporting.naming import candidate_warnings
 from mdlgui.engine.reporting.reasons import Measured, Reason
-from mdlgui.engine.reporting.summary import candidate_warnings
 from mdlgui.engine.reporting.verdict import Verdict, full_verdict, verdict_of
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.frame.reasons_pane import ReasonsPane
@@ -44,9 +44,6 @@ class VerdictBar(QWidget):
         self.why.toggled.connect(self._refresh)
         self.more_warnings = link_button("", self.why.click)
         self.read_again = link_button("Read it another way", self.reading_wanted.emit)
-        self.reasons = ReasonsPane()
-        self.reasons.help_wanted.connect(self.help_wanted)
-        self.reasons.dismissed.connect(self.why.click)
         self.run = QPushButton("Run")
         self.run.clicked.connect(lambda: session.run())
         column = QVBoxLayout(self)
@@ -70,6 +67,13 @@ class VerdictBar(QWidget):
         session.setup_changed.connect(self._follow_setup)
         session.runner.busy_changed.connect(self._show_state)
         self._refresh()
+
+    @cached_property
+    def reasons(self) -> ReasonsPane:
+        pane = ReasonsPane()
+        pane.help_wanted.connect(self.help_wanted)
+        pane.dismissed.connect(self.why.click)
+        return pane
 
     def _other_data(self) -> bool:
         """The results on screen are of other data than the panels name, so their verdict would mislead."""

@@ -14,7 +14,6 @@ from mdlgui.engine.experiment import Experiment
 from mdlgui.files.atomic import check_writable
 from mdlgui.files.lessons.labs import for_students, hand_in_name, lesson_text
 from mdlgui.files.lessons.lesson import parse_lesson
-from mdlgui.files.lessons.marking import write_marks
 from mdlgui.files.project import SUFFIX, Project, save_project
 from mdlgui.files.project.contents import Lab
 from mdlgui.gui.dialogs import ask_for_folder, ask_to_open, ask_to_save, tell
@@ -132,6 +131,8 @@ class LabCommands:
         tell(self.frame, "Export for students", "\n\n".join([summary, *lesson.problems]))
 
     def mark(self) -> None:
+        from mdlgui.files.lessons.marking import write_marks
+
         frame, kinds = self.frame, f"Labs (*{SUFFIX} *.md)"
         lab = ask_to_open(frame, "Your own copy of the lab, with the right answers", kinds)
         folder = lab and ask_for_folder(frame, "The folder of handed-in projects")

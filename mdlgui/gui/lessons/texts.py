@@ -11,8 +11,11 @@ from mdlgui.files.lessons.lesson import parse_lesson
 @dataclass(frozen=True)
 class LessonText:
     heading: str
-    question: str
     source: str
+
+    @property
+    def question(self) -> str:
+        return parse_lesson(self.source).opening
 
 
 @cache
@@ -21,8 +24,8 @@ def lesson_texts() -> dict[str, LessonText]:
     for path in sorted(resource("lessons").glob("[0-9]*.md")):
         number, _, name = path.stem.partition("-")
         source = path.read_text(encoding="utf-8")
-        lesson = parse_lesson(source)
-        texts[name] = LessonText(f"{number.lstrip('0')}. {lesson.title}", lesson.opening, source)
+        title = source.partition("\n")[0].removeprefix("# ")
+        texts[name] = LessonText(f"{number.lstrip('0')}. {title}", source)
     return texts
 
 

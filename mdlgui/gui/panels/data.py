@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
+from PySide6.QtWidgets import QWidget
+
 from mdlgui.engine.data.generators import GENERATORS, MAX_ORDER, MAX_ROWS
 from mdlgui.engine.data.positive import positive_class
 from mdlgui.engine.data.rows.comparisons import Condition
@@ -30,8 +32,8 @@ TEST_SHARES = (0.1, 0.2, 0.25, 0.3, 0.5)
 class DataPanel(Panel):
     topic = "data"
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(1, "Data", session)
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(1, "Data", session, parent)
         apply = session.apply
         self.source = Choice(
             self._choose_source, tip="Built-in data. A file can also be dropped here."
@@ -119,6 +121,7 @@ class DataPanel(Panel):
         own = [] if name else [(ref.source, PurePath(ref.source).name)]
         self.source.offer([*own, *((PREFIX + key, title) for key, title in TITLES.items())])
         self.source.show_value(PREFIX + name if name else ref.source)
+        self.show_row(self.source, True)
         generator = GENERATORS.get(name or "")
         self.show_row(self._size, generator is not None)
         self.show_row(self.order, generator is not None and generator.has_order)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
 
-from PySide6.QtWidgets import QMenu, QToolButton, QVBoxLayout
+from PySide6.QtWidgets import QMenu, QToolButton, QVBoxLayout, QWidget
 
 from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.experiment import ModelGrid
@@ -42,8 +42,8 @@ def variant_of(grid: ModelGrid) -> ModelGrid:
 class ModelsPanel(Panel):
     topic = "models"
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(2, "Models", session)
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(2, "Models", session, parent)
         self.cards: list[Card] = []
         self._open: int | None = None  # among many models, the one whose fields are seen
         self._column = QVBoxLayout()

@@ -17,10 +17,11 @@ class Panel(QWidget):
 
     topic: Topic
 
-    def __init__(self, number: int, title: str, session: Session) -> None:
-        super().__init__()
+    def __init__(self, number: int, title: str, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
         card(self)
         self.session = session
+        self._labels: dict[QWidget, QLabel] = {}  # of the rows' fields, from the top
         self.setAccessibleName(title)
         self.problem, self.remedy = Note(colour="problem"), QPushButton()
         self.remedy.clicked.connect(self._take_remedy)
@@ -47,8 +48,8 @@ class Panel(QWidget):
         session.setup_changed.connect(self.refresh)
 
     def add_row(self, label: str, field: QWidget) -> QLabel:
-        self.form.addRow(name := caption(label), field)
-        name.setBuddy(field)
+        """It joins the form when `show_row` first shows it. Most rows never are, and need no styling."""
+        name = self._labels[field] = caption(label)
         (field.focusProxy() or field).setAccessibleName(label)
         return name
 
@@ -59,7 +60,13 @@ class Panel(QWidget):
         self.footer.addWidget(self.more)
 
     def show_row(self, field: QWidget, applies: bool) -> None:
-        self.form.setRowVisible(field, applies)
+        if applies and field.parent() is None:
+            fields = list(self._labels)
+            rows_below = sum(other.parent() is not None for other in fields[fields.index(field) :])
+            self.form.insertRow(self.form.rowCount() - rows_below, self._labels[field], field)
+            self._labels[field].setBuddy(field)
+        if field.parent() is not None:
+            self.form.setRowVisible(field, applies)
 
     def show_under_more(self, field: QWidget, applies: bool = True, in_use: bool = False) -> None:
         """A row that waits behind "More", unless it is `in_use` and so must not be overlooked."""

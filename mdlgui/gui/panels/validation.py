@@ -1,5 +1,7 @@
 """Panel 3: how candidates are validated and scored."""
 
+from PySide6.QtWidgets import QWidget
+
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.data.rows.grouping import IDENTICAL_ROWS
@@ -19,8 +21,8 @@ from mdlgui.gui.widgets.text import Note, tooltip
 class ValidationPanel(Panel):
     topic = "validation"
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(3, "Validation", session)
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(3, "Validation", session, parent)
         apply = session.apply
         self._current: tuple[Scheme, float] | None = None
         self.scheme = Choice(self._choose_scheme).narrow()
@@ -105,6 +107,8 @@ class ValidationPanel(Panel):
         self.repeats.show_value(settled.repeats)
         self.sample.show_value(settled.sample_splits or 0)
         self.nested.show_value(settled.nested or 1)
+        self.show_row(self.scheme, True)
+        self.show_row(self.score, True)
         self.show_row(self.count, kind == "count")
         self.show_row(self.share, kind == "share")
         self.show_under_more(self._seeding, in_use=settled.seed != 0 or not settled.shuffle)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QLocale, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QPaintEvent, QWheelEvent
+from PySide6.QtGui import QPaintEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -37,7 +37,7 @@ class Choice(QComboBox):
         self.setToolTip(tooltip(tip))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMaxVisibleItems(20)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._sizing = QComboBox.SizeAdjustPolicy.AdjustToContents
         self.offer(options)
         self.currentIndexChanged.connect(lambda _: chosen(self.value))
 
@@ -64,12 +64,18 @@ class Choice(QComboBox):
 
     def narrow(self, characters: int = 8) -> "Choice":
         """Take the width that the layout has, however long the texts are."""
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._sizing = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         self.setMinimumContentsLength(characters)
         return self
 
     def _place(self, value: Any) -> int:
         return next((place for place, (option, _) in enumerate(self._options) if option == value), -1)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Saying how it is sized makes Qt build its list, which a Choice that is never seen can spare."""
+        if self.sizeAdjustPolicy() != self._sizing:
+            self.setSizeAdjustPolicy(self._sizing)
+        super().showEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """A text that has no room ends in "…". Qt would cut it off, and "k = 15" would read "k = 1"."""

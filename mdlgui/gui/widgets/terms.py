@@ -21,16 +21,17 @@ def _key(term: str) -> str:
     return term.lower().replace("-", " ")
 
 
-@cache
-def _terms() -> re.Pattern[str]:
-    longest_first = sorted(definitions(), key=len, reverse=True)
+def _terms_in(text: str) -> re.Pattern[str]:
+    """It has only the terms that the text may hold, since a pattern of them all is slow to compile."""
+    plain = _key(text)
+    longest_first = sorted((term for term in definitions() if term in plain), key=len, reverse=True)
     spellings = ["[- ]".join(map(re.escape, term.split())) for term in longest_first]
-    return re.compile(rf"\b({'|'.join(spellings)})s?\b", re.IGNORECASE)
+    return re.compile(rf"\b({'|'.join(spellings) or '(?!)'})s?\b", re.IGNORECASE)
 
 
 def explained(text: str) -> str:
     """The definitions of the terms in this text, for a tooltip."""
-    terms = dict.fromkeys(map(_key, _terms().findall(text)))
+    terms = dict.fromkeys(map(_key, _terms_in(text).findall(text)))
     return "\n\n".join(definitions()[term] for term in terms)
 
 
@@ -45,4 +46,4 @@ def with_links(texts: list[str]) -> list[str]:
         seen.add(term)
         return f'<a href="glossary.md#{term.replace(" ", "-")}" style="text-decoration: none">{match[0]}</a>'
 
-    return [_terms().sub(link, html.escape(text, quote=False)) for text in texts]
+    return [_terms_in(text).sub(link, html.escape(text, quote=False)) for text in texts]

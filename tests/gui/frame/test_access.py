@@ -44,8 +44,9 @@ def run_eight_models(window):
 
 
 def every_screen(window):
-    for kind in TABS:
-        tab = window.tabs.turn_to(kind)
+    for entry in TABS:
+        tab = window.tabs.turn_to(entry.kind())
+        assert tab.title == entry.title
         parted = isinstance(tab, PartedTab)
         for place in range(tab.bar.count() if parted else 1):
             if parted and not tab.bar.isTabVisible(place):

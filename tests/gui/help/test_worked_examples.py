@@ -100,7 +100,7 @@ def test_the_numbers_of_the_coin():
 
 
 def test_every_screen_that_the_manual_names_exists():
-    screens = {(tab.title, part.title.split()[0]) for tab in TABS for part in parts_of_tab(tab)}
+    screens = {(tab.title, part.title.split()[0]) for tab in TABS for part in parts_of_tab(tab.kind())}
     named = re.findall(
         rf"({'|'.join(tab.title for tab in TABS)}) [>→] (\w+)", " ".join(" ".join(PAGES.values()).split())
     )

@@ -5,8 +5,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from mdlgui.gui.tabs import parts_of_tab
-from mdlgui.gui.views import TABS
+from mdlgui.gui.views import TABS, entry_of
 from mdlgui.gui.widgets.fields import Choice
 
 LEFT = Qt.MouseButton.LeftButton
@@ -79,10 +78,10 @@ class Student:
         assert bar.currentIndex() == place
 
     def turn_to(self, kind, part=None):
-        if kind not in TABS:
-            home = next(tab for tab in TABS if kind in parts_of_tab(tab))
-            return self.turn_to(home, kind).part(kind)
-        self._click_tab(self.window.tabs.tabBar(), TABS.index(kind))
+        entry = entry_of(kind)
+        if kind is not entry.kind():
+            return self.turn_to(entry.kind(), kind).part(kind)
+        self._click_tab(self.window.tabs.tabBar(), TABS.index(entry))
         tab = self.window.tabs.tab(kind)
         if part is not None:
             self._click_tab(tab.bar, tab.parts.index(part))

@@ -10,7 +10,7 @@ import numpy as np
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.data.table import Table
-from mdlgui.engine.experiment import ReadOptions
+from mdlgui.engine.experiment import SEPARATORS, ReadOptions
 from mdlgui.files.reading.content import FORMATS
 from mdlgui.files.reading.formats.splitting import CellSplitter, plain_numbers
 from mdlgui.files.reading.grid import SAMPLE_ROWS, SPACES, Grid
@@ -20,8 +20,6 @@ from mdlgui.files.reading.limits import check_size
 from mdlgui.files.reading.numbers import is_number
 from mdlgui.files.reading.text import Text
 
-# Among equally good separators the first wins: a comma may be a decimal mark, a tab is never anything else.
-SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", SPACES: "space"}
 _SAMPLE_LETTERS = 100_000
 _TWO_NUMBERS = re.compile(r"\s*[-+]?[\d.]+\s+[-+]?[\d.]+(\s|$)")
 _BARE_NUMBER = re.compile(r"(?:^|[,;\t ])-?[\d.]+(?=[,;\t ]|$)", re.MULTILINE)

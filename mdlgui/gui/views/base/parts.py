@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.fitting.fit import Fitted
@@ -90,8 +90,8 @@ class PartedTab(Tab):
     stand_alone: tuple[type[View], ...] = ()
     subject = ""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
+        super().__init__(session, parent)
         self._wanted: type[View] | None = None
         self._suited = [kind for kind in self.parts if not issubclass(kind, ModelView)]
         self._offered = self._suited

@@ -33,12 +33,15 @@ class Chapter:
 
 
 class Tab(QWidget):
-    """One tab of the window. It is built when it is first shown."""
+    """One tab of the window. It is built when it is first shown.
+
+    Given its `parent` at once, it is spared the restyling of all its widgets that a new parent brings.
+    """
 
     title = ""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__()
+    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
         self.session = session
 
     @staticmethod

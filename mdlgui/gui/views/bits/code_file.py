@@ -14,8 +14,9 @@ from mdlgui.engine.data.overview import cell_text
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import PointEdit
 from mdlgui.engine.run.results import Results
+from mdlgui.files import CODE_SUFFIX
 from mdlgui.files.builtin import PREFIX
-from mdlgui.files.code_file import SUFFIX, decode_bytes, read_code, write_code
+from mdlgui.files.code_file import decode_bytes, read_code, write_code
 from mdlgui.gui.charts.bars import named_bars
 from mdlgui.gui.dialogs import ask_to_open, ask_to_save
 from mdlgui.gui.plotting.page import Page
@@ -23,7 +24,7 @@ from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.view import View, Work
 from mdlgui.gui.widgets.fields import Choice, small_button
 
-KINDS = f"MDL Lab codes (*{SUFFIX})"
+KINDS = f"MDL Lab codes (*{CODE_SUFFIX})"
 INTRODUCTION = Page(
     text="The bits in this tab are the size of a real file.\n\n"
     "Write the code saves the targets with the help of the selected model, and decodes them again.\n"
@@ -125,7 +126,7 @@ class CodeFileView(View):
 
     def _ask_to_write(self) -> None:
         source = Path(self.session.experiment.data.source.removeprefix(PREFIX))
-        if path := ask_to_save(self, "Write the code", source.with_name(source.stem + SUFFIX), KINDS):
+        if path := ask_to_save(self, "Write the code", source.with_name(source.stem + CODE_SUFFIX), KINDS):
             self.write(path)
 
     def _ask_to_decode(self) -> None:

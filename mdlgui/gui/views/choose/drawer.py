@@ -1,6 +1,6 @@
 """The drawer under the plots that holds the table of candidates, and the choice of its columns."""
 
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QVBoxLayout, QWidget
@@ -21,8 +21,7 @@ class Drawer(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         card(self).setContentsMargins(GAP, SMALL_GAP, GAP, SMALL_GAP)
-        self.session, self.candidates = session, CandidatesView(session)
-        self.candidates.setContentsMargins(0, 0, 0, 0)
+        self.session, self.is_open = session, False
         self.handle = IconButton(
             "chevron-right", "All numbers", lambda: self.set_open(not self.is_open), "ink"
         )
@@ -41,16 +40,21 @@ class Drawer(QWidget):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addLayout(self._heading)
-        column.addWidget(self.candidates, 1)
         session.results_changed.connect(self._count)
         self.set_open(False)
 
-    @property
-    def is_open(self) -> bool:
-        return not self.candidates.isHidden()
+    @cached_property
+    def candidates(self) -> CandidatesView:
+        view = CandidatesView(self.session)
+        view.setContentsMargins(0, 0, 0, 0)
+        view.hide()
+        self._column.addWidget(view, 1)
+        return view
 
     def set_open(self, wanted: bool) -> None:
-        self.candidates.setVisible(wanted)
+        if wanted != self.is_open:
+            self.is_open = wanted
+            self.candidates.setVisible(wanted)
         self.columns.setVisible(wanted)
         self.handle.show_icon("chevron-down" if wanted else "chevron-right", "All numbers")
         self._column.activate()  # so that the drawer may shrink at once

@@ -21,6 +21,7 @@ from mdlgui.gui.theme import GAP
 from mdlgui.gui.views.base.fit import FitView
 from mdlgui.gui.views.base.sliders import Sliders
 from mdlgui.gui.views.base.view import Chapter, Tab, View
+from mdlgui.gui.views.choose.candidates import CandidatesView
 from mdlgui.gui.views.choose.criterion_chips import CriterionChips
 from mdlgui.gui.views.choose.curve import CurveView
 from mdlgui.gui.views.choose.drawer import Drawer
@@ -33,10 +34,9 @@ TWO_PLOTS = 46  # the width that they need, in heights of a line
 class SelectionTab(Tab):
     title = "Choose"
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
+        super().__init__(session, parent)
         self.fit, self.curve, self.drawer = FitView(session), CurveView(session), Drawer(session)
-        self.candidates = self.drawer.candidates
         self.leaderboard = LeaderboardView(session)
         self.leaderboard.clicked.connect(self._show_tuning)
         self._asked_for: View | None = None
@@ -87,6 +87,10 @@ class SelectionTab(Tab):
         session.results_changed.connect(self._choose_plots)
         session.results_changed.connect(self._arrange)
         self._choose_plots()
+
+    @property
+    def candidates(self) -> CandidatesView:
+        return self.drawer.candidates
 
     def _turn_to(self, view: View | None) -> None:
         """None is whichever suits the data best."""

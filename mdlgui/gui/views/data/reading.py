@@ -7,9 +7,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
-from mdlgui.engine.experiment import ReadOptions
-from mdlgui.files.reading.dates import DATE_ORDERS
-from mdlgui.files.reading.formats.delimited import SEPARATORS
+from mdlgui.engine.experiment import DATE_ORDERS, SEPARATORS, ReadOptions
 from mdlgui.gui.widgets.fields import Choice, Entry, Number, check_box, small_button
 from mdlgui.gui.widgets.text import caption
 

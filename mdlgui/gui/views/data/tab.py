@@ -88,8 +88,8 @@ def _about_data(problem: InputError | None) -> bool:
 class DataTab(Tab):
     title = "Data"
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
+        super().__init__(session, parent)
         self.page = Page()
         self._table: Table | None = None
         self._summarised: Table | None = None
