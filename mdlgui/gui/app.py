@@ -15,6 +15,12 @@ from mdlgui.version import __version__
 _collectors: list[GarbageCollector] = []
 
 
+def hold_collection(held: bool) -> None:
+    """While a file is read. Going through its millions of cells would stop the window for a long moment."""
+    for collector in _collectors:
+        collector.timer.blockSignals(held)
+
+
 def application() -> QApplication:
     """The process's QApplication, set up for a window with numpy working behind it."""
     share_one_heap()

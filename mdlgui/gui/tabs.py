@@ -1,8 +1,11 @@
 """The window's tabs, each built when it is first wanted."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
+from importlib import import_module
 from typing import TypeVar
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from mdlgui.gui.session import Session
@@ -12,6 +15,8 @@ from mdlgui.gui.views.base.parts import PartedTab
 from mdlgui.gui.views.base.view import Chapter, Tab, View
 
 T = TypeVar("T", bound=Tab)
+
+IMPORT_EVERY_MS = 150
 
 # Stored lessons link to tabs by these names too.
 EARLIER_NAMES = {"selection": CHOOSE, "model": INSPECT, "code length": BITS}
@@ -40,6 +45,18 @@ class Tabs(QTabWidget):
         self.currentChanged.connect(self._turned)
         self.turn_to(CHOOSE.kind())
         session.setup_changed.connect(self._follow_setup)
+        self._imports: list[Callable[[], object]] = [partial(import_module, "mdlgui.files.reading")]
+        self._imports += [entry.kind for entry in TABS]
+        self._importing = QTimer(self, interval=IMPORT_EVERY_MS)
+        self._importing.timeout.connect(self._import_next)
+        self._importing.start()
+
+    def _import_next(self) -> None:
+        """In idle moments, so that neither the start nor the first click on a tab has to wait for it."""
+        if self.isVisible() and self.session.runner.idle:
+            self._imports.pop(0)()
+            if not self._imports:
+                self._importing.stop()
 
     def tab(self, kind: type[T]) -> T:
         entry = entry_of(kind)
@@ -79,11 +96,15 @@ class Tabs(QTabWidget):
                 tab.turn_to_subject()
         return True
 
-    def chapters(self) -> list[Chapter]:
+    def usual_chapters(self) -> list[Chapter]:
+        """Those that a report has unasked, which are all on the Choose tab."""
+        return [chapter for chapter in self.chapters((CHOOSE,)) if chapter.usual]
+
+    def chapters(self, entries: Sequence[TabEntry] = TABS) -> list[Chapter]:
         """All that a report on the present results could have."""
         results = self.session.results
         assert results is not None
-        tabs = [self.tab(entry.kind()) for entry in TABS]
+        tabs = [self.tab(entry.kind()) for entry in entries]
         return [chapter for tab in tabs for chapter in tab.chapters(results, self.session.selected)]
 
     def _turned(self, place: int) -> None:

@@ -22,6 +22,7 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.experiment import DataRef
 from mdlgui.files import CODE_SUFFIX
 from mdlgui.files.builtin import PREFIX, TITLES
+from mdlgui.gui.app import hold_collection
 from mdlgui.gui.dialogs import DATA_FILES, ask_for_folder, ask_to_open, tell
 from mdlgui.gui.dropping import FileDrops
 from mdlgui.gui.exporting.commands import Exporting
@@ -120,6 +121,7 @@ class Window(QMainWindow):
             lambda: self._notes_action.setChecked(self.side_pane.holds(self.notes))
         )
         self.session.runner.busy_changed.connect(self._enable_commands)
+        self.session.runner.busy_changed.connect(lambda: hold_collection("open" in self.session.runner.lanes))
         self.session.runner.refused.connect(self.refuse)
         self.session.edited.connect(self._enable_commands)
         self.session.setup_changed.connect(self._reveal_problem)
@@ -306,4 +308,5 @@ class Window(QMainWindow):
             return
         self.shell.closing.emit()
         self.session.close()
+        hold_collection(False)
         super().closeEvent(event)

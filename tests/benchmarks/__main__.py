@@ -10,7 +10,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from tests.benchmarks import auto, criteria, growth, peers, reading, window
+from tests.benchmarks import auto, criteria, growth, peers, reading, stretches, window
 
 
 def alone(function, *arguments):
@@ -27,6 +27,7 @@ CASES = {
     "largest": partial(reading.largest, alone),
     "auto-speed": partial(auto.speed, alone),
     "auto-quality": auto.quality,
+    "stop-anywhere": partial(stretches.stretches, alone),
     "criteria": criteria.goals,
     **{name: partial(alone, case) for name, case in window.CASES.items()},
 }

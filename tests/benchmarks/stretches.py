@@ -16,7 +16,7 @@ from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import Study, prepare
 from mdlgui.files.sources import load_table
 
-ROWS, PATIENCE = 1_000_000, 40
+ROWS, PATIENCE = 1_000_000, 20
 SHORTENED = {
     "tree": {"depth": "20"},
     "adaboost": {"rounds": "4"},
@@ -46,8 +46,8 @@ def table(task):
     return Dataset(x, y, (Input("a"), Input("b")), "t", np.arange(ROWS), classes)
 
 
-def longest_stretch(family, source):
-    grid = ModelGrid.of(family.name, **SHORTENED.get(family.name, {}))
+def longest_stretch(name, source):
+    grid = ModelGrid.of(name, **SHORTENED.get(name, {}))
     options = {"models": (grid,), "cv": "holdout:0.2", "criteria": (*CRITERIA,)}
     if source == "MNIST":
         data = DataRef("builtin:mnist")
@@ -60,11 +60,12 @@ def longest_stretch(family, source):
     return 1000 * np.diff([*stop.looks, time.perf_counter()]).max()
 
 
-def stretches():
-    lines = []
+def stretches(alone):
     for family in FAMILIES.values():
         tables = family.tasks if (family.most_rows or ROWS) >= ROWS else ()
         for source in (*tables, *["MNIST"] * ("classification" in family.tasks)):
-            longest, data = longest_stretch(family, source), source if source == "MNIST" else f"{ROWS:,} rows"
-            lines.append((longest < 500, f"{family.name}, every criterion, {data}: {longest:.0f} ms (500)"))
-    return lines
+            longest, data = (
+                alone(longest_stretch, family.name, source),
+                source if source == "MNIST" else f"{ROWS:,} rows",
+            )
+            yield longest < 500, f"{family.name}, every criterion, {data}: {longest:.0f} ms (500)"

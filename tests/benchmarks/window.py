@@ -15,7 +15,6 @@ from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, Mode
 from mdlgui.engine.models import FAMILIES
 from tests.benchmarks.peers import mnist, peak_megabytes
 from tests.benchmarks.reading import write_mixed
-from tests.benchmarks.stretches import stretches
 
 BARE = """
 import os, pyqtgraph as pg
@@ -268,7 +267,6 @@ CASES = {
     "start-up": start_up,
     "latency": latency,
     "stop": stopping,
-    "stop-anywhere": stretches,
     "whole-jobs": whole_jobs,
     "million-points": million_points,
     "abuse": abuse,

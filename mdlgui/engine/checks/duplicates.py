@@ -24,6 +24,8 @@ def duplicates(examined: Examined) -> Iterator[Check]:
     sample, rows = examined.sample, examined.sample.rows
     if examined.data.groups is not None or not examined.validates:
         return
+    if rows.rows - len(np.unique(rows.x[:, 0])) < FEWEST_COPIES:  # one column rules them out
+        return
     same = identical_groups(rows.x, rows.y)
     copies = rows.rows - int(same.max()) - 1
     # A sample holds both rows of a pair less often.

@@ -42,7 +42,8 @@ def leaks(examined: Examined) -> Iterator[Check]:
         ]
     else:
         ranks = _ranks(y)
-        telling = [item.name for item, x in inputs if _follows(x, y, ranks, bool(item.levels))]
+        suspects = [(item, x) for item, x in inputs if item.levels or not _plainly_unrelated(x, y)]
+        telling = [item.name for item, x in suspects if _follows(x, y, ranks, bool(item.levels))]
     for name in telling[:MOST_REPORTED]:
         message = (
             f"'{name}' alone gives '{data.target}' away, so the scores mean little unless it is really known "
@@ -99,6 +100,15 @@ def _forms_clusters(x: Array, y: Array) -> bool:
         if between < 0.5 * sum(spreads):
             return False
     return True
+
+
+def _plainly_unrelated(x: Array, y: Array) -> bool:
+    """A quick look at numbers in random order: from row to row, x does not go up and down as y does."""
+    if len(set(x[:100][~np.isnan(x[:100])].tolist())) <= FEW_VALUES:
+        return False
+    agreement = np.sign(np.diff(x)) * np.sign(np.diff(y))
+    alike, opposed = np.count_nonzero(agreement > 0), np.count_nonzero(agreement < 0)
+    return bool(min(alike, opposed) > max(0.3 * (alike + opposed), FEWEST_ROWS))
 
 
 def _follows(x: Array, y: Array, y_ranks: Array, category: bool) -> bool:

@@ -53,6 +53,8 @@ def _subjects(column: Column, sample: Sample) -> Array | None:
     """(rows,) numbers of the subjects, or −1. None unless there are several, and most rows share one."""
     if column.kind == "date" or TIME_WORDS.intersection(words_of(column.name)[-1:]):
         return None
+    if not column.coded and np.nansum(column.values[:20] % 1):  # fractions name nobody
+        return None
     values = sample.values_of(column)
     present = ~np.isnan(values)
     if present.mean() < 0.5 or (values[present][:200] % 1).any():

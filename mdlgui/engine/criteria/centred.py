@@ -66,25 +66,30 @@ class CentredMarginal:
         volume = np.log1p(self.centred.singular**2 / ratios[:, None]).sum(axis=1)
         return np.asarray(constant - volume / 2 - free / 2 * np.log(math.pi * self._errors(ratios)))
 
-    def at_ratio(self, ratio: float) -> Assessment:
-        return self._in_parts(float(self.log_evidences(np.array([ratio]))[0]), ratio)
+    def at_ratios(self, ratios: Array) -> list[Assessment]:
+        return self._in_parts(self.log_evidences(ratios), ratios)
 
     def averaged(self) -> Assessment:
         """Over λ. The parts, α and β are those at the most probable λ."""
         ratios = self.typical_column * np.exp(-LOG_STRENGTHS)
         joint = self.log_evidences(ratios) + LOG_PRIOR
-        return self._in_parts(float(np.logaddexp.reduce(joint)), float(ratios[joint.argmax()]))
+        (answer,) = self._in_parts(np.logaddexp.reduce(joint, keepdims=True), ratios[[joint.argmax()]])
+        return answer
 
-    def _in_parts(self, total: float, ratio: float) -> Assessment:
+    def _in_parts(self, totals: Array, ratios: Array) -> list[Assessment]:
         centred = self.centred
-        beta = centred.rows / float(self._errors(np.array([ratio]))[0])
-        shrinkage = ratio / (ratio + centred.singular**2)
-        squared_error = centred.rest + float(shrinkage**2 @ centred.along**2)
-        fit = (centred.rows + 1) / 2 * float(np.log(beta / (2 * np.pi))) - beta / 2 * squared_error
-        details = {"beta": beta, "parameters": 1 + float((1 - shrinkage).sum()), "free_intercept": 1.0}
-        if len(self.means):  # the constant model has no weight for α to act on
-            details["alpha"] = ratio * beta
-        return Assessment(total, {"fit": fit, "occam": total - fit}, details)
+        betas = centred.rows / self._errors(ratios)
+        shrinkage = ratios[:, None] / (ratios[:, None] + centred.singular**2)
+        squared_errors = centred.rest + shrinkage**2 @ centred.along**2
+        fits = (centred.rows + 1) / 2 * np.log(betas / (2 * np.pi)) - betas / 2 * squared_errors
+        counts = 1 + (1 - shrinkage).sum(axis=1)
+        answers = []
+        for total, fit, ratio, beta, count in np.column_stack([totals, fits, ratios, betas, counts]).tolist():
+            details = {"beta": beta, "parameters": count, "free_intercept": 1.0}
+            if len(self.means):  # the constant model has no weight for α to act on
+                details["alpha"] = ratio * beta
+            answers.append(Assessment(total, {"fit": fit, "occam": total - fit}, details))
+        return answers
 
     def predictive(self, functions: Array, alpha: float, beta: float) -> tuple[Array, Array]:
         """As `Marginal.predictive`, with the doubt about the mean added."""

@@ -88,7 +88,7 @@ def _method_for(family: Family) -> EvidenceMethod | None:
 
 def _less(answer: Assessment | Unavailable, nats: float) -> Assessment | Unavailable:
     """With so much more taken from its Occam factor."""
-    if isinstance(answer, Unavailable) or not answer.parts:
+    if isinstance(answer, Unavailable) or not answer.parts or not nats:
         return answer
     return replace(
         answer, total=answer.total - nats, parts=answer.parts | {"occam": answer.parts["occam"] - nats}
@@ -120,9 +120,10 @@ def _closed_form(fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unav
             centred.append(at)
     with np.errstate(all="ignore"):
         for places, free in _marginals(_centring(data), data, fitted.fits, centred, monitor):
+            ratios = np.array([penalties[at].l2 for at in places], float)
+            penalised = iter(free.at_ratios(ratios[ratios > 0]))
             for at in places:
-                ratio = penalties[at].l2
-                answers[at] = free.at_ratio(ratio) if ratio else free.averaged()
+                answers[at] = next(penalised) if penalties[at].l2 else free.averaged()
         for places, marginal in _marginals(Marginal.of, data, fitted.fits, whole, monitor):
             ratios = np.array([penalties[at].l2 for at in places])
             for at, answer in zip(places, _with_intercept(marginal, ratios, prior), strict=True):

@@ -7,12 +7,15 @@ an eighth of the memory, and the training then runs in float32, as it does for i
 Only the training sees the bytes. The fits that come out of it take rows in the table's own units.
 """
 
+from contextlib import closing
 from dataclasses import dataclass, fields, replace
+from functools import partial
 
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.side_by_side import Step, side_by_side, workers_for
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.preprocessing import (
     Preprocessor,
@@ -23,7 +26,8 @@ from mdlgui.engine.data.preprocessing import (
 from mdlgui.engine.experiment import Scale
 
 FEWEST_INPUTS, FEWEST_CELLS = 100, 4_000_000  # smaller tables are quick enough in float64
-BLOCK_CELLS = 50_000  # so that a block stays in the processor's cache
+BLOCK_CELLS = 100_000  # so that a block stays in the processor's cache
+PARTS, SECONDS_A_CELL = 8, 3e-9
 ROUNDING = 4e-7  # three steps of float32, as a share of the value
 
 
@@ -54,22 +58,31 @@ def as_bytes(data: Dataset, monitor: Monitor) -> Dataset:
 
 def _bytes_of(x: Array, low: float, step: float, monitor: Monitor) -> Array | None:
     """None unless every cell is on one of the 256 steps, to within rounding."""
-    found, size = np.empty(x.shape, np.uint8), max(BLOCK_CELLS // x.shape[1], 1)
-    with np.errstate(all="ignore"):
-        for start in range(0, len(x), size):
-            monitor.check()
-            steps = x[start : start + size].astype(np.float32)
-            if low:
-                steps -= low
-            steps *= 1 / step
-            whole = np.rint(steps)
-            # With no shift, a zero must be exact: a column of tiny numbers is not a dark pixel.
-            allowed = ROUNDING * 255 if low else ROUNDING * whole
-            steps -= whole
-            if not ((np.abs(steps, out=steps) <= allowed).all() and whole.min() >= 0 and whole.max() <= 255):
-                return None
-            found[start : start + size] = whole
-    return found
+    found = np.empty(x.shape, np.uint8)
+    parts = zip(np.array_split(x, PARTS), np.array_split(found, PARTS), strict=True)
+    steps = (Step(partial(_fill, into, rows, low, step), 1 / PARTS) for rows, into in parts)
+    workers = workers_for(SECONDS_A_CELL * x.size, PARTS, 0)
+    with closing(side_by_side(steps, monitor.quiet(), workers)) as fitting:
+        return found if all(fitting) else None
+
+
+@np.errstate(all="ignore")
+def _fill(found: Array, x: Array, low: float, step: float, monitor: Monitor) -> bool:
+    size = max(BLOCK_CELLS // x.shape[1], 1)
+    for start in range(0, len(x), size):
+        monitor.check()
+        steps = x[start : start + size].astype(np.float32)
+        if low:
+            steps -= low
+        steps *= 1 / step
+        whole = np.rint(steps)
+        # With no shift, a zero must be exact: a column of tiny numbers is not a dark pixel.
+        allowed = ROUNDING * 255 if low else ROUNDING * whole
+        steps -= whole
+        if not ((np.abs(steps, out=steps) <= allowed).all() and whole.min() >= 0 and whole.max() <= 255):
+            return False
+        found[start : start + size] = whole
+    return True
 
 
 def preprocessor_of(data: Dataset, scale: Scale) -> Preprocessor:

@@ -57,7 +57,8 @@ def is_constant(column: Column) -> bool:
     sample = column.values[::100]
     if np.fmin.reduce(sample) < np.fmax.reduce(sample):  # as most are, which saves reading the rest
         return False
-    return bool(np.fmin.reduce(column.values) == np.fmax.reduce(column.values))
+    values = np.ascontiguousarray(column.values)  # a matrix's column is slow to read, so it is read once
+    return bool(np.fmin.reduce(values) == np.fmax.reduce(values))
 
 
 def is_identifier(column: Column, leading: bool) -> bool:

@@ -88,7 +88,10 @@ class Exporting(QObject):
         from mdlgui.gui.exporting.reporting import write_report
 
         if self._reports[0].isEnabled():
-            chapters = [c for c in self.tabs.chapters() if (c.usual if titles is None else c.title in titles)]
+            if titles is None:
+                chapters = self.tabs.usual_chapters()
+            else:
+                chapters = [chapter for chapter in self.tabs.chapters() if chapter.title in titles]
             write_report(self.session, chapters, path, partial(self._saved, path))
 
     def _results_changed(self) -> None:

@@ -18,7 +18,7 @@ from mdlgui.gui.exporting.typesetting import figures_of, report_pdf
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.tabs import Tabs
-from mdlgui.gui.views.base.view import Chapter
+from mdlgui.gui.views.base.view import Chapter, Work
 from mdlgui.gui.widgets.prose import printed_html
 
 LANE = "report"
@@ -51,7 +51,7 @@ def write_report(
     results, ran = session.results, session.results_setup
     index, table = (session.selected, ran.table) if results and ran else (0, None)
     notes, pinned, lab = session.notes, session.pinned, session.lab
-    works = [(chapter.title, chapter.plan()) for chapter in chapters]
+    works: list[tuple[str, Work]] = []
     submit = partial(session.runner.submit, f"{LANE} {path}", title=path.name)
 
     def gather(monitor: Monitor) -> tuple[Opening, list[tuple[str, Page]]]:
@@ -79,8 +79,17 @@ def write_report(
         else:
             submit(Monitor.check, partial(advance, steps))
 
+    def plan_next(_: object = None) -> None:
+        """One at a time, as a chapter may have to build its view."""
+        if len(works) < len(chapters):
+            chapter = chapters[len(works)]
+            works.append((chapter.title, chapter.plan()))
+            submit(Monitor.check, plan_next)
+        else:
+            submit(gather, lambda found: advance(steps_for(*found)))
+
     steps_for = _pdf_steps if path.suffix.lower() == ".pdf" else _html_steps
-    submit(gather, lambda found: advance(steps_for(*found)))
+    submit(Monitor.check, plan_next)
 
 
 def write_report_alone(project: Project, path: Path) -> None:
@@ -101,8 +110,7 @@ def write_report_alone(project: Project, path: Path) -> None:
             project.notes,
             project.lab,
         )
-        usual = [chapter for chapter in tabs.chapters() if chapter.usual]
-        write_report(session, usual, path, lambda: endings.append(None))
+        write_report(session, tabs.usual_chapters(), path, lambda: endings.append(None))
         loop.exec()
     finally:
         session.close()

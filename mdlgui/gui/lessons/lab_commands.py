@@ -82,7 +82,7 @@ class LabCommands:
         pdf = path.with_suffix(".pdf")
 
         def print_it() -> None:
-            chapters = [c for c in self.tabs.chapters() if c.usual] if session.results else []
+            chapters = self.tabs.usual_chapters() if session.results else []
             saved = f"Saved {path.name} and {pdf.name} in {path.parent}.\n\nSend both to your instructor."
             write_report(session, chapters, pdf, lambda: tell(self.frame, "Hand in", saved))
 

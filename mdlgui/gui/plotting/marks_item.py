@@ -11,8 +11,19 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QTransform,
+)
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.gui.plotting.chart import (
@@ -239,10 +250,15 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
         stamp.fill(0)
         with QPainter(stamp) as stamping:
             stamping.setRenderHint(QPainter.RenderHint.Antialiasing)
-            paint_symbols(stamping, mark, self.theme, [half], [half])
+            paint_symbols(stamping, mark, self.theme, [side / density / 2], [side / density / 2])
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        for corner in map(QPointF, (x - half).tolist(), (y - half).tolist()):
-            painter.drawImage(corner, stamp)
+        # In one call, since after each call the painting has to win the interpreter back from the workers.
+        copies = PrimitiveArray(QPainter.PixmapFragment, 10)
+        copies.resize(len(x))
+        fields = copies.ndarray()
+        fields[:, 0], fields[:, 1] = x, y
+        fields[:, 2:] = 0, 0, side, side, 1 / density, 1 / density, 0, 1  # source, scale, angle and opacity
+        painter.drawPixmapFragments(*copies.drawargs(), QPixmap.fromImage(stamp))  # type: ignore[call-arg]
 
     def _cells(self, painter: QPainter, mark: Cells) -> None:
         rows, columns = mark.values.shape

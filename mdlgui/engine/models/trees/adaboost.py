@@ -89,7 +89,7 @@ class AdaBoost(Family):
     def fit_path(self, training: Training, grid: Sequence[Params]) -> list[BoostedTrees | Failure]:
         if not fits_float32(training.x):
             return [Failure(TOO_LARGE)] * len(grid)
-        inputs = sort_columns(training.x, training.monitor.part(0, 0.05))
+        inputs = sort_columns(training.x, training.monitor.part(0, 0.05), training.replayed)
         longest = _longest_runs(grid)
         runs = {}
         for done, (depth, rounds) in enumerate(longest.items()):

@@ -9,7 +9,9 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 
-BLOCK_ENTRIES = 24_000  # few enough for a scan's arrays to stay in the processor's cache
+# Few enough for a scan's arrays to stay in the cache, yet enough that two threads seldom wait for each other.
+BLOCK_ENTRIES = 60_000
+REPLAYED_BLOCK_ENTRIES = 24_000  # stored codes rely on the rounding of sums over such blocks
 TOO_LARGE = "Trees work with numbers up to 3e38, and an input is larger. Scale the inputs."
 
 
@@ -42,7 +44,8 @@ def fits_float32(x: Array) -> bool:
     return x.dtype == np.float32 or max(x.max(), -x.min()) <= np.finfo(np.float32).max
 
 
-def sort_columns(x: Array, monitor: Monitor) -> SortedColumns:
+def sort_columns(x: Array, monitor: Monitor, replayed: bool = False) -> SortedColumns:
+    block_entries = REPLAYED_BLOCK_ENTRIES if replayed else BLOCK_ENTRIES
     rows, columns = x.shape
     lowest, cuts, blocks = x.min(axis=0).astype(np.float32), np.zeros(columns, int), []
     width = max(1, min(2_000_000 // rows, columns))
@@ -50,7 +53,7 @@ def sort_columns(x: Array, monitor: Monitor) -> SortedColumns:
         monitor.advance(first / columns)
         part = np.ascontiguousarray(x[:, first : first + width], np.float32).T.copy()
         above = part > lowest[first : first + width, None]
-        block_of = np.count_nonzero(above, axis=1).cumsum() // BLOCK_ENTRIES
+        block_of = np.count_nonzero(above, axis=1).cumsum() // block_entries
         edges = [*np.flatnonzero(np.diff(block_of, prepend=-1)).tolist(), len(part)]
         for start, stop in pairwise(edges):
             monitor.check()

@@ -141,7 +141,7 @@ class DecisionTree(Family):
 
     def _fit(self, training: Training, grid: Sequence[Params]) -> list[Tree]:
         monitor = training.monitor
-        inputs = sort_columns(training.x, monitor.part(0, 0.1))
+        inputs = sort_columns(training.x, monitor.part(0, 0.1), training.replayed)
         plan = _growths(grid, len(training.y), training.classes)
         grown, drawn = {}, SklearnTieGrower(training.x, training.seed)
         for done, (growth, depth) in enumerate(plan.items()):

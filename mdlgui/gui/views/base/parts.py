@@ -1,9 +1,11 @@
 """A tab of several parts, each a View, with a bar of its own to turn between them."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from mdlgui.engine.base.monitor import Monitor
@@ -114,8 +116,11 @@ class PartedTab(Tab):
 
     @property
     def current(self) -> View:
+        return self.part(self._current_kind())
+
+    def _current_kind(self) -> type[View]:
         """The user's part returns as soon as it suits the model again."""
-        return self.part(self._wanted if self._wanted and self._wanted in self._offered else self._offered[0])
+        return self._wanted if self._wanted and self._wanted in self._offered else self._offered[0]
 
     def part(self, kind: type[V]) -> V:
         if kind not in self._built:
@@ -136,15 +141,14 @@ class PartedTab(Tab):
             self._follow()
 
     def chapters(self, results: Results, index: int) -> list[Chapter]:
-        on_subject = [kind for kind in self._offered if kind not in self.stand_alone]
-        chapters = []
-        for kind in self._offered:
-            for chapter in self.part(kind).chapters(results, index):
-                if kind in on_subject:
-                    title = f"{self.subject or self.title}: {chapter.title}"
-                    chapter = replace(chapter, title=title)
-                chapters.append(chapter)
-        return chapters
+        def plan(kind: type[View]) -> Work:
+            return self.part(kind).plan(results, index)
+
+        heading = f"{self.subject or self.title}: "
+        return [
+            Chapter(kind.title if kind in self.stand_alone else heading + kind.title, partial(plan, kind))
+            for kind in self._offered
+        ]
 
     @classmethod
     def parts_for(cls, results: Results, model: Model) -> list[type[View]]:
@@ -162,6 +166,11 @@ class PartedTab(Tab):
             for place, kind in enumerate(self.parts):
                 if self.bar.isTabVisible(place) != (kind in self._offered):
                     self.bar.setTabVisible(place, kind in self._offered)
-            self.bar.setCurrentIndex(self.parts.index(type(self.current)))
+            self.bar.setCurrentIndex(self.parts.index(self._current_kind()))
+        self.sliders.setVisible(self._current_kind() not in self.stand_alone)
+        if self.isVisible() or self._current_kind() in self._built:
+            self.stack.setCurrentWidget(self.current)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
         self.stack.setCurrentWidget(self.current)
-        self.sliders.setVisible(type(self.current) not in self.stand_alone)

@@ -183,8 +183,9 @@ class DataTab(Tab):
         self.refresh()
 
     def chapters(self, results: Results, index: int) -> list[Chapter]:
+        ran = self.session.results_setup
+
         def plan() -> Work:
-            ran = self.session.results_setup
             assert ran is not None and ran.table is not None
             self._offer_axes(ran.table, ran.settled)
             page = partial(data_page, ran.table, ran.settled, self.across.value, self.up.value)
