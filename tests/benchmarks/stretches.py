@@ -64,8 +64,6 @@ def stretches(alone):
     for family in FAMILIES.values():
         tables = family.tasks if (family.most_rows or ROWS) >= ROWS else ()
         for source in (*tables, *["MNIST"] * ("classification" in family.tasks)):
-            longest, data = (
-                alone(longest_stretch, family.name, source),
-                source if source == "MNIST" else f"{ROWS:,} rows",
-            )
+            longest = alone(longest_stretch, family.name, source)
+            data = source if source == "MNIST" else f"{ROWS:,} rows, {source}"
             yield longest < 500, f"{family.name}, every criterion, {data}: {longest:.0f} ms (500)"

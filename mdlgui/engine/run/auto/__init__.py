@@ -37,8 +37,8 @@ EFFORT = Parameter(
     "choice",
     choices=("quick", "thorough"),
 )
-BUDGETS = {"quick": 8.0, "thorough": 64.0}  # seconds of one core, for 1,000 rows of up to 20 inputs
-LEAST_GROWTH, MOST_GROWTH = 0.6, 12  # the budget follows the table's size, between these multiples
+BUDGETS = {"quick": 6.0, "thorough": 48.0}  # seconds of one core, for 1,000 rows of up to 20 inputs
+LEAST_GROWTH, MOST_GROWTH = 0.8, 12  # the budget follows the table's size, between these multiples
 SMALL_SHARE = 0.04  # of the budget
 WINNERS_WORTH = 4  # a kind that often wins is worth so many times another's seconds
 MOST_BYTES = 3e9
@@ -143,7 +143,7 @@ def _plan(name: str, effort: str, summary: DataSummary, experiment: Experiment, 
         return sum(_seconds(grid, shape, splits) for grid in grids)
 
     size = shape.rows / 1000 * math.sqrt(max(shape.inputs / 20, 1))
-    budget = BUDGETS[effort] * min(max(size**0.65, LEAST_GROWTH), MOST_GROWTH)
+    budget = BUDGETS[effort] * min(max(size**0.8, LEAST_GROWTH), MOST_GROWTH)
     chosen = _shared_out(ladders, seconds, budget)
     for kind in (kind for kind in ladders if kind not in chosen):
         needed = seconds(ladders[kind][0])

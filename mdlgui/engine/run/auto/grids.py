@@ -17,7 +17,8 @@ Ladder: TypeAlias = list[list[ModelGrid]]  # each rung is one or two grids; none
 
 # On fewer rows their scores are so noisy that they win mostly by luck, and then predict worse.
 ROWS_FOR_BOOSTING, ROWS_FOR_NETWORK = 100, 500
-MANY_ROWS = 3000  # from here on, larger trees and deeper networks pay
+FEW_INPUTS = 15
+MANY_ROWS = 3000  # from here on, larger trees and a tuned network pay
 
 
 @dataclass(frozen=True)
@@ -144,7 +145,8 @@ def svm(summary: DataSummary) -> Ladder:
         grid((3,), (1,)),
         grid((1, 10), (1,)),
         grid((0.3, 1, 3, 10), (0.25, 1)),
-        grid((0.3, 1, 3, 10, 30), (0.25, 1, 4)),
+        # Among many inputs no two rows are close, so a narrow kernel can only recall its training rows.
+        grid((0.3, 1, 3, 10, 30), (0.25, 1, 4) if summary.shape.inputs <= FEW_INPUTS else (0.25, 1)),
     )
 
 
@@ -194,8 +196,8 @@ def network(summary: DataSummary) -> Ladder:
         return []
     lean = ModelGrid.of("network", hidden="64", l2="0.1")
     swept = lean.with_setting("l2", "0.1,3")
-    deeper = [swept.with_setting("hidden", "64,64x64")] if summary.shape.rows >= MANY_ROWS else []
-    return _rungs(lean, swept, *deeper)
+    fuller = [swept, swept.with_setting("hidden", "64,64x64")] if summary.shape.rows >= MANY_ROWS else []
+    return _rungs(lean, *fuller)
 
 
 LIKELY_WINNERS = ("logistic", "boosting", "svm", "forest")
