@@ -38,7 +38,7 @@ EFFORT = Parameter(
     choices=("quick", "thorough"),
 )
 BUDGETS = {"quick": 6.0, "thorough": 48.0}  # seconds of one core, for 1,000 rows of up to 20 inputs
-LEAST_GROWTH, MOST_GROWTH = 0.8, 12  # the budget follows the table's size, between these multiples
+LEAST_GROWTH, MOST_GROWTH = 0.8, 15  # the budget follows the table's size, between these multiples
 SMALL_SHARE = 0.04  # of the budget
 WINNERS_WORTH = 4  # a kind that often wins is worth so many times another's seconds
 MOST_BYTES = 3e9

@@ -200,7 +200,7 @@ def network(summary: DataSummary) -> Ladder:
     return _rungs(lean, *fuller)
 
 
-LIKELY_WINNERS = ("logistic", "boosting", "svm", "forest")
+LIKELY_WINNERS = ("logistic", "boosting", "svm")
 
 # In the order in which they get fuller grids.
 LADDERS: dict[str, Callable[[DataSummary], Ladder]] = {
