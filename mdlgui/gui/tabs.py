@@ -5,7 +5,7 @@ from functools import partial
 from importlib import import_module
 from typing import TypeVar
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QEvent, QSize, QTimer, Signal
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from mdlgui.gui.session import Session
@@ -30,6 +30,7 @@ class Tabs(QTabWidget):
     """Where a method takes a `kind`, that is the class of one of the TABS or of one of their parts."""
 
     notes_wanted = Signal()
+    _bar_size = QSize()
 
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -106,6 +107,15 @@ class Tabs(QTabWidget):
         assert results is not None
         tabs = [self.tab(entry.kind()) for entry in entries]
         return [chapter for tab in tabs for chapter in tab.chapters(results, self.session.selected)]
+
+    def event(self, event: QEvent) -> bool:
+        """Whenever a label inside changed its text, Qt would lay out the tab bar and repaint every plot."""
+        if event.type() == QEvent.Type.LayoutRequest:
+            if self.tabBar().sizeHint() == self._bar_size:
+                self.updateGeometry()
+                return True
+            self._bar_size = self.tabBar().sizeHint()
+        return super().event(event)
 
     def _turned(self, place: int) -> None:
         self._waiting_on_data = False

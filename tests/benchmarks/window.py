@@ -63,6 +63,7 @@ def opened(experiment=None):
 
     application()
     window = Window()
+    window.resize(1366, 740)
     window.session.begin(experiment or Experiment())
     window.show()
     settle(window)

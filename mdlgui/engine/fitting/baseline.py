@@ -26,12 +26,15 @@ def baseline_scores(job: Job, monitor: Monitor) -> Scores:
     if job.plan.leaves_one_out:
         accumulator.add(_left_out_singly(job, total, train))
     else:
+        tallies = []
         for split in job.plan:
             monitor.check()
             held = y[split.validation]
             trained = total - summed(held) if job.plan.scheme.complementary else summed(y[split.train])
-            found = tally(held, trained / len(split.train))
-            accumulator.add(SplitScores(train, job.score.value(found)[:, None], found))
+            tallies.append(tally(held, trained / len(split.train))[0])
+        if tallies:
+            found = np.array([tallies])
+            accumulator.add(SplitScores(train, job.score.value(found), found.sum(axis=1)))
     return replace(accumulator.scores(), train=train[0])
 
 

@@ -45,7 +45,7 @@ class Panel(QWidget):
         layout.addWidget(self.problem)
         layout.addWidget(self.remedy)
         self.remedy.hide()
-        session.setup_changed.connect(self.refresh)
+        session.setup_changed.connect(self._follow_setup)
 
     def add_row(self, label: str, field: QWidget) -> QLabel:
         """It joins the form when `show_row` first shows it. Most rows never are, and need no styling."""
@@ -74,6 +74,11 @@ class Panel(QWidget):
 
     def show_setup(self, setup: Setup) -> None:
         raise NotImplementedError
+
+    def _follow_setup(self) -> None:
+        """Of all that the panels show, a drag changes only a model's values before it ends."""
+        if self.topic == "models" or not self.session.dragging:
+            self.refresh()
 
     def refresh(self) -> None:
         problem = self.session.problem

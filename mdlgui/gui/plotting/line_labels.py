@@ -37,15 +37,20 @@ def sampled(x: Array, y: Array, area: QSizeF) -> Array:
     return np.column_stack([x[inside], y[inside]])
 
 
-def best_place(line: Array, size: QSizeF, area: QSizeF, others: Array, taken: Sequence[QRectF]) -> QRectF:
-    """`line` and `others` are (samples, 2) pixels; `taken` holds the texts that are already placed."""
+def corners_along(line: Array, size: QSizeF, area: QSizeF) -> Array:
+    """(places, 2) top left corners for a label of this size, beside the (samples, 2) pixels of a line."""
     width, height = size.width(), size.height()
     anchors = line[np.linspace(0, len(line) - 1, PLACES).astype(int)]
     beside = [
         (dx, dy) for dx in (-width - SPACING, -width / 2, SPACING) for dy in (-height - SPACING, SPACING)
     ]
     corners = (anchors[:, None] + beside).reshape(-1, 2)
-    corners = corners.clip(0, (max(area.width() - width, 0), max(area.height() - height, 0)))
+    return np.asarray(corners.clip(0, (max(area.width() - width, 0), max(area.height() - height, 0))))
+
+
+def best_place(line: Array, size: QSizeF, area: QSizeF, others: Array, taken: Sequence[QRectF]) -> int:
+    """Among the `corners_along` the line. `others` are pixels too, and `taken` the texts already placed."""
+    width, height, corners = size.width(), size.height(), corners_along(line, size, area)
     left, top = corners[:, :1], corners[:, 1:]
 
     def outside_by(points: Array) -> Array:
@@ -66,5 +71,4 @@ def best_place(line: Array, size: QSizeF, area: QSizeF, others: Array, taken: Se
         )
         near_up = np.abs(top[:, 0] + height / 2 - text.center().y()) < (height + text.height()) / 2
         cost += 1e4 * (near_across & near_up)
-    x, y = corners[cost.argmin()].tolist()
-    return QRectF(x, y, width, height)
+    return int(cost.argmin())

@@ -40,7 +40,7 @@ from mdlgui.gui.plotting.chart import (
     Segments,
     Texts,
 )
-from mdlgui.gui.plotting.line_labels import best_place, labelled_lines, sampled
+from mdlgui.gui.plotting.line_labels import best_place, corners_along, labelled_lines, sampled
 from mdlgui.gui.plotting.shades import shade
 from mdlgui.gui.theme import Theme
 
@@ -90,6 +90,8 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
         self.chart = Chart("", Axis(), Axis(), ())
         self.vector, self.weight = False, 1.0
         self.grid_lines: Callable[[], list[float]] = list  # their heights, in the view's units
+        self.steady = False  # during a drag the labels ride on their lines, and seek no better places
+        self._chosen_places: dict[str, int] = {}
         self._texts_drawn: list[QRectF] = []
         self._labels: dict[Mark, QRectF] = {}
         self._labels_were_for: tuple[object, ...] = ()
@@ -138,14 +140,22 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
         if not (lines := labelled_lines(self.chart)):
             return {}
         metrics, area = QFontMetricsF(self._label_font()), self.size()
-        samples = {mark: self._samples(mark) for mark in self.chart.marks[:MOST_AVOIDED]}
+        kept = self.steady and all(mark.name in self._chosen_places for mark in lines)
+        samples = {} if kept else {mark: self._samples(mark) for mark in self.chart.marks[:MOST_AVOIDED]}
+        if not kept:
+            self._chosen_places = {}
         places: dict[Mark, QRectF] = {}
         for mark in lines:
             line = samples[mark] if mark in samples else self._samples(mark)
-            others = np.concatenate([np.zeros((0, 2)), *(s for m, s in samples.items() if m is not mark)])
-            if len(line):
+            if len(line) == 0:
+                continue
+            size = metrics.size(0, mark.name)
+            if not kept:
+                others = np.concatenate([np.zeros((0, 2)), *(s for m, s in samples.items() if m is not mark)])
                 taken = [*self._texts_drawn, *places.values()]
-                places[mark] = best_place(line, metrics.size(0, mark.name), area, others, taken)
+                self._chosen_places[mark.name] = best_place(line, size, area, others, taken)
+            x, y = corners_along(line, size, area)[self._chosen_places[mark.name]].tolist()
+            places[mark] = QRectF(QPointF(x, y), size)
         return places
 
     def _samples(self, mark: Mark) -> Array:
@@ -175,7 +185,7 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
 
     def _paint_labels(self, painter: QPainter) -> None:
         painter.setFont(self._label_font())
-        scene = (self.chart, self.size(), self.box.viewRange(), self._label_font())
+        scene = (self.chart, self.size(), self.box.viewRange(), self._label_font(), self.steady)
         if scene != self._labels_were_for:
             self._labels, self._labels_were_for = self.label_places(), scene
         for mark, place in self._labels.items():

@@ -26,6 +26,8 @@ class Note(QLabel):
         super().__init__()
         self.setProperty("scale", size)
         self.colour, self.lines, self._hugs = colour, 0, False
+        self._look: tuple[object, ...] = ()
+        self._heights: dict[int, int] = {}  # by width
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -62,7 +64,14 @@ class Note(QLabel):
         return self.fontMetrics().size(0, self.text()) + QSize(4, 0) if self._hugs else super().sizeHint()
 
     def heightForWidth(self, width: int) -> int:
-        return max(super().heightForWidth(width), self.lines * self.fontMetrics().lineSpacing() + 2)
+        """Layouts ask again and again, and Qt would wrap the text anew each time."""
+        look = (self.text(), self.lines, self.font(), self.contentsMargins(), self.margin())
+        if look != self._look or len(self._heights) > 20:
+            self._look, self._heights = look, {}
+        if width not in self._heights:
+            least = self.lines * self.fontMetrics().lineSpacing() + 2
+            self._heights[width] = max(super().heightForWidth(width), least)
+        return self._heights[width]
 
     def _tint(self) -> None:
         if self.property("tone") != self.colour:

@@ -71,6 +71,7 @@ class View(Tab):
         self._stale, self._source = True, session.experiment.data.source
         session.results_changed.connect(self.refresh)
         session.stopped.connect(self._stopped)
+        session.drag_ended.connect(self._steady_labels)
 
     def add_control(self, label: str, widget: QWidget) -> QWidget:
         """Put a control in the row above the page. Hiding what this returns hides its label too."""
@@ -122,7 +123,14 @@ class View(Tab):
 
     def _show(self, page: Page) -> None:
         self.page, self._stale = page, self.session.runner.active(self._lane)
+        self._steady_labels()
         self.draw(page)
+
+    def _steady_labels(self) -> None:
+        for plot in self.page_widget.plots:
+            if plot.marks.steady != self.session.dragging:
+                plot.marks.steady = self.session.dragging
+                plot.marks.update()
 
     def _refuse(self, error: InputError) -> None:
         self._show(Page(text=str(error)))
