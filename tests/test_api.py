@@ -193,3 +193,8 @@ def test_a_comparison_does_not_depend_on_the_targets_unit():
     small, large = (ridge(y=Y * unit, models=["linear", "knn"]).to_dict() for unit in (1, 1e90))
     expected = ttest_rel(*(candidate["splits"] for candidate in small["candidates"])).pvalue
     assert large["comparisons"][0]["p"] == pytest.approx(expected)
+
+
+def test_the_public_names_are_listed_and_no_others_are_offered():
+    assert all(getattr(mdlgui, name) and name in dir(mdlgui) for name in mdlgui.__all__)
+    assert not hasattr(mdlgui, "evaluate")

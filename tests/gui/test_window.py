@@ -283,3 +283,14 @@ def test_a_job_too_large_for_the_free_memory_is_refused_with_a_subsample_on_offe
     qtbot.mouseClick(window.models_panel.remedy, LEFT)
     qtbot.waitUntil(lambda: window.session.problem is None, timeout=60_000)
     assert 1000 <= window.session.setup.study.data.rows < 60_000
+
+
+def test_a_new_text_beside_a_plot_does_not_repaint_it(window, tab):
+    painted = []
+    tab.fit.plot.marks.paint = lambda *_: painted.append(1)
+    window.settle()
+    painted.clear()
+    tab.sliders.sliders[0].value.setText("7")
+    window.settle()
+    assert painted == []
+    del tab.fit.plot.marks.paint

@@ -57,11 +57,11 @@ class ScoreAccumulator:
         count = scored.validation.shape[1]
         with np.errstate(over="ignore", invalid="ignore"):
             self._train += scored.train.mean(axis=1) * count
-            self._sum += scored.validation.sum(axis=1)
+            self._sum += np.einsum("cs->c", scored.validation)
             if self._splits is not None:
                 self._splits[:, self.done : self.done + count] = scored.validation
             else:
-                self._squares += np.einsum("cs,cs->c", scored.validation, scored.validation)
+                self._squares += np.vecdot(scored.validation, scored.validation)
         if self.job.pooled:
             assert scored.tally is not None
             self._tally = scored.tally if self._tally is None else self._tally + scored.tally

@@ -63,10 +63,14 @@ def _resampled(results: Results, blocks: _Blocks) -> Luck:
     times_drawn = np.bincount(drawn.ravel(), minlength=SAMPLES * count).reshape(SAMPLES, count)
     times_drawn = times_drawn[(times_drawn == 0).any(axis=1)]
 
+    by_sum = np.ascontiguousarray(np.moveaxis(blocks.tallies, -1, 0))  # so that a score reads each in one run
+
     def losses(weights: Array) -> Array:
         """(samples, contenders), from (samples, blocks) weights."""
-        found = results.score.sign * blocks.value(np.tensordot(weights.astype(float), blocks.tallies, 1))
-        return np.where(np.isnan(found), np.inf, found)
+        sums = weights.astype(float) @ by_sum
+        found = results.score.sign * blocks.value(np.moveaxis(sums, 0, -1))
+        found[np.isnan(found)] = np.inf
+        return found
 
     inside, outside = losses(times_drawn)[:, :candidates], losses(times_drawn == 0)
     # The winner stands first, so a tie goes to it, as it did in the run.

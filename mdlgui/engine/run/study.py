@@ -1,6 +1,7 @@
 """A Study: an Experiment with every guess filled in and checked, ready to be evaluated."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
 
 from mdlgui.engine.base.errors import InputError
@@ -68,6 +69,7 @@ class Study:
             keep_outputs,
         )
 
+    @cached_property
     def costs(self) -> list[Cost]:
         """One forecast per grid, without nested cross-validation."""
         jobs = [self.job(self.members(entry)) for entry in range(self.candidates[-1].entry + 1)]
@@ -75,7 +77,7 @@ class Study:
 
     @property
     def seconds(self) -> float:
-        return sum(cost.seconds for cost in self.costs()) * (1 + (self.experiment.nested or 0))
+        return sum(cost.seconds for cost in self.costs) * (1 + (self.experiment.nested or 0))
 
     @property
     def plain_fits(self) -> int:
@@ -286,7 +288,7 @@ def _check_layers(study: Study) -> None:
 
 
 def _check_memory(study: Study) -> None:
-    needed = max(cost.peak_bytes for cost in study.costs())
+    needed = max(cost.peak_bytes for cost in study.costs)
     if needed < 1e8 or needed <= (free := free_memory()):
         return
     rows = int(float(f"{study.data.rows * free / needed / 2:.1g}"))

@@ -91,7 +91,7 @@ class Evaluation:
         study = self.study
         self.baseline = baseline_scores(self.jobs[0], monitor)
         self.jobs = on_bytes(self.jobs, monitor)
-        weights = np.array([job.cost().seconds for job in self.jobs]) + 1e-3
+        weights = np.array([cost.seconds + 1e-3 for cost in study.costs] if len(self.jobs) > 1 else [1.0])
         edges = np.concatenate([[0], np.cumsum(weights) / weights.sum()]).tolist()
         validators = ((entry, cross_validator_for(job)) for entry, job in enumerate(self.jobs))
         for plain, group in groupby(validators, lambda pair: isinstance(pair[1], PlainCrossValidator)):

@@ -99,7 +99,7 @@ def test_the_usual_winners_are_tried_and_the_cheap_kinds_go_first():
     for target, plain in ((y, "linear"), (y > 0, "logistic")):
         study = planned(x, target)
         assert {plain, "forest", "boosting", "svm", "knn", "tree"} <= kinds(study)
-        assert study.costs()[0].seconds < 0.4
+        assert study.costs[0].seconds < 0.4
         assert study.seconds <= 1.1 * auto.BUDGETS["quick"]
 
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 from mdlgui.gui.plotting.axes import log_ticks, round_ticks
@@ -63,3 +64,37 @@ def test_ticks_say_their_own_value():
     for low, high in ((1e9 + 0.1, 1e9 + 0.9), (1e-9, 3e-9), (-2e7, 5e12)):
         for place, text in round_ticks(low, high, 6):
             assert float(text.replace("−", "-")) == pytest.approx(place, abs=(high - low) * 1e-3)
+
+
+@pytest.mark.parametrize("density", [1, 2])
+def test_many_points_are_stamped_where_few_would_be_drawn(plot, monkeypatch, density):
+    x, y = np.random.default_rng(0).uniform(size=(2, 300))
+    plot.show_chart(Chart("", Axis(), Axis(), [Points(x, y, 9, colour="ink")]))
+
+    def darkness(stamp_above):
+        monkeypatch.setattr("mdlgui.gui.plotting.marks_item.STAMP_ABOVE", stamp_above)
+        image = QImage(400 * density, 300 * density, QImage.Format.Format_Grayscale8)
+        with QPainter(image) as painter:
+            plot.paint_onto(painter, QRectF(image.rect()), vector=False)
+        return 255.0 - np.frombuffer(image.constBits(), np.uint8).reshape(300 * density, -1)
+
+    stamped, drawn = darkness(200), darkness(1000)
+    assert stamped.sum() == pytest.approx(drawn.sum(), rel=0.05)
+    assert np.abs(stamped - drawn).sum() < 0.15 * drawn.sum()
+
+
+def test_during_a_drag_a_label_rides_on_its_line(plot):
+    def label_at(height, obstacle):
+        line = Line([0, 1], [height, height], name="fit")
+        crowd = Points(np.linspace(*obstacle, 50), np.full(50, height), 12)
+        plot.show_chart(Chart("", Axis(limits=(0, 1)), Axis(limits=(0, 1)), [line, crowd]))
+        return plot.marks.label_places()[line].center()
+
+    before = label_at(0.3, (0, 0.5))
+    plot.marks.steady = True
+    during = label_at(0.6, (0.5, 1))
+    plot.marks.steady = False
+    after = label_at(0.6, (0.5, 1))
+    assert during.x() == pytest.approx(before.x())
+    assert before.y() - during.y() == pytest.approx(0.3 * plot.marks.height())
+    assert after.x() < plot.marks.width() / 2 < before.x()

@@ -52,7 +52,7 @@ class ClosedFormLeaveOneOut(SharedRows):
             hats.append(
                 stoppable(partial(list, self._hats(sweep, refitted, monitor)), sweep.basis.size, monitor)
             )
-        step = int(np.clip(500_000 // len(self.job.grid), 256, 2048))
+        step = int(np.clip(1_000_000 // len(self.job.grid), 256, 2048))
         for start in range(0, count, step):
             monitor.advance(0.2 + 0.8 * start / count, f"split {start + 1:,} of {count:,}")
             rows = np.arange(start, min(start + step, count))
@@ -115,6 +115,7 @@ class ClosedFormLeaveOneOut(SharedRows):
         validation, train = np.empty(shape), np.empty((len(job.grid), 1) if summed else shape)
         outputs = np.full(shape, np.nan) if job.keep_outputs else None
         validation[list(failures)] = train[list(failures)] = np.nan
+        skipped = np.flatnonzero(refitted)
         for sweep, some in zip(self.sweeps, hats, strict=True):
             design = sweep.basis.design(self.x[rows]).T
             for hat in some:
@@ -122,7 +123,7 @@ class ClosedFormLeaveOneOut(SharedRows):
                 values = np.empty((hat.directions.shape[1] + 1, len(rows)))
                 np.matmul(hat.directions.T, design[: len(hat.directions)], out=values[:-1])
                 values[-1] = y
-                values[:, refitted] = 0
+                values[:, skipped] = 0
                 squares = values**2
                 squares[-1] = 1
                 misses, divisor = hat.residual @ values, hat.divisor @ squares
@@ -132,7 +133,7 @@ class ClosedFormLeaveOneOut(SharedRows):
                     change = np.vecdot(hat.cross, misses @ values.T) + np.vecdot(
                         hat.square, squared @ squares.T
                     )
-                    train[hat.places, 0] = hat.errors * (len(rows) - refitted.sum()) + change
+                    train[hat.places, 0] = hat.errors * (len(rows) - len(skipped)) + change
                 else:
                     change = misses * (hat.cross @ values) + squared * (hat.square @ squares)
                     train[hat.places] = hat.errors[:, None] + change
@@ -144,7 +145,7 @@ class ClosedFormLeaveOneOut(SharedRows):
         else:
             left_out = np.column_stack([np.ones(len(y)), centred, centred**2])
             train = job.score.value(squared_tally(train, _moments(job.data.y - job.centre) - left_out))
-        for at in np.flatnonzero(refitted):
+        for at in skipped:
             plain = self.plain(rows[at : at + 1], monitor)
             assert plain.tally is not None
             validation[:, at], failures = plain.tally[:, 0], plain.failures | failures
