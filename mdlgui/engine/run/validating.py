@@ -187,7 +187,9 @@ class Evaluation:
             self._offer()
 
     def _offer(self) -> None:
-        due = self.changed and time.perf_counter() - self.published > PUBLISH_EVERY
+        """Drawing takes time from the training, so a leaderboard that is filling is redrawn less often."""
+        pause = PUBLISH_EVERY * min(max(self.grids_done, 1), 4)
+        due = self.changed and time.perf_counter() - self.published > pause
         if self.publish is not None and due and get_ident() == self.thread:
             self.changed = False
             self.publish(self._results(final=False))

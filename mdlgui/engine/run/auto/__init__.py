@@ -37,8 +37,8 @@ EFFORT = Parameter(
     "choice",
     choices=("quick", "thorough"),
 )
-BUDGETS = {"quick": 6.0, "thorough": 48.0}  # seconds of one core, for 1,000 rows of up to 20 inputs
-LEAST_GROWTH, MOST_GROWTH = 0.8, 15  # the budget follows the table's size, between these multiples
+BUDGETS = {"quick": 4.5, "thorough": 36.0}  # seconds of one core, for up to 1,000 rows of 20 inputs
+MOST_GROWTH = 20  # a larger table gets a larger budget, up to this multiple
 SMALL_SHARE = 0.04  # of the budget
 WINNERS_WORTH = 4  # a kind that often wins is worth so many times another's seconds
 MOST_BYTES = 3e9
@@ -143,7 +143,7 @@ def _plan(name: str, effort: str, summary: DataSummary, experiment: Experiment, 
         return sum(_seconds(grid, shape, splits) for grid in grids)
 
     size = shape.rows / 1000 * math.sqrt(max(shape.inputs / 20, 1))
-    budget = BUDGETS[effort] * min(max(size**0.8, LEAST_GROWTH), MOST_GROWTH)
+    budget = BUDGETS[effort] * min(max(size, 1), MOST_GROWTH)
     chosen = _shared_out(ladders, seconds, budget)
     for kind in (kind for kind in ladders if kind not in chosen):
         needed = seconds(ladders[kind][0])
@@ -183,8 +183,9 @@ def _shared_out(
             rungs[kind] = 0
             spent += costs[kind][0]
     for rung in range(1, max(map(len, ladders.values()))):
-        for kind in [kind for kind in ladders if rungs.get(kind) == rung - 1 and rung < len(costs[kind])]:
-            if affordable(extra := costs[kind][rung] - costs[kind][rung - 1]):
+        climbing = [kind for kind in rungs if rungs[kind] == rung - 1 and rung < len(costs[kind])]
+        for extra, kind in sorted((costs[kind][rung] - costs[kind][rung - 1], kind) for kind in climbing):
+            if affordable(extra):
                 rungs[kind] = rung
                 spent += extra
     return {kind: ladders[kind][rung] for kind, rung in rungs.items()}

@@ -202,7 +202,7 @@ def network(summary: DataSummary) -> Ladder:
 
 LIKELY_WINNERS = ("logistic", "boosting", "svm")
 
-# In the order in which they get fuller grids.
+# The first that suits the data is always tried.
 LADDERS: dict[str, Callable[[DataSummary], Ladder]] = {
     "linear": linear,
     "least-squares": least_squares,
