@@ -38,3 +38,8 @@ def test_rows_that_join_a_panel_late_take_their_places(qtbot, window):
     assert sorted(fields, key=lambda field: field.y()) == fields
     panel.more.click()
     assert [field for field in fields if field.isVisible()] == fields[:3]
+
+
+def test_qt_does_not_keep_the_source_of_later_modules():
+    code = "import linecache, mdlgui.gui.window, tomllib; print(tomllib.__file__ in linecache.cache)"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "False\n"
