@@ -51,9 +51,13 @@ def _shift(levels: int | Array) -> Array:
 
 def _locate(predictions: Array, shift: Array) -> tuple[Array, Array]:
     """The bin whose middle is at or below each prediction, and the phase beyond that middle."""
-    fine = (predictions + 0.5) * np.ldexp(float(PHASES), -shift.astype(np.int32))
-    places = np.rint(fine, out=fine).astype(np.int64) - PHASES // 2
-    return places >> 4, places & (PHASES - 1)
+    fine = predictions + 0.5
+    fine *= np.ldexp(float(PHASES), -shift.astype(np.int32))
+    places = np.rint(fine, out=fine).astype(np.int64)
+    places -= PHASES // 2
+    phase = (places & (PHASES - 1)).astype(np.int16)
+    places >>= 4
+    return places, phase
 
 
 def bounded(predictions: Array) -> Array:
@@ -65,7 +69,7 @@ def residual_bits(cells: Array, predictions: Array, levels: Array) -> Array:
     """(models,) bits for (rows,) cells, from (models, rows) bounded predictions and (models,) levels."""
     shift = _shift(levels)
     centre, phase = _locate(predictions, shift[:, None])
-    distance = (cells >> shift[:, None]) - centre
+    distance = np.subtract(cells >> shift[:, None], centre, out=centre)
     bits = shift * float(len(cells))
     if distance.max() > REACH or distance.min() < -REACH:
         outliers = np.abs(distance) > REACH
@@ -73,7 +77,8 @@ def residual_bits(cells: Array, predictions: Array, levels: Array) -> Array:
         distance[outliers] = ESCAPE - REACH
     kinds = (levels - 8 * shift).tolist()
     starts = {kind: place * PHASES * (ESCAPE + 1) + REACH for place, kind in enumerate(dict.fromkeys(kinds))}
-    distance += phase * (ESCAPE + 1) + np.array([starts[kind] for kind in kinds])[:, None]
+    distance += phase * (ESCAPE + 1)
+    distance += np.array([starts[kind] for kind in kinds])[:, None]
     return np.asarray(bits + np.concatenate(list(map(_table_bits, starts))).take(distance).sum(axis=1))
 
 
@@ -83,14 +88,13 @@ def best_levels(cells: Array, predictions: Array) -> tuple[Array, Array]:
     The root mean square is best for Gaussian noise. Outliers, or noise smaller than a cell, make a lower
     level better; both show as residuals that are mostly far smaller than it, or as a level below 0.
     """
-    errors = np.abs(predictions - cells)
-    spread = np.sqrt(np.einsum("cn,cn->c", errors, errors) / len(cells))
+    spread, typical = _error_sizes(cells, predictions)
     floor = max(ROUNDING * float(np.abs(cells).mean()), 2 ** (LOWEST_LEVEL / 8))
     lowest, levels = (
         np.rint(8 * np.log2(np.maximum(sigma, floor))).astype(np.int64) for sigma in (0, spread)
     )
     bits = residual_bits(cells, predictions, levels)
-    active = np.flatnonzero((errors.mean(axis=1) < 0.7 * spread) | (levels < 0))
+    active = np.flatnonzero((typical < 0.7 * spread) | (levels < 0))
     for drop in (8, 4):
         trying = active
         while len(trying := trying[levels[trying] - drop >= lowest]):
@@ -99,6 +103,13 @@ def best_levels(cells: Array, predictions: Array) -> tuple[Array, Array]:
             trying = trying[better]
             levels[trying], bits[trying] = levels[trying] - drop, lower[better]
     return levels, bits
+
+
+def _error_sizes(cells: Array, predictions: Array) -> tuple[Array, Array]:
+    """(models,) root mean square errors, and mean absolute ones."""
+    errors = predictions - cells
+    np.abs(errors, out=errors)
+    return np.sqrt(np.einsum("cn,cn->c", errors, errors) / len(cells)), errors.mean(axis=1)
 
 
 def write_residuals(writer: Writer, cells: Array, predictions: Array) -> float:

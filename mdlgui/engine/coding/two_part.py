@@ -33,7 +33,7 @@ KINDS: tuple[tuple[type[Draft], Callable[[Reader, Frame, Monitor], Array]], ...]
     (BayesDraft, read_bayes),
 )
 KIND_ORDER = 2
-BATCH_VALUES = 60_000  # predictions searched together; more would not stay in the processor's cache
+BATCH_VALUES = 40_000  # predictions searched together; more would not stay in the processor's cache
 
 Length = tuple[dict[str, float], int]  # a message's parts, and its precision
 

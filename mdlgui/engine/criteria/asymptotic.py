@@ -28,12 +28,13 @@ class Asymptotic(Criterion):
 
     def assess(self, fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unavailable]:
         answers: list[Assessment | Unavailable] = []
+        price = math.log2(fitted.data.rows) / 2
         for fit, item, subset in zip(fitted.fits, likelihoods(fitted), subset_nats(fitted), strict=True):
             if isinstance(item, Unavailable):
                 answers.append(item)
                 continue
             parts = {
-                "model": item.parameters / 2 * math.log2(fitted.data.rows) + subset / math.log(2),
+                "model": item.parameters * price + subset / math.log(2),
                 "data": -item.log / math.log(2),
             }
             if fitted.experiment.asymptotic_prior:

@@ -21,7 +21,7 @@ NO_SPARE_ROW = Unavailable("It has as many weights as rows, which leaves nothing
 
 def _noise_estimates(fitted: FittedGrid) -> list[Assessment | Unavailable]:
     """Each fit's σ² = SSE / (N − k), with the three numbers behind it as details."""
-    rows, least = fitted.data.rows, exact_fit_error(fitted.data.y)
+    rows, least = float(fitted.data.rows), exact_fit_error(fitted.data.y)
     answers: list[Assessment | Unavailable] = []
     for fit in fitted.fits:
         if not isinstance(fit.model, BasisModel):
@@ -30,7 +30,7 @@ def _noise_estimates(fitted: FittedGrid) -> list[Assessment | Unavailable]:
             answers.append(NO_SPARE_ROW)
         else:
             error, count = max(fit.model.squared_error, least), fit.model.parameter_count
-            details = {"squared_error": error, "parameters": count, "rows": float(rows)}
+            details = {"squared_error": error, "parameters": count, "rows": rows}
             answers.append(Assessment(error / (rows - count), {}, details))
     return answers
 
@@ -72,13 +72,14 @@ class AdjustedRSquared(Criterion):
 
     def assess(self, fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unavailable]:
         answers: list[Assessment | Unavailable] = []
-        spread = float(fitted.data.y.var()) * fitted.data.rows
+        variance = float(fitted.data.y.var()) * fitted.data.rows / max(fitted.data.rows - 1, 1)
+        constant = variance * (fitted.data.rows - 1) <= exact_fit_error(fitted.data.y)
         for item in _noise_estimates(fitted):
             if isinstance(item, Unavailable):
                 answers.append(item)
-            elif spread <= exact_fit_error(fitted.data.y):
+            elif constant:
                 answers.append(Unavailable("The targets are all equal, so there is no variance to explain."))
             else:
-                value = 1 - item.total / (spread / (fitted.data.rows - 1))
+                value = 1 - item.total / variance
                 answers.append(Assessment(value, {"fit": value}))
         return answers

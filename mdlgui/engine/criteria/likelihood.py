@@ -47,10 +47,11 @@ def likelihoods(fitted: FittedGrid) -> list[Likelihood | Unavailable]:
         return [Unavailable(f"{family.title} gives no probabilities, so it has no likelihood.")] * len(counts)
     if data.classes:
         return [Likelihood(-loss, count) for loss, count in zip(fitted.losses.tolist(), counts, strict=True)]
-    variances = np.maximum(fitted.losses, exact_fit_error(data.y)) / data.rows
-    logs = -data.rows / 2 * (np.log(2 * math.pi * variances) + 1)
+    rows = data.rows
+    variances = np.maximum(fitted.losses, exact_fit_error(data.y)) / rows
+    logs = -rows / 2 * (np.log(2 * math.pi * variances) + 1)
     return [
-        Likelihood(log, count) if count < data.rows else INTERPOLATES
+        Likelihood(log, count) if count < rows else INTERPOLATES
         for log, count in zip(logs.tolist(), counts, strict=True)
     ]
 

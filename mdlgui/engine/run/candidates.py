@@ -73,13 +73,15 @@ def list_candidates(grids: tuple[ModelGrid, ...]) -> tuple[Candidate, ...]:
         )
     candidates: list[Candidate] = []
     for entry, (grid, values) in enumerate(zip(grids, parsed, strict=True)):
-        names = [parameter.name for parameter in values]
+        first = {parameter.name: taken[0] for parameter, taken in values.items()}
+        varied = {parameter: taken for parameter, taken in values.items() if len(taken) > 1}
+        settings = [[(parameter.name, value) for value in taken] for parameter, taken in varied.items()]
         family = family_named(grid.family).name
-        keys = list(itertools.product(*([p.complexity(v) for v in taken] for p, taken in values.items())))
+        keys = list(itertools.product(*([p.complexity(v) for v in taken] for p, taken in varied.items())))
         rank = {place: at for at, place in enumerate(sorted(range(len(keys)), key=keys.__getitem__))}
         candidates += [
-            Candidate(entry, family, dict(zip(names, point, strict=True)), rank[place])
-            for place, point in enumerate(itertools.product(*values.values()))
+            Candidate(entry, family, first | dict(point), rank[place])
+            for place, point in enumerate(itertools.product(*settings))
         ]
     return tuple(candidates)
 

@@ -65,19 +65,20 @@ def _resampled(results: Results, blocks: _Blocks) -> Luck:
 
     by_sum = np.ascontiguousarray(np.moveaxis(blocks.tallies, -1, 0))  # so that a score reads each in one run
 
-    def losses(weights: Array) -> Array:
+    def losses(weights: Array, contenders: Array | slice) -> Array:
         """(samples, contenders), from (samples, blocks) weights."""
-        sums = weights.astype(float) @ by_sum
+        sums = weights.astype(float) @ by_sum[..., contenders]
         found = results.score.sign * blocks.value(np.moveaxis(sums, 0, -1))
         found[np.isnan(found)] = np.inf
         return found
 
-    inside, outside = losses(times_drawn)[:, :candidates], losses(times_drawn == 0)
+    inside = losses(times_drawn, slice(candidates))
     # The winner stands first, so a tie goes to it, as it did in the run.
     picks = inside.argmin(axis=1)
-    of_pick = outside[np.arange(len(picks)), picks]
-    best_guess = candidates + int(losses(np.ones((1, count)))[0, candidates:].argmin())
-    of_guess = outside[:, best_guess]
+    best_guess = candidates + int(losses(np.ones((1, count)), slice(candidates, None)).argmin())
+    picked, place_of_pick = np.unique(picks, return_inverse=True)
+    outside = losses(times_drawn == 0, np.array([0, best_guess, *picked]))
+    of_guess, of_pick = outside[:, 1], outside[np.arange(len(picks)), 2 + place_of_pick]
     scored = np.isfinite(outside[:, 0]) & np.isfinite(of_guess)
     if not scored.any():
         return Luck(0.0, 0.0, *np.zeros((2, len(results.candidates))))

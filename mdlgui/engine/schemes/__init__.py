@@ -129,8 +129,10 @@ class Plan:
     def __iter__(self) -> Iterator[Split]:
         if self.sampled:
             return self.scheme.sample(self.rows, self.size, self.count, self.seed)
-        slow_to_make = isinstance(self.scheme, StratifiedGroupKFold)
-        return iter(self._listed) if slow_to_make and self.count * len(self.rows) < 5e6 else self._rounds()
+        most_kept = (
+            5e6 if isinstance(self.scheme, StratifiedGroupKFold) else 1e5
+        )  # its splits are slow to make
+        return iter(self._listed) if self.count * len(self.rows) < most_kept else self._rounds()
 
     @cached_property
     def _listed(self) -> list[Split]:

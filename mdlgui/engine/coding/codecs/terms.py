@@ -40,7 +40,8 @@ class Terms:
     @property
     def nest(self) -> "Terms":
         """Of two with the same nest, the smaller is the first terms of the larger."""
-        return replace(self, count=0) if self.support is None and self.curve in ("powers", "waves") else self
+        nested = self.support is None and self.curve in ("powers", "waves")
+        return Terms(self.curve, 0, self.width, degree=self.degree) if nested else self
 
     def full_size(self, frame: Frame) -> int:
         columns = len(frame.preprocessor.level)

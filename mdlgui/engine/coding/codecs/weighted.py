@@ -138,8 +138,7 @@ def _sent_terms(terms: Terms, weights: Array, params: Params, frame: Frame) -> T
             "Use fewer terms, or a subsample.",
             "models",
         )
-    used = weights.any(axis=1)
-    if (params.get("l1") or params.get("lp")) and not used.all():
+    if (params.get("l1") or params.get("lp")) and not (used := weights.any(axis=1)).all():
         return replace(terms, support=tuple((1 + np.flatnonzero(used)).tolist()))
     return terms
 

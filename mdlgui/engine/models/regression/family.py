@@ -10,7 +10,6 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Params
-from mdlgui.engine.base.stoppable import stoppable
 from mdlgui.engine.fitting.cross_validation import CrossValidator, Job
 from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.models.regression.bases.basis import Basis
@@ -18,8 +17,7 @@ from mdlgui.engine.models.regression.cost import forecast
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.regression.shortcuts.choosing import shortcut_for
 from mdlgui.engine.models.regression.solvers.penalty import PENALTIES, Penalty
-from mdlgui.engine.models.regression.solvers.problem import squared_errors
-from mdlgui.engine.models.regression.solvers.sweep import Sweep, sweeps_of
+from mdlgui.engine.models.regression.solvers.sweep import sweeps_of
 
 OneHot: TypeAlias = tuple[tuple[int, int], ...]
 
@@ -51,8 +49,7 @@ class BasisFamily(Family):
         found: dict[int, BasisModel | Failure] = {at: Failure(text) for at, text in failures.items()}
         for done, sweep in enumerate(sweeps):
             monitor.advance(done / len(sweeps))
-            models = stoppable(partial(_models, sweep, x, y, monitor), sweep.basis.size, monitor)
-            found.update(zip(sweep.places, models, strict=True))
+            found.update(zip(sweep.places, sweep.models(x, y, monitor), strict=True))
         return [found[place] for place in range(len(grid))]
 
     def outputs(self, models: Sequence[BasisModel], x: Array, monitor: Monitor) -> Array:
@@ -76,24 +73,3 @@ class BasisFamily(Family):
 
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         return forecast(set(self.bases(np.zeros((1, shape.inputs)), grid)), grid, shape, splits)
-
-
-def _models(sweep: Sweep, x: Array, y: Array, monitor: Monitor) -> list[BasisModel]:
-    with np.errstate(all="ignore"):
-        problem = sweep.problem(x, y, monitor)
-        solution = sweep.solve(problem, monitor)
-        weights, errors = solution.weights[0], squared_errors(problem.factor, solution.weights)[0].tolist()
-        converted = weights if problem.conversion is None else weights @ problem.conversion[0].T
-    counts = solution.counts[0].tolist()
-    return [
-        BasisModel(
-            sweep.bases[member],
-            weights[member, :size],
-            solution.exact.get(member, converted[member, :size]),
-            counts[member],
-            errors[member],
-            not sweep.penalties[member].first,
-            solution.cautions.get(member, ""),
-        )
-        for member, size in enumerate(sweep.sizes.tolist())
-    ]

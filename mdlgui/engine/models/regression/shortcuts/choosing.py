@@ -40,6 +40,4 @@ def shortcut_for(job: Job, bases_for: Callable[..., list[Basis]]) -> CrossValida
         and job.score.name in SQUARED_SCORES
         and not any(sweep.paths or (rescaled and sweep.penalised) for sweep in sweeps)
     )
-    return (ClosedFormLeaveOneOut if closed else FoldCrossValidator)(
-        job, x, whole.level < 0, sweeps, failures
-    )
+    return (ClosedFormLeaveOneOut if closed else FoldCrossValidator)(job, x, whole, sweeps, failures)

@@ -204,7 +204,18 @@ class FoldCrossValidator(SharedRows):
 
 
 def _without_each(lines: Array, owners: Array, folds: Array, monitor: Monitor) -> Array:
-    """For each of `folds`, the factor of the lines that it does not own."""
+    """For each of `folds`, the factor of the lines that it does not own.
+
+    Half of the folds all train on the other half's lines, so where those are many they are factored once.
+    """
+    if len(folds) > 2 and lines.size > BLOCK_VALUES:
+        halves = []
+        for half in np.array_split(folds, 2):
+            own = np.isin(owners, half)
+            shared = _without_each(lines[~own], owners[~own], half[:1], monitor)[0]
+            kept, keepers = np.vstack([shared, lines[own]]), np.append(np.full(len(shared), -1), owners[own])
+            halves.append(_without_each(kept, keepers, half, monitor))
+        return np.concatenate(halves)
     factor = np.zeros((len(folds), 0, lines.shape[1]))
     for start in range(0, len(owners), 2048):
         monitor.check()

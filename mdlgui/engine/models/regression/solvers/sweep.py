@@ -6,17 +6,19 @@ penalties in closed form (`ridge.py`), the others along a path (`power_penalty.p
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.stoppable import stoppable
 from mdlgui.engine.models.regression.bases.basis import Basis
 from mdlgui.engine.models.regression.bases.powers import LinearBasis
+from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.regression.solvers.penalty import Penalty
 from mdlgui.engine.models.regression.solvers.power_penalty import PowerPath
-from mdlgui.engine.models.regression.solvers.problem import Problem, reduce_rows
+from mdlgui.engine.models.regression.solvers.problem import Problem, reduce_rows, squared_errors
 from mdlgui.engine.models.regression.solvers.ridge import PenaltyPath, Ridge, penalty_paths
 
 MAX_TERMS = 2000
@@ -99,6 +101,30 @@ class Sweep:
             basis.bounded,
             (basis.design(x), y) if len(y) * self.sizes.sum() <= REFINED_WORK else None,
         )
+
+    def models(self, x: Array, y: Array, monitor: Monitor) -> list[BasisModel]:
+        """Every member, fitted to the very rows that the basis was made for."""
+        return stoppable(partial(self._models, x, y, monitor), self.basis.size, monitor)
+
+    @np.errstate(all="ignore")
+    def _models(self, x: Array, y: Array, monitor: Monitor) -> list[BasisModel]:
+        problem = self.problem(x, y, monitor)
+        solution = self.solve(problem, monitor)
+        weights, counts = solution.weights[0], solution.counts[0].tolist()
+        errors = squared_errors(problem.factor, solution.weights)[0].tolist()
+        converted = weights if problem.conversion is None else weights @ problem.conversion[0].T
+        return [
+            BasisModel(
+                self.bases[member],
+                weights[member, :size],
+                solution.exact.get(member, converted[member, :size]),
+                counts[member],
+                errors[member],
+                not self.penalties[member].first,
+                solution.cautions.get(member, ""),
+            )
+            for member, size in enumerate(self.sizes.tolist())
+        ]
 
     def solve(self, problem: Problem, monitor: Monitor) -> Solution:
         shape = (len(problem.factor), len(self.places))
