@@ -52,7 +52,7 @@ class ClosedFormLeaveOneOut(SharedRows):
             hats.append(
                 stoppable(partial(list, self._hats(sweep, refitted, monitor)), sweep.basis.size, monitor)
             )
-        step = int(np.clip(1_000_000 // len(self.job.grid), 256, 2048))
+        step = int(np.clip(450_000 // len(self.job.grid), 256, 2048))
         for start in range(0, count, step):
             monitor.advance(0.2 + 0.8 * start / count, f"split {start + 1:,} of {count:,}")
             rows = np.arange(start, min(start + step, count))
