@@ -16,6 +16,9 @@ from mdlgui.engine.data.prepared import CompactRows
 from mdlgui.engine.experiment import Scale
 
 
+CACHED_VALUES = 60_000  # a block of this size stays in the processor's cache from one step to the next
+
+
 @storable("preprocessor")
 @dataclass(frozen=True, eq=False)
 class Preprocessor:
@@ -65,12 +68,17 @@ class Preprocessor:
         """For columns that are all numbers."""
         whole = len(self.source) == x.shape[1] and bool((self.source == np.arange(x.shape[1])).all())
         dtype = np.float32 if x.dtype == np.uint8 else np.float64
-        prepared: Array = (x if whole else x[:, self.source]).astype(dtype, order="C")
-        if x.dtype != np.uint8 and (gaps := np.isnan(prepared)).any():
-            np.copyto(prepared, self.fill, where=gaps)
-        if self.offset.any():
-            prepared -= self.offset.astype(dtype)
-        prepared /= self.spread.astype(dtype)
+        offset, spread = self.offset.astype(dtype), self.spread.astype(dtype)
+        prepared = np.empty((len(x), len(self.source)), dtype)
+        step = CACHED_VALUES // max(len(self.source), 1) + 1
+        for start in range(0, len(x), step):
+            rows, block = x[start : start + step], prepared[start : start + step]
+            block[:] = rows if whole else rows[:, self.source]
+            if x.dtype != np.uint8 and (gaps := np.isnan(block)).any():
+                np.copyto(block, self.fill, where=gaps)
+            if offset.any():
+                block -= offset
+            block /= spread
         return prepared
 
     def restricted(self, columns: Array) -> "Preprocessor":

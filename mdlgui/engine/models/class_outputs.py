@@ -34,8 +34,8 @@ def per_class(scores: Array) -> Array:
 
 def softmax(scores: Array) -> Array:
     """(..., classes present, rows) probabilities."""
-    scores = per_class(scores)
-    probabilities: Array = np.subtract(scores, scores.max(axis=-2, keepdims=True), order="C")
+    probabilities: Array = per_class(scores).copy(order="C")
+    probabilities -= probabilities.max(axis=-2, keepdims=True)
     # The floor keeps float32 clear of subnormal numbers, which slow every later product down.
     np.exp(
         np.maximum(probabilities, -60 if probabilities.dtype == np.float32 else -300, out=probabilities),
@@ -51,7 +51,8 @@ def log_loss(scores: Array, y: Array) -> Array:
         against = scores[..., 0, :] * (1 - 2 * y)
         losses = np.maximum(against, 0) + np.log1p(np.exp(-np.abs(against)))
     else:
-        behind = np.subtract(scores, scores.max(axis=-2, keepdims=True), order="C", dtype=float)
+        behind = scores.astype(float, order="C")
+        behind -= behind.max(axis=-2, keepdims=True)
         losses = np.log(np.exp(behind).sum(axis=-2)) - behind[..., y, np.arange(len(y))]
     total: Array = losses.sum(axis=-1, dtype=float)
     return total
