@@ -32,6 +32,7 @@ AUTO_SECONDS = 15.0  # unless it is `auto`, whose answer comes a model at a time
 UNDO_STEPS = 500
 KEPT_TABLES = 4
 PARTIAL_DELAY_MS = 60  # a run that ends sooner is drawn once, whole, unless the window is still empty
+WORDS_DELAY_MS = 100
 
 # A sample on which the criteria agree. On the next one, which "New sample" draws, they do not.
 OPENING = Experiment(DataRef(generator=GeneratorOptions(seed=14)))
@@ -53,6 +54,7 @@ class Session(QObject):
     edited = Signal()  # anything that a project stores has changed
     setup_changed = Signal()  # also when `problem` or `unread` has
     results_changed = Signal()  # also when the selected candidate or the pinned runs have
+    words_due = Signal()  # the same, for text: during a drag it comes less often, so that the plots keep up
     opened = Signal(object)  # the DataRef of newly opened data
     restored = Signal()
     notes_changed = Signal()
@@ -86,6 +88,10 @@ class Session(QObject):
         self._partial: tuple[Setup, Results] | None = None
         self._partial_timer = QTimer(self, singleShot=True)
         self._partial_timer.timeout.connect(self._show_partial)
+        self._words_timer = QTimer(self, singleShot=True, interval=WORDS_DELAY_MS)
+        self._words_timer.timeout.connect(self.words_due)
+        self.results_changed.connect(self._offer_words)
+        self.drag_ended.connect(self._offer_words)
 
     @property
     def selected(self) -> int:
@@ -291,6 +297,7 @@ class Session(QObject):
 
     def close(self) -> None:
         self._partial_timer.stop()
+        self._words_timer.stop()
         self.runner.close()
 
     def _remember(self, step: UndoStep) -> None:
@@ -390,6 +397,13 @@ class Session(QObject):
         self._partial = setup, results
         if not self._partial_timer.isActive():
             self._partial_timer.start(PARTIAL_DELAY_MS if self.results else 0)
+
+    def _offer_words(self) -> None:
+        if not self.dragging:
+            self._words_timer.stop()
+            self.words_due.emit()
+        elif not self._words_timer.isActive():
+            self._words_timer.start()
 
     def _show_partial(self) -> None:
         if self._partial is not None:

@@ -44,7 +44,7 @@ class CheckStrip(QWidget):
             font = button.font()
             font.setBold(True)
             button.setFont(font)
-        for signal in (session.setup_changed, session.results_changed, session.drag_ended):
+        for signal in (session.setup_changed, session.words_due):
             signal.connect(self._refresh)
         for signal in (session.opened, session.restored):
             signal.connect(self._forget_dismissals)

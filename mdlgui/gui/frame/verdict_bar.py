@@ -62,8 +62,7 @@ class VerdictBar(QWidget):
             for button in buttons:
                 row.addWidget(button, 0, Qt.AlignmentFlag.AlignBottom)
             row.addStretch()
-        for signal in (session.results_changed, session.drag_ended):
-            signal.connect(self._refresh)
+        session.words_due.connect(self._refresh)
         session.setup_changed.connect(self._follow_setup)
         session.runner.busy_changed.connect(self._show_state)
         self._refresh()

@@ -75,7 +75,13 @@ class ModelsPanel(Panel):
         self.footer.addWidget(self.add)
         self.footer.addStretch()
         self.footer.addWidget(self.try_all)
+        session.words_due.connect(self._follow_drag)
         self.refresh()
+
+    def _follow_drag(self) -> None:
+        """Of all that the panels show, a drag changes only a model's values before it ends."""
+        if self.session.dragging:
+            self.refresh()
 
     def show_setup(self, setup: Setup) -> None:
         self._show_plan(setup)

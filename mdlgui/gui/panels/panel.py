@@ -76,8 +76,7 @@ class Panel(QWidget):
         raise NotImplementedError
 
     def _follow_setup(self) -> None:
-        """Of all that the panels show, a drag changes only a model's values before it ends."""
-        if self.topic == "models" or not self.session.dragging:
+        if not self.session.dragging:
             self.refresh()
 
     def refresh(self) -> None:

@@ -47,8 +47,7 @@ class CriterionChips(QWidget):
         self.setLayout(row)
         for chip in self.chips.values():
             row.addWidget(chip)
-        session.results_changed.connect(self._refresh)
-        session.drag_ended.connect(self._refresh)
+        session.words_due.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
