@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
@@ -61,7 +60,7 @@ class ColumnCells:
     """
 
     columns: list[list[str]]
-    lines: "array[int]"
+    lines: Array
 
 
 @dataclass(frozen=True)
@@ -76,10 +75,12 @@ def collect(rows: Iterable[Row | RowBlock], width: int, name: str, monitor: Moni
     """Every row has `width` cells."""
     check_size(name, 0, width)
     columns: list[list[str]] = [[] for _ in range(width)]
-    lines = array("q")
+    lines: list[Array] = []
+    count = 0
     for block in _in_blocks(rows, max(16, min(500, 50_000 // width))):
-        lines.frombytes(block.lines.tobytes())
-        check_size(name, len(lines), width)
+        lines.append(block.lines)
+        count += len(block.lines)
+        check_size(name, count, width)
         for pieces, piece in zip(columns, block.pieces, strict=True):
             if pieces and len(block.lines) < _FEW_ROWS and len(pieces[-1]) < _SHORT_PIECE:
                 pieces[-1] = f"{pieces[-1]}\n{piece}"
@@ -88,7 +89,7 @@ def collect(rows: Iterable[Row | RowBlock], width: int, name: str, monitor: Moni
         monitor.check()
     if not lines:
         raise InputError(f"{name} has column names but no rows of data.")
-    return ColumnCells(columns, lines)
+    return ColumnCells(columns, np.concatenate(lines))
 
 
 def piece_of(cells: Sequence[str]) -> str:

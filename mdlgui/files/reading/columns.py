@@ -67,7 +67,7 @@ class ColumnReader:
     """Reads the columns of one table. `lines` gives each row's line number, for messages."""
 
     options: ReadOptions
-    lines: Sequence[int]
+    lines: Sequence[int] | Array
     remarks: Remarks
     monitor: Monitor
     _two_ways: dict[str, tuple[str, Column]] = field(default_factory=dict)  # an example, and month first

@@ -18,7 +18,7 @@ from mdlgui.files.reading import limits
 from mdlgui.files.reading.content import FORMATS
 from mdlgui.files.reading.remarks import Remarks, quoted
 
-LINES_BLOCK = 1 << 18  # characters
+LINES_BLOCK = 1 << 17  # characters
 _ENCODING_NAMES = {"utf-16": "UTF-16", "cp1252": "Windows-1252 (Western)"}
 
 

@@ -114,14 +114,13 @@ class CellSplitter:
         """Each column's cells; None unless every line is one row of `width` cells."""
         if self.quote in block or self.separator == SPACES:
             return self._quoted_columns(block, width)
-        # Each line's end becomes a cell of its own, and in a regular block these form one more column.
-        marked = block.replace("\n", f"{self.separator}\n{self.separator}")
-        rows = (len(marked) - len(block)) // 2 + 1
-        cells = marked.split(self.separator)
-        cells.append("\n")
-        if len(cells) != rows * (width + 1) or cells[width :: width + 1].count("\n") != rows:
+        # With all else taken out, a regular block is the same separators on every line.
+        row = (self.separator * (width - 1) + "\n").encode()
+        skeleton = block.encode(errors="replace").translate(None, bytes(set(range(256)) - set(row))) + b"\n"
+        cells = block.replace("\n", self.separator).split(self.separator)
+        if len(cells) % width or skeleton != row * (len(cells) // width):
             return None
-        return [cells[place :: width + 1] for place in range(width)]
+        return [cells[place::width] for place in range(width)]
 
     def _quoted_columns(self, block: str, width: int) -> list[list[str]] | None:
         delimiter = None if self.separator == SPACES else self.separator
