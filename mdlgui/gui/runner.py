@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 from mdlgui.engine.base.errors import Cancelled, InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.gui.heap import trim_heap
+from mdlgui.gui.right_of_way import RightOfWay
 
 T = TypeVar("T")
 
@@ -53,6 +54,7 @@ class Runner(QObject):
         self._running: dict[str, Task] = {}
         self._waiting: dict[str, Task] = {}
         self._closed = False
+        self._right_of_way = RightOfWay(self)
         self._rest = QTimer(self, singleShot=True, interval=REST_MS)
         self._rest.timeout.connect(trim_heap)
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -124,6 +126,7 @@ class Runner(QObject):
     def close(self) -> None:
         """Stop, wait for the threads to end, and deliver nothing more."""
         self._closed = True
+        self._right_of_way.rest()
         self.stop()
         for task in self._running.values():
             assert task.thread is not None
@@ -133,6 +136,7 @@ class Runner(QObject):
 
     def _start(self, lane: str, task: Task) -> None:
         self._rest.stop()
+        self._right_of_way.watch()
         self._running[lane] = task
         task.started = time.perf_counter()
         task.thread = threading.Thread(target=self._work, args=(lane, task), name=f"mdlgui {lane}")
@@ -141,7 +145,8 @@ class Runner(QObject):
     def _work(self, lane: str, task: Task) -> None:
         ending: Callable[[], object] | None
         try:
-            ending = partial(task.done, task.work(Monitor(task.cancel, task.report)))
+            monitor = Monitor(task.cancel, task.report, give_way=self._right_of_way.give_way)
+            ending = partial(task.done, task.work(monitor))
         except Cancelled:
             ending = None
         except InputError as error:
@@ -166,6 +171,7 @@ class Runner(QObject):
         if lane in self._waiting:
             self._start(lane, self._waiting.pop(lane))
         if self.idle:
+            self._right_of_way.rest()
             self._rest.start()
         try:
             if ending is not None and not task.cancel.is_set():

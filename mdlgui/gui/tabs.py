@@ -16,7 +16,7 @@ from mdlgui.gui.views.base.view import Chapter, Tab, View
 
 T = TypeVar("T", bound=Tab)
 
-IMPORT_EVERY_MS = 150
+PREPARE_EVERY_MS = 150
 
 # Stored lessons link to tabs by these names too.
 EARLIER_NAMES = {"selection": CHOOSE, "model": INSPECT, "code length": BITS}
@@ -46,18 +46,19 @@ class Tabs(QTabWidget):
         self.currentChanged.connect(self._turned)
         self.turn_to(CHOOSE.kind())
         session.setup_changed.connect(self._follow_setup)
-        self._imports: list[Callable[[], object]] = [partial(import_module, "mdlgui.files.reading")]
-        self._imports += [entry.kind for entry in TABS]
-        self._importing = QTimer(self, interval=IMPORT_EVERY_MS)
-        self._importing.timeout.connect(self._import_next)
-        self._importing.start()
+        self._preparations: list[Callable[[], object]] = [partial(import_module, "mdlgui.files.reading")]
+        self._preparations += [entry.kind for entry in TABS]
+        self._preparations.append(lambda: self.tab(DATA.kind()))  # it is wanted while a large file loads
+        self._preparing = QTimer(self, interval=PREPARE_EVERY_MS)
+        self._preparing.timeout.connect(self._prepare_next)
+        self._preparing.start()
 
-    def _import_next(self) -> None:
+    def _prepare_next(self) -> None:
         """In idle moments, so that neither the start nor the first click on a tab has to wait for it."""
         if self.isVisible() and self.session.runner.idle:
-            self._imports.pop(0)()
-            if not self._imports:
-                self._importing.stop()
+            self._preparations.pop(0)()
+            if not self._preparations:
+                self._preparing.stop()
 
     def tab(self, kind: type[T]) -> T:
         entry = entry_of(kind)

@@ -1,5 +1,8 @@
 import threading
+import time
+from types import SimpleNamespace
 
+from mdlgui.gui import right_of_way
 from mdlgui.gui import runner as runners
 from mdlgui.gui.heap import trim_heap
 
@@ -16,3 +19,27 @@ def test_memory_is_handed_back_only_when_all_work_has_ended(qtbot, monkeypatch):
     release.set()
     qtbot.waitUntil(lambda: bool(idle_at_trim))
     assert idle_at_trim == [True]
+
+
+def test_a_worker_stands_back_while_the_window_is_behind(qtbot, monkeypatch):
+    now, ended = [0.0], []
+    checking, napping = threading.Event(), threading.Event()
+    clock = SimpleNamespace(perf_counter=lambda: now[0], sleep=lambda _: (napping.set(), time.sleep(0.001)))
+    monkeypatch.setattr(right_of_way, "time", clock)
+    runner = runners.Runner()
+    runner.submit("work", lambda monitor: (checking.wait(10), monitor.quiet().check()), ended.append)
+    now[0] = 2 * right_of_way.OVERDUE
+    checking.set()
+    assert napping.wait(10)  # no event is handled meanwhile
+    qtbot.waitUntil(lambda: bool(ended))
+
+
+def test_a_worker_goes_on_if_the_window_stays_away(qtbot, monkeypatch):
+    now, checking, checked = [0.0], threading.Event(), threading.Event()
+    monkeypatch.setattr(right_of_way, "time", SimpleNamespace(perf_counter=lambda: now[0], sleep=time.sleep))
+    runner = runners.Runner()
+    runner.submit("work", lambda monitor: (checking.wait(10), monitor.check(), checked.set()), len)
+    now[0] = 2 * right_of_way.GIVEN_UP
+    checking.set()
+    assert checked.wait(10)
+    qtbot.waitUntil(lambda: runner.idle)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 import mdlgui
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.models import FAMILIES
+from mdlgui.engine.reporting.verdict import verdict_of
 from mdlgui.gui import session as session_module
 from mdlgui.gui.faults import FaultHandler
 from mdlgui.gui.plotting.chart import Cells
@@ -92,6 +93,18 @@ def test_the_penalty_slider_reruns_and_a_drag_is_one_undo_step(window, tab):
     window.undo.trigger()
     assert window.settle().experiment == before.experiment
     assert not window.undo.isEnabled()
+
+
+def test_the_words_catch_up_with_a_drag_that_pauses(qtbot, window, tab):
+    tab.show_details(True)
+    slider, before = tab.sliders.sliders[1].slider, window.verdict.subline.text()
+    slider.setSliderDown(True)
+    slider.setValue(slider.maximum())
+    expected = verdict_of(window.settle()).subline
+    assert expected != before
+    qtbot.waitUntil(lambda: window.verdict.subline.text() == expected)
+    slider.setSliderDown(False)
+    window.settle()
 
 
 def test_points_are_dragged_added_and_deleted(qtbot, window, tab):

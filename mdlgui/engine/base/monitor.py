@@ -9,17 +9,23 @@ from mdlgui.engine.base.errors import Cancelled
 
 @dataclass(frozen=True)
 class Monitor:
-    """Long work calls `check` or `advance` at least every tenth of a second."""
+    """Long work calls `check` or `advance` at least every tenth of a second.
+
+    Those are also the moments at which `give_way` may hold it up for something more urgent.
+    """
 
     cancel: Event | None = None
     report: Callable[[float, str], None] | None = None
     start: float = 0.0
     span: float = 1.0
     text: str = ""
+    give_way: Callable[[], None] | None = None
 
     def check(self) -> None:
         if self.cancel is not None and self.cancel.is_set():
             raise Cancelled
+        if self.give_way is not None:
+            self.give_way()
 
     def advance(self, fraction: float, detail: str = "") -> None:
         """Say how much of this monitor's share is done, and stop here if cancelled."""
@@ -35,7 +41,7 @@ class Monitor:
 
     def quiet(self) -> "Monitor":
         """Cancellable, but reporting no progress."""
-        return Monitor(self.cancel)
+        return Monitor(self.cancel, give_way=self.give_way)
 
 
 SILENT = Monitor()

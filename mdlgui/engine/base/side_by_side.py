@@ -101,7 +101,7 @@ def _in_pool(
         try:
             while True:
                 for step in islice(waiting, workers * TASKS_AHEAD - len(started)):
-                    own = Monitor(halt, step.report, text=step.text)
+                    own = Monitor(halt, step.report, text=step.text, give_way=monitor.give_way)
                     # The context holds numpy's error settings.
                     started.append((step, pool.submit(copy_context().run, step.work, own)))
                 if not started:

@@ -1,12 +1,16 @@
 """Keeping Stop prompt during calls that cannot be interrupted, as when LAPACK factors a large matrix."""
 
+import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from contextvars import copy_context
 from threading import Thread
 from threading import enumerate as all_threads
 from typing import TypeVar
 
+from mdlgui.engine.base.errors import Cancelled
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.one_thread import one_thread
 
@@ -14,6 +18,7 @@ T = TypeVar("T")
 
 THREAD_NAME = "detached"
 POLL_SECONDS = 0.05
+LEFT_BEHIND_NICENESS = 10  # about a tenth of an ordinary thread's share
 LONG_SIZE = 600  # from this many columns on, one SVD takes over a tenth of a second
 SMALL_SIZE = 250  # below this many, waking a second core costs more than it saves
 
@@ -43,10 +48,22 @@ def detached(work: Callable[[], T], monitor: Monitor) -> T:
             running.set_exception(error)
 
     # The context holds numpy's error settings. A pool's thread would keep the program from quitting.
-    Thread(target=copy_context().run, args=(run,), name=THREAD_NAME, daemon=True).start()
-    while not wait([running], POLL_SECONDS).done:
-        monitor.check()
+    thread = Thread(target=copy_context().run, args=(run,), name=THREAD_NAME, daemon=True)
+    thread.start()
+    try:
+        while not wait([running], POLL_SECONDS).done:
+            monitor.check()
+    except Cancelled:
+        _demote(thread)
+        raise
     return running.result()
+
+
+def _demote(thread: Thread) -> None:
+    """Work that nobody waits for yields the cores to the next run. Only Linux ranks threads this way."""
+    if sys.platform == "linux" and thread.native_id and thread.is_alive():
+        with suppress(OSError):  # it may just have ended
+            os.setpriority(os.PRIO_PROCESS, thread.native_id, LEFT_BEHIND_NICENESS)
 
 
 def any_detached() -> bool:

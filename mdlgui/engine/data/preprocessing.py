@@ -15,7 +15,6 @@ from mdlgui.engine.data.dataset import Input
 from mdlgui.engine.data.prepared import CompactRows
 from mdlgui.engine.experiment import Scale
 
-
 CACHED_VALUES = 60_000  # a block of this size stays in the processor's cache from one step to the next
 
 

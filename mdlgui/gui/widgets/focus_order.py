@@ -26,7 +26,8 @@ def tab_stops(widget: QWidget) -> Iterator[QWidget]:
 
 def move_focus(within: QWidget, forwards: bool) -> None:
     """To the next stop or the one before. From a widget that is no stop, to the first or the last."""
-    stops = list(tab_stops(within))
+    if not (stops := list(tab_stops(within))):
+        return
     if not forwards:
         stops.reverse()
     current = within.window().focusWidget()

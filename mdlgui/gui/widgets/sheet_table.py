@@ -101,8 +101,11 @@ class _SheetModel(QAbstractTableModel):
 class PlainTable(QTableView):
     """The look and the keys that all tables share."""
 
-    def __init__(self) -> None:
+    def __init__(self, header: type[QHeaderView] | None = None) -> None:
         super().__init__()
+        if header is not None:
+            self.setHorizontalHeader(header(Qt.Orientation.Horizontal, self))
+            self.setVerticalHeader(header(Qt.Orientation.Vertical, self))
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)

@@ -4,6 +4,8 @@ import pytest
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.plotting.spotlight import Spotlight
 from mdlgui.gui.theme import LIGHT, use_theme
 from mdlgui.gui.views.choose.tab import SelectionTab
 
@@ -76,3 +78,13 @@ def test_the_sliders_come_back_alive_after_plots_have_filled_the_window(window, 
     tab.sliders.sliders[0].slider.setValue(1)
     window.settle()
     assert window.session.selected == 1
+
+
+def test_a_plot_that_fills_the_window_goes_back_when_its_page_is_laid_out_anew(qtbot, window):
+    view = window.tabs.tab(SelectionTab).curve
+    (chart,), plot = view.page.charts, view.page_widget.plots[0]
+    plot.toggle_spotlight()
+    view.draw(Page((chart,) * 4))
+    qtbot.waitUntil(lambda: not window.findChildren(Spotlight))
+    assert view.isAncestorOf(plot) and plot.isVisible()
+    assert window.tabs.tab(SelectionTab).sliders.isVisible()

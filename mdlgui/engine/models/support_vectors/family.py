@@ -19,6 +19,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Parameter, Params
+from mdlgui.engine.data.preprocessing import mean_and_deviation
 from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.models.class_outputs import present_classes
 from mdlgui.engine.models.iterative.grouping import fit_in_groups, groups_of, outputs_in_groups
@@ -109,7 +110,9 @@ class SupportVectors(Family):
         def solve_all(sklearn: Any) -> list[_Solution | Failure]:
             x = training.x.astype(float, copy=False)
             with np.errstate(over="ignore", invalid="ignore"):
-                kernel = partial(kernel_of, columns=x.shape[1], variance=float(x.var()))
+                means, deviations = mean_and_deviation(x)  # x.var() would copy all of x
+                variance = float(np.square(deviations).mean() + means.var())
+            kernel = partial(kernel_of, columns=x.shape[1], variance=variance)
             return fit_in_groups(
                 replace(training, x=x),
                 grid,

@@ -4,9 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QRectF, Qt
+from PySide6.QtCore import QAbstractTableModel, QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
-from PySide6.QtWidgets import QAbstractItemView, QMenu, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QMenu,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
 
 from mdlgui.engine.data.overview import ROLES, ColumnSummary, Role, cell_text, values_text
 from mdlgui.engine.data.table import KINDS, Column, Kind, Table
@@ -57,17 +64,21 @@ class _CellsModel(QAbstractTableModel):
         return text if role == _DISPLAY else tooltip(text)
 
 
+class _Header(QHeaderView):
+    def sizeHint(self) -> QSize:
+        """Qt would ask the model about two hundred sections, and here one tells as much."""
+        return self.sectionSizeFromContents(0) if self.count() else QSize(0, 0)
+
+
 class CellsTable(PlainTable):
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(_Header)
         self._model = _CellsModel(self)
         self.setModel(self._model)
         self.setAccessibleName("The rows of the data")
         # With whole rows or columns selected, Qt's headers would visit every one of a million cells.
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
-        self.horizontalHeader().setSectionsClickable(False)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.verticalHeader().setSectionsClickable(False)
         self.verticalHeader().show()
 
     def show_table(self, table: Table) -> None:
