@@ -43,6 +43,7 @@ PHRASES = {
     "keep": "with {value} input{s}",
     "components": "with {value} principal component{s}",
     "min_leaf": "with at least {value} row{s} per leaf",
+    "cuts": "with {value} cuts",
     "kernel": "with the {value} kernel",
 }
 MOST_SETTINGS = 2

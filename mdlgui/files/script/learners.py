@@ -151,7 +151,7 @@ def _naive_bayes(choice: CandidateSource) -> Pipeline:
 def _forest(choice: CandidateSource) -> Pipeline:
     params, text, setting = choice.params, choice.text, choice.setting
     model = call(
-        f"RandomForest{choice.kind}",
+        ("ExtraTrees" if params["cuts"] == "random" else "RandomForest") + choice.kind,
         f"n_estimators={text['trees']}",
         *([f"max_features={text['inputs']}"] if params["inputs"] != "auto" else []),
         *choice.given(max_depth="depth"),

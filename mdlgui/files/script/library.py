@@ -18,7 +18,7 @@ _MODULES = {
     "sklearn.dummy": "DummyClassifier DummyRegressor",
     "sklearn.ensemble": "AdaBoostClassifier GradientBoostingClassifier GradientBoostingRegressor "
     "HistGradientBoostingClassifier HistGradientBoostingRegressor RandomForestClassifier "
-    "RandomForestRegressor",
+    "RandomForestRegressor ExtraTreesClassifier ExtraTreesRegressor",
     "sklearn.exceptions": "ConvergenceWarning",
     "sklearn.feature_selection": "SelectKBest f_classif f_regression mutual_info_classif "
     "mutual_info_regression",

@@ -133,7 +133,7 @@ def test_no_parameter_is_passed_over(family):
         "fourier-basis bases=1,4 width=1,2",
         "splines knots=2,5 degree=0,3 l2=0,0.1",
         "knn k=1,4,100 weights=uniform,distance",
-        "forest trees=3 min_leaf=2 --model boosting rounds=3 rate=0.5 form=auto,histogram",
+        "forest trees=3 min_leaf=2 cuts=best,random --model boosting rounds=3 rate=0.5 form=auto,histogram",
         "tree depth=0,1,3 min_leaf=1,4 --model tree ccp_alpha=0.02",
     ],
 )
@@ -166,7 +166,7 @@ def test_penalties_that_are_solved_in_another_way(tmp_path, models):
         "tree min_split=2,25 ties=scikit-learn",
         "lda --score log-loss --subsample 30",
         "lda shrinkage=0,0.3 --model qda shrinkage=0,0.3 --score log-loss",
-        "forest trees=3 inputs=auto,1 depth=none,2 --model svm kernel=linear,rbf,poly c=3",
+        "forest trees=3 cuts=best,random inputs=auto,1 depth=none,2 --model svm kernel=linear,rbf,poly c=3",
         "boosting rounds=3 form=exact,histogram leaves=none,3 --score log-loss",
     ],
 )

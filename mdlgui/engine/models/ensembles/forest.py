@@ -7,6 +7,9 @@ trees less alike and their average steadier (Breiman, 2001).
 A resample leaves out about 37% of the rows. Predicting each row by the trees that left it out gives the
 out-of-bag error, an estimate of the test error that needs no further training.
 
+Extremely randomised trees get their variety another way: each sees all the rows, and chooses among one random
+cut for each input that it tries (Geurts, Ernst and Wehenkel, 2006). Their average is smoother.
+
 The first 50 trees of a forest of 200 are the forest of 50, so one forest serves every number of trees.
 """
 
@@ -38,12 +41,13 @@ SCORED_ROWS = 20_000
 class ForestModel:
     """The average of the first `size` of `trees`, which the models of a path share.
 
-    `seeds` is (trees,): each tree's resample can be drawn again from its seed.
+    `seeds` is (trees,): each tree's resample can be drawn again from its seed, if they were `resampled`.
     """
 
     trees: PackedTrees
     seeds: Array
     size: int
+    resampled: bool = True
 
     def outputs(self, x: Array) -> Array:
         return _path_outputs([self], x, SILENT)[0]
@@ -121,6 +125,15 @@ class Forest(Family):
             simpler="high",
             suggest="1,2,5,10,20",
         ),
+        Parameter(
+            "cuts",
+            "cuts",
+            "best finds each input's best threshold, on a resample of the rows. random draws the threshold "
+            "and uses all the rows (ExtraTrees in scikit-learn), so it has no out-of-bag score.",
+            "best",
+            "choice",
+            choices=("best", "random"),
+        ),
     )
 
     def fit_path(self, training: Training, grid: Sequence[Params]) -> Sequence[ForestModel | Failure]:
@@ -140,6 +153,8 @@ class Forest(Family):
         self, models: Sequence[ForestModel], x: Array, monitor: Monitor
     ) -> Iterator[tuple[int, OutOfBag]]:
         for places in groups_of(models, lambda model: model.trees):
+            if not models[places[0]].resampled:
+                continue
             sizes = sorted({models[at].size for at in places})
             for size, found in zip(sizes, models[places[0]].out_of_bag(x, set(sizes), monitor), strict=True):
                 yield from ((at, found) for at in places if models[at].size == size)
@@ -152,13 +167,13 @@ class Forest(Family):
         growth = partial(_growth, columns=shape.inputs, classes=shape.classes)
         for places in groups_of(grid, growth):
             trees = max(grid[at]["trees"] for at in places)
-            tried, depth, min_leaf, _ = growth(grid[places[0]])
-            leaves = min(
-                shape.rows * (0.2 if shape.classes else 0.63) / min_leaf, 2.0 ** min(depth or 60, 60)
-            )
+            tried, depth, min_leaf, _, random_cuts = growth(grid[places[0]])
+            per_row = (0.2 if shape.classes else 0.63) * (2 if random_cuts else 1)
+            leaves = min(shape.rows * per_row / min_leaf, 2.0 ** min(depth or 60, 60))
             levels = min(1.3 * math.log2(leaves + 2), depth or math.inf)
-            sorting = 3e-9 * shape.rows * math.log2(shape.rows + 1) * tried * (0.5 if shape.images else 1)
-            seconds += trees * (2e-4 + levels * (sorting + 2e-8 * shape.rows))
+            per_value = 1e-8 if random_cuts else 3e-9 * math.log2(shape.rows + 1)  # the best cut needs a sort
+            cutting = per_value * shape.rows * tried * (0.5 if shape.images else 1)
+            seconds += trees * (2e-4 + levels * (cutting + 2e-8 * shape.rows))
             kept_bytes += trees * 2 * leaves * (20 + 8 * max(shape.classes, 1))
         return Cost((splits + 1) * seconds, 2 * kept_bytes + 20 * shape.rows * shape.inputs)
 
@@ -178,7 +193,8 @@ def _resample(random: np.random.RandomState, seed: int, rows: int) -> Array:
 
 
 def _growth(params: Params, columns: int, classes: int) -> Growth:
-    return Growth(inputs_per_split(params["inputs"], columns, classes), params["depth"], params["min_leaf"])
+    tried = inputs_per_split(params["inputs"], columns, classes)
+    return Growth(tried, params["depth"], params["min_leaf"], random_cuts=params["cuts"] == "random")
 
 
 def _grow(sklearn: Any, training: Training, grid: Sequence[Params]) -> list[ForestModel]:
@@ -189,11 +205,11 @@ def _grow(sklearn: Any, training: Training, grid: Sequence[Params]) -> list[Fore
     grower = TreeGrower(sklearn, x, len(present), _growth(grid[0], x.shape[1], training.classes))
     size = max(params["trees"] for params in grid)
     seeds = np.random.RandomState(training.seed).randint(np.iinfo(np.int32).max, size=size)
-    random = np.random.RandomState()
+    random, resampled = np.random.RandomState(), not grower.growth.random_cuts
 
     def grown(place: int) -> GrownTree:
         training.monitor.advance(place / size, f"tree {place + 1:,} of {size:,}")
-        draws = _resample(random, seeds[place], len(y))
+        draws = _resample(random, seeds[place], len(y)) if resampled else np.ones(len(y))
         random.seed(seeds[place])
         tree = grower.grow(y, draws.astype(float), random)
         if not training.classes:
@@ -203,7 +219,7 @@ def _grow(sklearn: Any, training: Training, grid: Sequence[Params]) -> list[Fore
         return copied_tree(tree, shares)
 
     shared = packed(map(grown, range(size)))
-    return [ForestModel(shared, seeds, params["trees"]) for params in grid]
+    return [ForestModel(shared, seeds, params["trees"], resampled) for params in grid]
 
 
 def _path_outputs(models: Sequence[ForestModel], x: Array, monitor: Monitor) -> list[Array]:

@@ -23,6 +23,7 @@ class Growth(NamedTuple):
     depth: int | None
     min_leaf: int
     leaves: int | None = None
+    random_cuts: bool = False
 
 
 def is_known(sklearn: Any) -> bool:
@@ -43,18 +44,20 @@ class TreeGrower:
         return (self._by_builder if self.known_release else self._by_estimator)(y, weights, random)
 
     def _by_estimator(self, y: Array, weights: Array, random: np.random.RandomState) -> Any:
-        tried, depth, min_leaf, leaves = self.growth
+        tried, depth, min_leaf, leaves, random_cuts = self.growth
         kind = self.module.DecisionTreeClassifier if self.classes else self.module.DecisionTreeRegressor
         limits = {"max_depth": depth, "min_samples_leaf": min_leaf, "max_leaf_nodes": leaves}
-        return kind(max_features=tried, random_state=random, **limits).fit(self.x, y, weights).tree_
+        tree = kind(splitter="random" if random_cuts else "best", max_features=tried, **limits)
+        return tree.set_params(random_state=random).fit(self.x, y, weights).tree_
 
     def _by_builder(self, y: Array, weights: Array, random: np.random.RandomState) -> Any:
-        tried, depth, min_leaf, leaves = self.growth
+        tried, depth, min_leaf, leaves, random_cuts = self.growth
         rows, columns = self.x.shape
         values_per_node = np.array([max(self.classes, 1)], np.intp)
         criteria, trees = self.module._criterion, self.module._tree
         impurity = criteria.Gini(1, values_per_node) if self.classes else criteria.MSE(1, rows)
-        splitter = self.module._splitter.BestSplitter(impurity, tried, min_leaf, 0.0, random, None)
+        kind = self.module._splitter.RandomSplitter if random_cuts else self.module._splitter.BestSplitter
+        splitter = kind(impurity, tried, min_leaf, 0.0, random, None)
         limits = (2 * min_leaf, min_leaf, 0.0, depth or NO_LIMIT)
         if leaves:
             builder = trees.BestFirstTreeBuilder(splitter, *limits, leaves, 0.0)

@@ -156,10 +156,9 @@ def forest(summary: DataSummary) -> Ladder:
     lean = ModelGrid.of("forest", trees="100", inputs="sqrt" if shape.classes else "0.5")
     if shape.rows > 20_000:
         lean = lean.with_setting("min_leaf", "3")
-    few, more = lean.with_setting("trees", "40"), lean.with_setting("trees", "300")
-    swept = {"min_leaf": "1,4"} if shape.classes or shape.inputs < 3 else {"inputs": "0.33,1"}
-    ((name, values),) = swept.items()
-    return _rungs(few, lean, lean.with_setting(name, values), more.with_setting(name, values))
+    both = lean.with_setting("cuts", "best,random")
+    fullest = both.with_setting("trees", "300").with_setting("min_leaf", "1,4")
+    return _rungs(lean.with_setting("trees", "40"), lean, both, fullest)
 
 
 def boosting(summary: DataSummary) -> Ladder:

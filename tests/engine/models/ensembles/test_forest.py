@@ -2,7 +2,12 @@
 
 import numpy as np
 import pytest
-from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.ensemble import (
+    ExtraTreesClassifier,
+    ExtraTreesRegressor,
+    RandomForestClassifier,
+    RandomForestRegressor,
+)
 
 from mdlgui.engine.base.monitor import SILENT
 from mdlgui.engine.models import FAMILIES
@@ -13,6 +18,8 @@ SETTINGS = [
     ({"inputs": 1.0}, {"max_features": 1.0}),
     ({"inputs": "sqrt", "depth": 3}, {"max_features": "sqrt", "max_depth": 3}),
     ({"inputs": 0.5, "min_leaf": 4}, {"max_features": 0.5, "min_samples_leaf": 4}),
+    ({"cuts": "random"}, {}),
+    ({"cuts": "random", "inputs": 0.5, "min_leaf": 3}, {"max_features": 0.5, "min_samples_leaf": 3}),
 ]
 
 
@@ -24,10 +31,13 @@ def test_every_forest_of_a_path_is_scikit_learns(classes, later_release, monkeyp
     x, y, queries = made_up_rows(classes)
     cases = [(ours | {"trees": trees}, theirs) for ours, theirs in SETTINGS for trees in (6, 2)]
     models = fit_path("forest", x, y, [ours for ours, _ in cases], seed=5)
-    kind = RandomForestClassifier if classes else RandomForestRegressor
+    kinds = {
+        "best": RandomForestClassifier if classes else RandomForestRegressor,
+        "random": ExtraTreesClassifier if classes else ExtraTreesRegressor,
+    }
     together = FAMILIES["forest"].outputs(models, queries, SILENT)
     for (ours, theirs), model, outputs in zip(cases, models, together, strict=True):
-        peer = kind(ours["trees"], random_state=5, **theirs).fit(x, y)
+        peer = kinds[ours.get("cuts", "best")](ours["trees"], random_state=5, **theirs).fit(x, y)
         np.testing.assert_array_equal(outputs, (peer.predict_proba if classes else peer.predict)(queries))
         np.testing.assert_allclose(model.impurity_shares(x.shape[1]), peer.feature_importances_, atol=1e-12)
 

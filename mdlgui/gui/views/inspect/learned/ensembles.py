@@ -133,10 +133,10 @@ class EnsembleView(ModelView):
         return isinstance(model, ForestModel | BoostingModel)
 
     def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
-        forest = isinstance(fit.model, ForestModel)
-        out_of_bag = forest and self.picture.value == "out-of-bag"
+        bagged = isinstance(fit.model, ForestModel) and fit.model.resampled
+        out_of_bag = bagged and self.picture.value == "out-of-bag"
         inputs, sources = fit.preprocessor.sources(results.data.inputs), np.unique(fit.preprocessor.source)
         self.input.offer([(None, "the most used input"), *((at, inputs[at].name) for at in sources.tolist())])
-        self._picture_group.setVisible(forest)
+        self._picture_group.setVisible(bagged)
         self._input_group.setVisible(not out_of_bag)
         return partial(ensemble_page, results, index, fit, out_of_bag, self.input.value)
