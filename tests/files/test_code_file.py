@@ -116,7 +116,8 @@ def test_another_scikit_learn_is_tried_and_is_named_if_it_trains_differently(mon
     name = "prequential-forest"
     monkeypatch.setattr("sklearn.__version__", "1.42.dev0")
     assert_right(decode_bytes(sample(name), table_of(name)), table_of(name))
-    monkeypatch.setattr("sklearn.tree.DecisionTreeClassifier", sklearn.tree.ExtraTreeClassifier)
+    other = sklearn.tree.ExtraTreeClassifier
+    monkeypatch.setattr("sklearn.tree.DecisionTreeClassifier", lambda splitter, **rest: other(**rest))
     with pytest.raises(InputError, match=r"by scikit-learn 1\.9\.1.* the 1\.42\.0 that is installed"):
         decode_bytes(sample(name), table_of(name))
 

@@ -24,12 +24,17 @@ def as_good_as_best(losses: Array, negligible: float = 0.0) -> list[int]:
     return tied
 
 
+def tie_rank(candidate: Candidate) -> tuple[int, int]:
+    """Ties go to the earlier grid and there to the simpler model."""
+    return candidate.entry, candidate.complexity
+
+
 def lowest(losses: Array, candidates: Sequence[Candidate], negligible: float = 0.0) -> int | None:
-    """The best candidate. Ties go to the earlier grid and there to the simpler model."""
+    """The best candidate."""
     tied = as_good_as_best(losses, negligible)
     if not tied:
         return None
-    return int(min(tied, key=lambda at: (candidates[at].entry, candidates[at].complexity)))
+    return int(min(tied, key=lambda at: tie_rank(candidates[at])))
 
 
 def within_one_standard_error(

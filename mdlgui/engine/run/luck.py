@@ -24,6 +24,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.one_thread import one_thread
 from mdlgui.engine.fitting.cross_validation import held_out_outputs
+from mdlgui.engine.run.choosing import tie_rank
 from mdlgui.engine.run.results import Luck, Results
 from mdlgui.engine.schemes.forward import Forward
 
@@ -35,7 +36,7 @@ MANY_OUTPUTS = 2_000_000
 
 @dataclass(frozen=True, eq=False)
 class _Blocks:
-    """`tallies` is (blocks, contenders, sums): the candidates `indices`, then one or more guesses."""
+    """`tallies` is (blocks, contenders, sums): the candidates `indices`, winner first, then the guesses."""
 
     indices: list[int]
     tallies: Array
@@ -72,9 +73,11 @@ def _resampled(results: Results, blocks: _Blocks) -> Luck:
         found[np.isnan(found)] = np.inf
         return found
 
-    inside = losses(times_drawn, slice(candidates))
-    # The winner stands first, so a tie goes to it, as it did in the run.
-    picks = inside.argmin(axis=1)
+    # Ties are broken by the run's own rule. Giving them to the winner would use the rows that were missed.
+    ranks = [tie_rank(results.candidates[at]) for at in blocks.indices]
+    order = np.array(sorted(range(candidates), key=ranks.__getitem__))
+    inside = losses(times_drawn, order)
+    picks = order[inside.argmin(axis=1)]
     best_guess = candidates + int(losses(np.ones((1, count)), slice(candidates, None)).argmin())
     picked, place_of_pick = np.unique(picks, return_inverse=True)
     outside = losses(times_drawn == 0, np.array([0, best_guess, *picked]))
@@ -94,7 +97,7 @@ def _resampled(results: Results, blocks: _Blocks) -> Luck:
     beats_guess = np.where(np.abs(gain) <= rounding, 0.5, gain > 0)
     wins, level = np.zeros((2, len(results.candidates)))
     wins[blocks.indices] = np.bincount(picks, minlength=candidates) / len(picks)
-    level[blocks.indices] = (inside <= inside[:, :1]).mean(axis=0)
+    level[np.array(blocks.indices)[order]] = (inside <= inside[:, order == 0]).mean(axis=0)
     return Luck(
         optimism=optimism,
         beats_guessing=float(beats_guess.mean()),

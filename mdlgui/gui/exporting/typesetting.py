@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QApplication
 
 from mdlgui.files.report import Facts, Opening, PrintedSheet, printed
 from mdlgui.gui.exporting.figures import Figure, contents, open_buffer, painting_pdf
+from mdlgui.gui.plotting.chart import Cells, Chart
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.theme import LIGHT
 from mdlgui.gui.widgets.prose import printed_html
@@ -30,13 +31,20 @@ WIDTH, HEIGHT, MARGIN = 920, 1301, 70
 LINE = WIDTH - 2 * MARGIN
 BODY, SMALL, LABELS = 13, 12, 135
 WIDEST_CELL, PADDING = 330, 12
-FIGURE, TALL_FIGURE = 270, 400
+SMALL_MATRIX, FIGURE, TALL_FIGURE = 170, 240, 400
+AROUND_ROWS, ROW = 90, 21  # a figure with named rows is as tall as these need
 
 
 def figures_of(page: Page) -> list[Figure]:
-    many_rows = [len(chart.y.ticks or ()) > 8 or chart.y.hidden for chart in page.charts]
-    heights = [TALL_FIGURE if tall else FIGURE for tall in many_rows]
-    return [Figure(chart, LINE, height) for chart, height in zip(page.charts, heights, strict=True)]
+    return [Figure(chart, LINE, _height_of(chart)) for chart in page.charts]
+
+
+def _height_of(chart: Chart) -> int:
+    if chart.y.hidden:
+        return TALL_FIGURE
+    rows = len(chart.y.ticks or ())
+    least = SMALL_MATRIX if rows and isinstance(next(iter(chart.marks), None), Cells) else FIGURE
+    return min(max(AROUND_ROWS + ROW * rows, least), TALL_FIGURE)
 
 
 def _font(pixels: int, bold: bool = False) -> QFont:

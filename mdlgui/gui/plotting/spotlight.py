@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
@@ -66,8 +66,7 @@ class Spotlight(QWidget):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Hide and not event.spontaneous():
-            # Qt also hides a widget while it gives it a new parent, and moving it then would crash.
-            QTimer.singleShot(0, self, self.end)
+            self.end()
         elif watched is self.covered and event.type() in (QEvent.Type.Resize, QEvent.Type.Move):
             self.setGeometry(self.covered.geometry())
         return False

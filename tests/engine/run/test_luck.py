@@ -2,12 +2,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_wine
 
 import mdlgui
 from mdlgui.engine.analysis.leaderboard import beats_guessing
 from mdlgui.files.project import load_project
 
 MANY = {"knn": {"k": range(1, 31)}, "tree": {"depth": range(1, 7)}}
+NEAR_EQUALS = {"lda": {"shrinkage": [0.01, 0.1, 0.5]}, "qda": {"shrinkage": [0.01, 0.1, 0.5]}}
 
 
 def answers(make, runs, **options):
@@ -28,6 +30,12 @@ def test_a_winner_on_random_labels_is_no_discovery_and_its_error_is_corrected():
     expected = np.mean([one["selected"]["expected"] for one in found])
     assert own < 0.43  # the truth is 0.5
     assert abs(expected - 0.5) < abs(own - 0.5) / 2
+
+
+def test_a_flawless_winner_among_near_equals_is_still_expected_to_make_mistakes():
+    found = mdlgui.select(*load_wine(return_X_y=True), models=NEAR_EQUALS, cv=10, criteria="cv").to_dict()
+    assert found["candidates"][found["selected"]["index"]]["validation"] == 0
+    assert 0.003 < found["selected"]["expected"] < 0.03  # such models miss one or two new rows in a hundred
 
 
 @pytest.mark.parametrize("cv", ["kfold:5", "holdout:0.5", "loo", "bootstrap:10", "forward:4"])
