@@ -32,7 +32,7 @@ LINE = WIDTH - 2 * MARGIN
 BODY, SMALL, LABELS = 13, 12, 135
 WIDEST_CELL, PADDING = 330, 12
 SMALL_MATRIX, FIGURE, TALL_FIGURE = 170, 240, 400
-AROUND_ROWS, ROW = 90, 21  # a figure with named rows is as tall as these need
+AROUND_ROWS, ROW = 100, 20  # a figure with named rows is as tall as these need
 
 
 def figures_of(page: Page) -> list[Figure]:

@@ -24,6 +24,7 @@ CLOSE = "too close to call"
 FEWEST_ROWS = 5  # two models keep the spacing of a longer list
 STEP_KEYS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 LABEL_ROOM = 0.2  # of the axis, for the numbers beside the bars
+TOP = -1.1  # in rows, which leaves a line above the winner for the name of the shaded band
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +89,8 @@ def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
     marks: list[Mark] = []
     if close.sum() > 1:
         sides = np.full(close.sum(), np.inf)
-        marks.append(Boxes(-sides, y[close] - 0.5, sides, y[close] + 0.5, colour="tint", framed=False))
+        tops = np.where(y[close] == 0, TOP, y[close] - 0.5)
+        marks.append(Boxes(-sides, tops, sides, y[close] + 0.5, colour="tint", framed=False))
     for row, one in enumerate(standings):
         if one.model == results.candidates[index].family and index != results.selected:
             marks.append(
@@ -97,7 +99,7 @@ def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
     if low <= (guess := guess_score(results)) <= high:
         marks.append(Rule(guess, colour="muted", name="guessing"))
     if close.sum() > 1:
-        marks.append(Texts([np.inf], [0], [CLOSE], (1.04, 0.5), bold=True, colour="accent", card="paper"))
+        marks.append(Texts([np.inf], [TOP], [CLOSE], (1.04, -0.1), bold=True, colour="accent"))
     for rows, colour, symbol in ((close, "validation", "o"), (~close & finished, "muted", "s")):
         marks.append(Segments(left_ends[rows], y[rows], right_ends[rows], y[rows], 2, colour=colour))
         marks.append(Points(x[rows], y[rows], 11 if symbol == "o" else 9, symbol, colour=colour))
@@ -129,7 +131,7 @@ def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
     )
     down = Axis(
         ticks=[(row, results.family(at).title) for row, at in enumerate(indices)],
-        limits=(-0.6, max(len(indices), FEWEST_ROWS) - 0.4),
+        limits=(TOP, max(len(indices), FEWEST_ROWS) - 0.4),
         inverted=True,
         zooms=False,
     )
