@@ -249,11 +249,11 @@ def million_points():
 def abuse(steps=4000):
     import psutil
 
+    window, _ = opened()  # first, so that Qt is imported as the application imports it
     from tests.gui.random_walk import Walker
 
     faults, sizes = [], []
     sys.excepthook = lambda *fault: (faults.append(fault[1]), sys.__excepthook__(*fault))
-    window, _ = opened()
     with tempfile.TemporaryDirectory() as folder, Walker(window, Path(folder), seed=1) as walker:
         for _ in range(8):
             walker.walk(steps // 8)

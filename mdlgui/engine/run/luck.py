@@ -149,7 +149,7 @@ def _blocks_of_rows(results: Results, indices: list[int], outputs: list[Array], 
         block_of = unit_of * min(BLOCKS_IN_TIME, len(units)) // len(units)
     else:
         block_of = (random.permutation(len(units)) % BLOCKS)[unit_of]
-    order = np.argsort(block_of, kind="stable")
+    order = np.argsort(block_of.astype(np.uint8), kind="stable")  # bytes are sorted in one pass
     contenders = np.stack([*outputs, *_guesses(results, outputs[0], random)])[:, order]
     y = results.data.y[rows[order]]
     edges = [0, *np.cumsum(np.bincount(block_of)).tolist()]
