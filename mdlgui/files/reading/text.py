@@ -18,7 +18,9 @@ from mdlgui.files.reading import limits
 from mdlgui.files.reading.content import FORMATS
 from mdlgui.files.reading.remarks import Remarks, quoted
 
-LINES_BLOCK = 1 << 17  # characters
+# In characters. Work on a smaller block lets go of the interpreter so often, and so briefly, that a waiting
+# thread never gets its turn.
+LINES_BLOCK = 1 << 18
 _ENCODING_NAMES = {"utf-16": "UTF-16", "cp1252": "Windows-1252 (Western)"}
 
 
