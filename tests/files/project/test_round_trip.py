@@ -153,3 +153,12 @@ def test_outputs_that_are_left_out_are_found_again(tmp_path, monkeypatch):
     for index in range(4):
         assert_same(held_out(before, index), held_out(after, index))
         assert_same(before.test_outputs_of(index), after.test_outputs_of(index))
+
+
+def test_a_project_of_release_1_1_predicts_as_it_did_with_its_new_kinds_of_model():
+    results = load_project(SAMPLES / "release-1.1.mdlproj").results
+    test = results.data.test
+    assert {"forest", "boosting", "svm", "qda"} <= {candidate.family for candidate in results.candidates}
+    for index, stored in results.test_outputs.items():
+        np.testing.assert_allclose(results.outputs(index, test.x), stored, atol=1e-9)
+    assert len(results.test_outputs) == len(results.candidates)
