@@ -12,9 +12,9 @@ from mdlgui.engine.analysis.result_checks import all_checks
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.sheet import cell_text
-from mdlgui.engine.data.dataset import input_matrix
+from mdlgui.engine.data.dataset import input_matrix, labels_of
 from mdlgui.engine.data.spelling import spelled_like
-from mdlgui.engine.data.table import Table
+from mdlgui.engine.data.table import Column, Table
 from mdlgui.engine.reporting.naming import candidate_warnings
 from mdlgui.engine.reporting.summary import candidate_json, strict, summarise
 from mdlgui.engine.reporting.tables import candidates_sheet
@@ -40,6 +40,16 @@ class TrainingColumns:
         return table if self.named and has_names(x) else by_position(table, self.names)
 
 
+def _as_given(classes: tuple[str, ...], target: Column, y: Array) -> Array:
+    """The classes as values of the caller's `y`, also those that no training row has."""
+    codes, names = labels_of(target)
+    found, first_rows = np.unique(codes, return_index=True)
+    given = {names[code]: y[row] for code, row in zip(found, first_rows, strict=True) if code >= 0}
+    for name in set(classes) - given.keys():  # it is in the test set alone
+        given[name] = name if target.coded else (int if name.lstrip("-").isdecimal() else float)(name)
+    return np.array([given[name] for name in classes])
+
+
 class Selection:
     """What `select` found. Printing it gives the verdict, and Jupyter shows a table of the candidates too.
 
@@ -52,9 +62,7 @@ class Selection:
         data = self._results.data
         self._classes = np.array(data.file_classes)
         if data.classes and y is not None:
-            example = np.zeros(len(data.classes), int)  # a training row of each class
-            example[data.y] = data.source_rows
-            self._classes = np.array(y[example].tolist())
+            self._classes = _as_given(data.file_classes, project.tables[0][1].column(data.target), y)
 
     @property
     def best_model(self) -> str:

@@ -111,3 +111,12 @@ def test_the_readmes_example_runs_as_it_stands(capsys):
     exec(example, names := {})
     out = capsys.readouterr().out
     assert str(names["found"]) in out and names["found"].best_model in out
+
+
+@pytest.mark.parametrize("names", [("died", "home", "ward"), (1, 5, 9)])
+def test_classes_are_right_when_one_has_lost_all_its_rows(names):
+    y = np.array([names[2], names[1]] * 30 + [names[0]] * 2)
+    x = np.where(y == names[0], np.nan, (y == names[1]) + np.linspace(0, 0.1, 62))
+    found = mdlgui.select(x, y, models="naive-bayes", missing="drop")
+    assert found.classes.tolist() == list(names)
+    assert found.classes[found.predict_proba([[1.05]]).argmax()] == names[1]

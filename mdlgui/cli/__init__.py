@@ -12,8 +12,9 @@ from importlib import import_module
 from types import ModuleType
 from typing import NoReturn
 
+from mdlgui.engine.base.child_process import CHILD_COMMAND, serve
 from mdlgui.engine.base.errors import InputError
-from mdlgui.engine.base.stoppable import any_detached
+from mdlgui.engine.base.stoppable import any_left_running
 from mdlgui.version import __version__
 
 COMMANDS = ("select", "inspect", "predict", "encode", "decode", "mark", "selftest")
@@ -96,8 +97,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def run_and_exit() -> NoReturn:
     """The program. An orderly exit unloads BLAS, which would crash a solver that Stop has left running."""
+    if sys.argv[1:] == [CHILD_COMMAND]:
+        from mdlgui.engine.models.support_vectors.solving import solve_for_parent
+
+        serve(solve_for_parent)
     status = main()
-    if any_detached():
+    if any_left_running():
         with suppress(OSError, AttributeError):  # a window that was double-clicked has no output
             sys.stdout.flush()
         os._exit(status)

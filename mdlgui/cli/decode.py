@@ -1,7 +1,6 @@
 """Recover a target column from its code and the input columns."""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,7 @@ from mdlgui.cli.progress import progress
 from mdlgui.engine.base.errors import InputError
 from mdlgui.files import CODE_SUFFIX
 from mdlgui.files.atomic import check_writable
-from mdlgui.files.code_file import decode_bytes, is_from_first_release, read_code, save_targets
+from mdlgui.files.code_file import decode_file, read_code, save_targets
 from mdlgui.files.sources import load_table
 
 
@@ -34,9 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
     check_writable(arguments.output)
     with progress() as monitor:
         ref = data_ref(arguments.data, arguments)
-        reading = replace(ref.reading, literal=is_from_first_release(content))
-        table = load_table(replace(ref, reading=reading), monitor, inputs_only=True)
-        decoded = decode_bytes(content, table, monitor)
+        decoded = decode_file(content, ref, load_table(ref, monitor, inputs_only=True), monitor)
     save_targets(arguments.output, decoded, arguments.exact)
     print(
         f"{arguments.output} has {np.isfinite(decoded.values).sum():,} values of '{decoded.target}'. "

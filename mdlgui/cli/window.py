@@ -94,7 +94,7 @@ def _run_project(arguments: argparse.Namespace) -> int:
             refusals.append(error)
             window.close()
 
-    runner.submit("open", read, adopt, refuse, title=Path(arguments.data).name)
+    runner.submit("open", read, document.unless_edited(adopt), refuse, title=Path(arguments.data).name)
     _wait_briefly(window)
     status = 0
     if not refusals:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.storable import storable
+from mdlgui.engine.base.storable import NOT_STORED, storable
 
 Task: TypeAlias = Literal["regression", "classification"]
 Scale: TypeAlias = Literal["none", "standard", "minmax", "pixels"]
@@ -24,8 +24,10 @@ class ReadOptions:
     """Overrides of the reader's guesses. `kinds` pairs column names with the kind to read them as.
 
     A second file takes over from the training data `notations`, one for each column, and `usual_encoding`,
-    which is tried after Unicode. `literal` reads as the first release did, so that its codes find the same
-    inputs: Orange's headings are rows, and a merged cell is one cell.
+    which is tried after Unicode. In a file to predict `every_row` counts, and none is taken for a footer.
+
+    Two options give stored work the reading that it was made with. With `literal`, Orange's headings are
+    rows and a merged cell is one cell. In the columns of `whole_percents`, 80% is 80 and not 0.8.
     """
 
     separator: str | None = None
@@ -41,7 +43,9 @@ class ReadOptions:
     date_order: str | None = None
     notations: tuple[tuple[str, str], ...] = ()
     usual_encoding: str = "cp1252"
+    every_row: bool = False
     literal: bool = False
+    whole_percents: tuple[str, ...] = ()
 
 
 @storable("generator-options")
@@ -58,12 +62,17 @@ class GeneratorOptions:
 @storable("data-ref")
 @dataclass(frozen=True)
 class DataRef:
-    """Where a table comes from: a path, `builtin:NAME`, or the `pasted` cells under any name."""
+    """Where a table comes from: a path, `builtin:NAME`, or the `pasted` cells under any name.
+
+    A path that came out of a project was not `picked` by this user, and is never read: whoever wrote the
+    project could name a private file, and get its contents back in the hand-in.
+    """
 
     source: str = "builtin:sine"
     reading: ReadOptions = field(default_factory=ReadOptions)
     generator: GeneratorOptions = field(default_factory=GeneratorOptions)
     pasted: str | None = field(default=None, repr=False)
+    picked: bool = field(default=True, compare=False, repr=False, metadata=NOT_STORED)
 
 
 @storable("point-edit")

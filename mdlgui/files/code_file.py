@@ -5,7 +5,8 @@ import csv
 import lzma
 import struct
 import zlib
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +18,13 @@ from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.coding.messages import Decoded, Encoded, decode
 from mdlgui.engine.coding.preamble import inputs_table
 from mdlgui.engine.coding.stream import VERSION
-from mdlgui.engine.data.table import Table
+from mdlgui.engine.data.table import Table, same_cells
+from mdlgui.engine.experiment import DataRef
 from mdlgui.engine.run.results import Results
 from mdlgui.files import CODE_SUFFIX
 from mdlgui.files.atomic import atomic_write, check_writable
 from mdlgui.files.csv_writing import spreadsheet_text
+from mdlgui.files.sources import load_table
 
 MAGIC = b"\x89MC"
 MOST_BYTES = 1 << 30
@@ -64,8 +67,22 @@ def _body(content: bytes, name: str) -> bytes:
     return body
 
 
-def is_from_first_release(content: bytes) -> bool:
-    return content[len(MAGIC)] == 1
+def decode_file(content: bytes, ref: DataRef, table: Table, monitor: Monitor = SILENT) -> Decoded:
+    """For `table`, which was read from `ref`. If that fails, it is read again as earlier releases read it.
+
+    The code's checksum of the inputs tells which reading is the one that it was made with.
+    """
+    try:
+        return decode_bytes(content, table, monitor)
+    except InputError:
+        first_release = content[len(MAGIC)] == 1
+        text_columns = () if table.sheets else tuple(table.by_name())
+        earlier = replace(ref.reading, literal=first_release, whole_percents=text_columns)
+        with suppress(InputError):
+            again = load_table(replace(ref, reading=earlier), monitor, inputs_only=True)
+            if not same_cells(table, again):
+                return decode_bytes(content, again, monitor)
+        raise
 
 
 def decode_bytes(content: bytes, table: Table, monitor: Monitor = SILENT) -> Decoded:

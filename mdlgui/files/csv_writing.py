@@ -38,7 +38,7 @@ def write_csv(
 ) -> None:
     """Excel needs the default's byte-order mark to show 'R²'; output meant for scripts uses 'utf-8'."""
     with atomic_write(path) as file:
-        writer = csv.writer(codecs.getwriter(encoding)(file))
+        writer = csv.writer(codecs.getwriter(encoding)(file, "replace"))
         writer.writerow(map(spreadsheet_text, header))
         for row in rows:
             monitor.check()

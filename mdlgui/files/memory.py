@@ -144,6 +144,10 @@ def _as_numbers(column: Column, warnings: list[str]) -> Column:
     for code, level in enumerate(column.levels):
         with suppress(ValueError):
             numbers[code] = float(level) if "_" not in level else np.nan
+        if "%" in level:
+            from mdlgui.files.reading.numbers import parse_number  # arrays need no reader
+
+            numbers[code], _ = parse_number(level, ".") or (np.nan, "")
     if not (readable := np.isfinite(numbers)).any():
         return column
     strays = [w for w, ok in zip(column.levels, readable, strict=False) if not ok]

@@ -13,9 +13,10 @@ from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.data.assembly import LARGEST_VALUE
 from mdlgui.engine.data.dataset import Dataset, input_matrix
+from mdlgui.engine.data.roles import names_identifier
 from mdlgui.engine.data.rows.arranging import count_rows
 from mdlgui.engine.data.spelling import spelled_like
-from mdlgui.engine.data.table import Table
+from mdlgui.engine.data.table import Column, Table
 from mdlgui.engine.experiment import DataRef
 from mdlgui.engine.run.results import Results
 from mdlgui.files.csv_writing import write_columns
@@ -39,6 +40,7 @@ def by_position(table: Table, names: Sequence[str]) -> Table:
 def read_new_rows(results: Results, ref: DataRef, monitor: Monitor = SILENT) -> Table:
     """Read a file so that its cells mean what they meant in the training data."""
     first, data = results.experiment.data.reading, results.data
+    ref = replace(ref, reading=replace(ref.reading, every_row=True))
     inputs, trained = data.inputs, data.origin.columns if data.origin else ()
     if not _are_numbered(trained):
         return spelled_like(load_table(as_second_file(ref, first, inputs), monitor), inputs)
@@ -83,9 +85,14 @@ def write_predictions(
     data, fit = results.data, results.fits[index]
     assert fit is not None
     x = input_matrix(table, data.inputs)
-    # A skipped blank row is harmless in training, but here it shifts every later prediction up a line.
-    warnings = [*table.warnings, *(note for note in table.notes if "blank row" in note)]
-    notes = np.full(table.rows, "", object)
+    numbers = np.arange(table.rows) + 1 if table.row_numbers is None else table.row_numbers
+    unread = np.isin(numbers, [number for number, _ in table.unreadable])
+    notes, warnings = np.full(table.rows, "", object), list(table.warnings)
+    notes[unread] = [f"not read: {reason}" for _, reason in table.unreadable]
+    if blank := int(numbers[-1]) - table.rows:
+        warnings.append(f"Skipped {blank:,} blank row{plural(blank)}. Match the predictions by their 'row'.")
+    if unread.any():
+        warnings.append(f"No prediction for {count_rows(int(unread.sum()))}. The note column says why.")
     if x.dtype != np.uint8:
         prepared = fit.preprocessor.of_inputs
         used = np.isin(np.arange(len(data.inputs)), prepared.source)
@@ -101,7 +108,7 @@ def write_predictions(
             (huge & used, "value too large to compute with", filled),
             (unseen, "category unseen in training", "it counts as none of the known ones"),
         ):
-            affected = np.flatnonzero(cells.any(axis=1))
+            affected = np.flatnonzero(cells.any(axis=1) & ~unread)
             for row in affected:
                 monitor.check()
                 names = ", ".join(data.inputs[place].name for place in np.flatnonzero(cells[row]))
@@ -113,9 +120,39 @@ def write_predictions(
     if data.classes and not results.family(index).probabilistic:
         warnings.append(f"{results.family(index).title} gives no class probabilities.")
     outputs = results.outputs(index, x, monitor.part(0, 0.6))
-    columns = [("row", np.arange(table.rows) + 1), *_answers(results, index, outputs)]
-    write_columns(path, columns + [("note", notes)] * any(notes), monitor.part(0.6, 1), encoding)
+    answers = _answers(results, index, outputs)
+    if unread.any():
+        answers = [(name, np.where(unread, np.array(None), values)) for name, values in answers]
+    if any(notes):
+        answers.append(("note", notes))
+    taken = {"row", "note", *(name for name, _ in answers)}
+    copied = [
+        (f"{column.name} in the file" if column.name in taken else column.name, _cells(column))
+        for column in identifiers_of(table, data)
+    ]
+    write_columns(path, [("row", numbers), *copied, *answers], monitor.part(0.6, 1), encoding)
     return warnings
+
+
+def identifiers_of(table: Table, data: Dataset) -> list[Column]:
+    """The columns that say which row is which: known by their names, or else by values that all differ."""
+    used = {name.casefold() for name in (data.target, *(item.name for item in data.inputs))}
+    unused = [column for column in table.columns if column.name.casefold() not in used and not column.empty]
+    if named := [column for column in unused if names_identifier(column.name)]:
+        return named
+    if table.pixels is not None:
+        return []
+    for column in unused:
+        present = column.values[~column.missing()]
+        whole = column.coded or (column.kind == "numeric" and not (present % 1).any())
+        leading = column is table.columns[0]
+        if whole and (leading or column.coded) and len(np.unique(present)) == len(present):
+            return [column]
+    return []
+
+
+def _cells(column: Column) -> Array:
+    return np.array([*column.levels, None], object)[column.values] if column.coded else column.values
 
 
 def write_held_out(

@@ -1,5 +1,6 @@
 """From a DataRef to its Table, whatever kind of source it names."""
 
+import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -8,9 +9,20 @@ from pathlib import Path
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.data.dataset import Input
-from mdlgui.engine.data.table import WORDS, Column, Table
+from mdlgui.engine.data.table import NUMBERS, WORDS, Column, Table
 from mdlgui.engine.experiment import DataRef, Experiment, ReadOptions
 from mdlgui.files.builtin import builtin_name, load_builtin
+
+
+class FileNotPicked(InputError):
+    """A project names a file that it does not hold, or that would have to be read again."""
+
+    def __init__(self, ref: DataRef) -> None:
+        super().__init__(
+            f"The project names the file {os.path.abspath(ref.source)}, which is read only if you choose it. "
+            "If it is the data that you mean, open that file itself."
+        )
+        self.ref = ref
 
 
 def load_table(ref: DataRef, monitor: Monitor = SILENT, inputs_only: bool = False) -> Table:
@@ -20,6 +32,8 @@ def load_table(ref: DataRef, monitor: Monitor = SILENT, inputs_only: bool = Fals
 
     if ref.pasted is not None:
         return read_pasted(ref.pasted, ref.source, ref.reading, monitor)
+    if not ref.picked:
+        raise FileNotPicked(ref)
     return read_table(Path(ref.source), ref.reading, monitor, inputs_only)
 
 
@@ -34,7 +48,7 @@ def load_tables(
     wanted = as_second_file(experiment.test, experiment.data.reading, table.columns)
     test = known.get(experiment.test)
     if test is not None and test.read_with not in (None, wanted.reading):
-        # The training data has been read in another way since. A project's test file may be long gone.
+        # The training data has been read in another way since. A project's test set stays as it was stored.
         with suppress(InputError):
             test = load_table(wanted, monitor)
     return table, test or load_table(wanted, monitor)
@@ -45,7 +59,7 @@ def as_second_file(ref: DataRef, first: ReadOptions, columns: Iterable[Column | 
 
     Where the table lies is each file's own matter. Options given for the second file win.
     """
-    notations = {column.name: column.notation or (WORDS if column.levels else "") for column in columns}
+    notations = {column.name: column.notation or (WORDS if column.levels else NUMBERS) for column in columns}
     names = {name.casefold() for name in notations}
     given = ref.reading
     kinds = [pair for pair in first.kinds if pair[0].casefold() in names and pair not in given.kinds]
@@ -55,6 +69,7 @@ def as_second_file(ref: DataRef, first: ReadOptions, columns: Iterable[Column | 
         not_missing=given.not_missing or first.not_missing,
         kinds=(*kinds, *given.kinds),
         notations=tuple(notations.items()),
+        whole_percents=first.whole_percents,
         usual_encoding=first.encoding or given.usual_encoding,
     )
     return replace(ref, reading=reading)

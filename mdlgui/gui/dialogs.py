@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -40,3 +41,26 @@ def tell(parent: QWidget | None, title: str, text: str) -> QMessageBox:
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
     return box
+
+
+def confirm(parent: QWidget, question: str, agree: str, answered: Callable[[bool], object]) -> None:
+    """Ask before a step that may do harm. Enter and Escape both decline."""
+    yes, cancel = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.Cancel
+    box = QMessageBox(QMessageBox.Icon.Question, "MDL Lab", question, yes | cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.button(yes).setText(agree)
+    box.setDefaultButton(cancel)
+    box.finished.connect(lambda answer: answered(answer == yes))
+    box.open()
+
+
+def confirm_replacing(parent: QWidget, others: Iterable[Path], then: Callable[[], object]) -> None:
+    """For the files that are written beside the one that the user named. Asks only if any exists."""
+    existing = [path for path in others if os.path.lexists(path)]
+    if not existing:
+        then()
+        return
+    names = "\n".join(path.name for path in existing)
+    question = f"Saving also replaces what is already in {existing[0].parent}:\n\n{names}"
+    confirm(parent, question, "&Replace", lambda agreed: agreed and then())

@@ -2,9 +2,12 @@
 
 import logging
 import sys
+import traceback
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox, QWidget
 from shiboken6 import isValid
 
@@ -16,6 +19,7 @@ class FaultHandler:
     def __init__(self, window: QWidget, log: Path) -> None:
         self.window, self.log = window, log
         self.dialog: QMessageBox | None = None
+        self._seen: set[object] = set()
 
     def install(self) -> None:
         sys.excepthook = self
@@ -24,6 +28,11 @@ class FaultHandler:
         if issubclass(kind, KeyboardInterrupt):
             self.window.close()
             return
+        # A fault in painting comes back with every repaint, also the one that closing the dialog causes.
+        places = [(frame.f_code, line) for frame, line in traceback.walk_tb(trace)]
+        if (fault := (kind, *places[-1:])) in self._seen:
+            return
+        self._seen.add(fault)
         record = logging.makeLogRecord({"msg": f"MDL Lab {__version__}", "exc_info": (kind, error, trace)})
         entry = logging.Formatter("%(asctime)s %(message)s").format(record)
         try:
@@ -35,6 +44,9 @@ class FaultHandler:
             where = f"The cause: {kind.__name__}: {error}"
         if sys.stderr is not None:
             print(entry, file=sys.stderr)
+        QTimer.singleShot(0, self.window, partial(self._show, where))  # not in the middle of painting
+
+    def _show(self, where: str) -> None:
         if self.dialog is None or not isValid(self.dialog):
             self.dialog = tell(
                 self.window,

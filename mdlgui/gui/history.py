@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef, Experiment
 from mdlgui.engine.run.results import Results
@@ -37,16 +35,3 @@ class KeptRun:
 def same_source(one: DataRef, other: DataRef) -> bool:
     """The same file, generator or pasted cells, however they are read."""
     return one.source == other.source and one.pasted == other.pasted
-
-
-def same_cells(one: Table | None, other: Table | None) -> bool:
-    """Whether two readings found the same data. It looks at every cell, so call it on a worker."""
-    if one is other:
-        return True
-    if one is None or other is None or len(one.columns) != len(other.columns):
-        return False
-    return same_cells(one.test, other.test) and all(
-        (a.name, a.kind, a.levels) == (b.name, b.kind, b.levels)
-        and np.array_equal(a.values, b.values, equal_nan=True)
-        for a, b in zip(one.columns, other.columns, strict=True)
-    )

@@ -18,6 +18,8 @@ T = TypeVar("T")
 
 OUT_OF_MEMORY = "There is not enough memory for this. Use fewer rows or a smaller model."
 REST_MS = 2000  # after this long with no work, freed memory is handed back
+# Seconds without a sign of life, after which nobody waits for a worker: one that was stopped, and a save.
+STOP_PATIENCE, SAVE_PATIENCE = 0.7, 5.0
 
 
 @dataclass(eq=False)
@@ -32,6 +34,7 @@ class Task:
     cancel: threading.Event = field(default_factory=threading.Event)
     thread: threading.Thread | None = None
     started: float = 0.0
+    last_check: float = 0.0
     fraction: float = 0.0
     text: str = ""
 
@@ -107,7 +110,7 @@ class Runner(QObject):
             self.busy_changed.emit()
             return
         if interrupt:
-            self._running[lane].cancel.set()
+            self.cancel(lane)
         self._waiting[lane] = task
 
     def post(self, monitor: Monitor, call: Callable[..., None], *arguments: Any) -> None:
@@ -116,21 +119,33 @@ class Runner(QObject):
 
     def cancel(self, lane: str) -> None:
         self._waiting.pop(lane, None)
-        if lane in self._running:
-            self._running[lane].cancel.set()
+        if (task := self._running.get(lane)) is not None and not task.cancel.is_set():
+            task.cancel.set()
+            if task.stoppable:
+                QTimer.singleShot(
+                    round(1000 * STOP_PATIENCE), self, partial(self._give_up, lane, task.cancel)
+                )
+
+    def _give_up(self, lane: str, cancel: threading.Event) -> None:
+        """A worker that does not answer must not hold its lane. Whatever it finds is dropped."""
+        if not self._closed and (task := self._running.get(lane)) and task.cancel is cancel:
+            self._free(lane)
+            self.busy_changed.emit()
 
     def stop(self) -> None:
         for lane in [lane for lane, task in self._running.items() if task.stoppable]:
             self.cancel(lane)
 
     def close(self) -> None:
-        """Stop, wait for the threads to end, and deliver nothing more."""
+        """Stop, wait for the threads that still answer, and deliver nothing more."""
         self._closed = True
         self._right_of_way.rest()
         self.stop()
+        stopped = time.perf_counter()
         for task in self._running.values():
             assert task.thread is not None
-            task.thread.join()
+            while task.thread.is_alive() and time.perf_counter() < _deadline(task, stopped):
+                task.thread.join(0.02)
         self._running.clear()
         self._waiting.clear()
 
@@ -138,14 +153,21 @@ class Runner(QObject):
         self._rest.stop()
         self._right_of_way.watch()
         self._running[lane] = task
-        task.started = time.perf_counter()
-        task.thread = threading.Thread(target=self._work, args=(lane, task), name=f"mdlgui {lane}")
+        task.started = task.last_check = time.perf_counter()
+        task.thread = threading.Thread(
+            target=self._work, args=(lane, task), name=f"mdlgui {lane}", daemon=True
+        )
         task.thread.start()
 
     def _work(self, lane: str, task: Task) -> None:
         ending: Callable[[], object] | None
+
+        def checked() -> None:
+            task.last_check = time.perf_counter()
+            self._right_of_way.give_way()
+
         try:
-            monitor = Monitor(task.cancel, task.report, give_way=self._right_of_way.give_way)
+            monitor = Monitor(task.cancel, task.report, give_way=checked)
             ending = partial(task.done, task.work(monitor))
         except Cancelled:
             ending = None
@@ -156,7 +178,8 @@ class Runner(QObject):
             ending = partial(task.failed, InputError(OUT_OF_MEMORY, "models"))
         except Exception as error:
             ending = partial(_raise, error)
-        self._posted.emit((None, partial(self._finish, lane, task, ending)))
+        if not self._closed:
+            self._posted.emit((None, partial(self._finish, lane, task, ending)))
 
     @Slot(object)
     def _deliver(self, message: tuple[threading.Event | None, Callable[[], object]]) -> None:
@@ -167,17 +190,26 @@ class Runner(QObject):
     def _finish(self, lane: str, task: Task, ending: Callable[[], object] | None) -> None:
         assert task.thread is not None
         task.thread.join()
+        if self._running.get(lane) is not task:  # it was given up
+            return
+        self._free(lane)
+        try:
+            if ending is not None and not task.cancel.is_set():
+                ending()
+        finally:
+            self.busy_changed.emit()
+
+    def _free(self, lane: str) -> None:
         del self._running[lane]
         if lane in self._waiting:
             self._start(lane, self._waiting.pop(lane))
         if self.idle:
             self._right_of_way.rest()
             self._rest.start()
-        try:
-            if ending is not None and not task.cancel.is_set():
-                ending()
-        finally:
-            self.busy_changed.emit()
+
+
+def _deadline(task: Task, stopped: float) -> float:
+    return stopped + STOP_PATIENCE if task.stoppable else task.last_check + SAVE_PATIENCE
 
 
 def _raise(error: Exception) -> None:

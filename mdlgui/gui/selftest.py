@@ -35,6 +35,13 @@ EXAMPLES = {
     "iris": Experiment(DataRef("builtin:iris"), models=(suggested(FAMILIES["tree"]),)),
     "regressions": _every_model("builtin:polynomial", "regression"),
     "classifiers": _every_model("builtin:moons", "classification"),
+    # So hard a problem is solved in a child process.
+    "child-process": Experiment(
+        DataRef("builtin:wine"),
+        scale="none",
+        models=(ModelGrid.of("svm", kernel="linear", c="100"),),
+        cv="holdout",
+    ),
     "mnist": Experiment(DataRef("builtin:mnist"), subsample=3000, criteria=("cv",)),
 }
 

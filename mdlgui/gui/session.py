@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.generators import GENERATORS
-from mdlgui.engine.data.table import Table
+from mdlgui.engine.data.table import Table, same_cells
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
 from mdlgui.engine.run.assessing import assess, reassess
 from mdlgui.engine.run.auto import AUTO, is_auto
@@ -23,7 +23,7 @@ from mdlgui.engine.run.stopped import finished_part, lacks_models
 from mdlgui.files.builtin import builtin_name
 from mdlgui.files.project.contents import Lab
 from mdlgui.files.sources import load_table
-from mdlgui.gui.history import KeptRun, UndoStep, same_cells, same_source
+from mdlgui.gui.history import KeptRun, UndoStep, same_source
 from mdlgui.gui.preparation import Setup, set_up, with_surviving_columns
 from mdlgui.gui.runner import Runner
 
@@ -181,6 +181,16 @@ class Session(QObject):
         self._read(
             ref, lambda table: replace(with_surviving_columns(self.experiment, table), data=ref), "if cheap"
         )
+
+    def read_named_file(self, ref: DataRef) -> None:
+        """The user has agreed to the reading of a file that a project only names."""
+        picked, experiment = replace(ref, picked=True), self.experiment
+        if self.unread is not None:
+            self.reread(picked)
+        elif same_source(ref, experiment.data):
+            self._go(replace(experiment, data=picked), "if cheap")
+        elif experiment.test is not None:
+            self._go(replace(experiment, test=replace(experiment.test, picked=True)), "if cheap")
 
     def open_test(self, ref: DataRef) -> None:
         """Take a file as the test set. It is read afresh, since it may have been mended."""

@@ -8,6 +8,7 @@ from typing import TypeVar
 from PySide6.QtCore import QEvent, QSize, QTimer, Signal
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.views import BITS, CHOOSE, DATA, INSPECT, TABS, TabEntry, entry_of
@@ -109,6 +110,7 @@ class Tabs(QTabWidget):
         tabs = [self.tab(entry.kind()) for entry in entries]
         return [chapter for tab in tabs for chapter in tab.chapters(results, self.session.selected)]
 
+    @called_by_qt
     def event(self, event: QEvent) -> bool:
         """Whenever a label inside changed its text, Qt would lay out the tab bar and repaint every plot."""
         if event.type() == QEvent.Type.LayoutRequest:

@@ -38,6 +38,7 @@ from mdlgui.gui.help import Help
 from mdlgui.gui.lessons import Lessons
 from mdlgui.gui.lessons.texts import lesson_texts
 from mdlgui.gui.lessons.workbench import Workbench
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.panels.data import DataPanel
 from mdlgui.gui.panels.models import ModelsPanel
 from mdlgui.gui.panels.validation import ValidationPanel
@@ -269,6 +270,7 @@ class Window(QMainWindow):
     def _paste(self) -> None:
         self.session.open(DataRef("Pasted cells", pasted=QApplication.clipboard().text()))
 
+    @called_by_qt
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         """Every plot and table can be exported, wherever it stands."""
         widget = self.childAt(event.pos())
@@ -283,6 +285,7 @@ class Window(QMainWindow):
             self.exporting.fill_menu(menu, widget)
             menu.popup(event.globalPos())
 
+    @called_by_qt
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keys that no field has taken. A presenter's clicker sends Page Up and Page Down."""
         if event.key() == Qt.Key.Key_Escape:
@@ -294,14 +297,17 @@ class Window(QMainWindow):
         else:
             super().keyPressEvent(event)
 
+    @called_by_qt
     def focusNextPrevChild(self, forwards: bool) -> bool:
         move_focus(self, forwards)
         return True
 
+    @called_by_qt
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.windowHandle().installEventFilter(self._drops)
 
+    @called_by_qt
     def closeEvent(self, event: QCloseEvent) -> None:
         if not all(guard() for guard in self.shell.close_guards):
             event.ignore()

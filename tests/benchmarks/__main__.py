@@ -10,7 +10,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from tests.benchmarks import auto, criteria, growth, peers, reading, stretches, window
+from tests.benchmarks import auto, criteria, forecasts, growth, peers, reading, stretches, window
 
 
 def alone(function, *arguments):
@@ -23,6 +23,7 @@ CASES = {
     "tenfold": partial(growth.tenfold, alone),
     "tenfold-svm": partial(growth.tenfold_svm, alone),
     "categories": partial(growth.categories, alone),
+    "forecasts": partial(forecasts.forecasts, alone),
     "reading": partial(reading.race, alone),
     "largest": partial(reading.largest, alone),
     "auto-speed": partial(auto.speed, alone),

@@ -28,6 +28,9 @@ def tidy(qapp):
         yield
     assert [str(w.message) for w in caught if "Ignored exception" in str(w.message)] == []
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    for thread in threading.enumerate():
+        if thread.name.startswith("mdlgui"):  # closing gives a stopped worker only a moment
+            thread.join(10)
     gc.collect(1)
     assert [thread.name for thread in threading.enumerate() if thread.name.startswith("mdlgui")] == []
     assert [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()] == []

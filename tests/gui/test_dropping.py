@@ -3,6 +3,9 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from mdlgui.files.project.contents import Lab
+from mdlgui.gui.lessons.lab_commands import HandInDialog
+
 COPY, MOVE = Qt.DropAction.CopyAction, Qt.DropAction.MoveAction
 SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
 
@@ -21,3 +24,15 @@ def test_a_dragged_file_is_never_taken_as_a_move(window, tmp_path, kind, offered
     window.settle()
     assert event.isAccepted() == bool(offered & COPY)
     assert not event.isAccepted() or event.dropAction() == COPY
+
+
+def test_no_field_in_any_window_takes_a_drop(window):
+    HandInDialog(window, Lab(), []).open()
+    window.help.show("data.md")
+    window.show_notes()
+    window.settle()
+    shown = [widget for widget in QApplication.allWidgets() if widget.isVisible()]
+    assert sum(isinstance(widget, QLineEdit) for widget in shown) >= 4
+    assert [widget for widget in shown if widget.acceptDrops()] == [window]
+    for other in QApplication.topLevelWidgets():
+        other.hide()

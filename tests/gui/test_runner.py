@@ -43,3 +43,17 @@ def test_a_worker_goes_on_if_the_window_stays_away(qtbot, monkeypatch):
     checking.set()
     assert checked.wait(10)
     qtbot.waitUntil(lambda: runner.idle)
+
+
+def test_a_worker_that_does_not_answer_holds_up_neither_its_lane_nor_closing(qtbot, monkeypatch):
+    monkeypatch.setattr(runners, "STOP_PATIENCE", 0.01)
+    runner, release, ended = runners.Runner(), threading.Event(), []
+    runner.submit("run", lambda _: release.wait(60), ended.append)
+    runner.stop()
+    qtbot.waitUntil(lambda: runner.idle)
+    runner.submit("run", lambda _: "next", ended.append)
+    qtbot.waitUntil(lambda: ended == ["next"])
+    runner.submit("run", lambda _: release.wait(60), ended.append)
+    runner.close()
+    assert sum(thread.name == "mdlgui run" for thread in threading.enumerate()) == 2
+    release.set()

@@ -44,6 +44,8 @@ def detached(work: Callable[[], T], monitor: Monitor) -> T:
     def run() -> None:
         try:
             running.set_result(work())
+        except Cancelled:  # without its traceback, which would keep the work's arrays until a collection
+            running.set_exception(Cancelled())
         except BaseException as error:
             running.set_exception(error)
 
@@ -66,6 +68,6 @@ def _demote(thread: Thread) -> None:
             os.setpriority(os.PRIO_PROCESS, thread.native_id, LEFT_BEHIND_NICENESS)
 
 
-def any_detached() -> bool:
-    """Whether work that Stop left behind is still under way."""
-    return any(thread.name == THREAD_NAME for thread in all_threads())
+def any_left_running() -> bool:
+    """Whether work that nobody waits for is still under way."""
+    return any(thread.name.startswith((THREAD_NAME, "mdlgui ")) for thread in all_threads())

@@ -14,6 +14,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 STORABLE: dict[str, type] = {}
+NOT_STORED = {"stored": False}  # the metadata of a field that is left out of the file
 
 
 def storable(tag: str) -> Callable[[type[T]], type[T]]:

@@ -49,7 +49,7 @@ class Laplace:
                 total = -value - float(np.log(np.diag(root)).sum())
                 return Assessment(total, {"fit": fit, "occam": total - fit}, {"alpha": alpha})
             # Near the peak the gain is lost in the cost's rounding, and a full step is safe.
-            while (lower := cost(weights - step)) > value and gain > 1e-8:
+            while (lower := cost(weights - step)) > value and 1e-8 < gain < math.inf:
                 step, gain = step / 2, gain / 2
             weights, value = weights - step, lower
         return FAILED

@@ -8,6 +8,7 @@ chapter 9).
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
@@ -68,4 +69,4 @@ class Prequential(Criterion):
         blocks = len(block_ends(data.rows, has_fine_blocks(family))) - 1
         if len(grid) * blocks * BLOCK_SECONDS[data.task] > CHEAP_COUNTING:
             return False
-        return family.cost(shape_of(data), grid, blocks).seconds <= CHEAP_TRAINING
+        return family.cost(replace(shape_of(data), replayed=True), grid, blocks).seconds <= CHEAP_TRAINING

@@ -1,7 +1,6 @@
 """A table described column by column, for `mdlgui inspect` and the Data tab."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
 from typing import Literal, TypeAlias, get_args
 
 import numpy as np
@@ -20,6 +19,8 @@ Role: TypeAlias = Literal["target", "input", "split", "ignored"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
 BINS = 16
+END_OF_9999 = 253_402_300_800  # seconds; databases write the moment before it for 'never'
+MOST_DAYS = 1e9  # from 1970; a number beyond it is no date
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +88,11 @@ def cell_text(column: Column, value: float) -> str:
         return ""
     if column.kind == "numeric":
         return number_text(value)
-    moment = (datetime(1970, 1, 1) + timedelta(seconds=round(value * 86400))).isoformat(" ")
+    if abs(value) > MOST_DAYS:
+        return number_text(value)
+    # Rounded to a millisecond and then cut, so that 23:59:59.997 stays on its day.
+    second = round(value * 86_400_000) // 1000
+    moment = str(np.datetime64(second - (second == END_OF_9999), "s")).replace("T", " ")
     # Times of day are stored as moments of the first day of 1970.
     timeless = 0 < value < 1 or (value == 0 and np.nanmax(column.values[:1000], initial=0) < 1)
     return moment[11:] if timeless else moment.removesuffix(" 00:00:00")

@@ -85,6 +85,11 @@ def _left_out(columns: list[Column], table: Table) -> tuple[str | None, dict[str
     return split, reasons
 
 
+def names_identifier(name: str) -> bool:
+    """Whether a column's name says that it tells the rows apart, as PassengerId and index do."""
+    return name != "X" and bool(_ID_NAME.fullmatch(name) or _COUNTER_NAME.fullmatch(name))
+
+
 def names_classes(column: Column) -> bool:
     return _CLASS_NAME.fullmatch(column.name) is not None
 

@@ -1,18 +1,19 @@
 """A table as it was read: named columns, before anyone has said what to predict."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
-from mdlgui.engine.base.storable import storable
+from mdlgui.engine.base.storable import NOT_STORED, storable
 from mdlgui.engine.experiment import ReadOptions
 
 Kind: TypeAlias = Literal["numeric", "categorical", "text", "date"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 WORDS = "words"  # the notation of a column whose cells are names, whatever they look like
+NUMBERS = "numbers"  # that of a column of numbers that showed no decimal mark
 
 
 def number_text(value: float) -> str:
@@ -77,6 +78,9 @@ class Table:
     one of its columns, in order. `target` is set when the source itself names it. `test` is a test
     set that comes with the source. `set_aside` pairs the columns that the source marks as no inputs
     with its word for them. `likely_targets` is the reader's guess, followed by its rivals if it is weak.
+
+    A file to predict also has (rows,) `row_numbers`, counted from the line under the names, and pairs the
+    numbers of its `unreadable` rows with the reason.
     """
 
     name: str
@@ -93,6 +97,8 @@ class Table:
     set_aside: tuple[tuple[str, str], ...] = ()
     likely_targets: tuple[str, ...] = ()
     read_with: ReadOptions | None = None
+    row_numbers: Array | None = field(default=None, metadata=NOT_STORED)
+    unreadable: tuple[tuple[int, str], ...] = field(default=(), metadata=NOT_STORED)
 
     @property
     def rows(self) -> int:
@@ -115,3 +121,16 @@ class Table:
         names = ", ".join(column.name for column in self.columns[:20])
         more = ", …" if len(self.columns) > 20 else ""
         raise InputError(f"{self.name} has no column '{key}'. Its columns are: {names}{more}.")
+
+
+def same_cells(one: Table | None, other: Table | None) -> bool:
+    """Whether two readings found the same data. It looks at every cell, so call it on a worker."""
+    if one is other:
+        return True
+    if one is None or other is None or len(one.columns) != len(other.columns):
+        return False
+    return same_cells(one.test, other.test) and all(
+        (a.name, a.kind, a.levels) == (b.name, b.kind, b.levels)
+        and np.array_equal(a.values, b.values, equal_nan=True)
+        for a, b in zip(one.columns, other.columns, strict=True)
+    )

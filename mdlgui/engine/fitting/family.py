@@ -46,6 +46,7 @@ class Shape:
     classes: int = 0
     images: bool = False
     spare_levels: int = 0
+    replayed: bool = False  # as in Training
 
 
 @dataclass(frozen=True)

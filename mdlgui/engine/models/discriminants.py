@@ -6,6 +6,9 @@ QDA gives each class its own covariance Σ_k. LDA pools them, so the squares of 
 are flat. Covariances are the maximum-likelihood ones, which divide by the number of rows. Shrinkage s
 replaces Σ by (1 − s) Σ + s · (mean variance) · I. That moves only the eigenvalues, so one decomposition
 serves every s. See Hastie, Tibshirani and Friedman, The Elements of Statistical Learning, 4.3.
+
+N rows vary in at most N directions. With more columns than that, Σ is never formed: its axes are the singular
+vectors of the centred rows, and all other directions share the one variance that shrinkage gives them.
 """
 
 from collections.abc import Sequence
@@ -25,6 +28,8 @@ from mdlgui.engine.models.iterative.grouping import outputs_in_groups
 
 FLAT = 1e-8  # a direction with less variance than this, of inputs scaled to 1, has none
 BLOCK_VALUES = 500_000
+# Seconds for each cell, or each term of a product, by the benchmark `forecasts`.
+CENTRING, READING, SCORING, PRODUCT, DECOMPOSING = 2e-8, 4e-9, 3e-8, 4e-11, 6e-10
 TOO_LARGE = "The inputs are too large for their variances to be computed. Scale them."
 NO_SPREAD = "No input varies within a class, so there is no covariance to estimate. Use more rows."
 NO_CLASS_SPREAD = (
@@ -92,7 +97,8 @@ class QuadraticDiscriminant:
     """As a LinearDiscriminant, but with a covariance for each class.
 
     `axes` is (present, columns, directions), and is shared along a path. Along them the class's rows are
-    uncorrelated, with the (present, directions) `variances`.
+    uncorrelated, with the (present, directions) `variances`. If the axes are fewer than the columns, every
+    direction at right angles to them has the (present,) `other_variance`.
     """
 
     present: Array
@@ -101,6 +107,7 @@ class QuadraticDiscriminant:
     axes: Array
     variances: Array
     rank: int
+    other_variance: Array | None = None
 
     @property
     def parameter_count(self) -> float:
@@ -119,13 +126,17 @@ class Lda(Family):
     parameters = (SHRINKAGE,)
 
     def fit_path(self, training: Training, grid: Sequence[Params]) -> list[LinearDiscriminant | Failure]:
-        return stoppable(partial(_fit_linear, training, grid), training.x.shape[1], training.monitor)
+        rows, columns = training.x.shape
+        fit = _fit_wide_linear if rows < columns and not training.replayed else _fit_linear
+        return stoppable(partial(fit, training, grid), columns, training.monitor)
 
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
-        cells, square = shape.rows * shape.inputs, float(shape.inputs) ** 2
-        fitting = 5e-4 + cells * (2e-8 + 4e-11 * shape.inputs) + 6e-10 * square * shape.inputs
-        predicting = len(grid) * (1e-4 + 4e-9 * cells + 3e-8 * shape.rows * shape.classes)
-        return Cost((splits + 1) * (fitting + predicting), 24 * cells + 64 * square)
+        cells, axes = shape.rows * shape.inputs, _axis_count(shape, shape.rows)
+        covariance = cells * (CENTRING + PRODUCT * axes)
+        decomposing = DECOMPOSING * shape.inputs * axes**2
+        predicting = len(grid) * (1e-4 + READING * cells + SCORING * shape.rows * shape.classes)
+        seconds = 5e-4 + covariance + decomposing + predicting
+        return Cost((splits + 1) * seconds, 24 * cells + 64 * shape.inputs * axes)
 
 
 class Qda(Family):
@@ -136,17 +147,27 @@ class Qda(Family):
     parameters = (SHRINKAGE,)
 
     def fit_path(self, training: Training, grid: Sequence[Params]) -> list[QuadraticDiscriminant | Failure]:
-        return stoppable(partial(_fit_quadratic, training, grid), training.x.shape[1], training.monitor)
+        rows, columns = np.bincount(training.y).max(), training.x.shape[1]
+        fit = _fit_wide_quadratic if rows < columns and not training.replayed else _fit_quadratic
+        return stoppable(partial(fit, training, grid), columns, training.monitor)
 
     def outputs(self, models: Sequence[QuadraticDiscriminant], x: Array, monitor: Monitor) -> Array:
         together = partial(_quadratic_outputs, x=x, monitor=monitor)
         return outputs_in_groups(models, lambda model: id(model.axes), together)
 
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
-        cells, square = shape.rows * shape.inputs, float(shape.inputs) ** 2
-        each_class = 3e-4 + cells * (1e-8 + 1e-10 * shape.inputs) + 5e-10 * square * shape.inputs
-        each_class += len(grid) * (3e-5 + 3e-8 * shape.rows)
-        return Cost((splits + 1) * shape.classes * each_class, 24 * cells + 40 * square * (shape.classes + 1))
+        cells, axes = shape.rows * shape.inputs, _axis_count(shape, shape.rows / shape.classes)
+        projecting = cells * (CENTRING / 2 + 2.5 * PRODUCT * axes)
+        decomposing = DECOMPOSING * shape.inputs * axes**2
+        each_class = 3e-4 + projecting + decomposing + len(grid) * (3e-5 + SCORING * shape.rows)
+        whitening = DECOMPOSING * shape.inputs * _axis_count(shape, shape.rows) ** 2
+        held = 24 * cells + 40 * shape.inputs * axes * (shape.classes + 1)
+        return Cost((splits + 1) * (whitening + shape.classes * each_class), held)
+
+
+def _axis_count(shape: Shape, rows: float) -> float:
+    """Of the covariance of so many rows."""
+    return float(shape.inputs if shape.replayed else min(shape.inputs, rows))
 
 
 def _moments(training: Training, pooled: bool) -> tuple[Array, Array, Array, Array]:
@@ -242,16 +263,113 @@ def _fit_quadratic(training: Training, grid: Sequence[Params]) -> list[Quadratic
     return models
 
 
+def _centred_classes(training: Training) -> tuple[Array, Array, Array, list[Array]]:
+    """Which classes are present, their priors and means, and each one's rows less its mean."""
+    counts = np.bincount(training.y, minlength=training.classes)
+    means, centred = [], []
+    for label in np.flatnonzero(counts):
+        members = training.x[training.y == label].astype(float, copy=False)
+        means.append(members[0] + (members - members[0]).mean(axis=0))  # exact for a constant column
+        centred.append(members - means[-1])
+    return counts > 0, counts[counts > 0] / counts.sum(), np.array(means), centred
+
+
+def _principal_axes(centred: Array) -> tuple[Array, Array]:
+    """The variances and (columns, rows) axes of the rows' covariance: if X = U·S·Vᵀ, then XᵀX = V·S²·Vᵀ."""
+    axes, singular, _ = np.linalg.svd(centred.T, full_matrices=False)
+    return singular**2 / len(centred), axes
+
+
+def _whitening_of_rows(centred: Array) -> Array:
+    """As `_whitening`, from the rows in place of their covariance."""
+    spread = np.sqrt(np.square(centred).mean(axis=0))
+    spread[spread == 0] = 1
+    variances, axes = _principal_axes(centred / spread)
+    varies = variances > FLAT
+    whitening: Array = axes[:, varies] / np.sqrt(variances[varies]) / spread[:, None]
+    return whitening
+
+
+def _fit_wide_linear(training: Training, grid: Sequence[Params]) -> list[LinearDiscriminant | Failure]:
+    present, priors, means, by_class = _centred_classes(training)
+    centred, away = np.concatenate(by_class), (means - priors @ means).T
+    if not centred.any():
+        return [Failure(NO_SPREAD)] * len(grid)
+    whitening, mean_variance = _whitening_of_rows(centred), np.square(centred).mean()
+    decomposed = cache(partial(_principal_axes, centred))
+    models: list[LinearDiscriminant | Failure] = []
+    for shrinkage in (params["shrinkage"] for params in grid):
+        training.monitor.check()
+        if shrinkage:  # the weights are Σ⁻¹(μ_k − μ), along the axes and then beside them
+            variances, axes = decomposed()
+            other_variance = shrinkage * mean_variance
+            along = axes.T @ away
+            weights = axes @ (along / ((1 - shrinkage) * variances + other_variance)[:, None])
+            weights += (away - axes @ along) / other_variance
+        else:
+            weights = whitening @ (whitening.T @ away)
+        intercepts = np.log(priors) - (away * weights).sum(axis=0) / 2
+        models.append(LinearDiscriminant(present, priors, means, weights, intercepts, whitening.shape[1]))
+    return models
+
+
+def _fit_wide_quadratic(training: Training, grid: Sequence[Params]) -> list[QuadraticDiscriminant | Failure]:
+    present, priors, means, by_class = _centred_classes(training)
+    away = training.x - training.x[0].astype(float)
+    whitening = _whitening_of_rows(away - away.mean(axis=0))
+    columns, rank = whitening.shape
+
+    @cache
+    def decomposed() -> tuple[Array, Array]:
+        """A smaller class's spare axes are 0. Their variance is that of all the other directions."""
+        most = max(map(len, by_class))
+        variances, axes = np.zeros((len(priors), most)), np.zeros((len(priors), columns, most))
+        for place, centred in enumerate(by_class):
+            training.monitor.check()
+            variances[place, : len(centred)], axes[place, :, : len(centred)] = _principal_axes(centred)
+        return variances, axes
+
+    def unshrunk() -> QuadraticDiscriminant | Failure:
+        """It exists only if the columns repeat each other so much that every class fills their span."""
+        if min(map(len, by_class)) <= rank:
+            return Failure(SINGULAR)
+        variances, axes = map(
+            np.array, zip(*(_principal_axes(rows @ whitening) for rows in by_class), strict=True)
+        )
+        if (variances <= FLAT).any():
+            return Failure(SINGULAR)
+        return QuadraticDiscriminant(present, priors, means, whitening @ axes, variances, rank)
+
+    def shrunk(shrinkage: float) -> QuadraticDiscriminant | Failure:
+        variances, axes = decomposed()
+        other_variance = shrinkage * variances.sum(axis=1) / columns
+        if not other_variance.all():
+            return Failure(NO_CLASS_SPREAD)
+        variances = (1 - shrinkage) * variances + other_variance[:, None]
+        return QuadraticDiscriminant(present, priors, means, axes, variances, rank, other_variance)
+
+    return [shrunk(params["shrinkage"]) if params["shrinkage"] else unshrunk() for params in grid]
+
+
 def _quadratic_outputs(models: Sequence[QuadraticDiscriminant], x: Array, monitor: Monitor) -> list[Array]:
     """For models that share their axes, onto which the rows are projected only once."""
     first = models[0]
     variances = np.stack([model.variances for model in models])
+    others = [model.other_variance for model in models if model.other_variance is not None]
     scores = np.empty((len(models), len(first.priors), len(x)))
     step = max(BLOCK_VALUES // x.shape[1], 256)
     for rows in (slice(start, start + step) for start in range(0, len(x), step)):
         for place, (mean, axes) in enumerate(zip(first.means, first.axes, strict=True)):
             monitor.check()
-            squares = np.square((x[rows] - mean) @ axes)
-            scores[:, place, rows] = -np.fmin((1 / variances[:, place]) @ squares.T, 1e300) / 2
-    scores += (np.log(first.priors) - np.log(variances).sum(axis=2) / 2)[:, :, None]
+            away = x[rows] - mean
+            squares = np.square(away @ axes)
+            distances = (1 / variances[:, place]) @ squares.T
+            if others:
+                beside_axes = np.maximum(np.vecdot(away, away) - squares.sum(axis=1), 0)
+                distances += beside_axes / np.array(others)[:, [place]]
+            scores[:, place, rows] = -np.fmin(distances, 1e300) / 2
+    log_determinants = np.log(variances).sum(axis=2)
+    if others:
+        log_determinants += (x.shape[1] - variances.shape[2]) * np.log(others)
+    scores += (np.log(first.priors) - log_determinants / 2)[:, :, None]
     return list(class_outputs(scores, first.present, True))

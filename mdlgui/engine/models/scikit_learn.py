@@ -36,7 +36,7 @@ def _load() -> tuple[Any, Any]:
 def with_scikit_learn(work: Callable[[Any], T], monitor: Monitor) -> T:
     """The result of `work(sklearn)`, on one core. The work must check `monitor` between its steps.
 
-    Compiled solvers cannot be interrupted, so Stop leaves the step in hand to end by itself.
+    Compiled code cannot be interrupted, so Stop leaves the step in hand, such as one tree, to end by itself.
     """
 
     def run() -> T:

@@ -22,9 +22,13 @@ def guess_in_words(results: Results) -> str:
 
 
 def guess_score(results: Results) -> float:
-    """Leaving out a row or two can tip the commonest class against them, so there all rows decide it."""
+    """Leaving out a row or two can tip the commonest class against them, so there all rows decide it.
+
+    They also do where no row was held out.
+    """
     tipped = results.data.classes and results.study.plan.tiny
-    return float((results.baseline.train if tipped else results.baseline.validation)[0])
+    on_all_rows = tipped or not results.study.plan.count
+    return float((results.baseline.train if on_all_rows else results.baseline.validation)[0])
 
 
 def expectation(results: Results) -> str:

@@ -242,9 +242,8 @@ def plan_study(experiment: Experiment, data: Dataset, warnings: tuple[str, ...])
         raise InputError("The prior's α and β must both be above 0: between 1e-100 and 1e100.", "validation")
     if not 0 < experiment.bits_per_weight <= 1e100:
         raise InputError("The bits per weight must be above 0, and at most 1e100.", "validation")
-    if experiment.nested is not None and not 2 <= experiment.nested <= (
-        most := len(study.plan.rows.group_sizes)
-    ):
+    if experiment.nested is not None and not 2 <= experiment.nested <= len(study.plan.rows.group_sizes):
+        most = len(study.plan.rows.group_sizes)
         raise InputError(f"Nested cross-validation needs 2 to {most:,} outer folds.", "validation")
     for entry in range(len(experiment.models or ())):
         check_reductions(study.job(study.members(entry)).grid, data, data.rows - study.plan.held_out)

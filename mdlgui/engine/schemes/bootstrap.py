@@ -26,6 +26,8 @@ class Bootstrap(Scheme):
     def count(self, rows: Rows, size: float) -> int:
         if size < 2:
             raise refusal(f"The bootstrap needs at least 2 resamples, not {size:.0f}.")
+        if len(rows) < 2:  # every resample would draw the only one, and leave nothing out
+            raise refusal(f"The bootstrap needs at least 2 {rows.unit}, and there is only 1.")
         return int(size)
 
     def held_out(self, rows: Rows, size: float) -> int:

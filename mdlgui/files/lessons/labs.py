@@ -1,6 +1,6 @@
 """A lesson's way through the class: the instructor's copy, the students' copy, and a student's hand-in."""
 
-import re
+import unicodedata
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from mdlgui.files.project.contents import Lab
 
 MARKDOWN = ".md"
 MOST_BYTES = 200_000
+MOST_NAME_BYTES = 200  # disks allow 255, with the suffix
 
 
 def lesson_text(lab: Lab, notes: str) -> str:
@@ -60,5 +61,10 @@ def for_students(project: Project) -> Project:
 
 def hand_in_name(name: str, number: str) -> str:
     """A file's stem that every system takes: '12345-Ana-Conceição'."""
-    words = re.findall(r"\w+", f"{number} {name}")
-    return "-".join(words)[:80]
+    # Many scripts write vowels as marks on a letter, and join letters with invisible ones.
+    kept = (
+        letter if unicodedata.category(letter)[0] in "LMN" or letter in "_\u200c\u200d" else " "
+        for letter in unicodedata.normalize("NFC", f"{number} {name}")
+    )
+    stem = "-".join("".join(kept).split())[:80]
+    return stem.encode()[:MOST_NAME_BYTES].decode(errors="ignore")

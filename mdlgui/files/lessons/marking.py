@@ -1,5 +1,6 @@
-"""Marking: a folder of handed-in projects becomes one sheet, with a row for each file."""
+"""Marking: the hand-ins become one sheet, with a row for each."""
 
+import tempfile
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -8,16 +9,18 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
+from mdlgui.engine.data.overview import listed
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef, Experiment
 from mdlgui.engine.run.candidates import describe
 from mdlgui.files.atomic import check_writable
 from mdlgui.files.csv_writing import write_csv
+from mdlgui.files.lessons.hand_ins import HandIn, find_hand_ins
 from mdlgui.files.lessons.labs import lesson_text, load_lesson, start_of
 from mdlgui.files.lessons.lesson import Lesson, parse_lesson
 from mdlgui.files.lessons.questions import Question
 from mdlgui.files.lessons.settings import changed, settings_of_line, settings_of_link
-from mdlgui.files.project import Project, is_project, load_project
+from mdlgui.files.project import Project, load_project
 from mdlgui.files.project.recipes import checksum
 from mdlgui.files.sources import load_table
 
@@ -26,32 +29,24 @@ Row = dict[str, Cell]
 MARKS = {True: "right", False: "wrong", None: "read it"}
 
 
-def write_marks(lab: Path, folder: Path, output: Path, monitor: Monitor) -> str:
-    """Write the marks as CSV, and say in a sentence what was done."""
-    project, paths = load_lesson(lab, monitor.quiet()), hand_ins_in(folder)
-    check_writable(output, map(str, (lab, *paths)))
-    sheet = mark(project, folder, paths, monitor)
+def write_marks(lab: Path, source: Path, output: Path, monitor: Monitor) -> str:
+    """Write the marks as CSV, and say in a sentence what was done. `source` is a folder or a zip."""
+    project = load_lesson(lab, monitor.quiet())
+    with tempfile.TemporaryDirectory(prefix="mdlgui-") as scratch:
+        hand_ins = find_hand_ins(source, Path(scratch), (lab, output), monitor.quiet())
+        projects = [hand_in.project for hand_in in hand_ins if hand_in.project]
+        check_writable(output, map(str, (lab, source, *projects)))
+        sheet = mark(project, hand_ins, monitor)
     write_csv(output, sheet.header, sheet.rows)
-    done = f"Marked {len(paths):,} file{plural(len(paths))} into {output}."
-    troubled = sum(bool(row[-1]) for row in sheet.rows)
-    return f"{done} See the column 'problem' for {troubled:,} of them." if troubled else done
+    sentences = [f"Marked {len(projects):,} file{plural(len(projects))} into {output}."]
+    if absent := [hand_in.name for hand_in in hand_ins if hand_in.project is None]:
+        sentences.append(f"There is no project to mark in {len(absent):,} more: {listed(absent, 5)}.")
+    if troubled := sum(bool(row[-1]) for row in sheet.rows):
+        sentences.append(f"See the column 'problem' for {troubled:,} of them.")
+    return " ".join(sentences)
 
 
-def hand_ins_in(folder: Path) -> list[Path]:
-    """In subfolders too, as a course's web site unpacks them. Hidden files are the systems' own."""
-    if not folder.is_dir():
-        raise InputError(f"There is no folder {folder}. Give the folder that holds the handed-in projects.")
-    paths = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if is_project(path) and not path.name.startswith(".") and not path.is_dir()
-    ]
-    if not paths:
-        raise InputError(f"{folder} holds no projects (.mdlproj). Unpack any archive of them first.")
-    return paths
-
-
-def mark(lab: Project, folder: Path, paths: list[Path], monitor: Monitor) -> Sheet:
+def mark(lab: Project, hand_ins: list[HandIn], monitor: Monitor) -> Sheet:
     """`lab` is the instructor's copy."""
     lesson = parse_lesson(lesson_text(lab.lab, lab.notes))
     if lab.lab.text and lesson.questions and not any(question.keys for question in lesson.questions):
@@ -62,11 +57,12 @@ def mark(lab: Project, folder: Path, paths: list[Path], monitor: Monitor) -> She
     header += ["right", "out of", "chosen model", "data changed", "notes", "problem"]
     given = _data_given(lab, lesson)
     rows: list[Row] = []
-    for at, path in enumerate(paths):
-        monitor.advance(at / len(paths), f"marking {path.name}")
-        row: Row = {"file": path.relative_to(folder).as_posix()}
+    for at, (name, path, problem) in enumerate(hand_ins):
+        monitor.advance(at / len(hand_ins), f"marking {name}")
+        row: Row = {"file": name, "problem": problem}
         try:
-            row |= _marked(load_project(path, monitor.quiet()), lesson, given)
+            if path is not None:
+                row |= _marked(load_project(path, monitor.quiet()), lesson, given)
         except InputError as error:
             row["problem"] = str(error)
         rows.append(row)

@@ -13,7 +13,8 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.demonstrations.teaching_data import TEACHING_DATA
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.fitting.shared_parameters import parameters_of
-from mdlgui.engine.models import FAMILIES
+from mdlgui.engine.models import FAMILIES, family_named
+from mdlgui.engine.run.auto import AUTO
 from mdlgui.files.builtin import PREFIX, TITLES
 from mdlgui.files.lessons.lesson import Lesson
 
@@ -84,7 +85,7 @@ def changed(experiment: Experiment, settings: Settings, guessed: tuple[ModelGrid
                 experiment = Experiment(_data(text))
             elif name == "model":
                 earlier = experiment.models or () if named_a_model else ()
-                experiment, named_a_model = replace(experiment, models=(*earlier, ModelGrid(text))), True
+                experiment, named_a_model = replace(experiment, models=(*earlier, _model(text))), True
             elif name in _GENERATOR:
                 experiment = _generated(experiment, name, text)
             elif name in _FIELDS:
@@ -97,6 +98,10 @@ def changed(experiment: Experiment, settings: Settings, guessed: tuple[ModelGrid
         except ValueError:
             raise InputError(f"The lesson sets {name} to '{text}', which will not do for it.") from None
     return experiment
+
+
+def _model(name: str) -> ModelGrid:
+    return ModelGrid(AUTO if name.lower() == AUTO else family_named(name).name)
 
 
 def _data(name: str) -> DataRef:

@@ -21,7 +21,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.base.storable import STORABLE
+from mdlgui.engine.base.storable import NOT_STORED, STORABLE
 
 NUMERIC_KINDS = "biuf"
 INLINE_ITEMS = 8  # a longer tuple gets an entry, so that it can be shared
@@ -71,7 +71,8 @@ class Packer:
             return self._add({"tuple": [self.pack(item) for item in value]})
         if type(value) not in self._tags:
             raise TypeError(f"{type(value).__qualname__} is not storable")
-        packed = {item.name: self.pack(getattr(value, item.name)) for item in fields(value) if item.init}
+        stored = [item.name for item in fields(value) if item.init and item.metadata != NOT_STORED]
+        packed = {name: self.pack(getattr(value, name)) for name in stored}
         return self._add({"type": self._tags[type(value)], "fields": packed})
 
     def _array(self, array: Array) -> int:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from types import UnionType
 from typing import IO, Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -11,6 +12,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.storable import STORABLE
+from mdlgui.engine.experiment import DataRef
 from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.run.candidates import Candidate
 from mdlgui.files.project.packing import NUMERIC_KINDS
@@ -74,6 +76,8 @@ def _build(tag: str, given: dict[str, Any]) -> Any:
         if not tests[name](value):
             raise ValueError(f"{tag}.{name} holds the wrong kind of value")
     built = STORABLE[tag](**given)
+    if isinstance(built, DataRef):
+        return replace(built, picked=False)
     return built.completed() if isinstance(built, Candidate) else built
 
 

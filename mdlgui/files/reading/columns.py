@@ -12,8 +12,9 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.data.roles import names_identifier
 from mdlgui.engine.data.spelling import TRUTH_WORDS, spelling_key
-from mdlgui.engine.data.table import KINDS, WORDS, Column, Kind, number_text
+from mdlgui.engine.data.table import KINDS, NUMBERS, WORDS, Column, Kind, number_text
 from mdlgui.engine.experiment import DATE_ORDERS, ReadOptions
 from mdlgui.files.reading import dates
 from mdlgui.files.reading.cells import MISSING_NUMBERS, MISSING_WORDS, tidy
@@ -79,8 +80,7 @@ class ColumnReader:
         """
         kinds = chosen_kinds(names, self.options, self.remarks)
         numeric = [
-            kinds.get(name) == "numeric"
-            or ((name in kinds or self._precedent(name) != WORDS) and self._starts_with_numbers(pieces))
+            self._may_be_numbers(name, pieces, kinds.get(name))
             for name, pieces in zip(names, columns, strict=True)
         ]
         proven = [
@@ -106,6 +106,21 @@ class ColumnReader:
             pieces.clear()
         return self._settle_date_order(read)
 
+    def _may_be_numbers(self, name: str, pieces: list[str], kind: Kind | None) -> bool:
+        if kind == "numeric" or self._held_numbers(name):
+            return True
+        if kind is None and self._precedent(name) == WORDS:
+            return False
+        return not self._is_copied(name) and self._starts_with_numbers(pieces)
+
+    def _held_numbers(self, name: str) -> bool:
+        """In the training data."""
+        return self._precedent(name) in (".", ",", NUMBERS)
+
+    def _is_copied(self, name: str) -> bool:
+        """An identifier goes into the predictions as it is written, so 007 must not become 7."""
+        return self.options.every_row and not self._precedent(name) and names_identifier(name)
+
     @cached_property
     def _notations(self) -> dict[str, str]:
         return {name.casefold(): way for name, way in self.options.notations} | dict(self.options.notations)
@@ -116,8 +131,11 @@ class ColumnReader:
 
     def numbers(self, name: str, pieces: list[str], decimal: str, kind: Kind | None) -> Column | None:
         """None if too many cells are not numbers, unless `kind` insists."""
-        found = read_numbers(pieces, decimal, self._number_marks(), self.monitor)
-        if found.strays and kind != "numeric" and (kind or not self._tolerable(name, found)):
+        whole_percents = name.casefold() in map(str.casefold, self.options.whole_percents)
+        marks = self._number_marks() | (MISSING_NUMBERS if self._held_numbers(name) else frozenset())
+        found = read_numbers(pieces, decimal, marks, self.monitor, whole_percents)
+        as_trained = self._held_numbers(name) and not np.isnan(found.values).all()
+        if found.strays and kind != "numeric" and (kind or not (as_trained or self._tolerable(name, found))):
             return None
         if found.strays:
             row, cell = next(iter(found.strays.items()))
@@ -126,12 +144,16 @@ class ColumnReader:
                 f"Read as missing: {counted(len(found.strays), 'such cell')}."
             )
         if found.units:
-            signs = " and ".join(found.units)
-            alike = found.units.most_common(1)[0][1] == np.count_nonzero(~np.isnan(found.values))
-            (self.remarks.notes if alike else self.remarks.warnings).append(
-                f"Column '{name}' is read without the {signs} on {'its' if alike else 'some'} numbers."
-            )
+            self._remark_on_units(name, found, whole_percents)
         return self.of_values(name, found.values, kind)
+
+    def _remark_on_units(self, name: str, found: Numbers, whole_percents: bool) -> None:
+        alike = found.units.most_common(1)[0][1] == np.count_nonzero(~np.isnan(found.values))
+        remarks, which = (self.remarks.notes, "its") if alike else (self.remarks.warnings, "some")
+        if "%" in found.units and not whole_percents:
+            remarks.append(f"Column '{name}' has a % on {which} numbers, and 80% is read as 0.8.")
+        if dropped := [unit for unit in found.units if unit != "%" or whole_percents]:
+            remarks.append(f"Column '{name}' is read without the {' and '.join(dropped)} on {which} numbers.")
 
     def of_values(self, name: str, values: Array, kind: Kind | None) -> Column:
         """A column of numbers, with the user's missing codes and choice of kind applied."""
@@ -229,6 +251,8 @@ class ColumnReader:
 
     def guess_words(self, name: str, pieces: list[str], kind: Kind | None) -> Column:
         column = self.words(name, pieces, "text", MISSING_WORDS)
+        if kind is None and self._is_copied(name):
+            return column
         if kind is None and self._precedent(name) == WORDS:
             return replace(column, kind="categorical" if len(column.levels) <= MOST_CATEGORIES else "text")
         if kind in (None, "date") and (as_dates := self._guess_dates(column)):

@@ -42,7 +42,8 @@ def _written_as(pattern: str) -> Callable[[str], float]:
         if year < 100:
             year += 1900 if year >= 69 else 2000
         moment = datetime(year, _MONTH_OF.get(month) or int(month), int(parts.get("d") or 1), hour)
-        return days(moment + timedelta(minutes=int(parts["min"] or 0), seconds=float(parts["s"] or 0)))
+        rest = timedelta(minutes=int(parts["min"] or 0), seconds=float(parts["s"] or 0))
+        return days(moment + min(rest, datetime.max - moment))
 
     return parse
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain, islice
 
 from mdlgui.engine.base.arrays import Array
@@ -28,6 +29,7 @@ from mdlgui.files.reading.layout import (
 )
 from mdlgui.files.reading.limits import MAX_COLUMNS, check_size
 from mdlgui.files.reading.remarks import Remarks, counted, lines_named
+from mdlgui.files.reading.row_count import RowCount, RowFault, of_width
 
 SAMPLE_ROWS, SAMPLE_CELLS = 500, 40_000
 FOOTER_ROWS = 30
@@ -81,12 +83,18 @@ class Grid:
         header = self.options.header
         if header is None and are_trained_names(written[0][1], self.options):
             header, may_skip = True, False
-        layout = declared or find_layout(written, self.name, header, may_skip, spaced, self.remarks)
+        layout = declared or find_layout(
+            written, self.name, header, may_skip, spaced, self.options.every_row, self.remarks
+        )
         return layout, chain((row for row in sample if row[0] >= layout.first_line), rows)
 
     def table_of_rows(self, layout: Layout, rows: Iterator[Row | RowBlock]) -> Table:
         left_out: defaultdict[str, list[int]] = defaultdict(list)
-        body = self._evened(self._without_footer(rows, layout, left_out), layout, left_out)
+        count = RowCount()
+        if self.options.every_row:
+            body = count.readable(rows, layout, partial(self._fault_of, layout))
+        else:
+            body = self._evened(self._without_footer(rows, layout, left_out), layout, left_out)
         cells = collect(body, len(layout.header), self.name, self.monitor)
         self.count_blank(len(left_out.pop("blank", ())))
         for fate, lines in left_out.items():
@@ -104,7 +112,8 @@ class Grid:
         reader = ColumnReader(self._options_for(layout, kept, names), cells.lines, self.remarks, self.monitor)
         usual_decimal = "," if self.separator == ";" else "." if self.separator == "," else ""
         columns = reader.guess_all(names, [cells.columns[place] for place in kept], usual_decimal)
-        return with_roles(self._table(columns), [layout.roles.get(place) for place in kept])
+        table = with_roles(self._table(columns), [layout.roles.get(place) for place in kept])
+        return count.attach(table) if self.options.every_row else table
 
     def _options_for(self, layout: Layout, kept: list[int], names: list[str]) -> ReadOptions:
         """The kinds that the file declares come before the user's, which thus override them."""
@@ -191,24 +200,31 @@ class Grid:
                 yield row
                 continue
             line, cells = row
-            if cells == layout.header:
-                left_out["Skipped {rows} where the column names are repeated."].append(line)
-            elif cells[0].startswith(("# ", "---", "===")) and _is_aside(cells, width):
-                left_out["Skipped {rows} of comments or drawn lines."].append(line)
-            elif len(cells) == width:
-                yield row
-            elif extent(cells) > width:
-                left_out[f"Left out {{rows}} with more than the table's {width} cells."].append(line)
-            elif len(cells) >= extent(layout.header) > 0 or len(cells) > width:
-                yield line, (cells + [""] * width)[:width]
-            elif self.separator == SPACES or len(cells) == 1:
-                # With spaces, nothing shows which cell is the absent one.
-                left_out[f"Left out {{rows}} with fewer than the table's {width} cells."].append(line)
-            else:
-                left_out[
-                    f"Filled {{rows}} of fewer than {width} cells with missing values at the end."
-                ].append(line)
-                yield line, cells + [""] * (width - len(cells))
+            if fault := self._fault_of(layout, cells):
+                left_out[fault.warning].append(line)
+                continue
+            if len(cells) < (extent(layout.header) or width):
+                fate = f"Filled {{rows}} of fewer than {width} cells with missing values at the end."
+                left_out[fate].append(line)
+            yield line, of_width(cells, width)
+
+    def _fault_of(self, layout: Layout, cells: list[str]) -> RowFault | None:
+        """Why these cells are no row of the table, if they are not."""
+        width = len(layout.header)
+        if cells == layout.header:
+            return RowFault("Skipped {rows} where the column names are repeated.", "it repeats the names")
+        if cells[0].startswith(("# ", "---", "===")) and _is_aside(cells, width):
+            return RowFault("Skipped {rows} of comments or drawn lines.", "it is a comment or a drawn line")
+        if len(cells) == width:
+            return None
+        # With spaces, nothing shows which cell is the absent one.
+        short = len(cells) < (extent(layout.header) or width) and (
+            self.separator == SPACES or len(cells) == 1
+        )
+        if short or extent(cells) > width:
+            size = f"{'fewer' if short else 'more'} than the table's {width} cells"
+            return RowFault(f"Left out {{rows}} with {size}.", f"it has {size}")
+        return None
 
 
 def _is_aside(cells: list[str], width: int) -> bool:

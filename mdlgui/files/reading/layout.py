@@ -22,7 +22,7 @@ class Layout:
     """`header` has a cell for each column, empty if there are no names. The data starts at `first_line`.
 
     `kinds` and `roles` are what the file itself declares, by the column's place, and `missing_marks` are
-    those of its format.
+    those of its format. `headings` are the lines from `first_line` on that hold no data, such as units.
     """
 
     header: list[str]
@@ -30,6 +30,7 @@ class Layout:
     kinds: dict[int, str] = field(default_factory=dict)
     roles: dict[int, str] = field(default_factory=dict)
     missing_marks: tuple[str, ...] = ()
+    headings: tuple[int, ...] = ()
 
 
 @lru_cache(maxsize=4096)
@@ -76,7 +77,13 @@ def usual_width(rows: list[Row]) -> int:
 
 
 def find_layout(
-    rows: list[Row], name: str, has_header: bool | None, may_skip: bool, spaced: bool, remarks: Remarks
+    rows: list[Row],
+    name: str,
+    has_header: bool | None,
+    may_skip: bool,
+    spaced: bool,
+    every_row: bool,
+    remarks: Remarks,
 ) -> Layout:
     """`rows` are the first ones that are not blank. `spaced` tells that runs of spaces separate the cells."""
     ruled = {line for line, cells in rows[1:] if is_rule(cells)}
@@ -86,14 +93,14 @@ def find_layout(
     if has_header is None:
         survey.say_doubts(top, named, remarks)
     named = named if has_header is None else has_header
-    if top:
+    if top and (named or not every_row):
         remarks.warnings.append(
             f"Skipped {counted(rows[top][0] - 1, 'line')} above the table, "
             f"starting with {quoted(' '.join(rows[0][1]))}."
         )
     if not named:
         remarks.notes.append("There is no row of names, so the columns are numbered.")
-        return Layout([""] * survey.width, rows[top][0])
+        return Layout([""] * survey.width, rows[0 if every_row else top][0])
     line, header = rows[top][0], survey.header(top)
     remarks.notes.append(f"Line {line} names the columns.")
     if len(header) < survey.used:
@@ -113,6 +120,10 @@ def find_layout(
     if below > top + 1 and (joined := _joined_names(header, rows[top + 1][1])):
         remarks.notes.append(f"Line {rows[top + 1][0]} completes the names that are repeated.")
         header, top = joined, top + 1
+    headings: tuple[int, ...] = ()
+    if every_row:  # only words in place of numbers are sure enough a sign
+        headings = tuple(rows[at][0] for at in range(top + 1, below) if survey.tally(at)[1])
+        below = top + 1
     if extra := rows[top + 1 : below]:
         remarks.warnings.append(
             f"Skipped {lines_named([row[0] for row in extra])} under the names, as more headings: "
@@ -120,7 +131,9 @@ def find_layout(
         )
     header = header[: max(extent(header), survey.width)]
     first_line = rows[below - 1][0] + 1
-    return Layout(header + [""] * (survey.width - len(header)), first_line + (first_line in ruled))
+    return Layout(
+        header + [""] * (survey.width - len(header)), first_line + (first_line in ruled), headings=headings
+    )
 
 
 def _joined_names(upper: list[str], lower: list[str]) -> list[str] | None:

@@ -39,8 +39,11 @@ _BODY = {".": _body(".", ","), ",": _body(",", ".")}
 AMBIGUOUS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}(?![\d.,eE])")
 
 
-def parse_number(cell: str, decimal: str) -> tuple[float, str] | None:
-    """The value and its unit sign ('' if none), or None if the cell is no number with this decimal mark."""
+def parse_number(cell: str, decimal: str, whole_percents: bool = False) -> tuple[float, str] | None:
+    """The value and its unit sign ('' if none), or None if the cell is no number with this decimal mark.
+
+    80% is 0.8, as in a spreadsheet, or with `whole_percents` 80.
+    """
     if not cell.isascii() or "\0" in cell:
         # NFKC mends full-width digits and no-break spaces, but would make 10² into 102.
         if any(unicodedata.category(letter) == "No" for letter in cell):
@@ -52,9 +55,14 @@ def parse_number(cell: str, decimal: str) -> tuple[float, str] | None:
     signs = [dressed["open"], dressed["sign"], dressed["minus"], body[0][0] in "+-"]
     if sum(map(bool, signs)) > 1:
         return None
-    value = float((body[0].replace(body["mark"], "") if body["mark"] else body[0]).replace(decimal, "."))
+    digits = (body[0].replace(body["mark"], "") if body["mark"] else body[0]).replace(decimal, ".")
+    unit = dressed["before"] or dressed["after"] or ""
+    if unit == "%" and not whole_percents:  # moving the point is exact, where dividing would round twice
+        mantissa, _, exponent = digits.lower().partition("e")
+        digits = f"{mantissa}e{int(exponent or 0) - 2}"
+    value = float(digits)
     negative = dressed["open"] or dressed["minus"] or dressed["sign"] == "-"
-    return -value if negative else value, dressed["before"] or dressed["after"] or ""
+    return -value if negative else value, unit
 
 
 def is_number(cell: str) -> bool:
@@ -84,7 +92,9 @@ class Numbers:
     units: Counter[str]
 
 
-def read_numbers(pieces: list[str], decimal: str, missing: frozenset[str], monitor: Monitor) -> Numbers:
+def read_numbers(
+    pieces: list[str], decimal: str, missing: frozenset[str], monitor: Monitor, whole_percents: bool = False
+) -> Numbers:
     """`missing` holds the missing marks in lower case.
 
     A library reads each piece's plain numbers in one call. Only what it leaves is looked at here.
@@ -101,7 +111,7 @@ def read_numbers(pieces: list[str], decimal: str, missing: frozenset[str], monit
         for row, cell in zip(rows.tolist(), others, strict=True) if written else ():
             if cell not in written:
                 continue
-            number = parse_number(cell.strip(), decimal)
+            number = parse_number(cell.strip(), decimal, whole_percents)
             if number and math.isfinite(number[0]):
                 values[row] = number[0]
                 units[number[1]] += 1

@@ -12,7 +12,13 @@ from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.run.results import Results
 from mdlgui.files.atomic import atomic_write
-from mdlgui.files.script.data_files import files_beside, reading_source, same_rows, write_data
+from mdlgui.files.script.data_files import (
+    files_beside,
+    parts_and_paths,
+    reading_source,
+    same_rows,
+    write_data,
+)
 from mdlgui.files.script.grids import GridSource
 from mdlgui.files.script.library import VERSION_CHECK, definitions_for, imports_for
 from mdlgui.files.script.pipelines import Setting
@@ -20,7 +26,7 @@ from mdlgui.files.script.scoring import printing_source, scoring_source
 from mdlgui.files.script.source import comment, literal
 from mdlgui.version import __version__
 
-__all__ = ["check_script_name", "files_beside", "write_script"]
+__all__ = ["check_script_name", "files_beside", "script_data_files", "write_script"]
 
 SINGLE_PRECISION = (
     "MDL Lab computes on images in single precision, so a few close cases may go the other way."
@@ -47,6 +53,12 @@ def check_script_name(path: Path) -> None:
             f"A script called {path.name} would be imported in place of the module {path.stem}, and fail. "
             f"Choose another name, such as my_{path.name}."
         )
+
+
+def script_data_files(results: Results, pinned: Sequence[Results], script: Path) -> list[Path]:
+    """The files that `write_script` may write beside the script, for these runs."""
+    runs = {"": results} | {f"pin{number}-": run for number, run in other_pinned(results, pinned).items()}
+    return [path for prefix, run in runs.items() for _, path in parts_and_paths(run.data, script, prefix)]
 
 
 def write_script(

@@ -41,14 +41,14 @@ def same_rows(one: Dataset | None, other: Dataset | None) -> bool:
     )
 
 
-def _parts(data: Dataset, script: Path, prefix: str) -> list[tuple[Dataset, Path]]:
+def parts_and_paths(data: Dataset, script: Path, prefix: str) -> list[tuple[Dataset, Path]]:
     suffix = ".npz" if data.x.dtype == np.uint8 else ".csv"
     parts = {"data": data, "test": data.test}
     return [(rows, data_path(script, prefix + name, suffix)) for name, rows in parts.items() if rows]
 
 
 def write_data(by_prefix: Mapping[str, Dataset], script: Path, monitor: Monitor) -> list[Path]:
-    parts = [part for prefix, data in by_prefix.items() for part in _parts(data, script, prefix)]
+    parts = [part for prefix, data in by_prefix.items() for part in parts_and_paths(data, script, prefix)]
     for done, (rows, path) in enumerate(parts):
         share = monitor.part(done / len(parts), (done + 1) / len(parts))
         (_write_images if path.suffix == ".npz" else _write_table)(rows, path, share)
@@ -102,7 +102,7 @@ def _write_images(data: Dataset, path: Path, monitor: Monitor) -> None:
 
 def reading_source(data: Dataset, script: Path, prefix: str = "") -> str:
     """Defines X and y, and X_test and y_test if there is a test set."""
-    parts = _parts(data, script, prefix)
+    parts = parts_and_paths(data, script, prefix)
     if data.x.dtype == np.uint8:
         body = (
             'data = np.load(folder / name)\nreturn pd.DataFrame(data["X"], dtype=float), pd.Series(data["y"])'

@@ -11,7 +11,7 @@ from mdlgui.engine.experiment import DataRef
 from mdlgui.files.atomic import check_writable
 from mdlgui.files.predictions import read_new_rows, write_held_out, write_predictions
 from mdlgui.files.project import Project
-from mdlgui.gui.dialogs import DATA_FILES, ask_to_open, ask_to_save, tell
+from mdlgui.gui.dialogs import DATA_FILES, ask_to_open, ask_to_save, confirm_replacing, tell
 from mdlgui.gui.project.document import Document
 from mdlgui.gui.project.project_file import ProjectFile
 from mdlgui.gui.project.snapshot import snapshot
@@ -37,7 +37,7 @@ class RunExports(QObject):
         self._results_changed()
 
     def script(self) -> None:
-        from mdlgui.files.script import files_beside, write_script
+        from mdlgui.files.script import script_data_files, write_script
 
         results, index = snapshot(self.session).chosen()
         pinned = self.session.pinned
@@ -46,7 +46,8 @@ class RunExports(QObject):
             beside = " and ".join(file.name for file in write_script(results, index, path, monitor, pinned))
             return [f"The script reads {beside}, saved beside it. Keep them together."]
 
-        self._write("Save the script", "_sklearn.py", "Python scripts (*.py)", work, beside=files_beside)
+        data_files = partial(script_data_files, results, pinned)
+        self._write("Save the script", "_sklearn.py", "Python scripts (*.py)", work, beside=data_files)
 
     def predictions(self) -> None:
         results, index = snapshot(self.session).chosen()
@@ -94,8 +95,10 @@ class RunExports(QObject):
         if path is None:
             return
 
+        others = beside(path)
+
         def checked(monitor: Monitor) -> list[str] | None:
-            for target in (path, *beside(path)):
+            for target in (path, *others):
                 check_writable(target, inputs)
             return work(path, monitor)
 
@@ -104,7 +107,8 @@ class RunExports(QObject):
             if remarks:
                 tell(self.shell.frame, "MDL Lab", "\n\n".join([f"Saved {path.name}.", *remarks]))
 
-        self.session.runner.submit(f"export {path}", checked, done, title=path.name)
+        write = partial(self.session.runner.submit, f"export {path}", checked, done, title=path.name)
+        confirm_replacing(self.shell.frame, others, write)
 
     def _results_changed(self) -> None:
         project = snapshot(self.session)

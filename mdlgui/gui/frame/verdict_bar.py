@@ -13,6 +13,7 @@ from mdlgui.engine.reporting.reasons import Measured, Reason
 from mdlgui.engine.reporting.verdict import Verdict, full_verdict, verdict_of
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.frame.reasons_pane import ReasonsPane
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.widgets.fields import link_button
@@ -127,6 +128,7 @@ class VerdictBar(QWidget):
             self.reasons.show_reasons(reasons)
         self._show_state()
 
+    @called_by_qt
     def hideEvent(self, event: QHideEvent) -> None:
         """The reasons leave with the verdict, which a lab may be hiding."""
         if self.why.isChecked() and not event.spontaneous():

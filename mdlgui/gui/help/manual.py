@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from mdlgui.gui.help.pages import EARLIER_NAMES, PARTS, anchor_of, manual_folder, read_pages, title_of
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.theme import theme_of
 from mdlgui.gui.widgets.fields import row_of, small_button
 from mdlgui.gui.widgets.text import Note
@@ -72,6 +73,7 @@ class _PageReader(TextBrowser):
         if found is None:
             self.verticalScrollBar().setValue(0)
 
+    @called_by_qt
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         """A picture, made to fit."""
         image, density = QImage(str(manual_folder() / QUrl(name).path())), self.devicePixelRatioF()
@@ -173,6 +175,7 @@ class Manual(QWidget):
             self.go(matching[after % len(matching)])
             self.reader.find(words)
 
+    @called_by_qt
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.PaletteChange and self.layout() is not None:

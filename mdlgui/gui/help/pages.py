@@ -29,6 +29,7 @@ PARTS = {
         "performance.md",
         "glossary.md",
         "code-map.md",
+        "changelog.md",
     ),
 }
 

@@ -71,6 +71,7 @@ class Lessons:
         command("Show the &notes as a lesson", "notes as lesson", self.show_notes)
         command("&Export for students…", "export for students", self.labs.export_for_students)
         command("&Mark a folder of hand-ins…", "mark", self.labs.mark)
+        command("Mark a &zip of hand-ins…", "mark zip", partial(self.labs.mark, zipped=True))
         command(
             "Open the example &lab, with its answers", "example lab", lambda: self.open_file(example_lab())
         )
@@ -116,16 +117,11 @@ class Lessons:
 
     def open_file(self, path: Path, prepare: Callable[[Project], Project] = lambda project: project) -> None:
         """As an untitled copy, so that Save cannot overwrite the instructor's file."""
-
-        def load() -> None:
-            self.session.runner.submit(
-                "open",
-                lambda monitor: prepare(load_lesson(path, monitor)),
-                lambda project: self.document.adopt(project, None),
-                title=path.name,
-            )
-
-        self.document.after_asking(load)
+        self.document.replace_work(
+            lambda monitor: prepare(load_lesson(path, monitor)),
+            lambda project: self.document.adopt(project, None),
+            path.name,
+        )
 
     def show_own(self) -> None:
         self._play("")

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from mdlgui.files.lessons.questions import Question
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.theme import SMALL_GAP
 from mdlgui.gui.widgets.fields import card, styled
 from mdlgui.gui.widgets.prose import Prose
@@ -29,6 +30,7 @@ class _OptionText(Prose):
         super().__init__(markdown)
         self._button = button
 
+    @called_by_qt
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._button.click()
 

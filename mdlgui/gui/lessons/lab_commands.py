@@ -16,7 +16,7 @@ from mdlgui.files.lessons.labs import for_students, hand_in_name, lesson_text
 from mdlgui.files.lessons.lesson import parse_lesson
 from mdlgui.files.project import SUFFIX, Project, save_project
 from mdlgui.files.project.contents import Lab
-from mdlgui.gui.dialogs import ask_for_folder, ask_to_open, ask_to_save, tell
+from mdlgui.gui.dialogs import ask_for_folder, ask_to_open, ask_to_save, confirm_replacing, tell
 from mdlgui.gui.lessons.workbench import Workbench
 from mdlgui.gui.project.document import PROJECTS
 from mdlgui.gui.project.snapshot import snapshot, with_all_tables
@@ -86,7 +86,7 @@ class LabCommands:
             saved = f"Saved {path.name} and {pdf.name} in {path.parent}.\n\nSend both to your instructor."
             write_report(session, chapters, pdf, lambda: tell(self.frame, "Hand in", saved))
 
-        self.document.save_to(path, print_it)
+        confirm_replacing(self.frame, [pdf], lambda: self.document.save_to(path, print_it))
 
     def export_for_students(self) -> None:
         session = self.session
@@ -130,13 +130,20 @@ class LabCommands:
         )
         tell(self.frame, "Export for students", "\n\n".join([summary, *lesson.problems]))
 
-    def mark(self) -> None:
+    def mark(self, zipped: bool = False) -> None:
         from mdlgui.files.lessons.marking import write_marks
 
         frame, kinds = self.frame, f"Labs (*{SUFFIX} *.md)"
         lab = ask_to_open(frame, "Your own copy of the lab, with the right answers", kinds)
-        folder = lab and ask_for_folder(frame, "The folder of handed-in projects")
-        output = folder and ask_to_save(frame, "Save the marks", folder / "marks.csv", "Tables (*.csv)")
-        if lab and folder and output:
-            work = partial(write_marks, lab, folder, output)
+        if lab is None:
+            return
+        if zipped:
+            hand_ins = ask_to_open(frame, "The zip of hand-ins", "Zip archives (*.zip)")
+        else:
+            hand_ins = ask_for_folder(frame, "The folder of hand-ins")
+        if hand_ins is None:
+            return
+        suggestion = (hand_ins.parent if zipped else hand_ins) / "marks.csv"
+        if output := ask_to_save(frame, "Save the marks", suggestion, "Tables (*.csv)"):
+            work = partial(write_marks, lab, hand_ins, output)
             self.session.runner.submit("marking", work, partial(tell, frame, "Marks"), title="Marking")

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidgetAction,
 )
 
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.widgets.fields import row_of, small_button, styled
 from mdlgui.gui.widgets.text import menu_text, tooltip
 
@@ -64,6 +65,7 @@ class InputsPicker(QPushButton):
             if self.list.isVisible():
                 self._fill()
 
+    @called_by_qt
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._caption()

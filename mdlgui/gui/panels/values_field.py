@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.parameters import Parameter, value_text
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.widgets.fields import Entry, link_button
 from mdlgui.gui.widgets.text import caption
 
@@ -119,6 +120,7 @@ class ValuesField(QWidget):
         parts = (field.text().strip() for field in (self.first, self.last, self.steps))
         self._chosen(range_text(self.parameter, *parts))
 
+    @called_by_qt
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:

@@ -9,6 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPen
 
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.chart import (
     Axis,
     Band,
@@ -114,6 +115,7 @@ class PlainAxis(pg.AxisItem):  # type: ignore[misc]
             self.setLabel(text or None)
             super().resizeEvent(None)  # which centres it
 
+    @called_by_qt
     def resizeEvent(self, event: object = None) -> None:
         super().resizeEvent(event)
         if event is not None and self._shown is not None:

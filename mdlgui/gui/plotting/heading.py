@@ -7,6 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.chart import Boxes, Cells, Chart, Line, Mark, Points, Rule, Segments
 from mdlgui.gui.plotting.line_labels import labelled_lines
 from mdlgui.gui.plotting.marks_item import paint_symbols, pen_of
@@ -60,6 +61,7 @@ class Heading(pg.GraphicsWidget):  # type: ignore[misc]
             return BAR + 8 + sum(map(self.metrics.horizontalAdvance, _ends(mark)))
         return SWATCH - 6 * isinstance(mark, Points)
 
+    @called_by_qt
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         baseline = self.metrics.ascent()

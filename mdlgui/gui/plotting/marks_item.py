@@ -26,6 +26,7 @@ from PySide6.QtGui import (
 )
 
 from mdlgui.engine.base.arrays import Array
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.chart import (
     Axis,
     Band,
@@ -117,6 +118,7 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
                 found.append(np.clip((1 - share if flip else share) * length, -margin, length + margin))
         return found[0], found[1]
 
+    @called_by_qt
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.setClipRect(self.rect(), Qt.ClipOperation.IntersectClip)
         self._paint_grid(painter)

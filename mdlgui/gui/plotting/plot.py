@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFont, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.axes import PlainAxis, framing
 from mdlgui.gui.plotting.chart import Axis, Chart, Numbers, Rule
 from mdlgui.gui.plotting.heading import Heading
@@ -62,6 +63,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._ready = True
         self._follow_theme()
 
+    @called_by_qt
     def sizeHint(self) -> QSize:
         """Qt's is the size that it last had, so plots side by side would not share their room equally."""
         return QSize(*USUAL_SIZE)
@@ -176,22 +178,26 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         """pyqtgraph's own takes the viewport away while events are still on their way to it."""
         return QWidget.close(self)
 
+    @called_by_qt
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if self._ready:
             self._redraw()
 
+    @called_by_qt
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if self._ready and event.type() in (QEvent.Type.StyleChange, QEvent.Type.FontChange):
             self._follow_theme()
 
+    @called_by_qt
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.toggle_spotlight()
         else:
             event.ignore()
 
+    @called_by_qt
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             tip, position = self.chart.tip, QPointF(event.pos())
@@ -200,6 +206,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             return True
         return bool(super().viewportEvent(event))
 
+    @called_by_qt
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.inside(event.position()):
             self._pressed = event.position()
@@ -208,9 +215,11 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             if self._drag is None:
                 super().mousePressEvent(event)
 
+    @called_by_qt
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
+    @called_by_qt
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         x, y = self.data_at(event.position())
         if self._pressed is not None and (event.position() - self._pressed).manhattanLength() > 3:
@@ -224,6 +233,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.hovered.emit(x, y)
         super().mouseMoveEvent(event)
 
+    @called_by_qt
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, drag, self._pressed, self._drag, self.frozen = self._pressed, self._drag, None, None, False
         if drag is None:
@@ -231,10 +241,12 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if pressed is not None:
             self.clicked.emit(*self.data_at(event.position()))
 
+    @called_by_qt
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
         self.hovered.emit(np.nan, np.nan)
 
+    @called_by_qt
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         event.ignore()  # the window makes the menu
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.widgets.fields import card
 from mdlgui.gui.widgets.focus_order import move_focus
@@ -64,6 +65,7 @@ class Spotlight(QWidget):
             self.deleteLater()
             self._ended()
 
+    @called_by_qt
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Hide and not event.spontaneous():
             self.end()
@@ -71,11 +73,13 @@ class Spotlight(QWidget):
             self.setGeometry(self.covered.geometry())
         return False
 
+    @called_by_qt
     def focusNextPrevChild(self, forwards: bool) -> bool:
         """The Tab key stays among what can be seen."""
         move_focus(self, forwards)
         return True
 
+    @called_by_qt
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.end()

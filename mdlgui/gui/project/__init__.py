@@ -5,6 +5,7 @@ from pathlib import Path
 from mdlgui.gui.project.autosave import Autosave
 from mdlgui.gui.project.carried_over import CarriedOver
 from mdlgui.gui.project.document import Document
+from mdlgui.gui.project.named_files import NamedFiles
 from mdlgui.gui.project.preferences import Preferences
 from mdlgui.gui.project.recent import RecentFiles
 from mdlgui.gui.shell import Shell
@@ -17,5 +18,6 @@ class ProjectServices:
         self.preferences = Preferences(shell.session.runner, home)
         self.recent = RecentFiles(shell, self.preferences)
         self.document = Document(shell, self.recent)
-        self.carried_over = CarriedOver(shell.session)
+        self.named_files = NamedFiles(shell)
+        self.carried_over = CarriedOver(self.document)
         self.autosave = None if home is None else Autosave(shell, self.document, home / "autosave")

@@ -105,7 +105,7 @@ class Autosave(QFrame):
     def _recover(self) -> None:
         if (slot := self.offered) is not None:
             loading, done = partial(load_project, slot.path), partial(self._recovered, slot)
-            self.document.after_asking(lambda: self.runner.submit("open", loading, done, title="Recovering"))
+            self.document.replace_work(loading, done, "Recovering")
 
     def _recovered(self, slot: Slot, project: Project) -> None:
         """The work is untitled, and stays in its slot until it is saved."""

@@ -1,24 +1,29 @@
 """The notice that notes and pinned runs have followed the user to other data."""
 
+from dataclasses import replace
+from functools import partial
+
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
 from mdlgui.engine.experiment import DataRef
 from mdlgui.engine.run.results import Results
+from mdlgui.files.project.contents import Project
 from mdlgui.gui.history import same_source
-from mdlgui.gui.project.document import data_name
-from mdlgui.gui.session import Session
+from mdlgui.gui.project.document import Document, data_name
 from mdlgui.gui.widgets.text import Note
 
 
 class CarriedOver(QFrame):
     """A strip above the verdict, which blocks nothing.
 
-    What the user leaves behind is not thrown away: it returns with its data, by Undo or by opening that.
+    What the user leaves behind can be saved first. It also returns with its data, by Undo or by opening that.
     """
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
-        self.session = session
+        self.document = document
+        self.session = session = document.session
+        self._work = document.present_work()  # on the data that the notes were written about
         self._data = session.experiment.data
         self._origin: DataRef | None = None  # of the work that the notice is about
         self._left: list[tuple[DataRef, str, tuple[Results, ...]]] = []
@@ -35,6 +40,7 @@ class CarriedOver(QFrame):
         self.hide()
         session.edited.connect(self._follow_data)
         session.restored.connect(self._start_over)
+        document.changed.connect(self._follow_work)
 
     def _follow_data(self) -> None:
         earlier, self._data = self._data, self.session.experiment.data
@@ -54,6 +60,10 @@ class CarriedOver(QFrame):
         if self.session.can_undo or self.session.can_redo:  # or else a project has replaced the work
             self._bring_back()
 
+    def _follow_work(self) -> None:
+        if same_source(self._origin or self._data, self.session.experiment.data):
+            self._work = self.document.present_work()
+
     def _carried(self) -> str:
         count = len(self.session.pinned)
         parts = ["notes"] if self.session.notes.strip() else []
@@ -62,7 +72,15 @@ class CarriedOver(QFrame):
         return " and ".join(parts)
 
     def _leave_behind(self) -> None:
-        assert self._origin is not None
+        carried = replace(self._work.project, notes=self.session.notes, pinned=self.session.pinned)
+        self.document.put_aside(self._work._replace(project=carried), partial(self._let_go, carried))
+
+    def _let_go(self, carried: Project) -> None:
+        if self._origin is None or (self.session.notes, self.session.pinned) != (
+            carried.notes,
+            carried.pinned,
+        ):
+            return  # the work has changed during the save
         self._left.append((self._origin, self.session.notes, self.session.pinned))
         self._dismiss()
         self.session.set_notes("")

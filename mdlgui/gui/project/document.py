@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -23,10 +24,19 @@ from mdlgui.gui.shell import Shell
 
 PROJECTS = f"MDL Lab projects (*{SUFFIX})"
 MESSAGE_MS = 5000
+T = TypeVar("T")
 
 
 def data_name(ref: DataRef) -> str:
     return TITLES.get(builtin_name(ref) or "", Path(ref.source).name)
+
+
+class EarlierWork(NamedTuple):
+    """The window's state at one moment, and what its file then held, if it had one."""
+
+    project: Project
+    saved: Project | None
+    file: ProjectFile | None
 
 
 class Document(QObject):
@@ -134,10 +144,60 @@ class Document(QObject):
             file = ProjectFile.as_it_is(path)  # first, so that a change during the reading is noticed
             return load_project(path, monitor), file
 
-        def load() -> None:
-            self.session.runner.submit("open", work, lambda found: self.adopt(*found), title=path.name)
+        self.replace_work(work, lambda found: self.adopt(*found), path.name)
 
-        self.after_asking(load)
+    def replace_work(
+        self, load: Callable[[Monitor], T], take_over: Callable[[T], object], title: str
+    ) -> None:
+        """Offer to save the present work, `load` other work on a worker, and let that `take_over`."""
+        self.after_asking(
+            lambda: self.session.runner.submit("open", load, self.unless_edited(take_over), title=title)
+        )
+
+    def unless_edited(self, take_over: Callable[[T], object]) -> Callable[[T], None]:
+        """The same, but it asks first if anything is typed or pinned between now and then."""
+        session = self.session
+        before = session.notes, session.lab, session.pinned
+
+        def checked(found: T) -> None:
+            if (session.notes, session.lab, session.pinned) == before:
+                take_over(found)
+            else:
+                self.after_asking(partial(take_over, found))
+
+        return checked
+
+    def put_aside(self, work: EarlierWork, then: Callable[[], object]) -> None:
+        """Call `then` once notes and pinned runs that leave the window are saved, or given up."""
+        project, saved, file = work
+        name = file.path.name if file else data_name(project.experiment.data)
+
+        def done(written: ProjectFile) -> None:
+            if file is not None and self._file == file:
+                self.saved, self._file = project, written
+            self.say(f"Saved {written.path}")
+            then()
+
+        def answered(answer: int) -> None:
+            if answer == Button.Discard:
+                then()
+            elif answer == Button.Save and saved and file:
+                self._saver.in_turn(partial(self._saver.write_over, project, saved, file, done))
+            elif answer == Button.Save and (
+                path := ask_to_save(
+                    self.shell.frame, "Save the project", Path(name).with_suffix(SUFFIX), PROJECTS
+                )
+            ):
+                self._saver.in_turn(partial(self._saver.write, project, path, done))
+
+        if saved and file and (saved.notes, saved.pinned) == (project.notes, project.pinned):
+            then()
+        else:
+            question = f"Save them with your work on {name}?\n\nIf you do not, they are lost on closing."
+            ask_about_loss(self.shell.frame, question, "&Save", "Do &not save", answered)
+
+    def present_work(self) -> EarlierWork:
+        return EarlierWork(snapshot(self.session), self.saved, self._file if self.path else None)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         if self.path is None:

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
@@ -10,11 +9,11 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.data.table import same_cells
 from mdlgui.engine.run.stopped import lacks_models
 from mdlgui.files.builtin import builtin_name
 from mdlgui.files.project import Project, save_project
-from mdlgui.gui.history import same_cells
-from mdlgui.gui.project.project_file import ProjectFile, unused_name
+from mdlgui.gui.project.project_file import ProjectFile, locked, unused_name
 from mdlgui.gui.project.snapshot import with_all_tables
 from mdlgui.gui.shell import Shell
 
@@ -56,39 +55,53 @@ class Saver(QObject):
         self._waiting.append(action)
         self._go_on()
 
-    def write(
-        self, project: Project, path: Path, done: Callable[[ProjectFile], None], beside: bool = False
-    ) -> None:
-        def work(monitor: Monitor) -> ProjectFile:
-            target = unused_name(path) if beside else path
-            save_project(with_all_tables(project, monitor), target, monitor)
-            return ProjectFile.as_it_is(target)
-
-        self.frame.statusBar().showMessage("Saving…")
-        self.runner.submit(LANE, work, done, self._failed, stoppable=False)
+    def write(self, project: Project, path: Path, done: Callable[[ProjectFile], None]) -> None:
+        """To a name that the user has just chosen."""
+        self._submit(project, path, done, _changed_by_others)
 
     def write_over(
         self, project: Project, saved: Project, file: ProjectFile, done: Callable[[ProjectFile], None]
     ) -> None:
         """Replace `saved` in its `file`, asking first if that would erase more than an earlier draft."""
-        write = partial(self.write, project, file.path, done)
+        self._submit(project, file.path, done, lambda _: _loss(project, saved, file))
+
+    def _submit(
+        self,
+        project: Project,
+        path: Path,
+        done: Callable[[ProjectFile], None],
+        loss_of: Callable[[ProjectFile], str],
+        beside: bool = False,
+    ) -> None:
+        """`loss_of` gets the file as it was before waiting for the lock, and says what would be erased."""
+
+        def work(monitor: Monitor) -> ProjectFile | str:
+            whole, before = with_all_tables(project, monitor), ProjectFile.as_it_is(path)
+            with locked(path, monitor):  # so that no other window writes between the look and the save
+                if loss := loss_of(before):
+                    return loss
+                target = unused_name(path) if beside else path
+                save_project(whole, target, monitor)
+                return ProjectFile.as_it_is(target)
 
         def answered(answer: int) -> None:
             self._asking = False
             if answer in (Button.Save, Button.Discard):
-                write(beside=answer == Button.Save)
+                self._submit(project, path, done, lambda _: "", beside=answer == Button.Save)
             else:
                 self._waiting.clear()
 
-        def checked(loss: str) -> None:
-            if not loss:
-                write()
+        def ended(found: ProjectFile | str) -> None:
+            if isinstance(found, ProjectFile):
+                done(found)
                 return
             self._asking = True
-            question = f"{loss}\n\nKeep both saves your work beside it, under a new name."
+            self.frame.statusBar().clearMessage()
+            question = f"{found}\n\nKeep both saves your work beside it, under a new name."
             ask_about_loss(self.frame, question, "&Keep both", "&Replace it", answered)
 
-        self.runner.submit(LANE, lambda _: _loss(project, saved, file), checked, stoppable=False)
+        self.frame.statusBar().showMessage("Saving…")
+        self.runner.submit(LANE, work, ended, self._failed, stoppable=False)
 
     def _failed(self, error: InputError) -> None:
         self._waiting.clear()
@@ -100,11 +113,17 @@ class Saver(QObject):
             self._waiting.popleft()()
 
 
+def _changed_by_others(file: ProjectFile) -> str:
+    if not file.has_changed():
+        return ""
+    return f"Another window or program has changed {file.path.name}. Replacing it erases those changes."
+
+
 def _loss(project: Project, saved: Project, file: ProjectFile) -> str:
     """What saving `project` over `file` would erase, if anything."""
     name = file.path.name
-    if file.has_changed():
-        return f"Another window or program has changed {name}. Replacing it erases those changes."
+    if changed := _changed_by_others(file):
+        return changed
     ref = project.experiment.data
     stored = dict(saved.tables).get(saved.experiment.data)
     current = dict(project.tables).get(ref)

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.theme import GAP, SMALL_GAP
 from mdlgui.gui.widgets.text import tooltip
 
@@ -71,12 +72,14 @@ class Choice(QComboBox):
     def _place(self, value: Any) -> int:
         return next((place for place, (option, _) in enumerate(self._options) if option == value), -1)
 
+    @called_by_qt
     def showEvent(self, event: QShowEvent) -> None:
         """Saying how it is sized makes Qt build its list, which a Choice that is never seen can spare."""
         if self.sizeAdjustPolicy() != self._sizing:
             self.setSizeAdjustPolicy(self._sizing)
         super().showEvent(event)
 
+    @called_by_qt
     def paintEvent(self, event: QPaintEvent) -> None:
         """A text that has no room ends in "…". Qt would cut it off, and "k = 15" would read "k = 1"."""
         option = QStyleOptionComboBox()
@@ -91,11 +94,13 @@ class Choice(QComboBox):
             painter.drawComplexControl(control, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
+    @called_by_qt
     def showPopup(self) -> None:
         """However narrow it is when closed, the open list is as wide as its texts."""
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 700))
         super().showPopup()
 
+    @called_by_qt
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a panel must not change its choices
 
@@ -130,19 +135,23 @@ class Number(QDoubleSpinBox):
             with QSignalBlocker(self):
                 self.setValue(value)
 
+    @called_by_qt
     def textFromValue(self, value: float) -> str:
         return f"{value:.10g}"
 
+    @called_by_qt
     def valueFromText(self, text: str) -> float:
         # The C locale would take the comma of 0,5 for a thousands mark.
         return super().valueFromText(self._pointed(text))
 
+    @called_by_qt
     def validate(self, text: str, position: int) -> Any:
         return super().validate(self._pointed(text), position)
 
     def _pointed(self, text: str) -> str:
         return text.replace(",", ".") if self.decimals() else text
 
+    @called_by_qt
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
@@ -190,10 +199,12 @@ def _button(button: QToolButton, text: str, pressed: Callable[[], object], tip: 
 
 
 class _Link(QToolButton):
+    @called_by_qt
     def sizeHint(self) -> QSize:
         """No wider than its words, so that they line up with the text above."""
         return self.fontMetrics().size(Qt.TextFlag.TextShowMnemonic, self.text()) + QSize(4, 4)
 
+    @called_by_qt
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
 

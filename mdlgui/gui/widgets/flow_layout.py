@@ -3,6 +3,7 @@
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtWidgets import QLayout, QLayoutItem
 
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.theme import GAP, SMALL_GAP
 
 ENDLESS = 1 << 20  # pixels
@@ -13,36 +14,46 @@ class FlowLayout(QLayout):
         super().__init__()
         self._items: list[QLayoutItem] = []
 
+    @called_by_qt
     def addItem(self, item: QLayoutItem) -> None:
         self._items.append(item)
         self.invalidate()
 
+    @called_by_qt
     def count(self) -> int:
         return len(self._items)
 
+    @called_by_qt
     def itemAt(self, place: int) -> QLayoutItem | None:
         return self._items[place] if 0 <= place < len(self._items) else None
 
+    @called_by_qt
     def takeAt(self, place: int) -> QLayoutItem | None:
         return self._items.pop(place) if 0 <= place < len(self._items) else None
 
+    @called_by_qt
     def expandingDirections(self) -> Qt.Orientation:
         return Qt.Orientation(0)
 
+    @called_by_qt
     def hasHeightForWidth(self) -> bool:
         return True
 
+    @called_by_qt
     def heightForWidth(self, width: int) -> int:
         return max((place.bottom() + 1 for _, place in self._places(width)), default=0)
 
+    @called_by_qt
     def sizeHint(self) -> QSize:
         """All on one line."""
         places = [place for _, place in self._places(ENDLESS)]
         return QSize(places[-1].right() + 1, places[-1].height()) if places else QSize(0, 0)
 
+    @called_by_qt
     def minimumSize(self) -> QSize:
         return QSize(0, self.heightForWidth(ENDLESS))
 
+    @called_by_qt
     def setGeometry(self, area: QRect) -> None:
         super().setGeometry(area)
         for item, place in self._places(area.width()):

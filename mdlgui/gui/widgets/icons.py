@@ -9,6 +9,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from mdlgui.files.builtin import resource
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.theme import theme_of
 from mdlgui.gui.widgets.fields import styled
 from mdlgui.gui.widgets.text import tooltip
@@ -34,9 +35,11 @@ class Sign(QWidget):
         self._icon, self._colour = icon, colour
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
+    @called_by_qt
     def sizeHint(self) -> QSize:
         return QSize(1, 1) * self.fontMetrics().height()
 
+    @called_by_qt
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             QIcon(_picture(self._icon, theme_of(self).roles[self._colour])).paint(painter, self.rect())
@@ -69,6 +72,7 @@ class IconButton(QToolButton):
         self.setIcon(icon)
         self.setIconSize(QSize(side, side))
 
+    @called_by_qt
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() in (QEvent.Type.StyleChange, QEvent.Type.FontChange):

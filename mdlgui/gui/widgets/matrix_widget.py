@@ -10,6 +10,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.data.positive import positive_class
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.confusion import confusion_chart, lit, score_at
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.widgets.fields import Choice
 from mdlgui.gui.widgets.page_widget import PageWidget
@@ -96,6 +97,7 @@ class MatrixWidget(PageWidget):
                 chart if score is None else lit(chart, *score, len(self._matrix.classes))
             )
 
+    @called_by_qt
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Leave, QEvent.Type.FocusOut):
             self._light(None)

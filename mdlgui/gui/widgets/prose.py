@@ -6,6 +6,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
+from mdlgui.gui.overrides import called_by_qt
+
 _FEATURE = QTextDocument.MarkdownFeature
 
 
@@ -49,6 +51,7 @@ class Prose(QLabel):
         self.setTextInteractionFlags(flag.TextBrowserInteraction if linked else flag.TextSelectableByMouse)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if linked else Qt.FocusPolicy.ClickFocus)
 
+    @called_by_qt
     def changeEvent(self, event: QEvent) -> None:
         """Links keep the colour that they were written in."""
         super().changeEvent(event)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from mdlgui.engine.base.formatting import significant
 from mdlgui.engine.base.sheet import Cell, Sheet, cell_text
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.widgets.text import tooltip
 from mdlgui.gui.widgets.wording import without_options
 
@@ -59,9 +60,11 @@ class _SheetModel(QAbstractTableModel):
         self.bold = QFont()
         self.bold.setBold(True)
 
+    @called_by_qt
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.sheet.rows)
 
+    @called_by_qt
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.sheet.header)
 
@@ -71,6 +74,7 @@ class _SheetModel(QAbstractTableModel):
             text = f"  {text}"  # or it would touch a number on its left
         return f"{text}*" if (row, column) in self.sheet.remarks else text
 
+    @called_by_qt
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
             return self.text(index.row(), index.column())
@@ -87,6 +91,7 @@ class _SheetModel(QAbstractTableModel):
             return tooltip("\n".join(filter(None, (*parts, *self.sheet.tips[column : column + 1]))))
         return None
 
+    @called_by_qt
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if role in (_DISPLAY, _TIP) and orientation == Qt.Orientation.Horizontal:
             if role == _DISPLAY:
@@ -124,6 +129,7 @@ class PlainTable(QTableView):
     def fit_to_font(self) -> None:
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
 
+    @called_by_qt
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
@@ -217,6 +223,7 @@ class SheetTable(PlainTable):
             self.horizontalScrollBar().setValue(across)
             self._showing = False
 
+    @called_by_qt
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Show as many of the first rows as leave the current one in sight."""
         super().resizeEvent(event)
@@ -224,6 +231,7 @@ class SheetTable(PlainTable):
             fitting = self.viewport().height() // self.verticalHeader().defaultSectionSize()
             self.verticalScrollBar().setValue(row + 1 - fitting)
 
+    @called_by_qt
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
         if not self._showing and current.isValid() and current.row() != previous.row():

@@ -6,6 +6,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
+from mdlgui.gui.overrides import called_by_qt
+
 
 def tooltip(text: str) -> str:
     return text and "<qt>" + html.escape(text).replace("\n", "<br>") + "</qt>"
@@ -60,9 +62,11 @@ class Note(QLabel):
         self.setSizePolicy(policy)
         self.setMinimumWidth(1)
 
+    @called_by_qt
     def sizeHint(self) -> QSize:
         return self.fontMetrics().size(0, self.text()) + QSize(4, 0) if self._hugs else super().sizeHint()
 
+    @called_by_qt
     def heightForWidth(self, width: int) -> int:
         """Layouts ask again and again, and Qt would wrap the text anew each time."""
         look = (self.text(), self.lines, self.font(), self.contentsMargins(), self.margin())
@@ -104,5 +108,6 @@ class ListLabel(QLabel):
         fitting = (", ".join(parts[:count]) for count in range(len(parts), 0, -1))
         self.setText(next((text for text in fitting if metrics.horizontalAdvance(text) <= room), ""))
 
+    @called_by_qt
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.say(self._parts)

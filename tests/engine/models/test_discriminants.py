@@ -5,6 +5,8 @@ import pytest
 from scipy.stats import multivariate_normal
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 
+from mdlgui.engine.fitting.family import Failure, Training
+from mdlgui.engine.models import FAMILIES
 from tests.engine.models.fitted_paths import fit, fit_path, made_up_rows
 
 
@@ -46,3 +48,22 @@ def test_a_class_with_too_few_rows_needs_shrinkage():
     plain, shrunk = fit_path("qda", x[rows], y[rows], [{}, {"shrinkage": 0.1}])
     assert "Raise the shrinkage" in plain.reason
     assert np.isfinite(shrunk.outputs(x)).all()
+
+
+@pytest.mark.parametrize("name", ["lda", "qda"])
+@pytest.mark.parametrize("rank", [3, 80])
+def test_wide_tables_give_what_the_full_covariances_give(name, rank):
+    random, y = np.random.default_rng(0), np.array([0] * 8 + [1] * 13 + [3] * 10)
+    mixing = random.normal(size=(rank, 80)) / 8
+    x, new = (
+        (random.normal(size=(31, rank)) + y[:, None] / 9) @ mixing,
+        random.normal(size=(9, rank)) @ mixing,
+    )
+    grid = [{"shrinkage": shrinkage} for shrinkage in (0.0, 0.3, 1.0)]
+    wide, full = (FAMILIES[name].fit_path(Training(x, y, 4, replayed=way), grid) for way in (False, True))
+    for one, other in zip(wide, full, strict=True):
+        if isinstance(other, Failure):
+            assert one == other
+        else:
+            assert one.rank == other.rank
+            np.testing.assert_allclose(one.outputs(new), other.outputs(new), atol=1e-7)

@@ -1,6 +1,9 @@
 """Handing a lab out, and marking what comes back."""
 
 import csv
+import os
+import shutil
+import sys
 import zipfile
 from dataclasses import replace
 
@@ -109,3 +112,50 @@ def test_the_students_file_holds_no_answer_and_cannot_mark(tmp_path, hand_in, ca
 
 def test_a_hand_in_is_named_after_the_student():
     assert hand_in_name("Ana d'Ávila / B.", "ist 12:3") == "ist-12-3-Ana-d-Ávila-B"
+
+
+@pytest.mark.parametrize("zipped", [False, True])
+def test_every_student_gets_a_row_from_a_folder_or_a_zip(hand_in, tmp_path, capsys, zipped):
+    hand_in("Ana 1", "high").with_suffix(".pdf").write_text("with the project")
+    packed = hand_in("Bo 2", "low")
+    with zipfile.ZipFile(packed.with_name("mine.zip"), "w") as archive:
+        archive.write(packed, "../../work.mdlproj")
+    packed.unlink()
+    for name in ("3/only.pdf", "4/broken.zip", "loose.docx", "__MACOSX/._1"):
+        (path := tmp_path / "in" / name).parent.mkdir(exist_ok=True)
+        path.write_text("no project")
+    (tmp_path / "in" / "5").mkdir()
+    source = shutil.make_archive(tmp_path / "all", "zip", tmp_path / "in") if zipped else tmp_path / "in"
+    assert main(["mark", str(tmp_path / "lab.mdlproj"), str(source), "-o", str(tmp_path / "m.csv")]) == 0
+    rows = list(csv.DictReader((tmp_path / "m.csv").read_text("utf-8-sig").splitlines()))
+    assert [(row["file"], row["Q1 mark"], bool(row["problem"])) for row in rows] == [
+        ("1/work.mdlproj", "right", False),
+        ("2/mine.zip/work.mdlproj", "wrong", False),
+        *((name, "", True) for name in ("3", "4", "5", "loose.docx")),
+    ]
+    assert "no project to mark in 4 more" in capsys.readouterr().out
+
+
+def test_a_zip_past_the_limit_is_refused(hand_in, tmp_path, capsys, monkeypatch):
+    hand_in("Ana 1", "high")
+    monkeypatch.setattr("mdlgui.files.lessons.hand_ins.MOST_UNPACKED_BYTES", 100)
+    source = shutil.make_archive(tmp_path / "all", "zip", tmp_path / "in")
+    assert main(["mark", str(tmp_path / "lab.mdlproj"), source, "-o", str(tmp_path / "m.csv")]) == 2
+    assert "the limit" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")
+def test_a_file_name_in_latin_1_is_marked(hand_in, tmp_path):
+    path = hand_in("Ana 1", "high")
+    path.rename(path.with_name(os.fsdecode(b"Jo\xe3o.mdlproj")))
+    path.with_name(os.fsdecode(b"Jos\xe9.mdlproj")).write_text("damaged")
+    assert (
+        main(["mark", str(tmp_path / "lab.mdlproj"), str(tmp_path / "in"), "-o", str(tmp_path / "m.csv")])
+        == 0
+    )
+    assert "right" in (tmp_path / "m.csv").read_text("utf-8").splitlines()[-1]
+
+
+@pytest.mark.parametrize("name", ["प्रिया", "สมศักดิ์", "مُحَمَّد", "王芳", "Conceição"])
+def test_a_name_in_any_script_survives_in_the_files_name(name):
+    assert hand_in_name(name, "7") == f"7-{name}"

@@ -12,7 +12,7 @@ import pytest
 import mdlgui
 from mdlgui.engine.analysis.held_out import held_out
 from mdlgui.engine.base.errors import InputError
-from mdlgui.engine.base.storable import STORABLE
+from mdlgui.engine.base.storable import NOT_STORED, STORABLE
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.reporting.summary import summarise
 from mdlgui.engine.run.evaluate import evaluate
@@ -41,7 +41,8 @@ def assert_same(one, other):
     if is_dataclass(one):
         assert type(one) is type(other)
         for item in fields(one):
-            assert_same(getattr(one, item.name), getattr(other, item.name))
+            if item.metadata != NOT_STORED:
+                assert_same(getattr(one, item.name), getattr(other, item.name))
     elif isinstance(one, tuple | dict):
         assert type(one) is type(other)
         pairs = (one.items(), other.items()) if isinstance(one, dict) else (one, other)

@@ -162,6 +162,7 @@ def test_changed_data_does_not_replace_the_stored_data_unasked(window, homework,
     if with_options:
         window.session.reread(replace(ref, reading=replace(ref.reading, separator=",")))
         window.settle()
+        answer(window, Button.Yes)
     else:
         opened(window, data)
     do(window, "save")
@@ -227,6 +228,7 @@ def test_notes_and_pinned_runs_do_not_follow_to_other_data_unnoticed(window, hom
     open_other_data(window)
     assert notice.isVisible() and f"notes and pinned run from {data.name}" in notice.text.text()
     notice.leave.click()
+    answer(window, Button.Discard)
     assert (session.notes, session.pinned, notice.isVisible()) == ("", (), False)
     do(window, "undo")
     assert (session.notes, session.pinned, notice.isVisible()) == ("about the first table", pinned, False)
@@ -272,3 +274,37 @@ def test_two_windows_share_their_recent_files(start, tmp_path):
     one.shell.menus["File"].aboutToShow.emit()
     one.settle()
     assert [path.name for path in one.project.recent.paths] == ["b.csv", "a.csv"]
+
+
+def test_edited_notes_are_saved_before_they_are_left_behind(window, homework):
+    window.session.set_notes("written after the last save")
+    open_other_data(window)
+    window.project.carried_over.leave.click()
+    assert homework.name in answer(window, Button.Save)
+    assert window.session.notes == ""
+    stored = load_project(homework)
+    assert stored.notes == "written after the last save" and stored.results is not None
+    assert stored.experiment.data != window.session.experiment.data
+
+
+def test_notes_typed_while_a_project_loads_are_not_dropped_unasked(window, homework):
+    window.project.document.open(homework)
+    window.session.set_notes("typed meanwhile")
+    window.settle()
+    assert "Save your work" in answer(window, Button.Cancel)
+    assert window.session.notes == "typed meanwhile"
+
+
+def test_of_two_windows_that_save_at_once_one_is_asked(start, tmp_path):
+    path, one, other = tmp_path / "shared.mdlproj", start(), start()
+    one.project.document.save_to(path)
+    one.settle()
+    opened(other, path)
+    for window, notes in ((one, "one"), (other, "other")):
+        window.session.set_notes(notes)
+    for window in (one, other):
+        window.project.document.save()
+    one.settle(), other.settle()
+    (asked,) = [window for window in (one, other) if box_of(window)]
+    answer(asked, Button.Save)
+    assert {load_project(saved).notes for saved in tmp_path.glob("shared*")} == {"one", "other"}

@@ -12,6 +12,7 @@ import numpy as np
 
 from mdlgui.engine.analysis.inference.design import Design
 from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.stoppable import stoppable
 from mdlgui.engine.models.regression.solvers.problem import reduce_rows, triangle_of
@@ -98,6 +99,10 @@ def _logistic(design: Design, factor: Array, kept: Array, inverse: Array, monito
             weights = weights - step
             break
         while not (tried := _derivatives(blocks, weights - step, monitor))[0] <= loss * (1 + 1e-14):
+            if not (step.any() and np.isfinite(step).all()):  # halving it would never end
+                raise InputError(
+                    "The weights' standard errors cannot be computed. Scale the inputs.", "models"
+                )
             step /= 2
         weights, (loss, gradient, curvature) = weights - step, tried
 

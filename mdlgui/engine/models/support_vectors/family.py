@@ -8,9 +8,8 @@ sees the rows only through their kernel matrix, so one matrix serves every C and
 """
 
 import math
-import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -25,16 +24,14 @@ from mdlgui.engine.models.class_outputs import present_classes
 from mdlgui.engine.models.iterative.grouping import fit_in_groups, groups_of, outputs_in_groups
 from mdlgui.engine.models.scikit_learn import with_scikit_learn
 from mdlgui.engine.models.support_vectors.model import Kernel, SupportVectorModel, path_outputs
+from mdlgui.engine.models.support_vectors.solving import CACHE_MEGABYTES, MATRIX_ROWS, Solution, solve_path
 
-MATRIX_ROWS = 8_000  # their kernel matrix takes 512 MB; on more, the solver computes the parts it needs
-CACHE_MEGABYTES = 400
-MOST_STEPS = 10_000_000  # LIBSVM's own limit, which scikit-learn lifts
 SCORED_ROWS = 5_000
-NOT_CONVERGED = "The solver stopped before it converged. Scale the inputs, or lower C."
-OVERFLOWED = "The kernel's values are too large to work with. Scale the inputs, or lower γ or the degree."
 
-# The model's own caution says it. A filter that is set for one call would not be safe among threads.
-warnings.filterwarnings("ignore", f"Solver terminated early \\(max_iter={MOST_STEPS}\\)")
+# Seconds for each, by the benchmark `forecasts`.
+KERNEL_VALUE, KERNEL_INPUT = 1e-8, 1e-10
+SOLVER_CALL, PAIR_OF_ROWS = 1e-3, 4e-9
+CONTEST, VOTE = 1e-5, 1e-8  # solving for one pair of classes, and one row's vote between them
 
 
 class SupportVectors(Family):
@@ -107,7 +104,7 @@ class SupportVectors(Family):
     )
 
     def fit_path(self, training: Training, grid: Sequence[Params]) -> Sequence[SupportVectorModel | Failure]:
-        def solve_all(sklearn: Any) -> list[_Solution | Failure]:
+        def solve_all(sklearn: Any) -> list[Solution | Failure]:
             x = training.x.astype(float, copy=False)
             with np.errstate(over="ignore", invalid="ignore"):
                 means, deviations = mean_and_deviation(x)  # x.var() would copy all of x
@@ -117,7 +114,7 @@ class SupportVectors(Family):
                 replace(training, x=x),
                 grid,
                 kernel,
-                lambda part, alike: _solve_path(sklearn, part, kernel(alike[0]), alike),
+                lambda part, alike: solve_path(sklearn, part, kernel(alike[0]), alike),
             )
 
         return _models(training, with_scikit_learn(solve_all, training.monitor))
@@ -135,18 +132,24 @@ class SupportVectors(Family):
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         """The solver's steps depend much on how far the classes overlap, so this is rougher than most."""
         pairs, seconds = float(shape.rows) ** 2, 0.0
+        contests = shape.classes * (shape.classes - 1) / 2
         shares_matrix = shape.rows <= MATRIX_ROWS
         for places in groups_of(grid, partial(kernel_of, columns=shape.inputs, variance=1.0)):
-            seconds += pairs * (1e-8 + 1e-10 * shape.inputs)
+            seconds += pairs * (KERNEL_VALUE + KERNEL_INPUT * shape.inputs)
             for params in (grid[at] for at in places):
                 # For a number C is in the target's units, and a tube is usually a tenth of its spread.
                 c = params["c"] / (1 if shape.classes else max(10 * params["epsilon"], 1))
                 hardness = 1 + (3 * c**0.85 if params["kernel"] == "linear" else 0.5 * math.sqrt(c))
-                seconds += 1e-3 + pairs * hardness * (4e-9 if shape.classes else 1.2e-8)
+                seconds += SOLVER_CALL + pairs * hardness * (
+                    PAIR_OF_ROWS if shape.classes else 3 * PAIR_OF_ROWS
+                )
+                if shape.classes > 2:
+                    seconds += contests * (CONTEST + VOTE * min(shape.rows, SCORED_ROWS))
                 if not shares_matrix:
-                    seconds += pairs * (1e-8 + 3e-10 * shape.inputs)
+                    seconds += pairs * (KERNEL_VALUE + 3 * KERNEL_INPUT * shape.inputs)
         held = 12 * pairs if shares_matrix else 1e6 * CACHE_MEGABYTES
-        return Cost((splits + 1) * seconds, held + 32 * shape.rows * shape.inputs)
+        weights = 32 * shape.rows * shape.classes * len(grid)
+        return Cost((splits + 1) * seconds, held + weights + 32 * shape.rows * shape.inputs)
 
 
 def kernel_of(params: Params, columns: int, variance: float) -> Kernel:
@@ -160,65 +163,11 @@ def kernel_of(params: Params, columns: int, variance: float) -> Kernel:
     return Kernel("poly", gamma, params["degree"], params["constant"])
 
 
-@dataclass(frozen=True, eq=False)
-class _Solution:
-    """`rows` are the support vectors' places in the training rows. The rest is as in the model."""
-
-    kernel: Kernel
-    rows: Array
-    weights: Array
-    intercepts: Array
-    caution: str = ""
-
-
-def _solve_path(
-    sklearn: Any, training: Training, kernel: Kernel, grid: Sequence[Params]
-) -> Sequence[_Solution | Failure]:
-    x, y, monitor = training.x, training.y, training.monitor
-    if (y == y[0]).all():
-        return [_Solution(kernel, np.zeros(0, int), np.zeros((0, 1)), y[:1].astype(float))] * len(grid)
-    if _overflows(kernel, x):
-        return [Failure(OVERFLOWED)] * len(grid)
-    settings = {
-        "kernel": kernel.kind,
-        "gamma": kernel.gamma,
-        "degree": kernel.degree,
-        "coef0": kernel.constant,
-    }
-    if len(x) <= MATRIX_ROWS:
-        x, settings = kernel.between(x, x, monitor), {"kernel": "precomputed"}
-        if kernel.kind == "rbf":
-            np.fill_diagonal(x, 1)  # exactly, or rounding would decide which row the solver takes first
-    settings |= {"max_iter": MOST_STEPS, "cache_size": CACHE_MEGABYTES}
-
-    def solve(part: Training, alike: Sequence[Params]) -> list[_Solution]:
-        if training.classes:
-            solver = sklearn.svm.SVC(C=alike[0]["c"], random_state=training.seed, **settings)
-        else:
-            solver = sklearn.svm.SVR(C=alike[0]["c"], epsilon=alike[0]["epsilon"], **settings)
-        solver.fit(x, y)
-        caution = NOT_CONVERGED if solver.fit_status_ else ""
-        return [_Solution(kernel, solver.support_, solver.dual_coef_.T, solver.intercept_, caution)] * len(
-            alike
-        )
-
-    return fit_in_groups(training, grid, lambda p: (p["c"], 0 if training.classes else p["epsilon"]), solve)
-
-
-def _overflows(kernel: Kernel, x: Array) -> bool:
-    """The solver keeps the kernel's values in single precision. The longest row gives the largest."""
-    with np.errstate(over="ignore", invalid="ignore"):
-        longest = np.square(x).sum(axis=1).max()
-        if kernel.kind == "rbf":
-            return not np.isfinite(longest * kernel.gamma)
-        return not (kernel.gamma * longest + kernel.constant) ** kernel.degree < 1e36
-
-
-def _models(training: Training, solutions: list[_Solution | Failure]) -> list[SupportVectorModel | Failure]:
+def _models(training: Training, solutions: list[Solution | Failure]) -> list[SupportVectorModel | Failure]:
     """The solutions' support vectors are pooled, so that each is stored and compared with a row once."""
     used = np.zeros(len(training.y), bool)
     for solution in solutions:
-        if isinstance(solution, _Solution):
+        if isinstance(solution, Solution):
             used[solution.rows] = True
     rows, present = np.flatnonzero(used), None
     edges = np.array([0, len(rows)])
@@ -229,7 +178,7 @@ def _models(training: Training, solutions: list[_Solution | Failure]) -> list[Su
     vectors, place = training.x[rows], np.zeros(len(used), np.intp)
     place[rows] = np.arange(len(rows))
 
-    def model(found: _Solution) -> SupportVectorModel:
+    def model(found: Solution) -> SupportVectorModel:
         weights = np.zeros((len(rows), found.weights.shape[1]))
         weights[place[found.rows]] = found.weights
         return SupportVectorModel(

@@ -110,15 +110,16 @@ def path_outputs(models: Sequence[SupportVectorModel], x: Array, monitor: Monito
     used = np.flatnonzero(weights.any(axis=1))
     weights, vectors = weights[used], first.vectors[used].astype(float)
     groups = [slice(start, stop) for start, stop in pairwise(np.searchsorted(used, first.edges))]
-    sums = np.empty((len(groups), len(x), weights.shape[1]))
-    step = max(16 * BLOCK_KERNELS // max(len(used), 1), 64)
-    for rows in (slice(start, start + step) for start in range(0, len(x), step)):
-        kernels = first.kernel.between(x[rows].astype(float), vectors, monitor)
+    # A row takes a kernel for each vector, and then a sum for each class in each of its contests.
+    step = max(16 * BLOCK_KERNELS // max(len(used), len(groups) * weights.shape[1]), 16)
+    blocks = []
+    for start in range(0, max(len(x), 1), step):
+        kernels = first.kernel.between(x[start : start + step].astype(float), vectors, monitor)
+        sums = np.empty((len(groups), len(kernels), weights.shape[1]))
         for place, group in enumerate(groups):
-            sums[place, rows] = kernels[:, group] @ weights[group]
-    return [
-        _outputs(model, own) for model, own in zip(models, np.split(sums, len(models), axis=2), strict=True)
-    ]
+            np.matmul(kernels[:, group], weights[group], out=sums[place])
+        blocks.append(list(map(_outputs, models, np.split(sums, len(models), axis=2))))
+    return [np.concatenate(parts) for parts in zip(*blocks, strict=True)]
 
 
 def _outputs(model: SupportVectorModel, sums: Array) -> Array:
@@ -132,12 +133,17 @@ def _outputs(model: SupportVectorModel, sums: Array) -> Array:
 def _votes(sums: Array, intercepts: Array) -> Array:
     """(classes present, rows) the pairs that each class wins, plus less than a third for its margins."""
     votes, margins = np.zeros((2, *sums.shape[:2]))
-    for (i, j), intercept in zip(combinations(range(len(sums)), 2), intercepts, strict=True):
-        f = sums[i, :, j - 1] + sums[j, :, i] + intercept
-        votes[i] += f > 0
-        votes[j] += f <= 0
-        margins[i] += f
-        margins[j] -= f
+    first_pair = 0
+    for i in range(len(sums) - 1):  # the contests of class i with all later classes, at once
+        later = slice(i + 1, None)
+        f = sums[later, :, i] + sums[i, :, i:].T
+        f += intercepts[first_pair : first_pair + len(f), None]
+        won = f > 0
+        votes[i] += won.sum(axis=0)
+        votes[later] += ~won
+        margins[i] += f.sum(axis=0)
+        margins[later] -= f
+        first_pair += len(f)
     scores: Array = votes + margins / (3 * (np.abs(margins) + 1))
     # A tied vote goes to the first class, as in SVC.predict, so that class must have the highest score.
     winners = votes.argmax(axis=0)

@@ -87,6 +87,6 @@ def shortest_description(nodes: Nodes, stops: Array, cuts: Array) -> Array:
         mean_bits = np.log2(1 + rows * variance / noise) / 2
         leaves = cheapest(nodes, stops, 1 + mean_bits + squares / (2 * noise * np.log(2)), as_fork)
         before, noise = noise, squares[leaves].sum() / rows[0]
-        if noise >= before:
+        if not noise < before:
             break
     return leaves

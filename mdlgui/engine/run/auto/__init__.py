@@ -7,7 +7,7 @@ shape and never from a clock, so the same data gets the same plan on every machi
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 
@@ -71,7 +71,8 @@ def with_auto_planned(experiment: Experiment, data: Dataset) -> Experiment:
     effort, summary = effort_of(asked[0]), _summary(experiment, data)
     score = score_for(experiment.score, data.task)
     groups = len(data.to_split().group_sizes) if data.groups is not None else 0
-    about_data = (*vars(summary.shape).values(), summary.input_variance, summary.target_spread, groups)
+    sizes = astuple(summary.shape)[:5]
+    about_data = (*sizes, summary.input_variance, summary.target_spread, groups)
     about_run = (experiment.cv, experiment.repeats, experiment.order_by, score.needs_probabilities)
     name = " ".join(map(str, (effort, *about_data, *about_run)))
     plan = experiment.auto_plan

@@ -3,7 +3,7 @@
 import io
 import math
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import IO, Any
@@ -26,7 +26,13 @@ from mdlgui.files.reading.remarks import Remarks, quoted
 _NPY, _MAT = b"\x93NUMPY", b"MATLAB 5.0"
 _NPZ = re.compile(rb"PK\x03\x04.{26}[^\0]{1,200}?\.npy", re.DOTALL)
 _TARGET = re.compile(r"y|t|labels?|targets?|class(es)?", re.IGNORECASE)
-_PART = re.compile(r"[_.]?(train(?:ing)?|test(?:ing)?|val(?:id(?:ation)?)?(?![a-z]))[_.]?", re.IGNORECASE)
+# The word stands apart, as in X_train and trainX, or is joined to a usual name, as in xtest and testlabels.
+_USUAL = "(?i:[xyt]|data|set|inputs?|features?|images?|labels?|targets?|class(?:es)?)"
+_WITH_PART = re.compile(
+    rf"(?P<before>|.*[_.\d]|.*[a-z](?=[A-Z])|{_USUAL})"
+    r"(?P<part>(?i:train(?:ing)?|test(?:ing)?|val(?:id(?:ation)?)?))"
+    rf"(?P<after>|[_.\d].*|(?<=[a-z])[A-Z].*|{_USUAL})"
+)
 _UNNAMED = ""
 _TITLES = "feature_names"  # as scikit-learn calls them
 
@@ -52,11 +58,7 @@ def read_arrays(blocks: deque[bytes], name: str, options: ReadOptions, monitor: 
             ) from None
         raise InputError(f"{name} is damaged or cut short. Copy or download it again.") from error
     arrays = {key: _as_classes(array) if _is_target(key) else array for key, array in arrays.items()}
-    parts: dict[str, dict[str, str]] = {"tr": {}, "te": {}, "va": {}}  # the arrays' names, by their stems
-    for key in arrays:
-        part = _PART.search(key)
-        stem = _PART.sub("", key) if part else key
-        parts[part[1][:2].lower() if part and stem else "tr"].setdefault(stem or key, key)
+    parts = _by_part(arrays)
     chosen = parts["tr"] or parts["te"] or parts["va"]
     kept = _of_equal_length({stem: arrays[key] for stem, key in chosen.items()}, name, options.transpose)
     used = [chosen[stem] for stem in kept]
@@ -76,6 +78,33 @@ def read_arrays(blocks: deque[bytes], name: str, options: ReadOptions, monitor: 
             f"Not read, as no part of the table's {table.rows:,} rows: {', '.join(map(quoted, unused[:10]))}."
         )
     return remarks.attach(table)
+
+
+def _part_and_stem(key: str) -> tuple[str, str]:
+    """X_test is ('te', 'X'). A name that says nothing of a part is of the training rows, 'tr'."""
+    found = _WITH_PART.fullmatch(key)
+    if found is None:
+        return "tr", key
+    # In data.train.X, the struct that holds both parts is no part of the stem.
+    before = "" if found["before"].endswith(".") and found["after"] else found["before"]
+    stem = before.rstrip("_.") + found["after"].lstrip("_.")
+    return (found["part"][:2].lower(), stem) if stem else ("tr", key)
+
+
+def _by_part(arrays: dict[str, Array]) -> dict[str, dict[str, str]]:
+    """For the training, test and validation rows: the arrays' names, by their stems."""
+    parts: dict[str, dict[str, str]] = {"tr": {}, "te": {}, "va": {}}
+    for key in arrays:
+        part, stem = _part_and_stem(key)
+        parts[part].setdefault(stem, key)
+    training = parts["tr"]
+    for others in (parts["te"], parts["va"]) if training else ():
+        # A few vectors, such as test_score and blood_test, are no second table but columns of this one.
+        second_table = any(arrays[key].squeeze().ndim > 1 for key in others.values())
+        if not (second_table or others.keys() >= training.keys() or any(map(_TARGET.fullmatch, others))):
+            training |= {key: key for key in others.values()}
+            others.clear()
+    return parts
 
 
 def _from_npy(file: IO[bytes], name: str) -> Iterator[tuple[str, Array]]:
@@ -100,14 +129,22 @@ def _from_matlab(file: IO[bytes], name: str) -> Iterator[tuple[str, Array]]:
 
     for _, shape, _ in whosmat(file):
         limits.check_cells(name, math.prod(shape))
-    yield from _variables(loadmat(file, simplify_cells=True), name)
+    found = dict(_variables(loadmat(file, simplify_cells=True), name))
+    # A field goes by its own name, unless that would lose it or the word that marks a test set.
+    uses = Counter(path.rpartition(".")[2] for path in found)
+    for path, array in found.items():
+        struct, _, own = path.rpartition(".")
+        yield own if uses[own] == 1 and not _WITH_PART.fullmatch(struct) else path, array
 
 
-def _variables(variables: Mapping[str, Any], name: str) -> Iterator[tuple[str, Array]]:
-    """A struct's fields count as variables, and a cell array of words as words."""
-    for key, value in variables.items():
+def _variables(variables: Mapping[str, Any], name: str, struct: str = "") -> Iterator[tuple[str, Array]]:
+    """A struct's fields count as variables, called as in train.X, and a cell array of words as words."""
+    for own, value in variables.items():
+        key = struct + own
         if isinstance(value, Mapping):
-            yield from _variables(value, name)
+            yield from _variables(value, name, f"{key}.")
+        elif isinstance(value, list) and not key.startswith("__"):  # an array of structs: listed as not read
+            yield key, np.empty(0)
         elif hasattr(value, "toarray"):  # a sparse matrix
             limits.check_cells(name, math.prod(value.shape))
             yield key, value.toarray()
@@ -120,7 +157,7 @@ def _is_flat(cells: Array) -> bool:
 
 
 def _is_target(key: str) -> bool:
-    return _TARGET.fullmatch(_PART.sub("", key)) is not None
+    return _TARGET.fullmatch(_part_and_stem(key)[1]) is not None
 
 
 def _as_classes(targets: Array) -> Array:

@@ -9,7 +9,8 @@ import numpy as np
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
-from mdlgui.engine.data.table import Table
+from mdlgui.engine.data.roles import names_identifier
+from mdlgui.engine.data.table import NUMBERS, Table
 from mdlgui.engine.experiment import SEPARATORS, ReadOptions
 from mdlgui.files.reading.content import FORMATS
 from mdlgui.files.reading.formats.splitting import CellSplitter, plain_numbers
@@ -84,9 +85,16 @@ def _may_be_plain(layout: Layout, grid: Grid) -> bool:
     """Whether a cell that looks like a plain number is one. After semicolons, 1.234 may be a thousand."""
     options = grid.options
     commas = grid.separator == ";" or options.decimal == ","
-    other_ways = {way for _, way in options.notations} - {".", ""}
+    other_ways = {way for _, way in options.notations} - {".", NUMBERS}
+    identified = options.every_row and any(map(names_identifier, layout.header))
     return not (
-        commas or other_ways or layout.kinds or layout.roles or "date" in dict(options.kinds).values()
+        identified
+        or layout.headings
+        or commas
+        or other_ways
+        or layout.kinds
+        or layout.roles
+        or "date" in dict(options.kinds).values()
     )
 
 

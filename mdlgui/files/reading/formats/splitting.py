@@ -90,6 +90,7 @@ class CellSplitter:
         for block in blocks:
             head, *tail = block.rsplit("\n", FOOTER_ROWS + 1)
             regular = len(block) <= limits.MAX_CELL_CHARACTERS and not no_data.search(f"\n{block}\n")
+            regular &= not any(line >= next_line for line in layout.headings)
             if regular and (columns := self._columns(head, len(layout.header))):
                 lines = np.arange(next_line, next_line + len(columns[0]), dtype=np.int64)
                 yield RowBlock(lines, [parsed_piece(cells) for cells in columns])
@@ -158,7 +159,7 @@ def plain_numbers(text: Text, layout: Layout, grid: Grid) -> tuple[Array, str] |
             blank = seen + written - rows
             decimal = "." if "." in block else decimal
         seen += len(lines)
-    if not parts:
+    if not parts or (blank and grid.options.every_row):  # the careful way numbers the rows
         return None
     grid.count_blank(blank)
     small = width > 100 and all(part.dtype == np.uint8 for part in parts)

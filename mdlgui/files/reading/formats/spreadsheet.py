@@ -11,6 +11,7 @@ from posixpath import basename
 from typing import IO
 from xml.etree import ElementTree
 
+import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from mdlgui.engine.base.errors import InputError
@@ -61,6 +62,7 @@ def read_workbook(data: bytes, name: str, options: ReadOptions, monitor: Monitor
         raise (
             InputError(f"Sheet '{sheet.name}': {error} Other sheets: {others}.") if others else error
         ) from None
+    table = _with_whole_percents(table, options)
     choice = [f"Sheet '{sheet.name}' is read. Others can be chosen (--sheet): {others}."]
     notes = [f"The table is on sheet '{sheet.name}'."]
     if merged:
@@ -73,6 +75,19 @@ def read_workbook(data: bytes, name: str, options: ReadOptions, monitor: Monitor
         notes=(*notes, *table.notes),
         warnings=(*(choice if others and options.sheet is None else ()), *table.warnings),
     )
+
+
+def _with_whole_percents(table: Table, options: ReadOptions) -> Table:
+    """A workbook stores 80% as 0.8, where a project with `whole_percents` was trained on 80."""
+    columns, warnings = list(table.columns), list(table.warnings)
+    for at, column in enumerate(columns):
+        wanted = column.name.casefold() in map(str.casefold, options.whole_percents)
+        if wanted and column.kind == "numeric" and not (np.abs(column.values) > 1).any():
+            columns[at] = replace(column, values=100 * column.values)
+            warnings.append(
+                f"In column '{column.name}', 0.8 is taken for 80%, which the project reads as 80."
+            )
+    return replace(table, columns=tuple(columns), warnings=tuple(warnings))
 
 
 def _check_archive(data: bytes, name: str, monitor: Monitor) -> dict[str, InputError]:

@@ -17,6 +17,7 @@ from mdlgui.engine.experiment import PointEdit
 from mdlgui.engine.fitting.fit import Fitted, fit_grid
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.fit import fit_chart, plane_of, shows_fit
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.chart import MOST_POINTS
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.plotting.plot import Plot
@@ -113,10 +114,12 @@ class PointsPlot(Plot):
 
         return move
 
+    @called_by_qt
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         self.session.end_drag()
 
+    @called_by_qt
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.inside(event.position()):
             x, y = self.data_at(event.position())

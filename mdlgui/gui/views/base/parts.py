@@ -12,6 +12,7 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.run.results import Results
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import SMALL_GAP
@@ -171,6 +172,7 @@ class PartedTab(Tab):
         if self.isVisible() or self._current_kind() in self._built:
             self.stack.setCurrentWidget(self.current)
 
+    @called_by_qt
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.stack.setCurrentWidget(self.current)

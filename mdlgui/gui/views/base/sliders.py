@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QWidget
 from mdlgui.engine.analysis.neighbourhood import in_order, slice_through
 from mdlgui.engine.base.parameters import Parameter, Value, value_text
 from mdlgui.engine.run.results import Results
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.session import CHEAP_SECONDS, Session
 from mdlgui.gui.widgets.fields import Choice, link_button, styled
 from mdlgui.gui.widgets.icons import IconButton
@@ -82,6 +83,7 @@ class _Slider(QWidget):
         if self.slider.value() == self.slider.maximum():
             self._pause()
 
+    @called_by_qt
     def hideEvent(self, event: QHideEvent) -> None:
         self._pause()
 
@@ -98,6 +100,7 @@ class _Slider(QWidget):
             self.slider.setRange(0, len(scale.values) - 1)
             self.slider.setValue(scale.values.index(value))
 
+    @called_by_qt
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """A slider's own Page Up goes right; in the window it goes back, as in a talk."""
         if isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):

@@ -12,11 +12,11 @@ from mdlgui.engine.data.dataset import recode
 from mdlgui.engine.data.edits import apply_edits
 from mdlgui.engine.data.overview import cell_text
 from mdlgui.engine.data.table import Table
-from mdlgui.engine.experiment import PointEdit
+from mdlgui.engine.experiment import Experiment
 from mdlgui.engine.run.results import Results
 from mdlgui.files import CODE_SUFFIX
 from mdlgui.files.builtin import PREFIX
-from mdlgui.files.code_file import decode_bytes, read_code, write_code
+from mdlgui.files.code_file import decode_file, read_code, write_code
 from mdlgui.gui.charts.bars import named_bars
 from mdlgui.gui.dialogs import ask_to_open, ask_to_save
 from mdlgui.gui.plotting.page import Page
@@ -60,9 +60,9 @@ def written_page(path: Path, results: Results, index: int, code: str, monitor: M
     return Page((chart,), (Sheet(title, ["", "bits", "bytes", "what it is"], rows, digits=6),), text)
 
 
-def decoded_page(path: Path, table: Table, edits: tuple[PointEdit, ...], monitor: Monitor) -> Page:
-    table = apply_edits(table, edits)[0]
-    decoded = decode_bytes(read_code(path), table, monitor)
+def decoded_page(path: Path, table: Table, experiment: Experiment, monitor: Monitor) -> Page:
+    table = apply_edits(table, experiment.edits)[0]
+    decoded = decode_file(read_code(path), experiment.data, table, monitor)
     texts, sent = decoded.texts(), np.isfinite(decoded.values)
     text = f"{path.name} holds {int(sent.sum()):,} values of {decoded.target}, which match its checksum."
     header, columns = ["row", "decoded"], [range(1, len(texts) + 1), texts]
@@ -111,7 +111,7 @@ class CodeFileView(View):
 
     def decode(self, path: Path) -> None:
         if (table := self.session.setup.table) is not None:
-            self._submit(partial(decoded_page, path, table, self.session.experiment.edits), "Decoding")
+            self._submit(partial(decoded_page, path, table, self.session.experiment), "Decoding")
 
     def _submit(self, work: Work, title: str) -> None:
         """In a lane of its own, so that it goes on when the student turns to another tab."""

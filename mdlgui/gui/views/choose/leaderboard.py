@@ -15,6 +15,7 @@ from mdlgui.engine.reporting.expectation import guess_score
 from mdlgui.engine.reporting.standings import TITLE
 from mdlgui.engine.run.candidates import Candidate
 from mdlgui.engine.run.results import Results
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Mark, Points, Rule, Segments, Texts
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
@@ -185,6 +186,7 @@ class LeaderboardView(View):
             index = rows[min(max(row, 0), len(rows) - 1)]
             self.session.pick(None if index == results.selected else index)
 
+    @called_by_qt
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if by := STEP_KEYS.get(Qt.Key(event.key())):
             self.step(by)

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 from mdlgui.engine.run.auto import plan_behind
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.fit import shows_fit
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.views.base.fit import FitView
@@ -177,6 +178,7 @@ class SelectionTab(Tab):
             self._under.setDirection(direction.LeftToRight if beside else direction.TopToBottom)
             self._under.setStretch(0, int(beside))
 
+    @called_by_qt
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._choose_plots()

@@ -32,6 +32,7 @@ from mdlgui.files.builtin import builtin_name
 from mdlgui.files.reading.content import OPENING_BYTES, opening_text
 from mdlgui.files.reading.text import Text
 from mdlgui.gui.charts.data import classes_chart, images_chart, scatter_chart
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.session import Session
@@ -76,6 +77,8 @@ def data_page(
 
 
 def numbered_text(ref: DataRef, monitor: Monitor) -> str:
+    if ref.pasted is None and not ref.picked:
+        return "The project holds this table as it was read, and not the file's text."
     text = opening_text(Path(ref.source), ref.reading.encoding) if ref.pasted is None else ref.pasted
     lines = islice(Text.of([text[:OPENING_BYTES]], ref.source).lines(monitor), TEXT_LINES)
     return "\n".join(f"{number:3} │ {line[:400]}" for number, line in enumerate(lines, 1))
@@ -219,6 +222,7 @@ class DataTab(Tab):
         needed = sum(note.heightForWidth(width) + 2 for note in (self.warnings, self.notes) if note.text())
         self._remarks.setFixedHeight(min(needed, REMARK_LINES * self.fontMetrics().lineSpacing()) + 4)
 
+    @called_by_qt
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_remarks()
@@ -296,10 +300,12 @@ class DataTab(Tab):
         features = tuple(other for other in setup.table.by_name() if other in inputs)
         session.apply(target=setup.settled.target, features=features, ignore=(), **changes)
 
+    @called_by_qt
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.refresh()
 
+    @called_by_qt
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         for lane in LANES:

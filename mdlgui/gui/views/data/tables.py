@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from mdlgui.engine.data.overview import ROLES, ColumnSummary, Role, cell_text, values_text
 from mdlgui.engine.data.table import KINDS, Column, Kind, Table
+from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.theme import theme_of
 from mdlgui.gui.widgets.sheet_table import ROOT, Index, PlainTable
 from mdlgui.gui.widgets.text import tooltip
@@ -38,9 +39,11 @@ class _CellsModel(QAbstractTableModel):
         self.columns: tuple[Column, ...] = ()
         self.rows = 0
 
+    @called_by_qt
     def rowCount(self, parent: Index = ROOT) -> int:
         return self.rows
 
+    @called_by_qt
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.columns)
 
@@ -48,6 +51,7 @@ class _CellsModel(QAbstractTableModel):
         column = self.columns[place]
         return cell_text(column, column.values[row])
 
+    @called_by_qt
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
             return self.text(index.row(), index.column()) or "missing"
@@ -57,6 +61,7 @@ class _CellsModel(QAbstractTableModel):
             return None if self.text(index.row(), index.column()) else theme_of(self.view).colour("problem")
         return tooltip(self.text(index.row(), index.column())[:1000]) if role == _TIP else None
 
+    @called_by_qt
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if role not in (_DISPLAY, _TIP):
             return None
@@ -65,6 +70,7 @@ class _CellsModel(QAbstractTableModel):
 
 
 class _Header(QHeaderView):
+    @called_by_qt
     def sizeHint(self) -> QSize:
         """Qt would ask the model about two hundred sections, and here one tells as much."""
         return self.sectionSizeFromContents(0) if self.count() else QSize(0, 0)
@@ -106,9 +112,11 @@ class _ColumnsModel(QAbstractTableModel):
         self.summaries: list[ColumnSummary] = []
         self.fixed_kinds = False
 
+    @called_by_qt
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.columns)
 
+    @called_by_qt
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(TITLES)
 
@@ -129,6 +137,7 @@ class _ColumnsModel(QAbstractTableModel):
             return f"{self.summaries[row].missing:,}"
         return (f"{reason}; " if reason else "") + values_text(column, self.summaries[row], rounded=True)
 
+    @called_by_qt
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
             return self.text(index.row(), index.column())
@@ -142,6 +151,7 @@ class _ColumnsModel(QAbstractTableModel):
             return tooltip("Click, or press Enter, to change it." if text.endswith("▾") else text)
         return None
 
+    @called_by_qt
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         return TITLES[section] if role == _DISPLAY and orientation == Qt.Orientation.Horizontal else None
 
@@ -151,6 +161,7 @@ class _Histograms(QStyledItemDelegate):
         super().__init__(model.view)
         self._model = model
 
+    @called_by_qt
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         counts = self._model.summaries[index.row()].counts.tolist() if self._model.summaries else []
@@ -231,6 +242,7 @@ class ColumnsTable(PlainTable):
             menu.addAction("Make another column the target first").setEnabled(False)
         menu.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft()))
 
+    @called_by_qt
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (
             event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)

@@ -6,6 +6,8 @@ from scipy.io import savemat
 from scipy.sparse import csc_matrix, save_npz
 
 from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.experiment import ReadOptions
+from mdlgui.files.reading import read_table
 
 X = np.array([[1.5, 2], [3, np.nan], [5, 6]])
 Y = np.array([0, 1, 1])
@@ -103,3 +105,28 @@ def test_scikit_learns_feature_names_name_the_columns(read):
 def test_the_cause_of_a_refusal_is_named(read, content, words):
     with pytest.raises(InputError, match=words):
         read(content, "data.mat")
+
+
+def read_saved(tmp_path, save, *arrays, **named):
+    (path := tmp_path / "arrays").write_bytes(saved(save, *arrays, **named))
+    return read_table(path, ReadOptions())
+
+
+@pytest.mark.parametrize("wrap", [lambda parts: parts, lambda parts: {"data": parts}])
+def test_two_structs_are_the_training_and_the_test_rows(tmp_path, wrap):
+    parts = {"train": {"X": np.vstack([X, X]), "y": np.tile(Y, 2)}, "test": {"X": X, "y": Y}}
+    table = read_saved(tmp_path, savemat, wrap(parts))
+    assert (table.rows, table.test.rows, list(table.by_name())) == (6, 3, ["X1", "X2", "y"])
+
+
+def test_fields_of_one_name_in_two_structs_are_both_read(tmp_path):
+    table = read_saved(tmp_path, savemat, {"left": {"size": [1, 2, 3]}, "right": {"size": [4, 5, 6]}, "y": Y})
+    assert [c.values.tolist() for c in table.columns] == [[1, 2, 3], [4, 5, 6], [0, 1, 1]]
+
+
+@pytest.mark.parametrize(
+    "name", ["interval", "latest", "strain", "contest", "test_score", "blood_test", "val"]
+)
+def test_an_array_whose_name_only_holds_test_or_train_is_a_column(tmp_path, name):
+    table = read_saved(tmp_path, np.savez, a=X[:, 0], y=Y, **{name: Y * 2})
+    assert set(table.by_name()) == {"a", name, "y"}
