@@ -174,6 +174,7 @@ class Forest(Family):
             per_value = 1e-8 if random_cuts else 3e-9 * math.log2(shape.rows + 1)  # the best cut needs a sort
             cutting = per_value * shape.rows * tried * (0.5 if shape.images else 1)
             seconds += trees * (2e-4 + levels * (cutting + 2e-8 * shape.rows))
+            seconds += trees * shape.rows * max(shape.classes - 10, 0) * (2e-8 + 1e-9 * levels * tried)
             kept_bytes += trees * 2 * leaves * (20 + 8 * max(shape.classes, 1))
         return Cost((splits + 1) * seconds, 2 * kept_bytes + 20 * shape.rows * shape.inputs)
 

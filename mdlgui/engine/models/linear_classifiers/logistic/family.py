@@ -91,7 +91,10 @@ class Logistic(Family):
                 products = weights / 2e10 if weights <= DIRECT_WEIGHTS else 8e-9
                 step = 1.8e-4 + shape.rows * (3e-8 * scores + products * weights) + 2e-9 * values
                 # Without a penalty there is no warm start, and often no minimum to stop at.
-                steps = (5 if grid[at]["l2"] else 7 if grid[at]["l1"] else 15 for at in places)
+                # Many classes of few rows each are nearly separable, and then every step is hard to solve.
+                crowded = shape.classes >= 30 and terms / 10 < shape.rows / shape.classes <= terms
+                unpenalised = 1500 if crowded else 15
+                steps = (5 if grid[at]["l2"] else 7 if grid[at]["l1"] else unpenalised for at in places)
                 seconds += step * (4 + 2 * degree + sum(steps))
                 memory = max(memory, 32 * values + 80 * shape.rows * scores)
             else:
