@@ -21,8 +21,8 @@ from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.fitting.cross_validation import shape_of, training_score
-from mdlgui.engine.fitting.fit import Fitted, fit_grid
 from mdlgui.engine.fitting.model import HasCoefficients
+from mdlgui.engine.fitting.pipeline import Pipeline, fit_grid
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.schemes.bootstrap import Bootstrap
 
@@ -81,7 +81,7 @@ def bootstrap_summary(results: Results, index: int, monitor: Monitor = SILENT) -
         monitor.advance(done / job.plan.count)
         rows = job.data.take(split.train)
         (refit,) = fit_grid(job.family, job.grid, rows, job.scale, job.seed, monitor.quiet())
-        if isinstance(refit, Fitted):
+        if isinstance(refit, Pipeline):
             found = _coefficients(refit, job.data)
             for term in estimates:
                 values[term].append(found.get(term, 0.0))  # a term that a resample lacks has no weight
@@ -91,7 +91,7 @@ def bootstrap_summary(results: Results, index: int, monitor: Monitor = SILENT) -
     return BootstrapSummary(training, float(results.scores.validation[index]), spreads)
 
 
-def _coefficients(fit: Fitted, data: Dataset) -> dict[str, float]:
+def _coefficients(fit: Pipeline, data: Dataset) -> dict[str, float]:
     """By term, in the inputs' own units. Empty for a model that has none, or too many to read."""
     if not isinstance(fit.model, HasCoefficients):
         return {}

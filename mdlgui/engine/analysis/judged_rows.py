@@ -12,7 +12,7 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.fitting.cross_validation import shape_of
-from mdlgui.engine.fitting.fit import Fitted, fit_grid, outputs_of
+from mdlgui.engine.fitting.pipeline import Pipeline, fit_grid, outputs_of
 from mdlgui.engine.run.results import Results
 
 Part: TypeAlias = Literal["held-out", "test", "training"]
@@ -96,7 +96,7 @@ def judged_rows(results: Results, index: int, part: Part, monitor: Monitor = SIL
     job, rows = results.study.job([index]), next(iter(plan)).train
     train = data.take(rows)
     (own,) = fit_grid(job.family, job.grid, train, job.scale, job.seed, monitor.part(0, 0.8))
-    if not isinstance(own, Fitted):
+    if not isinstance(own, Pipeline):
         raise InputError(own.reason)
     outputs = outputs_of(job.family, own, train.x, len(data.classes), monitor.part(0.8, 1))
     return replace(whole, rows=rows, outputs=outputs)

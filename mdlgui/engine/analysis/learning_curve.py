@@ -13,7 +13,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.fitting.cross_validation import measure, shape_of, training_score
 from mdlgui.engine.fitting.family import Failure
-from mdlgui.engine.fitting.fit import fit_grid
+from mdlgui.engine.fitting.pipeline import fit_grid
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.schemes import Plan, plan_of
 from mdlgui.engine.schemes.kfold import KFold

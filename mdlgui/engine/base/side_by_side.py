@@ -30,7 +30,7 @@ TASKS_AHEAD = 4  # for each worker, so that one slow task does not leave the oth
 
 
 @dataclass(eq=False)
-class Step(Generic[T]):
+class WorkItem(Generic[T]):
     """One piece of work. Its `share` is its part of the whole, for the progress bar."""
 
     work: Callable[[Monitor], T]
@@ -67,7 +67,10 @@ def warm_up_blas() -> None:
 
 
 def side_by_side(
-    steps: Iterable[Step[T]], monitor: Monitor, workers: int, while_waiting: Callable[[], None] = lambda: None
+    steps: Iterable[WorkItem[T]],
+    monitor: Monitor,
+    workers: int,
+    while_waiting: Callable[[], None] = lambda: None,
 ) -> Generator[T, None, None]:
     """The results of the steps, in their order. Only the calling thread reports to `monitor`.
 
@@ -81,7 +84,7 @@ def side_by_side(
             yield from _in_pool(steps, monitor, workers, while_waiting)
 
 
-def _in_turn(steps: Iterable[Step[T]], monitor: Monitor) -> Iterator[T]:
+def _in_turn(steps: Iterable[WorkItem[T]], monitor: Monitor) -> Iterator[T]:
     finished = 0.0
     for step in steps:
         part = monitor.part(finished, finished + step.share, step.text)
@@ -91,11 +94,11 @@ def _in_turn(steps: Iterable[Step[T]], monitor: Monitor) -> Iterator[T]:
 
 
 def _in_pool(
-    steps: Iterable[Step[T]], monitor: Monitor, workers: int, while_waiting: Callable[[], None]
+    steps: Iterable[WorkItem[T]], monitor: Monitor, workers: int, while_waiting: Callable[[], None]
 ) -> Iterator[T]:
     halt = Event()
     waiting = iter(steps)
-    started: deque[tuple[Step[T], Future[T]]] = deque()
+    started: deque[tuple[WorkItem[T], Future[T]]] = deque()
     finished = 0.0
     with ThreadPoolExecutor(workers, "split") as pool:
         try:

@@ -27,7 +27,7 @@ from mdlgui.engine.coding.two_part import best_precision, read_two_part, write_t
 from mdlgui.engine.data.overview import cell_text
 from mdlgui.engine.data.table import Column, Kind, Table
 from mdlgui.engine.fitting.family import Family
-from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.fitting.pipeline import Pipeline
 
 PART_HELP = {
     "names": "The names of the target, its classes and the inputs, as far as the file's header lacks room.",
@@ -115,7 +115,7 @@ class TwoPartCode:
         self,
         sender: Sender,
         family: Family,
-        fit: Fitted,
+        fit: Pipeline,
         params: Params,
         monitor: Monitor,
         faithful: bool = True,

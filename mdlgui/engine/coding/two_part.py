@@ -22,7 +22,7 @@ from mdlgui.engine.coding.sender import Sender, model_and_data
 from mdlgui.engine.coding.stream import Reader, Writer
 from mdlgui.engine.coding.targets import Alphabet
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.fitting.pipeline import Pipeline
 
 # A kind's place is its number in a file, so a new kind goes at the end.
 KINDS: tuple[tuple[type[Draft], Callable[[Reader, Frame, Monitor], Array]], ...] = (
@@ -75,7 +75,7 @@ def best_precision(sender: Sender, draft: Draft, monitor: Monitor, faithful: boo
 
 
 def two_part_lengths(
-    encoder: ModelEncoder, grid: Sequence[Params], fits: Sequence[Fitted], monitor: Monitor
+    encoder: ModelEncoder, grid: Sequence[Params], fits: Sequence[Pipeline], monitor: Monitor
 ) -> list[Length | InputError]:
     """The shortest message that keeps each fit, or why it has none."""
     sender, found = encoder.sender, dict[int, Length | InputError]()
@@ -112,7 +112,7 @@ def two_part_lengths(
 
 
 def _regression_lengths(
-    encoder: ModelEncoder, frame: Frame, terms: list[Terms], fits: list[Fitted]
+    encoder: ModelEncoder, frame: Frame, terms: list[Terms], fits: list[Pipeline]
 ) -> list[Length]:
     """What a RegressionDraft for each would count, for a batch of one nest."""
     sender, structures = encoder.sender, {}

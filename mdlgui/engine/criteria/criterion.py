@@ -23,8 +23,8 @@ from mdlgui.engine.base.storable import storable
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Experiment
 from mdlgui.engine.fitting.family import Family
-from mdlgui.engine.fitting.fit import Fitted, output_blocks
 from mdlgui.engine.fitting.model import HasSquaredError
+from mdlgui.engine.fitting.pipeline import Pipeline, output_blocks
 
 
 @storable("assessment")
@@ -54,7 +54,7 @@ class FittedGrid:
     data: Dataset
     family: Family
     grid: Sequence[Params]
-    fits: Sequence[Fitted]
+    fits: Sequence[Pipeline]
     monitor: Monitor = SILENT
 
     @cached_property

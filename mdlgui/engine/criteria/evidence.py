@@ -24,7 +24,7 @@ from mdlgui.engine.criteria.likelihood import exact_fit_error, subset_nats
 from mdlgui.engine.criteria.marginal import Marginal
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.fitting.family import Family, LinearInWeights
-from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.class_outputs import among_present
 from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
 from mdlgui.engine.models.regression.model import BasisModel
@@ -195,7 +195,7 @@ def _nearest(strengths: Array, wanted: float) -> Array:
 def _marginals(
     build: Callable[[Array, int, int], M],
     data: Dataset,
-    fits: Sequence[Fitted],
+    fits: Sequence[Pipeline],
     places: Sequence[int],
     monitor: Monitor,
 ) -> Iterator[tuple[list[int], M]]:
@@ -226,7 +226,7 @@ def model_probabilities(log_evidences: Array) -> Array:
 
 
 def predictive_band(
-    data: Dataset, fit: Fitted, evidence: Assessment, x: Array, monitor: Monitor = SILENT
+    data: Dataset, fit: Pipeline, evidence: Assessment, x: Array, monitor: Monitor = SILENT
 ) -> tuple[Array, Array]:
     """The (rows,) mean and standard deviation, noise included, of new targets at `x`, in the file's units.
 

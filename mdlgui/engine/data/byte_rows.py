@@ -15,15 +15,15 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.base.side_by_side import Step, side_by_side, workers_for
+from mdlgui.engine.base.side_by_side import WorkItem, side_by_side, workers_for
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.data.preprocessing import (
+from mdlgui.engine.experiment import Scale
+from mdlgui.engine.steps.scale import (
     Preprocessor,
     learn_preprocessor,
     mean_and_deviation,
     scaling_from,
 )
-from mdlgui.engine.experiment import Scale
 
 FEWEST_INPUTS, FEWEST_CELLS = 100, 4_000_000  # smaller tables are quick enough in float64
 BLOCK_CELLS = 100_000  # so that a block stays in the processor's cache
@@ -60,7 +60,7 @@ def _bytes_of(x: Array, low: float, step: float, monitor: Monitor) -> Array | No
     """None unless every cell is on one of the 256 steps, to within rounding."""
     found = np.empty(x.shape, np.uint8)
     parts = zip(np.array_split(x, PARTS), np.array_split(found, PARTS), strict=True)
-    steps = (Step(partial(_fill, into, rows, low, step), 1 / PARTS) for rows, into in parts)
+    steps = (WorkItem(partial(_fill, into, rows, low, step), 1 / PARTS) for rows, into in parts)
     workers = workers_for(SECONDS_A_CELL * x.size, PARTS, 0)
     with closing(side_by_side(steps, monitor.quiet(), workers)) as fitting:
         return found if all(fitting) else None

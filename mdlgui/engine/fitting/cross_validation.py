@@ -17,13 +17,13 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Params
-from mdlgui.engine.base.side_by_side import Step, side_by_side, workers_for
+from mdlgui.engine.base.side_by_side import WorkItem, side_by_side, workers_for
 from mdlgui.engine.data.byte_rows import as_bytes
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Scale
 from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape
-from mdlgui.engine.fitting.fit import Fitted, fit_grid, fits_for_rows, output_blocks
 from mdlgui.engine.fitting.model import HasCaution
+from mdlgui.engine.fitting.pipeline import Pipeline, fit_grid, fits_for_rows, output_blocks
 from mdlgui.engine.fitting.reduction import reduced_cost, reduces
 from mdlgui.engine.schemes import Plan
 from mdlgui.engine.schemes.scheme import Split
@@ -42,7 +42,7 @@ class Job:
     scale: Scale
     seed: int = 0
     keep_outputs: bool = False
-    show: Callable[[int, Fitted], None] | None = None
+    show: Callable[[int, Pipeline], None] | None = None
 
     @property
     def pooled(self) -> bool:
@@ -85,14 +85,14 @@ class SplitScores:
     failures: dict[int, str] = field(default_factory=dict)
     cautions: dict[int, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
-    fits: Sequence[Fitted | Failure] = ()
+    fits: Sequence[Pipeline | Failure] = ()
 
 
 class CrossValidator(Protocol):
     def split_scores(self, monitor: Monitor) -> Iterator[SplitScores]:
         """Every split of the Plan, in its order, reporting progress from 0 to 1."""
 
-    def refit(self, monitor: Monitor) -> list[Fitted | Failure]:
+    def refit(self, monitor: Monitor) -> list[Pipeline | Failure]:
         """Every candidate fitted to all rows. It may be called without `split_scores`."""
 
 
@@ -129,12 +129,12 @@ class PlainCrossValidator:
         workers = workers_for(cost.seconds, self.job.plan.count, cost.peak_bytes)
         return side_by_side(self.steps(1 / self.job.plan.count), monitor, workers)
 
-    def steps(self, share: float) -> Iterator[Step[SplitScores]]:
+    def steps(self, share: float) -> Iterator[WorkItem[SplitScores]]:
         """Each split as a piece of work, with this share of the progress bar."""
         job = self.job
         for number, split in enumerate(job.plan):
             work = partial(self.scored, split, watched=number == 0 and job.family.iterative)
-            yield Step(work, share, f"{job.family.title}, split {number + 1:,} of {job.plan.count:,}")
+            yield WorkItem(work, share, f"{job.family.title}, split {number + 1:,} of {job.plan.count:,}")
 
     def scored(self, split: Split, monitor: Monitor, watched: bool = False) -> SplitScores:
         """One split; a shortcut calls it for those that it cannot serve."""
@@ -157,7 +157,7 @@ class PlainCrossValidator:
             fits=fits if watch else (),
         )
 
-    def refit(self, monitor: Monitor) -> list[Fitted | Failure]:
+    def refit(self, monitor: Monitor) -> list[Pipeline | Failure]:
         job = self.job
         return fit_grid(job.family, job.grid, job.data, job.scale, job.seed, monitor, show=job.show)
 
@@ -170,8 +170,8 @@ def held_out_outputs(job: Job, monitor: Monitor) -> Array:
     )
 
 
-def cautions_of(fits: Sequence[Fitted | Failure]) -> dict[int, str]:
-    models = {at: fit.model for at, fit in enumerate(fits) if isinstance(fit, Fitted)}
+def cautions_of(fits: Sequence[Pipeline | Failure]) -> dict[int, str]:
+    models = {at: fit.model for at, fit in enumerate(fits) if isinstance(fit, Pipeline)}
     if not isinstance(next(iter(models.values()), None), HasCaution):  # a grid's models are of one kind
         return {}
     texts = {at: cast(HasCaution, model).caution for at, model in models.items()}
@@ -179,12 +179,12 @@ def cautions_of(fits: Sequence[Fitted | Failure]) -> dict[int, str]:
 
 
 def measure(
-    job: Job, fits: Sequence[Fitted | Failure], rows: Dataset, monitor: Monitor, keep: bool = False
+    job: Job, fits: Sequence[Pipeline | Failure], rows: Dataset, monitor: Monitor, keep: bool = False
 ) -> tuple[Array, Array | None]:
     """The (candidates, sums) tally on `rows`, NaN for failures, and with `keep` the outputs too."""
     classes = len(rows.classes)
     per_row = (classes,) if classes else ()
-    working = {at: fit for at, fit in enumerate(fits) if isinstance(fit, Fitted)}
+    working = {at: fit for at, fit in enumerate(fits) if isinstance(fit, Pipeline)}
     places = list(working)
     tally = np.full((len(fits), job.tally(rows.y[:1], np.ones((1, 1, *per_row))).shape[1]), np.nan)
     dtype = np.float32 if rows.x.dtype == np.uint8 and classes else np.float64
@@ -200,7 +200,7 @@ def measure(
 
 
 def training_score(
-    job: Job, fits: Sequence[Fitted | Failure], train: Dataset, monitor: Monitor
+    job: Job, fits: Sequence[Pipeline | Failure], train: Dataset, monitor: Monitor
 ) -> tuple[Array, tuple[str, ...]]:
     """(candidates,) scores on the rows they were fitted to, and a note if only a sample was scored."""
     limit = job.family.scored_training_rows(shape_of(train))

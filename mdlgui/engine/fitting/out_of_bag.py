@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.fitting.cross_validation import Job
-from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.fitting.pipeline import Pipeline
 
 EXPLANATION = (
     "Each row is predicted by the trees whose resamples left it out. It plays no part in any choice. It "
@@ -33,7 +33,7 @@ class HasOutOfBag(Protocol):
         """(place in `models`, its predictions), for models from one `fit_path` on the prepared rows `x`."""
 
 
-def out_of_bag_scores(job: Job, fits: dict[int, Fitted], monitor: Monitor) -> dict[int, float]:
+def out_of_bag_scores(job: Job, fits: dict[int, Pipeline], monitor: Monitor) -> dict[int, float]:
     """For fits to all the Job's rows, under their own keys. Empty for a family that has no such score."""
     if not isinstance(job.family, HasOutOfBag):
         return {}

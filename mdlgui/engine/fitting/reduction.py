@@ -13,10 +13,10 @@ import numpy as np
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.data.preprocessing import Preprocessor
-from mdlgui.engine.fitting.components import learn_components, project
 from mdlgui.engine.fitting.family import Cost, Family, Shape, Training
-from mdlgui.engine.fitting.subsets import best_subsets, exhaustive_seconds
+from mdlgui.engine.steps.components import learn_components, project
+from mdlgui.engine.steps.scale import Preprocessor
+from mdlgui.engine.steps.subsets import best_subsets, exhaustive_seconds
 
 MOST_EXHAUSTIVE_INPUTS = 25
 MOST_EXHAUSTIVE_SECONDS = 60  # for one split. Only categories with many levels get there

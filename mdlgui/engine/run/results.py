@@ -17,7 +17,7 @@ from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Experiment
 from mdlgui.engine.fitting.accumulator import Scores
 from mdlgui.engine.fitting.family import Family
-from mdlgui.engine.fitting.fit import Fitted, outputs_of
+from mdlgui.engine.fitting.pipeline import Pipeline, outputs_of
 from mdlgui.engine.models import family_named
 from mdlgui.engine.run.candidates import Candidate, describe, swept, telling_parameters
 from mdlgui.engine.run.choosing import lowest, within_one_standard_error
@@ -91,12 +91,12 @@ class Results:
     splits_done: int
     scores: Scores
     baseline: Scores
-    fits: tuple[Fitted | None, ...]
+    fits: tuple[Pipeline | None, ...]
     test: Array
     true_error: Array
     held_out: tuple[Array | None, ...] = ()
     test_outputs: dict[int, Array] = field(default_factory=dict)
-    first_split: dict[int, Fitted] = field(default_factory=dict)
+    first_split: dict[int, Pipeline] = field(default_factory=dict)
     failures: dict[int, str] = field(default_factory=dict)
     cautions: dict[int, str] = field(default_factory=dict)
     assessments: dict[str, tuple[Assessment | Unavailable, ...]] = field(default_factory=dict)

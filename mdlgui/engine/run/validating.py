@@ -14,7 +14,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.base.side_by_side import Step, side_by_side, workers_for
+from mdlgui.engine.base.side_by_side import WorkItem, side_by_side, workers_for
 from mdlgui.engine.fitting.accumulator import ScoreAccumulator, Scores
 from mdlgui.engine.fitting.baseline import baseline_scores
 from mdlgui.engine.fitting.cross_validation import (
@@ -30,8 +30,8 @@ from mdlgui.engine.fitting.cross_validation import (
     training_score,
 )
 from mdlgui.engine.fitting.family import Failure
-from mdlgui.engine.fitting.fit import Fitted, output_blocks
 from mdlgui.engine.fitting.out_of_bag import out_of_bag_scores
+from mdlgui.engine.fitting.pipeline import Pipeline, output_blocks
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.run.study import Study
 
@@ -50,9 +50,9 @@ class Evaluation:
         self.grids = [study.members(entry) for entry in range(study.candidates[-1].entry + 1)]
         self.jobs = [self._job(grid) for grid in self.grids]
         self.accumulators = [ScoreAccumulator(job, count) for job in self.jobs]
-        self.fits: list[Fitted | None] = [None] * count
+        self.fits: list[Pipeline | None] = [None] * count
         self.test_outputs: dict[int, Array] = {}
-        self.first_split: dict[int, Fitted] = {}
+        self.first_split: dict[int, Pipeline] = {}
         self.out_of_bag: dict[int, float] = {}
         self.train = np.full(count, np.nan)
         self.test = np.full(count, np.nan)
@@ -76,7 +76,7 @@ class Evaluation:
         show = None if self.publish is None else partial(self._show, grid[0])
         return replace(job, keep_outputs=keep, show=show)
 
-    def _show(self, first: int, place: int, fit: Fitted) -> None:
+    def _show(self, first: int, place: int, fit: Pipeline) -> None:
         """Of several splits in training only one is drawn, or the picture would jump between them."""
         if self.study.candidates[first].entry != self.grids_done:
             return
@@ -127,13 +127,13 @@ class Evaluation:
         # The final fit is the longest step. Started last, it would leave the other cores idle.
         before_final = splits if workers == 1 else max(1, splits - workers)
 
-        def steps() -> Iterator[Step[Any]]:
+        def steps() -> Iterator[WorkItem[Any]]:
             for entry, cost in zip(entries, costs, strict=True):
                 validator = PlainCrossValidator(self.jobs[entry])
                 share = (cost.seconds + 1e-9) / (seconds + 1e-9 * len(entries)) / (splits + 1)
                 split_steps = validator.steps(share)
                 yield from islice(split_steps, before_final)
-                yield Step(validator.refit, share, f"{validator.job.family.title}, fitting all rows")
+                yield WorkItem(validator.refit, share, f"{validator.job.family.title}, fitting all rows")
                 yield from split_steps
 
         with closing(side_by_side(steps(), monitor, workers, self._offer)) as found:
@@ -147,12 +147,12 @@ class Evaluation:
         first, started = self.grids[entry][0], time.perf_counter()
         for scored in found:
             self.accumulators[entry].add(scored)
-            self.first_split |= {first + at: f for at, f in enumerate(scored.fits) if isinstance(f, Fitted)}
+            self.first_split |= {first + at: f for at, f in enumerate(scored.fits) if isinstance(f, Pipeline)}
             self.shown, self.changed = None, True
             self._offer()
         self.seconds += time.perf_counter() - started
 
-    def _finish(self, entry: int, fits: Sequence[Fitted | Failure], monitor: Monitor) -> None:
+    def _finish(self, entry: int, fits: Sequence[Pipeline | Failure], monitor: Monitor) -> None:
         job, accumulator, data, grid = (
             self.jobs[entry],
             self.accumulators[entry],
@@ -160,7 +160,7 @@ class Evaluation:
             self.grids[entry],
         )
         for place, (index, fit) in enumerate(zip(grid, fits, strict=True)):
-            self.fits[index] = fit if isinstance(fit, Fitted) else None
+            self.fits[index] = fit if isinstance(fit, Pipeline) else None
             if isinstance(fit, Failure):
                 accumulator.failures.setdefault(place, fit.reason)
         accumulator.cautions |= cautions_of(fits)
@@ -177,7 +177,7 @@ class Evaluation:
             self.test[grid] = job.score.value(tally)
             if outputs is not None:
                 self.test_outputs.update(zip(grid, outputs, strict=True))
-        working = {index: fit for index, fit in zip(grid, fits, strict=True) if isinstance(fit, Fitted)}
+        working = {index: fit for index, fit in zip(grid, fits, strict=True) if isinstance(fit, Pipeline)}
         self.out_of_bag |= out_of_bag_scores(job, working, monitor.quiet())
         if data.truth is not None and working:
             self.true_error[list(working)] = true_errors(job, list(working.values()), monitor.quiet())
@@ -240,7 +240,7 @@ def _no_score(job: Job) -> str:
     return "Its held-out predictions are too large to score. Try a simpler model or a penalty."
 
 
-def true_errors(job: Job, fits: list[Fitted], monitor: Monitor) -> Array:
+def true_errors(job: Job, fits: list[Pipeline], monitor: Monitor) -> Array:
     """(fits,) expected squared error or error rate under the distribution that generated the data."""
     truth = job.data.truth
     assert truth is not None

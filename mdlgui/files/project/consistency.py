@@ -6,7 +6,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.table import Table
-from mdlgui.engine.fitting.fit import output_blocks
+from mdlgui.engine.fitting.pipeline import output_blocks
 from mdlgui.engine.run.results import Results
 from mdlgui.files.project.contents import Project
 

@@ -21,10 +21,10 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.data.preprocessing import Preprocessor
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef
 from mdlgui.engine.run.results import Results
+from mdlgui.engine.steps.scale import Preprocessor
 from mdlgui.files.builtin import BUNDLED, builtin_name, load_builtin
 from mdlgui.files.project.contents import Project
 from mdlgui.files.project.packing import COMPARED_FROM, Recipe

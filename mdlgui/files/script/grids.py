@@ -10,13 +10,13 @@ from mdlgui.engine.data.ranking import INFORMATION_ROWS
 from mdlgui.engine.run.candidates import grid_values
 from mdlgui.engine.run.results import Results
 from mdlgui.files.script.learners import LEARNERS
-from mdlgui.files.script.pipelines import SAMPLED_RANKING, CandidateSource, Pipeline, Setting, model_source
+from mdlgui.files.script.pipelines import SAMPLED_RANKING, CandidateSource, Setting, Translation, model_source
 from mdlgui.files.script.regressors import REGRESSORS
 from mdlgui.files.script.source import comment, enclosed, indented, literal
 
 TRANSLATORS = REGRESSORS | LEARNERS
-FAILED = Pipeline(remark="MDL Lab could not score it either.")
-UNTRANSLATED = Pipeline(remark="MDL Lab has no translation of this model into scikit-learn.")
+FAILED = Translation(remark="MDL Lab could not score it either.")
+UNTRANSLATED = Translation(remark="MDL Lab has no translation of this model into scikit-learn.")
 
 Point: TypeAlias = dict[str, Any]  # a value for each swept parameter
 

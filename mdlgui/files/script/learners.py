@@ -4,7 +4,7 @@ from mdlgui.engine.models.ensembles.boosting import uses_histograms
 from mdlgui.engine.models.linear_classifiers.logistic.family import is_exact, term_count
 from mdlgui.engine.models.networks.run import epochs_of
 from mdlgui.engine.models.networks.trainer import automatic_batch
-from mdlgui.files.script.pipelines import CandidateSource, Pipeline, Translator, call
+from mdlgui.files.script.pipelines import CandidateSource, Translation, Translator, call
 
 EQUAL_SPLITS = (
     "Where two splits are equally good scikit-learn picks one at random, so some scores can differ from "
@@ -17,15 +17,15 @@ EQUAL_GAINS = "Where two splits are equally good, rounding picks one, so some sc
 UNTRAINED = "scikit-learn needs at least one epoch."
 
 
-def _least_squares(choice: CandidateSource) -> Pipeline:
+def _least_squares(choice: CandidateSource) -> Translation:
     if choice.params["l2"]:
-        return Pipeline((f"RidgeClassifier(alpha={choice.text['l2']})",))
-    return Pipeline(
+        return Translation((f"RidgeClassifier(alpha={choice.text['l2']})",))
+    return Translation(
         ("RidgeClassifier(alpha=1e-9)",), "A tiny alpha stands for 0, which fails on collinear inputs."
     )
 
 
-def _logistic(choice: CandidateSource) -> Pipeline:
+def _logistic(choice: CandidateSource) -> Translation:
     params, text, setting = choice.params, choice.text, choice.setting
     linear = text["degree"] == "1"
     powers = () if linear else (f"PolynomialFeatures({text['degree']}, include_bias=False)",)
@@ -49,15 +49,15 @@ def _logistic(choice: CandidateSource) -> Pipeline:
         )
     if not exact:
         remark = "On this much data MDL Lab trains by mini-batches: expect similar scores, not equal ones."
-    return Pipeline(
+    return Translation(
         (*powers, call("l1_logistic" if params["l1"] else "LogisticRegression", *options)), remark
     )
 
 
-def _perceptron(choice: CandidateSource) -> Pipeline:
+def _perceptron(choice: CandidateSource) -> Translation:
     params, text, setting = choice.params, choice.text, choice.setting
     if params["epochs"] == 0:
-        return Pipeline(remark=UNTRAINED)
+        return Translation(remark=UNTRAINED)
     options = [f"max_iter={text['epochs']}", "tol=None", f"eta0={text['rate']}"]
     if len(used := [name for name in ("l1", "l2") if params[name]]) == 2:
         total = f"({text['l1']} + {text['l2']})"
@@ -68,15 +68,17 @@ def _perceptron(choice: CandidateSource) -> Pipeline:
         ]
     elif used:
         options += [f'penalty="{used[0]}"', f"alpha={text[used[0]]} / {setting.rows}"]
-    return Pipeline((call("Perceptron", *options, f"random_state={setting.seed}"),), STOCHASTIC)
+    return Translation((call("Perceptron", *options, f"random_state={setting.seed}"),), STOCHASTIC)
 
 
-def _network(choice: CandidateSource) -> Pipeline:
+def _network(choice: CandidateSource) -> Translation:
     params, text, setting = choice.params, choice.text, choice.setting
     if params["view"] == "strokes":
-        return Pipeline(remark="scikit-learn has no strokes view of images.")
+        return Translation(remark="scikit-learn has no strokes view of images.")
     if params["epochs"] == 0 or params["l1"]:
-        return Pipeline(remark="scikit-learn's networks have no L1 penalty." if params["l1"] else UNTRAINED)
+        return Translation(
+            remark="scikit-learn's networks have no L1 penalty." if params["l1"] else UNTRAINED
+        )
     batch = text["batch"] if params["batch"] else min(automatic_batch(setting.rows), setting.rows)
     epochs = text["epochs"] if params["epochs"] else epochs_of(params, setting.rows)
     patience = text["patience"] if params["patience"] else epochs
@@ -94,17 +96,17 @@ def _network(choice: CandidateSource) -> Pipeline:
     )
     if not setting.classes:
         model = call("TransformedTargetRegressor", model, "transformer=StandardScaler()")
-    return Pipeline((model,), STOCHASTIC)
+    return Translation((model,), STOCHASTIC)
 
 
-def _tree(choice: CandidateSource) -> Pipeline:
+def _tree(choice: CandidateSource) -> Translation:
     params, text, setting = choice.params, choice.text, choice.setting
     if params["depth"] == 0:
-        return Pipeline((f"Dummy{choice.kind}()",))
+        return Translation((f"Dummy{choice.kind}()",))
     if params["significance"] is not None:
-        return Pipeline(remark="scikit-learn's trees have no test of significance.")
+        return Translation(remark="scikit-learn's trees have no test of significance.")
     if params["prune"] in ("reduced-error", "mdl"):
-        return Pipeline(remark="scikit-learn prunes only by cost-complexity.")
+        return Translation(remark="scikit-learn prunes only by cost-complexity.")
     model = call(
         f"DecisionTree{choice.kind}",
         *([f"criterion={text['impurity']}"] if setting.classes else []),
@@ -118,37 +120,37 @@ def _tree(choice: CandidateSource) -> Pipeline:
         alphas = f"np.geomspace(1, {0.1 / setting.rows:.1g}, 24){'' if setting.classes else ' * y.var()'}"
         folds = f"cv=KFold(5, shuffle=True, random_state={setting.seed})"
         search = call("GridSearchCV", model, f'{{"ccp_alpha": {alphas}}}', folds)
-        return Pipeline(
+        return Translation(
             (search,), "The inner folds are not MDL Lab's: expect similar scores, not equal ones."
         )
     # Its draw goes by the order of the columns, and the script puts categories after numbers.
-    return Pipeline(
+    return Translation(
         (model,), "" if params["ties"] == "scikit-learn" and not setting.categories else EQUAL_SPLITS
     )
 
 
-def _adaboost(choice: CandidateSource) -> Pipeline:
+def _adaboost(choice: CandidateSource) -> Translation:
     tree, rounds = f"DecisionTreeClassifier(max_depth={choice.text['depth']})", choice.text["rounds"]
     model = call("AdaBoostClassifier", tree, f"n_estimators={rounds}", f"random_state={choice.setting.seed}")
-    return Pipeline((model,), EQUAL_SPLITS)
+    return Translation((model,), EQUAL_SPLITS)
 
 
-def _neighbours(choice: CandidateSource) -> Pipeline:
+def _neighbours(choice: CandidateSource) -> Translation:
     model = call(f"KNeighbors{choice.kind}", choice.text["k"], f"weights={choice.text['weights']}")
-    return Pipeline(
+    return Translation(
         (model,), "Among rows at the same distance, scikit-learn may ask others than MDL Lab does."
     )
 
 
-def _naive_bayes(choice: CandidateSource) -> Pipeline:
+def _naive_bayes(choice: CandidateSource) -> Translation:
     alpha = choice.text["laplace"] if choice.params["laplace"] else "1e-10"
     gaussian = f"GaussianNB(var_smoothing={choice.text['var_smoothing']})"
-    return Pipeline(
+    return Translation(
         (gaussian,), for_category=f"MultinomialNB(alpha={alpha})" if choice.setting.categories else ""
     )
 
 
-def _forest(choice: CandidateSource) -> Pipeline:
+def _forest(choice: CandidateSource) -> Translation:
     params, text, setting = choice.params, choice.text, choice.setting
     model = call(
         ("ExtraTrees" if params["cuts"] == "random" else "RandomForest") + choice.kind,
@@ -158,10 +160,10 @@ def _forest(choice: CandidateSource) -> Pipeline:
         *([f"min_samples_leaf={text['min_leaf']}"] if text["min_leaf"] != "1" else []),
         f"random_state={setting.seed}",
     )
-    return Pipeline((model,), "" if setting.classes else EQUAL_GAINS, ordered=True)
+    return Translation((model,), "" if setting.classes else EQUAL_GAINS, ordered=True)
 
 
-def _boosting(choice: CandidateSource) -> Pipeline:
+def _boosting(choice: CandidateSource) -> Translation:
     text, setting = choice.text, choice.setting
     shared = f"learning_rate={text['rate']}", f"max_depth={text['depth']}"
     leaves = f"min_samples_leaf={text['min_leaf']}", f"max_leaf_nodes={text['leaves']}"
@@ -174,10 +176,10 @@ def _boosting(choice: CandidateSource) -> Pipeline:
         model = call(
             f"GradientBoosting{choice.kind}", f"n_estimators={text['rounds']}", *shared, *limits, seed
         )
-    return Pipeline((model,), EQUAL_GAINS, ordered=True)
+    return Translation((model,), EQUAL_GAINS, ordered=True)
 
 
-def _support_vectors(choice: CandidateSource) -> Pipeline:
+def _support_vectors(choice: CandidateSource) -> Translation:
     text, kernel = choice.text, choice.params["kernel"]
     model = call(
         "SVC" if choice.setting.classes else "SVR",
@@ -187,19 +189,21 @@ def _support_vectors(choice: CandidateSource) -> Pipeline:
         *([f"degree={text['degree']}", f"coef0={text['constant']}"] if kernel == "poly" else []),
         *([] if choice.setting.classes else [f"epsilon={text['epsilon']}"]),
     )
-    return Pipeline(
+    return Translation(
         (model,), "The solver stops near the minimum, so later digits and close cases may differ."
     )
 
 
-def _lda(choice: CandidateSource) -> Pipeline:
+def _lda(choice: CandidateSource) -> Translation:
     if choice.params["shrinkage"]:
-        return Pipeline((f'LinearDiscriminantAnalysis(solver="lsqr", shrinkage={choice.text["shrinkage"]})',))
-    return Pipeline(("LDA()",))
+        return Translation(
+            (f'LinearDiscriminantAnalysis(solver="lsqr", shrinkage={choice.text["shrinkage"]})',)
+        )
+    return Translation(("LDA()",))
 
 
-def _qda(choice: CandidateSource) -> Pipeline:
-    return Pipeline((f"ShrunkQDA({choice.text['shrinkage']})",))
+def _qda(choice: CandidateSource) -> Translation:
+    return Translation((f"ShrunkQDA({choice.text['shrinkage']})",))
 
 
 LEARNERS: dict[str, Translator] = {

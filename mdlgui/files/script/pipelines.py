@@ -48,7 +48,7 @@ class CandidateSource:
 
 
 @dataclass(frozen=True)
-class Pipeline:
+class Translation:
     """No `steps` means that scikit-learn has no such model.
 
     `scaling` takes the place of the run's scaler, and `curves` then expand each number. `remark` says
@@ -64,7 +64,7 @@ class Pipeline:
     ordered: bool = False
 
 
-Translator = Callable[[CandidateSource], Pipeline]
+Translator = Callable[[CandidateSource], Translation]
 
 
 def call(name: str, *arguments: str) -> str:
@@ -75,12 +75,12 @@ def chained(*steps: str) -> str:
     return call("make_pipeline", *steps) if len(steps) > 1 else steps[0] if steps else '"passthrough"'
 
 
-def model_source(choice: CandidateSource, pipeline: Pipeline) -> str:
+def model_source(choice: CandidateSource, pipeline: Translation) -> str:
     """The whole model: imputing, scaling, one-hot encoding, the choice of inputs and PCA come first."""
     setting = choice.setting
     early, late = _selection(choice)
     if choice.params["components"]:  # what the model asks for is then done to the components
-        pipeline = Pipeline(
+        pipeline = Translation(
             (_components(choice), *(pipeline.scaling or ()), *pipeline.curves, *pipeline.steps)
         )
     scaling = SCALERS[setting.scale] if pipeline.scaling is None else pipeline.scaling

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from mdlgui.engine.models.regression.solvers.penalty import Penalty
-from mdlgui.files.script.pipelines import CandidateSource, Pipeline, Translator, call, chained
+from mdlgui.files.script.pipelines import CandidateSource, Translation, Translator, call, chained
 
 ANY_SCALE = "With no penalty the scale does not change the fit, and powers of [-1, 1] lose the fewest digits."
 DESCENT = (
@@ -16,40 +16,40 @@ ON_A_KNOT = "The tiny shift puts a value that lies on a knot on the step above i
 ROUGHNESS = "scikit-learn has no smoothness penalty"
 
 
-def _linear(choice: CandidateSource) -> Pipeline:
-    return _penalised(choice, Pipeline())
+def _linear(choice: CandidateSource) -> Translation:
+    return _penalised(choice, Translation())
 
 
-def _polynomial(choice: CandidateSource) -> Pipeline:
-    powers = Pipeline((f"PolynomialFeatures({choice.text['degree']})",))
+def _polynomial(choice: CandidateSource) -> Translation:
+    powers = Translation((f"PolynomialFeatures({choice.text['degree']})",))
     if Penalty.of(choice.params).absent:
         powers = replace(powers, scaling=("MinMaxScaler((-1, 1))",), remark=ANY_SCALE)
     return _penalised(choice, powers)
 
 
 def _curves(function: str) -> Translator:
-    def translate(choice: CandidateSource) -> Pipeline:
+    def translate(choice: CandidateSource) -> Translation:
         curves = call(
             function,
             choice.text["bases"],
             *([choice.text["width"]] if choice.text["width"] != "None" else []),
         )
-        return _penalised(choice, Pipeline(scaling=("MinMaxScaler()",), curves=(curves,)))
+        return _penalised(choice, Translation(scaling=("MinMaxScaler()",), curves=(curves,)))
 
     return translate
 
 
-def _splines(choice: CandidateSource) -> Pipeline:
+def _splines(choice: CandidateSource) -> Translation:
     curves = [call("SplineTransformer", choice.text["knots"], choice.text["degree"])]
     remark = ""
     if choice.params["degree"] == 0:
         curves.insert(0, "FunctionTransformer(lambda u: np.minimum(u + 1e-11, 1))")
         remark = ON_A_KNOT
-    basis = Pipeline(remark=remark, scaling=("MinMaxScaler(clip=True)",), curves=tuple(curves))
+    basis = Translation(remark=remark, scaling=("MinMaxScaler(clip=True)",), curves=tuple(curves))
     return _penalised(choice, basis)
 
 
-def _penalised(choice: CandidateSource, basis: Pipeline) -> Pipeline:
+def _penalised(choice: CandidateSource, basis: Translation) -> Translation:
     penalty, text = Penalty.of(choice.params), choice.text
     if penalty.smoothness:
         return _smooth(choice, basis, penalty)
@@ -79,16 +79,18 @@ def _sum(choice: CandidateSource, name: str, power: int) -> str:
     return " + ".join(choice.text[each] for each in names if choice.params[each])
 
 
-def _smooth(choice: CandidateSource, basis: Pipeline, penalty: Penalty) -> Pipeline:
+def _smooth(choice: CandidateSource, basis: Translation, penalty: Penalty) -> Translation:
     setting = choice.setting
     if setting.inputs > 1 or setting.categories or not (penalty.quadratic and penalty.first):
-        return Pipeline(remark=f"{ROUGHNESS}.")
+        return Translation(remark=f"{ROUGHNESS}.")
     functions = (*(basis.scaling or ()), *basis.curves, *basis.steps) or ("FunctionTransformer()",)
     ridge = [f"l2={_sum(choice, 'l2', 2)}"] if penalty.l2 else []
     if basis.curves:  # a pipeline that ends in a FunctionTransformer does not count as fitted
         functions += ("StandardScaler(with_std=False)",)
     model = call("SmoothCurve", chained(*functions), choice.text["smoothness"], *ridge)
-    return Pipeline((model,), f"{ROUGHNESS}. The slopes are numerical here, so the last digits may differ.")
+    return Translation(
+        (model,), f"{ROUGHNESS}. The slopes are numerical here, so the last digits may differ."
+    )
 
 
 REGRESSORS: dict[str, Translator] = {

@@ -13,7 +13,7 @@ from mdlgui.engine.criteria.criterion import Assessment
 from mdlgui.engine.criteria.evidence import predictive_band
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.fitting.cross_validation import shape_of
-from mdlgui.engine.fitting.fit import outputs_of
+from mdlgui.engine.fitting.pipeline import outputs_of
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.confusion import confusion_chart

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QVBoxLayout, QWidget
 
-from mdlgui.gui.widgets.text import Note
+from mdlgui.gui.widgets.text import NoteLabel
 
 
 class ChaptersDialog(QDialog):
@@ -25,7 +25,9 @@ class ChaptersDialog(QDialog):
         buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
         layout.addWidget(
-            Note("The verdict, your notes, the data and the method are always there. Add these, as now set:")
+            NoteLabel(
+                "The verdict, your notes, the data and the method are always there. Add these, as now set:"
+            )
         )
         layout.addWidget(self.list)
         layout.addWidget(buttons)

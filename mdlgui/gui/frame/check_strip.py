@@ -12,7 +12,7 @@ from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP, SMALL_GAP
 from mdlgui.gui.widgets.fields import card, link_button
 from mdlgui.gui.widgets.icons import Sign
-from mdlgui.gui.widgets.text import Note, menu_text, tooltip
+from mdlgui.gui.widgets.text import NoteLabel, menu_text, tooltip
 
 MOST_MENDS = 3
 
@@ -29,7 +29,7 @@ class CheckStrip(QWidget):
         self.checks: list[Check] = []
         self._place, self._hushed = 0, False
         self._dismissed: set[tuple[object, ...]] = set()
-        self.sign, self.message = Sign("triangle-alert", "warning"), Note()
+        self.sign, self.message = Sign("triangle-alert", "warning"), NoteLabel()
         self.mends: list[QToolButton] = [link_button("", partial(self._mend, at)) for at in range(MOST_MENDS)]
         self.dismiss = link_button("Dismiss", self._dismiss, "Hide this check. The report still lists it.")
         self.next = link_button("", self._turn, "Show the next check.")

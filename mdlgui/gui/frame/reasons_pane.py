@@ -10,7 +10,7 @@ from mdlgui.engine.reporting.reasons import Reason
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.widgets.icons import IconButton
 from mdlgui.gui.widgets.terms import explained, with_links
-from mdlgui.gui.widgets.text import Note, tooltip
+from mdlgui.gui.widgets.text import NoteLabel, tooltip
 from mdlgui.gui.widgets.text_browser import TextBrowser
 
 
@@ -27,7 +27,7 @@ class ReasonsPane(QWidget):
         self.text.anchorClicked.connect(lambda link: self.help_wanted.emit(link.toString()))
         self.text.highlighted.connect(self._explain)
         heading = QHBoxLayout()
-        heading.addWidget(Note("Why this model?", bold=True), 1)
+        heading.addWidget(NoteLabel("Why this model?", bold=True), 1)
         heading.addWidget(
             IconButton("x", "Close the reasons", self.dismissed.emit), 0, Qt.AlignmentFlag.AlignTop
         )

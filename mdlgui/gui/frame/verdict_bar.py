@@ -18,7 +18,7 @@ from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.widgets.fields import link_button
 from mdlgui.gui.widgets.terms import explained
-from mdlgui.gui.widgets.text import Note, tooltip
+from mdlgui.gui.widgets.text import NoteLabel, tooltip
 from mdlgui.gui.widgets.wording import about_reading, without_options
 
 
@@ -38,8 +38,8 @@ class VerdictBar(QWidget):
         super().__init__()
         self.session = session
         self._full: tuple[Results, Verdict] | None = None
-        self.headline, self.subline = Note(bold=True, size="headline"), Note(colour="muted")
-        self.warnings, self.state = Note(colour="warning"), Note(colour="problem")
+        self.headline, self.subline = NoteLabel(bold=True, size="headline"), NoteLabel(colour="muted")
+        self.warnings, self.state = NoteLabel(colour="warning"), NoteLabel(colour="problem")
         self.why = link_button("Why?", lambda: None, "Show the reasons, and how far to trust the score.")
         self.why.setCheckable(True)
         self.why.toggled.connect(self._refresh)

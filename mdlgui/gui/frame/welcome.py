@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from mdlgui.files.lessons.labs import lesson_text
 from mdlgui.gui.session import Session
 from mdlgui.gui.widgets.fields import card, link_button
-from mdlgui.gui.widgets.text import Note
+from mdlgui.gui.widgets.text import NoteLabel
 
 
 class Welcome(QWidget):
@@ -22,8 +22,8 @@ class Welcome(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(3)
-        column.addWidget(Note("New here?", bold=True))
-        column.addWidget(Note("Drop your own file on this window, or"))
+        column.addWidget(NoteLabel("New here?", bold=True))
+        column.addWidget(NoteLabel("Drop your own file on this window, or"))
         column.addWidget(self.lesson, 0, Qt.AlignmentFlag.AlignLeft)
         session.setup_changed.connect(self._follow)
 

@@ -21,7 +21,7 @@ from mdlgui.gui.help.pages import EARLIER_NAMES, PARTS, anchor_of, manual_folder
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.theme import theme_of
 from mdlgui.gui.widgets.fields import row_of, small_button
-from mdlgui.gui.widgets.text import Note
+from mdlgui.gui.widgets.text import NoteLabel
 from mdlgui.gui.widgets.text_browser import TextBrowser
 
 CONTENTS_WIDTH, IMAGE_WIDTH = 240, 700
@@ -93,7 +93,7 @@ class Manual(QWidget):
         self.pages = read_pages()
         self.page = next(iter(self.pages))
         self._trail: list[tuple[str, int]] = []
-        self.reader, self.remark = _PageReader("Manual page"), Note(colour="warning")
+        self.reader, self.remark = _PageReader("Manual page"), NoteLabel(colour="warning")
         self.contents = QListWidget()
         self.contents.setWordWrap(True)
         self.contents.setSpacing(2)

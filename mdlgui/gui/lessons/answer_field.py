@@ -18,7 +18,7 @@ from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.theme import SMALL_GAP
 from mdlgui.gui.widgets.fields import card, styled
 from mdlgui.gui.widgets.prose import Prose
-from mdlgui.gui.widgets.text import Note
+from mdlgui.gui.widgets.text import NoteLabel
 
 LINES = 5  # of a field for free text
 
@@ -42,7 +42,7 @@ class AnswerField(QWidget):
         super().__init__()
         card(self, "hint")
         self.question, self.answer, self._answered = question, answer, answered
-        self.prompt, self.remark = Prose(), Note(bold=True)
+        self.prompt, self.remark = Prose(), NoteLabel(bold=True)
         self.inputs: list[QWidget] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, SMALL_GAP)

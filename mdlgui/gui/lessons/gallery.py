@@ -24,7 +24,7 @@ from mdlgui.files.project import SUFFIX
 from mdlgui.gui.lessons.texts import lesson_texts
 from mdlgui.gui.shell import Shell
 from mdlgui.gui.theme import SMALL_GAP
-from mdlgui.gui.widgets.text import Note
+from mdlgui.gui.widgets.text import NoteLabel
 
 COLUMNS = 4
 EXAMPLE = "example lab"
@@ -52,7 +52,7 @@ class _LessonCard(QPushButton):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.MinimumExpanding)
         column = QVBoxLayout(self)
         column.setSpacing(SMALL_GAP)
-        for note in (Note(heading, bold=True), Note(question, "muted")):
+        for note in (NoteLabel(heading, bold=True), NoteLabel(question, "muted")):
             note.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             note.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             column.addWidget(note)
@@ -89,7 +89,7 @@ class Gallery(QDialog):
             card = self.cards[name] = _LessonCard(heading, question)
             card.clicked.connect(partial(self._choose, opening))
             grid.addWidget(card, *divmod(place, COLUMNS))
-        self.where, self.projects = Note(colour="muted"), QListWidget()
+        self.where, self.projects = NoteLabel(colour="muted"), QListWidget()
         self.projects.setAccessibleName("Your instructor's lessons")
         self.projects.setMaximumHeight(130)
         self.projects.itemClicked.connect(self._open_project)

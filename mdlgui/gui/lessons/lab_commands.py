@@ -20,7 +20,7 @@ from mdlgui.gui.dialogs import ask_for_folder, ask_to_open, ask_to_save, confirm
 from mdlgui.gui.lessons.workbench import Workbench
 from mdlgui.gui.project.document import PROJECTS
 from mdlgui.gui.project.snapshot import snapshot, with_all_tables
-from mdlgui.gui.widgets.text import Note
+from mdlgui.gui.widgets.text import NoteLabel
 
 Button = QDialogButtonBox.StandardButton
 
@@ -35,13 +35,15 @@ class HandInDialog(QDialog):
         self.buttons = QDialogButtonBox(Button.Save | Button.Cancel)
         form = QFormLayout(self)
         form.addRow(
-            Note("This saves a project and a PDF, both named after you. Send them to your instructor.")
+            NoteLabel("This saves a project and a PDF, both named after you. Send them to your instructor.")
         )
         form.addRow("&Name", self.name)
         form.addRow("Student n&umber", self.number)
         if unanswered:
             listed = ", ".join(map(str, unanswered))
-            form.addRow(Note(f"You have not answered question{plural(len(unanswered))} {listed}.", "warning"))
+            form.addRow(
+                NoteLabel(f"You have not answered question{plural(len(unanswered))} {listed}.", "warning")
+            )
         form.addRow(self.buttons)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)

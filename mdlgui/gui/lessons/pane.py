@@ -15,7 +15,7 @@ from mdlgui.gui.lessons.texts import lesson_texts
 from mdlgui.gui.theme import GAP, SMALL_GAP
 from mdlgui.gui.widgets.fields import link_button, styled
 from mdlgui.gui.widgets.prose import Prose
-from mdlgui.gui.widgets.text import Note, menu_text
+from mdlgui.gui.widgets.text import NoteLabel, menu_text
 
 RESTORE = "step:restore"
 CHANGED = f"*The screen has changed, and the text is about the step as it was.* [Put it back]({RESTORE})"
@@ -40,7 +40,7 @@ class LessonPane(QWidget):
 
     def _lay_out(self) -> None:
         player, panels = self.player, self.player.workbench.panels
-        self.title, self.progress = Note(bold=True), Note(colour="muted", size="small")
+        self.title, self.progress = NoteLabel(bold=True), NoteLabel(colour="muted", size="small")
         self.area = QScrollArea(widgetResizable=True)
         self.area.setFrameShape(QFrame.Shape.NoFrame)
         self.area.setFocusPolicy(Qt.FocusPolicy.NoFocus)

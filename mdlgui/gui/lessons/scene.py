@@ -19,7 +19,7 @@ from mdlgui.gui.lessons.workbench import Workbench
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.views.data.tab import DataTab
 from mdlgui.gui.views.inspect.confusion import ConfusionTab
-from mdlgui.gui.widgets.text import Note
+from mdlgui.gui.widgets.text import NoteLabel
 
 LANE = "live numbers"
 
@@ -115,7 +115,7 @@ class LessonScene(QObject):
 
     @cached_property
     def _cover(self) -> QWidget:
-        notice = Note("The results are hidden until you have answered. Here is the data.", bold=True)
+        notice = NoteLabel("The results are hidden until you have answered. Here is the data.", bold=True)
         page = _framed(notice, DataTab(self.session))
         self.stage.addWidget(page)
         return page

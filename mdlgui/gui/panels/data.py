@@ -22,7 +22,7 @@ from mdlgui.gui.panels.panel import Panel
 from mdlgui.gui.preparation import Setup
 from mdlgui.gui.session import Session
 from mdlgui.gui.widgets.fields import Choice, Entry, Number, link_button, row_of, styled
-from mdlgui.gui.widgets.text import Note, caption, tooltip
+from mdlgui.gui.widgets.text import NoteLabel, caption, tooltip
 
 SCALES = (("standard", "standardise"), ("minmax", "min-max"), ("none", "none"), ("pixels", "divide by 255"))
 GAPS = ((None, "auto"), ("drop", "leave the rows out"), ("impute", "impute"))
@@ -38,7 +38,7 @@ class DataPanel(Panel):
         self.source = Choice(
             self._choose_source, tip="Built-in data. A file can also be dropped here."
         ).narrow()
-        self.size_note = Note(colour="muted")
+        self.size_note = NoteLabel(colour="muted")
         self.rows = Number(
             partial(self._generate, "rows"), 2, MAX_ROWS, "N: how many rows to generate.", step=5
         )

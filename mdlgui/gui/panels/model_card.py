@@ -14,7 +14,7 @@ from mdlgui.engine.models import FAMILIES
 from mdlgui.gui.panels.values_field import SYNTAX, ValuesField, in_words, layers_in_words
 from mdlgui.gui.widgets.fields import Choice, check_box, link_button, row_of
 from mdlgui.gui.widgets.icons import IconButton
-from mdlgui.gui.widgets.text import ListLabel, Note, caption, tooltip
+from mdlgui.gui.widgets.text import ListLabel, NoteLabel, caption, tooltip
 
 GridChange = Callable[[ModelGrid], ModelGrid | None]  # None removes the model
 
@@ -49,7 +49,7 @@ class Card(QWidget):
         self.remove = IconButton("x", f"Remove {family.title}", lambda: change(lambda _: None))
         self.kind = Choice(lambda name: change(lambda _: suggested(FAMILIES[name])), tip=family.summary)
         self.as_typed = check_box("Type ranges as text", lambda _: self._show_rows(), SYNTAX)
-        self.layers = Note(colour="muted", size="small")
+        self.layers = NoteLabel(colour="muted", size="small")
         self.stack = link_button("", lambda: self._set(*self._stacked))
         heading = QHBoxLayout()
         heading.setSpacing(2)

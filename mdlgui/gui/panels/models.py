@@ -17,7 +17,7 @@ from mdlgui.gui.preparation import Setup
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import SMALL_GAP
 from mdlgui.gui.widgets.fields import Choice, link_button, row_of
-from mdlgui.gui.widgets.text import Note, tooltip
+from mdlgui.gui.widgets.text import NoteLabel, tooltip
 
 MOST_UNFOLDED = 3  # more models get one line each, so that all three panels stay in view
 
@@ -56,7 +56,7 @@ class ModelsPanel(Panel):
         self.add = link_button("+ Add a model", lambda: None)
         self.add.setMenu(self.add_menu)
         self.add.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.plan = Note(bold=True)
+        self.plan = NoteLabel(bold=True)
         self.edit = link_button(
             "Edit",
             lambda: session.apply(models=session.models),

@@ -8,7 +8,7 @@ from mdlgui.gui.preparation import Setup
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import SMALL_GAP
 from mdlgui.gui.widgets.fields import card, compact_form, link_button, styled
-from mdlgui.gui.widgets.text import Note, caption
+from mdlgui.gui.widgets.text import NoteLabel, caption
 from mdlgui.gui.widgets.wording import without_options
 
 
@@ -23,7 +23,7 @@ class Panel(QWidget):
         self.session = session
         self._labels: dict[QWidget, QLabel] = {}  # of the rows' fields, from the top
         self.setAccessibleName(title)
-        self.problem, self.remedy = Note(colour="problem"), QPushButton()
+        self.problem, self.remedy = NoteLabel(colour="problem"), QPushButton()
         self.remedy.clicked.connect(self._take_remedy)
         self.more = link_button("More", self.refresh, "Show the settings that are needed less often.")
         self.more.setCheckable(True)
@@ -34,7 +34,7 @@ class Panel(QWidget):
         badge.setMinimumWidth(20)
         self.heading, self.form, self.footer = QHBoxLayout(), compact_form(), QHBoxLayout()
         self.heading.addWidget(badge)
-        self.heading.addWidget(Note(title, bold=True), 1)
+        self.heading.addWidget(NoteLabel(title, bold=True), 1)
         self.body = QVBoxLayout()
         self.body.addLayout(self.form)
         layout = QVBoxLayout(self)
@@ -53,7 +53,7 @@ class Panel(QWidget):
         (field.focusProxy() or field).setAccessibleName(label)
         return name
 
-    def add_footer(self, note: Note) -> None:
+    def add_footer(self, note: NoteLabel) -> None:
         """The last line: a remark, and the link that shows more rows."""
         self.footer.addWidget(note, 1)
         self.footer.addStretch()

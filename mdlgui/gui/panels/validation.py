@@ -15,7 +15,7 @@ from mdlgui.gui.panels.panel import Panel
 from mdlgui.gui.preparation import Setup
 from mdlgui.gui.session import Session
 from mdlgui.gui.widgets.fields import Choice, Number, check_box, row_of
-from mdlgui.gui.widgets.text import Note, tooltip
+from mdlgui.gui.widgets.text import NoteLabel, tooltip
 
 
 class ValidationPanel(Panel):
@@ -60,7 +60,7 @@ class ValidationPanel(Panel):
             lambda name: apply(order_by=name, cv=session.setup.settled.cv),
             tip="What tells earlier rows from later ones.",
         ).narrow()
-        self.cost = Note(colour="muted")
+        self.cost = NoteLabel(colour="muted")
         self.cost.setToolTip(tooltip("Fits = candidates × splits + the winner's fit to all rows."))
         self._seeding = row_of(self.seed, self.shuffle)
         self.add_row("scheme", self.scheme)

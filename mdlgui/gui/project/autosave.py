@@ -15,7 +15,7 @@ from mdlgui.gui.project.document import Document
 from mdlgui.gui.project.slot import Slot
 from mdlgui.gui.project.snapshot import snapshot, with_all_tables
 from mdlgui.gui.shell import Shell
-from mdlgui.gui.widgets.text import Note
+from mdlgui.gui.widgets.text import NoteLabel
 
 DELAY_MS = 2000
 REST = 10  # times as long as the last autosave took, so that a large project costs a tenth of a core
@@ -32,7 +32,7 @@ class Autosave(QFrame):
         self._holding = self._warned = False
         self.timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self.timer.timeout.connect(self._write)
-        self.text = Note(bold=True)
+        self.text = NoteLabel(bold=True)
         self.setFrameShape(QFrame.Shape.StyledPanel)
         row = QHBoxLayout(self)
         row.setContentsMargins(6, 3, 6, 3)

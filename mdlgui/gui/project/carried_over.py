@@ -10,7 +10,7 @@ from mdlgui.engine.run.results import Results
 from mdlgui.files.project.contents import Project
 from mdlgui.gui.history import same_source
 from mdlgui.gui.project.document import Document, data_name
-from mdlgui.gui.widgets.text import Note
+from mdlgui.gui.widgets.text import NoteLabel
 
 
 class CarriedOver(QFrame):
@@ -27,7 +27,7 @@ class CarriedOver(QFrame):
         self._data = session.experiment.data
         self._origin: DataRef | None = None  # of the work that the notice is about
         self._left: list[tuple[DataRef, str, tuple[Results, ...]]] = []
-        self.text = Note(bold=True)
+        self.text = NoteLabel(bold=True)
         self.keep, self.leave = QPushButton("Keep them"), QPushButton("Leave them behind")
         self.keep.clicked.connect(self._dismiss)
         self.leave.clicked.connect(self._leave_behind)

@@ -11,7 +11,7 @@ from mdlgui.gui.theme import GAP
 from mdlgui.gui.widgets.fields import link_button
 from mdlgui.gui.widgets.sheet_table import SheetTable
 from mdlgui.gui.widgets.terms import explained
-from mdlgui.gui.widgets.text import Note, tooltip
+from mdlgui.gui.widgets.text import NoteLabel, tooltip
 
 
 class PageWidget(QWidget):
@@ -31,7 +31,7 @@ class PageWidget(QWidget):
         self.plots: list[Plot] = []
         self.tables: list[SheetTable] = []
         self._new_plot, self._columns = new_plot, 0
-        self.note, self.reason = Note(colour="muted", size="small"), Note(colour="muted")
+        self.note, self.reason = NoteLabel(colour="muted", size="small"), NoteLabel(colour="muted")
         self._folds, self._page = folds, Page()
         self.numbers = link_button("", lambda: None)
         self.numbers.setCheckable(True)

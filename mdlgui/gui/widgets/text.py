@@ -18,7 +18,7 @@ def menu_text(text: str) -> str:
     return text.replace("&", "&&")
 
 
-class Note(QLabel):
+class NoteLabel(QLabel):
     """Wrapping, selectable plain text in one of the theme's colours. It hides while it is empty.
 
     `size` is a name in the theme's TYPE_SCALE.

@@ -15,8 +15,7 @@ import mdlgui
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT
 from mdlgui.engine.data.dataset import Dataset, Input
-from mdlgui.engine.fitting import components, subsets
-from mdlgui.engine.fitting.fit import prepared_for
+from mdlgui.engine.fitting.pipeline import prepared_for
 
 
 def tangled(seed, classes):

@@ -15,7 +15,7 @@ from mdlgui.engine.experiment import Experiment, ModelGrid
 from mdlgui.engine.fitting.accumulator import ScoreAccumulator
 from mdlgui.engine.fitting.cross_validation import Job, PlainCrossValidator, cross_validator_for
 from mdlgui.engine.fitting.family import Failure, Shape, Training
-from mdlgui.engine.fitting.fit import Fitted, fit_grid, output_blocks, outputs_of
+from mdlgui.engine.fitting.pipeline import Pipeline, fit_grid, output_blocks, outputs_of
 from mdlgui.engine.fitting.shared_parameters import parameters_of
 from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.run.evaluate import evaluate
@@ -321,7 +321,7 @@ def test_a_whole_run_scores_every_candidate(family, task):
     experiment = Experiment(models=(ModelGrid.of(family.name, **settings),), cv="kfold:3", criteria=("cv",))
     results = evaluate(Study.of(experiment, make_data(task)))
     assert np.isfinite(results.scores.validation).all() and np.isfinite(results.scores.train).all()
-    assert all(isinstance(fit, Fitted) for fit in results.fits)
+    assert all(isinstance(fit, Pipeline) for fit in results.fits)
     if family.iterative:
         history = results.first_split[0].model.history
         assert len(history.train) == len(history.validation) > 0

@@ -12,7 +12,6 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.data.preprocessing import Preprocessor
 from mdlgui.engine.fitting.model import Weighted
 from mdlgui.engine.models.linear_classifiers.logistic.family import Logistic
 from mdlgui.engine.models.regression.bases.additive import AdditiveBasis
@@ -21,6 +20,7 @@ from mdlgui.engine.models.regression.bases.powers import PolynomialBasis
 from mdlgui.engine.models.regression.family import BasisFamily
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.run.results import Results
+from mdlgui.engine.steps.scale import Preprocessor
 
 PENALTY_NAMES = ("l2", "l1", "lp", "smoothness")
 MOST_WEIGHTS = 500

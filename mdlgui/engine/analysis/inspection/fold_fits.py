@@ -4,14 +4,14 @@ from itertools import islice
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.fitting.cross_validation import shape_of
-from mdlgui.engine.fitting.fit import Fitted, fit_grid
+from mdlgui.engine.fitting.pipeline import Pipeline, fit_grid
 from mdlgui.engine.run.results import Results
 
 MOST_FITS = 10
 MOST_SECONDS = 0.15
 
 
-def fold_fits(results: Results, index: int, monitor: Monitor) -> list[Fitted]:
+def fold_fits(results: Results, index: int, monitor: Monitor) -> list[Pipeline]:
     """The fits to the first few splits; none if they would keep the user waiting."""
     job = results.study.job([index])
     count = min(job.plan.count, MOST_FITS)
@@ -21,4 +21,4 @@ def fold_fits(results: Results, index: int, monitor: Monitor) -> list[Fitted]:
         fit_grid(job.family, job.grid, job.data.take(split.train), job.scale, job.seed, monitor.quiet())[0]
         for split in islice(job.plan, count)
     ]
-    return [fit for fit in fits if isinstance(fit, Fitted)]
+    return [fit for fit in fits if isinstance(fit, Pipeline)]

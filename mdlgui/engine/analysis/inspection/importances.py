@@ -21,7 +21,7 @@ from mdlgui.engine.data.ranking import rank_inputs
 from mdlgui.engine.fitting.accumulator import Scores
 from mdlgui.engine.fitting.cross_validation import Job, shape_of
 from mdlgui.engine.fitting.family import Failure
-from mdlgui.engine.fitting.fit import Fitted, fit_grid, outputs_of, prepared_for
+from mdlgui.engine.fitting.pipeline import Pipeline, fit_grid, outputs_of, prepared_for
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.schemes import Plan, plan_splits
 
@@ -212,8 +212,8 @@ def _shuffled_together(job: Job, monitor: Monitor) -> dict[str, Array]:
 
 
 def _fits_and_rows(
-    job: Job, final: Fitted | None, effort: Effort, random: np.random.Generator, monitor: Monitor
-) -> Iterator[tuple[Fitted, Array, Monitor]]:
+    job: Job, final: Pipeline | None, effort: Effort, random: np.random.Generator, monitor: Monitor
+) -> Iterator[tuple[Pipeline, Array, Monitor]]:
     """Each fit, some rows that it never saw, and the monitor for scoring them."""
     if effort.plan is None:
         assert final is not None and job.data.test is not None
@@ -231,7 +231,7 @@ def _fits_and_rows(
 
 def _tallies(
     job: Job,
-    fit: Fitted,
+    fit: Pipeline,
     data: Dataset,
     rows: Array,
     groups: list[Array],

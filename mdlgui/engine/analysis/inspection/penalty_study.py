@@ -13,8 +13,8 @@ from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import Assessment, FittedGrid, Unavailable
 from mdlgui.engine.fitting.cross_validation import measure, shape_of
 from mdlgui.engine.fitting.family import Failure
-from mdlgui.engine.fitting.fit import Fitted, fit_grid
 from mdlgui.engine.fitting.model import Weighted
+from mdlgui.engine.fitting.pipeline import Pipeline, fit_grid
 from mdlgui.engine.models.networks.run import epochs_of
 from mdlgui.engine.run.results import Results
 
@@ -31,7 +31,7 @@ class PenaltyRun:
 
     name: str
     grid: list[Params]
-    fits: list[Fitted]
+    fits: list[Pipeline]
     two_part: list[Assessment | Unavailable]
     train: float
     test: float
@@ -79,7 +79,7 @@ def penalty_runs(results: Results, index: int, l2: float, l1: float, monitor: Mo
         found = fit_grid(job.family, grid, data, job.scale, job.seed, part.part(0, 0.3))
         if failure := next((fit for fit in found if isinstance(fit, Failure)), None):
             raise InputError(f"With {name}: {failure.reason}", "models")
-        fits = [fit for fit in found if isinstance(fit, Fitted)]
+        fits = [fit for fit in found if isinstance(fit, Pipeline)]
         lengths = runs[0].two_part[:1] if runs else []  # the start is measured once
         rest = slice(len(lengths), None)
         fitted = FittedGrid(results.experiment, data, job.family, grid[rest], fits[rest], part.quiet())

@@ -8,8 +8,8 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.data.dataset import Dataset, Input
-from mdlgui.engine.data.preprocessing import Preprocessor
 from mdlgui.engine.models.trees.nodes import Tree
+from mdlgui.engine.steps.scale import Preprocessor
 
 FLOAT32_ROUNDING = 2.0**-24
 

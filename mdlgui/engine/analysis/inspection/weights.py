@@ -6,8 +6,8 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.fitting.model import HasCoefficients, Model
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.networks.model import NetworkModel
 
 
@@ -40,7 +40,7 @@ def layer_names(model: Model, data: Dataset) -> dict[str, list[str]]:
     return names | {"output layer": known[-last:] or [data.target]}
 
 
-def layers_of(fit: Fitted, data: Dataset) -> list[WeightTable]:
+def layers_of(fit: Pipeline, data: Dataset) -> list[WeightTable]:
     """Several for a network, and one for a model that is linear in its weights."""
     model, offset, spread = fit.model, fit.preprocessor.offset, fit.preprocessor.spread
     terms, names = fit.preprocessor.names(data.inputs), layer_names(model, data)
@@ -72,7 +72,7 @@ def layers_of(fit: Fitted, data: Dataset) -> list[WeightTable]:
     return layers
 
 
-def as_images(values: Array, fit: Fitted, data: Dataset) -> Array:
+def as_images(values: Array, fit: Pipeline, data: Dataset) -> Array:
     """(images, prepared columns) to (images, height, width), with 0 at the pixels that were not kept."""
     assert data.image_shape is not None
     images = np.zeros((len(values), len(data.inputs)))

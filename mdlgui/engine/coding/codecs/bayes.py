@@ -22,7 +22,7 @@ from mdlgui.engine.coding.codecs.hypothesis import (
 from mdlgui.engine.coding.exact import exp, log, total
 from mdlgui.engine.coding.integers import read_integers, write_integers
 from mdlgui.engine.coding.stream import Reader, Writer
-from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.naive_bayes import NaiveBayesModel
 
 UNSEEN = 1 / 8  # the share of one step's count that a count of 0 stands for
@@ -115,8 +115,8 @@ def read_bayes(reader: Reader, frame: Frame, monitor: Monitor) -> Array:
 
 
 class BayesCodec(Codec[NaiveBayesModel]):
-    def draft(self, model: NaiveBayesModel, fit: Fitted, params: Params, shared: SharedEncoding) -> Draft:
+    def draft(self, model: NaiveBayesModel, fit: Pipeline, params: Params, shared: SharedEncoding) -> Draft:
         return BayesDraft(shared.frame(fit), model, shared.monitor)
 
-    def seconds(self, model: NaiveBayesModel, fit: Fitted, workload: Workload) -> float:
+    def seconds(self, model: NaiveBayesModel, fit: Pipeline, workload: Workload) -> float:
         return TRIES * (2 * workload.counting + 4e-9 * workload.data.rows * model.mean.size)

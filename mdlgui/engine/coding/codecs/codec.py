@@ -19,7 +19,7 @@ from mdlgui.engine.coding.codecs.trees import Outline, outline_of
 from mdlgui.engine.coding.sender import Sender
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.fitting.family import Family
-from mdlgui.engine.fitting.fit import Fitted, output_blocks
+from mdlgui.engine.fitting.pipeline import Pipeline, output_blocks
 from mdlgui.engine.models.trees.nodes import Nodes
 
 M = TypeVar("M")
@@ -37,7 +37,7 @@ class SharedEncoding:
         self._sources: dict[tuple[Frame, bool], Source] = {}
         self._voters: dict[Nodes, tuple[Outline, Array]] = {}
 
-    def frame(self, fit: Fitted) -> Frame:
+    def frame(self, fit: Pipeline) -> Frame:
         data, sources = self.sender.data, fit.preprocessor.source
         if (key := sources.tobytes()) not in self._frames:
             kept = np.bincount(sources, minlength=len(data.inputs)) > 0
@@ -53,7 +53,7 @@ class SharedEncoding:
             last = self._basis = orthonormalise(frame, terms, self.monitor)
         return last
 
-    def predictions(self, fits: Sequence[Fitted]) -> Array:
+    def predictions(self, fits: Sequence[Pipeline]) -> Array:
         """(fits, rows) outputs."""
         blocks = output_blocks(self.family, fits, self.sender.data.x, 0, self.monitor)
         return self.sender.alphabet.as_outputs(np.hstack([block for _, block in blocks]))
@@ -90,13 +90,13 @@ class Codec(ABC, Generic[M]):
     """Each method gets the model, and the `fit` that holds it with its preprocessing."""
 
     @abstractmethod
-    def draft(self, model: M, fit: Fitted, params: Params, shared: SharedEncoding) -> Draft:
+    def draft(self, model: M, fit: Pipeline, params: Params, shared: SharedEncoding) -> Draft:
         """Raises InputError if this model has no two-part code."""
 
     @abstractmethod
-    def seconds(self, model: M, fit: Fitted, workload: Workload) -> float:
+    def seconds(self, model: M, fit: Pipeline, workload: Workload) -> float:
         """How long the search for its best precision takes, to a factor of about three."""
 
-    def terms(self, model: M, fit: Fitted, params: Params, shared: SharedEncoding) -> Terms | None:
+    def terms(self, model: M, fit: Pipeline, params: Params, shared: SharedEncoding) -> Terms | None:
         """Those of a model that is sent in an orthonormal basis."""
         return None

@@ -17,8 +17,7 @@ from mdlgui.engine.coding.codecs.weighted import (
     StrokeNetworkCodec,
 )
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.fitting.components import Components
-from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
 from mdlgui.engine.models.naive_bayes import NaiveBayesModel
 from mdlgui.engine.models.networks.model import NetworkModel
@@ -26,6 +25,7 @@ from mdlgui.engine.models.networks.strokes import StrokeNetwork
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.trees.adaboost import BoostedTrees
 from mdlgui.engine.models.trees.nodes import Tree
+from mdlgui.engine.steps.components import Components
 
 CODECS: dict[type, Codec[Any]] = {
     BasisModel: RegressionCodec(),
@@ -41,13 +41,13 @@ CODECS: dict[type, Codec[Any]] = {
 class ModelEncoder(SharedEncoding):
     """For the fits of one family. Its methods raise InputError for a model that has no two-part code."""
 
-    def terms(self, fit: Fitted, params: Params) -> Terms | None:
+    def terms(self, fit: Pipeline, params: Params) -> Terms | None:
         return self._codec(fit).terms(fit.model, fit, params, self)
 
-    def draft(self, fit: Fitted, params: Params) -> Draft:
+    def draft(self, fit: Pipeline, params: Params) -> Draft:
         return self._codec(fit).draft(fit.model, fit, params, self)
 
-    def _codec(self, fit: Fitted) -> Codec[Any]:
+    def _codec(self, fit: Pipeline) -> Codec[Any]:
         if isinstance(fit.preprocessor, Components):
             raise InputError(
                 "A model of principal components has no two-part code, since its receiver might round them "
@@ -64,7 +64,7 @@ class ModelEncoder(SharedEncoding):
         return CODECS[type(fit.model)]
 
 
-def two_part_seconds(data: Dataset, fits: Sequence[Fitted]) -> float:
+def two_part_seconds(data: Dataset, fits: Sequence[Pipeline]) -> float:
     """How long the search for their messages takes, to a factor of about three."""
     workload, seconds = Workload(data), 0.0
     for fit in fits:

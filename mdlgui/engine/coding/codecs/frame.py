@@ -11,8 +11,8 @@ from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.coding.exact import total
 from mdlgui.engine.coding.stream import VERSION, Reader, Writer
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.data.preprocessing import Preprocessor, learn_preprocessor, scaling_from
 from mdlgui.engine.experiment import Scale
+from mdlgui.engine.steps.scale import Preprocessor, learn_preprocessor, scaling_from
 
 SCALES: tuple[Scale, ...] = ("none", "standard", "minmax", "pixels")
 BLOCK_ROWS = 512

@@ -19,7 +19,7 @@ from mdlgui.engine.coding.codecs.layers import LayersDraft, Source
 from mdlgui.engine.coding.codecs.terms import MOST_VALUES, Curve, Terms
 from mdlgui.engine.coding.stream import three_digits
 from mdlgui.engine.coding.targets import Alphabet
-from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
 from mdlgui.engine.models.networks.model import NetworkModel
 from mdlgui.engine.models.networks.strokes import StrokeNetwork
@@ -51,7 +51,7 @@ TERMS: dict[type, Callable[[Any, Params], Terms]] = {
 
 
 class RegressionCodec(Codec[BasisModel]):
-    def terms(self, model: BasisModel, fit: Fitted, params: Params, shared: SharedEncoding) -> Terms | None:
+    def terms(self, model: BasisModel, fit: Pipeline, params: Params, shared: SharedEncoding) -> Terms | None:
         if type(model.basis) not in TERMS:
             raise InputError(
                 f"{shared.family.title} has no two-part code. Use the prequential code.", "models"
@@ -59,7 +59,7 @@ class RegressionCodec(Codec[BasisModel]):
         terms = TERMS[type(model.basis)](model.basis, params)
         return _sent_terms(terms, model.function_weights[1:, None], params, shared.frame(fit))
 
-    def draft(self, model: BasisModel, fit: Fitted, params: Params, shared: SharedEncoding) -> Draft:
+    def draft(self, model: BasisModel, fit: Pipeline, params: Params, shared: SharedEncoding) -> Draft:
         frame = shared.frame(fit)
         if terms := self.terms(model, fit, params, shared):
             predictions = shared.predictions([fit])[0]
@@ -68,17 +68,17 @@ class RegressionCodec(Codec[BasisModel]):
         slopes = weights[1:, None] / (alphabet.cell * alphabet.unit)
         return LayersDraft(shared.source(frame), [slopes], [alphabet.as_outputs(weights[:1])], NO_CLASSES)
 
-    def seconds(self, model: BasisModel, fit: Fitted, workload: Workload) -> float:
+    def seconds(self, model: BasisModel, fit: Pipeline, workload: Workload) -> float:
         return _linear_seconds(model, model.basis.nest, fit, workload)
 
 
 class LinearClassifierCodec(Codec[LinearClassifier]):
     def terms(
-        self, model: LinearClassifier, fit: Fitted, params: Params, shared: SharedEncoding
+        self, model: LinearClassifier, fit: Pipeline, params: Params, shared: SharedEncoding
     ) -> Terms | None:
         return _sent_terms(Terms("powers", model.degree), model.weights, params, shared.frame(fit))
 
-    def draft(self, model: LinearClassifier, fit: Fitted, params: Params, shared: SharedEncoding) -> Draft:
+    def draft(self, model: LinearClassifier, fit: Pipeline, params: Params, shared: SharedEncoding) -> Draft:
         frame = shared.frame(fit)
         if terms := self.terms(model, fit, params, shared):
             basis, scores = shared.basis(frame, terms), model.scores(frame.x)
@@ -87,15 +87,15 @@ class LinearClassifierCodec(Codec[LinearClassifier]):
             return BasisDraft(basis, terms, scores, model.present)
         return LayersDraft(shared.source(frame), [model.weights], [model.intercepts], model.present)
 
-    def seconds(self, model: LinearClassifier, fit: Fitted, workload: Workload) -> float:
+    def seconds(self, model: LinearClassifier, fit: Pipeline, workload: Workload) -> float:
         return _linear_seconds(model, None, fit, workload)
 
 
 class NetworkCodec(Codec[NetworkModel]):
-    def draft(self, model: NetworkModel, fit: Fitted, params: Params, shared: SharedEncoding) -> Draft:
+    def draft(self, model: NetworkModel, fit: Pipeline, params: Params, shared: SharedEncoding) -> Draft:
         return _network_draft(model, shared.source(shared.frame(fit)), shared.sender.alphabet)
 
-    def seconds(self, model: NetworkModel, fit: Fitted, workload: Workload) -> float:
+    def seconds(self, model: NetworkModel, fit: Pipeline, workload: Workload) -> float:
         rows = workload.data.rows
         forward = sum(
             2e-4 + 3e-8 * w.size + rows * (5e-9 * sum(w.shape) + 5e-11 * w.size) for w in model.weights
@@ -104,11 +104,11 @@ class NetworkCodec(Codec[NetworkModel]):
 
 
 class StrokeNetworkCodec(Codec[StrokeNetwork]):
-    def draft(self, model: StrokeNetwork, fit: Fitted, params: Params, shared: SharedEncoding) -> Draft:
+    def draft(self, model: StrokeNetwork, fit: Pipeline, params: Params, shared: SharedEncoding) -> Draft:
         source = shared.source(shared.frame(fit), strokes=True)
         return _network_draft(model.network, source, shared.sender.alphabet)
 
-    def seconds(self, model: StrokeNetwork, fit: Fitted, workload: Workload) -> float:
+    def seconds(self, model: StrokeNetwork, fit: Pipeline, workload: Workload) -> float:
         workload.share("strokes", 5e-8 * workload.data.x.size)
         return NetworkCodec().seconds(model.network, fit, workload)
 
@@ -144,7 +144,7 @@ def _sent_terms(terms: Terms, weights: Array, params: Params, frame: Frame) -> T
 
 
 def _linear_seconds(
-    model: BasisModel | LinearClassifier, nest: object, fit: Fitted, workload: Workload
+    model: BasisModel | LinearClassifier, nest: object, fit: Pipeline, workload: Workload
 ) -> float:
     data, terms, inputs = workload.data, len(model.weights), len(fit.preprocessor.source)
     work = _orthonormal_work(data.rows, terms)

@@ -14,7 +14,7 @@ from mdlgui.engine.coding.targets import Alphabet
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Scale
 from mdlgui.engine.fitting.family import Family
-from mdlgui.engine.fitting.fit import Fitted, fit_grid, output_blocks
+from mdlgui.engine.fitting.pipeline import Pipeline, fit_grid, output_blocks
 
 BATCH_VALUES = 4_000_000
 
@@ -63,7 +63,7 @@ class Learner:
             part.advance(0)
             yield Block(order[:sent], order[sent:end], part)
 
-    def train(self, grid: Sequence[Params], block: Block, known: Array) -> dict[int, Fitted]:
+    def train(self, grid: Sequence[Params], block: Block, known: Array) -> dict[int, Pipeline]:
         """By place in the grid, given the symbols of the rows sent. What cannot be fitted yet is left out."""
         classes = self.alphabet.classes
         if not len(known) or (classes and (known == known[0]).all()):
@@ -71,9 +71,9 @@ class Learner:
         rows = replace(self.data.take(block.sent), y=self.alphabet.values(known))
         monitor = block.monitor.part(0, 0.9)
         fits = fit_grid(self.family, grid, rows, self.scale, self.seed, monitor, replayed=True)
-        return {place: fit for place, fit in enumerate(fits) if isinstance(fit, Fitted)}
+        return {place: fit for place, fit in enumerate(fits) if isinstance(fit, Pipeline)}
 
-    def outputs(self, fits: Mapping[int, Fitted], block: Block) -> Iterator[tuple[list[int], Array]]:
+    def outputs(self, fits: Mapping[int, Pipeline], block: Block) -> Iterator[tuple[list[int], Array]]:
         """In batches: places, and their (places, rows[, classes]) outputs on the block."""
         classes, places, x = self.alphabet.classes, list(fits), self.data.x[block.rows]
         size = BATCH_VALUES // (len(x) * max(classes, 1)) + 1

@@ -12,14 +12,14 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.regression.solvers.problem import reduce_rows
 
 LOG_RIDGES = np.arange(14.0, -34, -1)  # the λ to choose among, against the largest squared singular value
 
 
-def leverages(fits: Sequence[Fitted], fitted_to: Array, new: Array, monitor: Monitor) -> Array:
+def leverages(fits: Sequence[Pipeline], fitted_to: Array, new: Array, monitor: Monitor) -> Array:
     """(fits, new rows), for regressions on a basis. Both sets of rows are unscaled inputs."""
     models = [cast(BasisModel, fit.model) for fit in fits]
     nests: dict[Hashable, dict[int, list[int]]] = {}

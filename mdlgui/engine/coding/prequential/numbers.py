@@ -31,7 +31,7 @@ from mdlgui.engine.coding.residuals import read_residuals
 from mdlgui.engine.coding.stream import Reader, Writer
 from mdlgui.engine.coding.targets import read_evenly, write_evenly
 from mdlgui.engine.fitting.family import Family
-from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.regression.family import BasisFamily
 from mdlgui.engine.models.regression.model import BasisModel
 
@@ -109,7 +109,7 @@ class Forecaster:
 
     def _largest_allowed(
         self, block: Block, known: Array
-    ) -> tuple[list[Fitted], list[float], list[list[int]]]:
+    ) -> tuple[list[Pipeline], list[float], list[list[int]]]:
         """Distinct fits that leave SPARE_ROWS, their degrees of freedom, and the places they stand for."""
         fits, freedoms, sharing = [], [], []
         inputs = len(self.learner.data.inputs)

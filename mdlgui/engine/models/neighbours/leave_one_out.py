@@ -19,7 +19,7 @@ from mdlgui.engine.fitting.cross_validation import (
     training_score,
 )
 from mdlgui.engine.fitting.family import Failure
-from mdlgui.engine.fitting.fit import Fitted, fit_grid
+from mdlgui.engine.fitting.pipeline import Pipeline, fit_grid
 from mdlgui.engine.models.neighbours.search import Search
 from mdlgui.engine.models.neighbours.sklearn_ties import MOST_ROWS
 from mdlgui.engine.models.neighbours.voting import Neighbours
@@ -35,7 +35,7 @@ class NeighboursLeaveOneOut:
 
     def split_scores(self, monitor: Monitor) -> Iterator[SplitScores]:
         job, data = self.job, self.job.data
-        fits = [fit for fit in self.refit(monitor.quiet()) if isinstance(fit, Fitted)]
+        fits = [fit for fit in self.refit(monitor.quiet()) if isinstance(fit, Pipeline)]
         models = [fit.model for fit in fits if isinstance(fit.model, Neighbours)]
         train, notes = training_score(job, fits, data, monitor.part(0, 0.05))
         notes += (f"{job.family.title}: the training score is that of the fit to all rows.",)
@@ -69,7 +69,7 @@ class NeighboursLeaveOneOut:
                 notes=notes,
             )
 
-    def refit(self, monitor: Monitor) -> list[Fitted | Failure]:
+    def refit(self, monitor: Monitor) -> list[Pipeline | Failure]:
         return PlainCrossValidator(self.job).refit(monitor)
 
     def _changes_preprocessing(self) -> Array:

@@ -18,13 +18,13 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Parameter, Params
-from mdlgui.engine.data.preprocessing import mean_and_deviation
 from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.models.class_outputs import present_classes
 from mdlgui.engine.models.iterative.grouping import fit_in_groups, groups_of, outputs_in_groups
 from mdlgui.engine.models.scikit_learn import with_scikit_learn
 from mdlgui.engine.models.support_vectors.model import Kernel, SupportVectorModel, path_outputs
 from mdlgui.engine.models.support_vectors.solving import CACHE_MEGABYTES, MATRIX_ROWS, Solution, solve_path
+from mdlgui.engine.steps.scale import mean_and_deviation
 
 SCORED_ROWS = 5_000
 

@@ -15,7 +15,6 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.formatting import duration
 from mdlgui.engine.base.parameters import Parameter
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.data.preprocessing import learn_preprocessor
 from mdlgui.engine.experiment import AutoPlan, Experiment, ModelGrid
 from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.fitting.family import Shape
@@ -26,6 +25,7 @@ from mdlgui.engine.run.choosing import PLAINEST_FIRST
 from mdlgui.engine.run.defaults import default_scheme, scheme_for
 from mdlgui.engine.schemes import plan_splits
 from mdlgui.engine.scores import score_for
+from mdlgui.engine.steps.scale import learn_preprocessor
 
 AUTO = "auto"
 EFFORT = Parameter(

@@ -30,7 +30,7 @@ from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import Choice, link_button, styled
 from mdlgui.gui.widgets.matrix_widget import MatrixPage, MatrixWidget, matrix_page
-from mdlgui.gui.widgets.text import Note
+from mdlgui.gui.widgets.text import NoteLabel
 
 MATRICES = {"rare": RARE, "course": SMALL, "digits": DIGITS}
 LAZY = {"all": all_positive, "one": one_positive, "none": none_positive}
@@ -65,7 +65,7 @@ class PrecisionRecall(LessonFigure):
         self.editor.textChanged.connect(self.refresh)
         caption = QLabel("Type your own &counts, a line for each actual class")
         caption.setBuddy(self.editor)
-        self.problem, self.positive = Note(colour="problem"), Choice(self.refresh).narrow()
+        self.problem, self.positive = NoteLabel(colour="problem"), Choice(self.refresh).narrow()
         for place, widget in enumerate((caption, self.editor, self.problem), 1):
             page_widget.side.insertWidget(place, widget)
         caption.setAlignment(Qt.AlignmentFlag.AlignBottom)

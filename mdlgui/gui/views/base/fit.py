@@ -14,7 +14,7 @@ from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.edits import with_edit
 from mdlgui.engine.data.rows.comparisons import with_target
 from mdlgui.engine.experiment import PointEdit
-from mdlgui.engine.fitting.fit import Fitted, fit_grid
+from mdlgui.engine.fitting.pipeline import Pipeline, fit_grid
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.fit import fit_chart, plane_of, shows_fit
 from mdlgui.gui.overrides import called_by_qt
@@ -51,7 +51,7 @@ def refitted_page(results: Results, index: int, edited: Dataset, monitor: Monito
     """One candidate on the edited rows, for as long as the whole run has not caught up with them."""
     job = results.study.job([index])
     (fit,) = fit_grid(job.family, job.grid, edited, job.scale, job.seed, monitor.quiet())
-    fits = (*results.fits[:index], fit if isinstance(fit, Fitted) else None, *results.fits[index + 1 :])
+    fits = (*results.fits[:index], fit if isinstance(fit, Pipeline) else None, *results.fits[index + 1 :])
     return fit_page(replace(results, data=edited, fits=fits, cautions={}), index, False, monitor)
 
 

@@ -9,8 +9,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.fitting.model import Model
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.page import Page
@@ -34,7 +34,7 @@ def why_no_fit(results: Results, index: int) -> str:
     return results.failures.get(index, "Training…")
 
 
-def fit_in_hand(results: Results, index: int) -> Fitted | None:
+def fit_in_hand(results: Results, index: int) -> Pipeline | None:
     """While the run goes on it may be half-trained, or trained on one split."""
     return results.fits[index] or (results.first_split.get(index) if results.stage == "validating" else None)
 
@@ -78,7 +78,7 @@ class ModelView(View):
         work = self.plan_fit(results, index, fit)
         return with_fitted_rows(results, work) if self.of_all_rows or results.stage == "validating" else work
 
-    def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
+    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
         raise NotImplementedError
 
 

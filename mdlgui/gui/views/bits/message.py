@@ -14,8 +14,8 @@ from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.coding.codecs.encoder import CODECS, two_part_seconds
 from mdlgui.engine.coding.messages import PART_HELP, Message
 from mdlgui.engine.coding.sender import MODEL_PARTS
-from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.fitting.model import Model
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import count_histogram
 from mdlgui.gui.charts.fit import curve_chart, drawable, regions_of
@@ -151,7 +151,7 @@ class MessageView(ModelView):
         self.page_widget.splitter.setSizes([6700, 3300])
         self.page_widget.note.reserve(1)
         self._chosen: int | None = None
-        self._fit: Fitted | None = None
+        self._fit: Pipeline | None = None
         self._messages: Messages | None = None  # the worker's alone
 
     @staticmethod

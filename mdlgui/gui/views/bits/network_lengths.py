@@ -11,7 +11,7 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import Assessment, FittedGrid, Unavailable
-from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.networks.model import NetworkModel
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import count_histogram
@@ -116,7 +116,7 @@ class NetworksView(View):
         self.textbook = TextbookSettings(self)
         self.add_control("", self.train)
         self.page_widget.splitter.setSizes([7300, 2700])
-        self._key: tuple[Fitted | None, float, float] | None = None
+        self._key: tuple[Pipeline | None, float, float] | None = None
         self._asked: object = None
         self._own = (0.0, 0.0)  # the network's penalties, from which the fields start
         self._kept: tuple[object, list[PenaltyRun]] = (None, [])

@@ -41,7 +41,7 @@ from mdlgui.gui.views.base.view import Chapter, Tab, Work
 from mdlgui.gui.views.data.reading import ReadingBar
 from mdlgui.gui.views.data.tables import CellsTable, ColumnsTable
 from mdlgui.gui.widgets.fields import Choice, card, check_box, link_button, row_of, small_button
-from mdlgui.gui.widgets.text import Note, caption
+from mdlgui.gui.widgets.text import NoteLabel, caption
 from mdlgui.gui.widgets.wording import without_options
 
 REMARK_LINES = 3  # and it scrolls
@@ -106,7 +106,7 @@ class DataTab(Tab):
             "Set the separator, the decimal mark, the first row and more.",
         )
         self.adjust.setCheckable(True)
-        self.warnings, self.notes = Note(colour="warning"), Note(colour="muted")
+        self.warnings, self.notes = NoteLabel(colour="warning"), NoteLabel(colour="muted")
         self.back = small_button(
             "Back to the open data", lambda: session.start(session.experiment, "if cheap")
         )

@@ -9,11 +9,11 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.fitting.components import Components
-from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.fitting.model import Model
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.naive_bayes import NaiveBayesModel
 from mdlgui.engine.run.results import Results
+from mdlgui.engine.steps.components import Components
 from mdlgui.gui.charts.bars import histogram
 from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Line, Mark
 from mdlgui.gui.plotting.page import Page
@@ -29,7 +29,7 @@ TEXT = (
 BINS = 24
 
 
-def _gaussians(fit: Fitted, model: NaiveBayesModel) -> tuple[Array, Array]:
+def _gaussians(fit: Pipeline, model: NaiveBayesModel) -> tuple[Array, Array]:
     """(classes, columns) means and standard deviations in the file's own units."""
     spread = fit.preprocessor.spread
     return model.mean * spread + fit.preprocessor.offset, np.sqrt(
@@ -37,7 +37,7 @@ def _gaussians(fit: Fitted, model: NaiveBayesModel) -> tuple[Array, Array]:
     ) * spread
 
 
-def _bells(data: Dataset, fit: Fitted, model: NaiveBayesModel, column: int, rows: bool) -> Chart:
+def _bells(data: Dataset, fit: Pipeline, model: NaiveBayesModel, column: int, rows: bool) -> Chart:
     present, source = np.flatnonzero(model.counts).tolist(), fit.preprocessor.source[column]
     mean, deviation = (part[:, column] for part in _gaussians(fit, model))
     low, high = (mean - 3.5 * deviation)[present].min(), (mean + 3.5 * deviation)[present].max()
@@ -66,7 +66,7 @@ def _bells(data: Dataset, fit: Fitted, model: NaiveBayesModel, column: int, rows
     return Chart(f"p({name} | class)" + (", over each class's rows" if rows else ""), *axes, marks)
 
 
-def _levels(data: Dataset, fit: Fitted, model: NaiveBayesModel, columns: Array) -> Chart:
+def _levels(data: Dataset, fit: Pipeline, model: NaiveBayesModel, columns: Array) -> Chart:
     item, present = data.inputs[fit.preprocessor.source[columns[0]]], np.flatnonzero(model.counts).tolist()
     shares, width = model.level_probabilities()[:, columns], 0.8 / len(present)
     marks = []
@@ -79,7 +79,7 @@ def _levels(data: Dataset, fit: Fitted, model: NaiveBayesModel, columns: Array) 
     )
 
 
-def distributions_page(data: Dataset, fit: Fitted, source: int, rows: bool, monitor: Monitor) -> Page:
+def distributions_page(data: Dataset, fit: Pipeline, source: int, rows: bool, monitor: Monitor) -> Page:
     model = fit.model
     assert isinstance(model, NaiveBayesModel)
     present, numeric, shares = np.flatnonzero(model.counts), model.numeric, model.level_probabilities()
@@ -111,7 +111,7 @@ class DistributionsView(ModelView):
     def suits(results: Results, model: Model) -> bool:
         return isinstance(model, NaiveBayesModel)
 
-    def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
+    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
         inputs, sources = fit.preprocessor.sources(results.data.inputs), fit.preprocessor.source
         before = self.input.count()
         self.input.offer((source, inputs[source].name) for source in np.unique(sources).tolist())

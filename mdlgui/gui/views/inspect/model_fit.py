@@ -13,7 +13,7 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.ranking import rank_inputs
 from mdlgui.engine.fitting.family import Training
-from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.networks.model import NetworkModel, activations
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.run.results import Results
@@ -40,12 +40,12 @@ MOST_SLICED = 60  # with more inputs than these, one or two tell nothing
 Summands: TypeAlias = tuple[Array, Array, list[str]]  # (rows, terms) values, their weights, their names
 
 
-def _basis_functions(model: BasisModel, fit: Fitted, data: Dataset, x: Array) -> Summands:
+def _basis_functions(model: BasisModel, fit: Pipeline, data: Dataset, x: Array) -> Summands:
     names = model.term_names(fit.preprocessor.names(data.inputs))
     return model.basis.functions(x), model.function_weights, names
 
 
-def _hidden_units(model: NetworkModel, fit: Fitted, data: Dataset, x: Array) -> Summands:
+def _hidden_units(model: NetworkModel, fit: Pipeline, data: Dataset, x: Array) -> Summands:
     values = np.column_stack(
         [np.ones(len(x)), activations(model.weights, model.biases, x, model.activation)[-2]]
     )
@@ -54,13 +54,13 @@ def _hidden_units(model: NetworkModel, fit: Fitted, data: Dataset, x: Array) -> 
 
 
 # The kinds of model that are a weighted sum of functions, and what those are called.
-SUMMANDS: dict[type, tuple[str, Callable[[Any, Fitted, Dataset, Array], Summands]]] = {
+SUMMANDS: dict[type, tuple[str, Callable[[Any, Pipeline, Dataset, Array], Summands]]] = {
     BasisModel: ("Basis functions", _basis_functions),
     NetworkModel: ("Hidden units", _hidden_units),
 }
 
 
-def basis_chart(results: Results, fit: Fitted, across: Axis, weighted: bool) -> Chart | None:
+def basis_chart(results: Results, fit: Pipeline, across: Axis, weighted: bool) -> Chart | None:
     """The functions of the one input whose weighted sum is the fit; for a network, its last hidden units."""
     model = fit.model
     if type(model) not in SUMMANDS:
@@ -94,7 +94,7 @@ def _axes(data: Dataset) -> list[int]:
     return [at for at, item in enumerate(data.inputs) if not item.levels]
 
 
-def _telling(data: Dataset, fit: Fitted, wanted: tuple[int | None, ...], monitor: Monitor) -> list[int]:
+def _telling(data: Dataset, fit: Pipeline, wanted: tuple[int | None, ...], monitor: Monitor) -> list[int]:
     """Each None becomes the next of the numeric inputs that tell most about the target."""
     rows, preprocessor = thinned(data.rows), fit.preprocessor.of_inputs
     x, source, one_hot = (

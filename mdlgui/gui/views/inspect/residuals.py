@@ -9,8 +9,8 @@ from mdlgui.engine.analysis.judged_rows import Part, parts_of
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
-from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.fitting.model import Model
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import histogram
 from mdlgui.gui.charts.boxes import five_numbers
@@ -154,7 +154,7 @@ class ResidualsView(ModelView):
     def suits(results: Results, model: Model) -> bool:
         return not results.data.classes
 
-    def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
+    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
         self.rows.offer((name, name) for name in parts_of(results))
         several = len(results.sweeps) > 1
         self._overlaying.setVisible(several)

@@ -9,8 +9,8 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
-from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.fitting.model import History, Model, history_of
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.iterative.tracking import TRACKED_ROWS
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Points
@@ -24,7 +24,7 @@ from mdlgui.gui.widgets.page_widget import PageWidget
 MOST_DOTS = 40
 
 
-def _history(fit: Fitted | None) -> History | None:
+def _history(fit: Pipeline | None) -> History | None:
     return history_of(fit.model) if fit else None
 
 
@@ -88,5 +88,5 @@ class TrainingView(ModelView):
     def suits(results: Results, model: Model) -> bool:
         return history_of(model) is not None
 
-    def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
+    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
         return partial(training_page, results, index, self.log.isChecked())

@@ -9,8 +9,8 @@ import numpy as np
 from mdlgui.engine.analysis.inspection.tree_outline import TreeOutline
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
-from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.fitting.model import Model
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.trees.adaboost import BoostedTrees
 from mdlgui.engine.models.trees.nodes import Nodes, Tree
 from mdlgui.engine.run.results import Results
@@ -37,7 +37,7 @@ class TreePage(Page):
     places: TreeMap | None = None
 
 
-def _outline(results: Results, fit: Fitted) -> TreeOutline:
+def _outline(results: Results, fit: Pipeline) -> TreeOutline:
     assert isinstance(fit.model, Tree)
     return TreeOutline(fit.model, fit.preprocessor, results.data)
 
@@ -49,7 +49,7 @@ def _impurity(results: Results, index: int) -> str:
 
 
 def tree_page(
-    results: Results, index: int, fit: Fitted, top: int, pruned: bool, monitor: Monitor
+    results: Results, index: int, fit: Pipeline, top: int, pruned: bool, monitor: Monitor
 ) -> TreePage:
     outline = _outline(results, fit)
     tree, limit = outline.tree, results.candidates[index].params["depth"]
@@ -83,7 +83,7 @@ class TreeView(ModelView):
     def suits(results: Results, model: Model) -> bool:
         return isinstance(model, Tree)
 
-    def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
+    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
         if (grown := _outline(results, fit).tree.nodes) is not self._grown:
             self.top, self._grown = 0, grown
         self.up.setEnabled(self.top > 0)
@@ -103,7 +103,7 @@ class TreeView(ModelView):
             self.show_branch(self.page.places.node_at(x, y))
 
 
-def rules_page(results: Results, index: int, fit: Fitted, monitor: Monitor) -> Page:
+def rules_page(results: Results, index: int, fit: Pipeline, monitor: Monitor) -> Page:
     outline = _outline(results, fit)
     tree, nodes, classes = outline.tree, outline.tree.nodes, results.data.classes
     counted = classes if len(classes) <= MOST_CLASSES else ()
@@ -137,11 +137,11 @@ class RulesView(ModelView):
     def suits(results: Results, model: Model) -> bool:
         return isinstance(model, Tree)
 
-    def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
+    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
         return partial(rules_page, results, index, fit)
 
 
-def members_page(results: Results, index: int, fit: Fitted, member: int, monitor: Monitor) -> Page:
+def members_page(results: Results, index: int, fit: Pipeline, member: int, monitor: Monitor) -> Page:
     model = fit.model
     assert isinstance(model, BoostedTrees)
     count = min(model.rounds, MOST_MEMBERS)
@@ -194,7 +194,7 @@ class MembersView(ModelView):
     def suits(results: Results, model: Model) -> bool:
         return isinstance(model, BoostedTrees)
 
-    def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
+    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
         return partial(
             members_page, results, index, fit, max(self.page_widget.table(0).currentIndex().row(), 0)
         )

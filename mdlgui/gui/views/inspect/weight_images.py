@@ -12,9 +12,8 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.fitting.components import Components
-from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.fitting.model import Model
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
 from mdlgui.engine.models.naive_bayes import NaiveBayesModel
 from mdlgui.engine.models.neighbours.voting import Neighbours
@@ -24,6 +23,7 @@ from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.trees.adaboost import BoostedTrees
 from mdlgui.engine.models.trees.nodes import Tree
 from mdlgui.engine.run.results import Results
+from mdlgui.engine.steps.components import Components
 from mdlgui.gui.charts.image_grid import image_grid
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.views.base.parts import ModelView
@@ -34,7 +34,7 @@ MOST_IMAGES = 65
 QUERIES, MOST_NEIGHBOURS = 5, 10
 
 
-def _weights(title: str, fit: Fitted, model: Model, data: Dataset, monitor: Monitor) -> Page:
+def _weights(title: str, fit: Pipeline, model: Model, data: Dataset, monitor: Monitor) -> Page:
     layers = layers_of(fit, data)
     weights, names = layers[0].scaled[1 : 1 + len(fit.preprocessor.source)].T, layers[0].outputs
     shown = np.arange(min(len(names), MOST_IMAGES))
@@ -54,7 +54,9 @@ def _weights(title: str, fit: Fitted, model: Model, data: Dataset, monitor: Moni
     return Page((image_grid(title, images, captions, "diverging", (-reach, reach), "weight"),), text=text)
 
 
-def _class_moments(title: str, fit: Fitted, model: NaiveBayesModel, data: Dataset, monitor: Monitor) -> Page:
+def _class_moments(
+    title: str, fit: Pipeline, model: NaiveBayesModel, data: Dataset, monitor: Monitor
+) -> Page:
     labels, spread = np.flatnonzero(model.counts)[: MOST_IMAGES // 2], fit.preprocessor.spread
     moments = [
         model.mean[labels] * spread + fit.preprocessor.offset,
@@ -68,7 +70,7 @@ def _class_moments(title: str, fit: Fitted, model: NaiveBayesModel, data: Datase
     )
 
 
-def _importance(title: str, fit: Fitted, drops: Array, data: Dataset) -> Page:
+def _importance(title: str, fit: Pipeline, drops: Array, data: Dataset) -> Page:
     limits = (0, float(drops.max()) or 1)
     chart = image_grid(
         title, as_images(drops[None], fit, data), [""], "amount", limits, "share of the fall in impurity"
@@ -79,7 +81,7 @@ def _importance(title: str, fit: Fitted, drops: Array, data: Dataset) -> Page:
     )
 
 
-def _neighbours(title: str, fit: Fitted, model: Neighbours, data: Dataset, monitor: Monitor) -> Page:
+def _neighbours(title: str, fit: Pipeline, model: Neighbours, data: Dataset, monitor: Monitor) -> Page:
     asked, count = data.test or data, min(model.k, MOST_NEIGHBOURS)
     squares, images, captions = np.einsum("ij,ij->i", model.x, model.x), [], []
 
@@ -99,18 +101,18 @@ def _neighbours(title: str, fit: Fitted, model: Neighbours, data: Dataset, monit
     return Page((image_grid(title, pixels, captions, columns=count + 1),), text=text)
 
 
-def _tree(title: str, fit: Fitted, model: Tree, data: Dataset, monitor: Monitor) -> Page:
+def _tree(title: str, fit: Pipeline, model: Tree, data: Dataset, monitor: Monitor) -> Page:
     return _importance(title, fit, impurity_drops(model, len(fit.preprocessor.source)), data)
 
 
-def _boosted_trees(title: str, fit: Fitted, model: BoostedTrees, data: Dataset, monitor: Monitor) -> Page:
+def _boosted_trees(title: str, fit: Pipeline, model: BoostedTrees, data: Dataset, monitor: Monitor) -> Page:
     columns = len(fit.preprocessor.source)
     each = [impurity_drops(Tree(nodes, nodes.left < 0), columns) for nodes in model.trees[: model.rounds]]
     return _importance(title, fit, np.average(each, axis=0, weights=model.says[: model.rounds]), data)
 
 
 # The picture of each kind of model that has one.
-PICTURES: dict[type, Callable[[str, Fitted, Any, Dataset, Monitor], Page]] = {
+PICTURES: dict[type, Callable[[str, Pipeline, Any, Dataset, Monitor], Page]] = {
     BasisModel: _weights,
     LinearClassifier: _weights,
     NetworkModel: _weights,
@@ -121,7 +123,7 @@ PICTURES: dict[type, Callable[[str, Fitted, Any, Dataset, Monitor], Page]] = {
 }
 
 
-def images_page(results: Results, index: int, fit: Fitted, monitor: Monitor) -> Page:
+def images_page(results: Results, index: int, fit: Pipeline, monitor: Monitor) -> Page:
     if isinstance(fit.preprocessor, Components):  # the model sees no pixels
         return component_images(results.label(index), fit.preprocessor, results.data)
     return PICTURES[type(fit.model)](results.label(index), fit, fit.model, results.data, monitor)
@@ -137,5 +139,5 @@ class ImagesView(ModelView):
         curved = isinstance(model, BasisModel) and not isinstance(model.basis, LinearBasis)
         return type(model) in PICTURES and not curved  # a curve has several weights for each pixel
 
-    def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
+    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
         return partial(images_page, results, index, fit)

@@ -11,8 +11,8 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Parameter
 from mdlgui.engine.base.sheet import Cell, Sheet
-from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.fitting.model import HasCoefficients, Model
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.networks.model import NetworkModel
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import named_bars
@@ -109,7 +109,7 @@ def _sheet(layer: WeightTable, title: str, scaled: bool, digits: int) -> Sheet:
 def weights_page(
     results: Results,
     index: int,
-    fit: Fitted,
+    fit: Pipeline,
     depth: int,
     output: int,
     penalty: Parameter | None,
@@ -167,7 +167,7 @@ class WeightsView(ModelView):
     def suits(results: Results, model: Model) -> bool:
         return isinstance(model, HasCoefficients | NetworkModel)
 
-    def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
+    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
         names = layer_names(fit.model, results.data)
         self.layer.offer(enumerate(names))
         self.output.offer(enumerate(list(names.values())[self.layer.value]))

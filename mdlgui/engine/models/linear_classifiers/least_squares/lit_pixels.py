@@ -12,9 +12,9 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.data.preprocessing import Preprocessor
 from mdlgui.engine.models.class_outputs import class_outputs
 from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
+from mdlgui.engine.steps.scale import Preprocessor
 
 
 class Pack(NamedTuple):

@@ -6,10 +6,10 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.data.preprocessing import is_constant
 from mdlgui.engine.models.class_outputs import score_count
 from mdlgui.engine.models.linear_classifiers.least_squares.moments import Moments, spectrum
 from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
+from mdlgui.engine.steps.scale import is_constant
 
 
 def ridge_path(

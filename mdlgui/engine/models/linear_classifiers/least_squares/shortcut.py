@@ -15,13 +15,12 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.base.side_by_side import Step, side_by_side, workers_for
+from mdlgui.engine.base.side_by_side import WorkItem, side_by_side, workers_for
 from mdlgui.engine.base.stoppable import stoppable
 from mdlgui.engine.data.byte_rows import ByteRows, for_rows, preprocessor_of
-from mdlgui.engine.data.preprocessing import Preprocessor, scaling_from
 from mdlgui.engine.fitting.cross_validation import Job, SplitScores, measure, shape_of, training_score
 from mdlgui.engine.fitting.family import Failure
-from mdlgui.engine.fitting.fit import BLOCK_VALUES, Fitted
+from mdlgui.engine.fitting.pipeline import BLOCK_VALUES, Pipeline
 from mdlgui.engine.models.linear_classifiers.least_squares.lit_pixels import Pack, PackScorer, packs_of
 from mdlgui.engine.models.linear_classifiers.least_squares.moments import (
     MAX_SIDE,
@@ -32,6 +31,7 @@ from mdlgui.engine.models.linear_classifiers.least_squares.moments import (
 from mdlgui.engine.models.linear_classifiers.least_squares.ridge import ridge_path
 from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
 from mdlgui.engine.schemes.scheme import Split
+from mdlgui.engine.steps.scale import Preprocessor, scaling_from
 
 PACK_ROWS = 400  # more light more pixels, and fewer make products too small
 
@@ -49,7 +49,7 @@ class RidgeCrossValidator:
     """For data with no gaps. `final` holds the fits to all rows, once the splits have found them."""
 
     job: Job
-    final: list[Fitted] | None = field(default=None, init=False)
+    final: list[Pipeline] | None = field(default=None, init=False)
 
     def split_scores(self, monitor: Monitor) -> Iterator[SplitScores]:
         plan = self.job.plan
@@ -61,7 +61,7 @@ class RidgeCrossValidator:
         for first in range(0, plan.count, plan.folds):
             part = monitor.part(first / plan.count, (first + plan.folds) / plan.count)
             held = [split.validation for split in islice(ahead, plan.folds)]
-            steps = (Step(partial(self._fold, rows), 1 / len(held)) for rows in held)
+            steps = (WorkItem(partial(self._fold, rows), 1 / len(held)) for rows in held)
             folds, packs = zip(*side_by_side(steps, part.part(0, 0.3), self._workers), strict=True)
             after = list(accumulate(reversed(folds)))
             refit = partial(self._fits, after.pop())
@@ -72,10 +72,10 @@ class RidgeCrossValidator:
             )
             yield from self._splits(merged, first, plan.folds, refit, part.part(0.3, 1))
 
-    def refit(self, monitor: Monitor) -> list[Fitted | Failure]:
+    def refit(self, monitor: Monitor) -> list[Pipeline | Failure]:
         return [*(self.final or self._fit_all(monitor))]
 
-    def _fit_all(self, monitor: Monitor) -> list[Fitted]:
+    def _fit_all(self, monitor: Monitor) -> list[Pipeline]:
         return self._fits(self._moments(slice(None), monitor), monitor)
 
     @cached_property
@@ -88,17 +88,17 @@ class RidgeCrossValidator:
         splits: Iterable[Callable[[Monitor], SplitScores]],
         first: int,
         count: int,
-        refit: Callable[[Monitor], list[Fitted]],
+        refit: Callable[[Monitor], list[Pipeline]],
         monitor: Monitor,
     ) -> Iterator[SplitScores]:
         """So many splits side by side, and with the Plan's last ones the fit to all rows."""
         total = self.job.plan.count
 
-        def steps() -> Iterator[Step[Any]]:
+        def steps() -> Iterator[WorkItem[Any]]:
             for number, work in enumerate(splits, first + 1):
-                yield Step(work, 1 / count, f"{self.job.family.title}, split {number:,} of {total:,}")
+                yield WorkItem(work, 1 / count, f"{self.job.family.title}, split {number:,} of {total:,}")
             if first + count == total:
-                yield Step(refit, 0, f"{self.job.family.title}, fitting all rows")
+                yield WorkItem(refit, 0, f"{self.job.family.title}, fitting all rows")
 
         with closing(side_by_side(steps(), monitor, self._workers)) as found:
             yield from islice(found, count)
@@ -158,14 +158,14 @@ class RidgeCrossValidator:
         moments = moments_of(x, data.y[rows], len(data.classes), monitor)
         return moments.in_units(data.low, data.step) if isinstance(data, ByteRows) else moments
 
-    def _fits(self, moments: Moments, monitor: Monitor) -> list[Fitted]:
+    def _fits(self, moments: Moments, monitor: Monitor) -> list[Pipeline]:
         deviation = np.sqrt(np.maximum(moments.gram.diagonal(), 0) / moments.rows)
         offset, spread = scaling_from(self.job.scale, moments.low, moments.high, moments.mean, deviation)
         numbers = self._unscaled.level < 0
         offset, spread = np.where(numbers, offset, 0), np.where(numbers, spread, 1)
         preprocessor = replace(self._unscaled, offset=offset, spread=spread)
         solve = partial(ridge_path, moments, offset, spread, [params["l2"] for params in self.job.grid])
-        return [Fitted(preprocessor, model) for model in stoppable(solve, len(spread), monitor)]
+        return [Pipeline(preprocessor, model) for model in stoppable(solve, len(spread), monitor)]
 
 
 def _without_each(folds: Sequence[Moments], after: list[Moments]) -> Iterator[Moments]:

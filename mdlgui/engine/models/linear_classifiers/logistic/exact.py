@@ -9,7 +9,6 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Params
-from mdlgui.engine.data.preprocessing import is_constant
 from mdlgui.engine.fitting.family import Training
 from mdlgui.engine.models.class_outputs import log_loss
 from mdlgui.engine.models.iterative.tracking import Tracker
@@ -18,6 +17,7 @@ from mdlgui.engine.models.linear_classifiers.logistic.curvature import DIRECT_WE
 from mdlgui.engine.models.linear_classifiers.logistic.newton import CAUTIONS, LogisticProblem, State
 from mdlgui.engine.models.linear_classifiers.logistic.sparse import SparseDesign, suits_sparse
 from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
+from mdlgui.engine.steps.scale import is_constant
 
 
 def exact_path(training: Training, blank: LinearClassifier, grid: Sequence[Params]) -> list[LinearClassifier]:

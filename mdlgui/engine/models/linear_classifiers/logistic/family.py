@@ -17,7 +17,6 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Parameter, Params
-from mdlgui.engine.data.preprocessing import is_constant
 from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.models.class_outputs import among_present, present_classes, score_count
 from mdlgui.engine.models.iterative.grouping import fit_in_groups, groups_of
@@ -26,6 +25,7 @@ from mdlgui.engine.models.linear_classifiers.logistic.batches import batch_path,
 from mdlgui.engine.models.linear_classifiers.logistic.curvature import DIRECT_WEIGHTS
 from mdlgui.engine.models.linear_classifiers.logistic.exact import exact_path
 from mdlgui.engine.models.linear_classifiers.model import LinearClassifier, blank_classifier, joint_outputs
+from mdlgui.engine.steps.scale import is_constant
 
 MAX_TERMS = 2500
 EXACT_TABLE_WORK, EXACT_IMAGE_WORK = 100_000_000, 20_000_000  # rows × weights

@@ -8,7 +8,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mdlgui.engine.data.preprocessing import learn_preprocessor
 from mdlgui.engine.fitting.cross_validation import CrossValidator, Job, shape_of
 from mdlgui.engine.models.regression.bases.basis import Basis
 from mdlgui.engine.models.regression.shortcuts.folds import FoldCrossValidator
@@ -16,6 +15,7 @@ from mdlgui.engine.models.regression.shortcuts.leave_one_out import ClosedFormLe
 from mdlgui.engine.models.regression.shortcuts.splits import SQUARED_SCORES
 from mdlgui.engine.models.regression.solvers.penalty import Penalty
 from mdlgui.engine.models.regression.solvers.sweep import EXACT_ROWS, MAX_TERMS, sweeps_of
+from mdlgui.engine.steps.scale import learn_preprocessor
 
 
 def shortcut_for(job: Job, bases_for: Callable[..., list[Basis]]) -> CrossValidator | None:

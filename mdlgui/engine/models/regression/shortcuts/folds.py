@@ -16,7 +16,6 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.stoppable import stoppable
-from mdlgui.engine.data.preprocessing import mean_and_deviation, scaling_from
 from mdlgui.engine.fitting.cross_validation import SplitScores
 from mdlgui.engine.models.regression.bases.basis import Basis
 from mdlgui.engine.models.regression.shortcuts.splits import SQUARED_SCORES, SharedRows, squared_tally
@@ -29,6 +28,7 @@ from mdlgui.engine.models.regression.solvers.problem import (
 )
 from mdlgui.engine.models.regression.solvers.sweep import Sweep
 from mdlgui.engine.schemes.scheme import Split
+from mdlgui.engine.steps.scale import mean_and_deviation, scaling_from
 
 GROUP = 32  # splits that are reported together
 BATCH_WORK = 30_000_000  # splits × size³ in one numpy call

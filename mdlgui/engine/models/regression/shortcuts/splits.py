@@ -7,13 +7,13 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.data.preprocessing import Preprocessor
 from mdlgui.engine.fitting.cross_validation import Job, PlainCrossValidator, SplitScores
 from mdlgui.engine.fitting.family import Failure
-from mdlgui.engine.fitting.fit import Fitted
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.regression.solvers.sweep import Sweep
 from mdlgui.engine.schemes.scheme import holding_out
+from mdlgui.engine.steps.scale import Preprocessor
 
 SQUARED_SCORES = ("mse", "rmse", "r2")  # their tally is the squared error, the rows, Σt and Σt²
 
@@ -36,14 +36,14 @@ class SharedRows:
         """(columns,) bool, False for one-hot columns."""
         return self.whole.level < 0
 
-    def refit(self, monitor: Monitor) -> list[Fitted | Failure]:
+    def refit(self, monitor: Monitor) -> list[Pipeline | Failure]:
         if self.failures:  # a candidate with too many weights for a split may still fit all the rows
             return PlainCrossValidator(self.job).refit(monitor)
         models: dict[int, BasisModel] = {}
         for done, sweep in enumerate(self.sweeps):
             monitor.advance(done / len(self.sweeps))
             models.update(zip(sweep.places, sweep.models(self.x, self.job.data.y, monitor), strict=True))
-        return [Fitted(self.whole, models[place]) for place in range(len(models))]
+        return [Pipeline(self.whole, models[place]) for place in range(len(models))]
 
     def plain(self, validation: Array, monitor: Monitor) -> SplitScores:
         """The SplitScores of a split that the shared basis does not serve."""

@@ -10,8 +10,8 @@ from mdlgui.engine.analysis.inference.nested_tests import NestedTest, input_test
 from mdlgui.engine.base.formatting import figure, p_cell
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
-from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.fitting.model import Model
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.regression.bases.additive import AdditiveBasis
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.run.results import Results
@@ -120,7 +120,7 @@ class CoefficientsView(ModelView, CostlyView):
         fits = enumerate(results.fits)
         return any(fit and fit.model is model and is_linear_in_weights(results, at) for at, fit in fits)
 
-    def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
+    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
         curves = isinstance(fit.model, BasisModel) and isinstance(fit.model.basis, AdditiveBasis)
         self.table.offer(list(TABLES.items())[curves:])  # one weight of a curve means nothing
         table, seconds = self.table.value, design_seconds(results, index)

@@ -8,10 +8,10 @@ from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.fitting.components import Components
-from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.fitting.model import Model
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.run.results import Results
+from mdlgui.engine.steps.components import Components
 from mdlgui.gui.charts.image_grid import image_grid
 from mdlgui.gui.plotting.chart import (
     SYMBOLS,
@@ -118,7 +118,7 @@ class ComponentsView(ModelView):
     def suits(results: Results, model: Model) -> bool:
         return any(candidate.params.get("components") for candidate in results.candidates)
 
-    def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
+    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
         if not isinstance(fit.preprocessor, Components):
             return saying(f"{results.label(index)} sees the inputs themselves, not their components.")
         return partial(components_page, fit.preprocessor, results.data, results.experiment.scale != "none")

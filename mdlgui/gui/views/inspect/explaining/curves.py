@@ -10,8 +10,8 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.fitting.fit import Fitted, outputs_of
 from mdlgui.engine.fitting.model import Model
+from mdlgui.engine.fitting.pipeline import Pipeline, outputs_of
 from mdlgui.engine.models.regression.bases.b_splines import BSplines
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.run.results import Results
@@ -31,7 +31,7 @@ MOST_DOTS, CURVE_POINTS, MOST_KNOTS = 1000, 400, 30
 class InputCurves:
     """The charts of one fit. `intervals` is None where the fit has no confidence band."""
 
-    def __init__(self, results: Results, index: int, fit: Fitted, intervals: MeanIntervals | None) -> None:
+    def __init__(self, results: Results, index: int, fit: Pipeline, intervals: MeanIntervals | None) -> None:
         self.data, self.fit, self.intervals = results.data, fit, intervals
         self.predict = partial(outputs_of, results.family(index), fit)
         self.rows = thinned(self.data.rows, MOST_DOTS)
@@ -107,7 +107,7 @@ class InputCurves:
 def curves_page(
     results: Results,
     index: int,
-    fit: Fitted,
+    fit: Pipeline,
     need: Need[MeanIntervals] | None,
     places: tuple[int, ...],
     typed: str,
@@ -153,7 +153,7 @@ class CurvesView(ModelView, CostlyView):
     def suits(results: Results, model: Model) -> bool:
         return isinstance(model, BasisModel) and not results.data.image_shape
 
-    def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
+    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
         inputs, kept = results.data.inputs, tuple(fit.kept_inputs()[:MOST_OFFERED].tolist())
         sets = [kept[start : start + AT_ONCE] for start in range(0, len(kept), AT_ONCE)]
         options = [

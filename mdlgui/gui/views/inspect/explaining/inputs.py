@@ -10,7 +10,7 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.ranking import INFORMATION_ROWS, InputScores, input_scores
-from mdlgui.engine.fitting.fit import prepared_for
+from mdlgui.engine.fitting.pipeline import prepared_for
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import named_bars
 from mdlgui.gui.plotting.chart import Axis, Cells, Chart, Segments

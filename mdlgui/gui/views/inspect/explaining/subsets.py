@@ -7,8 +7,8 @@ import numpy as np
 from mdlgui.engine.analysis.neighbourhood import slice_through
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
-from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.fitting.model import Model
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Mark
 from mdlgui.gui.plotting.page import Page
@@ -20,13 +20,13 @@ from mdlgui.gui.widgets.page_widget import PageWidget
 MOST_DRAWN, MOST_NAMED = 22, 60
 
 
-def _names(results: Results, fit: Fitted) -> str:
+def _names(results: Results, fit: Pipeline) -> str:
     names = [results.data.inputs[at].name for at in fit.kept_inputs()]
     more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
     return ", ".join(names[:MOST_NAMED]) + more
 
 
-def _membership(results: Results, index: int, fits: dict[int, Fitted]) -> Chart:
+def _membership(results: Results, index: int, fits: dict[int, Pipeline]) -> Chart:
     """A box for each input at each size that keeps it, with the inputs that are kept most often on top."""
     kept = np.zeros((len(results.data.inputs), len(fits)), bool)
     for place, fit in enumerate(fits.values()):
@@ -49,7 +49,7 @@ def _membership(results: Results, index: int, fits: dict[int, Fitted]) -> Chart:
     )
 
 
-def subsets_page(results: Results, index: int, fit: Fitted, monitor: Monitor) -> Page:
+def subsets_page(results: Results, index: int, fit: Pipeline, monitor: Monitor) -> Page:
     swept = [p for p in results.sweeps[results.candidates[index].entry] if p.name == "keep"]
     indices = slice_through(results, index, *swept).tolist() if swept else [index]
     fits = {at: other for at in indices if (other := fit if at == index else results.fits[at])}
@@ -81,7 +81,7 @@ class SubsetsView(ModelView):
     def suits(results: Results, model: Model) -> bool:
         return any(candidate.params.get("keep") for candidate in results.candidates)
 
-    def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
+    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
         grid = results.study.members(results.candidates[index].entry)
         if not any(results.candidates[at].params["keep"] for at in grid):
             return saying(f"{results.label(index)} uses every input.")

@@ -8,8 +8,8 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
-from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.fitting.model import Model
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.discriminants import LinearDiscriminant, QuadraticDiscriminant
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Points, sample_note
@@ -91,7 +91,7 @@ def _telling(drawn: DrawnRows, model: Discriminant, wanted: tuple[int | None, ..
 
 
 def gaussians_page(
-    results: Results, index: int, fit: Fitted, wanted: tuple[int | None, ...], monitor: Monitor
+    results: Results, index: int, fit: Pipeline, wanted: tuple[int | None, ...], monitor: Monitor
 ) -> Page:
     """`wanted` holds the two prepared columns to draw against."""
     model, data = fit.model, results.data
@@ -138,7 +138,7 @@ class GaussiansView(ModelView):
     def suits(results: Results, model: Model) -> bool:
         return isinstance(model, Discriminant)
 
-    def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
+    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
         drawn = DrawnRows(results.data, fit.preprocessor)
         numeric = (
             [(column, drawn.names[column]) for column in drawn.numeric] if len(drawn.numeric) > 2 else []

@@ -8,8 +8,8 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import significant
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
-from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.fitting.model import Model
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.ensembles.boosting import BoostingModel
 from mdlgui.engine.models.ensembles.forest import ForestModel
 from mdlgui.engine.run.results import Results
@@ -30,13 +30,13 @@ ABOUT_SHARES = (
 )
 
 
-def _shares(fit: Fitted, model: ForestModel | BoostingModel) -> Array:
+def _shares(fit: Pipeline, model: ForestModel | BoostingModel) -> Array:
     """By input: a category's columns are added up."""
     source = fit.preprocessor.source
     return np.bincount(source, model.impurity_shares(len(source)))
 
 
-def _out_of_bag(results: Results, index: int, fit: Fitted, monitor: Monitor) -> tuple[Chart, str]:
+def _out_of_bag(results: Results, index: int, fit: Pipeline, monitor: Monitor) -> tuple[Chart, str]:
     model, data, score, job = fit.model, results.data, results.score, results.study.job([index])
     assert isinstance(model, ForestModel)
     sizes = np.unique(np.geomspace(1, model.size, MOST_SIZES).round().astype(int))
@@ -60,7 +60,7 @@ def _out_of_bag(results: Results, index: int, fit: Fitted, monitor: Monitor) -> 
     return chart, text
 
 
-def _dependence(results: Results, fit: Fitted, source: int, monitor: Monitor) -> tuple[Chart, str]:
+def _dependence(results: Results, fit: Pipeline, source: int, monitor: Monitor) -> tuple[Chart, str]:
     """Friedman's partial dependence: the mean output when every row is given the same value of one input."""
     data, drawn = results.data, DrawnRows(results.data, fit.preprocessor)
     item, columns = (
@@ -93,7 +93,7 @@ def _dependence(results: Results, fit: Fitted, source: int, monitor: Monitor) ->
 
 
 def ensemble_page(
-    results: Results, index: int, fit: Fitted, out_of_bag: bool, source: int | None, monitor: Monitor
+    results: Results, index: int, fit: Pipeline, out_of_bag: bool, source: int | None, monitor: Monitor
 ) -> Page:
     """The inputs' shares, beside a forest's out-of-bag curve or else the effect of the input `source`."""
     model = fit.model
@@ -132,7 +132,7 @@ class EnsembleView(ModelView):
     def suits(results: Results, model: Model) -> bool:
         return isinstance(model, ForestModel | BoostingModel)
 
-    def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
+    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
         bagged = isinstance(fit.model, ForestModel) and fit.model.resampled
         out_of_bag = bagged and self.picture.value == "out-of-bag"
         inputs, sources = fit.preprocessor.sources(results.data.inputs), np.unique(fit.preprocessor.source)

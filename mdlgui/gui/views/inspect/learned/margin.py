@@ -10,8 +10,8 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
-from mdlgui.engine.fitting.fit import Fitted
 from mdlgui.engine.fitting.model import Model
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.support_vectors.model import SupportVectorModel, path_outputs
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.fit import CURVE_POINTS, dots
@@ -142,7 +142,7 @@ def _count(results: Results, model: SupportVectorModel) -> str:
     return text
 
 
-def margin_page(results: Results, index: int, fit: Fitted, pair: tuple[int, int], monitor: Monitor) -> Page:
+def margin_page(results: Results, index: int, fit: Pipeline, pair: tuple[int, int], monitor: Monitor) -> Page:
     """`pair` holds the places of two classes among those present."""
     model, data = fit.model, results.data
     assert isinstance(model, SupportVectorModel)
@@ -191,7 +191,7 @@ class MarginView(ModelView):
     def suits(results: Results, model: Model) -> bool:
         return isinstance(model, SupportVectorModel)
 
-    def plan_fit(self, results: Results, index: int, fit: Fitted) -> Work:
+    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
         assert isinstance(fit.model, SupportVectorModel)
         present = () if fit.model.present is None else np.flatnonzero(fit.model.present).tolist()
         names = [results.data.classes[label] for label in present]

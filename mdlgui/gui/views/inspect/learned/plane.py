@@ -7,7 +7,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.data.preprocessing import Preprocessor
+from mdlgui.engine.steps.scale import Preprocessor
 from mdlgui.gui.charts.bars import histogram
 from mdlgui.gui.charts.fit import dots
 from mdlgui.gui.plotting.chart import SYMBOLS, Axis, Mark, thinned

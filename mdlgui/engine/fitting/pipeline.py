@@ -11,18 +11,18 @@ from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.data.byte_rows import for_rows, preprocessor_of
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.data.preprocessing import Preprocessor
 from mdlgui.engine.experiment import Scale
 from mdlgui.engine.fitting.family import Failure, Family, TakesCompactRows, Training
 from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.fitting.reduction import reduced, reduces, reductions_of
+from mdlgui.engine.steps.scale import Preprocessor
 
 BLOCK_VALUES = 4_000_000  # numbers in one block of prepared inputs or of outputs
 
 
 @storable("fitted")
 @dataclass(frozen=True, eq=False)
-class Fitted:
+class Pipeline:
     """A model together with the preprocessing it was trained behind."""
 
     preprocessor: Preprocessor
@@ -48,21 +48,21 @@ def fit_grid(
     seed: int = 0,
     monitor: Monitor = SILENT,
     watch: Dataset | None = None,
-    show: Callable[[int, Fitted], None] | None = None,
+    show: Callable[[int, Pipeline], None] | None = None,
     replayed: bool = False,
-) -> list[Fitted | Failure]:
+) -> list[Pipeline | Failure]:
     """Learn the preprocessing, the reduction of the inputs and every candidate from `data` alone."""
     monitor.check()
     if isinstance(family, TakesCompactRows) and not reduces(grid):
         whole = preprocessor_of(data, scale)
         rows = for_rows(whole, data).compact(data.x)
         fitted = family.fit_compact(rows, data.y, len(data.classes), grid, monitor)
-        return [Fitted(whole, model) for model in fitted]
+        return [Pipeline(whole, model) for model in fitted]
     whole, training = prepared_for(data, scale, seed, monitor)
     reductions = reductions_of(grid, len(data.inputs))
     groups = sum(map(len, reductions.values()))
 
-    fits: dict[int, Fitted | Failure] = {}
+    fits: dict[int, Pipeline | Failure] = {}
     for done, (indices, preprocessor, part) in enumerate(reduced(whole, training, reductions)):
         part = replace(
             part,
@@ -73,24 +73,24 @@ def fit_grid(
         )
         models = family.fit_path(part, [grid[index] for index in indices])
         for index, model in zip(indices, models, strict=True):
-            fits[index] = model if isinstance(model, Failure) else Fitted(preprocessor, model)
+            fits[index] = model if isinstance(model, Failure) else Pipeline(preprocessor, model)
     return [fits[index] for index in range(len(grid))]
 
 
 def _showing(
-    show: Callable[[int, Fitted], None], indices: list[int], preprocessor: Preprocessor
+    show: Callable[[int, Pipeline], None], indices: list[int], preprocessor: Preprocessor
 ) -> Callable[[int, Model], None]:
-    return lambda place, model: show(indices[place], Fitted(preprocessor, model))
+    return lambda place, model: show(indices[place], Pipeline(preprocessor, model))
 
 
-def fits_for_rows(fits: Sequence[Fitted], data: Dataset) -> list[Fitted]:
+def fits_for_rows(fits: Sequence[Pipeline], data: Dataset) -> list[Pipeline]:
     """The same fits, for `data.x` as it is held. Those that shared their preprocessing still do."""
     adapted = {shared: for_rows(shared, data) for shared in {fit.preprocessor for fit in fits}}
-    return [Fitted(adapted[fit.preprocessor], fit.model) for fit in fits]
+    return [Pipeline(adapted[fit.preprocessor], fit.model) for fit in fits]
 
 
 def output_blocks(
-    family: Family, fits: Sequence[Fitted], x: Array, classes: int, monitor: Monitor = SILENT
+    family: Family, fits: Sequence[Pipeline], x: Array, classes: int, monitor: Monitor = SILENT
 ) -> Iterator[tuple[slice, Array]]:
     """Yield (rows, outputs of shape (fits, rows[, classes])) in blocks of bounded size."""
     groups: dict[int, list[int]] = {}
@@ -116,7 +116,7 @@ def _width(family: Family, preprocessor: Preprocessor) -> int:
     return len(np.unique(source) if compact else source)
 
 
-def _outputs(family: Family, fits: Sequence[Fitted], x: Array, monitor: Monitor) -> Array:
+def _outputs(family: Family, fits: Sequence[Pipeline], x: Array, monitor: Monitor) -> Array:
     """For fits that share their preprocessing."""
     models, rows = [fit.model for fit in fits], fits[0].preprocessor.compact(x)
     if isinstance(family, TakesCompactRows):
@@ -124,7 +124,7 @@ def _outputs(family: Family, fits: Sequence[Fitted], x: Array, monitor: Monitor)
     return family.outputs(models, rows.expanded(), monitor)
 
 
-def outputs_of(family: Family, fit: Fitted, x: Array, classes: int = 0, monitor: Monitor = SILENT) -> Array:
+def outputs_of(family: Family, fit: Pipeline, x: Array, classes: int = 0, monitor: Monitor = SILENT) -> Array:
     """(rows,) predictions or (rows, classes) scores for inputs in the file's own units."""
     blocks = [block[0] for _, block in output_blocks(family, [fit], x, classes, monitor)]
     return np.concatenate(blocks) if blocks else np.empty((0, classes) if classes else 0)

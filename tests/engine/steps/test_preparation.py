@@ -5,7 +5,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncoder, StandardScaler
 
 from mdlgui.engine.data.dataset import Input
-from mdlgui.engine.data.preprocessing import learn_preprocessor
+from mdlgui.engine.steps.scale import learn_preprocessor
 
 INPUTS = (Input("a"), Input("far"), Input("constant"), Input("colour", ("blue", "green", "red")))
 SCALERS = {"standard": StandardScaler, "minmax": MinMaxScaler, "none": FunctionTransformer}

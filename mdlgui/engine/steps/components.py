@@ -16,7 +16,7 @@ from mdlgui.engine.base.stoppable import detached
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.data.dataset import Input
 from mdlgui.engine.data.prepared import CompactRows
-from mdlgui.engine.data.preprocessing import Preprocessor
+from mdlgui.engine.steps.scale import Preprocessor
 
 DIRECT_VALUES = 2_000_000  # larger tables go through XᵀX, which is quicker and keeps half the digits
 ROUNDING = 1e-12  # this share of the largest singular value, or of the largest eigenvalue of XᵀX, is none
