@@ -9,21 +9,22 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.option import NAMES, several
 from mdlgui.engine.data.rows.comparisons import target_condition, with_target
 from mdlgui.engine.data.rows.grouping import group_column
 from mdlgui.engine.data.table import Table
-from mdlgui.engine.experiment import DataRef, Experiment, ListedSplits, ModelGrid, Scale, Task
+from mdlgui.engine.experiment import OPTIONS, DataRef, Experiment, ListedSplits, ModelGrid, Scale, Task
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import prepare
 from mdlgui.engine.schemes import MAX_SPLITS
 from mdlgui.engine.schemes.given import Given, listed_splits
-from mdlgui.engine.scores import SCORES
 from mdlgui.files.memory import array_of, has_names, table_of, with_side_column
 from mdlgui.files.project import Project
 from mdlgui.selection import Selection, TrainingColumns
 
 Grid = Mapping[str, Any] | None
 COPIED_CELLS = 10_000_000
+WORKED_OUT = ("target", "features", "ignore", "groups", "order_by", "cv")  # these options depend on X
 
 
 class Splitter(Protocol):
@@ -153,18 +154,7 @@ def select(
         With `best_model`, `best_params`, `best_score`, `table()`, `predict(X)`, `predict_proba(X)`,
         `save(path)` and `to_dict()`. Printing it gives the verdict.
     """
-    for name, value, allowed in (
-        ("task", task, (None, "regression", "classification")),
-        ("scale", scale, (None, "none", "standard", "minmax", "pixels")),
-        ("missing", missing, (None, "drop", "impute")),
-        ("textbook_form", textbook_form, ("count", "l1", "l2")),
-    ):
-        if value not in allowed:
-            raise InputError(f"{name} must be one of {', '.join(filter(None, allowed))}, not {value!r}.")
-    if not isinstance(shuffle, bool | np.bool_):
-        raise InputError(f"shuffle must be True or False, not {shuffle!r}.")
-    if not isinstance(score, str | None):
-        raise InputError(f"score must be one of {', '.join(SCORES)}.")
+    chosen = _declared(locals())
     if y is None and target is None:
         raise InputError("y is missing. Give the values to predict, one for each row of X, or name a target.")
     if y is not None and target is not None:
@@ -197,38 +187,16 @@ def select(
         # Whoever passes X has already chosen the inputs.
         features=tuple(name for name in names if name != predicted)
         if features is None
-        else _listed(features, names),
-        ignore=_listed(ignore, names),
-        task=task,
-        scale=scale,
-        missing=missing,
-        subsample=None if subsample is None else _whole("subsample", subsample),
+        else _columns(features, names),
+        ignore=_columns(ignore or (), names),
         test=None if test is None else DataRef("the test data"),
         split_column="",
-        test_share=_number("test_share", test_share or 0),
-        test_rows=None if test_rows is None else str(test_rows),
         groups=groups,
         order_by=order_by,
-        positive=None if positive is None else str(positive),
-        class_names=_class_names(class_names),
-        missing_codes=tuple(
-            (str(name), _number("missing_codes", code)) for name, code in (missing_codes or {}).items()
-        ),
         models=_grids(models, effort),
         cv=Given.name if splits else None if cv is None else str(cv),
         splits=splits,
-        seed=_whole("seed", seed),
-        repeats=_whole("repeats", repeats),
-        shuffle=bool(shuffle),
-        sample_splits=None if sample_splits is None else _whole("sample_splits", sample_splits),
-        score=score,
-        nested=None if nested is None else _whole("nested", nested),
-        criteria=None if criteria is None else tuple(name.lower() for name in _listed(criteria)),
-        prior=None if prior is None else _prior(prior),
-        bits_per_weight=_number("bits_per_weight", bits_per_weight),
-        textbook_form=textbook_form,
-        textbook_ridge=bool(textbook_ridge),
-        asymptotic_prior=bool(asymptotic_prior),
+        **chosen,
     )
     held = None
     if test is not None:
@@ -275,40 +243,21 @@ def _detached(table: Table) -> Table:
     return replace(table, columns=tuple(replace(c, values=c.values.copy()) for c in table.columns))
 
 
-def _number(name: str, value: Any) -> float:
-    try:
-        return float(value)
-    except (TypeError, ValueError):
-        raise InputError(f"{name} must be a number, not {value!r}.") from None
+def _declared(arguments: dict[str, Any]) -> dict[str, Any]:
+    """The arguments that are the Experiment's options as they stand, each checked by its declaration."""
+    chosen = {}
+    for name, option in OPTIONS.items():
+        if name not in WORKED_OUT and (value := arguments.get(name)) is not None:
+            try:
+                chosen[name] = option.kind.convert(value)
+            except (TypeError, ValueError):
+                raise InputError(f"{name} must be {option.kind.wanted}, not {value!r}.") from None
+    return chosen
 
 
-def _whole(name: str, value: Any) -> int:
-    if not (number := _number(name, value)).is_integer():
-        raise InputError(f"{name} must be a whole number, not {value!r}.")
-    return int(number)
-
-
-def _listed(values: Any, known: Sequence[str] = ()) -> tuple[str, ...]:
-    """Several values, or one, or text with commas that is not itself a `known` name."""
-    if isinstance(values, str) and values not in known:
-        return tuple(word.strip() for word in values.split(",") if word.strip())
-    return () if values is None else tuple(map(str, _several(values)))
-
-
-def _several(values: Any) -> list[Any]:
-    return list(values) if np.iterable(values) and not isinstance(values, str) else [values]
-
-
-def _class_names(names: Any) -> tuple[str, ...]:
-    if isinstance(names, Mapping):
-        return tuple(f"{str(value).removesuffix('.0')}={name}" for value, name in names.items())
-    return _listed(names)
-
-
-def _prior(prior: Any) -> tuple[float, float]:
-    if len(pair := _listed(prior)) != 2:
-        raise InputError("prior must be two numbers, (alpha, beta), such as (0.005, 11.1).")
-    return _number("prior", pair[0]), _number("prior", pair[1])
+def _columns(given: Any, known: Sequence[str]) -> tuple[str, ...]:
+    """Text with commas is a list, unless it is itself a `known` name."""
+    return (given,) if isinstance(given, str) and given in known else tuple(NAMES.convert(given))
 
 
 def _grids(models: Any, effort: str | None) -> tuple[ModelGrid, ...] | None:
@@ -322,7 +271,7 @@ def _grids(models: Any, effort: str | None) -> tuple[ModelGrid, ...] | None:
 
 def _named_grids(models: Any) -> tuple[ModelGrid, ...]:
     grids = []
-    for entry in _several(models.items() if isinstance(models, Mapping) else models):
+    for entry in several(models.items() if isinstance(models, Mapping) else models):
         match entry:
             case str(name) | (str(name), None):
                 grids.append(ModelGrid(name))
@@ -340,6 +289,6 @@ def _as_typed(values: Any) -> str:
     """Values in the command line's spelling; a list inside the list is a network's layers."""
     words = {True: "yes", False: "no"}
     return ",".join(
-        words[bool(v)] if isinstance(v, bool | np.bool_) else "x".join(map(str, _several(v)))
-        for v in _several(values)
+        words[bool(v)] if isinstance(v, bool | np.bool_) else "x".join(map(str, several(v)))
+        for v in several(values)
     )

@@ -15,7 +15,7 @@ from mdlgui.engine.base.sheet import cell_text
 from mdlgui.engine.data.dataset import input_matrix, labels_of
 from mdlgui.engine.data.spelling import spelled_like
 from mdlgui.engine.data.table import Column, Table
-from mdlgui.engine.reporting.naming import candidate_warnings
+from mdlgui.engine.reporting.naming import notes_on
 from mdlgui.engine.reporting.summary import candidate_json, strict, summarise
 from mdlgui.engine.reporting.tables import candidates_sheet
 from mdlgui.engine.reporting.verdict import verdict
@@ -148,8 +148,7 @@ class Selection:
         sheet = candidates_sheet(results)
         ranking = np.argsort(results.score.sign * results.scores.validation, kind="stable").tolist()
         shown = list(dict.fromkeys([self._best, *results.choice.values(), *ranking]))[:SHOWN_ROWS]
-        checks = [check.message for check in all_checks(results)]
-        remarks = [*results.warnings, *candidate_warnings(results), *checks]
+        remarks = [*notes_on(results), *all_checks(results)]
         lines = [_element("p", text) for text in (verdict(results), *(f"Note: {text}" for text in remarks))]
         lines += ["<table>", "<tr>", *(_element("th", title) for title in sheet.header), "</tr>"]
         for row in sorted(shown):

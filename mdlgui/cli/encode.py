@@ -71,7 +71,7 @@ def run(arguments: argparse.Namespace) -> int:
         "file_bytes": len(content),
         "gzip_bytes": rivals["gzip"],
         "xz_bytes": rivals["xz"],
-        "warnings": study.warnings,
+        "warnings": list(map(str, study.warnings)),
     }
     print(
         json.dumps(summary, indent=1, allow_nan=False)

@@ -63,7 +63,7 @@ def describe(settled: Experiment, table: Table, checks: tuple[Check, ...] = ()) 
         "image_shape": table.image_shape,
         "sheets": table.sheets,
         "notes": table.notes,
-        "warnings": [*table.warnings, *(check.message for check in checks)],
+        "warnings": [str(note) for note in (*table.warnings, *checks)],
         "checks": as_json(checks),
         "columns": [_describe_column(column, *roles[column.name]) for column in table.columns],
     }

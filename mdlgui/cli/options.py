@@ -1,16 +1,26 @@
 """The options that describe an Experiment, shared by the commands."""
 
 import argparse
-import csv
 import re
 from dataclasses import fields, replace
+from functools import partial
 from typing import Any
 
 from mdlgui.cli.reading_options import add_reading_options, read_options
 from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.option import SWITCH, ValueKind
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.data.generators import GENERATORS
-from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
+from mdlgui.engine.experiment import (
+    COLUMNS_AND_ROWS,
+    JUDGING,
+    OPTIONS,
+    VALIDATING,
+    DataRef,
+    Experiment,
+    GeneratorOptions,
+    ModelGrid,
+)
 from mdlgui.engine.fitting.shared_parameters import parameters_of
 from mdlgui.engine.models import FAMILIES, family_named
 from mdlgui.engine.run.auto import AUTO
@@ -20,68 +30,31 @@ from mdlgui.files.builtin import builtin_name
 from mdlgui.files.project import is_project
 
 
-def names(text: str) -> tuple[str, ...]:
-    """A list separated by commas; a name that holds a comma goes in double quotes."""
-    return tuple(name.strip() for name in next(csv.reader([text], skipinitialspace=True), []) if name.strip())
-
-
-def _prior(text: str) -> tuple[float, float]:
+def _parsed(kind: ValueKind, text: str) -> Any:
     try:
-        alpha, beta = map(float, text.split(","))
+        return kind.parse(text)
     except ValueError:
-        raise argparse.ArgumentTypeError("write two numbers, ALPHA,BETA, such as 0.005,11.1") from None
-    return alpha, beta
+        raise argparse.ArgumentTypeError(f"write {kind.wanted}, not '{text}'") from None
 
 
-def _missing_code(text: str) -> tuple[str, float]:
-    column, _, code = text.rpartition("=")
-    try:
-        return column.strip(), float(code.replace("−", "-"))
-    except ValueError:
-        raise argparse.ArgumentTypeError("write a column and a number, such as age=999") from None
+def _add_declared(parser: argparse.ArgumentParser, heading: str) -> argparse._ArgumentGroup:
+    """The Experiment's options of one group."""
+    group = parser.add_argument_group(heading)
+    listings = {"schemes": ", ".join(SCHEMES), "scores": ", ".join(SCORES), "criteria": ", ".join(CRITERIA)}
+    for option in (option for option in OPTIONS.values() if option.group == heading):
+        how: dict[str, Any] = {"action": "store_const", "const": not option.default}
+        if option.kind is not SWITCH:
+            how = {
+                "action": "extend" if option.kind.repeatable else "store",
+                "type": partial(_parsed, option.kind),
+                "metavar": option.metavar or "|".join(option.kind.choices) or None,
+            }
+        group.add_argument(option.flag, dest=option.name, help=(option.help or "").format(**listings), **how)
+    return group
 
 
 def add_data_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("columns and rows")
-    group.add_argument(
-        "--target",
-        metavar="C",
-        help="the column to predict, by name or 1-based number, or a comparison such as 'Sales>8'",
-    )
-    group.add_argument("--positive", metavar="CLASS", help="the class that precision and recall are about")
-    group.add_argument(
-        "--class-names",
-        metavar="A,B",
-        type=names,
-        help="names for numbered classes: one for each in order, some as in 5=Sandal, or fashion-mnist",
-    )
-    group.add_argument("--features", metavar="A,B", type=names, action="extend", help="the input columns")
-    group.add_argument(
-        "--ignore", metavar="A,B", type=names, action="extend", help="columns that are not inputs"
-    )
-    group.add_argument("--task", type=str.lower, choices=["regression", "classification"])
-    group.add_argument("--scale", type=str.lower, choices=["none", "standard", "minmax", "pixels"])
-    group.add_argument(
-        "--missing", type=str.lower, choices=["drop", "impute"], help="rows with missing inputs"
-    )
-    group.add_argument(
-        "--missing-code",
-        dest="missing_codes",
-        metavar="C=NUMBER",
-        type=_missing_code,
-        action="append",
-        help="repeatable: in column C this number means missing",
-    )
-    group.add_argument(
-        "--groups",
-        metavar="C",
-        help="keep rows that share a value of C, or 'identical rows', on one side of every split",
-    )
-    group.add_argument(
-        "--order-by", metavar="C", help="the column that gives the time order of forward splits"
-    )
-    group.add_argument("--subsample", metavar="N", type=int, help="use N random rows")
-    group.add_argument("--split-column", metavar="C", help="the column that marks training rows; '' for none")
+    _add_declared(parser, COLUMNS_AND_ROWS)
     add_source_options(parser)
 
 
@@ -109,34 +82,9 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
         help=f"repeatable. VALUES: 3, 1,3,5, 1..10 or 1e-8..1e2:30 (log-spaced). "
         f"auto (effort=quick or thorough) tries every suitable kind. Models: {listing}",
     )
-    group = parser.add_argument_group("validation")
-    group.add_argument("--cv", metavar="SCHEME", type=str.lower, help=f"{', '.join(SCHEMES)}; as in kfold:10")
-    group.add_argument("--seed", type=int, help="of the splits and of stochastic models (default 0)")
-    group.add_argument("--repeats", metavar="R", type=int)
-    group.add_argument("--no-shuffle", dest="shuffle", action="store_false", default=None)
-    group.add_argument(
-        "--sample-splits", metavar="N", type=int, help="N random splits of an exhaustive scheme"
-    )
-    group.add_argument("--score", type=str.lower, choices=list(SCORES))
+    group = _add_declared(parser, VALIDATING)
     group.add_argument("--test", metavar="DATA", help="a final test set, matched by column name")
-    group.add_argument("--test-share", metavar="F", type=float, help="put this share aside as the test set")
-    group.add_argument("--test-rows", metavar="ROWS", help="the test set, as in 'Year>=2005' or 1..1000")
-    group.add_argument("--nested", metavar="K", type=int, help="nested cross-validation with K outer folds")
-    group = parser.add_argument_group("criteria")
-    group.add_argument(
-        "--criteria",
-        metavar="A,B",
-        type=lambda text: names(text.lower()),
-        action="extend",
-        help=f"from cv, {', '.join(CRITERIA)} (default: all that are cheap)",
-    )
-    group.add_argument("--prior", metavar="ALPHA,BETA", type=_prior, help="fixed precisions for the evidence")
-    group.add_argument("--bits-per-weight", metavar="B", type=float, help="of the textbook code (default 8)")
-    group.add_argument("--textbook-form", choices=["count", "l1", "l2"], help="M·B, B·|w|₁ or B·|w|₂²")
-    group.add_argument(
-        "--textbook-ridge", action="store_true", default=None, help="add λ|w|² to its data part"
-    )
-    group.add_argument("--asymptotic-prior", action="store_true", default=None, help="add −log₂ p(w)")
+    _add_declared(parser, JUDGING)
 
 
 def data_ref(source: str, arguments: argparse.Namespace) -> DataRef:

@@ -8,7 +8,7 @@ from mdlgui.engine.analysis.comparison import compare, conclusion, pairs_of
 from mdlgui.engine.analysis.contenders import bests, contenders, ranked
 from mdlgui.engine.analysis.result_checks import all_checks
 from mdlgui.engine.base.formatting import figure, plural
-from mdlgui.engine.reporting.naming import candidate_warnings
+from mdlgui.engine.reporting.naming import notes_on
 from mdlgui.engine.reporting.standings import leaderboard_sheet
 from mdlgui.engine.reporting.tables import candidates_sheet
 from mdlgui.engine.reporting.verdict import advice, full_verdict
@@ -87,7 +87,7 @@ def text_summary(results: Results) -> str:
         [
             f"Predicting {data.target} from {inputs}: {data.rows:,} rows. {results.study.plan.description}.",
             f"Model{plural(len(titles))}: {', '.join(titles)}. Scaling: {results.experiment.scale}.",
-            *(f"Note: {text}" for text in (*results.warnings, *candidate_warnings(results))),
+            *(f"Note: {text}" for text in notes_on(results)),
             *(f"Check: {check.message}" for check in all_checks(results)),
             "",
             *aligned([sheet.header, *sheet.texts(digits=4 if in_brief else 7)]),

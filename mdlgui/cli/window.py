@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
         experiment = OPENING
     else:
         experiment = replace(experiment, models=experiment.models or models_for_new(experiment.data))
-    with window.session.criteria_held():
+    with window.session.runs.criteria_held():
         window.project.document.begin(experiment)
         if on_disk:
             window.project.recent.add(Path(arguments.data))

@@ -5,9 +5,23 @@ A field left at None is guessed from the data; `study.prepare` fills the guesses
 """
 
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.option import (
+    NAMES,
+    NUMBER,
+    NUMBER_BY_COLUMN,
+    SWITCH,
+    TEXT,
+    TWO_NUMBERS,
+    WHOLE,
+    WORD,
+    WORDS_IN_ANY_CASE,
+    one_of,
+    option,
+    options_of,
+)
 from mdlgui.engine.base.storable import NOT_STORED, storable
 
 Task: TypeAlias = Literal["regression", "classification"]
@@ -128,46 +142,125 @@ class ListedSplits:
     ends: Array
 
 
+COLUMNS_AND_ROWS, VALIDATING, JUDGING = "columns and rows", "validation", "criteria"
+
+
+def _one(name: str) -> list[str]:
+    return [name]
+
+
 @storable("experiment")
 @dataclass(frozen=True)
 class Experiment:
+    """A field that is an `option` is declared here alone: see `base/option.py`."""
+
     data: DataRef = field(default_factory=DataRef)
     edits: tuple[PointEdit, ...] = ()
-    target: str | None = None  # a column, or a comparison such as "Sales>8"
-    positive: str | None = None  # the class that precision and recall are about
-    class_names: tuple[str, ...] = ()  # one for each class in order, or entries such as "5=Sandal"
-    features: tuple[str, ...] | None = None
-    ignore: tuple[str, ...] = ()
+    target: str | None = option(
+        None,
+        TEXT,
+        COLUMNS_AND_ROWS,
+        "C",
+        "the column to predict, by name or 1-based number, or a comparison such as 'Sales>8'",
+        columns=_one,
+    )
+    positive: str | None = option(
+        None,
+        TEXT,
+        COLUMNS_AND_ROWS,
+        "CLASS",
+        "the class that precision and recall are about",
+        label="Positive class",
+    )
+    class_names: tuple[str, ...] = option(
+        (),
+        NAMES,
+        COLUMNS_AND_ROWS,
+        "A,B",
+        "names for numbered classes: one for each in order, some as in 5=Sandal, or fashion-mnist",
+    )
+    features: tuple[str, ...] | None = option(
+        None, NAMES, COLUMNS_AND_ROWS, "A,B", "the input columns", columns=list
+    )
+    ignore: tuple[str, ...] = option(
+        (), NAMES, COLUMNS_AND_ROWS, "A,B", "columns that are not inputs", columns=list
+    )
     screen_inputs: bool = True  # guessed inputs leave out constants, and identifiers known by their values
-    task: Task | None = None
-    scale: Scale | None = None
-    missing: Literal["drop", "impute"] | None = None
-    missing_codes: tuple[tuple[str, float], ...] = ()  # a column, and a number that there means "missing"
-    subsample: int | None = None
+    task: Task | None = option(None, one_of(*get_args(Task)), COLUMNS_AND_ROWS)
+    scale: Scale | None = option(None, one_of(*get_args(Scale)), COLUMNS_AND_ROWS)
+    missing: Literal["drop", "impute"] | None = option(
+        None, one_of("drop", "impute"), COLUMNS_AND_ROWS, help="rows with missing inputs"
+    )
+    missing_codes: tuple[tuple[str, float], ...] = option(
+        (),
+        NUMBER_BY_COLUMN,
+        COLUMNS_AND_ROWS,
+        "C=NUMBER",
+        "repeatable: in column C this number means missing",
+        flag="--missing-code",
+        label="Missing codes",
+        columns=dict,
+    )
+    subsample: int | None = option(None, WHOLE, COLUMNS_AND_ROWS, "N", "use N random rows")
 
     test: DataRef | None = None
-    split_column: str | None = None  # marks the training rows; "" for no such column
-    test_share: float = 0.0  # put aside before the selection
-    test_rows: str | None = None  # a comparison such as "Year>=2005", or row numbers such as "1..1000"
+    split_column: str | None = option(
+        None, TEXT, COLUMNS_AND_ROWS, "C", "the column that marks training rows; '' for none", columns=_one
+    )
+    test_share: float = option(0.0, NUMBER, VALIDATING, "F", "put this share aside as the test set")
+    test_rows: str | None = option(
+        None, TEXT, VALIDATING, "ROWS", "the test set, as in 'Year>=2005' or 1..1000", columns=_one
+    )
 
     models: tuple[ModelGrid, ...] | None = None
     # It is followed for as long as the problem stays the same, so a stored project reruns alike.
     auto_plan: AutoPlan | None = field(default=None, compare=False, repr=False)
 
-    cv: str | None = None
+    cv: str | None = option(None, WORD, VALIDATING, "SCHEME", "{schemes}; as in kfold:10")
     splits: ListedSplits | None = None  # those of cv="given"
-    groups: str | None = None  # a column whose equal values stay together, or "identical rows"
-    order_by: str | None = None  # the column that gives the time order; None for the rows' own order
-    seed: int = 0
-    repeats: int = 1
-    shuffle: bool = True
-    sample_splits: int | None = None  # a random sample of an exhaustive scheme's splits
-    score: str | None = None
-    nested: int | None = None
+    groups: str | None = option(
+        None,
+        TEXT,
+        COLUMNS_AND_ROWS,
+        "C",
+        "keep rows that share a value of C, or 'identical rows', on one side of every split",
+        label="Groups",
+        columns=_one,
+    )
+    order_by: str | None = option(
+        None,
+        TEXT,
+        COLUMNS_AND_ROWS,
+        "C",
+        "the column that gives the time order of forward splits",
+        label="Time order",
+        columns=_one,
+    )
+    seed: int = option(0, WHOLE, VALIDATING, help="of the splits and of stochastic models (default 0)")
+    repeats: int = option(1, WHOLE, VALIDATING, "R")
+    shuffle: bool = option(True, SWITCH, VALIDATING, flag="--no-shuffle")
+    sample_splits: int | None = option(
+        None, WHOLE, VALIDATING, "N", "N random splits of an exhaustive scheme"
+    )
+    score: str | None = option(None, WORD, VALIDATING, help="{scores}")
+    nested: int | None = option(
+        None, WHOLE, VALIDATING, "K", "nested cross-validation with K outer folds", label="Outer folds"
+    )
 
-    criteria: tuple[str, ...] | None = None  # None: all that are cheap
-    prior: tuple[float, float] | None = None  # the evidence's α and β
-    bits_per_weight: float = 8.0  # the textbook code's B
-    textbook_form: Literal["count", "l1", "l2"] = "count"
-    textbook_ridge: bool = False
-    asymptotic_prior: bool = False
+    criteria: tuple[str, ...] | None = option(
+        None, WORDS_IN_ANY_CASE, JUDGING, "A,B", "from cv, {criteria} (default: all that are cheap)"
+    )
+    prior: tuple[float, float] | None = option(
+        None, TWO_NUMBERS, JUDGING, "ALPHA,BETA", "fixed precisions for the evidence", label="Prior α and β"
+    )
+    bits_per_weight: float = option(
+        8.0, NUMBER, JUDGING, "B", "of the textbook code (default 8)", label="Bits per weight"
+    )
+    textbook_form: Literal["count", "l1", "l2"] = option(
+        "count", one_of("count", "l1", "l2"), JUDGING, help="M·B, B·|w|₁ or B·|w|₂²", label="Textbook form"
+    )
+    textbook_ridge: bool = option(False, SWITCH, JUDGING, help="add λ|w|² to its data part")
+    asymptotic_prior: bool = option(False, SWITCH, JUDGING, help="add −log₂ p(w)")
+
+
+OPTIONS = options_of(Experiment)

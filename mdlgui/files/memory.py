@@ -12,6 +12,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.notes import Note
 from mdlgui.engine.data.roles import guess_task
 from mdlgui.engine.data.table import Column, Table, number_text
 from mdlgui.files.reading.cells import MISSING_WORDS
@@ -43,7 +44,7 @@ def table_of(x: Any, y: Any = None, target: str | None = None) -> Table:
             flat = np.array(flat, float, order="C")
             flat.flags.writeable = False
         named = [(f"x{at}", values) for at, values in enumerate([x] if array.ndim == 1 else flat.T, 1)]
-    warnings: list[str] = []
+    warnings: list[Note] = []
     columns = [_input(name, values, warnings) for name, values in named]
     if len({len(column.values) for column in columns}) != 1:
         raise InputError("X needs at least one column, and all its columns must be equally long.")
@@ -91,7 +92,7 @@ def array_of(values: Any, name: str) -> Array:
     return np.asarray(values, dtype=object) if array.dtype.kind == "U" else array
 
 
-def _input(name: str, given: Any, warnings: list[str]) -> Column:
+def _input(name: str, given: Any, warnings: list[Note]) -> Column:
     values = array_of(given, name)
     if values.ndim != 1:
         raise InputError(f"'{name}' must be one column, with a name of its own.")
@@ -138,7 +139,7 @@ def _categories(name: str, cells: list[Any]) -> Column:
     return Column(name, "categorical", codes, tuple(levels.tolist()))
 
 
-def _as_numbers(column: Column, warnings: list[str]) -> Column:
+def _as_numbers(column: Column, warnings: list[Note]) -> Column:
     """Numbers that arrive as text, as they do from csv.reader, or from pandas when one cell is '?'."""
     numbers = np.full(len(column.levels) + 1, np.nan)
     for code, level in enumerate(column.levels):
@@ -155,7 +156,11 @@ def _as_numbers(column: Column, warnings: list[str]) -> Column:
         return Column(column.name, "numeric", numbers[column.values])
     if readable.sum() > len(strays):
         warnings.append(
-            f"Column '{column.name}' mixes numbers with text such as {quoted(strays[0])}, so each of its "
-            "values is a category. If it holds numbers, put None in place of the text."
+            Note(
+                "reading",
+                column.name,
+                f"Column '{column.name}' mixes numbers with text such as {quoted(strays[0])}, so each of its "
+                "values is a category. If it holds numbers, put None in place of the text.",
+            )
         )
     return column

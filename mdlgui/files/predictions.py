@@ -11,6 +11,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.base.notes import Note
 from mdlgui.engine.data.assembly import LARGEST_VALUE
 from mdlgui.engine.data.dataset import Dataset, input_matrix
 from mdlgui.engine.data.roles import names_identifier
@@ -79,7 +80,7 @@ def write_predictions(
     path: Path,
     monitor: Monitor = SILENT,
     encoding: str = "utf-8-sig",
-) -> list[str]:
+) -> list[Note]:
     """One line for each row of `table`, whatever it lacks. Returns what the user should be told."""
     _check_finished(results, index)
     data, fit = results.data, results.fits[index]
@@ -90,18 +91,29 @@ def write_predictions(
     notes, warnings = np.full(table.rows, "", object), list(table.warnings)
     notes[unread] = [f"not read: {reason}" for _, reason in table.unreadable]
     if blank := int(numbers[-1]) - table.rows:
-        warnings.append(f"Skipped {blank:,} blank row{plural(blank)}. Match the predictions by their 'row'.")
+        warnings.append(
+            Note(
+                "rows",
+                None,
+                f"Skipped {blank:,} blank row{plural(blank)}. Match the predictions by their 'row'.",
+            )
+        )
     if unread.any():
-        warnings.append(f"No prediction for {count_rows(int(unread.sum()))}. The note column says why.")
+        warnings.append(
+            Note(
+                "rows",
+                None,
+                f"No prediction for {count_rows(int(unread.sum()))}. The note column says why.",
+                rows=int(unread.sum()),
+            )
+        )
     if x.dtype != np.uint8:
-        prepared = fit.preprocessor.of_inputs
-        used = np.isin(np.arange(len(data.inputs)), prepared.source)
-        unseen = np.zeros(x.shape, bool)
-        for place in np.unique(prepared.source[prepared.level >= 0]):
-            seen = prepared.level[prepared.source == place]
-            unseen[:, place] = ~np.isin(x[:, place], seen) & ~np.isnan(x[:, place])
         huge = np.abs(x) > LARGEST_VALUE
         x = np.where(huge, np.nan, x)
+        used, unseen = (
+            np.isin(np.arange(len(data.inputs)), fit.kept_inputs()),
+            fit.preparation.unseen_levels(x),
+        )
         filled = "the training rows' mean or commonest category stands in"
         for cells, what, handling in (
             (np.isnan(x) & used & ~huge, "missing value", filled),
@@ -115,10 +127,16 @@ def write_predictions(
                 notes[row] += f"{'; ' if notes[row] else ''}{what}: {names}"
             if len(affected):
                 warnings.append(
-                    f"{count_rows(len(affected))} predicted with a {what}; {handling}. See the note column."
+                    Note(
+                        "rows",
+                        None,
+                        f"{count_rows(len(affected))} predicted with a {what}; {handling}. "
+                        "See the note column.",
+                        rows=len(affected),
+                    )
                 )
     if data.classes and not results.family(index).probabilistic:
-        warnings.append(f"{results.family(index).title} gives no class probabilities.")
+        warnings.append(Note("rows", None, f"{results.family(index).title} gives no class probabilities."))
     outputs = results.outputs(index, x, monitor.part(0, 0.6))
     answers = _answers(results, index, outputs)
     if unread.any():

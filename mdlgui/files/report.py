@@ -1,7 +1,7 @@
 """What a report says about the data and the method, and the report as one HTML file."""
 
 import base64
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import PurePath
@@ -9,9 +9,11 @@ from typing import TypeAlias
 
 from mdlgui.engine.analysis.contenders import other_pinned
 from mdlgui.engine.analysis.result_checks import all_checks
+from mdlgui.engine.base.option import several
 from mdlgui.engine.base.parameters import value_text
 from mdlgui.engine.base.sheet import Sheet, cell_text
 from mdlgui.engine.data.table import Table
+from mdlgui.engine.experiment import OPTIONS, Experiment
 from mdlgui.engine.models import family_named
 from mdlgui.engine.reporting.naming import candidate_warnings
 from mdlgui.engine.reporting.verdict import Verdict
@@ -70,6 +72,13 @@ def _models(results: Results) -> list[str]:
     return models
 
 
+def _options_set(experiment: Experiment) -> Iterator[tuple[str, str]]:
+    for option in OPTIONS.values():
+        if option.label and (value := getattr(experiment, option.name)) != option.default:
+            parts = (" = ".join(map(str, several(part))) for part in several(value))
+            yield option.label, ", ".join(parts)
+
+
 def _pinned_method(run: Results) -> str:
     """All that a reader needs to repeat a pinned run, in one row."""
     experiment, data = run.experiment, run.data
@@ -102,16 +111,14 @@ def opening_of(
         ("Target", f"{data.target} ({data.task})"),
         ("Classes", _listed(data.classes)),
         ("Inputs", _listed([item.name for item in data.inputs])),
-        *(("Note", text) for text in results.warnings),
+        *(("Note", note.message) for note in results.warnings),
     ]
     cost = f"{len(study.candidates):,} candidates on {study.plan.count:,} splits"
     method = [
         ("Models", "\n".join(_models(results))),
         ("Scaling", SCALINGS[experiment.scale or "standard"]),
         ("Validation", study.plan.description),
-        ("Groups", experiment.groups or ""),
-        ("Time order", experiment.order_by or ""),
-        ("Nested", f"{experiment.nested} outer folds" if experiment.nested else ""),
+        *_options_set(experiment),
         ("Score", results.score.formula),
         ("Seed", str(experiment.seed)),
         ("Cost", f"{cost}; a plain loop would train {study.plain_fits:,} models"),

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.rows.comparisons import rows_named
 from mdlgui.engine.data.rows.grouping import IDENTICAL_ROWS
 from mdlgui.engine.data.table import Table
-from mdlgui.engine.experiment import DataRef, Experiment
+from mdlgui.engine.experiment import OPTIONS, DataRef, Experiment
 from mdlgui.engine.run.assessing import with_settings
 from mdlgui.engine.run.study import Study, adapt, checked, gather, plan_study, settle_roles
 from mdlgui.files.sources import load_tables
@@ -63,28 +64,24 @@ def set_up(experiment: Experiment, known: Mapping[DataRef, Table], adapting: boo
         return replace(setup, problem=error.with_traceback(None))
 
 
-def _applies(rows: str | None, table: Table) -> bool:
-    """Whether a comparison, or a list of row numbers, still makes sense for this table."""
+def _applies(name: str, table: Table) -> bool:
+    """Whether a column, a comparison or a list of row numbers still makes sense for this table."""
     try:
-        return rows is not None and bool(rows_named(rows, table).any())
+        return name in {"", IDENTICAL_ROWS, *table.by_name()} or bool(rows_named(name, table).any())
     except InputError:
         return False
 
 
 def with_surviving_columns(experiment: Experiment, table: Table) -> Experiment:
     """After a file is read in another way, forget the choices about columns that it no longer has."""
-    names = set(table.by_name())
-    return replace(
-        experiment,
-        edits=(),
-        target=experiment.target
-        if experiment.target in names or _applies(experiment.target, table)
-        else None,
-        groups=experiment.groups if experiment.groups in {IDENTICAL_ROWS, *names} else None,
-        order_by=experiment.order_by if experiment.order_by in names else None,
-        test_rows=experiment.test_rows if _applies(experiment.test_rows, table) else None,
-        missing_codes=tuple(pair for pair in experiment.missing_codes if pair[0] in names),
-        features=experiment.features if names.issuperset(experiment.features or ()) else None,
-        ignore=tuple(name for name in experiment.ignore if name in names),
-        split_column=experiment.split_column if experiment.split_column in {"", *names} else None,
-    )
+    changes: dict[str, Any] = {"edits": ()}
+    for option in OPTIONS.values():
+        if (columns := option.columns) is None or not (value := getattr(experiment, option.name)):
+            continue
+        if option.default == ():  # each item stands alone
+            changes[option.name] = tuple(
+                item for item in value if all(_applies(name, table) for name in columns((item,)))
+            )
+        elif not all(_applies(name, table) for name in columns(value)):
+            changes[option.name] = option.default
+    return replace(experiment, **changes)

@@ -1,12 +1,10 @@
-"""The Session: the state of one window. Panels edit it, views draw it, and it starts the runs."""
+"""The Session: the state of one window. Panels edit it, views draw it, and `runs.py` computes it."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from threading import Event
-from typing import Any, Literal
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -15,29 +13,23 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.generators import GENERATORS
 from mdlgui.engine.data.table import Table, same_cells
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
-from mdlgui.engine.run.assessing import assess, reassess
 from mdlgui.engine.run.auto import AUTO, is_auto
-from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.results import Results
-from mdlgui.engine.run.stopped import finished_part, lacks_models
+from mdlgui.engine.run.stopped import finished_part
 from mdlgui.files.builtin import builtin_name
 from mdlgui.files.project.contents import Lab
 from mdlgui.files.sources import load_table
 from mdlgui.gui.history import KeptRun, UndoStep, same_source
-from mdlgui.gui.preparation import Setup, set_up, with_surviving_columns
+from mdlgui.gui.preparation import Setup, with_surviving_columns
 from mdlgui.gui.runner import Runner
+from mdlgui.gui.runs import Request, Runs, When
 
-CHEAP_SECONDS = 2.0  # a run forecast to take longer waits for Run
-AUTO_SECONDS = 15.0  # unless it is `auto`, whose answer comes a model at a time
 UNDO_STEPS = 500
 KEPT_TABLES = 4
-PARTIAL_DELAY_MS = 60  # a run that ends sooner is drawn once, whole, unless the window is still empty
 WORDS_DELAY_MS = 100
 
 # A sample on which the criteria agree. On the next one, which "New sample" draws, they do not.
 OPENING = Experiment(DataRef(generator=GeneratorOptions(seed=14)))
-
-When = Literal["if cheap", "now", "never"]
 
 
 def models_for_new(ref: DataRef) -> tuple[ModelGrid, ...] | None:
@@ -64,6 +56,10 @@ class Session(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.runner = Runner(self)
+        self.runs = Runs(self.runner)
+        self.runs.prepared.connect(self._set_up)
+        self.runs.delivered.connect(self._show)
+        self.runs.refused.connect(self._refuse)
         self.experiment = Experiment()
         self.setup = Setup(self.experiment, self.experiment)
         self.results: Results | None = None
@@ -75,8 +71,6 @@ class Session(QObject):
         self.notes = ""
         self.lab = Lab()
         self.dragging = False
-        self._may_assess = Event()
-        self._may_assess.set()
         self._past: deque[UndoStep] = deque(maxlen=UNDO_STEPS)
         self._future: list[UndoStep] = []
         self._overtaken: KeptRun | None = None  # by a run that is not yet validated
@@ -85,9 +79,6 @@ class Session(QObject):
         self._adapting = False
         self._tables: dict[DataRef, Table] = {}
         self._embedded: dict[DataRef, Table] = {}
-        self._partial: tuple[Setup, Results] | None = None
-        self._partial_timer = QTimer(self, singleShot=True)
-        self._partial_timer.timeout.connect(self._show_partial)
         self._words_timer = QTimer(self, singleShot=True, interval=WORDS_DELAY_MS)
         self._words_timer.timeout.connect(self.words_due)
         self.results_changed.connect(self._offer_words)
@@ -150,15 +141,6 @@ class Session(QObject):
     def begin(self, experiment: Experiment) -> None:
         """Run the window's first Experiment, which is no undo step."""
         self._go(experiment, "now")
-
-    @contextmanager
-    def criteria_held(self) -> Iterator[None]:
-        """The criteria wait for up to a second, and so leave the interpreter to the painting."""
-        self._may_assess.clear()
-        try:
-            yield
-        finally:
-            self._may_assess.set()
 
     def start(self, experiment: Experiment, when: When = "now") -> None:
         """Replace the whole Experiment, as one undo step."""
@@ -237,7 +219,7 @@ class Session(QObject):
 
     def stop(self) -> None:
         """The models that had finished stay, as results that can be inspected, saved and used."""
-        self._show_partial()
+        self.runs.deliver_partial()
         self.runner.stop()
         self.stopped.emit()
         if (results := self.results) and (setup := self.results_setup) and results.grids_done:
@@ -253,13 +235,7 @@ class Session(QObject):
         """Add criteria that are too costly to run unasked to the results on screen."""
         results, setup = self.results, self.results_setup
         if results is not None and setup is not None and results.stage != "validating" and not self.running:
-            stage = results.stage if lacks_models(results) else "done"
-            self.runner.submit(
-                "run",
-                lambda monitor: replace(assess(results, monitor, requested=names), stage=stage),
-                partial(self._show, setup),
-                self._refuse,
-            )
+            self.runs.add_criteria(setup, results, names)
 
     def pick(self, index: int | None) -> None:
         """Select a candidate of the results on screen; None returns to the winner."""
@@ -306,7 +282,7 @@ class Session(QObject):
             self._return_to(self._future.pop(), self._past.append)
 
     def close(self) -> None:
-        self._partial_timer.stop()
+        self.runs.close()
         self._words_timer.stop()
         self.runner.close()
 
@@ -354,40 +330,20 @@ class Session(QObject):
 
     def _go(self, experiment: Experiment, when: When) -> None:
         self.experiment = experiment
-        known, adapting, dragging = self.tables, self._adapting, self.dragging
         finished = self.results_setup if self.results and self.results.stage == "done" else None
-        automatic = self.automatic
-        post, results, kept_runs = self.runner.post, self.results, self.kept_runs
-
-        def work(monitor: Monitor) -> tuple[Setup, Results] | None:
-            setup = set_up(experiment, known, adapting, monitor)
-            if when == "if cheap" and not setup.same_run(finished):
-                for run in kept_runs:
-                    if run.results.stage == "done" and setup.same_run(run.setup):
-                        post(monitor, self._set_up, experiment, setup)
-                        return setup, run.results
-            if when == "if cheap" and results and setup.same_fits(finished) and not setup.same_run(finished):
-                post(monitor, self._set_up, experiment, setup := replace(setup, runs=True))
-                return setup, reassess(results, experiment, monitor)
-            cheap = setup.seconds <= (AUTO_SECONDS if automatic else CHEAP_SECONDS)
-            cheap &= not (automatic and dragging)  # meanwhile the plot refits the one model that it shows
-            wanted = when == "now" or (when == "if cheap" and cheap and not setup.same_run(finished))
-            setup = replace(setup, runs=wanted and setup.study is not None)
-            post(monitor, self._set_up, experiment, setup)
-            if setup.study is None or not wanted:
-                return None
-            if dragging and setup.study.plan.count:
-                return setup, evaluate(setup.study, monitor, validation_only=True)
-            return setup, evaluate(setup.study, monitor, partial(publish, monitor, setup))
-
-        def publish(monitor: Monitor, setup: Setup, so_far: Results) -> None:
-            post(monitor, self._offer, setup, so_far)
-            if so_far.stage == "assessing":
-                self._may_assess.wait(1)
-
-        self._partial = None
         self.runner.cancel("open")
-        self.runner.submit("run", work, self._finished, self._refuse, interrupt=not dragging)
+        self.runs.start(
+            Request(
+                experiment,
+                when,
+                self.tables,
+                self._adapting,
+                self.dragging,
+                self.results,
+                finished,
+                self.kept_runs,
+            )
+        )
         self.edited.emit()
 
     def _set_up(self, experiment: Experiment, setup: Setup) -> None:
@@ -400,13 +356,8 @@ class Session(QObject):
         self.setup_changed.emit()
 
     def _refuse(self, error: InputError) -> None:
-        self.problem, self._partial = error, None
+        self.problem = error
         self.setup_changed.emit()
-
-    def _offer(self, setup: Setup, results: Results) -> None:
-        self._partial = setup, results
-        if not self._partial_timer.isActive():
-            self._partial_timer.start(PARTIAL_DELAY_MS if self.results else 0)
 
     def _offer_words(self) -> None:
         if not self.dragging:
@@ -415,19 +366,11 @@ class Session(QObject):
         elif not self._words_timer.isActive():
             self._words_timer.start()
 
-    def _show_partial(self) -> None:
-        if self._partial is not None:
-            self._show(*self._partial)
-
-    def _finished(self, found: tuple[Setup, Results] | None) -> None:
-        if found is not None:
-            self._show(*found)
-
     def _show(self, setup: Setup, results: Results) -> None:
         self._overtaken = next(iter(self.kept_runs), None) if results.stage == "validating" else None
         if self.picked is not None and not (self.results and _same_sweeps(self.results, results)):
             self.picked = None
-        self.results, self.results_setup, self._partial = results, setup, None
+        self.results, self.results_setup = results, setup
         self.results_changed.emit()
         if results.stage == "done":
             self.edited.emit()

@@ -56,7 +56,6 @@ from mdlgui.gui.views.choose.tab import SelectionTab
 from mdlgui.gui.widgets.fields import Entry
 from mdlgui.gui.widgets.focus_order import move_focus
 from mdlgui.gui.widgets.sheet_table import SheetTable
-from mdlgui.gui.widgets.wording import without_options
 
 PAGE_KEYS = {Qt.Key.Key_PageUp: -1, Qt.Key.Key_PageDown: 1}
 TITLE_BAR = 32  # pixels
@@ -247,7 +246,7 @@ class Window(QMainWindow):
 
     def refuse(self, error: InputError) -> None:
         """For a problem that belongs to no panel, such as a file that cannot be written."""
-        tell(self, "MDL Lab", without_options(str(error)))
+        tell(self, "MDL Lab", error.message)
 
     def _offer_reading(self) -> None:
         from mdlgui.gui.views.data.tab import DataTab

@@ -95,10 +95,10 @@ def _coefficients(fit: Pipeline, data: Dataset) -> dict[str, float]:
     """By term, in the inputs' own units. Empty for a model that has none, or too many to read."""
     if not isinstance(fit.model, HasCoefficients):
         return {}
-    weights = np.atleast_2d(fit.model.coefficients(fit.preprocessor.offset, fit.preprocessor.spread))
+    weights = np.atleast_2d(fit.model.coefficients(fit.columns.offset, fit.columns.spread))
     if weights.size > MOST_COEFFICIENTS or len(weights) not in (1, len(data.classes)):
         return {}
-    terms = fit.model.term_names(fit.preprocessor.names(data.inputs))
+    terms = fit.model.term_names(fit.columns.names)
     if len(weights) > 1:
         terms = [f"{term} ({name})" for name in data.classes for term in terms]
     return dict(zip(terms, weights.ravel().tolist(), strict=True))

@@ -7,8 +7,9 @@ import numpy as np
 
 from mdlgui.engine.analysis.leaderboard import beats_guessing, losses_of
 from mdlgui.engine.analysis.neighbourhood import in_order, slice_through
+from mdlgui.engine.base.notes import Mend
 from mdlgui.engine.base.parameters import Parameter, Value, value_text
-from mdlgui.engine.checks.check import Check, Mend
+from mdlgui.engine.checks.check import Check
 from mdlgui.engine.experiment import ModelGrid
 from mdlgui.engine.run.auto import plan_behind
 from mdlgui.engine.run.results import Results

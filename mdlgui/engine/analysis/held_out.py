@@ -28,7 +28,7 @@ def held_out(results: Results, index: int, monitor: Monitor = SILENT) -> HeldOut
     plan = results.study.plan
     if plan.count == 0 or index in results.failures:
         return None
-    outputs = results.held_out[index] if results.held_out else None
+    outputs = results.records[index].held_out
     if outputs is None:
         if results.stage == "validating":
             return None

@@ -9,7 +9,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from mdlgui.engine.analysis.held_out import confusion_matrix, held_out
-from mdlgui.engine.checks.check import Check, Mend
+from mdlgui.engine.base.notes import Mend
+from mdlgui.engine.checks.check import Check
 from mdlgui.engine.fitting.accumulator import Scores
 from mdlgui.engine.run.results import Results
 
@@ -34,7 +35,7 @@ def _unfound_class(results: Results) -> tuple[Check, ...]:
         return ()
     sizes = np.bincount(data.y, minlength=len(data.classes))
     rare = (sizes >= FEWEST_ROWS) & (sizes <= RARE * sizes.max())
-    kept = bool(results.held_out) and results.held_out[index] is not None
+    kept = results.records[index].held_out is not None
     quick = plan.count <= MOST_SPLITS or plan.leaves_one_out
     if not (rare.any() and kept and quick) or (pooled := held_out(results, index)) is None:
         return ()

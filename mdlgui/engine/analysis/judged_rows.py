@@ -54,10 +54,10 @@ def parts_of(results: Results) -> list[Part]:
 def seconds_to_judge(results: Results, index: int, part: Part) -> float:
     """A forecast for `judged_rows`."""
     job, shape = results.study.job([index]), shape_of(results.data)
-    if results.stage == "validating" or (part == "test" and index in results.test_outputs):
+    if results.stage == "validating" or (part == "test" and results.records[index].test_outputs is not None):
         return 0.0
     if part == "held-out":
-        kept = results.held_out and results.held_out[index] is not None
+        kept = results.records[index].held_out is not None
         return 0.0 if kept else job.family.cost(shape, job.grid, job.plan.count).seconds
     rows = results.data.test.rows if part == "test" and results.data.test else shape.rows
     seconds = rows * shape.inputs * SECONDS_PER_VALUE

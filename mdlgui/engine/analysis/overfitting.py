@@ -23,7 +23,7 @@ class Rival:
 def new_data_scores(results: Results) -> tuple[Array, bool]:
     """(candidates,) scores on new data, and whether they are the true ones and not the validation's."""
     exact = results.data.truth is not None and results.score.name in ("mse", "error")
-    return results.true_error if exact else results.scores.validation, exact
+    return results.records.true_error if exact else results.scores.validation, exact
 
 
 def rival_of(results: Results, index: int) -> Rival | None:

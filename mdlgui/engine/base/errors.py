@@ -2,22 +2,24 @@
 
 from typing import Literal, TypeAlias
 
+from mdlgui.engine.base.notes import Mend, with_option
+
 Topic: TypeAlias = Literal["data", "models", "validation"]
 
 
 class InputError(ValueError):
-    """Something the user can put right. The message names the cause and the way out.
+    """Something the user can put right. The `message` names the cause and the way out.
 
-    `topic` is the panel beside which the window shows the message. `remedy` holds changes to the
-    Experiment that would work, as (button text, {field: value}), for the window to offer.
+    `topic` is the panel beside which the window shows it, with a button for the `remedy`. On the command line
+    and in Python it ends with the `option` that would help.
     """
 
     def __init__(
-        self, message: str, topic: Topic = "data", remedy: tuple[str, dict[str, object]] | None = None
+        self, message: str, topic: Topic = "data", remedy: Mend | None = None, option: str = ""
     ) -> None:
-        super().__init__(message)
+        super().__init__(with_option(message, option))
+        self.message, self.remedy, self.option = message, remedy, option
         self.topic: Topic = topic
-        self.remedy = remedy
 
 
 class Cancelled(Exception):

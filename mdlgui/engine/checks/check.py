@@ -1,9 +1,10 @@
 """What a check is: one sentence on why the scores may mislead, and the changes that would mend it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
+from mdlgui.engine.base.notes import Mend, Note
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.checks.sample import Sample
 from mdlgui.engine.data.dataset import Dataset
@@ -28,27 +29,12 @@ CheckKind: TypeAlias = Literal[
 ]
 
 
-@storable("mend")
-@dataclass(frozen=True)
-class Mend:
-    """A button's label, and the Experiment's fields that pressing it sets."""
-
-    label: str
-    changes: dict[str, Any]
-
-    def applied(self, experiment: Experiment) -> Experiment:
-        return replace(experiment, **self.changes)
-
-
 @storable("check")
 @dataclass(frozen=True)
-class Check:
-    """`column` is the one at fault, if any is. The `mends` are alternatives, the likeliest first."""
+class Check(Note):
+    """A note on why the scores may mislead."""
 
     kind: CheckKind
-    column: str | None
-    message: str
-    mends: tuple[Mend, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

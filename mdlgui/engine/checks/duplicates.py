@@ -11,7 +11,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.checks.check import Check, Examined, Mend
+from mdlgui.engine.base.notes import Mend
+from mdlgui.engine.checks.check import Check, Examined
 from mdlgui.engine.checks.sample import Sample, at_both_ends
 from mdlgui.engine.data.rows.grouping import IDENTICAL_ROWS, identical_groups
 

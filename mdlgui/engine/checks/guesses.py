@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mdlgui.engine.checks.check import Check, Examined, Mend
+from mdlgui.engine.base.notes import Mend
+from mdlgui.engine.checks.check import Check, Examined
 from mdlgui.engine.data.roles import names_classes
 
 MOST_CLASSES = 100

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.checks.check import Check, Examined, Mend
+from mdlgui.engine.base.notes import Mend
+from mdlgui.engine.checks.check import Check, Examined
 from mdlgui.engine.data.table import number_text
 
 FEWEST_ROWS = 5

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from mdlgui.engine.checks.check import Check, Examined, Mend
+from mdlgui.engine.base.notes import Mend
+from mdlgui.engine.checks.check import Check, Examined
 from mdlgui.engine.checks.sample import at_both_ends
 from mdlgui.engine.data.overview import column_roles
 from mdlgui.engine.data.screening import CONSTANT, IDENTIFIER, is_identifier, screen

@@ -131,7 +131,7 @@ class TwoPartCode:
         writer = self._sender.counter(monitor)
         alphabet = self._sender.alphabet
         noise = write_two_part(writer, self._sender, self._draft, hypothesis)
-        prepare = self._draft.frame.preprocessor.transform
+        prepare = self._draft.frame.preparation.transform
         return Message(
             _parts(writer),
             precision,

@@ -10,7 +10,7 @@ of Statistical Learning, chapter 7.
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import cast
 
@@ -41,14 +41,19 @@ class Assessment:
 @dataclass(frozen=True)
 class Unavailable:
     reason: str
+    on_request: bool = False  # asking for the criterion by name would give a value
 
 
-ON_REQUEST = Unavailable("It takes a while for this model, so it runs only on request (--criteria).")
+ON_REQUEST = Unavailable("It takes a while for this model, so it runs only on request.", on_request=True)
+
+
+def is_on_request(answer: Assessment | Unavailable) -> bool:
+    return isinstance(answer, Unavailable) and answer.on_request
 
 
 @dataclass(frozen=True, eq=False)
 class FittedGrid:
-    """The candidates of one grid that could be fitted to all rows of `data`."""
+    """The candidates of one grid that could be fitted to all rows of `data`. Their target's step is one."""
 
     experiment: Experiment
     data: Dataset
@@ -58,9 +63,23 @@ class FittedGrid:
     monitor: Monitor = SILENT
 
     @cached_property
+    def on_model_scale(self) -> "FittedGrid":
+        """The same models, as if the transformed target were the file's own."""
+        if self.fits[0].target_step is None:
+            return self
+        fits = [replace(fit, target_step=None) for fit in self.fits]
+        return replace(self, data=self.fits[0].modelled(self.data), fits=fits)
+
+    @property
+    def log_jacobian(self) -> float:
+        """Added to a log density of the targets on the model's scale, it gives that in the file's units."""
+        step = self.fits[0].target_step
+        return 0.0 if step is None else float(step.log_jacobian(self.data.y).sum())
+
+    @cached_property
     def losses(self) -> Array:
         """(candidates,): the sum of squared errors, or for classes −ln of the likelihood."""
-        if isinstance(self.fits[0].model, HasSquaredError):
+        if isinstance(self.fits[0].model, HasSquaredError) and self.fits[0].target_step is None:
             return np.array([cast(HasSquaredError, fit.model).squared_error for fit in self.fits])
         data, total = self.data, np.zeros(len(self.fits))
         for rows, outputs in output_blocks(self.family, self.fits, data.x, len(data.classes), self.monitor):

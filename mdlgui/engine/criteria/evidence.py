@@ -66,8 +66,12 @@ class Evidence(Criterion):
         method = _method_for(fitted.family)
         if method is None:
             return [NO_METHOD] * len(fitted.fits)
-        answers = method.assess(fitted, monitor)
-        return [_less(answer, nats) for answer, nats in zip(answers, subset_nats(fitted), strict=True)]
+        answers = [
+            _added(one, "fit", fitted.log_jacobian) for one in method.assess(fitted.on_model_scale, monitor)
+        ]
+        return [
+            _added(answer, "occam", -nats) for answer, nats in zip(answers, subset_nats(fitted), strict=True)
+        ]
 
     def cheap(self, fitted: FittedGrid) -> bool:
         method = _method_for(fitted.family)
@@ -86,13 +90,12 @@ def _method_for(family: Family) -> EvidenceMethod | None:
     return METHODS[family.likelihood] if isinstance(family, LinearInWeights) else None
 
 
-def _less(answer: Assessment | Unavailable, nats: float) -> Assessment | Unavailable:
-    """With so much more taken from its Occam factor."""
-    if isinstance(answer, Unavailable) or not answer.parts or not nats:
+def _added(answer: Assessment | Unavailable, part: str, nats: float) -> Assessment | Unavailable:
+    """With so much more in one of its parts."""
+    if isinstance(answer, Unavailable) or not nats:
         return answer
-    return replace(
-        answer, total=answer.total - nats, parts=answer.parts | {"occam": answer.parts["occam"] - nats}
-    )
+    parts = answer.parts and answer.parts | {part: answer.parts[part] + nats}
+    return replace(answer, total=answer.total + nats, parts=parts)
 
 
 def _improper(fitted: FittedGrid) -> list[bool]:
@@ -165,13 +168,13 @@ def _approximated(fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Una
         elif len(cast(LinearClassifier, fit.model).flat_weights()) > MAX_WEIGHTS:
             answers[at] = Unavailable(f"Laplace's approximation is limited to {MAX_WEIGHTS:,} weights.")
         elif not params["l1"]:
-            designs.setdefault((fit.preprocessor.key, params["degree"]), []).append(at)
+            designs.setdefault((fit.preparation.key, params["degree"]), []).append(at)
     for done, places in enumerate(designs.values()):
         monitor.advance(done / len(designs))
         fit, prior = fitted.fits[places[0]], fitted.experiment.prior
         model = cast(LinearClassifier, fit.model)
         terms, y = among_present(
-            model.terms(fit.preprocessor.transform(fitted.data.x)), fitted.data.y, model.present
+            model.terms(fit.preparation.transform(fitted.data.x)), fitted.data.y, model.present
         )
         laplace = Laplace(np.vstack([np.ones(len(y)), terms.T]), y, len(model.intercepts), monitor)
         strengths = np.array([fitted.grid[at]["l2"] for at in places])
@@ -203,12 +206,12 @@ def _marginals(
     nests: dict[Hashable, dict[int, list[int]]] = {}
     for at in places:
         model = cast(BasisModel, fits[at].model)
-        sizes = nests.setdefault((fits[at].preprocessor.key, model.basis.nest), {})
+        sizes = nests.setdefault((fits[at].preparation.key, model.basis.nest), {})
         sizes.setdefault(len(model.weights), []).append(at)
     for done, sizes in enumerate(nests.values()):
         monitor.advance(done / len(nests))
         largest = fits[sizes[max(sizes)][0]]
-        x, basis = largest.preprocessor.transform(data.x).astype(float), cast(BasisModel, largest.model).basis
+        x, basis = largest.preparation.transform(data.x).astype(float), cast(BasisModel, largest.model).basis
         factor = stoppable(
             partial(reduce_rows, basis.functions, x, data.y, basis.size, monitor), basis.size, monitor
         )
@@ -228,16 +231,17 @@ def model_probabilities(log_evidences: Array) -> Array:
 def predictive_band(
     data: Dataset, fit: Pipeline, evidence: Assessment, x: Array, monitor: Monitor = SILENT
 ) -> tuple[Array, Array]:
-    """The (rows,) mean and standard deviation, noise included, of new targets at `x`, in the file's units.
+    """The (rows,) mean and standard deviation, noise included, of new targets on the model's scale.
 
     `fit` is a regression model fitted to `data`, and `evidence` is its Assessment.
     """
     marginal: Marginal | CentredMarginal
+    data = fit.modelled(data)
     if "free_intercept" in evidence.details:
         ((_, marginal),) = _marginals(_centring(data), data, [fit], [0], monitor)
     else:
         ((_, marginal),) = _marginals(Marginal.of, data, [fit], [0], monitor)
-    functions = cast(BasisModel, fit.model).basis.functions(fit.preprocessor.transform(x).astype(float))
+    functions = cast(BasisModel, fit.model).basis.functions(fit.preparation.transform(x).astype(float))
     return marginal.predictive(functions, evidence.details.get("alpha", 1.0), evidence.details["beta"])
 
 

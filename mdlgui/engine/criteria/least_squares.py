@@ -16,6 +16,7 @@ from mdlgui.engine.criteria.likelihood import exact_fit_error
 from mdlgui.engine.models.regression.model import BasisModel
 
 NOT_LEAST_SQUARES = Unavailable("This formula is for regression that is linear in its weights.")
+OTHER_SCALE = Unavailable("This formula is for a fit to the target as it is. AIC and BIC compare the scales.")
 NO_SPARE_ROW = Unavailable("It has as many weights as rows, which leaves nothing to estimate the noise from.")
 
 
@@ -26,6 +27,8 @@ def _noise_estimates(fitted: FittedGrid) -> list[Assessment | Unavailable]:
     for fit in fitted.fits:
         if not isinstance(fit.model, BasisModel):
             answers.append(NOT_LEAST_SQUARES)
+        elif fit.target_step is not None:
+            answers.append(OTHER_SCALE)
         elif fit.model.parameter_count >= rows:
             answers.append(NO_SPARE_ROW)
         else:

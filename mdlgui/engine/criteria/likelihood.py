@@ -47,9 +47,9 @@ def likelihoods(fitted: FittedGrid) -> list[Likelihood | Unavailable]:
         return [Unavailable(f"{family.title} gives no probabilities, so it has no likelihood.")] * len(counts)
     if data.classes:
         return [Likelihood(-loss, count) for loss, count in zip(fitted.losses.tolist(), counts, strict=True)]
-    rows = data.rows
-    variances = np.maximum(fitted.losses, exact_fit_error(data.y)) / rows
-    logs = -rows / 2 * (np.log(2 * math.pi * variances) + 1)
+    rows, modelled = data.rows, fitted.on_model_scale  # which is where the noise is taken to be Gaussian
+    variances = np.maximum(modelled.losses, exact_fit_error(modelled.data.y)) / rows
+    logs = -rows / 2 * (np.log(2 * math.pi * variances) + 1) + fitted.log_jacobian
     return [
         Likelihood(log, count) if count < rows else INTERPOLATES
         for log, count in zip(logs.tolist(), counts, strict=True)

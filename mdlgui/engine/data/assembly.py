@@ -6,6 +6,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.notes import Note
 from mdlgui.engine.data.dataset import Dataset, Input, Origin, input_matrix, labels_of
 from mdlgui.engine.data.edits import apply_edits
 from mdlgui.engine.data.rows.arranging import (
@@ -26,23 +27,30 @@ LARGEST_VALUE = 1e100  # its square, summed over all rows, must still be a float
 DROP_BELOW = 0.05  # rows with gaps are dropped if they are fewer than this share, else imputed
 
 
-def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[Dataset, list[str]]:
+def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[Dataset, list[Note]]:
     """`experiment` names its target, features, task and split column. Returns warnings too."""
     assert experiment.target is not None and experiment.features is not None
-    warnings: list[str] = []
+    warnings: list[Note] = []
     original = tuple(column.name for column in table.columns)
     codes = _missing_codes(experiment, table)
     table = with_target(_without_codes(table, codes), experiment.target)
     table, deleted = apply_edits(table, experiment.edits)
     if experiment.edits:
-        warnings.append(f"{count_rows(len(experiment.edits))} added, moved or deleted on the plot.")
+        warnings.append(
+            Note(
+                "rows",
+                None,
+                f"{count_rows(len(experiment.edits))} added, moved or deleted on the plot.",
+                rows=len(experiment.edits),
+            )
+        )
     columns = table.by_name()
     inputs = tuple(_input(columns[name], codes.get(name, ())) for name in experiment.features)
     target = columns[experiment.target]
     if test is not None:
         test = with_target(_without_codes(test, codes), experiment.target)
         test = spelled_like(replace(test, warnings=()), [*inputs, Input(target.name, target.levels)])
-        warnings += [f"Test set: {text}" for text in test.warnings]
+        warnings += [note.of_test_set() for note in test.warnings]
     test_target = None if test is None else _test_target(test, table, target)
     classes = _classes(target, test_target) if experiment.task == "classification" else ()
 
@@ -63,7 +71,9 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
     if experiment.subsample is not None and experiment.subsample < data.rows:
         if experiment.subsample < 2:
             raise InputError("A subsample needs at least 2 rows.")
-        warnings.append(f"A random {experiment.subsample:,} of the {data.rows:,} rows are used.")
+        warnings.append(
+            Note("rows", None, f"A random {experiment.subsample:,} of the {data.rows:,} rows are used.")
+        )
         drawn = draw_subsample(data.rows, experiment.subsample, experiment.seed)
         data = in_time_order(data.take(np.argsort(data.source_rows)[drawn]), experiment, table, [])
     _check_target(data)
@@ -71,28 +81,42 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
         warnings += _unseen_in_training(data, held)
     if len(classes) > max(20, data.rows / 2):
         warnings.append(
-            f"'{target.name}' has {len(classes):,} classes in {data.rows:,} rows, so most have too few "
-            "rows to learn from. Choose another target, or regression if it is a number."
+            Note(
+                "rows",
+                target.name,
+                f"'{target.name}' has {len(classes):,} classes in {data.rows:,} rows, so most have too few "
+                "rows to learn from. Choose another target, or regression if it is a number.",
+            )
         )
     as_generated = (*experiment.features, target.name) == original and bool(classes) == target.coded
     truth = table.truth if as_generated else None
     return replace(data, test=held if held and held.rows else None, truth=truth, origin=origin), warnings
 
 
-def _unseen_in_training(data: Dataset, test: Dataset) -> list[str]:
+def _unseen_in_training(data: Dataset, test: Dataset) -> list[Note]:
     """Classes and categories that only the test set has, which are often just spelled differently."""
     warnings = []
     if data.classes and (new := test.y[~np.isin(test.y, data.y)]).size:
         warnings.append(
-            f"Test set: {count_rows(len(new))} of a class that no training row has, such as "
-            f"'{data.classes[new[0]]}', and so cannot be predicted correctly."
+            Note(
+                "test-set",
+                None,
+                f"Test set: {count_rows(len(new))} of a class that no training row has, such as "
+                f"'{data.classes[new[0]]}', and so cannot be predicted correctly.",
+                rows=len(new),
+            )
         )
     for place, item in enumerate(data.inputs):
         codes = test.x[:, place]
         if item.levels and (count := int((~np.isin(codes, data.x[:, place]) & ~np.isnan(codes)).sum())):
             warnings.append(
-                f"Test set: {count_rows(count)} in a category of '{item.name}' that no training row has; "
-                "it counts as none of the known ones."
+                Note(
+                    "test-set",
+                    item.name,
+                    f"Test set: {count_rows(count)} in a category of '{item.name}' that no training row has; "
+                    "it counts as none of the known ones.",
+                    rows=count,
+                )
             )
     return warnings[:5]
 
@@ -175,7 +199,7 @@ def _labelled_rows(
     classes: tuple[str, ...],
     wanted: Array,
     prefix: str,
-    warnings: list[str],
+    warnings: list[Note],
 ) -> Dataset:
     if classes:
         codes, names = labels_of(target)
@@ -193,7 +217,12 @@ def _labelled_rows(
     unlabelled = target.missing() & wanted
     if unlabelled.any():
         warnings.append(
-            f"{prefix}{count_rows(int(unlabelled.sum()))} left out because '{target.name}' is missing."
+            Note(
+                "gaps",
+                target.name,
+                f"{prefix}{count_rows(int(unlabelled.sum()))} left out because '{target.name}' is missing.",
+                rows=int(unlabelled.sum()),
+            )
         )
     if not (kept := wanted & ~unlabelled).all():
         data = data.take(np.flatnonzero(kept))
@@ -217,7 +246,9 @@ def _plainly_small(values: Array) -> bool:
         return bool(np.vdot(values, values) <= LARGEST_VALUE**2) if values.dtype.kind == "f" else True
 
 
-def _settle_gaps(data: Dataset, policy: str | None, prefix: str, warnings: list[str]) -> tuple[Dataset, bool]:
+def _settle_gaps(
+    data: Dataset, policy: str | None, prefix: str, warnings: list[Note]
+) -> tuple[Dataset, bool]:
     """Drop the rows with missing inputs, or leave them for the preprocessing; also says which was done."""
     if data.x.dtype == np.uint8 or _plainly_small(data.x) or not (gaps := np.isnan(data.x)).any():
         return data, False
@@ -230,11 +261,22 @@ def _settle_gaps(data: Dataset, policy: str | None, prefix: str, warnings: list[
             raise InputError(
                 f"{prefix}Every row misses a value in {where}. Impute them, or use other inputs."
             )
-        warnings.append(f"{prefix}{count} left out because of missing values in {where}.")
+        warnings.append(
+            Note(
+                "gaps",
+                None,
+                f"{prefix}{count} left out because of missing values in {where}.",
+                rows=int(affected.sum()),
+            )
+        )
         return data.take(np.flatnonzero(~affected)), False
     warnings.append(
-        f"{prefix}{count} kept with missing values in {where}; these are imputed with the training rows' "
-        "mean, or commonest category."
+        Note(
+            "gaps",
+            None,
+            f"{prefix}{count} kept with missing values in {where}; these are imputed with the training rows' "
+            "mean, or commonest category.",
+        )
     )
     return data, True
 

@@ -170,3 +170,16 @@ def _stacked(columns: list[Array]) -> Array:
         rows = slice(start, start + step)
         x[rows] = np.array([column[rows] for column in columns], float).T
     return x
+
+
+def same_rows(one: Dataset | None, other: Dataset | None) -> bool:
+    """Whether both hold the same inputs, targets, groups and test rows."""
+    if one is None or other is None:
+        return one is other
+    return (
+        (one.inputs, one.target, one.classes) == (other.inputs, other.target, other.classes)
+        and np.array_equal(one.x, other.x, equal_nan=True)
+        and np.array_equal(one.y, other.y)
+        and np.array_equal(one.to_split().group_of, other.to_split().group_of)
+        and same_rows(one.test, other.test)
+    )

@@ -11,6 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from mdlgui.engine.base.notes import Note
 from mdlgui.engine.data.dataset import Input, labels_of
 from mdlgui.engine.data.table import Column, Table, number_text
 
@@ -35,8 +36,12 @@ def spelled_like(table: Table, trained: Sequence[Input]) -> Table:
             if doubtful := [pair for pair in changed if not _surely_same(*pair)]:
                 examples = ", ".join(f"'{written}' as '{known}'" for written, known in doubtful[:3])
                 warnings.append(
-                    f"Column '{column.name}' is read with the training data's spelling: {examples}"
-                    f"{', …' if len(doubtful) > 3 else '.'}"
+                    Note(
+                        "reading",
+                        column.name,
+                        f"Column '{column.name}' is read with the training data's spelling: {examples}"
+                        f"{', …' if len(doubtful) > 3 else '.'}",
+                    )
                 )
         elif item and column.levels and {*map(spelling_key, column.levels)} <= {"true", "false"}:
             numbers = [float(spelling_key(level) == "true") for level in column.levels]

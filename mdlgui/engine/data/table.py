@@ -7,6 +7,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.notes import Note
 from mdlgui.engine.base.storable import NOT_STORED, storable
 from mdlgui.engine.experiment import ReadOptions
 
@@ -86,7 +87,7 @@ class Table:
     name: str
     columns: tuple[Column, ...]
     notes: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Note, ...] = ()
     target: str | None = None
     test: "Table | None" = None
     pixels: Array | None = None

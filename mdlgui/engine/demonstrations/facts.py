@@ -37,7 +37,7 @@ def facts_of(results: Results, index: int, wanted: Collection[str], monitor: Mon
         facts["nested"] = results.nested.score
     if data.truth is not None and not data.classes:
         facts["noise-variance"] = data.truth.noise**2
-    picks = {"winner": results.selected, "truly-best": lowest(results.true_error, results.candidates)}
+    picks = {"winner": results.selected, "truly-best": lowest(results.records.true_error, results.candidates)}
     for who, at in (picks | results.choice).items():
         if at is not None:
             facts |= {f"{who}.{name}": value for name, value in _about(results, at).items()}
@@ -58,8 +58,8 @@ def _about(results: Results, index: int) -> Found:
         "train": float(scores.train[index]),
         "validation": float(scores.validation[index]),
         "standard-error": float(scores.standard_error[index]),
-        "test": float(results.test[index]),
-        "true-error": float(results.true_error[index]),
+        "test": float(results.records[index].test),
+        "true-error": float(results.records[index].true_error),
     }
     if scores.splits is not None and scores.splits.size:
         facts["lowest-split"] = float(scores.splits[index].min())

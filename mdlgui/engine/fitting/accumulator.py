@@ -26,16 +26,6 @@ class Scores:
     standard_error: Array
     splits: Array | None = None
 
-    @staticmethod
-    def joined(parts: list["Scores"]) -> "Scores":
-        splits = [part.splits for part in parts if part.splits is not None]
-        return Scores(
-            np.concatenate([part.train for part in parts]),
-            np.concatenate([part.validation for part in parts]),
-            np.concatenate([part.standard_error for part in parts]),
-            np.concatenate(splits) if len(splits) == len(parts) else None,
-        )
-
 
 class ScoreAccumulator:
     def __init__(self, job: Job, candidates_in_run: int) -> None:

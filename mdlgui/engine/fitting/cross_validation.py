@@ -7,7 +7,7 @@ an honest score, and averaging over several splits makes that score steadier (St
 the splits; it must give the same numbers.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Protocol, cast, runtime_checkable
@@ -18,16 +18,16 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.base.side_by_side import WorkItem, side_by_side, workers_for
-from mdlgui.engine.data.byte_rows import as_bytes
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Scale
 from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape
 from mdlgui.engine.fitting.model import HasCaution
-from mdlgui.engine.fitting.pipeline import Pipeline, fit_grid, fits_for_rows, output_blocks
+from mdlgui.engine.fitting.pipeline import Pipeline, fit_grid, groups_by_steps, output_blocks
 from mdlgui.engine.fitting.reduction import reduced_cost, reduces
 from mdlgui.engine.schemes import Plan
 from mdlgui.engine.schemes.scheme import Split
 from mdlgui.engine.scores import Score
+from mdlgui.engine.steps import REDUCING_STEPS, StepKind, first_unsupported, steps_for
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,12 +53,31 @@ class Job:
     def centre(self) -> float:
         return float(self.data.y.mean())
 
+    @property
+    def step_kinds(self) -> set[StepKind]:
+        """Those that any of its candidates takes."""
+        alike = [self.grid[indices[0]] for indices in groups_by_steps(self.grid)]
+        reducing = {kind for kind in REDUCING_STEPS if any(kind.wanted(p, self.data) for p in self.grid)}
+        return reducing.union(*(steps_for(params, self.data) for params in alike))
+
     def cost(self, splits: int | None = None) -> Cost:
         """Of so many splits, by default the Plan's, and then the fit to all rows."""
         shape, splits = shape_of(self.data), self.plan.count if splits is None else splits
-        if reduces(self.grid):
-            return reduced_cost(self.family, self.grid, self.data, shape, splits)
-        return self.family.cost(shape, self.grid, splits)
+        grids = [[self.grid[index] for index in indices] for indices in groups_by_steps(self.grid)]
+        costs = [
+            reduced_cost(self.family, grid, self.data, shape, splits)
+            if reduces(grid)
+            else self.family.cost(shape, grid, splits)
+            for grid in grids
+        ]
+        seconds, peak_bytes = sum(cost.seconds for cost in costs), max(cost.peak_bytes for cost in costs)
+        if (
+            isinstance(self.family, HasShortcut)
+            and not reduces(self.grid)
+            and first_unsupported(self.step_kinds, self.family.shortcut_steps)
+        ):
+            seconds = (splits + 1) * sum(self.family.cost(shape, grid, 0).seconds for grid in grids)
+        return Cost(seconds, peak_bytes)
 
     def tally(self, y: Array, outputs: Array) -> Array:
         """(candidates, sums), from (rows,) targets and (candidates, rows[, classes]) outputs."""
@@ -100,22 +119,20 @@ class CrossValidator(Protocol):
 class HasShortcut(Protocol):
     """A family that can sometimes get through all the splits faster than by fitting each."""
 
+    @property
+    def shortcut_steps(self) -> Collection[StepKind]:
+        """The steps that its shortcut takes into account."""
+
     def shortcut(self, job: Job) -> CrossValidator | None:
         """None if there is none for this job."""
 
 
-def on_bytes(jobs: Sequence[Job], monitor: Monitor) -> list[Job]:
-    """For jobs on one Dataset. Those that float32 serves get its rows as bytes, if they fit in them."""
-    shape = shape_of(jobs[0].data)
-    served = [job for job in jobs if job.family.float32_suffices(shape, job.grid) and not reduces(job.grid)]
-    data = as_bytes(jobs[0].data, monitor) if served else jobs[0].data
-    return [replace(job, data=data) if job in served else job for job in jobs]
-
-
 def cross_validator_for(job: Job) -> CrossValidator:
-    if reduces(job.grid) or not isinstance(job.family, HasShortcut):
+    """A shortcut reads the rows itself, so it may serve only a grid whose every step it knows."""
+    family = job.family
+    if not isinstance(family, HasShortcut) or first_unsupported(job.step_kinds, family.shortcut_steps):
         return PlainCrossValidator(job)
-    return job.family.shortcut(job) or PlainCrossValidator(job)
+    return family.shortcut(job) or PlainCrossValidator(job)
 
 
 @dataclass(frozen=True)
@@ -164,7 +181,7 @@ class PlainCrossValidator:
 
 def held_out_outputs(job: Job, monitor: Monitor) -> Array:
     """The first candidate's outputs for the held-out rows, split after split. It trains on every split."""
-    validator = cross_validator_for(*on_bytes([replace(job, keep_outputs=True)], monitor))
+    validator = cross_validator_for(replace(job, keep_outputs=True))
     return np.concatenate(
         [one.outputs[0] for one in validator.split_scores(monitor) if one.outputs is not None]
     )
@@ -191,8 +208,7 @@ def measure(
     outputs = np.full((len(fits), rows.rows, *per_row), np.nan, dtype) if keep else None
     if working:
         tally[places] = 0
-        adapted = fits_for_rows(list(working.values()), rows)
-        for block, found in output_blocks(job.family, adapted, rows.x, classes, monitor):
+        for block, found in output_blocks(job.family, list(working.values()), rows.x, classes, monitor):
             tally[places] += job.tally(rows.y[block], found)
             if outputs is not None:
                 outputs[places, block] = found

@@ -98,10 +98,6 @@ class Family(ABC):
         """
         return grid, ""
 
-    def float32_suffices(self, shape: Shape, grid: Sequence[Params]) -> bool:
-        """Whether a large table of pixels may be prepared in float32, with no answer the worse for it."""
-        return False
-
     def scored_training_rows(self, shape: Shape) -> int:
         """How many training rows the training score is measured on; fewer if predicting is costly."""
         return shape.rows

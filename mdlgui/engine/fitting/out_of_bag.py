@@ -39,11 +39,14 @@ def out_of_bag_scores(job: Job, fits: dict[int, Pipeline], monitor: Monitor) -> 
         return {}
     alike: dict[int, list[int]] = {}
     for key, fit in fits.items():
-        alike.setdefault(id(fit.preprocessor), []).append(key)
+        alike.setdefault(id(fit.preparation), []).append(key)
     scores = {}
     for keys in alike.values():
-        x = fits[keys[0]].preprocessor.transform(job.data.x)
+        first = fits[keys[0]]
+        x = first.preparation.transform(job.data.x)
         for place, (rows, outputs) in job.family.out_of_bag([fits[key].model for key in keys], x, monitor):
             if len(rows):
-                scores[keys[place]] = float(job.score.value(job.tally(job.data.y[rows], outputs[None]))[0])
+                scores[keys[place]] = float(
+                    job.score.value(job.tally(job.data.y[rows], first.to_file_units(outputs)[None]))[0]
+                )
     return scores

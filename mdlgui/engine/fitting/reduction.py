@@ -14,14 +14,20 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.fitting.family import Cost, Family, Shape, Training
-from mdlgui.engine.steps.components import learn_components, project
-from mdlgui.engine.steps.scale import Preprocessor
+from mdlgui.engine.steps.components import learn_components
+from mdlgui.engine.steps.preparation import Preparation
+from mdlgui.engine.steps.select import KeepColumns
 from mdlgui.engine.steps.subsets import best_subsets, exhaustive_seconds
 
 MOST_EXHAUSTIVE_INPUTS = 25
 MOST_EXHAUSTIVE_SECONDS = 60  # for one split. Only categories with many levels get there
 MOST_SEARCHED_COLUMNS = 1000
 MOST_DECOMPOSED = 5000  # rows or columns, whichever are fewer
+
+# Seconds for each, as measured on two cores.
+READING, INFORMATION, COPYING = 1e-8, 3e-6, 3e-9  # a value
+PRODUCT, DECOMPOSING, INVERTING = 1e-10, 1e-9, 5e-9  # a term of a matrix product, or of a size cubed
+CALL, PATH = 1e-4, 3e-4
 
 
 class InputChoice(NamedTuple):
@@ -54,32 +60,33 @@ def _sizes_by_method(reductions: Reductions) -> dict[str, list[int]]:
 
 
 def reduced(
-    whole: Preprocessor, training: Training, reductions: Reductions
-) -> Iterator[tuple[list[int], Preprocessor, Training]]:
-    """Places in the grid, with the preprocessing and the rows that they share."""
+    whole: Preparation, training: Training, reductions: Reductions
+) -> Iterator[tuple[list[int], Preparation, Training]]:
+    """Indices into the grid, with the preparation and the rows that they share."""
     subsets = {
-        rank: best_subsets(training, whole.source, rank, sizes)
+        rank: best_subsets(training, whole.columns.origin, rank, sizes)
         for rank, sizes in _sizes_by_method(reductions).items()
     }
     for selection, by_count in reductions.items():
         kept, rows = whole, training
         if selection is not None:
-            columns = np.flatnonzero(np.isin(whole.source, subsets[selection.rank][selection.keep]))
-            kept = whole.restricted(columns)
-            x = np.take(training.x, columns, axis=1)
-            rows = replace(training, x=x, one_hot=kept.one_hot_groups(), image_shape=None)
+            step = KeepColumns(
+                np.flatnonzero(np.isin(whole.columns.origin, subsets[selection.rank][selection.keep]))
+            )
+            kept = whole.then(step)
+            rows = replace(
+                training, x=step.transform(training.x), one_hot=kept.columns.one_hot, image_shape=None
+            )
         if None in by_count:
             yield by_count[None], kept, rows
         if counts := [count for count in by_count if count is not None]:
-            components = learn_components(kept, rows.x, max(counts), rows.monitor.quiet())
-            scores = project(rows.x, components.mean, components.directions)
+            components = learn_components(rows.x, max(counts), rows.monitor.quiet())
+            scores = components.transform(rows.x)
             for count in counts:
-                x = np.ascontiguousarray(scores[:, :count])
-                yield (
-                    by_count[count],
-                    components.first(count),
-                    replace(rows, x=x, one_hot=(), image_shape=None),
+                projected = replace(
+                    rows, x=np.ascontiguousarray(scores[:, :count]), one_hot=(), image_shape=None
                 )
+                yield by_count[count], kept.then(components.first(count)), projected
 
 
 def _widths(data: Dataset) -> list[int]:
@@ -92,18 +99,20 @@ def reduced_cost(family: Family, grid: Sequence[Params], data: Dataset, shape: S
     reductions, rows = reductions_of(grid, len(data.inputs)), shape.rows
     each_fit = seconds = memory = 0.0
     for rank, sizes in _sizes_by_method(reductions).items():
-        each_fit += 1e-8 * rows * shape.inputs
+        each_fit += READING * rows * shape.inputs
         if rank == "mutual-information":
-            each_fit += 3e-6 * min(rows, 10_000) * len(data.inputs)
+            each_fit += INFORMATION * min(rows, 10_000) * len(data.inputs)
         elif rank == "backward":
-            each_fit += 1e-10 * rows * shape.inputs**2 + 1e-4 * len(data.inputs) + 5e-9 * shape.inputs**3
+            each_fit += (
+                PRODUCT * rows * shape.inputs**2 + CALL * len(data.inputs) + INVERTING * shape.inputs**3
+            )
         elif rank == "exhaustive":
             each_fit += exhaustive_seconds(_widths(data), max(shape.classes, 1), max(sizes))
     for selection, by_count in reductions.items():
         columns = shape.inputs * selection.keep // len(data.inputs) if selection else shape.inputs
         if any(by_count):
             side = min(rows, columns)
-            each_fit += 1e-4 + rows * columns * (1e-8 + 1e-10 * side) + 1e-9 * side**3
+            each_fit += CALL + rows * columns * (READING + PRODUCT * side) + DECOMPOSING * side**3
         for count, places in by_count.items():
             left = (
                 replace(shape, inputs=min(count, columns), images=False)
@@ -112,7 +121,7 @@ def reduced_cost(family: Family, grid: Sequence[Params], data: Dataset, shape: S
             )
             cost = family.cost(left, [grid[place] for place in places], splits)
             seconds, memory = seconds + cost.seconds, max(memory, cost.peak_bytes)
-            each_fit += 3e-4 + 3e-9 * rows * columns
+            each_fit += PATH + COPYING * rows * columns
     copies = (10 if shape.images else 32) * rows * shape.inputs
     return Cost(seconds + (splits + 1) * each_fit, memory + copies)
 

@@ -21,6 +21,10 @@ from mdlgui.engine.fitting.family import Cost, Family, Shape, Training
 BLOCK_VALUES = 60_000
 LEAST_COUNT = 1e-10  # in place of 0, so that a row which no class has seen still gets an answer
 
+# Seconds for each, by the benchmark `forecasts`.
+FIT, CANDIDATE = 3e-4, 1e-4
+SUMMING, SCORING = 1e-8, 1e-9  # a value; and a value under one class
+
 
 @storable("naive-bayes")
 @dataclass(frozen=True, eq=False)
@@ -141,7 +145,7 @@ class NaiveBayes(Family):
 
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         values = shape.rows * max(shape.inputs - shape.spare_levels, 1)
-        each = 3e-4 + 1e-8 * values + len(grid) * (1e-4 + 1e-9 * values * (shape.classes + 2))
+        each = FIT + SUMMING * values + len(grid) * (CANDIDATE + SCORING * values * (shape.classes + 2))
         return Cost(
             (splits + 1) * each, values * (5 if shape.images else 16) + 64 * shape.classes * shape.inputs
         )

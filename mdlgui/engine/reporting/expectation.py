@@ -34,9 +34,11 @@ def guess_score(results: Results) -> float:
 def expectation(results: Results) -> str:
     """One sentence, from the most honest estimate that the run has."""
     winner, test = results.selected, results.data.test
-    if test is not None and math.isfinite(results.test[winner]):
+    if test is not None and math.isfinite(results.records[winner].test):
         where = f"On the {test.rows:,} test rows"
-        return _sentence(results, where, float(results.test[winner]), _guess_on_test_set(results), test.y)
+        return _sentence(
+            results, where, float(results.records[winner].test), _guess_on_test_set(results), test.y
+        )
     if results.nested is not None:
         score = results.nested.score
     elif results.chosen_by == "cv":
@@ -85,7 +87,9 @@ def loses_on_test_set(results: Results) -> bool:
     """Whether guessing does at least as well there as the winner, whatever validation found."""
     if results.data.test is None:
         return False
-    return bool(results.score.sign * (results.test[results.selected] - _guess_on_test_set(results)) >= 0)
+    return bool(
+        results.score.sign * (results.records[results.selected].test - _guess_on_test_set(results)) >= 0
+    )
 
 
 def _guess_on_test_set(results: Results) -> float:

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from mdlgui.engine.base.formatting import plural
+from mdlgui.engine.base.notes import Note
 from mdlgui.engine.base.parameters import Parameter, Value, value_text
 from mdlgui.engine.run.results import Results
+from mdlgui.engine.steps.log_target import LogTarget
 
 # A model that is not listed goes by its title.
 NOUNS = {
@@ -69,6 +71,8 @@ def candidate_in_words(results: Results, index: int) -> str:
 def _phrase(parameter: Parameter, value: Value) -> str:
     if value == 0 and parameter.name in ("l1", "l2"):
         return f"with no {parameter.name.upper()} penalty"
+    if parameter is LogTarget.parameter:
+        return "with a log target" if value == "yes" else "with the plain target"
     if value is None:
         return f"with {parameter.label} left open"
     template = PHRASES.get(parameter.name, "with {label} = {value}")
@@ -84,10 +88,15 @@ def in_a_list(items: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
 
 
+def notes_on(results: Results) -> list[Note]:
+    """Those on the data and the method, and then those on single candidates."""
+    return [*results.warnings, *(Note("candidate", None, text) for text in candidate_warnings(results))]
+
+
 def candidate_warnings(results: Results) -> list[str]:
     """The failures and cautions, each text once, with the candidates it concerns."""
     concerned: dict[str, list[int]] = {}
-    for index, text in sorted((results.cautions | results.failures).items()):
+    for index, text in sorted((results.records.cautions | results.failures).items()):
         concerned.setdefault(text, []).append(index)
     lines = [
         f"{results.label(indices[0])}{f' and {len(indices) - 1} more' if len(indices) > 1 else ''}: {text}"

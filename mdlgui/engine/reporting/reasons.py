@@ -156,7 +156,7 @@ def _honest_scores(results: Results) -> list[str]:
     if results.nested is not None:
         sentences.append(f"Nested cross-validation estimates {significant(results.nested.score)}.")
     if results.data.test is not None:
-        sentences.append(f"On the test set its {title} is {significant(results.test[winner])}.")
+        sentences.append(f"On the test set its {title} is {significant(results.records[winner].test)}.")
     if sentences and results.score.name == "mse":
         sentences.append(
             f"The square root of an MSE is the typical miss, in the units of “{results.data.target}”."

@@ -19,9 +19,8 @@ from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import Assessment
 from mdlgui.engine.data.positive import positive_class
 from mdlgui.engine.fitting.cross_validation import shape_of
-from mdlgui.engine.fitting.model import HasCoefficients
 from mdlgui.engine.fitting.shared_parameters import parameters_of
-from mdlgui.engine.reporting.naming import candidate_warnings
+from mdlgui.engine.reporting.naming import notes_on
 from mdlgui.engine.reporting.picks import CHOOSERS, count_scored, pick_of, ties_of
 from mdlgui.engine.reporting.verdict import verdict
 from mdlgui.engine.run.results import Results
@@ -58,7 +57,7 @@ def summarise(results: Results) -> dict[str, Any]:
         "scale": experiment.scale,
         "score": results.score.name,
         "verdict": verdict(results),
-        "warnings": [*results.warnings, *candidate_warnings(results), *(check.message for check in checks)],
+        "warnings": [str(note) for note in (*notes_on(results), *checks)],
         "checks": as_json(checks),
         "candidates": [candidate_json(results, index) for index in range(len(results.candidates))],
         "leaderboard": [
@@ -121,13 +120,13 @@ def candidate_json(results: Results, index: int) -> dict[str, Any]:
     if candidate.params["keep"] and (fit := results.fits[index]):
         entry["inputs"] = [results.data.inputs[at].name for at in fit.kept_inputs()]
     if results.data.test is not None:
-        entry["test"] = results.test[index]
-    if index in results.out_of_bag:
-        entry["out_of_bag"] = results.out_of_bag[index]
+        entry["test"] = results.records[index].test
+    if index in results.records.out_of_bag:
+        entry["out_of_bag"] = results.records.out_of_bag[index]
     if results.data.truth is not None:
-        entry["true_error"] = results.true_error[index]
-    if index in results.cautions:
-        entry["caution"] = results.cautions[index]
+        entry["true_error"] = results.records[index].true_error
+    if index in results.records.cautions:
+        entry["caution"] = results.records.cautions[index]
     return entry
 
 
@@ -156,9 +155,9 @@ def _selected(results: Results) -> dict[str, Any]:
     index, data = results.selected, results.data
     fit, classes = results.fits[index], len(data.classes)
     selected: dict[str, Any] = {"index": index, "by": results.chosen_by, "expected": corrected_score(results)}
-    if fit is not None and isinstance(fit.model, HasCoefficients):
-        selected["coefficients"] = fit.model.coefficients(fit.preprocessor.offset, fit.preprocessor.spread)
-        selected["terms"] = fit.model.term_names(fit.preprocessor.names(data.inputs))
+    if fit is not None and (table := fit.coefficients()):
+        selected["terms"], selected["coefficients"] = table
+        selected["modelled"] = fit.modelled(data).target
     selected |= _inference(results, index) | _importances(results, index)
     if (resampled := bootstrap_summary(results, index)) is not None:
         selected["bootstrap"] = bootstrap_json(resampled)
@@ -178,7 +177,7 @@ def _selected(results: Results) -> dict[str, Any]:
             )
             selected["confusion_rows"] = "training"
     if data.test is not None:
-        selected["test"] = {"error": results.test[index], "rows": data.test.rows}
+        selected["test"] = {"error": results.records[index].test, "rows": data.test.rows}
         if classes:
             predicted = results.test_outputs_of(index).argmax(axis=1)
             selected["test"]["confusion"] = confusion_matrix(data.test.y, predicted, classes)

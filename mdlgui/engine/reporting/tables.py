@@ -40,17 +40,21 @@ def candidates_sheet(results: Results, with_distances: bool = False) -> Sheet:
     if validated:
         columns.append((f"validation {score.title}", f"{score.formula} On held-out rows.", scores.validation))
         columns.append(("± s.e.", f"Standard error. {uncertainty.FORMULA}", scores.standard_error))
-    if results.out_of_bag:
-        bagged = np.array([results.out_of_bag.get(index, np.nan) for index in range(count)])
+    if results.records.out_of_bag:
+        bagged = np.array([results.records.out_of_bag.get(index, np.nan) for index in range(count)])
         columns.append((f"out-of-bag {score.title}", out_of_bag.EXPLANATION, bagged))
     if results.data.test is not None:
         columns.append(
-            (f"test {score.title}", "On the test set, which plays no part in any choice.", results.test)
+            (
+                f"test {score.title}",
+                "On the test set, which plays no part in any choice.",
+                results.records.test,
+            )
         )
     if results.data.truth is not None:
         title = "true error rate" if results.data.classes else "true MSE"
-        columns.append((title, "Expected on new data from the generator.", results.true_error))
-    remarks = {(index, 0): text for index, text in results.cautions.items()}
+        columns.append((title, "Expected on new data from the generator.", results.records.true_error))
+    remarks = {(index, 0): text for index, text in results.records.cautions.items()}
     remarks |= {
         (index, column): text for index, text in results.failures.items() for column in (0, 1, 1 + validated)
     }

@@ -7,10 +7,11 @@ from dataclasses import replace
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.criteria import CRITERIA
-from mdlgui.engine.criteria.criterion import ON_REQUEST, Assessment, FittedGrid, Unavailable
+from mdlgui.engine.criteria.criterion import ON_REQUEST, Assessment, FittedGrid, Unavailable, is_on_request
 from mdlgui.engine.data.class_names import with_class_names
 from mdlgui.engine.experiment import Experiment
 from mdlgui.engine.run.results import Results
+from mdlgui.engine.steps.step import TargetStep
 
 OVERFLOW = Unavailable("The numbers of this fit are too large to compute with.")
 
@@ -68,12 +69,12 @@ def reassess(results: Results, settings: Experiment, monitor: Monitor) -> Result
     changed = [field for field in SETTINGS if getattr(settings, field) != getattr(results.experiment, field)]
     if "class_names" in changed:  # new Scores, so that nothing kept under the old names is used again
         named = with_class_names(results.data, settings.class_names)
-        results = replace(results, data=named, scores=replace(results.scores))
+        results = replace(results, data=named, records=replace(results.records))
     stale = [
         name
         for field in changed
         for name in SETTINGS[field]
-        if any(answer != ON_REQUEST for answer in results.assessments.get(name, ()))
+        if any(not is_on_request(answer) for answer in results.assessments.get(name, ()))
     ]
     return assess(
         replace(results, experiment=with_settings(results.experiment, settings)), monitor, None, stale
@@ -97,8 +98,8 @@ def fitted_grid(results: Results, indices: Sequence[int], monitor: Monitor) -> F
 
 
 def _fitted_grids(results: Results, monitor: Monitor) -> list[tuple[list[int], FittedGrid]]:
-    grids: dict[int, list[int]] = {}
-    for index, candidate in enumerate(results.candidates):
-        if results.fits[index] is not None:
-            grids.setdefault(candidate.entry, []).append(index)
+    grids: dict[tuple[int, TargetStep | None], list[int]] = {}
+    for index, (candidate, fit) in enumerate(zip(results.candidates, results.fits, strict=True)):
+        if fit is not None:
+            grids.setdefault((candidate.entry, fit.target_step), []).append(index)
     return [(indices, fitted_grid(results, indices, monitor)) for indices in grids.values()]

@@ -1,12 +1,13 @@
 """Running a Study: cross-validation first, then the fits to all rows, then the other criteria."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.base.notes import Note
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.fitting.cross_validation import (
     measure,
@@ -14,6 +15,7 @@ from mdlgui.engine.fitting.cross_validation import (
 from mdlgui.engine.run.assessing import assess
 from mdlgui.engine.run.luck import with_luck
 from mdlgui.engine.run.results import Nested, Results
+from mdlgui.engine.run.reuse import reusable
 from mdlgui.engine.run.study import Study
 from mdlgui.engine.run.validating import Evaluation
 from mdlgui.engine.schemes import Plan, plan_of
@@ -26,10 +28,14 @@ def evaluate(
     monitor: Monitor = SILENT,
     publish: Callable[[Results], None] | None = None,
     validation_only: bool = False,
+    earlier: Iterable[Results] = (),
 ) -> Results:
-    """`publish` receives partial Results on the way. `validation_only` ends at the stage "assessing"."""
+    """`publish` receives partial Results on the way. `validation_only` ends at the stage "assessing".
+
+    A candidate that one of the `earlier` runs has trained under the same conditions is not trained again.
+    """
     share = 0.95 / (1 + (study.experiment.nested or 0))
-    results = Evaluation(study, publish).validate_and_fit(monitor.part(0, share))
+    results = Evaluation(study, publish, reusable(study, earlier)).validate_and_fit(monitor.part(0, share))
     if validation_only:
         return results
     results = with_luck(results, monitor.quiet())
@@ -38,7 +44,10 @@ def evaluate(
             publish(results)
         results = replace(results, nested=_nested(study, monitor.part(share, 0.95)))
     results = replace(assess(results, monitor.part(0.95, 1), publish), stage="done")
-    return replace(results, warnings=(*results.warnings, *_doubts_about_choice(results)))
+    return replace(
+        results,
+        warnings=(*results.warnings, *(Note("choice", None, text) for text in _doubts_about_choice(results))),
+    )
 
 
 def _doubts_about_choice(results: Results) -> list[str]:
@@ -82,7 +91,9 @@ def _nested(study: Study, monitor: Monitor) -> Nested:
         try:
             found = evaluate(Study.of(inner, data.take(split.train)), monitor.quiet())
         except InputError as error:
-            raise InputError(f"Inside nested cross-validation: {error}", "validation") from error
+            raise InputError(
+                f"Inside nested cross-validation: {error.message}", "validation", option=error.option
+            ) from error
         fit = found.fits[found.selected]
         assert fit is not None
         tallies.append(

@@ -112,9 +112,7 @@ def _blocks_of(results: Results, monitor: Monitor, may_train: bool) -> _Blocks |
     leaders = [best for entry in range(len(results.sweeps)) if (best := results.best_of(entry)) is not None]
     ranked = np.argsort(losses, kind="stable")[:MOST_CANDIDATES]
     indices = list(dict.fromkeys([results.selected, *leaders, *ranked[np.isfinite(losses[ranked])].tolist()]))
-    kept = {
-        at: outputs for at in indices if results.held_out and (outputs := results.held_out[at]) is not None
-    }
+    kept = {at: outputs for at in indices if (outputs := results.records[at].held_out) is not None}
     at_hand = len(kept) == len(indices)
     small = at_hand and sum(outputs.size for outputs in kept.values()) <= MANY_OUTPUTS
     splits, baseline = results.scores.splits, results.baseline.splits

@@ -8,6 +8,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.base.notes import Note
 from mdlgui.engine.base.parameters import Parameter, Value
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.checks.check import Check
@@ -17,12 +18,14 @@ from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Experiment
 from mdlgui.engine.fitting.accumulator import Scores
 from mdlgui.engine.fitting.family import Family
-from mdlgui.engine.fitting.pipeline import Pipeline, outputs_of
+from mdlgui.engine.fitting.pipeline import Pipeline, outputs_of, with_target_step
 from mdlgui.engine.models import family_named
 from mdlgui.engine.run.candidates import Candidate, describe, swept, telling_parameters
 from mdlgui.engine.run.choosing import lowest, within_one_standard_error
+from mdlgui.engine.run.records import Records
 from mdlgui.engine.run.study import Study
 from mdlgui.engine.scores import Score, score_for
+from mdlgui.engine.steps import target_step_for
 
 WITHOUT_VALIDATION = (
     "mdl",
@@ -73,15 +76,10 @@ class Luck:
 @storable("results")
 @dataclass(frozen=True, eq=False)
 class Results:
-    """Tuples and (candidates,) arrays follow `candidates`.
+    """The `records`, each criterion's `assessments` and all (candidates,) arrays follow `candidates`.
 
     `stage` goes from "validating" through "assessing" (the criteria are still to come) to "done".
-    `fits` are on all rows; while validating they are None, or a half-trained or one-split stand-in
-    for the views. `first_split` holds an iterative family's fits to the first split, whose History
-    has the validation loss. `held_out` keeps held-out outputs while they are small: see `held_out.py`.
-    `test` and a forest's `out_of_bag` are in the run's score.
-    `true_error` is always the mean squared error or the error rate.
-    A candidate in `failures` has no validation score, though it may have a fit.
+    An assessment is no part of a record, since it may depend on the other candidates.
     """
 
     experiment: Experiment
@@ -89,24 +87,27 @@ class Results:
     candidates: tuple[Candidate, ...]
     stage: Literal["validating", "assessing", "done"]
     splits_done: int
-    scores: Scores
+    records: Records
     baseline: Scores
-    fits: tuple[Pipeline | None, ...]
-    test: Array
-    true_error: Array
-    held_out: tuple[Array | None, ...] = ()
-    test_outputs: dict[int, Array] = field(default_factory=dict)
-    first_split: dict[int, Pipeline] = field(default_factory=dict)
-    failures: dict[int, str] = field(default_factory=dict)
-    cautions: dict[int, str] = field(default_factory=dict)
     assessments: dict[str, tuple[Assessment | Unavailable, ...]] = field(default_factory=dict)
     nested: Nested | None = None
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Note, ...] = ()
     validation_seconds: float = 0.0
-    out_of_bag: dict[int, float] = field(default_factory=dict)
     checks: tuple[Check, ...] = ()  # of the data; `analysis/result_checks.py` adds those of the scores
     luck: Luck | None = None
     grids_done: int | None = None  # while validating, the grids that have all their splits and fits
+
+    @property
+    def scores(self) -> Scores:
+        return self.records.scores
+
+    @property
+    def fits(self) -> tuple[Pipeline | None, ...]:
+        return self.records.fits
+
+    @property
+    def failures(self) -> dict[int, str]:
+        return self.records.failures
 
     @cached_property
     def study(self) -> Study:
@@ -146,10 +147,14 @@ class Results:
         assert fit is not None
         return outputs_of(self.family(index), fit, x, len(self.data.classes), monitor)
 
+    def modelled(self, index: int) -> Dataset:
+        """The rows with the target as this candidate's model sees it. For explaining the model."""
+        return with_target_step(self.data, target_step_for(self.candidates[index].params))
+
     def test_outputs_of(self, index: int, monitor: Monitor = SILENT) -> Array:
         """Its outputs on the test set: kept while they are small, else recomputed."""
         assert self.data.test is not None
-        kept = self.test_outputs.get(index)
+        kept = self.records[index].test_outputs
         return self.outputs(index, self.data.test.x, monitor) if kept is None else kept
 
     def totals(self, criterion: str) -> Array:

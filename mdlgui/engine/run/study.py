@@ -6,6 +6,7 @@ from itertools import groupby
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.free_memory import free_memory
+from mdlgui.engine.base.notes import Mend, Note
 from mdlgui.engine.checks import check_data
 from mdlgui.engine.checks.check import Check, Examined
 from mdlgui.engine.criteria import CRITERIA
@@ -28,6 +29,7 @@ from mdlgui.engine.run.candidates import Candidate, list_candidates
 from mdlgui.engine.run.defaults import default_models, scheme_for
 from mdlgui.engine.schemes import MAX_SEED, Plan, parse_scheme, plan_splits
 from mdlgui.engine.scores import SCORES, Score, score_for
+from mdlgui.engine.steps import TARGET_STEPS, target_step_for
 
 OFFERED_ROWS = 5_000  # in place of more than a model can take
 MAX_LAYERS = 100  # hidden ones, in a network
@@ -40,16 +42,18 @@ class Study:
     candidates: tuple[Candidate, ...]
     plan: Plan
     score: Score
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Note, ...] = ()
     checks: tuple[Check, ...] = ()
 
     @staticmethod
-    def of(experiment: Experiment, data: Dataset, warnings: tuple[str, ...] = ()) -> "Study":
+    def of(experiment: Experiment, data: Dataset, warnings: tuple[Note, ...] = ()) -> "Study":
         """For an Experiment that has no guess left to make."""
         assert experiment.models
         candidates, notes = _settled(list_candidates(experiment.models), data)
         plan = plan_splits(experiment, data.to_split())
-        warnings = tuple(dict.fromkeys((*warnings, *notes, *plan.warnings)))
+        warnings = tuple(
+            dict.fromkeys((*warnings, *(Note("method", None, text) for text in (*notes, *plan.warnings))))
+        )
         return Study(experiment, data, candidates, plan, score_for(experiment.score, data.task), warnings)
 
     def members(self, entry: int) -> list[int]:
@@ -169,6 +173,8 @@ def adapt(experiment: Experiment, table: Table) -> Experiment:
     models = tuple(
         grid for grid in experiment.models or () if is_auto(grid) or task in family_named(grid.family).tasks
     )
+    for kind in TARGET_STEPS if task == "classification" else ():
+        models = tuple(grid.with_setting(kind.parameter.name, "") for grid in models)
     unstratifiable = task == "regression" and experiment.cv and parse_scheme(experiment.cv)[0].stratified
     return replace(
         experiment,
@@ -184,13 +190,18 @@ def adapt(experiment: Experiment, table: Table) -> Experiment:
 
 def gather(
     experiment: Experiment, table: Table, test: Table | None
-) -> tuple[Experiment, Dataset, tuple[str, ...]]:
+) -> tuple[Experiment, Dataset, tuple[Note, ...]]:
     """Assemble the rows for settled roles, and fill in the guesses that depend on them."""
     if not experiment.features:
         # With one column there is nothing to choose, and the reader's doubts are the likely cause.
-        way_out = " ".join(table.warnings) if len(table.columns) == 1 else "Choose at least one."
+        doubts = table.warnings if len(table.columns) == 1 else ()
+        way_out = (
+            " ".join(note.message for note in doubts) if len(table.columns) == 1 else "Choose at least one."
+        )
         raise InputError(
-            f"There is no input to predict '{experiment.target}' from. {way_out or 'Add a column of inputs.'}"
+            f"There is no input to predict '{experiment.target}' from. "
+            f"{way_out or 'Add a column of inputs.'}",
+            option=doubts[-1].option if doubts else "",
         )
     if not 0 <= experiment.seed <= MAX_SEED:
         raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED}.", "validation")
@@ -213,11 +224,11 @@ def gather(
     )
     experiment = with_auto_planned(experiment, data)
     experiment = replace(experiment, cv=scheme_for(experiment.cv, data, in_time=bool(experiment.order_by)))
-    from_test = [f"Test set: {text}" for text in (test.warnings if test else ())]
+    from_test = [note.of_test_set() for note in (test.warnings if test else ())]
     return experiment, data, (*table.warnings, *from_test, *warnings, *left_out_note(experiment))
 
 
-def plan_study(experiment: Experiment, data: Dataset, warnings: tuple[str, ...]) -> Study:
+def plan_study(experiment: Experiment, data: Dataset, warnings: tuple[Note, ...]) -> Study:
     study = Study.of(experiment, data, warnings)
     for grid in experiment.models or ():
         family = family_named(grid.family)
@@ -246,7 +257,13 @@ def plan_study(experiment: Experiment, data: Dataset, warnings: tuple[str, ...])
         most = len(study.plan.rows.group_sizes)
         raise InputError(f"Nested cross-validation needs 2 to {most:,} outer folds.", "validation")
     for entry in range(len(experiment.models or ())):
-        check_reductions(study.job(study.members(entry)).grid, data, data.rows - study.plan.held_out)
+        candidates = study.job(study.members(entry)).grid
+        check_reductions(candidates, data, data.rows - study.plan.held_out)
+        for step in {target_step_for(params) for params in candidates}:
+            if step is not None and data.classes:
+                raise InputError(f"'{data.target}' has classes, and {step.title} needs a number.", "models")
+            if step is not None:
+                step.check(data)
     _check_rows(study)
     _check_layers(study)
     _check_memory(study)
@@ -272,9 +289,10 @@ def _check_rows(study: Study) -> None:
             raise InputError(
                 f"{family.title} takes at most {family.most_rows:,} rows, because its time grows at least "
                 f"as their square, and there are {study.data.rows:,}. Use another model, or a subsample "
-                f"of {OFFERED_ROWS:,} rows (--subsample {OFFERED_ROWS}).",
+                f"of {OFFERED_ROWS:,} rows.",
                 "models",
-                (f"Use {OFFERED_ROWS:,} random rows", {"subsample": OFFERED_ROWS}),
+                Mend(f"Use {OFFERED_ROWS:,} random rows", {"subsample": OFFERED_ROWS}),
+                option=f"--subsample {OFFERED_ROWS}",
             )
 
 
@@ -299,7 +317,8 @@ def _check_memory(study: Study) -> None:
     ):
         raise InputError(f"{message} Use fewer inputs or a smaller model.", "models")
     raise InputError(
-        f"{message} Use a smaller model, or a subsample of {rows:,} rows (--subsample {rows}).",
+        f"{message} Use a smaller model, or a subsample of {rows:,} rows.",
         "models",
-        (f"Use {rows:,} random rows", {"subsample": rows}),
+        Mend(f"Use {rows:,} random rows", {"subsample": rows}),
+        option=f"--subsample {rows}",
     )

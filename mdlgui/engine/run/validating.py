@@ -1,7 +1,7 @@
 """Taking every grid of a Study through the splits and fitting it to all rows, with Results on the way."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -14,8 +14,9 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.notes import Note
 from mdlgui.engine.base.side_by_side import WorkItem, side_by_side, workers_for
-from mdlgui.engine.fitting.accumulator import ScoreAccumulator, Scores
+from mdlgui.engine.fitting.accumulator import ScoreAccumulator
 from mdlgui.engine.fitting.baseline import baseline_scores
 from mdlgui.engine.fitting.cross_validation import (
     CrossValidator,
@@ -26,12 +27,12 @@ from mdlgui.engine.fitting.cross_validation import (
     cautions_of,
     cross_validator_for,
     measure,
-    on_bytes,
     training_score,
 )
 from mdlgui.engine.fitting.family import Failure
 from mdlgui.engine.fitting.out_of_bag import out_of_bag_scores
 from mdlgui.engine.fitting.pipeline import Pipeline, output_blocks
+from mdlgui.engine.run.records import CandidateResult, Records
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.run.study import Study
 
@@ -44,25 +45,32 @@ KEPT_REGRESSION_OUTPUTS = 250_000  # the large regression grids are the ones tha
 class Evaluation:
     """The growing state of one evaluation, from which read-only Results are cut."""
 
-    def __init__(self, study: Study, publish: Callable[[Results], None] | None) -> None:
+    def __init__(
+        self, study: Study, publish: Callable[[Results], None] | None, reused: Mapping[int, CandidateResult]
+    ) -> None:
         self.study, self.publish = study, publish
-        count = len(study.candidates)
-        self.grids = [study.members(entry) for entry in range(study.candidates[-1].entry + 1)]
-        self.jobs = [self._job(grid) for grid in self.grids]
-        self.accumulators = [ScoreAccumulator(job, count) for job in self.jobs]
-        self.fits: list[Pipeline | None] = [None] * count
-        self.test_outputs: dict[int, Array] = {}
-        self.first_split: dict[int, Pipeline] = {}
-        self.out_of_bag: dict[int, float] = {}
-        self.train = np.full(count, np.nan)
-        self.test = np.full(count, np.nan)
-        self.true_error = np.full(count, np.nan)
+        blank = CandidateResult()
+        self.records = [reused.get(index, blank) for index in range(len(study.candidates))]
+        members = (study.members(entry) for entry in range(study.candidates[-1].entry + 1))
+        untrained = ([index for index in indices if index not in reused] for indices in members)
+        self.grids = {entry: indices for entry, indices in enumerate(untrained) if indices}
+        self.jobs = {entry: self._job(indices) for entry, indices in self.grids.items()}
+        self.accumulators = {
+            entry: ScoreAccumulator(job, len(self.records)) for entry, job in self.jobs.items()
+        }
+        self.waiting = list(self.grids)  # the grids that are not done, in order
         self.published = time.perf_counter()
         self.seconds = 0.0
-        self.grids_done = 0
         self.thread = get_ident()
         self.shown: int | None = None  # the thread whose half-trained models are drawn
         self.changed = False
+
+    @property
+    def grids_done(self) -> int:
+        return self.waiting[0] if self.waiting else self.study.candidates[-1].entry + 1
+
+    def _update(self, index: int, **changes: Any) -> None:
+        self.records[index] = replace(self.records[index], **changes)
 
     def _job(self, grid: list[int]) -> Job:
         study, data = self.study, self.study.data
@@ -73,27 +81,28 @@ class Evaluation:
             keep = False
         else:
             keep = len(study.candidates) * per_candidate <= KEPT_OUTPUTS
-        show = None if self.publish is None else partial(self._show, grid[0])
+        show = None if self.publish is None else partial(self._show, grid)
         return replace(job, keep_outputs=keep, show=show)
 
-    def _show(self, first: int, place: int, fit: Pipeline) -> None:
+    def _show(self, grid: list[int], member: int, fit: Pipeline) -> None:
         """Of several splits in training only one is drawn, or the picture would jump between them."""
-        if self.study.candidates[first].entry != self.grids_done:
+        if self.study.candidates[grid[0]].entry != self.grids_done:
             return
         if self.shown is None:
             self.shown = get_ident()
         if self.shown == get_ident():
-            self.fits[first + place] = fit
+            self._update(grid[member], fit=fit)
             self.changed = True
             self._offer()
 
     def validate_and_fit(self, monitor: Monitor) -> Results:
         study = self.study
-        self.baseline = baseline_scores(self.jobs[0], monitor)
-        self.jobs = on_bytes(self.jobs, monitor)
-        weights = np.array([cost.seconds + 1e-3 for cost in study.costs] if len(self.jobs) > 1 else [1.0])
+        self.baseline = baseline_scores(study.job([0]), monitor)
+        weights = np.array(
+            [cost.seconds * (entry in self.jobs) + 1e-3 for entry, cost in enumerate(study.costs)]
+        )
         edges = np.concatenate([[0], np.cumsum(weights) / weights.sum()]).tolist()
-        validators = ((entry, cross_validator_for(job)) for entry, job in enumerate(self.jobs))
+        validators = ((entry, cross_validator_for(job)) for entry, job in self.jobs.items())
         for plain, group in groupby(validators, lambda pair: isinstance(pair[1], PlainCrossValidator)):
             if plain and study.plan.count:
                 entries = [entry for entry, _ in group]
@@ -144,47 +153,67 @@ class Evaluation:
                 self._finish(entry, fits, monitor.quiet())
 
     def _add_splits(self, entry: int, found: Iterable[SplitScores]) -> None:
-        first, started = self.grids[entry][0], time.perf_counter()
+        started = time.perf_counter()
         for scored in found:
             self.accumulators[entry].add(scored)
-            self.first_split |= {first + at: f for at, f in enumerate(scored.fits) if isinstance(f, Pipeline)}
+            for index, fit in zip(self.grids[entry], scored.fits, strict=False):
+                if isinstance(fit, Pipeline):
+                    self._update(index, first_split=fit)
             self.shown, self.changed = None, True
             self._offer()
         self.seconds += time.perf_counter() - started
 
     def _finish(self, entry: int, fits: Sequence[Pipeline | Failure], monitor: Monitor) -> None:
-        job, accumulator, data, grid = (
-            self.jobs[entry],
-            self.accumulators[entry],
-            self.study.data,
-            self.grids[entry],
-        )
-        for place, (index, fit) in enumerate(zip(grid, fits, strict=True)):
-            self.fits[index] = fit if isinstance(fit, Pipeline) else None
+        """Complete a grid's records, given its fits to all rows."""
+        job, accumulator, data = self.jobs[entry], self.accumulators[entry], self.study.data
+        working = {member: fit for member, fit in enumerate(fits) if isinstance(fit, Pipeline)}
+        found: dict[str, Mapping[int, object]] = {"fit": {at: working.get(at) for at in range(len(fits))}}
+        for member, fit in enumerate(fits):
             if isinstance(fit, Failure):
-                accumulator.failures.setdefault(place, fit.reason)
+                accumulator.failures.setdefault(member, fit.reason)
         accumulator.cautions |= cautions_of(fits)
         if self.study.plan.count == 0:
-            self.train[grid], notes = training_score(job, fits, job.data, monitor.part(0, 0.5))
+            train, notes = training_score(job, fits, job.data, monitor.part(0, 0.5))
+            found["train"] = dict(enumerate(train.tolist()))
             accumulator.notes.update(dict.fromkeys(notes))
         else:
-            for place in np.flatnonzero(np.isnan(accumulator.scores().validation)).tolist():
-                accumulator.failures.setdefault(place, _no_score(job))
+            for member in np.flatnonzero(np.isnan(accumulator.scores().validation)).tolist():
+                accumulator.failures.setdefault(member, _no_score(job))
         if data.test is not None:
             tested = monitor.part(0.5, 1, f"{job.family.title}, test set")
-            keep = len(self.fits) * data.test.rows * max(len(data.classes), 1) <= KEPT_TEST_OUTPUTS
+            keep = len(self.records) * data.test.rows * max(len(data.classes), 1) <= KEPT_TEST_OUTPUTS
             tally, outputs = measure(job, fits, data.test, tested, keep)
-            self.test[grid] = job.score.value(tally)
-            if outputs is not None:
-                self.test_outputs.update(zip(grid, outputs, strict=True))
-        working = {index: fit for index, fit in zip(grid, fits, strict=True) if isinstance(fit, Pipeline)}
-        self.out_of_bag |= out_of_bag_scores(job, working, monitor.quiet())
+            found["test"] = dict(enumerate(job.score.value(tally).tolist()))
+            found["test_outputs"] = {} if outputs is None else dict(enumerate(outputs))
+        found["out_of_bag"] = out_of_bag_scores(job, working, monitor.quiet())
         if data.truth is not None and working:
-            self.true_error[list(working)] = true_errors(job, list(working.values()), monitor.quiet())
-        self.grids_done += 1
+            errors = true_errors(job, list(working.values()), monitor.quiet())
+            found["true_error"] = dict(zip(working, errors.tolist(), strict=True))
+        for member, (index, scores) in enumerate(zip(self.grids[entry], self._scores(entry), strict=True)):
+            self._update(index, **scores | {name: of[member] for name, of in found.items() if member in of})
+        self.waiting.remove(entry)
         self.shown, self.changed = None, True
-        if self.grids_done < len(self.grids):
+        if self.waiting:
             self._offer()
+
+    def _scores(self, entry: int) -> Iterator[dict[str, Any]]:
+        """For each candidate of a grid, the fields of its record that the splits so far have filled."""
+        accumulator = self.accumulators[entry]
+        scores, notes = accumulator.scores(), tuple(accumulator.notes)
+        columns = (scores.train.tolist(), scores.validation.tolist(), scores.standard_error.tolist())
+        for member, (train, validation, error, outputs) in enumerate(
+            zip(*columns, accumulator.outputs(), strict=True)
+        ):
+            yield {
+                "train": train,
+                "validation": validation,
+                "standard_error": error,
+                "splits": None if scores.splits is None else scores.splits[member],
+                "held_out": outputs,
+                "failure": accumulator.failures.get(member, ""),
+                "caution": accumulator.cautions.get(member, ""),
+                "notes": notes,
+            }
 
     def _offer(self) -> None:
         """Drawing takes time from the training, so a leaderboard that is filling is redrawn less often."""
@@ -196,38 +225,26 @@ class Evaluation:
             self.published = time.perf_counter()
 
     def _results(self, final: bool) -> Results:
-        study, grids = self.study, list(zip(self.grids, self.accumulators, strict=True))
-        scores = Scores.joined([accumulator.scores() for accumulator in self.accumulators])
-        notes = [note for accumulator in self.accumulators for note in accumulator.notes]
-        if self.jobs[0].pooled:
-            notes.append(
+        study, records = self.study, list(self.records)
+        for entry in self.waiting:
+            for index, scores in zip(self.grids[entry], self._scores(entry), strict=True):
+                records[index] = replace(records[index], **scores)
+        remarks = list(dict.fromkeys(note for record in records for note in record.notes))
+        if study.job([0]).pooled:
+            remarks.append(
                 f"{study.score.title} is computed once, on all held-out predictions together, "
                 "because single splits are too small for it."
             )
+        begun = [accumulator.done for accumulator in self.accumulators.values() if accumulator.done]
         return Results(
             experiment=study.experiment,
             data=study.data,
             candidates=study.candidates,
             stage="assessing" if final else "validating",
-            splits_done=next(
-                (accumulator.done for accumulator in reversed(self.accumulators) if accumulator.done), 0
-            ),
-            scores=scores if study.plan.count else replace(scores, train=self.train.copy()),
+            splits_done=study.plan.count if final else begun[-1] if begun else 0,
+            records=Records(tuple(records)),
             baseline=self.baseline,
-            fits=tuple(self.fits),
-            test=self.test.copy(),
-            true_error=self.true_error.copy(),
-            held_out=tuple(outputs for accumulator in self.accumulators for outputs in accumulator.outputs()),
-            test_outputs=dict(self.test_outputs),
-            first_split=dict(self.first_split),
-            out_of_bag=dict(self.out_of_bag),
-            failures={
-                grid[at]: text for grid, accumulator in grids for at, text in accumulator.failures.items()
-            },
-            cautions={
-                grid[at]: text for grid, accumulator in grids for at, text in accumulator.cautions.items()
-            },
-            warnings=tuple(dict.fromkeys((*study.warnings, *notes))),
+            warnings=(*study.warnings, *(Note("method", None, text) for text in remarks)),
             checks=study.checks,
             validation_seconds=self.seconds,
             grids_done=None if final else self.grids_done,

@@ -14,6 +14,7 @@ import numpy as np
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.formatting import plural
+from mdlgui.engine.base.notes import Mend
 from mdlgui.engine.experiment import Experiment
 from mdlgui.engine.schemes.bootstrap import Bootstrap
 from mdlgui.engine.schemes.exhaustive import UNCOUNTED, CompleteKFold, LeaveOneOut, LeaveOut
@@ -224,9 +225,10 @@ def plan_splits(experiment: Experiment, rows: Rows) -> Plan:
         if not scheme.exhaustive:
             raise refusal(f"{too_many} Use fewer {'repeats' if repeats > 1 else scheme.size_label}.")
         raise InputError(
-            f"{too_many} Use k-fold, or a random sample of the splits (--sample-splits 1000).",
+            f"{too_many} Use k-fold, or a random sample of the splits.",
             "validation",
-            ("Use a sample of 1,000 splits", {"sample_splits": 1000}),
+            Mend("Use a sample of 1,000 splits", {"sample_splits": 1000}),
+            option="--sample-splits 1000",
         )
     return Plan(scheme, size, rows, count, experiment.seed, repeats, experiment.shuffle)
 

@@ -5,50 +5,59 @@ to it, and so on. The target has no say. They are the right singular vectors of 
 decomposition serves every count. See James and others, An Introduction to Statistical Learning, 6.3.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.parameters import Parameter
 from mdlgui.engine.base.stoppable import detached
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.data.dataset import Input
-from mdlgui.engine.data.prepared import CompactRows
-from mdlgui.engine.steps.scale import Preprocessor
+from mdlgui.engine.steps.columns import Columns
+from mdlgui.engine.steps.step import Step
 
 DIRECT_VALUES = 2_000_000  # larger tables go through XᵀX, which is quicker and keeps half the digits
 ROUNDING = 1e-12  # this share of the largest singular value, or of the largest eigenvalue of XᵀX, is none
 
 
-@storable("components")
+@storable("principal-components")
 @dataclass(frozen=True, eq=False)
-class Components(Preprocessor):
-    """`before`, and then the projection of its columns, less their `mean`, on (columns, count) `directions`.
+class Components(Step):
+    """The projection of the columns, less their `mean`, on (columns, count) `directions`.
 
-    The inherited arrays describe the components, as numbers that need no more scaling. `variances` are those
-    of all components, also the ones not kept.
+    `variances` are those of all components, also the ones not kept.
     """
 
-    before: Preprocessor
+    title = "principal components"
+    parameters = (
+        Parameter(
+            "components",
+            "components",
+            "Give the model only this many principal components of the scaled inputs: the directions in "
+            "which the training rows of each split vary most.",
+            None,
+            low=1,
+            suggest="1..10",
+            advanced=True,
+            unset="none",
+        ),
+    )
     mean: Array
     directions: Array
     variances: Array
 
-    @property
-    def of_inputs(self) -> Preprocessor:
-        return self.before
+    def transform(self, x: Array) -> Array:
+        """Images are multiplied in their own single precision, and never copied."""
+        if x.dtype == np.float32:
+            return np.asarray(x @ self.directions.astype(np.float32) - self.mean @ self.directions)
+        return np.asarray((x - self.mean) @ self.directions)
 
-    @property
-    def key(self) -> tuple[bytes, int]:
-        return self.before.source.tobytes(), len(self.source)
-
-    def compact(self, x: Array) -> CompactRows:
-        return CompactRows.of(project(self.before.transform(x), self.mean, self.directions), ())
-
-    def sources(self, inputs: tuple[Input, ...]) -> tuple[Input, ...]:
-        return tuple(Input(f"PC{number + 1}") for number in self.source)
+    def describe(self, before: Columns) -> Columns:
+        count = self.directions.shape[1]
+        return Columns.made((Input(f"PC{number + 1}") for number in range(count)), np.full(count, -1))
 
     def shares(self) -> Array:
         """Of the total variance, for each component."""
@@ -56,17 +65,10 @@ class Components(Preprocessor):
 
     def first(self, count: int) -> "Components":
         """Only so many, or all that there are."""
-        return _components(self.before, self.mean, self.directions[:, :count], self.variances)
+        return replace(self, directions=np.ascontiguousarray(self.directions[:, :count]))
 
 
-def project(x: Array, mean: Array, directions: Array) -> Array:
-    """(rows, count) float64. Images are multiplied in their own single precision, and never copied."""
-    if x.dtype == np.float32:
-        return np.asarray(x @ directions.astype(np.float32) - mean @ directions)
-    return np.asarray((x - mean) @ directions)
-
-
-def learn_components(before: Preprocessor, x: Array, most: int, monitor: Monitor) -> Components:
+def learn_components(x: Array, most: int, monitor: Monitor) -> Components:
     """Up to `most` components of the prepared rows `x`. A direction with no variance is no component."""
     monitor.advance(0, "finding the principal components")
     mean = x.mean(axis=0, dtype=float)
@@ -84,9 +86,8 @@ def learn_components(before: Preprocessor, x: Array, most: int, monitor: Monitor
     directions = (directions * real)[:, : min(count, most)]
     # A direction's sign is arbitrary. As in scikit-learn, its largest loading is made positive.
     largest = directions[np.abs(directions).argmax(axis=0), np.arange(directions.shape[1])]
-    return _components(
-        before, mean, directions * np.sign(largest), (squares * real)[:count] / max(rows - 1, 1)
-    )
+    variances = (squares * real)[:count] / max(rows - 1, 1)
+    return Components(mean, np.ascontiguousarray(directions * np.sign(largest)), variances)
 
 
 def _scatter(x: Array, mean: Array, monitor: Monitor) -> Array:
@@ -98,18 +99,3 @@ def _scatter(x: Array, mean: Array, monitor: Monitor) -> Array:
         block = x[start : start + step] - mean
         scatter += block.T @ block
     return scatter
-
-
-def _components(before: Preprocessor, mean: Array, directions: Array, variances: Array) -> Components:
-    count = directions.shape[1]
-    return Components(
-        source=np.arange(count),
-        level=np.full(count, -1),
-        fill=np.zeros(count),
-        offset=np.zeros(count),
-        spread=np.ones(count),
-        before=before,
-        mean=mean,
-        directions=np.ascontiguousarray(directions),
-        variances=variances,
-    )

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.demonstrations.teaching_data import TEACHING_DATA
-from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
+from mdlgui.engine.experiment import OPTIONS, DataRef, Experiment, ModelGrid
 from mdlgui.engine.fitting.shared_parameters import parameters_of
 from mdlgui.engine.models import FAMILIES, family_named
 from mdlgui.engine.run.auto import AUTO
@@ -44,34 +44,13 @@ def _pairs(words: list[str]) -> Settings:
     return [(name.lower(), value) for name, _, value in (word.partition("=") for word in words)]
 
 
-def _one_of(*allowed: str) -> Callable[[str], str]:
-    return lambda text: allowed[allowed.index(text)]
-
-
-def _or_none(read: Callable[[str], object]) -> Callable[[str], object]:
-    return lambda text: read(text) if text else None
-
-
-def _names(text: str) -> tuple[str, ...]:
-    return tuple(name.strip() for name in text.split(",") if name.strip())
-
-
 _GENERATOR: dict[str, tuple[str, Callable[[str], object]]] = {
     "rows": ("rows", int),
     "noise": ("noise", float),
     "order": ("order", int),
     "data-seed": ("seed", int),
 }
-_FIELDS: dict[str, Callable[[str], object]] = {
-    **dict.fromkeys(("target", "positive", "cv", "score", "groups", "order-by", "test-rows"), _or_none(str)),
-    **dict.fromkeys(("subsample", "nested"), _or_none(int)),
-    **dict.fromkeys(("features", "criteria"), _or_none(_names)),
-    **dict.fromkeys(("seed", "repeats"), int),
-    **dict.fromkeys(("test-share", "bits-per-weight"), float),
-    "ignore": _names,
-    "shuffle": lambda text: _one_of("yes", "no")(text) == "yes",
-    "scale": _or_none(_one_of("none", "standard", "minmax", "pixels")),
-}
+_OPTIONS = {name.replace("_", "-"): option for name, option in OPTIONS.items()}
 
 
 def changed(experiment: Experiment, settings: Settings, guessed: tuple[ModelGrid, ...] = ()) -> Experiment:
@@ -88,9 +67,9 @@ def changed(experiment: Experiment, settings: Settings, guessed: tuple[ModelGrid
                 experiment, named_a_model = replace(experiment, models=(*earlier, _model(text))), True
             elif name in _GENERATOR:
                 experiment = _generated(experiment, name, text)
-            elif name in _FIELDS:
-                change: dict[str, Any] = {name.replace("-", "_"): _FIELDS[name](text)}
-                experiment = replace(experiment, **change)
+            elif option := _OPTIONS.get(name):
+                value = option.kind.parse(text) if text else option.default
+                experiment = replace(experiment, **{option.name: value})
             elif name not in SHOWING:
                 experiment = _with_parameter(experiment, experiment.models or guessed, name, text)
         except InputError:

@@ -52,29 +52,27 @@ def _check_dataset(data: Dataset) -> None:
 
 
 def _check_run(run: Results, monitor: Monitor) -> None:
-    study, scores, count = run.study, run.scores, len(run.candidates)
+    study, count = run.study, len(run.candidates)
     _require(
         [(c.entry, c.family) for c in run.candidates] == [(c.entry, c.family) for c in study.candidates],
         "the candidates and the model grids",
     )
-    vectors = (scores.train, scores.validation, scores.standard_error, run.test, run.true_error)
+    records = run.records.each
     _require(
-        all(vector.shape == (count,) for vector in vectors)
-        and (scores.splits is None or scores.splits.shape == (count, study.plan.count))
+        len(records) == count
+        and all(record.splits is None or record.splits.shape == (study.plan.count,) for record in records)
         and run.baseline.train.shape == run.baseline.validation.shape == (1,)
-        and all(len(part) == count for part in (run.fits, run.held_out or run.fits))
         and all(len(part) == count for part in run.assessments.values()),
         "the candidates and their scores",
     )
     if run.luck is not None:
         shares = (run.luck.wins, run.luck.level_with_winner)
         _require(all(vector.shape == (count,) for vector in shares), "the candidates and their luck")
-    keyed = (*run.test_outputs, *run.first_split, *run.failures, *run.cautions, *run.out_of_bag)
-    named = (*keyed, *run.choice.values(), *(run.nested.winners if run.nested else ()))
+    named = (*run.choice.values(), *(run.nested.winners if run.nested else ()))
     _require(all(0 <= index < count for index in named), "the candidates and their numbers")
     classes = len(run.data.classes)
     per_row = (classes,) if classes else ()
-    for outputs in (*run.held_out, *run.test_outputs.values()):
+    for outputs in (kept for record in records for kept in (record.held_out, record.test_outputs)):
         _require(outputs is None or outputs.shape[1:] == per_row, "the predictions and the classes")
     for entry in range(len(run.sweeps)) if run.stage != "validating" else ():
         members = study.members(entry)

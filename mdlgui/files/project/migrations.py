@@ -7,7 +7,11 @@ tests open every version's sample and compare its scores and predictions.
 
 import re
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import Any, TypeAlias
+
+from mdlgui.engine.criteria.criterion import ON_REQUEST
+from mdlgui.files.project.version_1 import CONVERSIONS
 
 Entries: TypeAlias = list[dict[str, Any]]
 
@@ -19,7 +23,13 @@ def _to_version_2(entries: Entries) -> Entries:
     for experiment in _fields_of("experiment", entries):
         # One that was stored before inputs were screened must rerun with the inputs that it had.
         experiment.setdefault("screen_inputs", False)
+    for answer in _fields_of("unavailable", entries):
+        if answer["reason"].endswith("(--criteria)."):
+            answer.update(asdict(ON_REQUEST))
     _keep_whole_percents(entries)
+    for entry in entries:
+        if entry.get("type") in CONVERSIONS:
+            entry["convert"] = CONVERSIONS[entry["type"]]  # which needs its fields unpacked first
     return entries
 
 

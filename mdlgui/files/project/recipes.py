@@ -4,7 +4,7 @@
     test-set, pixels   that part of a table
     column             one column, from a matrix and an index
     rows               a subsample of images, from a matrix and row numbers
-    prepared           the training rows that nearest neighbours remember, from a preprocessor and inputs
+    prepared           the training rows that nearest neighbours remember, from a preparation and inputs
 
 Generated data is stored in full.
 """
@@ -23,8 +23,9 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef
+from mdlgui.engine.run.records import Records
 from mdlgui.engine.run.results import Results
-from mdlgui.engine.steps.scale import Preprocessor
+from mdlgui.engine.steps.preparation import Preparation
 from mdlgui.files.builtin import BUNDLED, builtin_name, load_builtin
 from mdlgui.files.project.contents import Project
 from mdlgui.files.project.packing import COMPARED_FROM, Recipe
@@ -37,7 +38,7 @@ _STEPS: dict[str, Callable[..., Any]] = {
     "pixels": lambda table: table.pixels,
     "column": lambda matrix, place: matrix[:, place],
     "rows": lambda matrix, rows: matrix[rows],
-    "prepared": Preprocessor.transform,
+    "prepared": Preparation.transform,
 }
 
 
@@ -120,8 +121,8 @@ def _remembered_inputs(run: Results, monitor: Monitor) -> Iterator[Recipe]:
     seen: set[int] = set()
     for fit in filter(None, run.fits):
         for array in _large_arrays(fit.model, seen):
-            if _makes(fit.preprocessor.transform, run.data.x, array, monitor):
-                yield Recipe(array, "prepared", (fit.preprocessor, run.data.x))
+            if _makes(fit.preparation.transform, run.data.x, array, monitor):
+                yield Recipe(array, "prepared", (fit.preparation, run.data.x))
 
 
 def _large_arrays(value: Any, seen: set[int]) -> Iterator[Array]:
@@ -146,12 +147,12 @@ def _makes(step: Callable[[Array], Array], source: Array, wanted: Array, monitor
 
 def slimmed(run: Results, picked: int | None) -> Results:
     """Large held-out and test outputs stay only for the winners and the pick; views recompute the rest."""
-    kept = [outputs for outputs in (*run.held_out, *run.test_outputs.values()) if outputs is not None]
-    if sum(outputs.nbytes for outputs in kept) <= KEPT_OUTPUT_BYTES:
+    kept = (outputs for record in run.records.each for outputs in (record.held_out, record.test_outputs))
+    if sum(outputs.nbytes for outputs in kept if outputs is not None) <= KEPT_OUTPUT_BYTES:
         return run
     wanted = {picked, run.selected, *(run.best_of(entry) for entry in range(len(run.sweeps)))}
-    return replace(
-        run,
-        held_out=tuple(outputs if at in wanted else None for at, outputs in enumerate(run.held_out)),
-        test_outputs={at: outputs for at, outputs in run.test_outputs.items() if at in wanted},
+    records = (
+        record if index in wanted else replace(record, held_out=None, test_outputs=None)
+        for index, record in enumerate(run.records.each)
     )
+    return replace(run, records=Records(tuple(records)))

@@ -40,7 +40,10 @@ def unpack(entries: list[dict[str, Any]], arrays: IO[bytes], size: int, monitor:
         elif "recipe" in entry:
             values.append(rebuild(entry["recipe"], _value(entry["from"], values), monitor.quiet()))
         else:
-            values.append(_build(entry["type"], {k: _value(v, values) for k, v in entry["fields"].items()}))
+            given = {name: _value(packed, values) for name, packed in entry["fields"].items()}
+            values.append(
+                _build(*entry["convert"](given)) if "convert" in entry else _build(entry["type"], given)
+            )
     return values[-1]
 
 

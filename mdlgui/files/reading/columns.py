@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 
 import numpy as np
@@ -43,7 +43,7 @@ def column_names(header: Sequence[str], remarks: Remarks) -> list[str]:
             repeats[written] += 1
             name = f"{written} ({repeats[written] + 1})"
         if name != written:
-            remarks.warnings.append(f"Column {place} is also named '{written}', so it is called '{name}'.")
+            remarks.warn(f"Column {place} is also named '{written}', so it is called '{name}'.")
         names[name] = None
     return list(names)
 
@@ -59,7 +59,7 @@ def chosen_kinds(names: list[str], options: ReadOptions, remarks: Remarks) -> di
         if name := known.get(key) or known.get(key.casefold()):
             kinds[name] = kind
         else:
-            remarks.warnings.append(f"There is no column '{key}' to read as {kind}.")
+            remarks.warn(f"There is no column '{key}' to read as {kind}.")
     return kinds
 
 
@@ -139,9 +139,10 @@ class ColumnReader:
             return None
         if found.strays:
             row, cell = next(iter(found.strays.items()))
-            self.remarks.warnings.append(
+            self.remarks.warn(
                 f"Column '{name}' holds numbers, but {quoted(cell)} on line {self.lines[row]} is not one. "
-                f"Read as missing: {counted(len(found.strays), 'such cell')}."
+                f"Read as missing: {counted(len(found.strays), 'such cell')}.",
+                name,
             )
         if found.units:
             self._remark_on_units(name, found, whole_percents)
@@ -149,11 +150,12 @@ class ColumnReader:
 
     def _remark_on_units(self, name: str, found: Numbers, whole_percents: bool) -> None:
         alike = found.units.most_common(1)[0][1] == np.count_nonzero(~np.isnan(found.values))
-        remarks, which = (self.remarks.notes, "its") if alike else (self.remarks.warnings, "some")
+        say = self.remarks.notes.append if alike else partial(self.remarks.warn, column=name)
+        which = "its" if alike else "some"
         if "%" in found.units and not whole_percents:
-            remarks.append(f"Column '{name}' has a % on {which} numbers, and 80% is read as 0.8.")
+            say(f"Column '{name}' has a % on {which} numbers, and 80% is read as 0.8.")
         if dropped := [unit for unit in found.units if unit != "%" or whole_percents]:
-            remarks.append(f"Column '{name}' is read without the {' and '.join(dropped)} on {which} numbers.")
+            say(f"Column '{name}' is read without the {' and '.join(dropped)} on {which} numbers.")
 
     def of_values(self, name: str, values: Array, kind: Kind | None) -> Column:
         """A column of numbers, with the user's missing codes and choice of kind applied."""
@@ -177,9 +179,11 @@ class ColumnReader:
             parts.append(codes + len(labels))
             labels += ["" if label in marks else label for label in tidied]
         if na_cells and "NA" in marks and "NA" not in self.options.missing_marks:
-            self.remarks.warnings.append(
+            self.remarks.warn(
                 f"Column '{name}' has NA in {counted(na_cells, 'cell')}, read as missing. "
-                "If NA is a category, list it as not missing (--not-missing NA)."
+                "If NA is a category, list it as not missing.",
+                name,
+                option="--not-missing NA",
             )
         column = coded_column(name, kind, np.concatenate(parts), labels, self.monitor)
         while labels:  # letting go of millions at once would freeze the window
@@ -226,9 +230,11 @@ class ColumnReader:
             value, alternative = (
                 number_text((parse_number(example, m) or (0,))[0]) for m in (decimal, other)
             )
-            self.remarks.warnings.append(
+            self.remarks.warn(
                 f"In column '{name}', {example} is ambiguous: it is read as {value}, but could be "
-                f"{alternative}. If so, set the mark (--decimal {'comma' if other == ',' else 'point'})."
+                f"{alternative}. If so, set the mark.",
+                name,
+                option=f"--decimal {'comma' if other == ',' else 'point'}",
             )
         return decimal
 
@@ -243,9 +249,11 @@ class ColumnReader:
             tolerable = strays < len(numbers) and (spellings <= 2 or strays <= STRAY_SHARE * len(numbers))
         if not tolerable and len(numbers) >= strays:
             row, cell = next(iter(found.strays.items()))
-            self.remarks.warnings.append(
+            self.remarks.warn(
                 f"Column '{name}' mixes numbers with other cells, such as {quoted(cell)} on line "
-                f"{self.lines[row]}, so it is not read as numbers. Its kind can be changed (--kind)."
+                f"{self.lines[row]}, so it is not read as numbers. Its kind can be changed.",
+                name,
+                option="--kind",
             )
         return tolerable
 
@@ -262,9 +270,10 @@ class ColumnReader:
         if kind == "date":
             raise InputError(f"Column '{name}' cannot be read as dates. Write them all like 2024-01-31.")
         if kind is None and _share_a_unit(column.levels):
-            self.remarks.warnings.append(
+            self.remarks.warn(
                 f"Column '{name}' is not read as numbers, because of the unit in cells such as "
-                f"{quoted(column.levels[0])}. To use them as numbers, remove the unit in the file."
+                f"{quoted(column.levels[0])}. To use them as numbers, remove the unit in the file.",
+                name,
             )
         different, present = len(column.levels), np.count_nonzero(column.values >= 0)
         free = different > min(MOST_CATEGORIES, max(20, present / 2)) or different > max(4, 0.9 * present)
@@ -287,9 +296,10 @@ class ColumnReader:
             return replace(found, notation=dates.ANY_ORDER)
         if wanted and found.notation != wanted:
             source = "as asked" if self.options.date_order else "as in the training data"
-            self.remarks.warnings.append(
+            self.remarks.warn(
                 f"The dates in column '{column.name}' cannot have the {wanted}, {source}, so they are read "
-                f"with the {found.notation}. See that this is right."
+                f"with the {found.notation}. See that this is right.",
+                column.name,
             )
         elif not wanted and found.notation == "day first":
             other = self._dated_as(column, "month first", dates.NOTATIONS["month first"])
@@ -312,9 +322,9 @@ class ColumnReader:
             return column
         found = f"Column '{column.name}' held dates in the training data, but has {number_text(numbers[0])}."
         if dates.SERIAL_OF_1970 <= numbers.min() <= numbers.max() < dates.SERIAL_OF_2100:
-            self.remarks.warnings.append(f"{found} Such numbers are read as a spreadsheet's dates.")
+            self.remarks.warn(f"{found} Such numbers are read as a spreadsheet's dates.", column.name)
             return Column(column.name, "date", column.values - dates.SERIAL_OF_1970)
-        self.remarks.warnings.append(f"{found} Such numbers count as days since 1970; write them as dates.")
+        self.remarks.warn(f"{found} Such numbers count as days since 1970; write them as dates.", column.name)
         return column
 
     def _settle_date_order(self, columns: list[Column]) -> list[Column]:
@@ -323,9 +333,11 @@ class ColumnReader:
         if proven == {"month first"}:
             return [self._two_ways[c.name][1] if c.name in self._two_ways else c for c in columns]
         for name, (example, _) in self._two_ways.items() if len(proven) != 1 else ():
-            self.remarks.warnings.append(
+            self.remarks.warn(
                 f"In column '{name}', dates such as {example} are read with the day first, but could have "
-                "the month first. If so, set the date order (--date-order month-first)."
+                "the month first. If so, set the date order.",
+                name,
+                option="--date-order month-first",
             )
         return columns
 
@@ -347,9 +359,10 @@ class ColumnReader:
             labels.append(earlier if key in TRUTH_WORDS else level)
             twins = twins or (labels[-1] != earlier and (earlier, level))
         if twins:
-            self.remarks.warnings.append(
+            self.remarks.warn(
                 f"Column '{column.name}' has both {quoted(twins[0])} and {quoted(twins[1])}, which count as "
-                "different categories. If they mean the same, spell them alike in the file."
+                "different categories. If they mean the same, spell them alike in the file.",
+                column.name,
             )
         return coded_column(column.name, column.kind, column.values, labels, self.monitor)
 

@@ -98,9 +98,7 @@ class Grid:
         cells = collect(body, len(layout.header), self.name, self.monitor)
         self.count_blank(len(left_out.pop("blank", ())))
         for fate, lines in left_out.items():
-            self.remarks.warnings.append(
-                fate.format(rows=f"{counted(len(lines), 'row')} ({lines_named(lines)})")
-            )
+            self.remarks.warn(fate.format(rows=f"{counted(len(lines), 'row')} ({lines_named(lines)})"))
         kept = [
             place
             for place, pieces in enumerate(cells.columns)
@@ -152,12 +150,13 @@ class Grid:
         width = usual_width(written[:SAMPLE_ROWS])
         top = next((at for at, (_, cells) in enumerate(written) if len(filled(cells)) > 1 or width == 1), 0)
         if top:
-            self.remarks.warnings.append(f"Skipped {counted(written[top][0] - 1, 'line')} above the table.")
+            self.remarks.warn(f"Skipped {counted(written[top][0] - 1, 'line')} above the table.")
         width = max(extent(cells) for _, cells in written[top:])
         if short := [line for line, cells in written[top:] if len(cells) < width]:
             raise InputError(
                 f"{self.name} cannot be transposed, because of the fewer than {width:,} cells on "
-                f"{lines_named(short)}. Fill the gaps with '?', or skip a title (--skip-rows)."
+                f"{lines_named(short)}. Fill the gaps with '?', or skip a title.",
+                option="--skip-rows",
             )
         self.remarks.notes.append("Transposed: each line of the file is a column.")
         for place in range(width):

@@ -94,7 +94,7 @@ def find_layout(
         survey.say_doubts(top, named, remarks)
     named = named if has_header is None else has_header
     if top and (named or not every_row):
-        remarks.warnings.append(
+        remarks.warn(
             f"Skipped {counted(rows[top][0] - 1, 'line')} above the table, "
             f"starting with {quoted(' '.join(rows[0][1]))}."
         )
@@ -108,10 +108,11 @@ def find_layout(
             raise InputError(
                 f"Line {line} of {name} names {counted(len(header), 'column')}, but the rows have "
                 f"{survey.used} cells. Check the separator and the names, or skip that line if it is a "
-                "title (--skip-rows)."
+                "title.",
+                option="--skip-rows",
             )
         header = ["", *header]
-        remarks.warnings.append(
+        remarks.warn(
             f"Line {line} has one name too few, so the first column is taken to hold the rows' own names."
         )
     below = top + 1
@@ -125,7 +126,7 @@ def find_layout(
         headings = tuple(rows[at][0] for at in range(top + 1, below) if survey.tally(at)[1])
         below = top + 1
     if extra := rows[top + 1 : below]:
-        remarks.warnings.append(
+        remarks.warn(
             f"Skipped {lines_named([row[0] for row in extra])} under the names, as more headings: "
             f"{quoted(' '.join(extra[0][1]))}."
         )
@@ -257,9 +258,10 @@ class _Survey:
         else:
             return
         taken, option = ("names", "no") if named else ("data", "yes")
-        remarks.warnings.append(
+        remarks.warn(
             f"{cause}, and line {self.rows[top][0]} is taken as {taken}. "
-            f"If that is wrong, change the header setting (--header {option})."
+            f"If that is wrong, change the header setting.",
+            option=f"--header {option}",
         )
 
     def _has_lone_word(self, index: int) -> bool:

@@ -1,6 +1,5 @@
 """Building coded columns: sorted levels, and each row's index into them."""
 
-import ctypes
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -40,8 +39,6 @@ def coded_column(name: str, kind: Kind, codes: Array, labels: Sequence[str], mon
             members.clear()
 
     levels = tuple(distinct_in_order())
-    if len(levels) > _BATCH:  # the collector would do the same, but only after a slow look at every name
-        ctypes.pythonapi.PyObject_GC_UnTrack(ctypes.py_object(levels))
     return Column(name, kind, place[codes], levels)
 
 

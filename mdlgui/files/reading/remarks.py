@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from mdlgui.engine.base.notes import Note
 from mdlgui.engine.data.table import Table
 
 MOST_SHOWN = 30
@@ -11,19 +12,26 @@ MOST_SHOWN = 30
 @dataclass
 class Remarks:
     notes: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Note] = field(default_factory=list)
+
+    def warn(self, message: str, column: str | None = None, option: str = "") -> None:
+        """`option` is the way of reading that would mend it, as in "--decimal comma"."""
+        self.warnings.append(Note("reading", column, message, option=option))
 
     def attach(self, table: Table) -> Table:
+        notes, warnings = [*self.notes, *table.notes], [*self.warnings, *table.warnings]
         return replace(
             table,
-            notes=_capped([*self.notes, *table.notes]),
-            warnings=_capped([*self.warnings, *table.warnings]),
+            notes=(*notes[:MOST_SHOWN], *_more(len(notes))),
+            warnings=(
+                *warnings[:MOST_SHOWN],
+                *(Note("reading", None, text) for text in _more(len(warnings))),
+            ),
         )
 
 
-def _capped(remarks: list[str]) -> tuple[str, ...]:
-    more = [f"There are {len(remarks) - MOST_SHOWN:,} more remarks."] if len(remarks) > MOST_SHOWN else []
-    return (*remarks[:MOST_SHOWN], *more)
+def _more(count: int) -> list[str]:
+    return [f"There are {count - MOST_SHOWN:,} more remarks."] if count > MOST_SHOWN else []
 
 
 def counted(count: int, noun: str) -> str:

@@ -5,7 +5,6 @@ block is a few milliseconds' work.
 """
 
 import codecs
-import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -16,7 +15,7 @@ from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.experiment import ReadOptions
 from mdlgui.files.reading import limits
 from mdlgui.files.reading.content import FORMATS
-from mdlgui.files.reading.remarks import Remarks, quoted
+from mdlgui.files.reading.remarks import Remarks
 
 # In characters. Work on a smaller block lets go of the interpreter so often, and so briefly, that a waiting
 # thread never gets its turn.
@@ -89,46 +88,32 @@ def decode(blocks: deque[bytes], name: str, options: ReadOptions, remarks: Remar
         raise InputError(f"'{encoding}' is not an encoding. Try utf-8, utf-16 or cp1252.") from None
     except UnicodeError:
         raise InputError(
-            f"{name} is not written in {encoding} throughout. Choose another encoding (--encoding)."
+            f"{name} is not written in {encoding} throughout. Choose another encoding.", option="--encoding"
         ) from None
 
 
 def _guess_encoding(blocks: deque[bytes], name: str, usual: str, remarks: Remarks) -> str:
-    sample = _telling_sample(blocks)
-    if not sample:
+    if not (beyond_ascii := b"".join(block for block in blocks if not block.isascii())):
         return "utf-8"
     import charset_normalizer
 
-    # Prices with £ and no-break spaces look like garbage to the library, so it may reject nothing for its
-    # looks, and the first of these that can read the bytes is taken.
-    tried = ["utf-8", "utf-16", usual]
-    matches = charset_normalizer.from_bytes(sample, cp_isolation=tried, threshold=100)
-    fitting = {codecs.lookup(n).name: match for match in matches for n in match.could_be_from_charset}
-    encoding = next((encoding for encoding in tried if codecs.lookup(encoding).name in fitting), None)
-    if encoding is None:
+    # Prices with £ and no-break spaces look like garbage to the library, so looks may reject nothing.
+    found = charset_normalizer.from_bytes(
+        beyond_ascii, cp_isolation=["utf-8", "utf-16", usual], threshold=100
+    ).best()
+    if found is None:
         raise InputError(
-            f"{name} is not text in UTF-8, UTF-16 or {_ENCODING_NAMES.get(usual, usual)}. If it is a table, "
-            f"name its encoding (--encoding) or save it as UTF-8. {FORMATS}"
+            f"{name} is not text in UTF-8, UTF-16 or {_ENCODING_NAMES.get(usual, usual)}. {FORMATS} "
+            "If it is a table, save it as UTF-8, or name its encoding.",
+            option="--encoding",
         )
+    encoding = codecs.lookup(found.encoding).name
     if encoding == "cp1252":
-        text = str(fitting[encoding])
-        at = next(re.finditer(r"[^\0-\x7f]", text)).start()
-        before = re.split(r'[,;|"\t\r\n]', text[max(0, at - 15) : at])[-1]
-        after = re.split(r'[,;|"\t\r\n]', text[at : at + 15])[0]
-        remarks.warnings.append(
-            f"The file is not UTF-8, and is read as {_ENCODING_NAMES[encoding]}, which gives "
-            f"{quoted(before + after)}. If letters look wrong, choose its encoding (--encoding)."
+        remarks.warn(
+            f"The file is not UTF-8, and is read as {_ENCODING_NAMES[encoding]}. "
+            "If letters look wrong, choose its encoding.",
+            option="--encoding",
         )
     elif encoding != "utf-8":
         remarks.notes.append(f"The text is read as {_ENCODING_NAMES.get(encoding, encoding)}.")
     return encoding
-
-
-def _telling_sample(blocks: deque[bytes]) -> bytes:
-    """The first block that is not plain ASCII, lengthened so as not to end inside a character."""
-    for block, following in zip(blocks, chain(list(blocks)[1:], [b""]), strict=False):
-        if not block.isascii():
-            pairs = range(2, min(len(following), 100_000), 2)
-            end = next((end for end in pairs if following[end - 2 : end].isascii()), len(following))
-            return block + following[:end]
-    return b""

@@ -9,16 +9,11 @@ import numpy as np
 from mdlgui.engine.analysis.contenders import other_pinned
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.data.dataset import same_rows
 from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.run.results import Results
 from mdlgui.files.atomic import atomic_write
-from mdlgui.files.script.data_files import (
-    files_beside,
-    parts_and_paths,
-    reading_source,
-    same_rows,
-    write_data,
-)
+from mdlgui.files.script.data_files import files_beside, parts_and_paths, reading_source, write_data
 from mdlgui.files.script.grids import GridSource
 from mdlgui.files.script.library import VERSION_CHECK, definitions_for, imports_for
 from mdlgui.files.script.pipelines import Setting

@@ -28,19 +28,6 @@ def files_beside(script: Path) -> list[Path]:
     return [*own, *script.parent.glob(f"{glob.escape(script.stem)}.script-pin*")]
 
 
-def same_rows(one: Dataset | None, other: Dataset | None) -> bool:
-    """Whether the same files would be written for both."""
-    if one is None or other is None:
-        return one is other
-    return (
-        (one.inputs, one.target, one.classes) == (other.inputs, other.target, other.classes)
-        and np.array_equal(one.x, other.x, equal_nan=True)
-        and np.array_equal(one.y, other.y)
-        and np.array_equal(one.to_split().group_of, other.to_split().group_of)
-        and same_rows(one.test, other.test)
-    )
-
-
 def parts_and_paths(data: Dataset, script: Path, prefix: str) -> list[tuple[Dataset, Path]]:
     suffix = ".npz" if data.x.dtype == np.uint8 else ".csv"
     parts = {"data": data, "test": data.test}

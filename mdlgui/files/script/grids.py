@@ -9,8 +9,16 @@ import numpy as np
 from mdlgui.engine.data.ranking import INFORMATION_ROWS
 from mdlgui.engine.run.candidates import grid_values
 from mdlgui.engine.run.results import Results
+from mdlgui.engine.steps import first_unsupported, steps_for
 from mdlgui.files.script.learners import LEARNERS
-from mdlgui.files.script.pipelines import SAMPLED_RANKING, CandidateSource, Setting, Translation, model_source
+from mdlgui.files.script.pipelines import (
+    SAMPLED_RANKING,
+    TRANSLATED_STEPS,
+    CandidateSource,
+    Setting,
+    Translation,
+    model_source,
+)
 from mdlgui.files.script.regressors import REGRESSORS
 from mdlgui.files.script.source import comment, enclosed, indented, literal
 
@@ -80,6 +88,8 @@ class GridSource:
         choice = CandidateSource(self.results.candidates[index].params, self.text, self.setting)
         if index in self.results.failures:
             pipeline = FAILED
+        elif step := first_unsupported(steps_for(choice.params, self.results.data), TRANSLATED_STEPS):
+            pipeline = Translation(remark=f"MDL Lab has no translation of {step.title} into scikit-learn.")
         elif self.family in TRANSLATORS:
             pipeline = TRANSLATORS[self.family](choice)
         else:

@@ -4,8 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mdlgui.engine.base.parameters import Params
+from mdlgui.engine.steps import target_step_for
+from mdlgui.engine.steps.components import Components
+from mdlgui.engine.steps.impute import Impute
+from mdlgui.engine.steps.log_target import LogTarget
+from mdlgui.engine.steps.one_hot import OneHotEncoding
+from mdlgui.engine.steps.scale import Rescale
+from mdlgui.engine.steps.select import KeepColumns
 from mdlgui.files.script.source import enclosed
 
+TRANSLATED_STEPS = (Impute, Rescale, OneHotEncoding, KeepColumns, Components, LogTarget)
 SCALERS = {
     "none": (),
     "standard": ("StandardScaler()",),
@@ -76,7 +84,15 @@ def chained(*steps: str) -> str:
 
 
 def model_source(choice: CandidateSource, pipeline: Translation) -> str:
-    """The whole model: imputing, scaling, one-hot encoding, the choice of inputs and PCA come first."""
+    """The whole candidate, with its steps."""
+    source = _after_input_steps(choice, pipeline)
+    if isinstance(target_step_for(choice.params), LogTarget):
+        return call("TransformedTargetRegressor", source, "func=np.log", "inverse_func=np.exp")
+    return source
+
+
+def _after_input_steps(choice: CandidateSource, pipeline: Translation) -> str:
+    """The model: imputing, scaling, one-hot encoding, the choice of inputs and PCA come first."""
     setting = choice.setting
     early, late = _selection(choice)
     if choice.params["components"]:  # what the model asks for is then done to the components

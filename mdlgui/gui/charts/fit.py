@@ -109,10 +109,16 @@ def band_marks(results: Results, index: int, monitor: Monitor, with_mean: bool =
         return []
     grid = curve_inputs(data)
     mean, deviation = predictive_band(data, fit, answer, grid[:, None], monitor.quiet())
-    band = Band(
-        grid, mean - 2 * deviation, mean + 2 * deviation, colour="muted", alpha=0.14, name="Bayesian ± 2σ"
+    low, centre, high = (fit.to_file_units(mean + reach * deviation) for reach in (-2, 0, 2))
+    band = Band(grid, low, high, colour="muted", alpha=0.14, name="Bayesian ± 2σ")
+    return (
+        [
+            band,
+            Line(grid, centre, 1.5, name="Bayesian mean" if fit.target_step is None else "Bayesian median"),
+        ]
+        if with_mean
+        else [band]
     )
-    return [band, Line(grid, mean, 1.5, name="Bayesian mean")] if with_mean else [band]
 
 
 def curve_chart(results: Results, index: int, monitor: Monitor, extras: bool = True, along: int = 0) -> Chart:
@@ -191,14 +197,10 @@ def regions_of(
 def _at_hand(results: Results, index: int, monitor: Monitor) -> tuple[str, Array, Array] | None:
     """Which rows, their targets and their outputs: the most telling ones that need no new training."""
     data, plan = results.data, results.study.plan
-    if (
-        results.held_out
-        and results.held_out[index] is not None
-        and (pooled := held_out(results, index, monitor))
-    ):
+    if results.records[index].held_out is not None and (pooled := held_out(results, index, monitor)):
         return "held-out rows", data.y[pooled.rows], pooled.outputs
-    if data.test is not None and index in results.test_outputs and not plan.count:
-        return "test rows", data.test.y, results.test_outputs[index]
+    if data.test is not None and (kept := results.records[index].test_outputs) is not None and not plan.count:
+        return "test rows", data.test.y, kept
     if results.fits[index] is None:
         return None
     most = min(results.family(index).scored_training_rows(shape_of(data)), MOST_PREDICTED)

@@ -67,8 +67,8 @@ def _description(results: Results, index: int) -> str:
     if np.isfinite(scores.validation[index]):
         held_out = with_error(scores.validation[index], scores.standard_error[index])
         lines.append(f"validation {title} {held_out}")
-    if index in results.out_of_bag:
-        lines.append(f"out-of-bag {title} {significant(results.out_of_bag[index])}")
+    if index in results.records.out_of_bag:
+        lines.append(f"out-of-bag {title} {significant(results.records.out_of_bag[index])}")
     return "\n".join([*lines, results.failures.get(index) or results.score.formula])
 
 
@@ -112,11 +112,17 @@ def _series(results: Results, indices: Array, x: Array, joined: bool, detailed: 
             "true error",
             "truth",
             "d",
-            results.true_error[indices],
+            results.records.true_error[indices],
             detailed and results.score.name in ("mse", "error"),
         ),
-        ("out-of-bag", 2, "t", np.array([results.out_of_bag.get(at, np.nan) for at in indices]), True),
-        ("test rows", "test", "t1", results.test[indices], True),
+        (
+            "out-of-bag",
+            2,
+            "t",
+            np.array([results.records.out_of_bag.get(at, np.nan) for at in indices]),
+            True,
+        ),
+        ("test rows", "test", "t1", results.records.test[indices], True),
     )
     for name, colour, symbol, values, wanted in series:
         if not (wanted and np.isfinite(values).any()):

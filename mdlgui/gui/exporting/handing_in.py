@@ -56,7 +56,8 @@ class RunExports(QObject):
             def work(path: Path, monitor: Monitor) -> list[str]:
                 check_writable(path, [str(source)])
                 table = read_new_rows(results, DataRef(str(source)), monitor.part(0, 0.3))
-                return write_predictions(results, index, table, path, monitor.part(0.3, 1))
+                notes = write_predictions(results, index, table, path, monitor.part(0.3, 1))
+                return [note.message for note in notes]
 
             self._write("Save the predictions", "-predictions.csv", CSV, work)
 

@@ -6,9 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from mdlgui.engine.analysis.result_checks import all_checks
 from mdlgui.engine.base.formatting import duration, plural
-from mdlgui.engine.reporting.naming import candidate_warnings
+from mdlgui.engine.reporting.naming import notes_on
 from mdlgui.engine.reporting.reasons import Measured, Reason
 from mdlgui.engine.reporting.verdict import Verdict, full_verdict, verdict_of
 from mdlgui.engine.run.results import Results
@@ -19,13 +18,6 @@ from mdlgui.gui.theme import GAP
 from mdlgui.gui.widgets.fields import link_button
 from mdlgui.gui.widgets.terms import explained
 from mdlgui.gui.widgets.text import NoteLabel, tooltip
-from mdlgui.gui.widgets.wording import about_reading, without_options
-
-
-def remarks_on(results: Results) -> list[str]:
-    """The warnings that the strip of checks does not show."""
-    checked = {check.message for check in all_checks(results)}
-    return [text for text in (*results.warnings, *candidate_warnings(results)) if text not in checked]
 
 
 class VerdictBar(QWidget):
@@ -116,12 +108,14 @@ class VerdictBar(QWidget):
         self.headline.say(verdict.headline)
         self.subline.say(verdict.subline or " ")
         self.subline.setToolTip(tooltip(explained(verdict.subline)))
-        remarks = remarks_on(results) if results else []
-        reasons = [*verdict.reasons, *(Reason("Note", without_options(text)) for text in remarks)]
+        remarks = notes_on(results) if results else []
+        reasons = [*verdict.reasons, *(Reason("Note", note.message) for note in remarks)]
         unfolded = self.why.isChecked()
         self.why.setVisible(bool(reasons) or (results is not None and results.stage != "validating"))
-        self.warnings.say("" if unfolded else without_options("".join(remarks[:1])))
-        self.read_again.setVisible(not unfolded and any(map(about_reading, remarks[:1])))
+        self.warnings.say("" if unfolded or not remarks else remarks[0].message)
+        self.read_again.setVisible(
+            not unfolded and any(note.kind == "reading" and note.option for note in remarks[:1])
+        )
         self.more_warnings.setVisible(len(remarks) > 1 and not unfolded)
         self.more_warnings.setText(f"{len(remarks) - 1} more")
         if unfolded:
@@ -137,7 +131,7 @@ class VerdictBar(QWidget):
     def _show_state(self) -> None:
         text, offer_run = self._state()
         self.state.colour = "problem" if self.session.problem else "warning"
-        self.state.say(without_options(text))
+        self.state.say(text)
         self.run.setVisible(offer_run)
 
     def _state(self) -> tuple[str, bool]:
@@ -149,7 +143,7 @@ class VerdictBar(QWidget):
             if other and ran.table:
                 earlier = f" The other tabs still show the results on {ran.table.name}."
         if session.problem is not None:
-            return f"{session.problem}{earlier}", False
+            return f"{session.problem.message}{earlier}", False
         if session.running or session.dragging:
             slow = session.outdated and setup.seconds > 0.5 and not session.dragging
             return ("Running." + earlier if slow else ""), False

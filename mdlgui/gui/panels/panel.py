@@ -9,7 +9,6 @@ from mdlgui.gui.session import Session
 from mdlgui.gui.theme import SMALL_GAP
 from mdlgui.gui.widgets.fields import card, compact_form, link_button, styled
 from mdlgui.gui.widgets.text import NoteLabel, caption
-from mdlgui.gui.widgets.wording import without_options
 
 
 class Panel(QWidget):
@@ -82,13 +81,13 @@ class Panel(QWidget):
     def refresh(self) -> None:
         problem = self.session.problem
         mine = problem if problem is not None and problem.topic == self.topic else None
-        self.problem.say(without_options(str(mine or "")))
+        self.problem.say(mine.message if mine else "")
         self.remedy.setVisible(bool(mine and mine.remedy))
         if mine and mine.remedy:
-            self.remedy.setText(mine.remedy[0])
+            self.remedy.setText(mine.remedy.label)
         self.more.setText("Less" if self.more.isChecked() else "More")
         self.show_setup(self.session.setup)
 
     def _take_remedy(self) -> None:
         if (problem := self.session.problem) is not None and problem.remedy is not None:
-            self.session.apply(**problem.remedy[1])
+            self.session.apply(**problem.remedy.changes)

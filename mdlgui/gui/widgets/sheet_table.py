@@ -11,7 +11,6 @@ from mdlgui.engine.base.formatting import significant
 from mdlgui.engine.base.sheet import Cell, Sheet, cell_text
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.widgets.text import tooltip
-from mdlgui.gui.widgets.wording import without_options
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -85,8 +84,7 @@ class _SheetModel(QAbstractTableModel):
         if role == _TIP:
             row, column = index.row(), index.column()
             parts = (
-                without_options(self.sheet.remarks.get((row, column), ""))
-                or cell_text(self.sheet.rows[row][column], 10),
+                self.sheet.remarks.get((row, column), "") or cell_text(self.sheet.rows[row][column], 10),
             )
             return tooltip("\n".join(filter(None, (*parts, *self.sheet.tips[column : column + 1]))))
         return None

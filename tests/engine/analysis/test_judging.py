@@ -98,7 +98,7 @@ def test_a_test_share_is_put_aside_before_the_selection():
     search = GridSearchCV(KNeighborsClassifier(), {"n_neighbors": ks}, cv=folds).fit(x_train, y_train)
     results = run(x, y, {"knn": {"k": ks}}, test_share=0.3, cv="stratified:4", score="accuracy")
     np.testing.assert_allclose(results.scores.validation, search.cv_results_["mean_test_score"])
-    assert results.test[results.selected] == pytest.approx(search.score(x_test, y_test))
+    assert results.records[results.selected].test == pytest.approx(search.score(x_test, y_test))
     assert parts_of(results) == ["held-out", "test", "training"]
     for part, inputs, actual in (("test", x_test, y_test), ("training", x_train, y_train)):
         expected = metrics.confusion_matrix(actual, search.predict(inputs))

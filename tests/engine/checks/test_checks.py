@@ -1,5 +1,7 @@
 """Each fault is planted in a clean table, in several guises. It must be found, and its mend must end it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -105,7 +107,7 @@ def test_a_fault_is_found_and_mended(experiment, name):
     faulty = experiment(FAULTS[name])
     (check,) = [check for check in checks_of(faulty) if check.kind != "identifier"]
     assert f"{check.kind} {check.column}" == name.split(":")[0]
-    assert check.kind not in [later.kind for later in checks_of(check.mends[0].applied(faulty))]
+    assert check.kind not in [later.kind for later in checks_of(replace(faulty, **check.mends[0].changes))]
 
 
 USELESS = {
@@ -164,7 +166,7 @@ def test_the_built_in_data_is_clean(name):
 def test_sorted_classes_need_shuffling(experiment):
     unshuffled = experiment(table(ILL).sort_values("y"), cv="kfold:3", shuffle=False)
     (check,) = checks_of(unshuffled)
-    assert check.kind == "sorted" and checks_of(check.mends[0].applied(unshuffled)) == ()
+    assert check.kind == "sorted" and checks_of(replace(unshuffled, **check.mends[0].changes)) == ()
 
 
 def test_test_rows_that_are_training_rows(experiment, tmp_path):

@@ -16,6 +16,7 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT
 from mdlgui.engine.data.dataset import Dataset, Input
 from mdlgui.engine.fitting.pipeline import prepared_for
+from mdlgui.engine.steps import components, subsets
 
 
 def tangled(seed, classes):

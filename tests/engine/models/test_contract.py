@@ -123,7 +123,7 @@ def test_outputs_have_the_promised_shape_and_agree_with_each_models_own(family, 
         assert (outputs >= 0).all()
         np.testing.assert_allclose(outputs.sum(axis=2), 1, atol=1e-5)
     for fit, together in zip(fit_grid(family, grid, data, "standard"), outputs, strict=True):
-        alone = fit.model.outputs(fit.preprocessor.transform(queries))
+        alone = fit.model.outputs(fit.preparation.transform(queries))
         np.testing.assert_allclose(alone, together, rtol=1e-5, atol=1e-5)
 
 
@@ -323,7 +323,7 @@ def test_a_whole_run_scores_every_candidate(family, task):
     assert np.isfinite(results.scores.validation).all() and np.isfinite(results.scores.train).all()
     assert all(isinstance(fit, Pipeline) for fit in results.fits)
     if family.iterative:
-        history = results.first_split[0].model.history
+        history = results.records[0].first_split.model.history
         assert len(history.train) == len(history.validation) > 0
 
 

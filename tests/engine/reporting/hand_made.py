@@ -8,6 +8,7 @@ from mdlgui.engine.data.dataset import Dataset, Input
 from mdlgui.engine.experiment import Experiment, ModelGrid
 from mdlgui.engine.fitting.accumulator import Scores
 from mdlgui.engine.run.candidates import list_candidates
+from mdlgui.engine.run.records import CandidateResult, Records
 from mdlgui.engine.run.results import Luck, Results
 
 ROWS = 100
@@ -29,10 +30,7 @@ def hand_made(models, scores, close=(), score="error", guess=0.5, **fields):
         candidates=list_candidates(grids),
         stage="done",
         splits_done=5,
-        scores=Scores(values, values, errors, values[:, None] + SPREAD),
-        fits=(None,) * count,
-        test=np.full(count, np.nan),
-        true_error=np.full(count, np.nan),
+        records=Records(tuple(CandidateResult(value, value, 0.02, value + SPREAD) for value in values)),
         baseline=Scores(guesses, guesses, errors[:1], guesses[:, None] + SPREAD),
         luck=Luck(0.0, 1.0, np.zeros(count), level, blocks=100),
     )

@@ -127,7 +127,7 @@ def test_thorough_tries_more():
 def test_on_a_large_table_it_says_what_it_left_out_and_why():
     study = planned(*product(100_000, 10))
     assert "boosting" in kinds(study) and "svm" not in kinds(study)
-    (note,) = [text for text in study.warnings if text.startswith("Not tried")]
+    (note,) = [text for text in map(str, study.warnings) if text.startswith("Not tried")]
     assert "Support vector machine (it would add about" in note
 
 
@@ -135,14 +135,14 @@ def test_on_mnist_it_tries_a_network_within_minutes():
     experiment = Experiment(DataRef("builtin:mnist"), models=AUTO)
     study = prepare(experiment, *load_tables(experiment))
     assert "network" in kinds(study) and study.seconds < 180
-    assert any(text.startswith("Not tried") for text in study.warnings)
+    assert any(text.startswith("Not tried") for text in map(str, study.warnings))
 
 
 def test_a_score_of_probabilities_leaves_out_the_kinds_that_give_none():
     x, y = product(100)
     study = planned(x, y > 0, score="log-loss")
     assert "svm" not in kinds(study)
-    assert any("no probabilities" in text for text in study.warnings)
+    assert any("no probabilities" in text for text in map(str, study.warnings))
 
 
 @pytest.mark.parametrize("rows", [6, 14])
@@ -161,7 +161,7 @@ def test_stop_keeps_the_kinds_that_had_finished(monkeypatch):
     whole = evaluate(study, publish=partial.append)
     kept = finished_part(next(run for run in partial if run.grids_done == 2), SILENT)
     np.testing.assert_array_equal(kept.scores.splits, whole.scores.splits[:2])
-    assert kept.warnings[0] == "The run was stopped, so these are missing: Nearest neighbours."
+    assert kept.warnings[0].message == "The run was stopped, so these are missing: Nearest neighbours."
     assert verdict_of(replace(kept, stage="done")).headline == "A polynomial predicts “y” best"
 
 

@@ -4,8 +4,8 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncoder, StandardScaler
 
-from mdlgui.engine.data.dataset import Input
-from mdlgui.engine.steps.scale import learn_preprocessor
+from mdlgui.engine.data.dataset import Dataset, Input
+from mdlgui.engine.steps.preparation import learn_preparation
 
 INPUTS = (Input("a"), Input("far"), Input("constant"), Input("colour", ("blue", "green", "red")))
 SCALERS = {"standard": StandardScaler, "minmax": MinMaxScaler, "none": FunctionTransformer}
@@ -18,6 +18,10 @@ def rows(seed, colours, gaps):
     return np.where(random.rand(*x.shape) < gaps, np.nan, x)
 
 
+def learned_from(x, inputs, scale):
+    return learn_preparation(Dataset(x, np.zeros(len(x)), inputs, "t", np.arange(len(x))), scale)[0]
+
+
 @pytest.mark.parametrize("gaps", [0, 0.2])
 @pytest.mark.parametrize("scale", SCALERS)
 def test_equals_scikit_learn_on_new_rows_with_unseen_categories(scale, gaps):
@@ -27,15 +31,15 @@ def test_equals_scikit_learn_on_new_rows_with_unseen_categories(scale, gaps):
     category = make_pipeline(SimpleImputer(strategy="most_frequent"), one_hot).fit(train[:, 3:])
     expected = np.hstack([numbers.transform(new[:, :3]), category.transform(new[:, 3:])])
 
-    learned, before = learn_preprocessor(train, INPUTS, scale), new.copy()
+    learned, before = learned_from(train, INPUTS, scale), new.copy()
     np.testing.assert_allclose(learned.transform(new), expected, atol=1e-8)
     np.testing.assert_array_equal(new, before)
-    assert learned.names(INPUTS) == ["a", "far", "constant", "colour = blue", "colour = red"]
-    assert learned.one_hot_groups() == ((3, 5),)
+    assert learned.columns.names == ["a", "far", "constant", "colour = blue", "colour = red"]
+    assert learned.columns.one_hot == ((3, 5),)
 
 
 def test_images_are_divided_by_255_or_standardised():
     images = np.random.RandomState(0).randint(0, 256, (30, 3)).astype(np.uint8)
     for scale, expected in (("pixels", images / 255), ("standard", StandardScaler().fit_transform(images))):
-        prepared = learn_preprocessor(images, INPUTS[:3], scale).transform(images)
+        prepared = learned_from(images, INPUTS[:3], scale).transform(images)
         np.testing.assert_allclose(prepared, expected, atol=1e-6)

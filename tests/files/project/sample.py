@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from mdlgui.engine.checks.check import Check, Mend
+from mdlgui.engine.base.notes import Mend
+from mdlgui.engine.checks.check import Check
 from mdlgui.engine.experiment import (
     AutoPlan,
     DataRef,
@@ -30,7 +31,8 @@ from mdlgui.files.sources import load_tables
 
 SAMPLES = Path(__file__).with_name("samples")
 SMALL = {
-    "polynomial": {"degree": "1,3"},
+    "polynomial": {"degree": "1,3", "log_target": "no"},
+    "naive-bayes": {"keep": "2"},
     "network": {"hidden": "3", "epochs": "2"},
     "adaboost": {"rounds": "1,3"},
     "perceptron": {"epochs": "2"},
@@ -72,13 +74,16 @@ def sample_project():
     )
     pinned = run(classes)
     check = Check("sorted", "species", "The rows are sorted.", (Mend("Shuffle", {"shuffle": True}),))
+    cells = "kind,size,price\n" + "".join(f"{'ab'[n % 2]},{n},{n * n + 1}\n" for n in range(12))
+    logged = (ModelGrid.of("linear", log_target="no,yes"),)
+    prices = run(Experiment(DataRef("prices", pasted=cells), models=logged, cv="kfold:2", subsample=11))
     project = run(numbers)
-    tables = project.tables + pinned.tables + images.tables
+    tables = project.tables + pinned.tables + images.tables + prices.tables
     return replace(
         project,
         tables=tables,
         picked=1,
-        pinned=(replace(pinned.results, checks=(check,)), images.results),
+        pinned=(replace(pinned.results, checks=(check,)), images.results, prices.results),
         notes="Notes: <b>λ</b> & so on\n",
     )
 

@@ -109,7 +109,7 @@ def test_what_was_shared_is_shared_again(tmp_path):
     again = reopened(replace(project, pinned=(project.results,)), tmp_path)
     one, three, early, late = again.results.fits
     assert again.pinned[0] is again.results
-    assert one.preprocessor is three.preprocessor and one.model.x is three.model.x
+    assert one.preparation is three.preparation and one.model.x is three.model.x
     assert early.model.trees is late.model.trees
 
 
@@ -160,6 +160,5 @@ def test_a_project_of_release_1_1_predicts_as_it_did_with_its_new_kinds_of_model
     results = load_project(SAMPLES / "release-1.1.mdlproj").results
     test = results.data.test
     assert {"forest", "boosting", "svm", "qda"} <= {candidate.family for candidate in results.candidates}
-    for index, stored in results.test_outputs.items():
-        np.testing.assert_allclose(results.outputs(index, test.x), stored, atol=1e-9)
-    assert len(results.test_outputs) == len(results.candidates)
+    for index, record in enumerate(results.records.each):
+        np.testing.assert_allclose(results.outputs(index, test.x), record.test_outputs, atol=1e-9)

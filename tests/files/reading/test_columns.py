@@ -12,7 +12,7 @@ def column(read, cells):
     def column(written, separator="\t", **options):
         lines = [f"{row}{separator}{cell}\n" for row, cell in enumerate(written.split("|"))]
         table = read(f"n{separator}v\n" + "".join(lines), **options)
-        return table.column("v").kind, cells(table)["v"], " ".join(table.warnings)
+        return table.column("v").kind, cells(table)["v"], " ".join(map(str, table.warnings))
 
     return column
 
@@ -57,7 +57,7 @@ def test_an_ambiguous_mark_is_said_and_can_be_set(column, written, separator, de
 def test_the_other_columns_settle_an_ambiguous_one(read, cells):
     table = read("a;b;c\n0,5;4,500;1.250\n1,5;1,250;2.000\n")
     assert cells(table) == {"a": [0.5, 1.5], "b": [4.5, 1.25], "c": [1250, 2000]}
-    assert len(table.warnings) == 1 and "1.250" in table.warnings[0]
+    assert len(table.warnings) == 1 and "1.250" in table.warnings[0].message
 
 
 @pytest.mark.parametrize("stray", ["about 3", "2,5", "inf", "1_0", "<0.01", "10²", "1e999"])

@@ -60,7 +60,7 @@ def test_the_guess_and_whether_it_is_weak(columns, target, weak):
 def test_each_mend_settles_the_target():
     data = table("a tree:words b")
     [check] = guesses(Experiment(), data)
-    mended = [mend.applied(Experiment()) for mend in check.mends]
+    mended = [Experiment(**mend.changes) for mend in check.mends]
     assert [prepare(experiment, data).data.target for experiment in mended] == ["tree", "b", "a"]
     assert not any(guesses(experiment, data) for experiment in mended)
 
@@ -76,7 +76,7 @@ def test_each_mend_settles_the_target():
 )
 def test_evenly_repeated_whole_numbers_may_be_either_task(sort, tasks):
     data = table(f"a b y:{sort}")
-    mended = [mend.applied(Experiment()) for check in guesses(Experiment(), data) for mend in check.mends]
+    mended = [Experiment(**mend.changes) for check in guesses(Experiment(), data) for mend in check.mends]
     assert [prepare(experiment, data).data.task for experiment in mended] == tasks
     assert not any(guesses(experiment, data) for experiment in mended)
 

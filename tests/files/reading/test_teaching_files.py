@@ -73,7 +73,7 @@ def test_awkward_files(name):
 
 def test_a_category_named_na_is_reported_and_can_be_kept():
     path = AWKWARD / "category-named-NA.csv"
-    assert "NA in 2 cells" in read_table(path, ReadOptions()).warnings[0]
+    assert "NA in 2 cells" in read_table(path, ReadOptions()).warnings[0].message
     kept = read_table(path, ReadOptions(not_missing=("NA",)))
     assert (kept.column("region").levels, kept.warnings) == (("APAC", "EU", "NA"), ())
 
@@ -81,7 +81,7 @@ def test_a_category_named_na_is_reported_and_can_be_kept():
 def test_a_short_row_is_named_and_nothing_is_lost(cells):
     table = read_table(AWKWARD / "one-short-row.csv", ReadOptions())
     assert cells(table) == {"a": [1, 4, 7, 10], "b": [2, 5, 8, 11], "c": [3, None, 9, 12]}
-    assert "line 3" in table.warnings[0]
+    assert "line 3" in table.warnings[0].message
 
 
 def test_markup_and_accents_stay_as_typed():

@@ -62,17 +62,18 @@ def coefficient_table(results: Results, index: int, monitor: Monitor = SILENT) -
     """Raises InputError, with the reason, for a candidate that has none."""
     from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
-    design, data = design_of(results, index), results.data
+    design = design_of(results, index)
+    data = design.data
     if not isinstance(design.basis, PolynomialBasis):
         raise InputError(
             "One weight of a curve means nothing on its own. Test each input as a whole, or look at Curves."
         )
     fit = estimate(design, monitor)
-    preprocessor, columns = design.preprocessor, design.columns
-    names = preprocessor.names(data.inputs)
+    preparation, columns = design.preparation, design.columns
+    names = preparation.columns.names
     terms = design.basis.term_names([names[column] for column in columns])
 
-    offset, spread = preprocessor.offset[columns], preprocessor.spread[columns]
+    offset, spread = preparation.columns.offset[columns], preparation.columns.spread[columns]
     to_own_units = design.basis.conversion(-offset / spread, 1 / spread)[np.ix_(fit.kept, fit.kept)]
     scores = len(fit.weights)
     variances = np.square(np.kron(np.eye(scores), to_own_units) @ fit.root)

@@ -20,7 +20,7 @@ from mdlgui.engine.models.regression.bases.powers import PolynomialBasis
 from mdlgui.engine.models.regression.family import BasisFamily
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.run.results import Results
-from mdlgui.engine.steps.scale import Preprocessor
+from mdlgui.engine.steps.preparation import Preparation
 
 PENALTY_NAMES = ("l2", "l1", "lp", "smoothness")
 MOST_WEIGHTS = 500
@@ -29,21 +29,21 @@ MOST_VALUES = 30_000_000  # rows × weights
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """`basis` takes the `columns` of what `preprocessor` gives. `x` is those columns for all of `data`."""
+    """`basis` takes the `columns` of what `preparation` gives. `x` is those columns for all of `data`."""
 
     data: Dataset
-    preprocessor: Preprocessor
+    preparation: Preparation
     columns: Array
     basis: Basis
     x: Array
 
     def at(self, x: Array) -> Array:
         """(rows, terms), for inputs in the file's own units."""
-        return self.basis.design(self.preprocessor.transform(x)[:, self.columns].astype(float))
+        return self.basis.design(self.preparation.transform(x)[:, self.columns].astype(float))
 
     def sources(self) -> dict[str, Array]:
         """By name, the columns of `x` that each input has."""
-        owners, inputs = self.preprocessor.source[self.columns], self.preprocessor.sources(self.data.inputs)
+        owners, inputs = self.preparation.columns.source[self.columns], self.preparation.columns.quantities
         return {inputs[at].name: np.flatnonzero(owners == at) for at in np.unique(owners)}
 
     def without(self, columns: Array) -> "Design":
@@ -54,9 +54,11 @@ class Design:
 
     def references(self) -> dict[int, str]:
         """For each column of `x` that is a level of a category, the level that it is measured against."""
-        source, level = self.preprocessor.source, self.preprocessor.level
+        source, level = self.preparation.columns.source, self.preparation.columns.level
         return {
-            place: self.data.inputs[source[column]].levels[level[source == source[column]][0]]
+            place: self.preparation.columns.quantities[source[column]].levels[
+                level[source == source[column]][0]
+            ]
             for place, column in enumerate(self.columns)
             if level[column] >= 0
         }
@@ -102,14 +104,14 @@ def design_of(results: Results, index: int) -> Design:
             "times rows. Use fewer inputs, or a subsample."
         )
 
-    preprocessor = fit.preprocessor
-    x, columns = preprocessor.transform(data.x).astype(float, copy=False), np.arange(len(preprocessor.source))
+    preparation, data = fit.preparation, fit.modelled(data)
+    x, columns = preparation.transform(data.x).astype(float, copy=False), np.arange(len(preparation.columns))
     if isinstance(fit.model, BasisModel) and isinstance(fit.model.basis, AdditiveBasis):
-        return Design(data, preprocessor, columns, fit.model.basis, x)
-    firsts = [start for start, stop in preprocessor.one_hot_groups() if stop - start > 1]
+        return Design(data, preparation, columns, fit.model.basis, x)
+    firsts = [start for start, stop in preparation.columns.one_hot if stop - start > 1]
     columns = np.delete(columns, firsts)
     x, degree = x[:, columns], results.candidates[index].params.get("degree", 1)
-    return Design(data, preprocessor, columns, PolynomialBasis(x.min(axis=0), x.max(axis=0), degree), x)
+    return Design(data, preparation, columns, PolynomialBasis(x.min(axis=0), x.max(axis=0), degree), x)
 
 
 def why_no_tests(results: Results, index: int) -> str:

@@ -206,8 +206,8 @@ def _shuffled_together(job: Job, monitor: Monitor) -> dict[str, Array]:
         }
     places = np.arange(len(data.inputs))
     if len(places) > MOST_INPUTS:
-        preprocessor, training = prepared_for(data, job.scale, job.seed, monitor.quiet())
-        places = np.sort(rank_inputs(training, preprocessor.source, "anova", MOST_INPUTS))
+        preparation, training = prepared_for(data, job.scale, job.seed, monitor.quiet())
+        places = np.sort(rank_inputs(training, preparation.columns.origin, "anova", MOST_INPUTS))
     return {data.inputs[at].name: np.array([at]) for at in places}
 
 

@@ -8,8 +8,8 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.data.dataset import Dataset, Input
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.trees.nodes import Tree
-from mdlgui.engine.steps.scale import Preprocessor
 
 FLOAT32_ROUNDING = 2.0**-24
 
@@ -17,12 +17,12 @@ FLOAT32_ROUNDING = 2.0**-24
 @dataclass(frozen=True, eq=False)
 class TreeOutline:
     tree: Tree
-    preprocessor: Preprocessor
+    fit: Pipeline
     data: Dataset
 
     @cached_property
     def sources(self) -> tuple[Input, ...]:
-        return self.preprocessor.sources(self.data.inputs)
+        return self.fit.columns.quantities
 
     @cached_property
     def kept(self) -> Array:
@@ -32,7 +32,7 @@ class TreeOutline:
     def children(self) -> Array:
         """(nodes, 2): where "yes" leads, and where "no" does; -1 at the tips."""
         nodes = self.tree.nodes
-        category = self.preprocessor.level[nodes.column] >= 0  # its own level is 1, which goes right
+        category = self.fit.columns.level[nodes.column] >= 0  # its own level is 1, which goes right
         pairs = nodes.left[:, None] + np.column_stack([category, ~category])
         return np.where(nodes.left[:, None] < 0, -1, pairs)
 
@@ -47,14 +47,14 @@ class TreeOutline:
 
     def condition(self, node: int, holds: bool = True) -> tuple[str, str]:
         """A fork's input and its test, such as ('age', '≤ 9.5'), or else the opposite test."""
-        preprocessor, column = self.preprocessor, self.tree.nodes.column[node]
-        item, level = self.sources[preprocessor.source[column]], preprocessor.level[column]
+        columns, column = self.fit.columns, self.tree.nodes.column[node]
+        item, level = self.sources[columns.source[column]], columns.level[column]
         if level >= 0:
             return item.name, f"{'=' if holds else '≠'} {item.levels[level]}"
         scaled, offset, spread = (
             self.tree.nodes.threshold[node],
-            preprocessor.offset[column],
-            preprocessor.spread[column],
+            columns.offset[column],
+            columns.spread[column],
         )
         blur = FLOAT32_ROUNDING * (abs(scaled) + bool(offset)) * spread
         return item.name, f"{'≤' if holds else '>'} {_shortest(float(scaled * spread + offset), blur)}"
@@ -69,7 +69,11 @@ class TreeOutline:
 
     def answer(self, node: int) -> str:
         value = self.tree.nodes.value[node]
-        return self.data.classes[value.argmax()] if self.data.classes else figure(float(value))
+        return (
+            self.data.classes[value.argmax()]
+            if self.data.classes
+            else figure(float(self.fit.to_file_units(value)))
+        )
 
 
 def _shortest(value: float, blur: float) -> str:

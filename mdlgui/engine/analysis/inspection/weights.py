@@ -42,8 +42,9 @@ def layer_names(model: Model, data: Dataset) -> dict[str, list[str]]:
 
 def layers_of(fit: Pipeline, data: Dataset) -> list[WeightTable]:
     """Several for a network, and one for a model that is linear in its weights."""
-    model, offset, spread = fit.model, fit.preprocessor.offset, fit.preprocessor.spread
-    terms, names = fit.preprocessor.names(data.inputs), layer_names(model, data)
+    data = fit.modelled(data)
+    model, offset, spread = fit.model, fit.columns.offset, fit.columns.spread
+    terms, names = fit.columns.names, layer_names(model, data)
     if isinstance(model, HasCoefficients):
         weights = np.atleast_2d(model.coefficients(offset, spread)).T
         scaled = np.atleast_2d(model.coefficients(0 * offset, np.ones_like(spread))).T
@@ -76,5 +77,5 @@ def as_images(values: Array, fit: Pipeline, data: Dataset) -> Array:
     """(images, prepared columns) to (images, height, width), with 0 at the pixels that were not kept."""
     assert data.image_shape is not None
     images = np.zeros((len(values), len(data.inputs)))
-    images[:, fit.preprocessor.source] = values
+    images[:, fit.columns.source] = values
     return images.reshape(-1, *data.image_shape)

@@ -34,7 +34,7 @@ class _Columns:
     """What both ends know of the prepared columns: which are `levels`, and which are `numbers` that vary."""
 
     def __init__(self, frame: Frame, monitor: Monitor) -> None:
-        self.frame, x, one_hot = frame, frame.x, frame.preprocessor.level >= 0
+        self.frame, x, one_hot = frame, frame.x, frame.columns.level >= 0
         mean, deviation = moments(x, monitor)
         self.levels = np.flatnonzero(one_hot)
         self.numbers = np.flatnonzero(~one_hot & (deviation > 0) & (x != x[0]).any(axis=0))
@@ -54,7 +54,7 @@ class _Columns:
         spreads = self.spreads(widths, errors)
         means = self.mean + shifts * errors * spreads
         counts = np.square(seen.astype(float)) + UNSEEN
-        for start, stop in np.searchsorted(self.levels, self.frame.preprocessor.one_hot_groups()):
+        for start, stop in np.searchsorted(self.levels, self.frame.columns.one_hot):
             counts[:, start:stop] /= total(counts[:, start:stop])[:, None]
         constants = total(np.column_stack([log(np.square(roots.astype(float)) + UNSEEN), -log(spreads)]))
         scores = np.tile(constants, (len(x), 1))

@@ -38,7 +38,7 @@ class SharedEncoding:
         self._voters: dict[Nodes, tuple[Outline, Array]] = {}
 
     def frame(self, fit: Pipeline) -> Frame:
-        data, sources = self.sender.data, fit.preprocessor.source
+        data, sources = self.sender.data, fit.columns.source
         if (key := sources.tobytes()) not in self._frames:
             kept = np.bincount(sources, minlength=len(data.inputs)) > 0
             self._frames[key] = Frame(data, self.sender.scale, kept)

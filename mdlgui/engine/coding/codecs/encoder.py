@@ -8,6 +8,7 @@ from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.coding.codecs.bayes import BayesCodec
 from mdlgui.engine.coding.codecs.branching import BoostedTreesCodec, TreeCodec
 from mdlgui.engine.coding.codecs.codec import Codec, SharedEncoding, Workload
+from mdlgui.engine.coding.codecs.frame import FRAME_STEPS
 from mdlgui.engine.coding.codecs.hypothesis import Draft
 from mdlgui.engine.coding.codecs.terms import Terms
 from mdlgui.engine.coding.codecs.weighted import (
@@ -25,7 +26,7 @@ from mdlgui.engine.models.networks.strokes import StrokeNetwork
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.trees.adaboost import BoostedTrees
 from mdlgui.engine.models.trees.nodes import Tree
-from mdlgui.engine.steps.components import Components
+from mdlgui.engine.steps import first_unsupported
 
 CODECS: dict[type, Codec[Any]] = {
     BasisModel: RegressionCodec(),
@@ -48,9 +49,9 @@ class ModelEncoder(SharedEncoding):
         return self._codec(fit).draft(fit.model, fit, params, self)
 
     def _codec(self, fit: Pipeline) -> Codec[Any]:
-        if isinstance(fit.preprocessor, Components):
+        if step := first_unsupported(fit.step_kinds, FRAME_STEPS):
             raise InputError(
-                "A model of principal components has no two-part code, since its receiver might round them "
+                f"A model with {step.title} has no two-part code, since its receiver might round that step "
                 "differently. Use the prequential code.",
                 "models",
             )
@@ -68,7 +69,7 @@ def two_part_seconds(data: Dataset, fits: Sequence[Pipeline]) -> float:
     """How long the search for their messages takes, to a factor of about three."""
     workload, seconds = Workload(data), 0.0
     for fit in fits:
-        if (codec := CODECS.get(type(fit.model))) and not isinstance(fit.preprocessor, Components):
-            workload.share(id(fit.preprocessor), 2e-8 * data.x.size)
+        if (codec := CODECS.get(type(fit.model))) and not first_unsupported(fit.step_kinds, FRAME_STEPS):
+            workload.share(id(fit.preparation), 2e-8 * data.x.size)
             seconds += codec.seconds(fit.model, fit, workload)
     return seconds + sum(workload.shared.values())

@@ -1,7 +1,7 @@
 """The inputs as sender and receiver both prepare them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -12,10 +12,16 @@ from mdlgui.engine.coding.exact import total
 from mdlgui.engine.coding.stream import VERSION, Reader, Writer
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Scale
-from mdlgui.engine.steps.scale import Preprocessor, learn_preprocessor, scaling_from
+from mdlgui.engine.steps.columns import Columns
+from mdlgui.engine.steps.impute import Impute
+from mdlgui.engine.steps.one_hot import OneHotEncoding
+from mdlgui.engine.steps.preparation import Preparation, learn_preparation
+from mdlgui.engine.steps.scale import Rescale, scaling_from
+from mdlgui.engine.steps.select import KeepColumns
 
 SCALES: tuple[Scale, ...] = ("none", "standard", "minmax", "pixels")
 BLOCK_ROWS = 512
+FRAME_STEPS = (Impute, Rescale, OneHotEncoding, KeepColumns)  # both ends work these out exactly
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,27 +34,32 @@ class Frame:
     version: int = VERSION
 
     @cached_property
-    def preprocessor(self) -> Preprocessor:
-        """`learn_preprocessor`'s, but for the rounding of its sums, which here have a fixed order."""
-        x = self.data.x
-        plain = learn_preprocessor(x, self.data.inputs, "none")
+    def preparation(self) -> Preparation:
+        """`learn_preparation`'s, but for the rounding of its sums, which here have a fixed order."""
+        x, inputs = self.data.x, Columns.of(self.data.inputs)
+        imputing, _, *encoding = learn_preparation(self.data, "none")[0].steps
+        assert isinstance(imputing, Impute)
         low = high = mean = deviation = np.zeros(x.shape[1])
         if x.dtype != np.uint8 or self.scale in ("standard", "minmax"):
             mean, deviation = moments(x)
             low, high = (np.nan_to_num(pick.reduce(x, axis=0).astype(float)) for pick in (np.fmin, np.fmax))
-        offset, spread = scaling_from(self.scale, low, high, mean, deviation)
-        numeric = plain.level < 0
-        return replace(
-            plain,
-            fill=np.where(numeric, mean[plain.source], plain.fill),
-            offset=np.where(numeric, offset[plain.source], 0.0),
-            spread=np.where(numeric, spread[plain.source], 1.0),
-        ).restricted(np.flatnonzero(self.kept[plain.source]))
+        imputing = Impute(np.where(inputs.categorical, imputing.fill, mean))
+        scaling = Rescale.of_numbers(*scaling_from(self.scale, low, high, mean, deviation), inputs)
+        whole = Preparation(self.data.inputs, (imputing, scaling, *encoding))
+        return (
+            whole
+            if self.kept.all()
+            else whole.then(KeepColumns(np.flatnonzero(self.kept[whole.columns.source])))
+        )
+
+    @property
+    def columns(self) -> Columns:
+        return self.preparation.columns
 
     @cached_property
     def x(self) -> Array:
         """(rows, prepared columns)."""
-        return self.preprocessor.transform(self.data.x)
+        return self.preparation.transform(self.data.x)
 
     @property
     def image_shape(self) -> tuple[int, int] | None:

@@ -44,10 +44,10 @@ class Terms:
         return Terms(self.curve, 0, self.width, degree=self.degree) if nested else self
 
     def full_size(self, frame: Frame) -> int:
-        columns = len(frame.preprocessor.level)
+        columns = len(frame.columns)
         if self.curve == "powers":
             return math.comb(columns + self.count, self.count)
-        curved = int((frame.preprocessor.level < 0).sum())
+        curved = int((frame.columns.level < 0).sum())
         return 1 + columns - curved + self.count * curved
 
     def size(self, frame: Frame) -> int:
@@ -72,7 +72,7 @@ class Terms:
         if self.curve == "powers":
             ends = [math.comb(columns + degree, degree) for degree in range(self.count + 1)]
         else:
-            curved = int((frame.preprocessor.level < 0).sum())
+            curved = int((frame.columns.level < 0).sum())
             ends = [1, *(size - curved * later for later in range(self.count, -1, -1))]
         degrees = np.searchsorted(
             ends, np.arange(size) if self.support is None else [0, *self.support], "right"
@@ -83,7 +83,7 @@ class Terms:
 
     def _block(self, frame: Frame, x: Array, low: Array, high: Array) -> Array:
         if self.curve != "powers":
-            curved = frame.preprocessor.level < 0
+            curved = frame.columns.level < 0
             along = ((x - low) / np.where(high > low, high - low, 1.0)).T[curved]
             design = np.vstack([np.ones(len(x)), x.T[~curved], self._curves(along).reshape(-1, len(x))])
         elif self.support is None:

@@ -146,12 +146,12 @@ def _sent_terms(terms: Terms, weights: Array, params: Params, frame: Frame) -> T
 def _linear_seconds(
     model: BasisModel | LinearClassifier, nest: object, fit: Pipeline, workload: Workload
 ) -> float:
-    data, terms, inputs = workload.data, len(model.weights), len(fit.preprocessor.source)
+    data, terms, inputs = workload.data, len(model.weights), len(fit.columns)
     work = _orthonormal_work(data.rows, terms)
     if terms <= inputs + 1 and (data.image_shape or work > MOST_PLANE_WORK):
         return 2 * TRIES * (workload.counting + 4e-9 * data.rows * inputs)
     zeros = (model.flat_weights() == 0).tobytes().strip(b"\0")
-    workload.share((id(fit.preprocessor), zeros, nest), 1e-3 + 2e-9 * work)
+    workload.share((id(fit.preparation), zeros, nest), 1e-3 + 2e-9 * work)
     if data.classes:
         return TRIES * (workload.counting + terms * (3e-6 + 1e-9 * data.rows * len(data.classes)))
     return 2e-5 + 2e-6 * terms + data.rows * (2e-8 + 3e-10 * terms)

@@ -15,6 +15,7 @@ from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Scale
 from mdlgui.engine.fitting.family import Family
 from mdlgui.engine.fitting.pipeline import Pipeline, fit_grid, output_blocks
+from mdlgui.engine.steps import target_step_for
 
 BATCH_VALUES = 4_000_000
 
@@ -69,6 +70,8 @@ class Learner:
         if not len(known) or (classes and (known == known[0]).all()):
             return {}
         rows = replace(self.data.take(block.sent), y=self.alphabet.values(known))
+        if not classes and target_step_for(grid[0]):  # a target above zero may lie in the cell of zero
+            rows = replace(rows, y=np.maximum(rows.y, self.alphabet.cell / 4))
         monitor = block.monitor.part(0, 0.9)
         fits = fit_grid(self.family, grid, rows, self.scale, self.seed, monitor, replayed=True)
         return {place: fit for place, fit in enumerate(fits) if isinstance(fit, Pipeline)}

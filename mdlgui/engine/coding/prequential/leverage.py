@@ -24,12 +24,12 @@ def leverages(fits: Sequence[Pipeline], fitted_to: Array, new: Array, monitor: M
     models = [cast(BasisModel, fit.model) for fit in fits]
     nests: dict[Hashable, dict[int, list[int]]] = {}
     for place, (fit, model) in enumerate(zip(fits, models, strict=True)):
-        sizes = nests.setdefault((id(fit.preprocessor), model.basis.nest), {})
+        sizes = nests.setdefault((id(fit.preparation), model.basis.nest), {})
         sizes.setdefault(len(model.weights), []).append(place)
     found = np.empty((len(fits), len(new)))
     for sizes in nests.values():
         largest = sizes[max(sizes)][0]
-        prepare, basis = fits[largest].preprocessor.transform, models[largest].basis
+        prepare, basis = fits[largest].preparation.transform, models[largest].basis
         x = prepare(fitted_to).astype(float)
         factor = reduce_rows(basis.design, x, np.zeros(len(x)), basis.size, monitor)[:, :-1]
         # The first column is constant, so below its row the factor is that of the centred columns.

@@ -16,6 +16,7 @@ from mdlgui.engine.coding.stream import Reader, Writer, three_digits
 from mdlgui.engine.coding.targets import Alphabet
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.fitting.family import Family
+from mdlgui.engine.fitting.pipeline import groups_by_steps
 from mdlgui.engine.models.scikit_learn import scikit_learn_release
 
 
@@ -43,7 +44,12 @@ def write_prequential(
     learner = Learner(family, sender.data, sender.alphabet, sender.scale, sender.seed)
     write = write_classes if sender.data.classes else write_numbers
     with one_thread():
-        write(writers, learner, grid, sender.symbols, monitor)
+        groups = groups_by_steps(grid)
+        for done, indices in enumerate(groups):
+            part = monitor.part(done / len(groups), (done + 1) / len(groups))
+            write(
+                [writers[at] for at in indices], learner, [grid[at] for at in indices], sender.symbols, part
+            )
 
 
 def why_astray(recipe: ModelRecipe | None, monitor: Monitor) -> str:

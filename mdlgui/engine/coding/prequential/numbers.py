@@ -26,7 +26,13 @@ from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.coding.exact import from_level, total
 from mdlgui.engine.coding.prequential.learner import Block, Learner
 from mdlgui.engine.coding.prequential.leverage import leverages
-from mdlgui.engine.coding.prequential.student import MOST_FREEDOM, Forecast, read_cells, write_cells
+from mdlgui.engine.coding.prequential.student import (
+    MOST_FREEDOM,
+    Forecast,
+    TransformedCells,
+    read_cells,
+    write_cells,
+)
 from mdlgui.engine.coding.residuals import read_residuals
 from mdlgui.engine.coding.stream import Reader, Writer
 from mdlgui.engine.coding.targets import read_evenly, write_evenly
@@ -34,6 +40,7 @@ from mdlgui.engine.fitting.family import Family
 from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.regression.family import BasisFamily
 from mdlgui.engine.models.regression.model import BasisModel
+from mdlgui.engine.steps import target_step_for
 
 SPARE_ROWS = 2  # beyond a model's weights, to estimate the noise from
 LEAST_SIZES = {"bases": 1, "knots": 2, "degree": 0, "keep": 1, "components": 1}  # in the order they give way
@@ -69,12 +76,22 @@ def _smaller(params: Params) -> Params | None:
 
 
 class Forecaster:
-    """Gives every candidate of a grid a Forecast for each block in turn."""
+    """Gives every candidate of a grid a Forecast for each block in turn. They share their target's step.
+
+    It works on the model's scale: in cells, or else in the transformed target's units.
+    """
 
     def __init__(self, learner: Learner, grid: Sequence[Params]) -> None:
         self.learner, self.grid = learner, grid
         self.possible = learner.alphabet.possible
+        step = target_step_for(grid[0])
+        self.target = None if step is None else TransformedCells(learner.alphabet, step)
         self.least_noise = max(LEAST_NOISE, FINEST_SHARE * len(self.possible))
+        self.unit = learner.alphabet.unit  # of about the targets' spread
+        self.model_unit = learner.alphabet.cell  # one step of this scale, in the units that the model fits
+        if self.target is not None:
+            self.least_noise *= float(self.target.slope_at(np.array(self.possible[-1])))
+            self.unit = self.model_unit = 1.0
         self._predicted: dict[int, Array] = {}  # by place, for the block before
 
     def forecasts(self, block: Block, known: Array) -> Iterator[tuple[list[list[int]], Forecast]]:
@@ -87,8 +104,20 @@ class Forecaster:
         if left:
             yield [sorted(left)], self._from_mean(block, known)
 
+    def _of_cells(self, cells: Array) -> Array:
+        if self.target is None:
+            return cells
+        return self.target.of_cells(np.maximum(cells, 0.25 - self.learner.alphabet.origin))
+
+    def _of_predictions(self, predictions: Array) -> Array:
+        return (
+            self.learner.alphabet.in_cells(predictions)
+            if self.target is None
+            else self.target.step.transform(predictions)
+        )
+
     def _from_mean(self, block: Block, known: Array) -> Forecast:
-        rows = len(known)
+        rows, known = len(known), self._of_cells(known)
         mean = total(known) / rows
         noise = max(float(np.sqrt(total(np.square(known - mean)) / (rows - 1))), self.least_noise)
         location = np.full((1, len(block.rows)), mean)
@@ -100,11 +129,11 @@ class Forecaster:
         for batch, predictions in learner.outputs(dict(enumerate(fits)), block):
             models = [cast(BasisModel, fits[at].model) for at in batch]
             freedom = np.array([freedoms[at] for at in batch])
-            noise = np.sqrt([model.squared_error for model in models] / freedom) / learner.alphabet.cell
+            noise = np.sqrt([model.squared_error for model in models] / freedom) / self.model_unit
             with np.errstate(all="ignore"):
                 leverage = leverages([fits[at] for at in batch], x[block.sent], x[block.rows], block.monitor)
                 scale = np.maximum(noise, self.least_noise)[:, None] * np.sqrt(1 + leverage)
-            location = learner.alphabet.in_cells(predictions)
+            location = self._of_predictions(predictions)
             yield [sharing[at] for at in batch], self._rounded(location, scale, freedom)
 
     def _largest_allowed(
@@ -134,12 +163,12 @@ class Forecaster:
     def _from_past_errors(self, block: Block, known: Array) -> Iterator[tuple[list[list[int]], Forecast]]:
         learner, before, self._predicted = self.learner, self._predicted, {}
         for places, predictions in learner.outputs(learner.train(self.grid, block, known), block):
-            cells = learner.alphabet.in_cells(predictions)
-            cells = np.fmin(np.fmax(cells, self.possible[0]), self.possible[-1])
-            self._predicted.update(zip(places, cells, strict=True))
+            low, high = self._of_cells(np.array([self.possible[0], self.possible[-1]]))
+            within_range = np.fmin(np.fmax(self._of_predictions(predictions), low), high)
+            self._predicted.update(zip(places, within_range, strict=True))
             if tried := [place for place in places if place in before]:
                 earlier = np.array([before[place] for place in tried])
-                errors = earlier - known[-earlier.shape[1] :]
+                errors = earlier - self._of_cells(known[-earlier.shape[1] :])
                 noise = np.maximum(np.sqrt(np.square(errors).mean(axis=1)), self.least_noise)
                 location = np.array([self._predicted[place] for place in tried])
                 freedom = np.full(len(tried), errors.shape[1])
@@ -147,7 +176,7 @@ class Forecaster:
 
     def _rounded(self, location: Array, scale: Array, freedom: Array) -> Forecast:
         """Coarsely, so that the last digits of the training do not reach the coder."""
-        unit = self.learner.alphabet.unit
+        unit = self.unit
         farthest = WILDEST * unit
         levels = np.rint(8 * np.log2(np.fmin(scale, farthest) / unit)).astype(np.int64)
         scale = np.broadcast_to(unit * from_level(levels), location.shape)
@@ -155,7 +184,7 @@ class Forecaster:
         grain = scale / (10 * np.pi)
         location = np.rint(np.fmin(np.fmax(location, -farthest), farthest) / grain) * grain
         even = np.clip(2 * np.floor(freedom / 2 + 1e-6), 2, MOST_FREEDOM)
-        return Forecast(location, scale, even[:, None], self.possible)
+        return Forecast(location, scale, even[:, None], self.possible, self.target)
 
 
 def write_numbers(

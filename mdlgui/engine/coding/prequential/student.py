@@ -16,6 +16,8 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.coding.stream import Reader, Writer, frequencies
+from mdlgui.engine.coding.targets import Alphabet
+from mdlgui.engine.steps.step import TargetStep
 
 MOST_FREEDOM = 30
 SURPRISE = 2.0**-8  # spread evenly over the range, so that an outlier costs at most 8 bits more than no model
@@ -23,17 +25,42 @@ FLAT = 1 / 64  # over this share of the scale, the density is taken to be consta
 _SERIES = np.cumprod([1.0, *((2 * j - 1) / (2 * j) for j in range(1, MOST_FREEDOM // 2))])
 
 
+@dataclass(frozen=True)
+class TransformedCells:
+    """The cells of an Alphabet, seen through a step on the target."""
+
+    alphabet: Alphabet
+    step: TargetStep
+
+    def of_cells(self, cells: Array) -> Array:
+        return self.step.transform((cells + self.alphabet.origin) * self.alphabet.cell)
+
+    def slope_at(self, cells: Array) -> Array:
+        """How far the transformed target rises over one cell."""
+        values = np.maximum(cells + self.alphabet.origin, 0.5) * self.alphabet.cell
+        return np.asarray(self.alphabet.cell * np.exp(self.step.log_jacobian(values)))
+
+
 @dataclass(frozen=True, eq=False)
 class Forecast:
-    """For some models: (models, rows) `location` and `scale` in cells, and (models, 1) even `freedom`."""
+    """For some models: (models, rows) `location` and `scale` in cells, and (models, 1) even `freedom`.
+
+    With a transformed `target` they are on its scale. A cell's probability is that between its transformed
+    edges, so the bits are still those of the targets as the file has them.
+    """
 
     location: Array
     scale: Array
     freedom: Array
     possible: range
+    target: TransformedCells | None = None
+
+    def scale_at(self, cells: Array) -> Array:
+        """(models, rows): the scale in cells, near these (rows,) cells."""
+        return self.scale if self.target is None else self.scale / self.target.slope_at(cells)
 
     def _below(self, edges: Array) -> Array:
-        z = (edges - self.location) / self.scale
+        z = ((edges if self.target is None else self.target.of_cells(edges)) - self.location) / self.scale
         total = self.freedom + z * z
         u, series = self.freedom / total, np.zeros(z.shape)
         for term in reversed(range(int(self.freedom.max()) // 2)):
@@ -47,7 +74,7 @@ class Forecast:
 
     def bits(self, cells: Array) -> Array:
         """(models,) what sending the (rows,) cells costs."""
-        reach = np.floor(self.scale * FLAT / 2)
+        reach = np.floor(self.scale_at(cells) * FLAT / 2)
         share = self.probability(cells - reach, cells + reach + 1) / (2 * reach + 1)
         return np.asarray(-np.log2(share).sum(axis=1))
 
@@ -65,7 +92,9 @@ class _Bisection:
     @property
     def open(self) -> Array:
         """(rows,) bool: the intervals that are still to be halved."""
-        return np.asarray(self.stop - self.start > np.maximum(self.forecast.scale[0] * FLAT, 1))
+        return np.asarray(
+            self.stop - self.start > np.maximum(self.forecast.scale_at(self.start)[0] * FLAT, 1)
+        )
 
     @property
     def middle(self) -> Array:

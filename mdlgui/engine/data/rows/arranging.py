@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.notes import Note
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.roles import training_rows
 from mdlgui.engine.data.rows.comparisons import rows_named
@@ -25,7 +26,7 @@ def goes_forward(experiment: Experiment) -> bool:
     return experiment.cv.strip().lower().startswith("forward") if experiment.cv else bool(experiment.order_by)
 
 
-def with_groups(data: Dataset, experiment: Experiment, table: Table, warnings: list[str]) -> Dataset:
+def with_groups(data: Dataset, experiment: Experiment, table: Table, warnings: list[Note]) -> Dataset:
     if not experiment.groups:
         return data
     column = group_column(experiment.groups, table)
@@ -34,7 +35,7 @@ def with_groups(data: Dataset, experiment: Experiment, table: Table, warnings: l
     return replace(data, groups=groups_in(column, warnings)[data.source_rows])
 
 
-def in_time_order(data: Dataset, experiment: Experiment, table: Table, warnings: list[str]) -> Dataset:
+def in_time_order(data: Dataset, experiment: Experiment, table: Table, warnings: list[Note]) -> Dataset:
     """Rows of the same moment keep their order."""
     if not experiment.order_by:
         return data
@@ -48,12 +49,19 @@ def in_time_order(data: Dataset, experiment: Experiment, table: Table, warnings:
         )
     timed = np.flatnonzero(~column.missing()[data.source_rows])
     if len(timed) < data.rows:
-        warnings.append(f"{count_rows(data.rows - len(timed))} left out because '{column.name}' is missing.")
+        warnings.append(
+            Note(
+                "gaps",
+                column.name,
+                f"{count_rows(data.rows - len(timed))} left out because '{column.name}' is missing.",
+                rows=data.rows - len(timed),
+            )
+        )
     return data.take(timed[np.argsort(column.values[data.source_rows[timed]], kind="stable")])
 
 
 def put_aside(
-    data: Dataset, experiment: Experiment, table: Table, warnings: list[str]
+    data: Dataset, experiment: Experiment, table: Table, warnings: list[Note]
 ) -> tuple[Dataset, Dataset | None]:
     """The training rows, and the test rows that the same table holds, if any."""
     if experiment.test_rows:
@@ -64,16 +72,34 @@ def put_aside(
                 "test set needs some of them. Choose other test rows.",
                 "validation",
             )
-        warnings.append(f"{count_rows(int(tested.sum()))} put aside as the test set: {experiment.test_rows}.")
+        warnings.append(
+            Note(
+                "test-set",
+                None,
+                f"{count_rows(int(tested.sum()))} put aside as the test set: {experiment.test_rows}.",
+                rows=int(tested.sum()),
+            )
+        )
     elif experiment.split_column:
         tested = ~training_rows(table.column(experiment.split_column))[data.source_rows]
         warnings.append(
-            f"Column '{experiment.split_column}' marks {(~tested).sum():,} rows for training "
-            f"and {tested.sum():,} as the test set."
+            Note(
+                "test-set",
+                experiment.split_column,
+                f"Column '{experiment.split_column}' marks {(~tested).sum():,} rows for training "
+                f"and {tested.sum():,} as the test set.",
+            )
         )
     elif experiment.test_share:
         data, test = _share_aside(data, experiment)
-        warnings.append(f"{count_rows(test.rows)} put aside as the test set before the selection.")
+        warnings.append(
+            Note(
+                "test-set",
+                None,
+                f"{count_rows(test.rows)} put aside as the test set before the selection.",
+                rows=test.rows,
+            )
+        )
         return data, test
     else:
         return data, None
@@ -94,7 +120,7 @@ def _share_aside(data: Dataset, experiment: Experiment) -> tuple[Dataset, Datase
 
 
 def without_shared_groups(
-    data: Dataset, test: Dataset, experiment: Experiment, table: Table, warnings: list[str]
+    data: Dataset, test: Dataset, experiment: Experiment, table: Table, warnings: list[Note]
 ) -> Dataset:
     """A test set that the user chose may cut through groups. It loses the rows that training has met."""
     if group_column(experiment.groups, table) is None:
@@ -110,5 +136,12 @@ def without_shared_groups(
             "validation",
         )
     if met.any():
-        warnings.append(f"Test set: {count_rows(int(met.sum()))} left out because {cause}.")
+        warnings.append(
+            Note(
+                "test-set",
+                None,
+                f"Test set: {count_rows(int(met.sum()))} left out because {cause}.",
+                rows=int(met.sum()),
+            )
+        )
     return test.take(np.flatnonzero(~met))

@@ -6,6 +6,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.notes import Note
 from mdlgui.engine.data.dataset import labels_of
 from mdlgui.engine.data.table import Column, Table
 
@@ -36,27 +37,41 @@ def stem(name: str) -> str:
     return _RUNNING_NUMBER.sub("", name)
 
 
-def groups_in(column: Column, warnings: list[str]) -> Array:
+def groups_in(column: Column, warnings: list[Note]) -> Array:
     """(rows,) numbers of groups, in the order of their sorted names. A row with no value is alone."""
     codes, names = labels_of(column)
     if names_each_row(column):
         stems, stem_of = np.unique([stem(name) for name in names], return_inverse=True)
         if 1 < len(stems) < len(names):
             warnings.append(
-                f"The groups are '{column.name}' less its running number, so '{names[0]}' belongs to "
-                f"'{stem(names[0])}'. There are {len(stems):,}."
+                Note(
+                    "groups",
+                    column.name,
+                    f"The groups are '{column.name}' less its running number, so '{names[0]}' belongs to "
+                    f"'{stem(names[0])}'. There are {len(stems):,}.",
+                )
             )
             codes = np.where(codes < 0, -1, stem_of[codes])
     alone = codes < 0
     if alone.any():
         warnings.append(
-            f"'{column.name}' is missing in {alone.sum():,} of the rows; each is a group of its own."
+            Note(
+                "groups",
+                column.name,
+                f"'{column.name}' is missing in {alone.sum():,} of the rows; each is a group of its own.",
+            )
         )
     groups = np.where(alone, codes.max() + np.cumsum(alone), codes)
     if groups.max() == 0:
         raise InputError(f"Every row has the same '{column.name}', so it makes one group only.", "validation")
     if groups.max() == len(groups) - 1:
-        warnings.append(f"No two rows share a value of '{column.name}', so its groups keep nothing together.")
+        warnings.append(
+            Note(
+                "groups",
+                column.name,
+                f"No two rows share a value of '{column.name}', so its groups keep nothing together.",
+            )
+        )
     return groups
 
 

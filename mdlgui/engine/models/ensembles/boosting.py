@@ -39,6 +39,12 @@ EXACT_ROWS = 10_000  # on more, the form "auto" is the histogram form; stored co
 SCORED_ROWS = 20_000
 DIVERGED = "Boosting diverged: its predictions grew without bound. Lower the rate."
 
+# Seconds for each, by the benchmark `forecasts`.
+BINNING_A_CELL, BINNING_AN_INPUT = 1e-7, 3e-4
+HISTOGRAM_TREE, HISTOGRAM_LEAF, INPUT_AT_A_LEAF = 3e-4, 6e-5, 3e-6
+CELL_IN_A_LEVEL, ROW_IN_A_LEVEL = 6e-10, 1e-8
+EXACT_TREE, SORTING, NEWTON_LEAF = 1.5e-4, 6e-9, 4e-6
+
 
 @storable("gradient-boosted")
 @dataclass(frozen=True, eq=False)
@@ -178,14 +184,14 @@ class Boosting(Family):
             levels = min(params["depth"], 1.3 * math.log2(leaves + 1))
             if uses_histograms(params, shape.rows):
                 each = (
-                    3e-4
-                    + leaves * (6e-5 + 3e-6 * shape.inputs)
-                    + levels * (6e-10 * cells + 1e-8 * shape.rows)
+                    HISTOGRAM_TREE
+                    + leaves * (HISTOGRAM_LEAF + INPUT_AT_A_LEAF * shape.inputs)
+                    + levels * (CELL_IN_A_LEVEL * cells + ROW_IN_A_LEVEL * shape.rows)
                 )
-                seconds += 1e-7 * cells + 3e-4 * shape.inputs
+                seconds += BINNING_A_CELL * cells + BINNING_AN_INPUT * shape.inputs
             else:
-                sorting = 6e-9 * cells * math.log2(shape.rows + 1) * (0.3 if shape.images else 1)
-                each = 1.5e-4 + levels * sorting + bool(shape.classes) * 4e-6 * leaves
+                sorting = SORTING * cells * math.log2(shape.rows + 1) * (0.3 if shape.images else 1)
+                each = EXACT_TREE + levels * sorting + bool(shape.classes) * NEWTON_LEAF * leaves
             seconds += trees * each
             kept_bytes += trees * leaves * 200
         return Cost((splits + 1) * seconds, kept_bytes + 24 * cells + 32 * shape.rows * max(shape.classes, 1))

@@ -35,6 +35,11 @@ from mdlgui.engine.models.trees.columns import TOO_LARGE, fits_float32
 
 SCORED_ROWS = 20_000
 
+# Seconds for each, by the benchmark `forecasts`.
+TREE, ROW_IN_A_LEVEL = 2e-4, 2e-8
+RANDOM_CUT, SORTING = 1e-8, 3e-9  # a value that a node looks at; sorting takes log₂ rows of these
+CLASS_SHARE, CLASS_COUNT = 2e-8, 1e-9  # a row under each class past the tenth: predicted, and at a cut
+
 
 @storable("forest")
 @dataclass(frozen=True, eq=False)
@@ -171,10 +176,12 @@ class Forest(Family):
             per_row = (0.2 if shape.classes else 0.63) * (2 if random_cuts else 1)
             leaves = min(shape.rows * per_row / min_leaf, 2.0 ** min(depth or 60, 60))
             levels = min(1.3 * math.log2(leaves + 2), depth or math.inf)
-            per_value = 1e-8 if random_cuts else 3e-9 * math.log2(shape.rows + 1)  # the best cut needs a sort
+            per_value = RANDOM_CUT if random_cuts else SORTING * math.log2(shape.rows + 1)
             cutting = per_value * shape.rows * tried * (0.5 if shape.images else 1)
-            seconds += trees * (2e-4 + levels * (cutting + 2e-8 * shape.rows))
-            seconds += trees * shape.rows * max(shape.classes - 10, 0) * (2e-8 + 1e-9 * levels * tried)
+            seconds += trees * (TREE + levels * (cutting + ROW_IN_A_LEVEL * shape.rows))
+            seconds += (
+                trees * shape.rows * max(shape.classes - 10, 0) * (CLASS_SHARE + CLASS_COUNT * levels * tried)
+            )
             kept_bytes += trees * 2 * leaves * (20 + 8 * max(shape.classes, 1))
         return Cost((splits + 1) * seconds, 2 * kept_bytes + 20 * shape.rows * shape.inputs)
 

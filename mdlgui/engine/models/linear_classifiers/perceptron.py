@@ -25,6 +25,11 @@ from mdlgui.engine.models.linear_classifiers.model import LinearClassifier, blan
 STEPS_PER_EPOCH = 1000
 _settings = itemgetter("rate", "l2", "l1")
 
+# Seconds for each, by the benchmark `forecasts`.
+FIT, BATCH, UPDATING_A_WEIGHT = 1e-3, 1.5e-5, 2e-9
+TRAINING_ROW, TRAINING_PRODUCT = 1e-7, 2e-10
+SCORING_ROW, SCORING_PRODUCT = 2e-8, 5e-11
+
 
 class Perceptron(Family):
     name = "perceptron"
@@ -81,10 +86,11 @@ class Perceptron(Family):
         for places in groups_of(grid, itemgetter("batch")):
             runs = len({_settings(grid[at]) for at in places})
             steps = shape.rows / _batch_size(grid[places[0]], shape.rows)
-            epoch = steps * (1.5e-5 + 2e-9 * runs * weights) + shape.rows * (1e-7 + runs * weights * 2e-10)
+            epoch = steps * (BATCH + UPDATING_A_WEIGHT * runs * weights)
+            epoch += shape.rows * (TRAINING_ROW + runs * weights * TRAINING_PRODUCT)
             epoch *= 2 if any(grid[at]["l1"] or grid[at]["l2"] for at in places) else 1
             seconds += epoch * max(grid[at]["epochs"] for at in places)
-        seconds += 1e-3 + len(grid) * shape.rows * (5e-11 * weights + 2e-8)
+        seconds += FIT + len(grid) * shape.rows * (SCORING_PRODUCT * weights + SCORING_ROW)
         memory = shape.rows * shape.inputs * (9 if shape.images else 24) + 40 * len(grid) * weights
         return Cost(seconds * (splits + 1), memory)
 

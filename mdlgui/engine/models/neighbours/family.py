@@ -16,8 +16,16 @@ from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.models.neighbours.leave_one_out import NeighboursLeaveOneOut
 from mdlgui.engine.models.neighbours.search import suits_k_d_tree
 from mdlgui.engine.models.neighbours.voting import Neighbours, outputs_together
+from mdlgui.engine.steps.impute import Impute
+from mdlgui.engine.steps.one_hot import OneHotEncoding
+from mdlgui.engine.steps.scale import Rescale
 
 REFITTED_ROWS = 200  # up to here leave-one-out is quick enough the plain way, training scores and all
+
+# Seconds for each, by the benchmark `forecasts`.
+FIT, PREPARING_A_VALUE, VOTE = 1e-3, 3e-8, 1e-8
+TREE_QUERY = 3e-6  # it grows by half with every input
+DISTANCE, PIXEL_TERM, INPUT_TERM = 1e-9, 8e-12, 4e-11
 
 
 class NearestNeighbours(Family):
@@ -25,6 +33,7 @@ class NearestNeighbours(Family):
     title = "Nearest neighbours"
     summary = "Answers with the commonest class, or the mean, of the k training rows that are nearest."
     tasks = ("regression", "classification")
+    shortcut_steps = (Impute, Rescale, OneHotEncoding)
     parameters = (
         Parameter(
             "k",
@@ -73,13 +82,13 @@ class NearestNeighbours(Family):
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         scored = 1 if splits == shape.rows > REFITTED_ROWS else splits
         queries = shape.rows + scored * self.scored_training_rows(shape)
-        voting = 1e-8 * sum(min(params["k"], shape.rows) + 10 for params in grid)
-        preparing = 1e-3 + (0 if shape.images else 3e-8 * shape.rows * shape.inputs)
+        voting = VOTE * sum(min(params["k"], shape.rows) + 10 for params in grid)
+        preparing = FIT + (0 if shape.images else PREPARING_A_VALUE * shape.rows * shape.inputs)
         seconds = (splits + 1) * preparing + queries * (_seconds_per_query(shape) + voting)
         return Cost(seconds, 5e7 + shape.rows * shape.inputs * (9 if shape.images else 24))
 
 
 def _seconds_per_query(shape: Shape) -> float:
     if suits_k_d_tree(shape.rows, shape.inputs):
-        return 3e-6 * 1.5**shape.inputs
-    return shape.rows * (1e-9 + shape.inputs * (8e-12 if shape.images else 4e-11))
+        return TREE_QUERY * 1.5**shape.inputs
+    return shape.rows * (DISTANCE + shape.inputs * (PIXEL_TERM if shape.images else INPUT_TERM))

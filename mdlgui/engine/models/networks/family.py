@@ -7,6 +7,7 @@ loss, and Adam (Kingma and Ba, 2015) follows it on mini-batches. See Bishop, Pat
 Learning, chapter 5.
 """
 
+import math
 from collections.abc import Sequence
 
 from mdlgui.engine.base.parameters import Parameter, Params
@@ -19,6 +20,12 @@ from mdlgui.engine.models.networks.model import MAX_WEIGHTS, layer_sizes, weight
 from mdlgui.engine.models.networks.run import epochs_of
 from mdlgui.engine.models.networks.strokes import STROKES, train_in_view
 from mdlgui.engine.models.networks.trainer import automatic_batch
+
+# Seconds for each, by the benchmark `forecasts`.
+STROKES_OF_A_PIXEL = 4e-8
+WEIGHT_ON_A_ROW, UNIT_ON_A_ROW = 6e-11, 3e-9
+LAYER_IN_A_BATCH, UPDATING_A_WEIGHT = 3e-5, 2e-9
+OVERHEAD = 1e-4  # of an epoch, or of a candidate
 
 
 class Network(Family):
@@ -110,24 +117,21 @@ class Network(Family):
     def fit_path(self, training: Training, grid: Sequence[Params]) -> list[Model | Failure]:
         return fit_in_groups(training, grid, _run_of, train_in_view)
 
-    def float32_suffices(self, shape: Shape, grid: Sequence[Params]) -> bool:
-        """It always trains in float32."""
-        return True
-
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         seconds, kept, working = 0.0, 0, 0
         for places in groups_of(grid, _run_of):
             shared = grid[places[0]]
             strokes = shared["view"] == "strokes"
-            seconds += 4e-8 * shape.rows * shape.inputs * strokes
+            seconds += STROKES_OF_A_PIXEL * shape.rows * shape.inputs * strokes
             sizes = layer_sizes(STROKES if strokes else shape.inputs, shared["hidden"], shape.classes)
             if (weights := weight_count(sizes)) > MAX_WEIGHTS:
                 continue
             batch = min(shared["batch"] or automatic_batch(shape.rows), shape.rows)
-            row = 6e-11 * weights + 3e-9 * sum(sizes)
-            epoch = shape.rows * row + -(-shape.rows // batch) * (3e-5 * len(sizes) + 2e-9 * weights) + 1e-4
+            row = WEIGHT_ON_A_ROW * weights + UNIT_ON_A_ROW * sum(sizes)
+            update = LAYER_IN_A_BATCH * len(sizes) + UPDATING_A_WEIGHT * weights
+            epoch = shape.rows * row + math.ceil(shape.rows / batch) * update + OVERHEAD
             seconds += epoch * max(epochs_of(grid[at], shape.rows) for at in places)
-            seconds += len(places) * (shape.rows * row / 2 + 1e-4)
+            seconds += len(places) * (shape.rows * row / 2 + OVERHEAD)
             kept += 8 * weights * len(places)
             working = max(working, 40 * weights + 12 * min(shape.rows * sum(sizes), 10**7))
         data = shape.rows * shape.inputs * (9 if shape.images else 24)

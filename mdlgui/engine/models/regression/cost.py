@@ -8,6 +8,14 @@ from mdlgui.engine.models.regression.bases.additive import AdditiveBasis
 from mdlgui.engine.models.regression.bases.basis import Basis
 from mdlgui.engine.models.regression.solvers.sweep import EXACT_ROWS, MAX_TERMS
 
+# Seconds for each, by the benchmark `forecasts`.
+PASS, TERM_ON_A_ROW, QR_PRODUCT = 1e-3, 8e-9, 1.5e-10
+SPLIT, VALUE, CANDIDATE = 1e-4, 1e-8, 2e-5
+SOLVE, FACTORING = 2e-5, 3e-10
+SVD, SVD_SQUARED, SVD_CUBED = 1e-5, 1.5e-7, 4e-10
+LASSO_STEP, LASSO_PRODUCT = 3e-5, 2e-9
+POWER_STEP, POWER_SQUARED = 1e-4, 1e-7  # a power penalty takes about 30 steps
+
 
 def forecast(bases: Collection[Basis], grid: Sequence[Params], shape: Shape, splits: int) -> Cost:
     """`bases` are the grid's distinct ones; each of them meets every penalty of the grid."""
@@ -22,22 +30,22 @@ def forecast(bases: Collection[Basis], grid: Sequence[Params], shape: Shape, spl
         largest = max(sizes)
         rank = min(largest, rows)
         side = rank if largest == shape.inputs + 1 else largest
-        reading += 1e-3 + rows * largest * (8e-9 + 1.5e-10 * rank)
-        solving += 2e-5 + 3e-10 * side**3
+        reading += PASS + rows * largest * (TERM_ON_A_ROW + QR_PRODUCT * rank)
+        solving += SOLVE + FACTORING * side**3
         for size in (min(size, side) for size in sizes):
             if lp:
-                solving += penalties * 30 * (1e-4 + 1e-7 * size**2 + 4e-10 * size**3)
+                solving += penalties * 30 * (POWER_STEP + POWER_SQUARED * size**2 + SVD_CUBED * size**3)
             elif lasso:
-                solving += (penalties + 2 * size) * (3e-5 + 2e-9 * size * largest)
+                solving += (penalties + 2 * size) * (LASSO_STEP + LASSO_PRODUCT * size * largest)
             elif penalties > 1:
-                solving += 1e-5 + 1.5e-7 * size**2 + 4e-10 * size**3
+                solving += SVD + SVD_SQUARED * size**2 + SVD_CUBED * size**3
         memory = max(memory, 120 * side**2 + 24 * min(rows, 32 * largest) * largest)
     if splits == rows > EXACT_ROWS and not (lasso or lp):
-        seconds = 4 * reading + 1e-8 * rows * len(grid)
+        seconds = 4 * reading + VALUE * rows * len(grid)
     else:
         passes = splits + 1 if shape.images or shape.inputs >= rows else 2 + splits / 32
-        seconds = passes * reading + (splits + 1) * (solving + 1e-4 + 1e-8 * rows * shape.inputs)
+        seconds = passes * reading + (splits + 1) * (solving + SPLIT + VALUE * rows * shape.inputs)
     if isinstance(next(iter(bases)), AdditiveBasis):
         # A split that holds out an input's extreme has other curves, so it is fitted and scored apart.
         seconds += 3 * reading * min(splits, 2 * shape.inputs)
-    return Cost(seconds + 2e-5 * len(grid), memory + 40 * rows * (shape.inputs + 2))
+    return Cost(seconds + CANDIDATE * len(grid), memory + 40 * rows * (shape.inputs + 2))

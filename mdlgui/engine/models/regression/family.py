@@ -18,6 +18,9 @@ from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.regression.shortcuts.choosing import shortcut_for
 from mdlgui.engine.models.regression.solvers.penalty import PENALTIES, Penalty
 from mdlgui.engine.models.regression.solvers.sweep import sweeps_of
+from mdlgui.engine.steps.impute import Impute
+from mdlgui.engine.steps.one_hot import OneHotEncoding
+from mdlgui.engine.steps.scale import Rescale
 
 OneHot: TypeAlias = tuple[tuple[int, int], ...]
 
@@ -27,6 +30,7 @@ class BasisFamily(Family):
 
     tasks = ("regression",)
     likelihood = "gaussian"
+    shortcut_steps = (Impute, Rescale, OneHotEncoding)
 
     @abstractmethod
     def basis_over(self, low: Array, high: Array, params: Params, one_hot: OneHot) -> Basis:

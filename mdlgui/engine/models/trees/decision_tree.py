@@ -33,6 +33,9 @@ PRUNED_ANYWAY = (
     "To compare ways of pruning, leave ccp_alpha out or add a second tree model."
 )
 
+# Seconds for each, by the benchmark `forecasts`.
+PRUNING, SCORING = 1e-4, 3e-8  # a candidate; and a row under one class
+
 
 class DecisionTree(Family):
     name = "tree"
@@ -171,7 +174,7 @@ class DecisionTree(Family):
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         depths = list(_growths(grid, shape.rows, shape.classes).values())
         growing = growing_cost(shape, depths)
-        choosing = len(grid) * (1e-4 + 3e-8 * shape.rows * max(shape.classes, 2))
+        choosing = len(grid) * (PRUNING + SCORING * shape.rows * max(shape.classes, 2))
         return Cost((splits + 1) * (growing.seconds + choosing), growing.peak_bytes + len(grid) * shape.rows)
 
 

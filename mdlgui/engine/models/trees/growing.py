@@ -16,6 +16,11 @@ from mdlgui.engine.models.trees.nodes import Nodes, goes_right
 SAME_VALUE = np.float32(1e-7)  # scikit-learn puts no threshold between inputs as close as this
 SAME_QUALITY = 1e-13  # a tie, but for rounding: the first column and the lowest threshold win it
 
+# Seconds, by the benchmark `forecasts`: for each level, and for each entry.
+EACH_LEVEL = 2e-4
+SORTING, SCANNING, COUNTING_A_CLASS = 5e-8, 2.5e-8, 3e-9
+LIT_SHARE = 0.2  # of an image's pixels; the dark ones are no entries
+
 
 class _Best(NamedTuple):
     """The best split found so far for each node of a level."""
@@ -40,11 +45,13 @@ def grow(
     right = np.zeros(len(rows), bool)
     levels, grown, work_done = [], 0, 0.0
     for level in range(depth + 1):
+        # What each node of this level holds, and which rows are in nodes that may still be split.
         sizes = np.bincount(node)
         summary = targets.summarise(rows, node, sizes)
         best = _Best(np.full(len(sizes), -np.inf), np.full(len(sizes), -1), np.zeros(len(sizes)))
         growing = (summary.mixed & (sizes >= 2 * min_leaf))[node]
         if level != depth and growing.any():
+            # `side` is 0 for a row that is done, 1 if it went left, and 2 if it went right.
             node_of, side = np.zeros(len(x), np.int32), np.zeros(len(x), np.int8)
             node_of[rows], side[rows] = node, growing * (1 + right)
             work = np.count_nonzero(growing)
@@ -56,6 +63,8 @@ def grow(
                 if len(block.row):
                     _scan(block, node_of, sizes, inputs.lowest, targets, min_leaf, best, monitor)
             work_done += work
+
+        # The k-th node that forks gets the next level's nodes 2k and 2k + 1.
         forks = best.column >= 0
         child = 2 * (forks.cumsum() - 1)
         grown += len(sizes)
@@ -63,6 +72,8 @@ def grow(
         levels.append((best.column, best.threshold, left, sizes, summary.value, summary.impurity))
         if not forks.any():
             break
+
+        # Send the rows of the forks down to their children.
         rows, node = rows[forks[node]], node[forks[node]]
         right = goes_right(x[rows, best.column[node]], best.threshold[node])
         node = child[node] + right
@@ -72,9 +83,11 @@ def grow(
 def growing_cost(shape: Shape, depths: Sequence[int]) -> Cost:
     """Of sorting the inputs once and growing a tree of each depth."""
     values = shape.rows * shape.inputs
-    entries = values * (0.2 if shape.images else 1)
+    entries = values * (LIT_SHARE if shape.images else 1)
     levels = sum(min(depth, 1.2 * math.log2(shape.rows + 1)) for depth in depths)
-    seconds = entries * 5e-8 + levels * (2e-4 + entries * (2.5e-8 + 3e-9 * shape.classes))
+    seconds = entries * SORTING + levels * (
+        EACH_LEVEL + entries * (SCANNING + COUNTING_A_CLASS * shape.classes)
+    )
     nodes = sum(min(2.0 ** min(depth + 1, 40), shape.rows) for depth in depths)
     prepared = values * (5 if shape.images else 16)
     return Cost(seconds, prepared + 24 * entries + nodes * (120 + 32 * shape.classes))
@@ -86,6 +99,32 @@ def _regrouped(block: Entries, side: Array) -> Entries:
     if (left := sides == 1).all():
         return block
     return block.take(np.concatenate([np.flatnonzero(left), np.flatnonzero(sides == 2)]))
+
+
+class _CutPositions(NamedTuple):
+    """Where a block's runs and cuts begin. A run is the entries of one node and one column.
+
+    Say that a node has five rows, whose values in one column are 0, 0, 2, 2, 7, and that 0 is the column's
+    lowest. The two zeros are not listed, so the run is 2, 2, 7. A cut lies before each new value:
+
+        entry        2    2    7
+        cut          0    0    1      (the last cut at or before it)
+        goes right   3         1      (the entries from the cut to the run's end)
+        goes left    2         4      (the node's other rows, the zeros among them)
+        threshold    1        4.5     (halfway down to the value below)
+    """
+
+    run_start: Array  # (runs,) entries
+    cut_start: Array  # (cuts,) entries
+    cut_of_entry: Array  # (entries,) cuts
+
+
+def _find_cuts(block: Entries, node: Array) -> _CutPositions:
+    starts = np.ones(len(node), bool)
+    starts[1:] = (node[1:] != node[:-1]) | (block.column[1:] != block.column[:-1])
+    run_start = np.flatnonzero(starts)
+    starts[1:] |= block.value[1:] > block.value[:-1] + SAME_VALUE
+    return _CutPositions(run_start, np.flatnonzero(starts), starts.cumsum() - 1)
 
 
 def _scan(
@@ -101,30 +140,42 @@ def _scan(
     """Improve `best` with the splits on the columns of one block."""
     row, column, value = block
     node = node_of.take(row)
-    opens = np.ones(len(row), bool)
-    opens[1:] = (node[1:] != node[:-1]) | (column[1:] != column[:-1])
-    runs = np.flatnonzero(opens)
-    opens[1:] |= value[1:] > value[:-1] + SAME_VALUE
-    start, cut = np.flatnonzero(opens), opens.cumsum() - 1
+    run_start, cut_start, cut_of_entry = _find_cuts(block, node)
+    run_node, run_first_cut = node[run_start].astype(np.intp), cut_of_entry[run_start]
 
-    run_node, run_cut = node[runs].astype(np.intp), cut[runs]
-    run_cuts = _lengths(run_cut, len(start))
-    right_rows = (runs + _lengths(runs, len(row))).repeat(run_cuts) - start
-    left_rows = sizes[run_node].repeat(run_cuts) - right_rows
-    quality = targets.quality(Cuts(row, cut, run_node, run_cuts, left_rows, right_rows), monitor)
-    quality[np.minimum(left_rows, right_rows) < min_leaf] = -np.inf
-    quality[run_cut[value[runs] <= lowest[column[runs]] + SAME_VALUE]] = -np.inf
+    # How many rows each cut sends either way, and how much purer that leaves them.
+    cuts_in_run = _lengths(run_first_cut, len(cut_start))
+    run_end = run_start + _lengths(run_start, len(row))
+    right_rows = run_end.repeat(cuts_in_run) - cut_start
+    left_rows = sizes[run_node].repeat(cuts_in_run) - right_rows
+    quality = targets.quality(Cuts(row, cut_of_entry, run_node, cuts_in_run, left_rows, right_rows), monitor)
 
-    first_run = np.flatnonzero(np.concatenate([[True], run_node[1:] != run_node[:-1]]))
-    nodes, first_cut = run_node[first_run], run_cut[first_run]
-    top = np.maximum.reduceat(quality, first_cut)
+    # Some cuts are not allowed.
+    too_small = np.minimum(left_rows, right_rows) < min_leaf
+    starts_at_lowest = value[run_start] <= lowest[column[run_start]] + SAME_VALUE
+    quality[too_small] = -np.inf
+    quality[run_first_cut[starts_at_lowest]] = -np.inf
+
+    # Each node's best cut in this block, and whether it beats that of the blocks before.
+    node_first_run = np.flatnonzero(np.concatenate([[True], run_node[1:] != run_node[:-1]]))
+    nodes, node_first_cut = run_node[node_first_run], run_first_cut[node_first_run]
+    top = np.maximum.reduceat(quality, node_first_cut)
     better = top > best.quality[nodes] + SAME_QUALITY
-    if better.any():
-        tied = np.flatnonzero(quality >= (top - SAME_QUALITY).repeat(_lengths(first_cut, len(start))))
-        at, nodes = start[tied[tied.searchsorted(first_cut[better])]], nodes[better]
-        below = np.where(runs[runs.searchsorted(at, "right") - 1] == at, lowest[column[at]], value[at - 1])
-        best.quality[nodes], best.column[nodes] = top[better], column[at]
-        best.threshold[nodes] = below.astype(float) / 2 + value[at].astype(float) / 2
+    if not better.any():
+        return
+
+    # Among a node's equally good cuts the first wins.
+    good_enough = (top - SAME_QUALITY).repeat(_lengths(node_first_cut, len(cut_start)))
+    tied = np.flatnonzero(quality >= good_enough)
+    winning_cut = tied[tied.searchsorted(node_first_cut[better])]
+    entry, nodes = cut_start[winning_cut], nodes[better]
+
+    # The threshold lies halfway to the value below. Below a run's first entry is the column's lowest.
+    own_run = run_start.searchsorted(entry, "right") - 1
+    opens_its_run = run_start[own_run] == entry
+    value_below = np.where(opens_its_run, lowest[column[entry]], value[entry - 1])
+    best.quality[nodes], best.column[nodes] = top[better], column[entry]
+    best.threshold[nodes] = value_below.astype(float) / 2 + value[entry].astype(float) / 2
 
 
 def _lengths(starts: Array, end: int) -> Array:

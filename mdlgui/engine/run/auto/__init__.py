@@ -13,6 +13,7 @@ import numpy as np
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.formatting import duration
+from mdlgui.engine.base.notes import Note
 from mdlgui.engine.base.parameters import Parameter
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import AutoPlan, Experiment, ModelGrid
@@ -25,7 +26,7 @@ from mdlgui.engine.run.choosing import PLAINEST_FIRST
 from mdlgui.engine.run.defaults import default_scheme, scheme_for
 from mdlgui.engine.schemes import plan_splits
 from mdlgui.engine.scores import score_for
-from mdlgui.engine.steps.scale import learn_preprocessor
+from mdlgui.engine.steps.preparation import learn_preparation
 
 AUTO = "auto"
 EFFORT = Parameter(
@@ -88,15 +89,17 @@ def plan_behind(settled: Experiment) -> AutoPlan | None:
     return plan if plan and (settled.models or ())[: len(plan.grids)] == plan.grids else None
 
 
-def left_out_note(settled: Experiment) -> tuple[str, ...]:
+def left_out_note(settled: Experiment) -> tuple[Note, ...]:
     plan = plan_behind(settled)
-    return (f"Not tried: {'; '.join(plan.left_out)}.",) if plan and plan.left_out else ()
+    return (
+        (Note("method", None, f"Not tried: {'; '.join(plan.left_out)}."),) if plan and plan.left_out else ()
+    )
 
 
 def _summary(experiment: Experiment, data: Dataset) -> DataSummary:
     shape = shape_of(data)
-    sample = data.x[:: max(1, data.rows // max(SAMPLED_VALUES // shape.inputs, 50))]
-    prepared = learn_preprocessor(sample, data.inputs, experiment.scale or "standard").transform(sample)
+    sample = data.take(np.arange(0, data.rows, max(1, data.rows // max(SAMPLED_VALUES // shape.inputs, 50))))
+    prepared = learn_preparation(sample, experiment.scale or "standard")[1].expanded()
     numbers = sum(not item.levels for item in data.inputs)
     one_curve = len(data.inputs) == numbers == 1
     with np.errstate(over="ignore", invalid="ignore"):

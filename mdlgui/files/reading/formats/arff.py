@@ -146,9 +146,7 @@ def _read_rows(
             )
         yield number, cells
     if weighted:
-        remarks.warnings.append(
-            f"The weights of {counted(weighted, 'row')} are not used: each row counts once."
-        )
+        remarks.warn(f"The weights of {counted(weighted, 'row')} are not used: each row counts once.")
 
 
 def _dense_row(line: str, width: int) -> list[str]:
@@ -193,12 +191,14 @@ def _read_column(
         except (ValueError, re.error):
             raise InputError(
                 f"Column '{name}' has a date that is not written as {attribute.date_format or 'yyyy-MM-dd'}. "
-                "Correct it, or read the column as text (--kind)."
+                "Correct it, or read the column as text.",
+                option="--kind",
             ) from None
     declared = {tidy(part) for level in attribute.levels for part in (level, *level.split())}
     if declared and (undeclared := set(column.levels) - declared):
-        reader.remarks.warnings.append(
+        reader.remarks.warn(
             f"Column '{name}' holds {quoted(min(undeclared))}, which its @attribute line does not list. "
-            "It counts as a category of its own."
+            "It counts as a category of its own.",
+            name,
         )
     return column

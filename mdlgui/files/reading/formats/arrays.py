@@ -74,7 +74,7 @@ def read_arrays(blocks: deque[bytes], name: str, options: ReadOptions, monitor: 
             table = replace(table, test=test, notes=(*table.notes, f"{test.rows:,} test rows come with it."))
     remarks = Remarks([f"The arrays read are {', '.join(map(quoted, used[:10]))}."] * (used != [_UNNAMED]))
     if unused := [key for key in arrays if key not in used]:
-        remarks.warnings.append(
+        remarks.warn(
             f"Not read, as no part of the table's {table.rows:,} rows: {', '.join(map(quoted, unused[:10]))}."
         )
     return remarks.attach(table)
@@ -250,7 +250,7 @@ def _column(reader: ColumnReader, name: str, values: Array, kind: Kind | None) -
     if values.dtype.kind in "biuf":
         numbers = values if values.dtype == np.uint8 else values.astype(float)
         if (infinite := np.isinf(numbers)).any():
-            reader.remarks.warnings.append(f"Column '{name}' holds infinite values, read as missing.")
+            reader.remarks.warn(f"Column '{name}' holds infinite values, read as missing.", name)
             numbers[infinite] = np.nan
         return reader.of_values(name, numbers, kind)
     pieces = [piece_of(_words(values[at : at + 10_000])) for at in range(0, len(values), 10_000)]

@@ -36,8 +36,9 @@ def read_delimited(text: Text, name: str, options: ReadOptions, monitor: Monitor
     written = "\n".join(sample)[:_SAMPLE_LETTERS]
     if 10 * len(re.findall("[\0-\x08\x0e-\x1a]", written)) > len(written) > 0:
         raise InputError(
-            f"{name} does not hold text, so it is not a table, or else its encoding must be named, such as "
-            f"UTF-16 (--encoding utf-16-le). {FORMATS}"
+            f"{name} does not hold text, so it is not a table. {FORMATS} "
+            "If it is text after all, its encoding must be named, such as UTF-16.",
+            option="--encoding utf-16-le",
         )
     separator = options.separator
     if separator in (None, ",") and _is_wrapped(sample):

@@ -69,8 +69,9 @@ def _entries(text: Text, name: str, monitor: Monitor) -> Iterator[tuple[Array, A
             if line and not _ROW.fullmatch(line):
                 raise InputError(
                     f"Line {number} of {name} is not one number followed by index:value pairs, as LIBSVM's "
-                    f"format asks: {quoted(line[:200])}. Correct it, or set the separator (--separator) if "
-                    "the file is a plain table."
+                    f"format asks: {quoted(line[:200])}. Correct it, or set the separator if "
+                    "the file is a plain table.",
+                    option="--separator",
                 )
         done += len(lines)
         if lines := list(filter(None, lines)):

@@ -16,6 +16,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Pass
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.notes import Note
 from mdlgui.engine.data.table import Table, number_text
 from mdlgui.engine.experiment import ReadOptions
 from mdlgui.files.reading import limits
@@ -60,10 +61,21 @@ def read_workbook(data: bytes, name: str, options: ReadOptions, monitor: Monitor
             table = grid.table_of_rows(*grid.start(islice(rows, options.skip_rows, None)))
     except InputError as error:
         raise (
-            InputError(f"Sheet '{sheet.name}': {error} Other sheets: {others}.") if others else error
+            InputError(
+                f"Sheet '{sheet.name}' is read, and not {others}. {error.message}", option=error.option
+            )
+            if others
+            else error
         ) from None
     table = _with_whole_percents(table, options)
-    choice = [f"Sheet '{sheet.name}' is read. Others can be chosen (--sheet): {others}."]
+    choice = [
+        Note(
+            "reading",
+            None,
+            f"Sheet '{sheet.name}' is read. Others can be chosen: {others}.",
+            option="--sheet",
+        )
+    ]
     notes = [f"The table is on sheet '{sheet.name}'."]
     if merged:
         notes.append(
@@ -85,7 +97,11 @@ def _with_whole_percents(table: Table, options: ReadOptions) -> Table:
         if wanted and column.kind == "numeric" and not (np.abs(column.values) > 1).any():
             columns[at] = replace(column, values=100 * column.values)
             warnings.append(
-                f"In column '{column.name}', 0.8 is taken for 80%, which the project reads as 80."
+                Note(
+                    "reading",
+                    column.name,
+                    f"In column '{column.name}', 0.8 is taken for 80%, which the project reads as 80.",
+                )
             )
     return replace(table, columns=tuple(columns), warnings=tuple(warnings))
 

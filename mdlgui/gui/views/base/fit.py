@@ -43,7 +43,7 @@ def fit_page(results: Results, index: int, folds: bool, monitor: Monitor) -> Fit
     rows = f"{data.rows:,} {'rows' if data.test is None else 'training rows'}"
     fitted = f"Fitted to all {rows}." if shows_fit(data) else ""
     return FitPage(
-        (chart,), text=failure or results.cautions.get(index, ""), editable=editable, fitted=fitted
+        (chart,), text=failure or results.records.cautions.get(index, ""), editable=editable, fitted=fitted
     )
 
 
@@ -51,8 +51,8 @@ def refitted_page(results: Results, index: int, edited: Dataset, monitor: Monito
     """One candidate on the edited rows, for as long as the whole run has not caught up with them."""
     job = results.study.job([index])
     (fit,) = fit_grid(job.family, job.grid, edited, job.scale, job.seed, monitor.quiet())
-    fits = (*results.fits[:index], fit if isinstance(fit, Pipeline) else None, *results.fits[index + 1 :])
-    return fit_page(replace(results, data=edited, fits=fits, cautions={}), index, False, monitor)
+    records = results.records.changed(index, fit=fit if isinstance(fit, Pipeline) else None, caution="")
+    return fit_page(replace(results, data=edited, records=records), index, False, monitor)
 
 
 class PointsPlot(Plot):

@@ -36,7 +36,9 @@ def why_no_fit(results: Results, index: int) -> str:
 
 def fit_in_hand(results: Results, index: int) -> Pipeline | None:
     """While the run goes on it may be half-trained, or trained on one split."""
-    return results.fits[index] or (results.first_split.get(index) if results.stage == "validating" else None)
+    return results.fits[index] or (
+        results.records[index].first_split if results.stage == "validating" else None
+    )
 
 
 def fitted_rows(results: Results) -> str:

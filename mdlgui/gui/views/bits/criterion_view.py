@@ -7,7 +7,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.criteria import CRITERIA
-from mdlgui.engine.criteria.criterion import ON_REQUEST, Assessment, Unavailable
+from mdlgui.engine.criteria.criterion import ON_REQUEST, Assessment, Unavailable, is_on_request
 from mdlgui.engine.reporting.picks import pick_of, picked
 from mdlgui.engine.reporting.tables import distance_column
 from mdlgui.engine.run.results import Results
@@ -22,7 +22,7 @@ PRESS_COMPUTE = "It has not been computed, as that can take a while. Press Compu
 
 
 def uncomputed(results: Results, name: str) -> bool:
-    return ON_REQUEST in results.assessments.get(name, (ON_REQUEST,))
+    return any(map(is_on_request, results.assessments.get(name, (ON_REQUEST,))))
 
 
 def why_none(results: Results, name: str, index: int) -> str:

@@ -37,9 +37,9 @@ def picks_page(results: Results, index: int, monitor: Monitor) -> Page:
         else []
     )
     if data.test is not None:
-        judges += [(f"test {score.title}", results.test, score.sign)]
+        judges += [(f"test {score.title}", results.records.test, score.sign)]
     if data.truth is not None:
-        judges += [("true error rate" if data.classes else "true MSE", results.true_error, 1)]
+        judges += [("true error rate" if data.classes else "true MSE", results.records.true_error, 1)]
     rows: list[list[Cell]] = []
     picks: list[tuple[str, int, str]] = []  # of those that have one: a title, the candidate and its label
     for pick in (pick_of(results, name) for name in CHOOSERS):

@@ -43,7 +43,11 @@ class CandidatesView(View):
         main = {*MAIN_CRITERIA, results.chosen_by, *(results.experiment.criteria or ())}
         minor = {criterion.title for name, criterion in CRITERIA.items() if name not in main}
         # Among other kinds of model, a forest's own score would be a column of dashes.
-        aside = ("true",) if len(results.out_of_bag) == len(results.candidates) else ("true", "out-of-bag")
+        aside = (
+            ("true",)
+            if len(results.records.out_of_bag) == len(results.candidates)
+            else ("true", "out-of-bag")
+        )
         usual = {
             title: title.removeprefix(BEHIND).split(" (")[0] not in minor
             and not title.startswith(aside)

@@ -42,7 +42,6 @@ from mdlgui.gui.views.data.reading import ReadingBar
 from mdlgui.gui.views.data.tables import CellsTable, ColumnsTable
 from mdlgui.gui.widgets.fields import Choice, card, check_box, link_button, row_of, small_button
 from mdlgui.gui.widgets.text import NoteLabel, caption
-from mdlgui.gui.widgets.wording import without_options
 
 REMARK_LINES = 3  # and it scrolls
 TEXT_LINES = 200
@@ -213,9 +212,9 @@ class DataTab(Tab):
             self.warnings.say("")
             self.notes.say(f"{Path(self._ref.source).name} could not be read. Try other choices below.")
             return
-        self.warnings.say(without_options("\n".join(setup.study.warnings if setup.study else table.warnings)))
+        self.warnings.say("\n".join(note.message for note in (setup.study or table).warnings))
         size = f"{table.name}: {table.rows:,} rows, {len(table.columns):,} columns."
-        self.notes.say(without_options(" ".join((size, *table.notes, table.credit))))
+        self.notes.say(" ".join((size, *table.notes, table.credit)))
 
     def _fit_remarks(self) -> None:
         width = self.width() - self.adjust.sizeHint().width() - 3 * GAP

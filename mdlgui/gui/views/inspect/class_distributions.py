@@ -13,7 +13,6 @@ from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.naive_bayes import NaiveBayesModel
 from mdlgui.engine.run.results import Results
-from mdlgui.engine.steps.components import Components
 from mdlgui.gui.charts.bars import histogram
 from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Line, Mark
 from mdlgui.gui.plotting.page import Page
@@ -31,19 +30,17 @@ BINS = 24
 
 def _gaussians(fit: Pipeline, model: NaiveBayesModel) -> tuple[Array, Array]:
     """(classes, columns) means and standard deviations in the file's own units."""
-    spread = fit.preprocessor.spread
-    return model.mean * spread + fit.preprocessor.offset, np.sqrt(
-        model.variance + model.extra_variance
-    ) * spread
+    spread = fit.columns.spread
+    return model.mean * spread + fit.columns.offset, np.sqrt(model.variance + model.extra_variance) * spread
 
 
 def _bells(data: Dataset, fit: Pipeline, model: NaiveBayesModel, column: int, rows: bool) -> Chart:
-    present, source = np.flatnonzero(model.counts).tolist(), fit.preprocessor.source[column]
+    present, source = np.flatnonzero(model.counts).tolist(), fit.columns.source[column]
     mean, deviation = (part[:, column] for part in _gaussians(fit, model))
     low, high = (mean - 3.5 * deviation)[present].min(), (mean + 3.5 * deviation)[present].max()
-    if isinstance(fit.preprocessor, Components):
-        x = np.concatenate([fit.preprocessor.transform(part) for part in np.array_split(data.x, 16)])
-        data = replace(data, x=x, inputs=fit.preprocessor.sources(data.inputs))
+    if fit.columns.derived:
+        x = np.concatenate([fit.preparation.transform(part) for part in np.array_split(data.x, 16)])
+        data = replace(data, x=x, inputs=fit.columns.quantities)
     edges, marks, peaks = np.linspace(low, high, BINS + 1), list[Mark](), []
     for label in present:
         if rows:
@@ -67,13 +64,13 @@ def _bells(data: Dataset, fit: Pipeline, model: NaiveBayesModel, column: int, ro
 
 
 def _levels(data: Dataset, fit: Pipeline, model: NaiveBayesModel, columns: Array) -> Chart:
-    item, present = data.inputs[fit.preprocessor.source[columns[0]]], np.flatnonzero(model.counts).tolist()
+    item, present = data.inputs[fit.columns.source[columns[0]]], np.flatnonzero(model.counts).tolist()
     shares, width = model.level_probabilities()[:, columns], 0.8 / len(present)
     marks = []
     for place, label in enumerate(present):
         left = np.arange(len(columns)) - 0.4 + place * width
         marks.append(Boxes(left, [0], left + width, shares[label], colour=label, name=data.classes[label]))
-    ticks = [(at, item.levels[level]) for at, level in enumerate(fit.preprocessor.level[columns])]
+    ticks = [(at, item.levels[level]) for at, level in enumerate(fit.columns.level[columns])]
     return Chart(
         f"P({item.name} | class)", Axis(item.name, ticks=ticks), Axis("probability", limits=(0, 1)), marks
     )
@@ -85,12 +82,12 @@ def distributions_page(data: Dataset, fit: Pipeline, source: int, rows: bool, mo
     present, numeric, shares = np.flatnonzero(model.counts), model.numeric, model.level_probabilities()
     mean, deviation = _gaussians(fit, model)
     table: list[list[Cell]] = [["", "prior", *(model.counts / model.counts.sum())[present].tolist()]]
-    for column, name in enumerate(fit.preprocessor.names(data.inputs)):
+    for column, name in enumerate(fit.columns.names):
         parts = (
             {"mean": mean, "standard deviation": deviation} if numeric[column] else {"probability": shares}
         )
         table += [[name, what, *values[present, column].tolist()] for what, values in parts.items()]
-    columns = np.flatnonzero(fit.preprocessor.source == source)
+    columns = np.flatnonzero(fit.columns.source == source)
     first = int(columns[0])
     chart = _bells(data, fit, model, first, rows) if numeric[first] else _levels(data, fit, model, columns)
     header = ["input", "parameter", *(f"class {data.classes[label]}" for label in present)]
@@ -112,7 +109,7 @@ class DistributionsView(ModelView):
         return isinstance(model, NaiveBayesModel)
 
     def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
-        inputs, sources = fit.preprocessor.sources(results.data.inputs), fit.preprocessor.source
+        inputs, sources = fit.columns.quantities, fit.columns.source
         before = self.input.count()
         self.input.offer((source, inputs[source].name) for source in np.unique(sources).tolist())
         if (

@@ -17,6 +17,7 @@ from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.networks.model import NetworkModel, activations
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.run.results import Results
+from mdlgui.engine.steps.components import Components
 from mdlgui.gui.charts.fit import (
     curve_chart,
     curve_inputs,
@@ -41,7 +42,7 @@ Summands: TypeAlias = tuple[Array, Array, list[str]]  # (rows, terms) values, th
 
 
 def _basis_functions(model: BasisModel, fit: Pipeline, data: Dataset, x: Array) -> Summands:
-    names = model.term_names(fit.preprocessor.names(data.inputs))
+    names = model.term_names(fit.columns.names)
     return model.basis.functions(x), model.function_weights, names
 
 
@@ -66,7 +67,7 @@ def basis_chart(results: Results, fit: Pipeline, across: Axis, weighted: bool) -
     if type(model) not in SUMMANDS:
         return None
     grid = curve_inputs(results.data)
-    x = fit.preprocessor.transform(grid[:, None])
+    x = fit.preparation.transform(grid[:, None])
     title, summands = SUMMANDS[type(model)]
     values, weights, names = summands(model, fit, results.data, x)
     curves = (values * weights if weighted else values).T
@@ -77,7 +78,14 @@ def basis_chart(results: Results, fit: Pipeline, across: Axis, weighted: bool) -
         for at, curve in enumerate(curves[1 : MOST_FUNCTIONS + 1])
     ]
     if weighted:
-        marks.append(Line(grid, curves.sum(axis=0), 3, name="their sum: the fit"))
+        marks.append(
+            Line(
+                grid,
+                curves.sum(axis=0),
+                3,
+                name=f"their sum: {fit.modelled(results.data).target if fit.target_step else 'the fit'}",
+            )
+        )
     if weighted:
         title += " times their weights"
     if len(curves) > MOST_FUNCTIONS + 1:
@@ -96,11 +104,11 @@ def _axes(data: Dataset) -> list[int]:
 
 def _telling(data: Dataset, fit: Pipeline, wanted: tuple[int | None, ...], monitor: Monitor) -> list[int]:
     """Each None becomes the next of the numeric inputs that tell most about the target."""
-    rows, preprocessor = thinned(data.rows), fit.preprocessor.of_inputs
+    rows, preparation = thinned(data.rows), fit.preparation.before(Components)
     x, source, one_hot = (
-        preprocessor.transform(data.x[rows]),
-        preprocessor.source,
-        preprocessor.one_hot_groups(),
+        preparation.transform(data.x[rows]),
+        preparation.columns.origin,
+        preparation.columns.one_hot,
     )
     training = Training(x, data.y[rows], len(data.classes), monitor=monitor.quiet(), one_hot=one_hot)
     ranked = [] if drawable(data) else rank_inputs(training, source, "anova", len(data.inputs)).tolist()
@@ -119,7 +127,7 @@ def model_fit_page(
     if fit is None:
         return Page(text=why_no_fit(results, index))
     if results.fits[index] is None:
-        results = replace(results, fits=(*results.fits[:index], fit, *results.fits[index + 1 :]))
+        results = replace(results, records=results.records.changed(index, fit=fit))
     charts: list[Chart | None] = []
     text, along = "", _telling(data, fit, wanted, monitor) if wanted else []
     if along and data.classes:
@@ -137,7 +145,7 @@ def model_fit_page(
                 " This is one slice through the model: the other inputs are held at their median or "
                 "commonest value. The points have other values there, so they need not agree with it."
             )
-    return Page(tuple(filter(None, charts)), text=results.cautions.get(index) or text.strip())
+    return Page(tuple(filter(None, charts)), text=results.records.cautions.get(index) or text.strip())
 
 
 class ModelFitView(View):

@@ -1,5 +1,6 @@
 """Looking at a model that learns in steps: its loss after each epoch or round."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
 
@@ -31,7 +32,7 @@ def _history(fit: Pipeline | None) -> History | None:
 def training_page(results: Results, index: int, log: bool, monitor: Monitor) -> Page:
     """The first split's two curves, and the training curve of the fit in hand."""
     latest = _history(results.fits[index])
-    split = _history(results.first_split.get(index)) or (
+    split = _history(results.records[index].first_split) or (
         latest if latest and latest.validation is not None else None
     )
     curves: list[tuple[str, str, Array]] = []
@@ -45,6 +46,8 @@ def training_page(results: Results, index: int, log: bool, monitor: Monitor) -> 
         curves.append((name, "muted" if curves else "train", latest.train))
     if (history := split or latest) is None or not any(len(losses) for _, _, losses in curves):
         return Page(text="This model has taken no training steps.")
+    if (modelled := results.modelled(index).target) != results.data.target:
+        history = replace(history, loss=f"{history.loss} of {modelled}")
     marks: list[Mark] = []
     for name, colour, losses in curves:
         steps = np.arange(1, len(losses) + 1)

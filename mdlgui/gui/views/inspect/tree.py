@@ -39,7 +39,7 @@ class TreePage(Page):
 
 def _outline(results: Results, fit: Pipeline) -> TreeOutline:
     assert isinstance(fit.model, Tree)
-    return TreeOutline(fit.model, fit.preprocessor, results.data)
+    return TreeOutline(fit.model, fit, results.data)
 
 
 def _impurity(results: Results, index: int) -> str:
@@ -146,7 +146,7 @@ def members_page(results: Results, index: int, fit: Pipeline, member: int, monit
     assert isinstance(model, BoostedTrees)
     count = min(model.rounds, MOST_MEMBERS)
     member, says, rounds = min(member, count - 1), model.says[:count], np.arange(1, count + 1)
-    outlines = [TreeOutline(Tree(n, n.left < 0), fit.preprocessor, results.data) for n in model.trees[:count]]
+    outlines = [TreeOutline(Tree(n, n.left < 0), fit, results.data) for n in model.trees[:count]]
     rows: list[list[Cell]] = []
     for at, outline in enumerate(outlines):
         monitor.check()

@@ -36,7 +36,7 @@ QUERIES, MOST_NEIGHBOURS = 5, 10
 
 def _weights(title: str, fit: Pipeline, model: Model, data: Dataset, monitor: Monitor) -> Page:
     layers = layers_of(fit, data)
-    weights, names = layers[0].scaled[1 : 1 + len(fit.preprocessor.source)].T, layers[0].outputs
+    weights, names = layers[0].scaled[1 : 1 + len(fit.columns)].T, layers[0].outputs
     shown = np.arange(min(len(names), MOST_IMAGES))
     text = "Ink on an orange pixel raises that score, and ink on a blue one lowers it."
     if len(layers) > 1:
@@ -57,9 +57,9 @@ def _weights(title: str, fit: Pipeline, model: Model, data: Dataset, monitor: Mo
 def _class_moments(
     title: str, fit: Pipeline, model: NaiveBayesModel, data: Dataset, monitor: Monitor
 ) -> Page:
-    labels, spread = np.flatnonzero(model.counts)[: MOST_IMAGES // 2], fit.preprocessor.spread
+    labels, spread = np.flatnonzero(model.counts)[: MOST_IMAGES // 2], fit.columns.spread
     moments = [
-        model.mean[labels] * spread + fit.preprocessor.offset,
+        model.mean[labels] * spread + fit.columns.offset,
         np.sqrt(model.variance[labels]) * spread,
     ]
     captions = [f"{what} of {data.classes[at]}" for what in ("mean", "s.d.") for at in labels]
@@ -88,12 +88,12 @@ def _neighbours(title: str, fit: Pipeline, model: Neighbours, data: Dataset, mon
     def name(target: float) -> str:
         return data.classes[int(target)] if data.classes else f"{target:g}"
 
-    for query, target in zip(fit.preprocessor.transform(asked.x[:QUERIES]), asked.y, strict=False):
+    for query, target in zip(fit.preparation.transform(asked.x[:QUERIES]), asked.y, strict=False):
         monitor.check()
         nearest = np.argsort(squares - 2 * (model.x @ query), kind="stable")[:count]
         images += [query, *model.x[nearest]]
         captions += [f"asked: {name(target)}", *map(name, model.y[nearest])]
-    pixels = as_images(np.array(images) * fit.preprocessor.spread + fit.preprocessor.offset, fit, data)
+    pixels = as_images(np.array(images) * fit.columns.spread + fit.columns.offset, fit, data)
     text = (
         f"This model is its images. Each line has a {'test' if data.test else 'training'} image, and "
         f"then the {count} nearest training image{plural(count)}, which vote on it."
@@ -102,11 +102,11 @@ def _neighbours(title: str, fit: Pipeline, model: Neighbours, data: Dataset, mon
 
 
 def _tree(title: str, fit: Pipeline, model: Tree, data: Dataset, monitor: Monitor) -> Page:
-    return _importance(title, fit, impurity_drops(model, len(fit.preprocessor.source)), data)
+    return _importance(title, fit, impurity_drops(model, len(fit.columns)), data)
 
 
 def _boosted_trees(title: str, fit: Pipeline, model: BoostedTrees, data: Dataset, monitor: Monitor) -> Page:
-    columns = len(fit.preprocessor.source)
+    columns = len(fit.columns)
     each = [impurity_drops(Tree(nodes, nodes.left < 0), columns) for nodes in model.trees[: model.rounds]]
     return _importance(title, fit, np.average(each, axis=0, weights=model.says[: model.rounds]), data)
 
@@ -124,8 +124,8 @@ PICTURES: dict[type, Callable[[str, Pipeline, Any, Dataset, Monitor], Page]] = {
 
 
 def images_page(results: Results, index: int, fit: Pipeline, monitor: Monitor) -> Page:
-    if isinstance(fit.preprocessor, Components):  # the model sees no pixels
-        return component_images(results.label(index), fit.preprocessor, results.data)
+    if components := fit.preparation.step(Components):  # the model sees no pixels
+        return component_images(results.label(index), components, fit.preparation, results.data)
     return PICTURES[type(fit.model)](results.label(index), fit, fit.model, results.data, monitor)
 
 

@@ -129,7 +129,7 @@ def weights_page(
     sentences = [f"The table is of {sheet.title}."] if len(layer.outputs) > 1 else []
     if len(layer.outputs) == 1 and results.data.classes and layer is layers[-1]:
         sentences.append(f"A positive sum stands for {layer.outputs[0]}.")
-    if (fit.preprocessor.level >= 0).any() and is_linear_in_weights(results, index):
+    if (fit.columns.level >= 0).any() and is_linear_in_weights(results, index):
         sentences.append(
             "Every level of a category has a weight here, so only their differences mean anything. "
             "Coefficients measures them against the first level, as books do."
@@ -168,7 +168,7 @@ class WeightsView(ModelView):
         return isinstance(model, HasCoefficients | NetworkModel)
 
     def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
-        names = layer_names(fit.model, results.data)
+        names = layer_names(fit.model, fit.modelled(results.data))
         self.layer.offer(enumerate(names))
         self.output.offer(enumerate(list(names.values())[self.layer.value]))
         penalties = _swept_penalties(results, index)

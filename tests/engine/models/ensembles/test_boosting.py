@@ -61,8 +61,8 @@ def test_a_large_table_uses_histograms_in_every_split_and_says_so(monkeypatch):
     )
     assert switched.scores.validation == asked.scores.validation != exact.scores.validation
     assert switched.candidates[0].params["form"] == "histogram"
-    assert any("histogram form" in text for text in switched.warnings)
-    assert not any("histogram form" in text for text in (*asked.warnings, *exact.warnings))
+    assert any("histogram form" in text for text in map(str, switched.warnings))
+    assert not any("histogram form" in text for text in map(str, (*asked.warnings, *exact.warnings)))
 
 
 def test_a_rate_that_diverges_is_a_failure():

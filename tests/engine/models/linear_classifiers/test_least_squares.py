@@ -64,7 +64,7 @@ def test_coefficients_are_in_the_files_own_units():
     results = run("builtin:iris", "least-squares", {}, scale="standard", cv="none")
     fitted, data = results.fits[0], results.data
     peer = RidgeClassifier(alpha=0).fit(data.x, data.y)
-    found = fitted.model.coefficients(fitted.preprocessor.offset, fitted.preprocessor.spread)
+    found = fitted.model.coefficients(fitted.columns.offset, fitted.columns.spread)
     np.testing.assert_allclose(found, np.column_stack([peer.intercept_, peer.coef_]), rtol=1e-8)
 
 
@@ -144,7 +144,7 @@ def test_too_many_inputs_are_refused():
 
 def test_mnist_reaches_86_percent():
     results = run("builtin:mnist", "least-squares", {}, scale="pixels", cv="none")
-    assert results.test[0] == pytest.approx(0.14, abs=0.002)
+    assert results.records.test[0] == pytest.approx(0.14, abs=0.002)
 
 
 @pytest.mark.parametrize(

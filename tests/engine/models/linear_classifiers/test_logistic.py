@@ -118,7 +118,7 @@ def test_a_degree_equals_polynomial_features_of_the_scaled_inputs():
     expansion = PolynomialFeatures(3).fit(x)
     expected = peer(expansion.transform(scale(x))[:, 1:], y, 0.5)
     np.testing.assert_allclose(fitted.model.weights.T, expected.coef_, atol=1e-6)
-    own_units = fitted.model.coefficients(fitted.preprocessor.offset, fitted.preprocessor.spread)
+    own_units = fitted.model.coefficients(fitted.columns.offset, fitted.columns.spread)
     np.testing.assert_allclose(expansion.transform(x) @ own_units.T, fitted.model.scores(scale(x)), atol=1e-8)
     assert fitted.model.term_names(list("abcd"))[:7] == ["intercept", *"abcd", "a^2", "a × b"]
 
@@ -212,5 +212,5 @@ def test_the_history_ends_at_the_models_own_losses(monkeypatch, batches):
 
 def test_mnist_reaches_92_and_a_half_percent():
     results = run("builtin:mnist", "logistic", {}, scale="pixels", cv="none")
-    assert results.test[0] <= 0.075
-    assert not results.cautions
+    assert results.records.test[0] <= 0.075
+    assert not results.records.cautions

@@ -157,4 +157,4 @@ def test_doing_worse_than_a_constant_is_a_caution():
 
 def test_mnist_passes_96_percent_in_two_epochs():
     results = run("builtin:mnist", "network", {"hidden": "256", "epochs": "2"}, scale="pixels", cv="none")
-    assert results.test[0] < 0.04
+    assert results.records.test[0] < 0.04

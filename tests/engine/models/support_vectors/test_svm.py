@@ -60,4 +60,4 @@ def test_too_many_rows_are_refused_with_the_offer_of_a_subsample(monkeypatch):
     monkeypatch.setattr("mdlgui.engine.run.study.OFFERED_ROWS", 60)
     with pytest.raises(InputError, match="at most 100 rows") as refused:
         run("builtin:iris", "svm", {})
-    assert run("builtin:iris", "svm", {}, **refused.value.remedy[1]).data.rows == 60
+    assert run("builtin:iris", "svm", {}, **refused.value.remedy.changes).data.rows == 60

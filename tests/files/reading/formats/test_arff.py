@@ -85,7 +85,7 @@ def test_declared_kinds_hold(read, cells):
     ("rows", "warning"), [("1,a,{2}\n", "weights of 1 row"), ("1,z\n", "'z'"), ("1,a\nx,b\n", "line 6")]
 )
 def test_what_is_not_as_declared_is_said(read, rows, warning):
-    assert warning in read(HEAD + rows).warnings[0]
+    assert warning in read(HEAD + rows).warnings[0].message
 
 
 @pytest.mark.parametrize(
@@ -113,4 +113,4 @@ def test_spaces_and_weights_are_read_as_weka_reads_them(read, cells):
         "1,y {3}\n2 'z z' {0.5}\n{0 3} {2}\n4,x,{2}\n"
     )
     assert cells(table) == {"a": [1, 2, 3, 4], "b": ["y", "z z", "x", "x"]}
-    assert table.warnings == ("The weights of 4 rows are not used: each row counts once.",)
+    assert tuple(map(str, table.warnings)) == ("The weights of 4 rows are not used: each row counts once.",)

@@ -50,7 +50,7 @@ def test_test_arrays_come_along_and_others_are_named(read, cells):
     table = read(saved(savemat, {"X": X, "y": Y, "Xtest": X[:2], "ytest": Y[:2], "Xval": X, "w": np.ones(7)}))
     assert cells(table) == CELLS
     assert cells(table.test) == {name: values[:2] for name, values in CELLS.items()}
-    assert "'Xval', 'w'" in table.warnings[0]
+    assert "'Xval', 'w'" in table.warnings[0].message
 
 
 def test_images_as_keras_saves_them(read):

@@ -86,7 +86,7 @@ def test_what_is_not_data_is_skipped_and_named(read, cells, form):
     text, named = SKIPPED[form]
     table = read(text)
     assert cells(table) == VALUES
-    assert named in " ".join(table.warnings)
+    assert named in " ".join(map(str, table.warnings))
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_small_and_ambiguous_layouts(read, cells, text, expected):
     ],
 )
 def test_a_doubtful_guess_is_said(read, text, doubt):
-    assert doubt in " ".join(read(text).warnings)
+    assert doubt in " ".join(map(str, read(text).warnings))
 
 
 def test_the_options_override_every_guess(read, cells):
@@ -237,7 +237,7 @@ def test_questions_under_the_names_of_a_table_of_words_are_no_answers(read):
     answers = "yes,tea\nno,tea\nyes,coffee\nno,coffee\n" * 2
     table = read("Q1,Q2\nDo you smoke?,What you drink most\n" + answers)
     assert (table.rows, table.column("Q1").levels) == (8, ("no", "yes"))
-    assert "line 2" in " ".join(table.warnings)
+    assert "line 2" in " ".join(map(str, table.warnings))
     assert read("Q1,Q2\nmaybe,water\n" + answers).rows == 9
 
 
@@ -247,11 +247,13 @@ def test_prices_are_text_however_odd_they_look(read, cells, encoding, price):
     text = "n\tprice\n" + "".join(f"0.5\t{price.format(row)}\n" for row in range(1, 200))
     table = read(text.encode(encoding))
     assert cells(table)["price"] == [1000 * row for row in range(1, 200)]
-    assert ("Windows-1252" in " ".join(table.warnings)) == (encoding == "cp1252")
+    assert ("Windows-1252" in " ".join(map(str, table.warnings))) == (encoding == "cp1252")
 
 
 def test_a_guessed_encoding_is_shown_with_what_it_gives(read):
-    assert "'Wroc³aw'" in read("city,n\nWrocław,1\nOpole,2\n".encode("cp1250")).warnings[0]
+    assert (
+        "If letters look wrong" in read("city,n\nWrocław,1\nOpole,2\n".encode("cp1250")).warnings[0].message
+    )
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])

@@ -48,7 +48,7 @@ def test_the_first_sheet_with_a_table_is_read_and_another_can_be_chosen(read, ce
     book = workbook(Empty=[], About=[["Read me"]], One=[["a", "b"], [1, 2], [3, 4]], Two=[["c", "d"], [5, 6]])
     table = read(book)
     assert list(table.by_name()) == ["a", "b"] and table.sheets == ("Empty", "About", "One", "Two")
-    assert "'Two'" in table.warnings[0]
+    assert "'Two'" in table.warnings[0].message
     assert cells(read(book, sheet="two")) == cells(read(book, sheet="4")) == {"c": [5], "d": [6]}
     for sheet, cause in (("Three", "Its sheets are: Empty, About"), ("Empty", "is empty")):
         with pytest.raises(InputError, match=cause):

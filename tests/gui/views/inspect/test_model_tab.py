@@ -355,3 +355,27 @@ def test_images_show_the_telling_pixel_where_it_is(family):
     image = cells.values[frames.y0[at] : frames.y1[at], frames.x0[at] : frames.x1[at]]
     assert isinstance(cells, Cells) and np.unravel_index(np.abs(image).argmax(), (4, 6)) == (1, 4)
     assert len(captions.texts) == len(frames.x0)
+
+
+def test_with_a_log_target_every_part_is_drawn_and_says_which_scale_it_shows(window, look):
+    families = ("linear", "splines", "tree", "forest", "svm", "network")
+    cells = "size,price\n" + "".join(f"{n},{np.exp(5 + n / 10 + n % 3 / 20):.0f}\n" for n in range(40))
+    models = tuple(G(family, log_target="yes") for family in families)
+    window.session.start(Experiment(DataRef("prices", pasted=cells), models=models, cv="kfold:2"))
+    window.settle()
+    tab, said = window.tabs.turn_to(ModelTab), {}
+    for index, family in enumerate(families):
+        window.session.pick(index)
+        for part in filter(tab.bar.isTabVisible, range(tab.bar.count())):
+            tab.bar.setCurrentIndex(part)
+            window.settle()
+            page = tab.current.page
+            said[family, tab.current.title] = repr((page.text, page.sheets, [c.y for c in page.charts]))
+    for part in (
+        ("linear", "Coefficients"),
+        ("splines", "Curves"),
+        ("svm", "Margin"),
+        ("network", "Training"),
+    ):
+        assert "ln(price)" in said[part], part
+    assert "ln(price)" not in said["tree", "Rules"] + said["tree", "Fit"]

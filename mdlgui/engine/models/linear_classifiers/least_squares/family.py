@@ -24,6 +24,14 @@ from mdlgui.engine.models.linear_classifiers.least_squares.shortcut import (
     ridge_shortcut,
 )
 from mdlgui.engine.models.linear_classifiers.model import LinearClassifier, joint_outputs
+from mdlgui.engine.steps.impute import Impute
+from mdlgui.engine.steps.one_hot import OneHotEncoding
+from mdlgui.engine.steps.scale import Rescale
+
+# Seconds for each, by the benchmark `forecasts`.
+FIT, CANDIDATE, DECOMPOSING = 7e-4, 4e-5, 2e-10
+PREPARING, READING, CLASS_SCORE = 1e-8, 2e-9, 8e-9
+PIXEL_PRODUCT, PRODUCT = 1 / 6e10, 1 / 2.5e10
 
 
 class LeastSquares(Family):
@@ -32,6 +40,7 @@ class LeastSquares(Family):
     summary = "Linear regression on targets of +1 and −1; the class with the highest score wins."
     tasks = ("classification",)
     probabilistic = False
+    shortcut_steps = (Impute, Rescale, OneHotEncoding)
     parameters = (
         Parameter(
             "l2",
@@ -67,19 +76,19 @@ class LeastSquares(Family):
     def shortcut(self, job: Job) -> CrossValidator | None:
         return ridge_shortcut(job)
 
-    def float32_suffices(self, shape: Shape, grid: Sequence[Params]) -> bool:
-        """The shortcut's sums over bytes are exact, and only its scores are float32."""
-        return shape.inputs <= min(shape.rows, MAX_SIDE)
-
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         side, values = min(shape.rows, shape.inputs), shape.rows * shape.inputs
         if side > MAX_SIDE:
-            return Cost(1e-8 * values * (splits + 1), 24 * values)
+            return Cost(PREPARING * values * (splits + 1), 24 * values)
         outputs = len(grid) * score_count(shape.classes)
         merging = shape.inputs <= shape.rows and merges_folds(splits, shape.inputs)
-        speed = 6e10 if shape.images else 2.5e10
-        grams = (1 if merging else splits + 1) * values * (side / speed + (0 if shape.images else 1e-8))
-        fit = 7e-4 + 4e-5 * len(grid) + 2e-10 * side**3
-        scoring = values * (2 * outputs / speed + 2e-9) + 8e-9 * shape.rows * len(grid) * shape.classes
+        product = PIXEL_PRODUCT if shape.images else PRODUCT
+        grams = (
+            (1 if merging else splits + 1) * values * (side * product + (0 if shape.images else PREPARING))
+        )
+        fit = FIT + CANDIDATE * len(grid) + DECOMPOSING * side**3
+        scoring = (
+            values * (2 * outputs * product + READING) + CLASS_SCORE * shape.rows * len(grid) * shape.classes
+        )
         memory = 8 * side**2 * (8 + 2 * splits * merging) + values * (2 if shape.images else 32)
         return Cost(grams + (splits + 1) * (fit + scoring), memory + 16 * shape.inputs * outputs)

@@ -34,11 +34,6 @@ class Moments:
     def rows(self) -> int:
         return int(self.counts.sum())
 
-    def in_units(self, low: float, step: float) -> "Moments":
-        """Those of the inputs low + step · x."""
-        mean, least, most = (low + step * part for part in (self.mean, self.low, self.high))
-        return Moments(self.counts, mean, least, most, step**2 * self.gram, step * self.cross)
-
     def __add__(self, other: "Moments") -> "Moments":
         """Chan's update. Nothing large is subtracted, so an outlier in one part spoils no other."""
         share = other.rows / (self.rows + other.rows)

@@ -7,9 +7,9 @@ follows from the same Moments, so nothing is learned from the rows that are held
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial, reduce
-from itertools import accumulate, chain, islice
-from typing import Any, cast
+from functools import cached_property, partial
+from itertools import accumulate, islice
+from typing import Any
 
 import numpy as np
 
@@ -17,11 +17,9 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.side_by_side import WorkItem, side_by_side, workers_for
 from mdlgui.engine.base.stoppable import stoppable
-from mdlgui.engine.data.byte_rows import ByteRows, for_rows, preprocessor_of
 from mdlgui.engine.fitting.cross_validation import Job, SplitScores, measure, shape_of, training_score
 from mdlgui.engine.fitting.family import Failure
-from mdlgui.engine.fitting.pipeline import BLOCK_VALUES, Pipeline
-from mdlgui.engine.models.linear_classifiers.least_squares.lit_pixels import Pack, PackScorer, packs_of
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.linear_classifiers.least_squares.moments import (
     MAX_SIDE,
     Moments,
@@ -29,11 +27,9 @@ from mdlgui.engine.models.linear_classifiers.least_squares.moments import (
     moments_of,
 )
 from mdlgui.engine.models.linear_classifiers.least_squares.ridge import ridge_path
-from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
 from mdlgui.engine.schemes.scheme import Split
-from mdlgui.engine.steps.scale import Preprocessor, scaling_from
-
-PACK_ROWS = 400  # more light more pixels, and fewer make products too small
+from mdlgui.engine.steps.preparation import Preparation, learn_preparation
+from mdlgui.engine.steps.scale import Rescale, scaling_from
 
 
 def ridge_shortcut(job: Job) -> "RidgeCrossValidator | None":
@@ -53,23 +49,20 @@ class RidgeCrossValidator:
 
     def split_scores(self, monitor: Monitor) -> Iterator[SplitScores]:
         plan = self.job.plan
-        if not merges_folds(plan.folds, len(self._unscaled.source)):
-            separate = (partial(self._scored, split, None, [], 0) for split in plan)
+        if not merges_folds(plan.folds, len(self._unscaled.columns)):
+            separate = (partial(self._scored, split, None) for split in plan)
             yield from self._splits(separate, 0, plan.count, self._fit_all, monitor)
             return
         splits, ahead = iter(plan), iter(plan)
         for first in range(0, plan.count, plan.folds):
             part = monitor.part(first / plan.count, (first + plan.folds) / plan.count)
             held = [split.validation for split in islice(ahead, plan.folds)]
-            steps = (WorkItem(partial(self._fold, rows), 1 / len(held)) for rows in held)
-            folds, packs = zip(*side_by_side(steps, part.part(0, 0.3), self._workers), strict=True)
+            steps = (WorkItem(partial(self._moments, rows), 1 / len(held)) for rows in held)
+            folds = list(side_by_side(steps, part.part(0, 0.3), self._workers))
             after = list(accumulate(reversed(folds)))
             refit = partial(self._fits, after.pop())
             trainings = zip(_without_each(folds, after), islice(splits, plan.folds), strict=True)
-            merged = (
-                partial(self._scored, split, moments, packs, at)
-                for at, (moments, split) in enumerate(trainings)
-            )
+            merged = (partial(self._scored, split, moments) for moments, split in trainings)
             yield from self._splits(merged, first, plan.folds, refit, part.part(0.3, 1))
 
     def refit(self, monitor: Monitor) -> list[Pipeline | Failure]:
@@ -104,68 +97,37 @@ class RidgeCrossValidator:
             yield from islice(found, count)
             self.final = next(found, None)
 
-    def _fold(self, rows: Array, monitor: Monitor) -> tuple[Moments, list[Pack]]:
-        """A fold's Moments, and its images in packs where packing pays."""
-        data, plan = self.job.data, self.job.plan
-        moments = self._moments(rows, monitor)
-        if data.x.dtype != np.uint8 or plan.folds < 3 or plan.held_out < PACK_ROWS:
-            return moments, []
-        step = min(PACK_ROWS, BLOCK_VALUES // (len(self.job.grid) * len(data.classes)) + 1)
-        return moments, list(packs_of(data.x, data.y, rows, step, monitor))
-
-    def _scored(
-        self, split: Split, moments: Moments | None, packs: Sequence[list[Pack]], fold: int, monitor: Monitor
-    ) -> SplitScores:
-        """`moments` are the training rows', if known. `packs` has each fold's, and `fold` is held out."""
+    def _scored(self, split: Split, moments: Moments | None, monitor: Monitor) -> SplitScores:
+        """`moments` are the training rows', if known."""
         job = self.job
         fits = self._fits(moments or self._moments(split.train, monitor.part(0, 0.3)), monitor)
-        training, validating = monitor.part(0.3, 0.8), monitor.part(0.8, 1)
-        if any(packs):
-            models = [cast(LinearClassifier, fit.model) for fit in fits]
-            scorer = PackScorer(models, for_rows(fits[0].preprocessor, job.data))
-            others = list(chain(*packs[:fold], *packs[fold + 1 :]))
-            train = job.score.value(self._packed_tally(scorer, others, None, training))
-            shape = (len(fits), len(job.data.classes), len(split.validation))
-            outputs = np.empty(shape, np.float32).swapaxes(1, 2) if job.keep_outputs else None
-            tally = self._packed_tally(scorer, packs[fold], outputs, validating)
-        else:
-            train, _ = training_score(job, fits, job.data.take(split.train), training)
-            tally, outputs = measure(job, fits, job.data.take(split.validation), validating, job.keep_outputs)
+        train, _ = training_score(job, fits, job.data.take(split.train), monitor.part(0.3, 0.8))
+        held_out = job.data.take(split.validation)
+        tally, outputs = measure(job, fits, held_out, monitor.part(0.8, 1), job.keep_outputs)
         return SplitScores(train[:, None], job.score.value(tally)[:, None], tally, outputs)
 
-    def _packed_tally(
-        self, scorer: PackScorer, packs: list[Pack], outputs: Array | None, monitor: Monitor
-    ) -> Array:
-        """It also fills in `outputs`, which is (candidates, packed rows, classes)."""
-        tallies = []
-        for done, pack in enumerate(packs):
-            monitor.advance(done / len(packs))
-            found = scorer.outputs(pack)
-            tallies.append(self.job.tally(pack.y, found))
-            if outputs is not None:
-                outputs[:, pack.places] = found
-        total: Array = reduce(np.add, tallies)
-        return total
-
     @cached_property
-    def _unscaled(self) -> Preprocessor:
+    def _unscaled(self) -> Preparation:
         """A level that a training part lacks is a constant column there, which gets no weight."""
-        return preprocessor_of(self.job.data, "none")
+        return learn_preparation(self.job.data, "none")[0]
 
     def _moments(self, rows: Array | slice, monitor: Monitor) -> Moments:
         data = self.job.data
         x = data.x[rows] if data.x.dtype == np.uint8 else self._unscaled.transform(data.x[rows])
-        moments = moments_of(x, data.y[rows], len(data.classes), monitor)
-        return moments.in_units(data.low, data.step) if isinstance(data, ByteRows) else moments
+        return moments_of(x, data.y[rows], len(data.classes), monitor)
 
     def _fits(self, moments: Moments, monitor: Monitor) -> list[Pipeline]:
         deviation = np.sqrt(np.maximum(moments.gram.diagonal(), 0) / moments.rows)
         offset, spread = scaling_from(self.job.scale, moments.low, moments.high, moments.mean, deviation)
-        numbers = self._unscaled.level < 0
+        unscaled, columns = self._unscaled, self._unscaled.columns
+        numbers = columns.level < 0
         offset, spread = np.where(numbers, offset, 0), np.where(numbers, spread, 1)
-        preprocessor = replace(self._unscaled, offset=offset, spread=spread)
+        first_of_each = np.searchsorted(columns.source, np.arange(len(unscaled.inputs)))
+        scaling = Rescale(offset[first_of_each], spread[first_of_each])
+        steps = tuple(scaling if isinstance(step, Rescale) else step for step in unscaled.steps)
+        preparation = replace(unscaled, steps=steps)
         solve = partial(ridge_path, moments, offset, spread, [params["l2"] for params in self.job.grid])
-        return [Pipeline(preprocessor, model) for model in stoppable(solve, len(spread), monitor)]
+        return [Pipeline(preparation, model) for model in stoppable(solve, len(spread), monitor)]
 
 
 def _without_each(folds: Sequence[Moments], after: list[Moments]) -> Iterator[Moments]:

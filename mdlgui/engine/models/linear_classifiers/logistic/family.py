@@ -34,6 +34,11 @@ BLURRED = (
     "Scale the inputs, or lower the degree."
 )
 
+# Seconds for each, by the benchmark `forecasts`.
+NEWTON_STEP, SCORE_OF_A_ROW, READING = 1.8e-4, 3e-8, 2e-9
+HESSIAN_TERM, CONJUGATE_GRADIENTS = 5e-11, 8e-9  # for a row and a pair of weights; for a row and a weight
+GATHERING, BATCH_PRODUCT = 1.5e-9, 6e-11  # a value in an epoch; and its product with one score's weight
+
 
 def is_exact(rows: int, weights: int, images: bool) -> bool:
     """Whether Newton's method is affordable. With few weights it is, however many rows there are."""
@@ -74,11 +79,6 @@ class Logistic(Family):
     def outputs(self, models: Sequence[LinearClassifier], x: Array, monitor: Monitor) -> Array:
         return joint_outputs(models, x)
 
-    def float32_suffices(self, shape: Shape, grid: Sequence[Params]) -> bool:
-        """Where mini-batches train it, whose noise is far above the rounding."""
-        weights = (shape.inputs + 1) * score_count(shape.classes)
-        return not is_exact(shape.rows, weights, shape.images)
-
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         seconds, memory = 0.0, 0.0
         for places in groups_of(grid, itemgetter("degree")):
@@ -88,8 +88,12 @@ class Logistic(Family):
                 continue
             weights, values = (terms + 1) * scores, shape.rows * terms
             if is_exact(shape.rows, weights, shape.images):
-                products = weights / 2e10 if weights <= DIRECT_WEIGHTS else 8e-9
-                step = 1.8e-4 + shape.rows * (3e-8 * scores + products * weights) + 2e-9 * values
+                products = HESSIAN_TERM * weights if weights <= DIRECT_WEIGHTS else CONJUGATE_GRADIENTS
+                step = (
+                    NEWTON_STEP
+                    + shape.rows * (SCORE_OF_A_ROW * scores + products * weights)
+                    + READING * values
+                )
                 # Without a penalty there is no warm start, and often no minimum to stop at.
                 # Many classes of few rows each are nearly separable, and then every step is hard to solve.
                 crowded = shape.classes >= 30 and terms / 10 < shape.rows / shape.classes <= terms
@@ -98,7 +102,9 @@ class Logistic(Family):
                 seconds += step * (4 + 2 * degree + sum(steps))
                 memory = max(memory, 32 * values + 80 * shape.rows * scores)
             else:
-                seconds += epoch_count(shape.rows) * values * (1.5e-9 + 6e-11 * scores * len(places))
+                seconds += (
+                    epoch_count(shape.rows) * values * (GATHERING + BATCH_PRODUCT * scores * len(places))
+                )
                 memory = max(memory, values * (9 if shape.images and degree == 1 else 32))
         return Cost(seconds * (splits + 1), memory)
 

@@ -15,7 +15,7 @@ from mdlgui.engine.models.regression.shortcuts.leave_one_out import ClosedFormLe
 from mdlgui.engine.models.regression.shortcuts.splits import SQUARED_SCORES
 from mdlgui.engine.models.regression.solvers.penalty import Penalty
 from mdlgui.engine.models.regression.solvers.sweep import EXACT_ROWS, MAX_TERMS, sweeps_of
-from mdlgui.engine.steps.scale import learn_preprocessor
+from mdlgui.engine.steps.preparation import learn_preparation
 
 
 def shortcut_for(job: Job, bases_for: Callable[..., list[Basis]]) -> CrossValidator | None:
@@ -28,9 +28,9 @@ def shortcut_for(job: Job, bases_for: Callable[..., list[Basis]]) -> CrossValida
         return None
     if shape_of(data).inputs >= min(plan.trained, MAX_TERMS):
         return None
-    whole = learn_preprocessor(data.x, data.inputs, job.scale)
-    x = whole.transform(data.x)
-    bases = bases_for(x, one_hot=whole.one_hot_groups())
+    whole, rows = learn_preparation(data, job.scale)
+    x = rows.expanded()
+    bases = bases_for(x, one_hot=rows.one_hot)
     sweeps, failures = sweeps_of(bases, list(map(Penalty.of, job.grid)), plan.trained)
     if not sweeps:
         return None

@@ -3,6 +3,9 @@
 Each fold is reduced to its triangle R, and a split's training rows are the other folds' triangles
 stacked. Rescaling the inputs per split changes only what the penalty sees, not the functions that the
 basis spans, so it enters through a small conversion matrix. The result is that of refitting each split.
+
+Why a triangle stands for its rows: if [Φ t] = QR, then Q keeps lengths, so ‖t − Φw‖² = ‖R·(−w, 1)‖² for every
+w. That gives the training error from the stacked triangles, and the held-out error from the fold's own.
 """
 
 from collections.abc import Iterator
@@ -62,13 +65,13 @@ class FoldCrossValidator(SharedRows):
             text = f"splits {done + 1:,} to {done + count:,} of {plan.count:,}"
             step = monitor.part(done / plan.count, (done + count) / plan.count, text)
             step.advance(0)
-            held, frames = [], []
+            held, scalings = [], []
             for split in islice(splits, count):
                 step.check()
                 held.append(split.validation)
-                frames.append(self._frame(split))
+                scalings.append(self._scaling(split))
             with np.errstate(all="ignore"):
-                scored = self._scored(held, FoldScalings(*np.array(frames).swapaxes(0, 1)), step)
+                scored = self._scored(held, FoldScalings(*np.array(scalings).swapaxes(0, 1)), step)
             yield scored
             done += count
 
@@ -78,7 +81,7 @@ class FoldCrossValidator(SharedRows):
         columns = np.ascontiguousarray(self.x.T)
         return np.array([columns.argmin(axis=1), columns.argmax(axis=1)])
 
-    def _frame(self, split: Split) -> tuple[Array, ...]:
+    def _scaling(self, split: Split) -> tuple[Array, ...]:
         """A column has the range of all rows unless the split holds out one of its extremes."""
         low, high = np.take_along_axis(self.x, self._extreme_rows, axis=0)
         held = np.zeros(len(self.x), bool)
@@ -91,76 +94,90 @@ class FoldCrossValidator(SharedRows):
         offset, spread = scaling_from(self.job.scale, low, high, *moments)
         return low, high, offset * self.scaled, np.where(self.scaled, spread, 1.0)
 
-    def _scored(self, held: list[Array], frames: FoldScalings, monitor: Monitor) -> SplitScores:
+    def _scored(self, held: list[Array], scalings: FoldScalings, monitor: Monitor) -> SplitScores:
         job, failures = self.job, dict(self.failures)
         sums = job.tally(job.data.y[:1], np.ones((1, 1))).shape[1]
         train, validation = np.full((2, len(job.grid), len(held), sums), np.nan)
         outputs = [np.full((len(job.grid), len(rows)), np.nan) for rows in held if job.keep_outputs]
-        sheet = FoldTallies(train, validation, outputs, {})
-        serves = np.all([sweep.basis.serves(frames.low, frames.high) for sweep in self.sweeps], axis=0)
+        filled = FoldTallies(train, validation, outputs, {})
+        # A basis that is placed by the inputs' range serves only the splits that have the same range.
+        serves = np.all([sweep.basis.serves(scalings.low, scalings.high) for sweep in self.sweeps], axis=0)
         served, share = np.flatnonzero(serves), float(serves.mean())
         for done, sweep in enumerate(self.sweeps if len(served) else ()):
             step = monitor.part(share * done / len(self.sweeps), share * (done + 1) / len(self.sweeps))
-            stoppable(partial(self._fill, sheet, sweep, held, frames, served, step), sweep.basis.size, step)
+            stoppable(
+                partial(self._fill, filled, sweep, held, scalings, served, step), sweep.basis.size, step
+            )
         train_scores = job.score.value(train)
         for done, at in enumerate(np.flatnonzero(~serves)):
             monitor.advance(share + done / len(held))
             plain = self.plain(held[at], monitor)
             train_scores[:, at], validation[:, at] = plain.train[:, 0], plain.tally
             failures = plain.failures | failures
-            sheet.cautions.update(plain.cautions)
+            filled.cautions.update(plain.cautions)
             if plain.outputs is not None:
                 outputs[at] = plain.outputs
         kept = np.concatenate(outputs, axis=1) if outputs else None
         return SplitScores(
-            train_scores, job.score.value(validation), validation.sum(axis=1), kept, failures, sheet.cautions
+            train_scores, job.score.value(validation), validation.sum(axis=1), kept, failures, filled.cautions
         )
 
     def _fill(
         self,
-        sheet: FoldTallies,
+        filled: FoldTallies,
         sweep: Sweep,
         held: list[Array],
-        frames: FoldScalings,
+        scalings: FoldScalings,
         served: Array,
         monitor: Monitor,
     ) -> None:
         job, basis, places = self.job, sweep.basis, np.array(sweep.places)
-        pieces = self._triangles(basis, held, monitor.part(0, 0.4))
+        triangles = self._triangles(basis, held, monitor.part(0, 0.4))
         if job.plan.folds:
-            lines, owners = self._lines(basis, held, pieces, monitor)
+            stack, owners = self._stacked_rows(basis, held, triangles, monitor)
         step = max(BATCH_WORK // max(basis.size**3, 10 * basis.size * len(places)), 1)
         for start in range(0, len(served), step):
             monitor.advance(0.4 + 0.6 * start / len(served))
             batch = served[start : start + step]
+
+            # One triangle for each split's training rows.
             if job.plan.folds:
-                factor = _without_each(lines, owners, batch, monitor)
+                factor = _without_each(stack, owners, batch, monitor)
             else:
                 factor = self._triangles(basis, [self._others(held[at]) for at in batch], monitor.quiet())
-            low, high, offset, spread = (part[batch] for part in frames)
+
+            # Solve for all candidates, with the penalty as each split's own scaling would have it.
+            low, high, offset, spread = (part[batch] for part in scalings)
             roughness = np.array(list(map(basis.roughness, low, high, spread))) if sweep.smooths else None
             problem = Problem(factor, basis.conversion(offset, spread), roughness, basis.bounded)
             solution = sweep.solve(problem, monitor)
-            sheet.cautions.update({sweep.places[member]: text for member, text in solution.cautions.items()})
+            filled.cautions.update({sweep.places[member]: text for member, text in solution.cautions.items()})
+
+            # Squared errors follow from the triangles. Other scores need the predictions.
             cells = np.ix_(places, batch)
             if job.score.name in SQUARED_SCORES:
-                sheet.train[cells] = self._tally(factor, solution.weights)
-                sheet.validation[cells] = self._tally(pieces[batch], solution.weights)
+                filled.train[cells] = self._tally(factor, solution.weights)
+                filled.validation[cells] = self._tally(triangles[batch], solution.weights)
             for at, weights in zip(batch, solution.weights, strict=True):
                 if job.score.name not in SQUARED_SCORES:
-                    for tally, rows in ((sheet.train, self._others(held[at])), (sheet.validation, held[at])):
+                    for tally, rows in (
+                        (filled.train, self._others(held[at])),
+                        (filled.validation, held[at]),
+                    ):
                         blocks = self._outputs(basis, weights, rows, monitor)
                         tally[places, at] = sum(job.tally(y, outputs) for y, outputs in blocks)
-                if sheet.outputs:
+                if filled.outputs:
                     blocks = self._outputs(basis, weights, held[at], monitor)
-                    sheet.outputs[at][places] = np.hstack([outputs for _, outputs in blocks])
+                    filled.outputs[at][places] = np.hstack([outputs for _, outputs in blocks])
 
-    def _lines(self, basis: Basis, held: list[Array], pieces: Array, monitor: Monitor) -> tuple[Array, Array]:
-        """The (lines, size + 1) stack of factors that stands for all rows, and the fold of each, or −1."""
-        real = np.arange(pieces.shape[1]) < np.array([len(rows) for rows in held])[:, None]
+    def _stacked_rows(
+        self, basis: Basis, held: list[Array], triangles: Array, monitor: Monitor
+    ) -> tuple[Array, Array]:
+        """The (rows, size + 1) stack of factors that stands for all rows, and the fold of each, or −1."""
+        real = np.arange(triangles.shape[1]) < np.array([len(rows) for rows in held])[:, None]
         others = self._others(*held)
         outside = reduce_rows(basis.design, self.x[others], self.job.data.y[others], basis.size, monitor)
-        return np.vstack([pieces[real], outside]), np.append(real.nonzero()[0], np.full(len(outside), -1))
+        return np.vstack([triangles[real], outside]), np.append(real.nonzero()[0], np.full(len(outside), -1))
 
     def _others(self, *parts: Array) -> Array:
         others = np.ones(len(self.x), dtype=bool)
@@ -203,23 +220,23 @@ class FoldCrossValidator(SharedRows):
             yield self.job.data.y[block], weights @ basis.design(self.x[block]).T
 
 
-def _without_each(lines: Array, owners: Array, folds: Array, monitor: Monitor) -> Array:
-    """For each of `folds`, the factor of the lines that it does not own.
+def _without_each(stack: Array, owners: Array, folds: Array, monitor: Monitor) -> Array:
+    """For each of `folds`, the factor of the stack's rows that it does not own.
 
-    Half of the folds all train on the other half's lines, so where those are many they are factored once.
+    Half of the folds all train on the other half's rows, so where those are many they are factored once.
     """
-    if len(folds) > 2 and lines.size > BLOCK_VALUES:
+    if len(folds) > 2 and stack.size > BLOCK_VALUES:
         halves = []
         for half in np.array_split(folds, 2):
             own = np.isin(owners, half)
-            shared = _without_each(lines[~own], owners[~own], half[:1], monitor)[0]
-            kept, keepers = np.vstack([shared, lines[own]]), np.append(np.full(len(shared), -1), owners[own])
+            shared = _without_each(stack[~own], owners[~own], half[:1], monitor)[0]
+            kept, keepers = np.vstack([shared, stack[own]]), np.append(np.full(len(shared), -1), owners[own])
             halves.append(_without_each(kept, keepers, half, monitor))
         return np.concatenate(halves)
-    factor = np.zeros((len(folds), 0, lines.shape[1]))
+    factor = np.zeros((len(folds), 0, stack.shape[1]))
     for start in range(0, len(owners), 2048):
         monitor.check()
         block = slice(start, start + 2048)
-        rows = lines[block] * (owners[block] != folds[:, None])[..., None]
+        rows = stack[block] * (owners[block] != folds[:, None])[..., None]
         factor = triangle_of(np.concatenate([factor, rows], axis=1) if start else rows)
     return factor

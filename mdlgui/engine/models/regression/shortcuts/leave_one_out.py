@@ -4,6 +4,14 @@ The fitted values are H·t. Leaving out row i turns its residual e_i into ẽ_i 
 every other row's into e_j + H_ji·ẽ_i, so that split's training error is
 Σe² + 2ẽ_i·(He)_i + ẽ_i²·((H²)_ii − 1). In a Spectrum's directions H is diagonal for every λ, and each
 of these terms is one matrix product.
+
+Let p_k be the k-th direction's values on the rows, c_k² = ‖p_k‖² and g_k its gain under the penalty. The p_k
+are orthogonal, H = Σ g_k p_k p_kᵀ, and the fit's weight on p_k is a_k = g_k p_kᵀt. For row i:
+
+    e_i          = t_i − Σ a_k p_ik
+    1 − H_ii     = 1 − Σ g_k p_ik²
+    2 (He)_i     = Σ 2 a_k (1 − g_k c_k²) p_ik      because p_kᵀe = p_kᵀt − a_k c_k²
+    (H²)_ii − 1  = Σ g_k² c_k² p_ik² − 1
 """
 
 from collections.abc import Iterator
@@ -69,19 +77,18 @@ class ClosedFormLeaveOneOut(SharedRows):
                 monitor.check()
                 chosen, spectrum = path.sizes == size, ridge.spectrum(size)
                 gains, squared_lengths = spectrum.gains(path.ratios[chosen])[0], spectrum.squared_lengths[0]
-                fit, one, directions = (
-                    gains * spectrum.projections[0],
-                    np.ones((len(gains), 1)),
-                    spectrum.directions[0],
-                )
+                directions, weights = spectrum.directions[0], gains * spectrum.projections[0]
+                factor = problem.factor[..., [*range(size), -1]]
+                # The four sums in this module's docstring. The last column multiplies t_i, or 1.
+                ones, zeros = np.ones((len(gains), 1)), np.zeros((len(gains), 1))
                 yield HatTerms(
-                    places[path.members[chosen]],
-                    squared_errors(problem.factor[..., [*range(size), -1]], (fit @ directions.T)[None])[0],
-                    directions,
-                    np.hstack([-fit, one]),
-                    np.hstack([-gains, one]),
-                    np.hstack([2 * fit * (1 - gains * squared_lengths), 0 * one]),
-                    np.hstack([gains**2 * squared_lengths, -one]),
+                    places=places[path.members[chosen]],
+                    errors=squared_errors(factor, (weights @ directions.T)[None])[0],
+                    directions=directions,
+                    residual=np.hstack([-weights, ones]),
+                    divisor=np.hstack([-gains, ones]),
+                    cross=np.hstack([2 * weights * (1 - gains * squared_lengths), zeros]),
+                    square=np.hstack([gains**2 * squared_lengths, -ones]),
                 )
             # No H_ii exceeds that of the largest model, the last above, under the weakest penalty.
             weakest = spectrum.gains(path.ratios.min(keepdims=True))[0, 0]
@@ -93,6 +100,7 @@ class ClosedFormLeaveOneOut(SharedRows):
     def _rows_that_move_the_basis(self) -> Array:
         """(rows,) bool: rows without which an input's range is smaller, where that matters."""
         x, moved = self.x, np.zeros(len(self.x), dtype=bool)
+        # Each column's two lowest and two highest values. Without an extreme, the one beside it is the end.
         ends = np.partition(x, (0, 1, len(x) - 2, len(x) - 1), axis=0)[[0, 1, -2, -1]]
         rows = np.unique(np.append(x.argmin(axis=0), x.argmax(axis=0)))
         low, high = (
@@ -120,15 +128,20 @@ class ClosedFormLeaveOneOut(SharedRows):
             design = sweep.basis.design(self.x[rows]).T
             for hat in some:
                 monitor.check()
+                # `values` is [P t]ᵀ for these rows, and `squares` is [P² 1]ᵀ.
                 values = np.empty((hat.directions.shape[1] + 1, len(rows)))
                 np.matmul(hat.directions.T, design[: len(hat.directions)], out=values[:-1])
                 values[-1] = y
                 values[:, skipped] = 0
                 squares = values**2
                 squares[-1] = 1
+
+                # The miss on a row that is left out: ẽ_i = e_i / (1 − H_ii).
                 misses, divisor = hat.residual @ values, hat.divisor @ squares
                 misses /= divisor
                 validation[hat.places] = squared = np.square(misses, out=divisor)
+
+                # The other rows' squared error: Σe² + 2ẽ_i·(He)_i + ẽ_i²·((H²)_ii − 1).
                 if summed:
                     change = np.vecdot(hat.cross, misses @ values.T) + np.vecdot(
                         hat.square, squared @ squares.T
@@ -145,6 +158,8 @@ class ClosedFormLeaveOneOut(SharedRows):
         else:
             left_out = np.column_stack([np.ones(len(y)), centred, centred**2])
             train = job.score.value(squared_tally(train, _moments(job.data.y - job.centre) - left_out))
+
+        # The rows that the formula does not serve are refitted.
         for at in skipped:
             plain = self.plain(rows[at : at + 1], monitor)
             assert plain.tally is not None

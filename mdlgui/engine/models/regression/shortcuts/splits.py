@@ -13,7 +13,7 @@ from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.regression.solvers.sweep import Sweep
 from mdlgui.engine.schemes.scheme import holding_out
-from mdlgui.engine.steps.scale import Preprocessor
+from mdlgui.engine.steps.preparation import Preparation
 
 SQUARED_SCORES = ("mse", "rmse", "r2")  # their tally is the squared error, the rows, Σt and Σt²
 
@@ -27,14 +27,14 @@ class SharedRows:
 
     job: Job
     x: Array
-    whole: Preprocessor
+    whole: Preparation
     sweeps: Sequence[Sweep]
     failures: dict[int, str]
 
     @property
     def scaled(self) -> Array:
         """(columns,) bool, False for one-hot columns."""
-        return self.whole.level < 0
+        return self.whole.columns.level < 0
 
     def refit(self, monitor: Monitor) -> list[Pipeline | Failure]:
         if self.failures:  # a candidate with too many weights for a split may still fit all the rows

@@ -10,6 +10,7 @@ from mdlgui.engine.analysis.inference.nested_tests import NestedTest, input_test
 from mdlgui.engine.base.formatting import figure, p_cell
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
+from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.regression.bases.additive import AdditiveBasis
@@ -56,8 +57,8 @@ def _coefficients_sheet(found: Coefficients, title: str) -> Sheet:
     return Sheet(title, header, rows, tips, marked=_marked(rows, 4), digits=5)
 
 
-def _fit_in_words(results: Results, found: Coefficients) -> str:
-    fit, y = found.fit, results.data.y
+def _fit_in_words(data: Dataset, found: Coefficients) -> str:
+    fit, y = found.fit, data.y
     if found.baseline:
         outputs = found.outputs[0] if len(found.outputs) == 1 else "each class"
         return f"The coefficients are for the log odds of {outputs} against {found.baseline}."
@@ -66,14 +67,15 @@ def _fit_in_words(results: Results, found: Coefficients) -> str:
     share, noise = 1 - fit.deviance / (len(y) * y.var()), np.sqrt(fit.deviance / fit.freedom)
     adjusted = 1 - (1 - share) * (len(y) - 1) / fit.freedom
     return (
-        f"On the {len(y):,} training rows R² is {figure(share)} (adjusted {figure(adjusted)}), and the "
-        f"residual standard error is {figure(noise)} on {fit.freedom:,} degrees of freedom."
+        f"For {data.target} on the {len(y):,} training rows, R² is {figure(share)} "
+        f"(adjusted {figure(adjusted)}), "
+        f"and the residual standard error is {figure(noise)} on {fit.freedom:,} degrees of freedom."
     )
 
 
 def coefficients_page(results: Results, index: int, need: Need[Coefficients], monitor: Monitor) -> Page:
     found = need.get(monitor)
-    sentences = [*found.notes, _fit_in_words(results, found)]
+    sentences = [*found.notes, _fit_in_words(results.modelled(index), found)]
     if np.isfinite(found.p).any():
         sentences.append(f"Each p is for its term with all the others in the model. {assumptions(results)}")
     sheet = _coefficients_sheet(found, f"{results.label(index)}: coefficients")

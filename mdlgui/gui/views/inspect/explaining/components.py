@@ -12,6 +12,7 @@ from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.steps.components import Components
+from mdlgui.engine.steps.preparation import Preparation
 from mdlgui.gui.charts.image_grid import image_grid
 from mdlgui.gui.plotting.chart import (
     SYMBOLS,
@@ -33,7 +34,7 @@ MOST_DRAWN, MOST_IMAGES, MOST_LOADED, MOST_COLOURED = 50, 40, 30, 10
 
 
 def _scree(components: Components) -> Chart:
-    kept = len(components.source)
+    kept = components.directions.shape[1]
     shares = 100 * components.shares()[: max(MOST_DRAWN, 2 * kept)]
     numbers = np.arange(1, len(shares) + 1)
     marks: list[Mark] = [
@@ -49,9 +50,9 @@ def _scree(components: Components) -> Chart:
     )
 
 
-def _scores(components: Components, data: Dataset) -> Chart:
+def _scores(preparation: Preparation, data: Dataset) -> Chart:
     rows = thinned(data.rows)
-    scores, y = components.transform(data.x[rows]), data.y[rows]
+    scores, y = preparation.transform(data.x[rows]), data.y[rows]
     across = scores[:, 0]
     up, label = (scores[:, 1], "PC2") if scores.shape[1] > 1 else (y, data.target)
     marks: list[Mark] = [Points(across, up, 5, colour="train", alpha=0.6)]
@@ -69,24 +70,29 @@ def _scores(components: Components, data: Dataset) -> Chart:
     )
 
 
-def _sheets(components: Components, data: Dataset) -> tuple[Sheet, ...]:
+def _sheets(components: Components, preparation: Preparation, data: Dataset) -> tuple[Sheet, ...]:
     shares = components.shares()
     table = np.column_stack([components.variances, shares, shares.cumsum()]).tolist()
     variances: list[list[Cell]] = [[f"PC{at + 1}", *row] for at, row in enumerate(table)]
     sheets = [Sheet("Variance explained", ["component", "variance", "share", "running total"], variances)]
     if not data.image_shape:
-        names, directions = components.before.names(data.inputs), components.directions[:, :MOST_LOADED]
+        names, directions = (
+            preparation.before(Components).columns.names,
+            components.directions[:, :MOST_LOADED],
+        )
         loadings: list[list[Cell]] = [
             [name, *row] for name, row in zip(names, directions.tolist(), strict=True)
         ]
         sheets.append(
-            Sheet("Loadings", ["loading of", *components.names(())[:MOST_LOADED]], loadings, digits=3)
+            Sheet("Loadings", ["loading of", *preparation.columns.names[:MOST_LOADED]], loadings, digits=3)
         )
     return tuple(sheets)
 
 
-def components_page(components: Components, data: Dataset, scaled: bool, monitor: Monitor) -> Page:
-    kept, shares = len(components.source), components.shares()
+def components_page(
+    components: Components, preparation: Preparation, data: Dataset, scaled: bool, monitor: Monitor
+) -> Page:
+    kept, shares = components.directions.shape[1], components.shares()
     text = (
         f"The model sees {kept:,} component{plural(kept)} of {len(shares):,}, with {shares[:kept].sum():.1%} "
         f"of the inputs' variance. They are chosen without looking at {data.target}, so one that is left out "
@@ -94,14 +100,16 @@ def components_page(components: Components, data: Dataset, scaled: bool, monitor
     )
     if not scaled:
         text += " The inputs are not scaled, so those with the largest numbers dominate."
-    return Page((_scree(components), _scores(components, data)), _sheets(components, data), text)
+    return Page(
+        (_scree(components), _scores(preparation, data)), _sheets(components, preparation, data), text
+    )
 
 
-def component_images(title: str, components: Components, data: Dataset) -> Page:
+def component_images(title: str, components: Components, preparation: Preparation, data: Dataset) -> Page:
     assert data.image_shape is not None
     directions = components.directions[:, :MOST_IMAGES].T
     images = np.zeros((len(directions), len(data.inputs)))
-    images[:, components.before.source] = directions
+    images[:, preparation.before(Components).columns.source] = directions
     captions = [f"PC{at + 1}: {share:.1%}" for at, share in enumerate(components.shares()[: len(images)])]
     reach = float(np.abs(images).max()) or 1.0
     chart = image_grid(
@@ -119,6 +127,8 @@ class ComponentsView(ModelView):
         return any(candidate.params.get("components") for candidate in results.candidates)
 
     def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
-        if not isinstance(fit.preprocessor, Components):
+        if (components := fit.preparation.step(Components)) is None:
             return saying(f"{results.label(index)} sees the inputs themselves, not their components.")
-        return partial(components_page, fit.preprocessor, results.data, results.experiment.scale != "none")
+        return partial(
+            components_page, components, fit.preparation, results.data, results.experiment.scale != "none"
+        )

@@ -1,5 +1,6 @@
 """Each input's curve in a regression: the prediction as that input alone moves, with a confidence band."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -29,11 +30,11 @@ MOST_DOTS, CURVE_POINTS, MOST_KNOTS = 1000, 400, 30
 
 
 class InputCurves:
-    """The charts of one fit. `intervals` is None where the fit has no confidence band."""
+    """The charts of one fit, on its model's scale. `intervals` is None where it has no confidence band."""
 
     def __init__(self, results: Results, index: int, fit: Pipeline, intervals: MeanIntervals | None) -> None:
-        self.data, self.fit, self.intervals = results.data, fit, intervals
-        self.predict = partial(outputs_of, results.family(index), fit)
+        self.data, self.fit, self.intervals = fit.modelled(results.data), fit, intervals
+        self.predict = partial(outputs_of, results.family(index), replace(fit, target_step=None))
         self.rows = thinned(self.data.rows, MOST_DOTS)
         self.residuals = self.data.y[self.rows] - self.predict(self.data.x[self.rows])
 
@@ -72,13 +73,9 @@ class InputCurves:
         return Chart(item.name, Axis(), up, marks)
 
     def _knots(self, grid: Array) -> list[float]:
-        model, preprocessor = self.fit.model, self.fit.preprocessor
+        model = self.fit.model
         basis = model.basis if isinstance(model, BasisModel) else None
-        if (
-            not isinstance(basis, BSplines)
-            or basis.intervals > MOST_KNOTS
-            or preprocessor.of_inputs is not preprocessor
-        ):
+        if not isinstance(basis, BSplines) or basis.intervals > MOST_KNOTS or self.fit.columns.derived:
             return []
         return [float(knot) for knot in np.linspace(grid[0], grid[-1], basis.intervals + 1)[1:-1]]
 
@@ -90,12 +87,13 @@ class InputCurves:
         if not abs(value) < 1e100:
             return f"“{typed}” is not a number such as 9.5."
         (mean,), (width,), (wider,) = self.along(place, np.array([value]))
-        text = f"At {self.data.inputs[place].name} = {value:g} the prediction is {figure(mean)}"
+        points = mean + np.array([0, -width, width, -wider, wider])
+        centre, low, high, lowest, highest = map(figure, self.fit.to_file_units(points))
+        text = f"At {self.data.inputs[place].name} = {value:g} the prediction is {centre}"
         if np.isfinite(width):
             text += (
-                f"; the 95% confidence interval of the mean is {figure(mean - width)} to "
-                f"{figure(mean + width)}, and the prediction interval of a new row "
-                f"{figure(mean - wider)} to {figure(mean + wider)}"
+                f"; the 95% confidence interval of the {'median' if self.fit.target_step else 'mean'} "
+                f"is {low} to {high}, and the prediction interval of a new row {lowest} to {highest}"
             )
         column = self.data.x[:, place]
         inside = (column <= value).any() and (column >= value).any()
@@ -113,7 +111,7 @@ def curves_page(
     typed: str,
     monitor: Monitor,
 ) -> Page:
-    data, intervals = results.data, None
+    data, intervals = fit.modelled(results.data), None
     band = "A fit with a penalty has no confidence band."
     try:
         if need is not None:

@@ -89,7 +89,7 @@ def importance_page(results: Results, index: int, need: Need[Importances], monit
 def _scores_of(results: Results, monitor: Monitor) -> InputScores:
     experiment = results.experiment
     whole, training = prepared_for(results.data, experiment.scale or "standard", experiment.seed, monitor)
-    return input_scores(training, whole.source)
+    return input_scores(training, whole.columns.origin)
 
 
 def ranking_page(data: Dataset, need: Need[InputScores], by_information: bool, monitor: Monitor) -> Page:

@@ -64,7 +64,7 @@ def _bells(drawn: DrawnRows, model: Discriminant, column: int, shrinkage: float)
         if deviation := np.sqrt(covariances[place].item()):
             across = drawn.unscaled(model.means[place, column] + z * deviation, column)
             density = np.exp(-(z**2) / 2) / (
-                np.sqrt(2 * np.pi) * deviation * drawn.preprocessor.spread[column]
+                np.sqrt(2 * np.pi) * deviation * drawn.preparation.columns.spread[column]
             )
             marks.append(
                 Line(across, model.priors[place] * density, colour=label, name=drawn.data.classes[label])
@@ -96,7 +96,7 @@ def gaussians_page(
     """`wanted` holds the two prepared columns to draw against."""
     model, data = fit.model, results.data
     assert isinstance(model, Discriminant)
-    drawn, shrinkage = DrawnRows(data, fit.preprocessor), results.candidates[index].params["shrinkage"]
+    drawn, shrinkage = DrawnRows(data, fit.preparation), results.candidates[index].params["shrinkage"]
     columns, charts = _telling(drawn, model, wanted), []
     if isinstance(model, LinearDiscriminant):
         text = "LDA gives every class the same covariance, so the boundaries between them are flat."
@@ -114,7 +114,7 @@ def gaussians_page(
         directions, shares = model.directions()
         header += [f"LD{number + 1}" for number in range(len(shares))]
         tips += [DIRECTION_TIP] * len(shares)
-        table = np.hstack([table, directions / fit.preprocessor.spread[:, None]])
+        table = np.hstack([table, directions / fit.columns.spread[:, None]])
         if len(shares):
             charts.append(_along_directions(drawn, model, directions, shares))
     rows: list[list[Cell]] = [
@@ -139,7 +139,7 @@ class GaussiansView(ModelView):
         return isinstance(model, Discriminant)
 
     def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
-        drawn = DrawnRows(results.data, fit.preprocessor)
+        drawn = DrawnRows(results.data, fit.preparation)
         numeric = (
             [(column, drawn.names[column]) for column in drawn.numeric] if len(drawn.numeric) > 2 else []
         )

@@ -32,7 +32,7 @@ ABOUT_SHARES = (
 
 def _shares(fit: Pipeline, model: ForestModel | BoostingModel) -> Array:
     """By input: a category's columns are added up."""
-    source = fit.preprocessor.source
+    source = fit.columns.source
     return np.bincount(source, model.impurity_shares(len(source)))
 
 
@@ -41,8 +41,8 @@ def _out_of_bag(results: Results, index: int, fit: Pipeline, monitor: Monitor) -
     assert isinstance(model, ForestModel)
     sizes = np.unique(np.geomspace(1, model.size, MOST_SIZES).round().astype(int))
     values = [
-        score.value(job.tally(data.y[rows], outputs[None]))[0] if len(rows) else np.nan
-        for rows, outputs in model.out_of_bag(fit.preprocessor.transform(data.x), sizes.tolist(), monitor)
+        score.value(job.tally(data.y[rows], fit.to_file_units(outputs)[None]))[0] if len(rows) else np.nan
+        for rows, outputs in model.out_of_bag(fit.preparation.transform(data.x), sizes.tolist(), monitor)
     ]
     marks: list[Mark] = [
         Line(sizes, values, colour="fit", name="out-of-bag"),
@@ -62,15 +62,15 @@ def _out_of_bag(results: Results, index: int, fit: Pipeline, monitor: Monitor) -
 
 def _dependence(results: Results, fit: Pipeline, source: int, monitor: Monitor) -> tuple[Chart, str]:
     """Friedman's partial dependence: the mean output when every row is given the same value of one input."""
-    data, drawn = results.data, DrawnRows(results.data, fit.preprocessor)
+    data, drawn = results.data, DrawnRows(results.data, fit.preparation)
     item, columns = (
-        fit.preprocessor.sources(data.inputs)[source],
-        np.flatnonzero(fit.preprocessor.source == source),
+        fit.columns.quantities[source],
+        np.flatnonzero(fit.columns.source == source),
     )
     if item.levels:
         settings = np.eye(min(len(columns), MOST_LEVELS), len(columns))
         places = np.arange(len(settings))
-        ticks = [(at, item.levels[fit.preprocessor.level[columns[at]]]) for at in places.tolist()]
+        ticks = [(at, item.levels[fit.columns.level[columns[at]]]) for at in places.tolist()]
         across = Axis(item.name, ticks=ticks, limits=(-0.5, len(places) - 0.5))
     else:
         low, high = np.quantile(drawn.x[:, columns[0]], [0.01, 0.99])
@@ -98,8 +98,8 @@ def ensemble_page(
     """The inputs' shares, beside a forest's out-of-bag curve or else the effect of the input `source`."""
     model = fit.model
     assert isinstance(model, ForestModel | BoostingModel)
-    shares, inputs = _shares(fit, model), fit.preprocessor.sources(results.data.inputs)
-    used = np.unique(fit.preprocessor.source)
+    shares, inputs = _shares(fit, model), fit.columns.quantities
+    used = np.unique(fit.columns.source)
     order = used[np.argsort(-shares[used], kind="stable")].tolist()
     if out_of_bag:
         beside, text = _out_of_bag(results, index, fit, monitor)
@@ -135,7 +135,7 @@ class EnsembleView(ModelView):
     def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
         bagged = isinstance(fit.model, ForestModel) and fit.model.resampled
         out_of_bag = bagged and self.picture.value == "out-of-bag"
-        inputs, sources = fit.preprocessor.sources(results.data.inputs), np.unique(fit.preprocessor.source)
+        inputs, sources = fit.columns.quantities, np.unique(fit.columns.source)
         self.input.offer([(None, "the most used input"), *((at, inputs[at].name) for at in sources.tolist())])
         self._picture_group.setVisible(bagged)
         self._input_group.setVisible(not out_of_bag)

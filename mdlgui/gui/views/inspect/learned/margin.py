@@ -124,8 +124,10 @@ def _support_sheet(drawn: DrawnRows, machine: SupportVectorModel, monitor: Monit
 def _plane_sheet(drawn: DrawnRows, machine: SupportVectorModel) -> tuple[Sheet, float]:
     """A linear kernel's f as an intercept and slopes, and the length of the slopes on the scaled inputs."""
     scaled, intercept = machine.weights[:, 0] @ machine.vectors, float(machine.intercepts[0])
-    slopes = scaled / drawn.preprocessor.spread
-    rows: list[list[Cell]] = [["intercept", intercept - float(slopes @ drawn.preprocessor.offset), intercept]]
+    slopes = scaled / drawn.preparation.columns.spread
+    rows: list[list[Cell]] = [
+        ["intercept", intercept - float(slopes @ drawn.preparation.columns.offset), intercept]
+    ]
     rows += [[name, float(a), float(b)] for name, a, b in zip(drawn.names, slopes, scaled, strict=True)]
     sheet = Sheet("The weights of f", ["term", "in the file's units", "on scaled inputs"], rows)
     return sheet, float(np.linalg.norm(scaled))
@@ -144,9 +146,9 @@ def _count(results: Results, model: SupportVectorModel) -> str:
 
 def margin_page(results: Results, index: int, fit: Pipeline, pair: tuple[int, int], monitor: Monitor) -> Page:
     """`pair` holds the places of two classes among those present."""
-    model, data = fit.model, results.data
+    model, data = fit.model, fit.modelled(results.data)
     assert isinstance(model, SupportVectorModel)
-    drawn, title = DrawnRows(data, fit.preprocessor), results.label(index)
+    drawn, title = DrawnRows(data, fit.preparation), results.label(index)
     if model.present is None:
         machine = model
         epsilon = results.candidates[index].params["epsilon"]

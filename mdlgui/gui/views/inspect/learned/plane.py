@@ -7,7 +7,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.steps.scale import Preprocessor
+from mdlgui.engine.steps.preparation import Preparation
 from mdlgui.gui.charts.bars import histogram
 from mdlgui.gui.charts.fit import dots
 from mdlgui.gui.plotting.chart import SYMBOLS, Axis, Mark, thinned
@@ -20,7 +20,7 @@ class DrawnRows:
     """The training rows, or a sample of them if they are many, as the model sees them."""
 
     data: Dataset
-    preprocessor: Preprocessor
+    preparation: Preparation
 
     @cached_property
     def rows(self) -> Array:
@@ -29,7 +29,7 @@ class DrawnRows:
     @cached_property
     def x(self) -> Array:
         """(rows, prepared columns)."""
-        return self.preprocessor.transform(self.data.x[self.rows]).astype(float)
+        return self.preparation.transform(self.data.x[self.rows]).astype(float)
 
     @cached_property
     def y(self) -> Array:
@@ -37,16 +37,18 @@ class DrawnRows:
 
     @cached_property
     def names(self) -> list[str]:
-        return self.preprocessor.names(self.data.inputs)
+        return self.preparation.columns.names
 
     @cached_property
     def numeric(self) -> list[int]:
         """The prepared columns that are not a category's."""
-        return [int(column) for column in np.flatnonzero(self.preprocessor.level < 0)]
+        return [int(column) for column in np.flatnonzero(self.preparation.columns.level < 0)]
 
     def unscaled(self, values: Array, columns: int | list[int]) -> Array:
         """Prepared values of these columns, in the file's own units."""
-        found: Array = values * self.preprocessor.spread[columns] + self.preprocessor.offset[columns]
+        found: Array = (
+            values * self.preparation.columns.spread[columns] + self.preparation.columns.offset[columns]
+        )
         return found
 
     def span(self, column: int) -> Array:

@@ -1,0 +1,90 @@
+"""What training has found about each candidate: one record apiece, which a later run may take over."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.storable import storable
+from mdlgui.engine.fitting.accumulator import Scores
+from mdlgui.engine.fitting.pipeline import Pipeline
+
+
+@storable("candidate-result")
+@dataclass(frozen=True, eq=False)
+class CandidateResult:
+    """The scores are in the run's score, and NaN where there is none. `splits` is (splits,), if kept.
+
+    `fit` is on all rows; while validating it is None, or a half-trained stand-in for the views.
+    `first_split` is an iterative model's fit to the first split, whose History has the validation loss.
+    `held_out` and `test_outputs` are predictions, kept while they are small: see `held_out.py`.
+    `true_error` is always the mean squared error or the error rate.
+    A candidate with a `failure` has no validation score, though it may have a fit.
+    """
+
+    train: float = math.nan
+    validation: float = math.nan
+    standard_error: float = math.nan
+    splits: Array | None = None
+    fit: Pipeline | None = None
+    first_split: Pipeline | None = None
+    held_out: Array | None = None
+    test: float = math.nan
+    test_outputs: Array | None = None
+    out_of_bag: float | None = None
+    true_error: float = math.nan
+    failure: str = ""
+    caution: str = ""
+    notes: tuple[str, ...] = ()  # on anything that departed from refitting each split in full
+
+
+@storable("records")
+@dataclass(frozen=True, eq=False)
+class Records:
+    """A record for each candidate, and their fields as columns for the code that compares candidates."""
+
+    each: tuple[CandidateResult, ...]
+
+    def __getitem__(self, index: int) -> CandidateResult:
+        return self.each[index]
+
+    def changed(self, index: int, **changes: Any) -> "Records":
+        return Records((*self.each[:index], replace(self.each[index], **changes), *self.each[index + 1 :]))
+
+    def _column(self, name: str) -> Array:
+        return np.array([getattr(record, name) for record in self.each], float)
+
+    @cached_property
+    def scores(self) -> Scores:
+        splits = [record.splits for record in self.each if record.splits is not None]
+        table = np.array(splits) if len(splits) == len(self.each) else None
+        return Scores(
+            self._column("train"), self._column("validation"), self._column("standard_error"), table
+        )
+
+    @cached_property
+    def fits(self) -> tuple[Pipeline | None, ...]:
+        return tuple(record.fit for record in self.each)
+
+    @cached_property
+    def test(self) -> Array:
+        return self._column("test")
+
+    @cached_property
+    def true_error(self) -> Array:
+        return self._column("true_error")
+
+    @cached_property
+    def failures(self) -> dict[int, str]:
+        return {index: record.failure for index, record in enumerate(self.each) if record.failure}
+
+    @cached_property
+    def cautions(self) -> dict[int, str]:
+        return {index: record.caution for index, record in enumerate(self.each) if record.caution}
+
+    @cached_property
+    def out_of_bag(self) -> dict[int, float]:
+        return {index: one.out_of_bag for index, one in enumerate(self.each) if one.out_of_bag is not None}

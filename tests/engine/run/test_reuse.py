@@ -1,0 +1,49 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid, PointEdit
+from mdlgui.engine.run.evaluate import evaluate
+from mdlgui.engine.run.study import prepare
+from mdlgui.files.sources import load_table
+
+FIRST = Experiment(
+    DataRef("builtin:wine"), models=(ModelGrid.of("knn", k="1,3"), ModelGrid("lda")), test_share=0.2
+)
+TABLE = load_table(FIRST.data)
+
+
+def run(experiment, *earlier, table=TABLE):
+    return evaluate(prepare(experiment, table), earlier=earlier)
+
+
+def test_only_new_candidates_are_trained_and_the_results_are_those_of_a_fresh_run():
+    first = run(FIRST)
+    wider = replace(FIRST, models=(ModelGrid("lda"), ModelGrid.of("knn", k="1..4"), ModelGrid("tree")))
+    again, fresh = run(wider, first), run(wider)
+    assert [record in first.records.each for record in again.records.each] == [1, 1, 0, 1, 0, 0]
+    np.testing.assert_array_equal(again.scores.splits, fresh.scores.splits)
+    np.testing.assert_array_equal(again.records.test, fresh.records.test)
+    assert (again.choice, again.luck.optimism) == (fresh.choice, fresh.luck.optimism)
+    assert run(replace(FIRST, criteria=("bic",)), first).records.each == first.records.each
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"seed": 1},
+        {"cv": "kfold:3"},
+        {"scale": "none"},
+        {"score": "macro-f"},
+        {"ignore": ("1",)},
+        {"edits": (PointEdit(3),)},
+        {},
+    ],
+)
+def test_nothing_is_reused_under_other_conditions_or_from_other_cells(change):
+    first, (column, *others) = run(FIRST), TABLE.columns
+    table = (
+        TABLE if change else replace(TABLE, columns=(replace(column, values=column.values[::-1]), *others))
+    )
+    assert not set(run(replace(FIRST, **change), first, table=table).records.each) & set(first.records.each)
