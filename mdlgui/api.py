@@ -9,7 +9,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
-from mdlgui.engine.base.option import NAMES, several
+from mdlgui.engine.base.option import NAMES, WHOLE, several
 from mdlgui.engine.data.rows.comparisons import target_condition, with_target
 from mdlgui.engine.data.rows.grouping import group_column
 from mdlgui.engine.data.table import Table
@@ -247,7 +247,9 @@ def _declared(arguments: dict[str, Any]) -> dict[str, Any]:
     """The arguments that are the Experiment's options as they stand, each checked by its declaration."""
     chosen = {}
     for name, option in OPTIONS.items():
-        if name not in WORKED_OUT and (value := arguments.get(name)) is not None:
+        value = arguments.get(name)
+        needed = option.kind is WHOLE and option.default is not None  # seed=None is no call for a random seed
+        if name not in WORKED_OUT and (value is not None or needed):
             try:
                 chosen[name] = option.kind.convert(value)
             except (TypeError, ValueError):

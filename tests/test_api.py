@@ -173,7 +173,7 @@ def test_options_take_numpy_values_and_text():
         ({"y": None}, "y is missing"),
         ({"x": X + 1j}, "complex"),
         ({"x": pd.DataFrame(index=range(30))}, "at least one column"),
-        ({"seed": None}, "seed must be a number"),
+        ({"seed": None}, "seed must be a whole number"),
         ({"repeats": 1.5}, "whole number"),
         ({"shuffle": "no"}, "True or False"),
         ({"cv": Ridge()}, "number of folds"),

@@ -14,7 +14,6 @@ import mdlgui
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.reporting.verdict import verdict_of
-from mdlgui.gui import session as session_module
 from mdlgui.gui.faults import FaultHandler
 from mdlgui.gui.plotting.chart import Cells
 from mdlgui.gui.views.choose.tab import SelectionTab
@@ -217,7 +216,7 @@ def test_an_unreadable_file_leaves_the_work_untouched(window, tmp_path):
 
 
 def test_a_costly_run_waits_for_run(qtbot, window, monkeypatch):
-    monkeypatch.setattr(session_module, "CHEAP_SECONDS", 0)
+    monkeypatch.setattr("mdlgui.gui.runs.CHEAP_SECONDS", 0)
     before = window.session.results
     type_into(qtbot, window.validation_panel.count, "5")
     assert window.settle() is before

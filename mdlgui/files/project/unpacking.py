@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cache
 from types import UnionType
 from typing import IO, Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -86,7 +86,8 @@ def _build(tag: str, given: dict[str, Any]) -> Any:
 
 @cache
 def _field_tests(tag: str) -> dict[str, Callable[[Any], bool]]:
-    return {name: _test_for(hint) for name, hint in get_type_hints(STORABLE[tag]).items()}
+    hints = get_type_hints(STORABLE[tag])
+    return {item.name: _test_for(hints[item.name]) for item in fields(STORABLE[tag])}
 
 
 def _test_for(hint: Any) -> Callable[[Any], bool]:

@@ -14,7 +14,7 @@ TRAIN = "size,colour,class\n1,red,no\n2,blue,yes\n3,red,no\n4,blue,yes\n"
 def assembled(text, test=None, **choices):
     table, held = (cells and read_pasted(cells, "cells", ReadOptions()) for cells in (text, test))
     data, warnings = assemble(settle_roles(Experiment(**choices), table), table, held)
-    return data, " ".join(warnings)
+    return data, " ".join(map(str, warnings))
 
 
 def test_a_test_file_is_matched_by_column_name_and_category_name():

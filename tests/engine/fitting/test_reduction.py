@@ -39,15 +39,17 @@ def test_searches_agree_with_refitting_every_subset(seed, classes, monkeypatch):
     targets = np.eye(3)[training.y] if classes else training.y
 
     def error(inputs):
-        design = np.column_stack([np.ones(50), training.x[:, np.isin(whole.source, list(inputs))]])
+        design = np.column_stack([np.ones(50), training.x[:, np.isin(whole.columns.origin, list(inputs))]])
         return np.sum((targets - design @ np.linalg.lstsq(design, targets, rcond=1e-10)[0]) ** 2)
 
-    best = subsets.best_subsets(training, whole.source, "exhaustive", range(1, 8 - seed))
+    best = subsets.best_subsets(training, whole.columns.origin, "exhaustive", range(1, 8 - seed))
     for size, inputs in best.items():
         assert len(inputs) == size
         assert error(inputs) == pytest.approx(min(map(error, combinations(range(8), size))))
     left = range(8)
-    for size, inputs in subsets.best_subsets(training, whole.source, "backward", range(7, 0, -1)).items():
+    for size, inputs in subsets.best_subsets(
+        training, whole.columns.origin, "backward", range(7, 0, -1)
+    ).items():
         assert error(inputs) == pytest.approx(min(map(error, combinations(left, size))))
         left = inputs
 
@@ -80,7 +82,7 @@ def test_components_are_those_of_scikit_learn_and_stop_where_the_variance_does(d
     monkeypatch.setattr(components, "DIRECT_VALUES", direct)
     data = tangled(0, False)
     whole, training = prepared_for(data, "standard", 0, SILENT)
-    found, peer = components.learn_components(whole, training.x, 99, SILENT), PCA(8).fit(training.x)
-    assert found.transform(data.x) == pytest.approx(peer.transform(training.x), abs=1e-9)
+    found, peer = components.learn_components(training.x, 99, SILENT), PCA(8).fit(training.x)
+    assert found.transform(training.x) == pytest.approx(peer.transform(training.x), abs=1e-9)
     assert found.variances == pytest.approx(peer.explained_variance_)
     assert found.shares() == pytest.approx(peer.explained_variance_ratio_)

@@ -28,7 +28,7 @@ def test_the_numbers_do_not_depend_on_the_cores(study, monkeypatch):
     for run in runs[1:]:
         np.testing.assert_array_equal(run.scores.splits, runs[0].scores.splits)
         for index in range(len(run.candidates)):
-            np.testing.assert_array_equal(run.records[index].held_out, runs[0].held_out[index])
+            np.testing.assert_array_equal(run.records[index].held_out, runs[0].records[index].held_out)
             np.testing.assert_array_equal(run.outputs(index, run.data.x), runs[0].outputs(index, run.data.x))
 
 

@@ -149,7 +149,9 @@ def test_outputs_that_are_left_out_are_found_again(tmp_path, monkeypatch):
         Experiment(DataRef("builtin:iris"), models=(ModelGrid.of("knn", k="1..4"),), test_share=0.2)
     )
     before, after = project.results, reopened(project, tmp_path).results
-    assert [at for at, outputs in enumerate(after.held_out) if outputs is not None] == [before.selected]
+    assert [at for at, record in enumerate(after.records.each) if record.held_out is not None] == [
+        before.selected
+    ]
     assert summarise(after) == summarise(before)
     for index in range(4):
         assert_same(held_out(before, index), held_out(after, index))

@@ -12,7 +12,6 @@ from mdlgui.cli import main, starting
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.reporting.summary import summarise
 from mdlgui.files.project import Project, load_project, save_project
-from mdlgui.gui import session as session_module
 from mdlgui.gui.project import preferences, saving
 from mdlgui.gui.window import Window
 from tests.gui.project.acting import Button, answer, box_of, do, opened
@@ -134,7 +133,7 @@ def test_a_mended_test_file_is_read_again(window, homework, tmp_path):
 def test_undo_from_other_data_finds_the_saved_results_again(window, homework, monkeypatch):
     saved = window.session.results
     open_other_data(window)
-    monkeypatch.setattr(session_module, "evaluate", lambda *_: pytest.fail("it was rerun"))
+    monkeypatch.setattr("mdlgui.gui.runs.evaluate", lambda *_: pytest.fail("it was rerun"))
     do(window, "undo")
     assert window.session.results is saved
 

@@ -23,7 +23,12 @@ from mdlgui.engine.models.class_outputs import present_classes
 from mdlgui.engine.models.iterative.grouping import fit_in_groups, groups_of, outputs_in_groups
 from mdlgui.engine.models.scikit_learn import with_scikit_learn
 from mdlgui.engine.models.support_vectors.model import Kernel, SupportVectorModel, path_outputs
-from mdlgui.engine.models.support_vectors.solving import CACHE_MEGABYTES, MATRIX_ROWS, Solution, solve_path
+from mdlgui.engine.models.support_vectors.solving import (
+    CACHE_MEGABYTES,
+    MATRIX_ROWS,
+    DualSolution,
+    solve_path,
+)
 from mdlgui.engine.steps.scale import mean_and_deviation
 
 SCORED_ROWS = 5_000
@@ -104,7 +109,7 @@ class SupportVectors(Family):
     )
 
     def fit_path(self, training: Training, grid: Sequence[Params]) -> Sequence[SupportVectorModel | Failure]:
-        def solve_all(sklearn: Any) -> list[Solution | Failure]:
+        def solve_all(sklearn: Any) -> list[DualSolution | Failure]:
             x = training.x.astype(float, copy=False)
             with np.errstate(over="ignore", invalid="ignore"):
                 means, deviations = mean_and_deviation(x)  # x.var() would copy all of x
@@ -163,11 +168,13 @@ def kernel_of(params: Params, columns: int, variance: float) -> Kernel:
     return Kernel("poly", gamma, params["degree"], params["constant"])
 
 
-def _models(training: Training, solutions: list[Solution | Failure]) -> list[SupportVectorModel | Failure]:
+def _models(
+    training: Training, solutions: list[DualSolution | Failure]
+) -> list[SupportVectorModel | Failure]:
     """The solutions' support vectors are pooled, so that each is stored and compared with a row once."""
     used = np.zeros(len(training.y), bool)
     for solution in solutions:
-        if isinstance(solution, Solution):
+        if isinstance(solution, DualSolution):
             used[solution.rows] = True
     rows, present = np.flatnonzero(used), None
     edges = np.array([0, len(rows)])
@@ -178,7 +185,7 @@ def _models(training: Training, solutions: list[Solution | Failure]) -> list[Sup
     vectors, place = training.x[rows], np.zeros(len(used), np.intp)
     place[rows] = np.arange(len(rows))
 
-    def model(found: Solution) -> SupportVectorModel:
+    def model(found: DualSolution) -> SupportVectorModel:
         weights = np.zeros((len(rows), found.weights.shape[1]))
         weights[place[found.rows]] = found.weights
         return SupportVectorModel(

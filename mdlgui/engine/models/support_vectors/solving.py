@@ -38,7 +38,7 @@ Setting: TypeAlias = tuple[float, float | None]  # C, and for a number ε
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
+class DualSolution:
     """`rows` are the support vectors' places in the training rows. The rest is as in the model."""
 
     kernel: Kernel
@@ -50,16 +50,16 @@ class Solution:
 
 def solve_path(
     sklearn: Any, training: Training, kernel: Kernel, grid: Sequence[Params]
-) -> Sequence[Solution | Failure]:
+) -> Sequence[DualSolution | Failure]:
     """For candidates that share their kernel."""
     x, y, monitor = training.x, training.y, training.monitor
     if (y == y[0]).all():
-        return [Solution(kernel, np.zeros(0, int), np.zeros((0, 1)), y[:1].astype(float))] * len(grid)
+        return [DualSolution(kernel, np.zeros(0, int), np.zeros((0, 1)), y[:1].astype(float))] * len(grid)
     if _overflows(kernel, x):
         return [Failure(OVERFLOWED)] * len(grid)
     settings = [(params["c"], None if training.classes else params["epsilon"]) for params in grid]
     easiest_first = sorted(set(settings))
-    solved: list[Solution] = []
+    solved: list[DualSolution] = []
     if steps := _quick_steps(training):
         attempts = _solutions(sklearn, x, y, kernel, easiest_first, steps, monitor)
         with closing(attempts):
@@ -88,7 +88,7 @@ def _solutions(
     settings: Sequence[Setting],
     steps: int,
     monitor: Monitor,
-) -> Generator[Solution, None, None]:
+) -> Generator[DualSolution, None, None]:
     options = {
         "kernel": kernel.kind,
         "gamma": kernel.gamma,
@@ -108,16 +108,16 @@ def _solutions(
             solver = sklearn.svm.SVR(C=c, epsilon=epsilon, **options)
         solver.fit(x, y)
         caution = NOT_CONVERGED if solver.fit_status_ else ""
-        yield Solution(kernel, solver.support_, solver.dual_coef_.T, solver.intercept_, caution)
+        yield DualSolution(kernel, solver.support_, solver.dual_coef_.T, solver.intercept_, caution)
 
 
 def _solve_in_child(
     x: Array, y: Array, kernel: Kernel, settings: list[Setting], monitor: Monitor
-) -> list[Solution]:
+) -> list[DualSolution]:
     request = {"kernel": asdict(kernel), "settings": settings, "steps": MOST_STEPS}
     cautions, arrays = call_in_child((request, [x, y]), monitor)
     parts = zip(arrays[0::3], arrays[1::3], arrays[2::3], cautions, strict=True)
-    return [Solution(kernel, *part) for part in parts]
+    return [DualSolution(kernel, *part) for part in parts]
 
 
 def solve_for_parent(message: Message) -> Message:

@@ -68,4 +68,4 @@ def test_the_history_holds_each_epochs_error_rates():
 
 
 def test_mnist_reaches_88_percent():
-    assert run("builtin:mnist", "perceptron", {}, scale="pixels", cv="none").test[0] <= 0.12
+    assert run("builtin:mnist", "perceptron", {}, scale="pixels", cv="none").records[0].test <= 0.12

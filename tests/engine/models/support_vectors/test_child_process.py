@@ -34,5 +34,5 @@ def test_stop_kills_the_solver(monkeypatch):
     Timer(0.5, stop.set).start()
     with pytest.raises(Cancelled):
         SVM.fit_path(Training(1e3 * X, (NOISE > 0).astype(int), 2, monitor=Monitor(stop)), [endless])
-    solvers = [child for child in psutil.Process().children() if "--child-process" in child.cmdline()]
+    solvers = psutil.Process().children()
     assert psutil.wait_procs(solvers, timeout=30)[1] == []

@@ -13,7 +13,6 @@ import mdlgui
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid, PointEdit
 from mdlgui.engine.models import FAMILIES
-from mdlgui.gui import session as session_module
 from mdlgui.gui.views.bits import network_lengths
 from mdlgui.gui.views.bits.code_file import CodeFileView
 from mdlgui.gui.views.bits.evidence import EvidenceView
@@ -112,7 +111,7 @@ def test_each_models_probability_is_that_of_all_its_candidates(look):
 
 def test_the_textbook_controls_change_the_bars_with_no_training(window, look, monkeypatch):
     view, before = look(LengthsView, "sine", POWERS, scale="none")
-    monkeypatch.setattr(session_module, "CHEAP_SECONDS", 0)
+    monkeypatch.setattr("mdlgui.gui.runs.CHEAP_SECONDS", 0)
     weights, errors = polynomials(before.data)
     view.code.choose("textbook")
     view.textbook.bits.setValue(0.5)
