@@ -8,7 +8,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from mdlgui.files.builtin import resource
-from mdlgui.gui.heap import share_one_heap
+from mdlgui.gui.running.heap import share_one_heap
 from mdlgui.gui.theme import system_theme, use_theme
 from mdlgui.version import __version__
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DataRef, Experiment
 from mdlgui.engine.run.results import Results
-from mdlgui.gui.preparation import Setup
+from mdlgui.gui.running.preparation import Setup
 
 
 @dataclass(frozen=True, eq=False)

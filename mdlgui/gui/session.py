@@ -20,9 +20,9 @@ from mdlgui.files.builtin import builtin_name
 from mdlgui.files.project.contents import Lab
 from mdlgui.files.sources import load_table
 from mdlgui.gui.history import KeptRun, UndoStep, same_source
-from mdlgui.gui.preparation import Setup, with_surviving_columns
-from mdlgui.gui.runner import Runner
-from mdlgui.gui.runs import Request, Runs, When
+from mdlgui.gui.running.preparation import Setup, with_surviving_columns
+from mdlgui.gui.running.runner import Runner
+from mdlgui.gui.running.runs import Request, Runs, When
 
 UNDO_STEPS = 500
 KEPT_TABLES = 4

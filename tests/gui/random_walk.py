@@ -29,7 +29,7 @@ from mdlgui.engine.experiment import DataRef, Experiment
 from mdlgui.engine.reporting.verdict import verdict_of
 from mdlgui.gui.lessons.figure import LessonFigure
 from mdlgui.gui.plotting.plot import Plot
-from mdlgui.gui.runner import REST_MS
+from mdlgui.gui.running.runner import REST_MS
 from mdlgui.gui.selftest import settle
 from mdlgui.gui.views.base.view import View
 

@@ -2,9 +2,9 @@ import threading
 import time
 from types import SimpleNamespace
 
-from mdlgui.gui import right_of_way
-from mdlgui.gui import runner as runners
-from mdlgui.gui.heap import trim_heap
+from mdlgui.gui.running import right_of_way
+from mdlgui.gui.running import runner as runners
+from mdlgui.gui.running.heap import trim_heap
 
 
 def test_memory_is_handed_back_only_when_all_work_has_ended(qtbot, monkeypatch):

@@ -216,7 +216,7 @@ def test_an_unreadable_file_leaves_the_work_untouched(window, tmp_path):
 
 
 def test_a_costly_run_waits_for_run(qtbot, window, monkeypatch):
-    monkeypatch.setattr("mdlgui.gui.runs.CHEAP_SECONDS", 0)
+    monkeypatch.setattr("mdlgui.gui.running.runs.CHEAP_SECONDS", 0)
     before = window.session.results
     type_into(qtbot, window.validation_panel.count, "5")
     assert window.settle() is before

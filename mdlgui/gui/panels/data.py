@@ -19,7 +19,7 @@ from mdlgui.gui.dialogs import DATA_FILES, ask_to_open
 from mdlgui.gui.panels.conditions import ConditionForm, condition_in, first_condition
 from mdlgui.gui.panels.inputs_picker import InputsPicker
 from mdlgui.gui.panels.panel import Panel
-from mdlgui.gui.preparation import Setup
+from mdlgui.gui.running.preparation import Setup
 from mdlgui.gui.session import Session
 from mdlgui.gui.widgets.fields import Choice, Entry, Number, link_button, row_of, styled
 from mdlgui.gui.widgets.text import NoteLabel, caption, tooltip

@@ -13,7 +13,7 @@ from mdlgui.engine.models import FAMILIES, family_named
 from mdlgui.engine.run.auto import AUTO, EFFORT, is_auto, plan_behind
 from mdlgui.gui.panels.model_card import Card, suggested
 from mdlgui.gui.panels.panel import Panel
-from mdlgui.gui.preparation import Setup
+from mdlgui.gui.running.preparation import Setup
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import SMALL_GAP
 from mdlgui.gui.widgets.fields import Choice, link_button, row_of

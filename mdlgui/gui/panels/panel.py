@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from mdlgui.engine.base.errors import Topic
-from mdlgui.gui.preparation import Setup
+from mdlgui.gui.running.preparation import Setup
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import SMALL_GAP
 from mdlgui.gui.widgets.fields import card, compact_form, link_button, styled

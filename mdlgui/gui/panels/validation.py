@@ -12,7 +12,7 @@ from mdlgui.engine.schemes.given import Given
 from mdlgui.engine.schemes.scheme import Scheme
 from mdlgui.engine.scores import SCORES
 from mdlgui.gui.panels.panel import Panel
-from mdlgui.gui.preparation import Setup
+from mdlgui.gui.running.preparation import Setup
 from mdlgui.gui.session import Session
 from mdlgui.gui.widgets.fields import Choice, Number, check_box, row_of
 from mdlgui.gui.widgets.text import NoteLabel, tooltip

@@ -19,7 +19,7 @@ from mdlgui.gui.project.project_file import ProjectFile
 from mdlgui.gui.project.recent import RecentFiles
 from mdlgui.gui.project.saving import Button, Saver, ask_about_loss
 from mdlgui.gui.project.snapshot import snapshot
-from mdlgui.gui.runs import AUTO_SECONDS, CHEAP_SECONDS
+from mdlgui.gui.running.runs import AUTO_SECONDS, CHEAP_SECONDS
 from mdlgui.gui.session import OPENING
 from mdlgui.gui.shell import Shell
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
 
-from mdlgui.gui.runner import Runner
+from mdlgui.gui.running.runner import Runner
 
 T = TypeVar("T")
 Change = tuple[str, Callable[[Any], object]]  # a key, and its new value given the old

@@ -133,7 +133,7 @@ def test_a_mended_test_file_is_read_again(window, homework, tmp_path):
 def test_undo_from_other_data_finds_the_saved_results_again(window, homework, monkeypatch):
     saved = window.session.results
     open_other_data(window)
-    monkeypatch.setattr("mdlgui.gui.runs.evaluate", lambda *_: pytest.fail("it was rerun"))
+    monkeypatch.setattr("mdlgui.gui.running.runs.evaluate", lambda *_: pytest.fail("it was rerun"))
     do(window, "undo")
     assert window.session.results is saved
 

@@ -44,7 +44,7 @@ def test_saved_work_comes_back_without_its_file_and_without_a_rerun(
     assert not window.isWindowModified()
     data.unlink()
     with monkeypatch.context() as patched:
-        patched.setattr("mdlgui.gui.runs.evaluate", lambda *_: pytest.fail("it was rerun"))
+        patched.setattr("mdlgui.gui.running.runs.evaluate", lambda *_: pytest.fail("it was rerun"))
         opened(window, tmp_path / "hw.v2.mdlproj")
     assert summarise(session.results) == summarise(results)
     assert (session.picked, len(session.pinned), editor.toPlainText()) == (2, 1, "<b>why</b>")

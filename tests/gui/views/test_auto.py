@@ -136,7 +136,7 @@ def test_a_pick_at_the_end_of_its_sweep_can_widen_it(student, window, monkeypatc
     window.session.apply(models=(ModelGrid.of("polynomial", degree="0..1"),))
     window.settle()
     assert window.check_strip.mends[0].text() == "Widen the sweep"
-    monkeypatch.setattr("mdlgui.gui.runs.CHEAP_SECONDS", 0)  # it runs even if it is slow
+    monkeypatch.setattr("mdlgui.gui.running.runs.CHEAP_SECONDS", 0)  # it runs even if it is slow
     results = student.click(window.check_strip.mends[0])
     assert max(candidate.params["degree"] for candidate in results.candidates) > 1
 

@@ -15,7 +15,7 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.fitting.accumulator import Scores
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.plotting.page import Page
-from mdlgui.gui.runs import CHEAP_SECONDS
+from mdlgui.gui.running.runs import CHEAP_SECONDS
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.view import View, Work
 from mdlgui.gui.widgets.page_widget import PageWidget

@@ -15,7 +15,7 @@ from mdlgui.engine.analysis.neighbourhood import in_order, slice_through
 from mdlgui.engine.base.parameters import Parameter, Value, value_text
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.overrides import called_by_qt
-from mdlgui.gui.runs import CHEAP_SECONDS
+from mdlgui.gui.running.runs import CHEAP_SECONDS
 from mdlgui.gui.session import Session
 from mdlgui.gui.widgets.fields import Choice, link_button, styled
 from mdlgui.gui.widgets.icons import IconButton

@@ -17,7 +17,7 @@ from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import count_histogram
 from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Points, Rule
 from mdlgui.gui.plotting.page import Page
-from mdlgui.gui.runs import CHEAP_SECONDS
+from mdlgui.gui.running.runs import CHEAP_SECONDS
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.parts import saying
 from mdlgui.gui.views.base.view import View, Work

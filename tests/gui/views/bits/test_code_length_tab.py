@@ -111,7 +111,7 @@ def test_each_models_probability_is_that_of_all_its_candidates(look):
 
 def test_the_textbook_controls_change_the_bars_with_no_training(window, look, monkeypatch):
     view, before = look(LengthsView, "sine", POWERS, scale="none")
-    monkeypatch.setattr("mdlgui.gui.runs.CHEAP_SECONDS", 0)
+    monkeypatch.setattr("mdlgui.gui.running.runs.CHEAP_SECONDS", 0)
     weights, errors = polynomials(before.data)
     view.code.choose("textbook")
     view.textbook.bits.setValue(0.5)

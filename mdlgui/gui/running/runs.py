@@ -19,8 +19,8 @@ from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.run.stopped import lacks_models
 from mdlgui.gui.history import KeptRun
-from mdlgui.gui.preparation import Setup, set_up
-from mdlgui.gui.runner import Runner
+from mdlgui.gui.running.preparation import Setup, set_up
+from mdlgui.gui.running.runner import Runner
 
 CHEAP_SECONDS = 2.0  # a run forecast to take longer waits for Run
 AUTO_SECONDS = 15.0  # unless it is `auto`, whose answer comes a model at a time

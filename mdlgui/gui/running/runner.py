@@ -11,8 +11,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
 from mdlgui.engine.base.errors import Cancelled, InputError
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.gui.heap import trim_heap
-from mdlgui.gui.right_of_way import RightOfWay
+from mdlgui.gui.running.heap import trim_heap
+from mdlgui.gui.running.right_of_way import RightOfWay
 
 T = TypeVar("T")
 
