@@ -208,11 +208,11 @@ def select(
 
 def _column_of(x: Any, name: str, names: list[str]) -> Any:
     """One column of X as the caller gave it, so that predicted classes keep its type."""
-    place = names.index(name)
+    position = names.index(name)
     if has_names(x):
-        return x[list(getattr(x, "columns", x))[place]]
+        return x[list(getattr(x, "columns", x))[position]]
     array = array_of(x, "X")
-    return array.reshape(len(array), -1)[:, place]
+    return array.reshape(len(array), -1)[:, position]
 
 
 def _splits(cv: Any, x: Any, table: Table, target: str, y: Array | None, groups: str | None) -> ListedSplits:

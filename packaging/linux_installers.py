@@ -58,9 +58,9 @@ def build(tools: Toolchain, dist: Path) -> list[Path]:
     return [_per_user(tree, glibc, dist), _deb(tree, glibc, size, dist)]
 
 
-def _put(source: Path, place: Path) -> None:
-    place.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copy(source, place)
+def _put(source: Path, position: Path) -> None:
+    position.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy(source, position)
 
 
 def _numbers(version: str) -> list[int]:

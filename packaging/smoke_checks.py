@@ -82,10 +82,10 @@ class Trial:
     @classmethod
     def prepare(cls, machine: Machine, results: Path) -> "Trial":
         """Have the source write the files to open and the answers to expect."""
-        for place, (data, options) in enumerate(CODES.items()):
-            code = results / f"{place}.mdlcode"
+        for position, (data, options) in enumerate(CODES.items()):
+            code = results / f"{position}.mdlcode"
             _source("encode", data, *options.split(), "-o", code)
-            _source("decode", code, data, "-o", results / f"{place}.csv")
+            _source("decode", code, data, "-o", results / f"{position}.csv")
         _source("select", "builtin:iris", "--save", results / "Zoë's work.mdlproj")
         (results / "damaged.mdlproj").write_bytes((results / "Zoë's work.mdlproj").read_bytes()[:500])
         _write_lab(results / "Zoë's work.mdlproj", results)
@@ -102,9 +102,9 @@ class Trial:
         (self.results / name / "numbers.json").write_text(json.dumps([self.numbers, installed]))
         largest = difference(self.numbers, installed)
         expect(largest <= TOLERANCE, f"{name}: the source's numbers, to a relative {largest:.0e}")
-        for place, data in enumerate(CODES):
-            mdlgui("decode", f"{place}.mdlcode", data, "-o", f"{name}/{place}.csv")
-            ours, theirs = (folder / f"{place}.csv" for folder in (self.results, self.results / name))
+        for position, data in enumerate(CODES):
+            mdlgui("decode", f"{position}.mdlcode", data, "-o", f"{name}/{position}.csv")
+            ours, theirs = (folder / f"{position}.csv" for folder in (self.results, self.results / name))
             expect(ours.read_bytes() == theirs.read_bytes(), f"{name}: decodes the source's code of {data}")
         outputs = ("--report", f"{name}/report.pdf", "--script", f"{name}/script.py")
         mdlgui("select", "Zoë's work.mdlproj", *outputs)

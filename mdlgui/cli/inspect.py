@@ -8,7 +8,7 @@ from mdlgui.cli.options import add_data_options, experiment_from
 from mdlgui.cli.progress import progress
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.checks import as_json, check_data
-from mdlgui.engine.checks.check import Check, Examined
+from mdlgui.engine.checks.check import Check, DataToCheck
 from mdlgui.engine.data.overview import (
     cell_text,
     class_counts,
@@ -20,7 +20,7 @@ from mdlgui.engine.data.overview import (
 from mdlgui.engine.data.rows.comparisons import with_target
 from mdlgui.engine.data.table import Column, Table
 from mdlgui.engine.experiment import Experiment
-from mdlgui.engine.run.study import gather, settle_roles
+from mdlgui.engine.run.study import gather, resolve_roles
 from mdlgui.files.sources import load_table
 
 MOST_LISTED = 60
@@ -36,28 +36,28 @@ def run(arguments: argparse.Namespace) -> int:
     experiment = experiment_from(arguments)
     with progress() as monitor:
         table = load_table(experiment.data, monitor)
-    settled = settle_roles(experiment, table)
-    found = describe(settled, table, _checks(experiment, settled, table))
+    resolved = resolve_roles(experiment, table)
+    found = describe(resolved, table, _checks(experiment, resolved, table))
     print(json.dumps(found, indent=1, allow_nan=False) if arguments.json else _as_text(found, table))
     return 0
 
 
-def _checks(chosen: Experiment, settled: Experiment, table: Table) -> tuple[Check, ...]:
+def _checks(chosen: Experiment, resolved: Experiment, table: Table) -> tuple[Check, ...]:
     try:
-        settled, data, _ = gather(settled, table, None)
+        resolved, data, _ = gather(resolved, table, None)
     except InputError:  # a table that cannot be run can still be described
         return ()
-    return check_data(Examined(chosen, settled, table, data))
+    return check_data(DataToCheck(chosen, resolved, table, data))
 
 
-def describe(settled: Experiment, table: Table, checks: tuple[Check, ...] = ()) -> dict[str, Any]:
-    roles = column_roles(settled, table)
-    target = with_target(table, settled.target).column(settled.target or "")
-    classes = class_counts(target) if settled.task == "classification" else None
+def describe(resolved: Experiment, table: Table, checks: tuple[Check, ...] = ()) -> dict[str, Any]:
+    roles = column_roles(resolved, table)
+    target = with_target(table, resolved.target).column(resolved.target or "")
+    classes = class_counts(target) if resolved.task == "classification" else None
     return {
         "rows": table.rows,
-        "target": settled.target,
-        "task": settled.task,
+        "target": resolved.target,
+        "task": resolved.task,
         "class_counts": classes,
         "test_rows": table.test.rows if table.test else None,
         "image_shape": table.image_shape,
@@ -89,11 +89,11 @@ def _describe_column(column: Column, role: str, reason: str) -> dict[str, Any]:
 
 def _as_text(found: dict[str, Any], table: Table) -> str:
     rows = [("", "column", "kind", "role", "missing", "values")]
-    for place, about in enumerate(found["columns"][:MOST_LISTED], 1):
+    for position, about in enumerate(found["columns"][:MOST_LISTED], 1):
         role = about["role"] + (f" ({about['reason']})" if about["reason"] else "")
-        column = table.columns[place - 1]
+        column = table.columns[position - 1]
         values = values_text(column, summarise_column(column))
-        rows.append((str(place), about["name"], about["kind"], role, f"{about['missing']:,}", values))
+        rows.append((str(position), about["name"], about["kind"], role, f"{about['missing']:,}", values))
     widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
     lines = [f"{table.name}: {table.rows:,} rows, {len(table.columns):,} columns", *table.notes, ""]
     lines += ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

@@ -1,6 +1,6 @@
 """The scores that candidates can be judged by.
 
-A score is a function of a tally: sums over rows, which add up across blocks and across splits.
+A score is a function of statistics: sums over rows, which add up across blocks and across splits.
 """
 
 from collections.abc import Callable
@@ -15,18 +15,18 @@ from mdlgui.engine.experiment import Task
 
 @dataclass(frozen=True)
 class Score:
-    """`tally(y, outputs)` maps (rows,) and (candidates, rows[, classes]) to (candidates, sums).
+    """`statistics(y, outputs)` maps (rows,) and (candidates, rows[, classes]) to (candidates, sums).
 
     `value` maps (..., sums) to (...). A score that is not `per_row`, a mean over rows, makes no sense
     on one or two rows, so leave-out schemes compute it once on the pooled predictions.
-    Regression tallies are given `y` and `outputs` less a common centre, which keeps R² accurate.
+    Regression statistics are given `y` and `outputs` less a common centre, which keeps R² accurate.
     """
 
     name: str
     title: str
     formula: str
     task: Task
-    tally: Callable[[Array, Array], Array]
+    statistics: Callable[[Array, Array], Array]
     value: Callable[[Array], Array]
     higher_is_better: bool = False
     per_row: bool = True
@@ -39,9 +39,9 @@ class Score:
 
 
 def _with_count(total: Array, rows: int, *others: float) -> Array:
-    tally = np.empty((len(total), 2 + len(others)))
-    tally[:, 0], tally[:, 1:] = total, (rows, *others)
-    return tally
+    statistics = np.empty((len(total), 2 + len(others)))
+    statistics[:, 0], statistics[:, 1:] = total, (rows, *others)
+    return statistics
 
 
 def _squared(y: Array, outputs: Array) -> Array:
@@ -81,14 +81,14 @@ def _per_class(y: Array, outputs: Array) -> Array:
     return np.concatenate([hits, predicted, actual], axis=1).astype(float)
 
 
-def _mean(tally: Array) -> Array:
-    mean: Array = tally[..., 0] / tally[..., 1]
+def _mean(statistics: Array) -> Array:
+    mean: Array = statistics[..., 0] / statistics[..., 1]
     return mean
 
 
-def _r_squared(tally: Array) -> Array:
-    spread = tally[..., 3] - tally[..., 2] ** 2 / tally[..., 1]
-    explained: Array = 1 - tally[..., 0] / np.where(spread > 1e-12 * tally[..., 3], spread, np.nan)
+def _r_squared(statistics: Array) -> Array:
+    spread = statistics[..., 3] - statistics[..., 2] ** 2 / statistics[..., 1]
+    explained: Array = 1 - statistics[..., 0] / np.where(spread > 1e-12 * statistics[..., 3], spread, np.nan)
     return explained
 
 
@@ -97,13 +97,13 @@ def _class_mean(top: Array, bottom: Array) -> Array:
     return mean
 
 
-def _balanced_accuracy(tally: Array) -> Array:
-    hits, _, actual = np.split(tally, 3, axis=-1)
+def _balanced_accuracy(statistics: Array) -> Array:
+    hits, _, actual = np.split(statistics, 3, axis=-1)
     return _class_mean(hits, actual)
 
 
-def _macro_f(tally: Array) -> Array:
-    hits, predicted, actual = np.split(tally, 3, axis=-1)
+def _macro_f(statistics: Array) -> Array:
+    hits, predicted, actual = np.split(statistics, 3, axis=-1)
     return _class_mean(2 * hits, predicted + actual)
 
 
@@ -111,7 +111,7 @@ _ALL = (
     Score("mse", "MSE", "Mean squared error: Σ(t − y)² / N, in squared target units.", "regression",
           _squared, _mean),
     Score("rmse", "RMSE", "Root mean squared error: √(Σ(t − y)² / N), in target units.", "regression",
-          _squared, lambda tally: np.sqrt(_mean(tally)), per_row=False),
+          _squared, lambda statistics: np.sqrt(_mean(statistics)), per_row=False),
     Score("mae", "MAE", "Mean absolute error: Σ|t − y| / N, in target units.", "regression",
           _absolute, _mean),
     Score("r2", "R²", "Share of variance explained: 1 − Σ(t − y)² / Σ(t − mean t)².", "regression",
@@ -119,7 +119,7 @@ _ALL = (
     Score("error", "error rate", "Wrong predictions / all predictions.", "classification",
           _mistakes, _mean),
     Score("accuracy", "accuracy", "Right predictions / all predictions.", "classification",
-          _mistakes, lambda tally: 1 - _mean(tally), higher_is_better=True),
+          _mistakes, lambda statistics: 1 - _mean(statistics), higher_is_better=True),
     Score("balanced-accuracy", "balanced accuracy", "The mean of the classes' recalls.", "classification",
           _per_class, _balanced_accuracy, higher_is_better=True, per_row=False),
     Score("macro-f", "macro F", "The mean over classes of 2·TP / (2·TP + FP + FN).", "classification",

@@ -50,9 +50,9 @@ def read_new_rows(results: Results, ref: DataRef, monitor: Monitor = SILENT) -> 
     if table.pixels is not None or not _are_numbered(list(table.by_name())):
         return table
     names = _names_in_training(table, data, trained)
-    place_of = dict(zip(names, table.by_name(), strict=True))
-    shifted = [replace(item, name=place_of[item.name]) for item in inputs]
-    first = replace(first, kinds=tuple((place_of.get(name, ""), kind) for name, kind in first.kinds))
+    position_by = dict(zip(names, table.by_name(), strict=True))
+    shifted = [replace(item, name=position_by[item.name]) for item in inputs]
+    first = replace(first, kinds=tuple((position_by.get(name, ""), kind) for name, kind in first.kinds))
     table = load_table(as_second_file(ref, first, shifted), monitor.part(0.5, 1))
     return spelled_like(by_position(replace(table, target=None), names), inputs)
 
@@ -123,7 +123,7 @@ def write_predictions(
             affected = np.flatnonzero(cells.any(axis=1) & ~unread)
             for row in affected:
                 monitor.check()
-                names = ", ".join(data.inputs[place].name for place in np.flatnonzero(cells[row]))
+                names = ", ".join(data.inputs[position].name for position in np.flatnonzero(cells[row]))
                 notes[row] += f"{'; ' if notes[row] else ''}{what}: {names}"
             if len(affected):
                 warnings.append(

@@ -149,7 +149,7 @@ class PrintedSheet:
 
 def printed(sheet: Sheet) -> PrintedSheet:
     rows = [[cell_text(cell, sheet.digits) for cell in row] for row in sheet.rows[:MOST_ROWS]]
-    remarks = {place: text for place, text in sheet.remarks.items() if place[0] < MOST_ROWS}
+    remarks = {position: text for position, text in sheet.remarks.items() if position[0] < MOST_ROWS}
     letters = dict(zip(dict.fromkeys(remarks.values()), "abcdefgh"[:MOST_REMARKS], strict=False))
     for (row, column), text in remarks.items():
         rows[row][column] += f" ({letters[text]})" if text in letters else ""

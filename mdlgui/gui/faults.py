@@ -29,8 +29,8 @@ class FaultHandler:
             self.window.close()
             return
         # A fault in painting comes back with every repaint, also the one that closing the dialog causes.
-        places = [(frame.f_code, line) for frame, line in traceback.walk_tb(trace)]
-        if (fault := (kind, *places[-1:])) in self._seen:
+        positions = [(frame.f_code, line) for frame, line in traceback.walk_tb(trace)]
+        if (fault := (kind, *positions[-1:])) in self._seen:
             return
         self._seen.add(fault)
         record = logging.makeLogRecord({"msg": f"MDL Lab {__version__}", "exc_info": (kind, error, trace)})

@@ -93,7 +93,7 @@ class Session(QObject):
     def models(self) -> tuple[ModelGrid, ...]:
         """The grids that an edit starts from: the user's, or else the guessed or the planned ones."""
         if self.automatic or not self.experiment.models:
-            return tuple(grid for grid in self.setup.settled.models or () if not is_auto(grid))
+            return tuple(grid for grid in self.setup.resolved.models or () if not is_auto(grid))
         return self.experiment.models
 
     @property
@@ -134,7 +134,7 @@ class Session(QObject):
         """Change fields of the Experiment, as one undo step."""
         self._adapting |= bool(changes.keys() & {"target", "task"})
         if self.automatic and changes.get("models") and not any(map(is_auto, changes["models"])):
-            changes.setdefault("cv", self.setup.settled.cv)  # the plan's rows keep the plan's splits
+            changes.setdefault("cv", self.setup.resolved.cv)  # the plan's rows keep the plan's splits
         if (experiment := replace(self.experiment, **changes)) != self.experiment:
             self.start(experiment, "if cheap")
 

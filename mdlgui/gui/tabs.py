@@ -40,10 +40,10 @@ class Tabs(QTabWidget):
         self._waiting_on_data = False
         self.setObjectName("tabs")
         self.tabBar().setAccessibleName("Tabs")
-        for place, entry in enumerate(TABS):
+        for position, entry in enumerate(TABS):
             QVBoxLayout(holder := QWidget()).setContentsMargins(0, GAP - 2, 0, 0)
             self.addTab(holder, entry.title)
-            self.setTabToolTip(place, entry.question)
+            self.setTabToolTip(position, entry.question)
         self.currentChanged.connect(self._turned)
         self.turn_to(CHOOSE.kind())
         session.setup_changed.connect(self._follow_setup)
@@ -120,9 +120,9 @@ class Tabs(QTabWidget):
             self._bar_size = self.tabBar().sizeHint()
         return super().event(event)
 
-    def _turned(self, place: int) -> None:
+    def _turned(self, position: int) -> None:
         self._waiting_on_data = False
-        self.tab(TABS[place].kind())
+        self.tab(TABS[position].kind())
 
     def _follow_setup(self) -> None:
         """New data with no results soon to come is shown as data, not behind another file's plots."""

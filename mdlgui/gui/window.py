@@ -190,9 +190,9 @@ class Window(QMainWindow):
         command("Edit", "&Paste cells as data", "paste", self._paste, "Ctrl+V")
         self.run = command("Run", "&Run", "run", self._run, "Ctrl+R")
         self.stop = command("Run", "&Stop", "stop", session.stop, "Esc")
-        for place, entry in enumerate(TABS):
-            turn = partial(self.tabs.setCurrentIndex, place)
-            command("View", entry.title, f"tab {entry.title}", turn, f"Ctrl+{place + 1}")
+        for position, entry in enumerate(TABS):
+            turn = partial(self.tabs.setCurrentIndex, position)
+            command("View", entry.title, f"tab {entry.title}", turn, f"Ctrl+{position + 1}")
         self._notes_action = command("View", "&Notes", "notes", self._toggle_notes, "Ctrl+6")
         self._notes_action.setCheckable(True)
         self.shell.menus["View"].addSeparator()

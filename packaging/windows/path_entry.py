@@ -17,14 +17,14 @@ if __name__ == "__main__":
     import winreg
 
     action, scope, folder = sys.argv[1:]
-    place = {
+    position = {
         "CurrentUser": (winreg.HKEY_CURRENT_USER, "Environment"),
         "AllUsers": (
             winreg.HKEY_LOCAL_MACHINE,
             r"SYSTEM\CurrentControlSet\Control\Session Manager\Environment",
         ),
     }
-    with winreg.CreateKeyEx(*place[scope], access=winreg.KEY_QUERY_VALUE | winreg.KEY_SET_VALUE) as key:
+    with winreg.CreateKeyEx(*position[scope], access=winreg.KEY_QUERY_VALUE | winreg.KEY_SET_VALUE) as key:
         try:
             path, kind = winreg.QueryValueEx(key, "Path")
         except FileNotFoundError:

@@ -62,7 +62,7 @@ def read_pandas(path):
 def race(alone):
     x, y, *_ = mnist()
     save = partial(np.savetxt, fmt="%d", delimiter=",", comments="")
-    header = ",".join(["label", *(f"pixel{place}" for place in range(784))])
+    header = ",".join(["label", *(f"pixel{position}" for position in range(784))])
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
         save(path, np.column_stack([y, x]), header=header)

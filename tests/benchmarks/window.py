@@ -118,10 +118,10 @@ def latency():
     window, settle = opened()
     tab = window.tabs.tab(SelectionTab)
     plot, found = tab.fit.plot, {}
-    for place, name in enumerate(("degree slider", "λ slider")):
-        tab.show_details(place > 0)
+    for position, name in enumerate(("degree slider", "λ slider")):
+        tab.show_details(position > 0)
         settle()
-        slider = tab.sliders.sliders[place]
+        slider = tab.sliders.sliders[position]
         slider.slider.setSliderDown(True)
         moves = [partial(slider.slider.setValue, 1 + step % 9) for step in range(60)]
         found[name] = redraw_times(window, settle, plot, moves)
@@ -133,8 +133,8 @@ def latency():
     QTest.mousePress(
         plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.position_of(data.x[0, 0], data.y[0])
     )
-    places = [plot.position_of(0.2 + step / 100, np.sin(step)) for step in range(60)]
-    moves = [partial(QTest.mouseMove, plot.viewport(), place) for place in places]
+    positions = [plot.position_of(0.2 + step / 100, np.sin(step)) for step in range(60)]
+    moves = [partial(QTest.mouseMove, plot.viewport(), position) for position in positions]
     found["dragged point"] = redraw_times(window, settle, plot, moves)
     window.session.close()
     return [
@@ -187,9 +187,9 @@ def stopping():
 
 def every_tab(window):
     gaps = []
-    for place in range(window.tabs.count()):
-        if window.tabs.isTabEnabled(place):
-            gaps.append(timed(window, partial(window.tabs.setCurrentIndex, place)))
+    for position in range(window.tabs.count()):
+        if window.tabs.isTabEnabled(position):
+            gaps.append(timed(window, partial(window.tabs.setCurrentIndex, position)))
     return np.concatenate(gaps)
 
 

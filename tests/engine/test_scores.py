@@ -9,4 +9,4 @@ def test_mistakes_go_by_the_first_maximum_however_the_outputs_are_stored():
     outputs = by_class.swapaxes(1, 2)
     expected = (outputs.argmax(axis=2) != y).sum(axis=1)
     for stored in (outputs, outputs.copy()):
-        np.testing.assert_array_equal(SCORES["error"].tally(y, stored)[:, 0], expected)
+        np.testing.assert_array_equal(SCORES["error"].statistics(y, stored)[:, 0], expected)

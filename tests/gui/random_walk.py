@@ -104,8 +104,8 @@ class Walker(ExitStack):
         if luck < 0.12:
             action = self.random.choice([window.undo, window.undo, window.redo, window.run, window.stop])
         elif luck < 0.2:
-            self.log.append(f"tab {(place := self.random.randrange(window.tabs.count()))}")
-            return window.tabs.isTabEnabled(place) and window.tabs.setCurrentIndex(place)
+            self.log.append(f"tab {(position := self.random.randrange(window.tabs.count()))}")
+            return window.tabs.isTabEnabled(position) and window.tabs.setCurrentIndex(position)
         elif luck < 0.32:
             action = self.random.choice(
                 [a for a in window.findChildren(QAction) if a.objectName() not in ("", "quit")]
@@ -167,7 +167,7 @@ class Walker(ExitStack):
         if results is None or results.stage != "done" or session.outdated:
             assert session.running or window.verdict.state.text(), self.log[-8:]
             return
-        assert results.experiment == session.setup.settled, self.log[-8:]
+        assert results.experiment == session.setup.resolved, self.log[-8:]
         assert window.verdict.headline.text() == verdict_of(results).headline, self.log[-8:]
         for view in window.findChildren(View):
             if isinstance(view, LessonFigure):  # it keeps what it had when it was stopped
@@ -182,8 +182,8 @@ class Walker(ExitStack):
     def resting_size(self, process):
         """Bytes in use with the opening example alone."""
         self.window.session.restore(Experiment(DataRef()), {})
-        for place in (*range(self.window.tabs.count()), 1):
-            self.window.tabs.setCurrentIndex(place)
+        for position in (*range(self.window.tabs.count()), 1):
+            self.window.tabs.setCurrentIndex(position)
             settle(self.window)
         gc.collect()
         wait(REST_MS + 500)

@@ -47,8 +47,8 @@ def test_it_is_selected_saved_opened_and_exported(data, tmp_path, capsys):
 def test_it_goes_through_every_tab(window, data):
     window.session.start(Experiment(DataRef(data), models=(ModelGrid.of("toy", percent="25,50"),)))
     assert window.settle().family(0).name == "toy"
-    for place in range(window.tabs.count()):
-        window.tabs.setCurrentIndex(place)
+    for position in range(window.tabs.count()):
+        window.tabs.setCurrentIndex(position)
         window.settle()
         for bar in window.tabs.currentWidget().findChildren(QTabBar):
             for part in filter(bar.isTabVisible, range(bar.count())):

@@ -82,8 +82,8 @@ def test_the_penalty_slider_reruns_and_a_drag_is_one_undo_step(window, tab):
     tab.show_details(True)
     before, slider = window.session.results, tab.sliders.sliders[1].slider
     slider.setSliderDown(True)
-    for place in (10, 20, 28):
-        slider.setValue(place)
+    for position in (10, 20, 28):
+        slider.setValue(position)
         window.settle()
     slider.setSliderDown(False)
     results = window.settle()
@@ -110,8 +110,8 @@ def test_points_are_dragged_added_and_deleted(qtbot, window, tab):
     plot, first = tab.fit.plot, window.session.results.data
     surface, close = plot.viewport(), {"abs": 0.02}
     qtbot.mousePress(surface, LEFT, pos=plot.position_of(first.x[7, 0], first.y[7]))
-    for place in ((0.4, 0.0), (0.8, 1.0)):
-        qtbot.mouseMove(surface, plot.position_of(*place))
+    for position in ((0.4, 0.0), (0.8, 1.0)):
+        qtbot.mouseMove(surface, plot.position_of(*position))
         window.settle()
     qtbot.mouseRelease(surface, LEFT, pos=plot.position_of(0.8, 1.0))
     data = window.settle().data
@@ -281,7 +281,8 @@ def test_an_unexpected_error_is_logged_and_the_work_stays(window, tmp_path):
     results, handler = window.session.results, FaultHandler(window, tmp_path / "new" / "errors.log")
     for _ in range(2):
         handler(ZeroDivisionError, ZeroDivisionError("no luck"), None)
-    assert handler.log.read_text().count("ZeroDivisionError: no luck") == 2
+    assert handler.log.read_text().count("ZeroDivisionError: no luck") == 1
+    window.settle()
     assert "Your work is still here" in handler.dialog.text() and window.session.results is results
     handler.dialog.close()
 

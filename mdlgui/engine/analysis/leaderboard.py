@@ -81,7 +81,7 @@ def plainest_rival(results: Results, standings: list[Standing]) -> Standing | No
         for one in standings
         if one.close and abs(scores.validation[one.index] - scores.validation[winner]) <= reach
     ]
-    order = {model: place for place, model in enumerate(PLAINEST_FIRST)}
+    order = {model: position for position, model in enumerate(PLAINEST_FIRST)}
     plainest = min(good, key=lambda one: order.get(one.model, len(order)), default=None)
     return None if plainest is None or plainest.index == winner else plainest
 

@@ -71,20 +71,20 @@ def learning_curve(results: Results, index: int, monitor: Monitor = SILENT) -> L
     notes = [f"{plan.description}{f': the first {count} splits' if count < plan.count else ''}."]
     for number, split in enumerate(islice(plan, count)):
         order, held = random.permutation(split.train), data.take(split.validation)
-        for place, size in enumerate(sizes.tolist()):
+        for position, size in enumerate(sizes.tolist()):
             if size in failures:
                 continue
-            begin, end = (number + edges[place : place + 2]) / count
+            begin, end = (number + edges[position : position + 2]) / count
             step = monitor.part(begin, end, f"split {number + 1} of {count}, {size:,} rows")
             step.advance(0)
             rows = data.take(order[:size])
             fits = fit_grid(job.family, job.grid, rows, job.scale, job.seed, step.part(0, 0.8))
             if isinstance(fits[0], Failure):
                 failures[size] = fits[0].reason
-                train[place] = validation[place] = np.nan
+                train[position] = validation[position] = np.nan
                 continue
-            (train[place, number],), sampled = training_score(job, fits, rows, step.part(0.8, 0.9))
-            validation[place, number] = job.score.value(measure(job, fits, held, step.part(0.9, 1))[0])[0]
+            (train[position, number],), sampled = training_score(job, fits, rows, step.part(0.8, 0.9))
+            validation[position, number] = job.score.value(measure(job, fits, held, step.part(0.9, 1))[0])[0]
             if sampled:
                 notes.append("At the larger sizes the training score is measured on a sample of the rows.")
     return LearningCurve(plan, sizes, train, validation, failures, tuple(dict.fromkeys(notes)))

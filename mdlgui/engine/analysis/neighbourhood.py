@@ -25,8 +25,8 @@ def slice_through(results: Results, index: int, *along: Parameter) -> Array:
     first = next(at for at, candidate in enumerate(results.candidates) if candidate.entry == entry)
     shape = [len(values) for values in sweeps.values()]
     grid: Array = first + np.arange(np.prod(shape, dtype=int)).reshape(shape)
-    places = dict(zip(sweeps, np.unravel_index(index - first, shape), strict=True))
+    positions = dict(zip(sweeps, np.unravel_index(index - first, shape), strict=True))
     orders = [[sweeps[p].index(value) for value in in_order(p, sweeps[p])] for p in along]
-    picks = places | dict(zip(along, np.ix_(*orders), strict=True))
+    picks = positions | dict(zip(along, np.ix_(*orders), strict=True))
     found: Array = grid[tuple(picks.values())]
     return found

@@ -55,17 +55,19 @@ class Thresholds:
         """The area under the precision-recall steps; joining the points by lines would flatter it."""
         return float(np.diff(self.recall) @ self.precision[1:])
 
-    def place_of(self, threshold: float) -> int:
+    def position_by(self, threshold: float) -> int:
         """The level that calls the same rows positive."""
         return int(np.searchsorted(-self.levels, -threshold, side="right")) - 1
 
-    def threshold_at(self, place: int) -> float:
+    def threshold_at(self, position: int) -> float:
         """A number with few digits that acts as this level does, so that it can be written down."""
-        high = float(self.levels[place])
+        high = float(self.levels[position])
         low = (
-            float(self.levels[place + 1]) if place + 1 < len(self.levels) else high - 1e-3 * (abs(high) or 1)
+            float(self.levels[position + 1])
+            if position + 1 < len(self.levels)
+            else high - 1e-3 * (abs(high) or 1)
         )
-        if place == 0:
+        if position == 0:
             high = low + 1e-3 * (abs(low) or 1)
         rounded = (float(f"{(low + high) / 2:.{digits}g}") for digits in range(1, 18))
         return next((value for value in rounded if low < value <= high), high)
@@ -73,9 +75,9 @@ class Thresholds:
     def least_error(self, usual: float) -> int:
         """The level with the fewest errors; among equals, the one nearest to the `usual` threshold."""
         best = np.flatnonzero(self.errors == self.errors.min())
-        return int(best[np.abs(best - self.place_of(usual)).argmin()])
+        return int(best[np.abs(best - self.position_by(usual)).argmin()])
 
-    def matrix(self, place: int) -> Array:
+    def matrix(self, position: int) -> Array:
         """[[TN, FP], [FN, TP]]."""
-        called = np.array([self.fp[place], self.tp[place]])
+        called = np.array([self.fp[position], self.tp[position]])
         return np.column_stack([np.array([self.fp[-1], self.tp[-1]]) - called, called])

@@ -8,7 +8,7 @@ one patient. Each module here looks for one such fault. Checks that need the sco
 from collections.abc import Callable, Iterable
 from typing import get_args
 
-from mdlgui.engine.checks.check import Check, CheckKind, Examined
+from mdlgui.engine.checks.check import Check, CheckKind, DataToCheck
 from mdlgui.engine.checks.duplicates import duplicates, overlap_with_test
 from mdlgui.engine.checks.guesses import check_guesses
 from mdlgui.engine.checks.leak import leaks
@@ -17,7 +17,7 @@ from mdlgui.engine.checks.order import sorted_target, time_order
 from mdlgui.engine.checks.subjects import repeated_subjects
 from mdlgui.engine.checks.unhelpful import unhelpful_inputs
 
-DATA_CHECKS: tuple[Callable[[Examined], Iterable[Check]], ...] = (
+DATA_CHECKS: tuple[Callable[[DataToCheck], Iterable[Check]], ...] = (
     check_guesses,
     leaks,
     overlap_with_test,
@@ -30,8 +30,8 @@ DATA_CHECKS: tuple[Callable[[Examined], Iterable[Check]], ...] = (
 )
 
 
-def check_data(examined: Examined) -> tuple[Check, ...]:
-    checks = [check for find in DATA_CHECKS for check in find(examined)]
+def check_data(to_check: DataToCheck) -> tuple[Check, ...]:
+    checks = [check for find in DATA_CHECKS for check in find(to_check)]
     return worst_first(check for check in checks if not any(_explains(other, check) for other in checks))
 
 

@@ -38,11 +38,11 @@ class Check(Note):
 
 
 @dataclass(frozen=True, eq=False)
-class Examined:
-    """What the checks look at. `chosen` is the Experiment as given, and `settled` has the guesses too."""
+class DataToCheck:
+    """What the checks look at. `chosen` is the Experiment as given, and `resolved` has the guesses too."""
 
     chosen: Experiment
-    settled: Experiment
+    resolved: Experiment
     table: Table
     data: Dataset
 
@@ -52,7 +52,7 @@ class Examined:
 
     @property
     def validates(self) -> bool:
-        return self.settled.cv != "none"
+        return self.resolved.cv != "none"
 
     @cached_property
     def target_column(self) -> str:

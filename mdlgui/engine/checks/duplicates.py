@@ -12,7 +12,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.notes import Mend
-from mdlgui.engine.checks.check import Check, Examined
+from mdlgui.engine.checks.check import Check, DataToCheck
 from mdlgui.engine.checks.sample import Sample, at_both_ends
 from mdlgui.engine.data.rows.grouping import IDENTICAL_ROWS, identical_groups
 
@@ -21,9 +21,9 @@ FEWEST_COPIES = 5
 TIMES_CHANCE = 3
 
 
-def duplicates(examined: Examined) -> Iterator[Check]:
-    sample, rows = examined.sample, examined.sample.rows
-    if examined.data.groups is not None or not examined.validates:
+def duplicates(to_check: DataToCheck) -> Iterator[Check]:
+    sample, rows = to_check.sample, to_check.sample.rows
+    if to_check.data.groups is not None or not to_check.validates:
         return
     if rows.rows - len(np.unique(rows.x[:, 0])) < FEWEST_COPIES:  # one column rules them out
         return
@@ -41,11 +41,11 @@ def duplicates(examined: Examined) -> Iterator[Check]:
         yield Check("duplicates", None, message, (Mend("Keep copies together", {"groups": IDENTICAL_ROWS}),))
 
 
-def overlap_with_test(examined: Examined) -> Iterator[Check]:
+def overlap_with_test(to_check: DataToCheck) -> Iterator[Check]:
     """A test set drawn at random overlaps only through duplicates, which have their own check."""
-    if examined.data.test is None or examined.settled.test_share:
+    if to_check.data.test is None or to_check.resolved.test_share:
         return
-    training, test = examined.sample, Sample.of(examined.data.test)
+    training, test = to_check.sample, Sample.of(to_check.data.test)
     x, y = np.vstack([training.rows.x, test.rows.x]), np.append(training.rows.y, test.rows.y)
     in_test = np.arange(len(y)) >= training.rows.rows
     same = identical_groups(x, y)
@@ -58,7 +58,7 @@ def overlap_with_test(examined: Examined) -> Iterator[Check]:
         f"{seen:,} of the {test.rows.rows:,}" if training.share == test.share == 1 else f"At least {seen:,}"
     )
     message = f"{count} test rows are training rows too, so the test score flatters."
-    mends = () if examined.settled.groups else (Mend("Keep copies together", {"groups": IDENTICAL_ROWS}),)
+    mends = () if to_check.resolved.groups else (Mend("Keep copies together", {"groups": IDENTICAL_ROWS}),)
     yield Check("test-overlap", None, message, mends)
 
 

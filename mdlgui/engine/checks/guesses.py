@@ -5,21 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from mdlgui.engine.base.notes import Mend
-from mdlgui.engine.checks.check import Check, Examined
+from mdlgui.engine.checks.check import Check, DataToCheck
 from mdlgui.engine.data.roles import names_classes
 
 MOST_CLASSES = 100
 FEWEST_REPEATS = 3
 
 
-def check_guesses(examined: Examined) -> Iterator[Check]:
+def check_guesses(to_check: DataToCheck) -> Iterator[Check]:
     """The task is questioned only once the target is settled."""
-    if check := _weak_target(examined) or _weak_task(examined):
+    if check := _weak_target(to_check) or _weak_task(to_check):
         yield check
 
 
-def _weak_target(examined: Examined) -> Check | None:
-    chosen, table, target = examined.chosen, examined.table, examined.data.target
+def _weak_target(to_check: DataToCheck) -> Check | None:
+    chosen, table, target = to_check.chosen, to_check.table, to_check.data.target
     if chosen.target is not None or table.target:
         return None
     excluded = {table.column(key).name for key in (*chosen.ignore, *(chosen.features or ()))}
@@ -35,10 +35,10 @@ def _weak_target(examined: Examined) -> Check | None:
     )
 
 
-def _weak_task(examined: Examined) -> Check | None:
+def _weak_task(to_check: DataToCheck) -> Check | None:
     """Whole numbers that each occur about as often may be classes, or the doses of an experiment."""
-    chosen, data = examined.chosen, examined.data
-    column = examined.table.by_name().get(data.target)
+    chosen, data = to_check.chosen, to_check.data
+    column = to_check.table.by_name().get(data.target)
     if chosen.task or chosen.score or column is None or column.kind != "numeric" or names_classes(column):
         return None
     if len(np.unique(column.values[:1000])) > MOST_CLASSES + 1:

@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.checks.check import Check, Examined
+from mdlgui.engine.checks.check import Check, DataToCheck
 
 FEWEST_ROWS = 20
 MOST_ROWS = 2000
@@ -23,10 +23,10 @@ MISTYPED_SHARE = 0.02  # so many rows may be out of line
 MOST_REPORTED = 3
 
 
-def leaks(examined: Examined) -> Iterator[Check]:
+def leaks(to_check: DataToCheck) -> Iterator[Check]:
     """A lone input is what the user is studying, and generated data has no secrets."""
-    data, sample = examined.data, examined.sample
-    if len(data.inputs) < 2 or data.rows < FEWEST_ROWS or examined.table.truth is not None:
+    data, sample = to_check.data, to_check.sample
+    if len(data.inputs) < 2 or data.rows < FEWEST_ROWS or to_check.table.truth is not None:
         return
     rows = np.random.default_rng(0).permutation(sample.rows.rows)[:MOST_ROWS]
     y = sample.rows.y[rows]
@@ -35,7 +35,7 @@ def leaks(examined: Examined) -> Iterator[Check]:
         missed = [_share_missed(x, y, bool(item.levels)) for item, x in inputs]
         # Classes that really are far apart, as two species may be, show it in more than one input.
         far_apart = len(inputs) == 2 or np.count_nonzero(np.array(missed) < 0.25) > 1
-        telling = [
+        distinguishing = [
             item.name
             for (item, x), share in zip(inputs, missed, strict=True)
             if share <= MISSED_SHARE and not (far_apart and not item.levels and _forms_clusters(x, y))
@@ -43,13 +43,13 @@ def leaks(examined: Examined) -> Iterator[Check]:
     else:
         ranks = _ranks(y)
         suspects = [(item, x) for item, x in inputs if item.levels or not _plainly_unrelated(x, y)]
-        telling = [item.name for item, x in suspects if _follows(x, y, ranks, bool(item.levels))]
-    for name in telling[:MOST_REPORTED]:
+        distinguishing = [item.name for item, x in suspects if _follows(x, y, ranks, bool(item.levels))]
+    for name in distinguishing[:MOST_REPORTED]:
         message = (
             f"'{name}' alone gives '{data.target}' away, so the scores mean little unless it is really known "
             "beforehand."
         )
-        yield Check("leak", name, message, (examined.leaving_out(name),))
+        yield Check("leak", name, message, (to_check.leaving_out(name),))
 
 
 def _share_missed(x: Array, y: Array, category: bool) -> float:

@@ -11,7 +11,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.notes import Mend
-from mdlgui.engine.checks.check import Check, Examined
+from mdlgui.engine.checks.check import Check, DataToCheck
 from mdlgui.engine.data.table import number_text
 
 FEWEST_ROWS = 5
@@ -21,9 +21,9 @@ MOST_REPORTED = 3  # more columns are told of together
 _CODE = re.compile(r"-?(9+(\.9+)?|9+[678]|66+|77+|88+)|-[1-8]|-[1-9]00+|-3276[78]|32767|65535")
 
 
-def missing_codes(examined: Examined) -> Iterator[Check]:
-    rows = examined.sample.rows
-    columns = [(item.name, values) for item, values in examined.sample.inputs if not item.levels]
+def missing_codes(to_check: DataToCheck) -> Iterator[Check]:
+    rows = to_check.sample.rows
+    columns = [(item.name, values) for item, values in to_check.sample.inputs if not item.levels]
     if not rows.classes:
         columns.insert(0, (rows.target, rows.y))
     found = [(name, values, codes) for name, values in columns if (codes := _codes(values))]
@@ -35,7 +35,7 @@ def missing_codes(examined: Examined) -> Iterator[Check]:
         others = f" (as may such codes in {len(found) - 1} more columns)" if together else ""
         span = f"{_shown(np.nanmin(rest))} to {_shown(np.nanmax(rest))}"
         message = f"'{name}' holds {listed} among values from {span}, which may mean missing{others}."
-        mend = Mend("Treat as missing", {"missing_codes": (*examined.chosen.missing_codes, *meant)})
+        mend = Mend("Treat as missing", {"missing_codes": (*to_check.chosen.missing_codes, *meant)})
         yield Check("missing-code", name, message, (mend,))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.notes import Mend
-from mdlgui.engine.checks.check import Check, Examined
+from mdlgui.engine.checks.check import Check, DataToCheck
 from mdlgui.engine.checks.sample import Sample, at_both_ends
 from mdlgui.engine.data.screening import TIME_WORDS, words_of
 from mdlgui.engine.data.table import Column
@@ -25,16 +25,16 @@ CLASSES_ALIKE_WITH_NO_CLOCK = 0.6  # a series that hovers at a boundary changes 
 _CLOCK_WORDS = TIME_WORDS | {"seconds", "minutes", "hours", "days", "datum", "fecha", "zeit", "frame", "tick"}
 
 
-def time_order(examined: Examined) -> Iterator[Check]:
-    settled, sample, table = examined.settled, examined.sample, examined.table
-    scheme, _ = parse_scheme(settled.cv or "none")
-    mixes_rows = scheme.complementary and (settled.shuffle or scheme.exhaustive)
-    if not (examined.validates and mixes_rows) or settled.groups or table.pixels is not None or table.truth:
+def time_order(to_check: DataToCheck) -> Iterator[Check]:
+    resolved, sample, table = to_check.resolved, to_check.sample, to_check.table
+    scheme, _ = parse_scheme(resolved.cv or "none")
+    mixes_rows = scheme.complementary and (resolved.shuffle or scheme.exhaustive)
+    if not (to_check.validates and mixes_rows) or resolved.groups or table.pixels is not None or table.truth:
         return
     forward = {"cv": "forward:5", "repeats": 1, "sample_splits": None}
     harm = "so mixed folds let a model peek at the future and the scores may flatter."
-    columns = [table.columns[place] for place in at_both_ends(len(table.columns))]
-    clocks = [c for c in columns if c.name != examined.target_column and _is_clock(c, sample)]
+    columns = [table.columns[position] for position in at_both_ends(len(table.columns))]
+    clocks = [c for c in columns if c.name != to_check.target_column and _is_clock(c, sample)]
     for column in clocks:
         if not _goes_round(column, sample):
             message = f"Rows that are close in '{column.name}' resemble each other, {harm}"
@@ -106,12 +106,14 @@ def _is_sorted(values: Array, classes: int) -> bool:
     return bool(min(rises, falls) < 0.03 * (rises + falls))  # a file may be sorted in a few pieces
 
 
-def sorted_target(examined: Examined) -> Iterator[Check]:
+def sorted_target(to_check: DataToCheck) -> Iterator[Check]:
     """Stratified folds take from every class, so sorted classes do them no harm."""
-    settled, data = examined.settled, examined.data
-    scheme, _ = parse_scheme(settled.cv or "none")
-    in_turn = scheme.name == "forward" and data.classes and not settled.order_by  # a quantity may well grow
-    if not in_turn and (settled.shuffle or scheme.exhaustive or scheme.stratified or data.groups is not None):
+    resolved, data = to_check.resolved, to_check.data
+    scheme, _ = parse_scheme(resolved.cv or "none")
+    in_turn = scheme.name == "forward" and data.classes and not resolved.order_by  # a quantity may well grow
+    if not in_turn and (
+        resolved.shuffle or scheme.exhaustive or scheme.stratified or data.groups is not None
+    ):
         return
     if data.rows >= 10 and _is_sorted(data.y, len(data.classes)):
         unseen = "classes" if data.classes else "values"

@@ -37,9 +37,11 @@ class Sample:
         """Each input with its (rows,) values. Pixels are not looked at one by one."""
         if self.rows.x.dtype == np.uint8:
             return []
-        places = at_both_ends(len(self.rows.inputs))
-        columns = np.ascontiguousarray(self.rows.x[:, places].T)
-        return [(self.rows.inputs[place], values) for place, values in zip(places, columns, strict=True)]
+        positions = at_both_ends(len(self.rows.inputs))
+        columns = np.ascontiguousarray(self.rows.x[:, positions].T)
+        return [
+            (self.rows.inputs[position], values) for position, values in zip(positions, columns, strict=True)
+        ]
 
     def values_of(self, column: Column) -> Array:
         """(rows,) of any column of the table, with NaN where missing, as in rows added on the plot."""
@@ -52,4 +54,4 @@ class Sample:
 def at_both_ends(columns: int) -> list[int]:
     """The places to look at. In a very wide table, the odd columns stand first or last."""
     half = MOST_COLUMNS // 2
-    return [place for place in range(columns) if place < half or place >= columns - half]
+    return [position for position in range(columns) if position < half or position >= columns - half]

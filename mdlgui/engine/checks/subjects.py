@@ -13,7 +13,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.notes import Mend
-from mdlgui.engine.checks.check import Check, Examined
+from mdlgui.engine.checks.check import Check, DataToCheck
 from mdlgui.engine.checks.leak import FEW_VALUES
 from mdlgui.engine.checks.sample import Sample, at_both_ends
 from mdlgui.engine.data.rows.grouping import names_each_row, stem
@@ -33,13 +33,13 @@ _NUMBERING = ("id", "no", "nr", "num", "number", "code", "name")
 _CODE = re.compile(r"[^\W\d]{0,12}[\W_]?\d+")
 
 
-def repeated_subjects(examined: Examined) -> Iterator[Check]:
-    table, sample = examined.table, examined.sample
-    if examined.data.groups is not None or not examined.validates or table.pixels is not None:
+def repeated_subjects(to_check: DataToCheck) -> Iterator[Check]:
+    table, sample = to_check.table, to_check.sample
+    if to_check.data.groups is not None or not to_check.validates or table.pixels is not None:
         return
     found = []
-    for column in (table.columns[place] for place in at_both_ends(len(table.columns))):
-        subject_of = None if column.name == examined.target_column else _subjects(column, sample)
+    for column in (table.columns[position] for position in at_both_ends(len(table.columns))):
+        subject_of = None if column.name == to_check.target_column else _subjects(column, sample)
         if subject_of is not None and (evidence := _evidence(column, subject_of, sample)):
             found.append((evidence, column))
     if not found:

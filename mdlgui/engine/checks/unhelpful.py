@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mdlgui.engine.base.notes import Mend
-from mdlgui.engine.checks.check import Check, Examined
+from mdlgui.engine.checks.check import Check, DataToCheck
 from mdlgui.engine.checks.sample import at_both_ends
 from mdlgui.engine.data.overview import column_roles
 from mdlgui.engine.data.screening import CONSTANT, IDENTIFIER, is_identifier, screen
@@ -13,21 +13,21 @@ MOST_CONSTANTS = 3  # more are told of together
 _NAMING_REASONS = (IDENTIFIER, "numbers the rows", "names the rows", "looks like an identifier")
 
 
-def unhelpful_inputs(examined: Examined) -> Iterator[Check]:
-    table, chosen = examined.table, examined.chosen
+def unhelpful_inputs(to_check: DataToCheck) -> Iterator[Check]:
+    table, chosen = to_check.table, to_check.chosen
     if table.pixels is not None or table.truth is not None:
         return
     if chosen.features is None:
-        yield from _left_out(examined)
+        yield from _left_out(to_check)
     if chosen.features is not None or not chosen.screen_inputs:
-        yield from _still_inputs(examined)
+        yield from _still_inputs(to_check)
 
 
-def _left_out(examined: Examined) -> Iterator[Check]:
-    table, inputs = examined.table, examined.settled.features or ()
-    roles = column_roles(examined.settled, table)
-    ignored = {table.column(key).name for key in examined.chosen.ignore}
-    ignored |= {examined.settled.groups or "", examined.settled.order_by or ""}  # these have their use
+def _left_out(to_check: DataToCheck) -> Iterator[Check]:
+    table, inputs = to_check.table, to_check.resolved.features or ()
+    roles = column_roles(to_check.resolved, table)
+    ignored = {table.column(key).name for key in to_check.chosen.ignore}
+    ignored |= {to_check.resolved.groups or "", to_check.resolved.order_by or ""}  # these have their use
     unused = [c for c in table.columns if roles[c.name][0] == "ignored" and c.name not in ignored]
     for column in unused:
         if roles[column.name][1] in _NAMING_REASONS or _holds_labels(column):
@@ -43,19 +43,19 @@ def _holds_labels(column: Column) -> bool:
     return column.kind == "text" and is_identifier(column, False) and " " not in "".join(column.levels[:20])
 
 
-def _still_inputs(examined: Examined) -> Iterator[Check]:
-    inputs = examined.settled.features or ()
-    reasons = screen(examined.table, [inputs[place] for place in at_both_ends(len(inputs))])
+def _still_inputs(to_check: DataToCheck) -> Iterator[Check]:
+    inputs = to_check.resolved.features or ()
+    reasons = screen(to_check.table, [inputs[position] for position in at_both_ends(len(inputs))])
     for name in reasons:
         if reasons[name] == IDENTIFIER:
             message = (
                 f"The input '{name}' seems only to name or number the rows, so what a model learns from it "
                 "will not hold for new ones."
             )
-            yield Check("identifier", name, message, (examined.leaving_out(name),))
+            yield Check("identifier", name, message, (to_check.leaving_out(name),))
     constants = [name for name in reasons if reasons[name] == CONSTANT]
     for name, subject in _spoken_of(constants):
-        mend = examined.leaving_out(*(constants if len(constants) > MOST_CONSTANTS else [name]))
+        mend = to_check.leaving_out(*(constants if len(constants) > MOST_CONSTANTS else [name]))
         yield Check("constant", name, f"{subject} constant, and so of no use as input.", (mend,))
 
 

@@ -38,8 +38,8 @@ def integer_bits(values: Array, used: Array) -> Array:
     lengths = bit_length(values).reshape(-1, values.shape[-1])
     longest = lengths.max(axis=1)
     width = int(longest.max()) + 1
-    places = lengths + width * np.arange(len(lengths))[:, None]
-    histograms = np.bincount(places.ravel(), minlength=width * len(lengths)).reshape(-1, width)
+    positions = lengths + width * np.arange(len(lengths))[:, None]
+    histograms = np.bincount(positions.ravel(), minlength=width * len(lengths)).reshape(-1, width)
     histograms[:, 0] -= values.shape[-1] - np.broadcast_to(used, values.shape[:-1]).ravel()
     bits: Array = natural_bits(longest, 2) + _succession_bits(histograms, longest + 1) + lengths.sum(axis=1)
     return bits.reshape(values.shape[:-1])
@@ -106,9 +106,9 @@ def read_integers(
     """(count,) int64."""
     source = AdaptiveReader(reader, reader.natural(2, LONGEST) + 1, BUSIEST + 1)
     found: list[int] = []
-    for place in range(count):
+    for position in range(count):
         monitor.check()
-        busy = sum(found[-back] for back in neighbours if back <= place)
+        busy = sum(found[-back] for back in neighbours if back <= position)
         found.append(source.next(min(busy, BUSIEST)))
     lengths = np.array(found, np.int64)
     live = np.flatnonzero(lengths)
@@ -117,10 +117,10 @@ def read_integers(
     values[live] = leading + reader.uniforms(leading).astype(np.int64)
     if neighbours:
         source = AdaptiveReader(reader, 2, 5)
-        for place in live.tolist():
+        for position in live.tolist():
             monitor.check()
-            leaning = sum(signs[place - back] for back in neighbours if back <= place)
-            signs[place] = 1 - 2 * source.next(min(max(leaning, -2), 2) + 2)
+            leaning = sum(signs[position - back] for back in neighbours if back <= position)
+            signs[position] = 1 - 2 * source.next(min(max(leaning, -2), 2) + 2)
     else:
         signs[live] = 1 - 2 * reader.uniforms(np.full(len(live), 2)).astype(np.int64)
     return np.asarray(values * signs)

@@ -121,17 +121,17 @@ class TwoPartCode:
         faithful: bool = True,
     ) -> None:
         self._sender = sender
-        self._draft = ModelEncoder(sender, family, monitor).draft(fit, params)
-        self.best = best_precision(sender, self._draft, monitor, faithful)
-        self.precisions = self._draft.precisions
+        self._quantiser = ModelEncoder(sender, family, monitor).quantiser(fit, params)
+        self.best = best_precision(sender, self._quantiser, monitor, faithful)
+        self.precisions = self._quantiser.precisions
         self.uniform_bits, self.no_model_bits = sender.uniform_bits, sender.no_model_bits
 
     def at(self, precision: int, monitor: Monitor = SILENT) -> Message:
-        hypothesis = self._draft.at(precision, monitor)
+        hypothesis = self._quantiser.at(precision, monitor)
         writer = self._sender.counter(monitor)
         alphabet = self._sender.alphabet
-        noise = write_two_part(writer, self._sender, self._draft, hypothesis)
-        prepare = self._draft.frame.preparation.transform
+        noise = write_two_part(writer, self._sender, self._quantiser, hypothesis)
+        prepare = self._quantiser.frame.preparation.transform
         return Message(
             _parts(writer),
             precision,
@@ -142,9 +142,9 @@ class TwoPartCode:
         )
 
     def encode(self, precision: int, monitor: Monitor = SILENT) -> Encoded:
-        sender, draft, hypothesis = self._sender, self._draft, self._draft.at(precision, monitor)
+        sender, quantiser, hypothesis = self._sender, self._quantiser, self._quantiser.at(precision, monitor)
         return _encoded(
-            sender, "two-part", lambda writer: write_two_part(writer, sender, draft, hypothesis), monitor
+            sender, "two-part", lambda writer: write_two_part(writer, sender, quantiser, hypothesis), monitor
         )
 
 

@@ -144,7 +144,7 @@ def _write_classes(writer: Writer, classes: tuple[str, ...]) -> None:
     if not classes:
         return
     first = int(classes[0]) if classes[0] in ("0", "1") else 0
-    counting = classes == tuple(str(first + place) for place in range(len(classes)))
+    counting = classes == tuple(str(first + position) for position in range(len(classes)))
     writer.uniform(first if counting else 2, 3)
     for name in () if counting else classes:
         writer.text(name)
@@ -154,7 +154,7 @@ def _read_classes(reader: Reader) -> tuple[str, ...]:
     count = reader.natural(1, 2 * MAX_CLASSES)
     reader.require(count != 1)
     first = reader.uniform(3) if count else 0
-    return tuple(reader.text() if first == 2 else str(first + place) for place in range(count))
+    return tuple(reader.text() if first == 2 else str(first + position) for position in range(count))
 
 
 def _tag(name: str, bits: int) -> int:

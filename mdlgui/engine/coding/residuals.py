@@ -53,11 +53,11 @@ def _locate(predictions: Array, shift: Array) -> tuple[Array, Array]:
     """The bin whose middle is at or below each prediction, and the phase beyond that middle."""
     fine = predictions + 0.5
     fine *= np.ldexp(float(PHASES), -shift.astype(np.int32))
-    places = np.rint(fine, out=fine).astype(np.int64)
-    places -= PHASES // 2
-    phase = (places & (PHASES - 1)).astype(np.int16)
-    places >>= 4
-    return places, phase
+    positions = np.rint(fine, out=fine).astype(np.int64)
+    positions -= PHASES // 2
+    phase = (positions & (PHASES - 1)).astype(np.int16)
+    positions >>= 4
+    return positions, phase
 
 
 def bounded(predictions: Array) -> Array:
@@ -76,7 +76,9 @@ def residual_bits(cells: Array, predictions: Array, levels: Array) -> Array:
         bits += np.bincount(np.nonzero(outliers)[0], natural_bits(zigzag(distance[outliers]), 7), len(levels))
         distance[outliers] = ESCAPE - REACH
     kinds = (levels - 8 * shift).tolist()
-    starts = {kind: place * PHASES * (ESCAPE + 1) + REACH for place, kind in enumerate(dict.fromkeys(kinds))}
+    starts = {
+        kind: position * PHASES * (ESCAPE + 1) + REACH for position, kind in enumerate(dict.fromkeys(kinds))
+    }
     distance += phase * (ESCAPE + 1)
     distance += np.array([starts[kind] for kind in kinds])[:, None]
     return np.asarray(bits + np.concatenate(list(map(_table_bits, starts))).take(distance).sum(axis=1))
@@ -127,8 +129,8 @@ def write_residuals(writer: Writer, cells: Array, predictions: Array) -> float:
     centre, phase = _locate(predictions, shift)
     distance = (cells >> shift) - centre
     symbols = np.where(np.abs(distance) > REACH, ESCAPE, distance + REACH)
-    for place, counts in enumerate(_table(int(level - 8 * shift))):
-        writer.symbols(symbols[phase == place], counts)
+    for position, counts in enumerate(_table(int(level - 8 * shift))):
+        writer.symbols(symbols[phase == position], counts)
     for far in distance[symbols == ESCAPE].tolist():
         writer.signed(far, 7)
     writer.uniforms(cells & ((1 << shift) - 1), 1 << shift)
@@ -143,8 +145,8 @@ def read_residuals(reader: Reader, predictions: Array) -> Array:
     shift = _shift(level)
     centre, phase = _locate(bounded(predictions), shift)
     symbols = np.empty(rows, np.int64)
-    for place, counts in enumerate(_table(int(level - 8 * shift))):
-        symbols[phase == place] = reader.symbols(counts, int((phase == place).sum()))
+    for position, counts in enumerate(_table(int(level - 8 * shift))):
+        symbols[phase == position] = reader.symbols(counts, int((phase == position).sum()))
     distance = symbols - REACH
     for row in np.flatnonzero(symbols == ESCAPE):
         distance[row] = reader.signed(7, 4 * LARGEST >> int(shift))

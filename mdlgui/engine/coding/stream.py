@@ -1,4 +1,4 @@
-"""The stream that a message is written to and read from: constriction's range coder, with a tally.
+"""The stream that a message is written to and read from: constriction's range coder, with a count of bits.
 
 Each method of `Writer` has its mirror image in `Reader`. A Writer without a coder only counts, so the
 bits that a criterion shows and the bits in a file come from the same lines.
@@ -163,8 +163,8 @@ class Writer:
         if self._coder is None:
             self.count(length - order + 1)
         else:
-            for place in range(order, length + 1):
-                self.flag(place < length)
+            for position in range(order, length + 1):
+                self.flag(position < length)
         self.uniform(shifted - (1 << length), 1 << length)
 
     def signed(self, value: int, order: int = 0) -> None:

@@ -122,14 +122,14 @@ def _closed_form(fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Unav
         else:
             centred.append(at)
     with np.errstate(all="ignore"):
-        for places, free in _marginals(_centring(data), data, fitted.fits, centred, monitor):
-            ratios = np.array([penalties[at].l2 for at in places], float)
+        for positions, free in _marginals(_centring(data), data, fitted.fits, centred, monitor):
+            ratios = np.array([penalties[at].l2 for at in positions], float)
             penalised = iter(free.at_ratios(ratios[ratios > 0]))
-            for at in places:
+            for at in positions:
                 answers[at] = next(penalised) if penalties[at].l2 else free.averaged()
-        for places, marginal in _marginals(Marginal.of, data, fitted.fits, whole, monitor):
-            ratios = np.array([penalties[at].l2 for at in places])
-            for at, answer in zip(places, _with_intercept(marginal, ratios, prior), strict=True):
+        for positions, marginal in _marginals(Marginal.of, data, fitted.fits, whole, monitor):
+            ratios = np.array([penalties[at].l2 for at in positions])
+            for at, answer in zip(positions, _with_intercept(marginal, ratios, prior), strict=True):
                 answers[at] = answer
     return answers
 
@@ -169,21 +169,21 @@ def _approximated(fitted: FittedGrid, monitor: Monitor) -> list[Assessment | Una
             answers[at] = Unavailable(f"Laplace's approximation is limited to {MAX_WEIGHTS:,} weights.")
         elif not params["l1"]:
             designs.setdefault((fit.preparation.key, params["degree"]), []).append(at)
-    for done, places in enumerate(designs.values()):
+    for done, positions in enumerate(designs.values()):
         monitor.advance(done / len(designs))
-        fit, prior = fitted.fits[places[0]], fitted.experiment.prior
+        fit, prior = fitted.fits[positions[0]], fitted.experiment.prior
         model = cast(LinearClassifier, fit.model)
         terms, y = among_present(
             model.terms(fit.preparation.transform(fitted.data.x)), fitted.data.y, model.present
         )
         laplace = Laplace(np.vstack([np.ones(len(y)), terms.T]), y, len(model.intercepts), monitor)
-        strengths = np.array([fitted.grid[at]["l2"] for at in places])
-        wanted = _nearest(strengths, prior[0]) if prior else np.ones(len(places), dtype=bool)
+        strengths = np.array([fitted.grid[at]["l2"] for at in positions])
+        wanted = _nearest(strengths, prior[0]) if prior else np.ones(len(positions), dtype=bool)
         for index in np.argsort(-strengths):
             alpha = prior[0] if prior else float(strengths[index])
             work = partial(laplace.at, alpha) if alpha else laplace.best
             with np.errstate(all="ignore"):
-                answers[places[index]] = (
+                answers[positions[index]] = (
                     stoppable(work, laplace.weights.size, monitor) if wanted[index] else OTHER_RATIO
                 )
     return answers
@@ -199,17 +199,17 @@ def _marginals(
     build: Callable[[Array, int, int], M],
     data: Dataset,
     fits: Sequence[Pipeline],
-    places: Sequence[int],
+    positions: Sequence[int],
     monitor: Monitor,
 ) -> Iterator[tuple[list[int], M]]:
     """One per distinct basis, with the places that have it. Nested bases share one pass over the rows."""
-    nests: dict[Hashable, dict[int, list[int]]] = {}
-    for at in places:
+    by_series: dict[Hashable, dict[int, list[int]]] = {}
+    for at in positions:
         model = cast(BasisModel, fits[at].model)
-        sizes = nests.setdefault((fits[at].preparation.key, model.basis.nest), {})
+        sizes = by_series.setdefault((fits[at].preparation.key, model.basis.series), {})
         sizes.setdefault(len(model.weights), []).append(at)
-    for done, sizes in enumerate(nests.values()):
-        monitor.advance(done / len(nests))
+    for done, sizes in enumerate(by_series.values()):
+        monitor.advance(done / len(by_series))
         largest = fits[sizes[max(sizes)][0]]
         x, basis = largest.preparation.transform(data.x).astype(float), cast(BasisModel, largest.model).basis
         factor = stoppable(

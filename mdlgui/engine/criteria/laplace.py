@@ -36,12 +36,12 @@ class Laplace:
         for _ in range(NEWTON_STEPS):
             scores = weights @ self.design
             slopes = log_loss_slopes(scores, self.y) @ self.design.T + alpha * weights
-            sharpening = (
+            precision_ratio = (
                 np.eye(weights.size) + log_loss_hessian(self.design, softmax(scores), self.monitor) / alpha
             )
             try:
-                root = np.linalg.cholesky(sharpening)
-                step = np.linalg.solve(sharpening, slopes.ravel() / alpha).reshape(weights.shape)
+                root = np.linalg.cholesky(precision_ratio)
+                step = np.linalg.solve(precision_ratio, slopes.ravel() / alpha).reshape(weights.shape)
             except np.linalg.LinAlgError:  # rounding in H has swamped the prior
                 return FAILED
             if (gain := np.vdot(step, slopes)) < 1e-13 * (1 + value):

@@ -46,17 +46,17 @@ class Marginal:
 
     def assessments(self, alphas: Array, betas: Array) -> list[Assessment]:
         """ln p(t | α, β) for each pair: the likelihood of the likeliest weights, plus the Occam factor."""
-        sharpening = self.singular**2 * (betas / alphas)[:, None]
-        left, squares = 1 / (1 + sharpening), self.along**2
+        precision_ratios = self.singular**2 * (betas / alphas)[:, None]
+        left, squares = 1 / (1 + precision_ratios), self.along**2
         fits = self.rows / 2 * np.log(betas / (2 * np.pi)) - betas / 2 * (self.rest + left**2 @ squares)
-        settled = sharpening * left
-        occams = -(betas * ((settled * left) @ squares) + np.log1p(sharpening).sum(axis=1)) / 2
+        well_determined = precision_ratios * left
+        occams = -(betas * ((well_determined * left) @ squares) + np.log1p(precision_ratios).sum(axis=1)) / 2
         return [
             Assessment(
                 fit + occam, {"fit": fit, "occam": occam}, {"alpha": alpha, "beta": beta, "parameters": gamma}
             )
             for fit, occam, alpha, beta, gamma in np.array(
-                [fits, occams, alphas, betas, settled.sum(axis=1)]
+                [fits, occams, alphas, betas, well_determined.sum(axis=1)]
             ).T.tolist()
         ]
 

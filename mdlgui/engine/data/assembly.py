@@ -106,9 +106,9 @@ def _unseen_in_training(data: Dataset, test: Dataset) -> list[Note]:
                 rows=len(new),
             )
         )
-    for place, item in enumerate(data.inputs):
-        codes = test.x[:, place]
-        if item.levels and (count := int((~np.isin(codes, data.x[:, place]) & ~np.isnan(codes)).sum())):
+    for position, item in enumerate(data.inputs):
+        codes = test.x[:, position]
+        if item.levels and (count := int((~np.isin(codes, data.x[:, position]) & ~np.isnan(codes)).sum())):
             warnings.append(
                 Note(
                     "test-set",
@@ -148,9 +148,9 @@ def _missing_codes(experiment: Experiment, table: Table) -> dict[str, tuple[floa
 
 def _without_codes(table: Table, codes: dict[str, tuple[float, ...]]) -> Table:
     columns = list(table.columns)
-    for place, column in enumerate(columns):
+    for position, column in enumerate(columns):
         if column.name in codes and not column.coded:
-            columns[place] = replace(
+            columns[position] = replace(
                 column, values=np.where(np.isin(column.values, codes[column.name]), np.nan, column.values)
             )
     return replace(table, columns=tuple(columns)) if codes else table

@@ -106,12 +106,12 @@ def labels_of(column: Column) -> tuple[Array, tuple[str, ...]]:
 def recode(column: Column, levels: tuple[str, ...]) -> Array:
     """(rows,) float64 indices into `levels`, matched by name: -1 if unlisted, NaN if missing."""
     codes, names = labels_of(column)
-    place = {level: index for index, level in enumerate(levels)}
+    position = {level: index for index, level in enumerate(levels)}
     if not column.coded:  # of the categories 01, 02 and x, these rows may hold only those read as numbers
         for index, level in enumerate(levels):
             with suppress(ValueError):
-                place.setdefault(number_text(float(level)), index)
-    recoded: Array = np.array([*(place.get(name, -1) for name in names), np.nan], dtype=float)[codes]
+                position.setdefault(number_text(float(level)), index)
+    recoded: Array = np.array([*(position.get(name, -1) for name in names), np.nan], dtype=float)[codes]
     return recoded
 
 

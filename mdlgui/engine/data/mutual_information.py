@@ -21,15 +21,17 @@ def mutual_information(
     numbers = iter(_jittered(x[:, ~discrete], random, monitor).T)
     target = y if classes else _jittered(y[:, None].astype(float), random, monitor)[:, 0]
     found = np.zeros(x.shape[1])
-    for place in range(x.shape[1]):
+    for position in range(x.shape[1]):
         monitor.check()
-        if not discrete[place]:
-            found[place] = (_number_and_category if classes else _two_numbers)(next(numbers).copy(), target)
+        if not discrete[position]:
+            found[position] = (_number_and_category if classes else _two_numbers)(
+                next(numbers).copy(), target
+            )
         elif classes:
-            seen, expected = contingency(x[:, place], y)
-            found[place] = seen[seen > 0] @ np.log(seen[seen > 0] / expected[seen > 0]) / len(y)
+            seen, expected = contingency(x[:, position], y)
+            found[position] = seen[seen > 0] @ np.log(seen[seen > 0] / expected[seen > 0]) / len(y)
         else:
-            found[place] = _number_and_category(target, x[:, place].astype(int))
+            found[position] = _number_and_category(target, x[:, position].astype(int))
     return np.maximum(found, 0)
 
 

@@ -49,29 +49,29 @@ def summarise_column(column: Column) -> ColumnSummary:
     # Halved and divided first, so that nothing overflows near the largest float.
     half_range = high / 2 - low / 2
     bars = int(high - low) + 1 if half_range < BINS / 2 and (values == np.floor(values)).all() else BINS
-    places = ((values / 2 - low / 2) / (half_range or 1.0) * bars).astype(int)
-    counts = np.bincount(np.minimum(places, bars - 1), minlength=bars)
+    positions = ((values / 2 - low / 2) / (half_range or 1.0) * bars).astype(int)
+    counts = np.bincount(np.minimum(positions, bars - 1), minlength=bars)
     mean = values.mean() if max(-low, high) < 1e290 else (values / len(values)).sum()
     return ColumnSummary(missing, counts, float(mean), low, high)
 
 
-def column_roles(settled: Experiment, table: Table) -> dict[str, tuple[Role, str]]:
-    """Each column's role and, if it is left out, the reason. `settled` comes from `settle_roles`."""
-    condition = target_condition(settled.target, table)
-    guessed = guess_roles(table, condition.column if condition else settled.target)
+def column_roles(resolved: Experiment, table: Table) -> dict[str, tuple[Role, str]]:
+    """Each column's role and, if it is left out, the reason. `resolved` comes from `resolve_roles`."""
+    condition = target_condition(resolved.target, table)
+    guessed = guess_roles(table, condition.column if condition else resolved.target)
     reasons = guessed.reasons | screen(table, guessed.inputs)
     if condition:
         reasons[condition.column] = "is compared to make the target"
-    if (groups := group_column(settled.groups, table)) is not None:
+    if (groups := group_column(resolved.groups, table)) is not None:
         reasons[groups.name] = "makes the groups"
     roles: dict[str, tuple[Role, str]] = {
         column.name: ("ignored", reasons.get(column.name, "")) for column in table.columns
     }
-    roles |= dict.fromkeys(settled.features or (), ("input", ""))
-    if settled.split_column:
-        roles[settled.split_column] = ("split", "marks the training and test rows")
-    if settled.target:
-        roles[settled.target] = ("target", "")
+    roles |= dict.fromkeys(resolved.features or (), ("input", ""))
+    if resolved.split_column:
+        roles[resolved.split_column] = ("split", "marks the training and test rows")
+    if resolved.target:
+        roles[resolved.target] = ("target", "")
     return roles
 
 

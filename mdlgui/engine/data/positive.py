@@ -33,9 +33,9 @@ def _named(data: Dataset, chosen: str) -> int:
     for classes in (data.file_classes, data.classes):
         if chosen in classes:
             return classes.index(chosen)
-    for place, name in (*enumerate(data.file_classes), *enumerate(data.classes)):
+    for position, name in (*enumerate(data.file_classes), *enumerate(data.classes)):
         if chosen.strip().casefold() in (name.casefold(), f"{name}.0"):
-            return place
+            return position
     more = ", …" if len(data.classes) > 20 else ""
     raise InputError(
         f"'{data.target}' has no class '{chosen}' to count as positive. "

@@ -40,9 +40,9 @@ class CompactRows:
     def of(x: Array, one_hot: tuple[tuple[int, int], ...]) -> "CompactRows":
         """From (rows, prepared columns)."""
         levels = np.empty((len(x), len(one_hot)), np.intp)
-        for place, (start, stop) in enumerate(one_hot):
+        for position, (start, stop) in enumerate(one_hot):
             columns = x[:, start:stop]
-            levels[:, place] = np.where(columns.any(axis=1), columns.argmax(axis=1), -1)
+            levels[:, position] = np.where(columns.any(axis=1), columns.argmax(axis=1), -1)
         numbers = x.compress(numeric_columns(x.shape[1], one_hot), axis=1) if one_hot else x
         return CompactRows(numbers, levels, one_hot)
 

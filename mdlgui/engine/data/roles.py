@@ -169,7 +169,7 @@ def _why_unused(column: Column, table: Table) -> str | None:
     return None
 
 
-def telling_names(columns: list[Column]) -> list[str]:
+def target_like_names(columns: list[Column]) -> list[str]:
     """The names that suggest a target, the strongest first."""
     named = {column.name.casefold(): column.name for column in columns}
     if {"x", "z"} <= named.keys():  # coordinates
@@ -183,8 +183,8 @@ def customary_target(columns: list[Column]) -> str:
     This is the target of a stored table that has no `likely_targets`, so it must stay as it is.
     """
     first, last = columns[0], columns[-1]
-    if telling := telling_names(columns):
-        return last.name if last.name in telling else telling[0]
+    if distinguishing := target_like_names(columns):
+        return last.name if last.name in distinguishing else distinguishing[0]
     # Many files without a header have their class first.
     headless = _NAMELESS.fullmatch(first.name) and _NAMELESS.fullmatch(last.name) and len(columns) > 4
     if headless and (guess_task(first), guess_task(last)) == ("classification", "regression"):

@@ -64,8 +64,8 @@ def _respelled(column: Column, levels: tuple[str, ...]) -> tuple[Column, list[tu
         return column, []
     new_names = [changed.get(name, name) for name in names]
     new_levels = sorted(set(new_names))
-    place = {level: index for index, level in enumerate(new_levels)}
-    new_codes = np.array([*(place[name] for name in new_names), -1], np.int32)[codes]
+    position = {level: index for index, level in enumerate(new_levels)}
+    new_codes = np.array([*(position[name] for name in new_names), -1], np.int32)[codes]
     return Column(column.name, "categorical", new_codes, tuple(new_levels)), sorted(changed.items())
 
 

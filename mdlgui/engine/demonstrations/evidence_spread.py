@@ -32,7 +32,7 @@ class EvidenceSpread:
     best: Array
     fit: Array
 
-    def place_of(self, word: str) -> int:
+    def position_by(self, word: str) -> int:
         """The row of `labels` for a word such as AABBBAA."""
         labels = [LETTERS.find(letter) for letter in "".join(word.upper().split())]
         if len(labels) != POINTS or min(labels) < 0:

@@ -71,7 +71,7 @@ def typed(text: str) -> Specimen:
 
 
 @dataclass(frozen=True)
-class Viewpoint:
+class Viewport:
     """A square of the complex plane. Its pixel (i, j) is the point (left + i, bottom + j) / scale."""
 
     left: int = -145
@@ -82,15 +82,15 @@ class Viewpoint:
     def scale(self) -> int:
         return 72 << 2 * self.depth
 
-    def towards(self, i: int, j: int) -> "Viewpoint":
+    def towards(self, i: int, j: int) -> "Viewport":
         """ZOOM times closer, with this pixel in the middle."""
         if self.depth == DEEPEST:
             return self
         left, bottom = ((start + at) * ZOOM - SIDE // 2 for start, at in ((self.left, i), (self.bottom, j)))
-        return Viewpoint(left, bottom, self.depth + 1)
+        return Viewport(left, bottom, self.depth + 1)
 
 
-def mandelbrot(view: Viewpoint, monitor: Monitor) -> Specimen:
+def mandelbrot(view: Viewport, monitor: Monitor) -> Specimen:
     """A hexadecimal digit per pixel: the steps of z → z² + c until |z| reaches 2, modulo 16."""
     most = 64 * (1 + view.depth)
     a, b = (

@@ -38,7 +38,7 @@ class ScoreAccumulator:
         self._train = np.zeros(size)
         self._sum = np.zeros(size)
         self._squares = np.zeros(size)
-        self._tally: Array | None = None
+        self._statistics: Array | None = None
         kept = not job.pooled and 0 < candidates_in_run * job.plan.count <= KEPT_SPLIT_SCORES
         self._splits = np.full((size, job.plan.count), np.nan) if kept else None
         self._outputs: list[Array] = []
@@ -53,8 +53,10 @@ class ScoreAccumulator:
             else:
                 self._squares += np.vecdot(scored.validation, scored.validation)
         if self.job.pooled:
-            assert scored.tally is not None
-            self._tally = scored.tally if self._tally is None else self._tally + scored.tally
+            assert scored.statistics is not None
+            self._statistics = (
+                scored.statistics if self._statistics is None else self._statistics + scored.statistics
+            )
         if scored.outputs is not None:
             self._outputs.append(scored.outputs)
         self.failures = scored.failures | self.failures
@@ -66,8 +68,8 @@ class ScoreAccumulator:
         done = self.done or np.nan
         validation, error = self._sum / done, np.full(len(self._sum), np.nan)
         with np.errstate(over="ignore", invalid="ignore"):
-            if self._tally is not None:
-                validation = self.job.score.value(self._tally)
+            if self._statistics is not None:
+                validation = self.job.score.value(self._statistics)
             elif self.done > 1 and self._splits is not None:
                 error = standard_error(self._splits[:, : self.done], self.job.plan)
             elif self.done > 1:

@@ -46,7 +46,7 @@ class Job:
 
     @property
     def pooled(self) -> bool:
-        """The validation score comes from the sum of the splits' tallies, not from their mean."""
+        """The validation score comes from the sum of the splits' statistics, not from their mean."""
         return self.plan.tiny and not self.score.per_row
 
     @cached_property
@@ -79,12 +79,12 @@ class Job:
             seconds = (splits + 1) * sum(self.family.cost(shape, grid, 0).seconds for grid in grids)
         return Cost(seconds, peak_bytes)
 
-    def tally(self, y: Array, outputs: Array) -> Array:
+    def statistics(self, y: Array, outputs: Array) -> Array:
         """(candidates, sums), from (rows,) targets and (candidates, rows[, classes]) outputs."""
         with np.errstate(over="ignore", invalid="ignore"):
             if self.data.classes:
-                return self.score.tally(y, outputs)
-            return self.score.tally(y - self.centre, np.subtract(outputs, self.centre, dtype=float))
+                return self.score.statistics(y, outputs)
+            return self.score.statistics(y - self.centre, np.subtract(outputs, self.centre, dtype=float))
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,14 +92,14 @@ class SplitScores:
     """The result of the next one or more splits of the Plan.
 
     `train` and `validation` are (candidates, splits), NaN for a candidate in `failures`; `train` may
-    be (candidates, 1), the mean over these splits. `tally` is the validation tally summed over them,
+    be (candidates, 1), the mean over these splits. `statistics` are the held-out rows', summed over them,
     needed only by a pooled Job. `outputs` is (candidates, their validation rows in order[, classes]).
     `notes` tell the user of anything that departs from refitting each split in full.
     """
 
     train: Array
     validation: Array
-    tally: Array | None = None
+    statistics: Array | None = None
     outputs: Array | None = None
     failures: dict[int, str] = field(default_factory=dict)
     cautions: dict[int, str] = field(default_factory=dict)
@@ -162,11 +162,11 @@ class PlainCrossValidator:
             job.family, job.grid, train, job.scale, job.seed, monitor.part(0, 0.8), watch, job.show
         )
         train_score, notes = training_score(job, fits, train, monitor.part(0.8, 0.9))
-        tally, outputs = measure(job, fits, held_out, monitor.part(0.9, 1), job.keep_outputs)
+        statistics, outputs = measure(job, fits, held_out, monitor.part(0.9, 1), job.keep_outputs)
         return SplitScores(
             train=train_score[:, None],
-            validation=job.score.value(tally)[:, None],
-            tally=tally,
+            validation=job.score.value(statistics)[:, None],
+            statistics=statistics,
             outputs=outputs,
             failures={at: fit.reason for at, fit in enumerate(fits) if isinstance(fit, Failure)},
             cautions=cautions_of(fits),
@@ -198,21 +198,21 @@ def cautions_of(fits: Sequence[Pipeline | Failure]) -> dict[int, str]:
 def measure(
     job: Job, fits: Sequence[Pipeline | Failure], rows: Dataset, monitor: Monitor, keep: bool = False
 ) -> tuple[Array, Array | None]:
-    """The (candidates, sums) tally on `rows`, NaN for failures, and with `keep` the outputs too."""
+    """The (candidates, sums) statistics on `rows`, NaN for failures, and with `keep` the outputs too."""
     classes = len(rows.classes)
     per_row = (classes,) if classes else ()
     working = {at: fit for at, fit in enumerate(fits) if isinstance(fit, Pipeline)}
-    places = list(working)
-    tally = np.full((len(fits), job.tally(rows.y[:1], np.ones((1, 1, *per_row))).shape[1]), np.nan)
+    positions = list(working)
+    statistics = np.full((len(fits), job.statistics(rows.y[:1], np.ones((1, 1, *per_row))).shape[1]), np.nan)
     dtype = np.float32 if rows.x.dtype == np.uint8 and classes else np.float64
     outputs = np.full((len(fits), rows.rows, *per_row), np.nan, dtype) if keep else None
     if working:
-        tally[places] = 0
+        statistics[positions] = 0
         for block, found in output_blocks(job.family, list(working.values()), rows.x, classes, monitor):
-            tally[places] += job.tally(rows.y[block], found)
+            statistics[positions] += job.statistics(rows.y[block], found)
             if outputs is not None:
-                outputs[places, block] = found
-    return tally, outputs
+                outputs[positions, block] = found
+    return statistics, outputs
 
 
 def training_score(

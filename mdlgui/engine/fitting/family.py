@@ -91,7 +91,7 @@ class Family(ABC):
             found.append(model.outputs(x))
         return np.stack(found)
 
-    def settled(self, shape: Shape, grid: Sequence[Params]) -> tuple[Sequence[Params], str]:
+    def for_size(self, shape: Shape, grid: Sequence[Params]) -> tuple[Sequence[Params], str]:
         """The grid with the choices made that follow from the size of the whole table, and a note on them.
 
         They are made once, so that every split and the fit to all rows train the same kind of model.

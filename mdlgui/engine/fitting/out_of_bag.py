@@ -44,9 +44,9 @@ def out_of_bag_scores(job: Job, fits: dict[int, Pipeline], monitor: Monitor) -> 
     for keys in alike.values():
         first = fits[keys[0]]
         x = first.preparation.transform(job.data.x)
-        for place, (rows, outputs) in job.family.out_of_bag([fits[key].model for key in keys], x, monitor):
+        for position, (rows, outputs) in job.family.out_of_bag([fits[key].model for key in keys], x, monitor):
             if len(rows):
-                scores[keys[place]] = float(
-                    job.score.value(job.tally(job.data.y[rows], first.to_file_units(outputs)[None]))[0]
+                scores[keys[position]] = float(
+                    job.score.value(job.statistics(job.data.y[rows], first.to_file_units(outputs)[None]))[0]
                 )
     return scores

@@ -41,10 +41,10 @@ Reductions = dict[InputChoice | None, dict[int | None, list[int]]]
 
 def reductions_of(grid: Sequence[Params], inputs: int) -> Reductions:
     found: Reductions = {}
-    for place, params in enumerate(grid):
+    for position, params in enumerate(grid):
         keep = params.get("keep")
         selection = InputChoice(params["rank"], keep) if keep is not None and keep < inputs else None
-        found.setdefault(selection, {}).setdefault(params.get("components"), []).append(place)
+        found.setdefault(selection, {}).setdefault(params.get("components"), []).append(position)
     return found
 
 
@@ -113,13 +113,13 @@ def reduced_cost(family: Family, grid: Sequence[Params], data: Dataset, shape: S
         if any(by_count):
             side = min(rows, columns)
             each_fit += CALL + rows * columns * (READING + PRODUCT * side) + DECOMPOSING * side**3
-        for count, places in by_count.items():
+        for count, positions in by_count.items():
             left = (
                 replace(shape, inputs=min(count, columns), images=False)
                 if count
                 else replace(shape, inputs=columns)
             )
-            cost = family.cost(left, [grid[place] for place in places], splits)
+            cost = family.cost(left, [grid[position] for position in positions], splits)
             seconds, memory = seconds + cost.seconds, max(memory, cost.peak_bytes)
             each_fit += PATH + COPYING * rows * columns
     copies = (10 if shape.images else 32) * rows * shape.inputs

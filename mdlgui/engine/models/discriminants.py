@@ -176,17 +176,17 @@ def _moments(training: Training, pooled: bool) -> tuple[Array, Array, Array, Arr
     labels, step = np.flatnonzero(counts), max(BLOCK_VALUES // columns, 256)
     means = np.zeros((len(labels), columns))
     covariances = np.zeros((1 if pooled else len(labels), columns, columns))
-    for place, label in enumerate(labels):
-        training.monitor.advance(place / len(labels))
+    for position, label in enumerate(labels):
+        training.monitor.advance(position / len(labels))
         members = training.x[training.y == label]
         # Measured from the first member, a column that is constant has no rounding left to look like spread.
         first = members[0].astype(float)
-        means[place] = first + (members - members[0]).mean(axis=0, dtype=float)
+        means[position] = first + (members - members[0]).mean(axis=0, dtype=float)
         for start in range(0, len(members), step):
             training.monitor.check()
-            away = members[start : start + step] - means[place]
+            away = members[start : start + step] - means[position]
             with np.errstate(over="ignore", invalid="ignore"):
-                covariances[0 if pooled else place] += away.T @ away
+                covariances[0 if pooled else position] += away.T @ away
     covariances /= counts.sum() if pooled else counts[labels, None, None]
     return counts > 0, counts[labels] / counts.sum(), means, covariances
 
@@ -324,9 +324,9 @@ def _fit_wide_quadratic(training: Training, grid: Sequence[Params]) -> list[Quad
         """A smaller class's spare axes are 0. Their variance is that of all the other directions."""
         most = max(map(len, by_class))
         variances, axes = np.zeros((len(priors), most)), np.zeros((len(priors), columns, most))
-        for place, centred in enumerate(by_class):
+        for position, centred in enumerate(by_class):
             training.monitor.check()
-            variances[place, : len(centred)], axes[place, :, : len(centred)] = _principal_axes(centred)
+            variances[position, : len(centred)], axes[position, :, : len(centred)] = _principal_axes(centred)
         return variances, axes
 
     def unshrunk() -> QuadraticDiscriminant | Failure:
@@ -359,15 +359,15 @@ def _quadratic_outputs(models: Sequence[QuadraticDiscriminant], x: Array, monito
     scores = np.empty((len(models), len(first.priors), len(x)))
     step = max(BLOCK_VALUES // x.shape[1], 256)
     for rows in (slice(start, start + step) for start in range(0, len(x), step)):
-        for place, (mean, axes) in enumerate(zip(first.means, first.axes, strict=True)):
+        for position, (mean, axes) in enumerate(zip(first.means, first.axes, strict=True)):
             monitor.check()
             away = x[rows] - mean
             squares = np.square(away @ axes)
-            distances = (1 / variances[:, place]) @ squares.T
+            distances = (1 / variances[:, position]) @ squares.T
             if others:
                 beside_axes = np.maximum(np.vecdot(away, away) - squares.sum(axis=1), 0)
-                distances += beside_axes / np.array(others)[:, [place]]
-            scores[:, place, rows] = -np.fmin(distances, 1e300) / 2
+                distances += beside_axes / np.array(others)[:, [position]]
+            scores[:, position, rows] = -np.fmin(distances, 1e300) / 2
     log_determinants = np.log(variances).sum(axis=2)
     if others:
         log_determinants += (x.shape[1] - variances.shape[2]) * np.log(others)

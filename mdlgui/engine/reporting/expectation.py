@@ -97,4 +97,4 @@ def _guess_on_test_set(results: Results) -> float:
     assert data.test is not None
     guess = np.bincount(data.y, minlength=len(data.classes)) / data.rows if data.classes else data.y.mean()
     outputs = np.broadcast_to(guess, (1, data.test.rows, *np.shape(guess)))
-    return float(results.score.value(job.tally(data.test.y, outputs))[0])
+    return float(results.score.value(job.statistics(data.test.y, outputs))[0])

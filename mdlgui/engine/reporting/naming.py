@@ -59,7 +59,7 @@ def kind_in_words(results: Results, index: int) -> str:
 def candidate_in_words(results: Results, index: int) -> str:
     """Its kind, and the settings that tell it from the other candidates of that kind."""
     params = results.candidates[index].params
-    phrases = [_phrase(parameter, params[parameter.name]) for parameter in results.telling(index)]
+    phrases = [_phrase(parameter, params[parameter.name]) for parameter in results.distinguishing(index)]
     words, last = [kind_in_words(results, index)], ""
     for phrase in sorted(phrases[:MOST_SETTINGS]):  # "of" before "with"
         preposition, rest = phrase.split(" ", 1)

@@ -11,15 +11,15 @@ TITLE = "Each kind of model at its best"
 def leaderboard_sheet(results: Results) -> Sheet:
     score, scores = results.score, results.scores
     rows: list[list[Cell]] = []
-    for place, one in enumerate(leaderboard(results)):
-        settings = settings_text(results.candidates[one.index], results.telling(one.index))
+    for position, one in enumerate(leaderboard(results)):
+        settings = settings_text(results.candidates[one.index], results.distinguishing(one.index))
         rows.append(
             [
                 results.family(one.index).title + (f" ({settings})" if settings else ""),
                 float(scores.validation[one.index]),
                 float(scores.standard_error[one.index]),
                 f"{one.wins:.0%}" if one.wins >= 0 else "",
-                "best" if place == 0 else "too close to call" if one.close else "",
+                "best" if position == 0 else "too close to call" if one.close else "",
             ]
         )
     return Sheet(

@@ -50,7 +50,7 @@ def full_verdict(results: Results, monitor: Monitor = SILENT) -> Verdict:
 def _winner_in_words(results: Results) -> str:
     """Among several kinds the kind is the news, except that a curve is known by its degree."""
     several_kinds = len({candidate.family for candidate in results.candidates}) > 1
-    curve = [parameter.name for parameter in results.telling(results.selected)] == ["degree"]
+    curve = [parameter.name for parameter in results.distinguishing(results.selected)] == ["degree"]
     return (kind_in_words if several_kinds and not curve else candidate_in_words)(results, results.selected)
 
 

@@ -42,7 +42,7 @@ def swept(grid: ModelGrid) -> dict[Parameter, tuple[Value, ...]]:
     return {parameter: values for parameter, values in grid_values(grid).items() if len(values) > 1}
 
 
-def telling_parameters(grids: tuple[ModelGrid, ...]) -> list[tuple[list[Parameter], bool]]:
+def distinguishing_parameters(grids: tuple[ModelGrid, ...]) -> list[tuple[list[Parameter], bool]]:
     """Per grid: the parameters that its labels need, and whether those set it apart from every other.
 
     They are the swept ones, and the fixed ones that another grid of its family fixes differently.
@@ -58,8 +58,8 @@ def telling_parameters(grids: tuple[ModelGrid, ...]) -> list[tuple[list[Paramete
         alike = parsed[a][0] is parsed[b][0] and shown[a].keys() == shown[b].keys()
         return a != b and alike and all(set(shown[a][p]) & set(shown[b][p]) for p in shown[a])
 
-    places = range(len(grids))
-    return [(list(shown[a]), not any(clash(a, b) for b in places)) for a in places]
+    positions = range(len(grids))
+    return [(list(shown[a]), not any(clash(a, b) for b in positions)) for a in positions]
 
 
 def list_candidates(grids: tuple[ModelGrid, ...]) -> tuple[Candidate, ...]:
@@ -78,10 +78,10 @@ def list_candidates(grids: tuple[ModelGrid, ...]) -> tuple[Candidate, ...]:
         settings = [[(parameter.name, value) for value in taken] for parameter, taken in varied.items()]
         family = family_named(grid.family).name
         keys = list(itertools.product(*([p.complexity(v) for v in taken] for p, taken in varied.items())))
-        rank = {place: at for at, place in enumerate(sorted(range(len(keys)), key=keys.__getitem__))}
+        rank = {position: at for at, position in enumerate(sorted(range(len(keys)), key=keys.__getitem__))}
         candidates += [
-            Candidate(entry, family, first | dict(point), rank[place])
-            for place, point in enumerate(itertools.product(*settings))
+            Candidate(entry, family, first | dict(point), rank[position])
+            for position, point in enumerate(itertools.product(*settings))
         ]
     return tuple(candidates)
 

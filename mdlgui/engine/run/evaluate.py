@@ -84,7 +84,7 @@ def _nested(study: Study, monitor: Monitor) -> Nested:
     experiment, data, outer = study.experiment, study.data, outer_plan(study)
     folds = outer.count
     inner = replace(experiment, nested=None, criteria=("cv",) if study.plan.count else experiment.criteria)
-    tallies, winners = [], []
+    all_statistics, winners = [], []
     for fold, split in enumerate(outer):
         part = monitor.part(fold / folds, (fold + 1) / folds, f"outer fold {fold + 1} of {folds}")
         part.advance(0)
@@ -96,11 +96,11 @@ def _nested(study: Study, monitor: Monitor) -> Nested:
             ) from error
         fit = found.fits[found.selected]
         assert fit is not None
-        tallies.append(
+        all_statistics.append(
             measure(study.job([found.selected]), [fit], data.take(split.validation), monitor.quiet())[0][0]
         )
         winners.append(found.selected)
-    scores = study.score.value(np.array(tallies))
+    scores = study.score.value(np.array(all_statistics))
     pooled = outer.tiny and not study.score.per_row
-    overall = study.score.value(np.sum(tallies, axis=0)) if pooled else scores.mean()
+    overall = study.score.value(np.sum(all_statistics, axis=0)) if pooled else scores.mean()
     return Nested(float(overall), scores, tuple(winners))

@@ -36,10 +36,10 @@ MANY_OUTPUTS = 2_000_000
 
 @dataclass(frozen=True, eq=False)
 class _Blocks:
-    """`tallies` is (blocks, contenders, sums): the candidates `indices`, winner first, then the guesses."""
+    """`all_statistics` is (blocks, contenders, sums): the `indices`, winner first, then the guesses."""
 
     indices: list[int]
-    tallies: Array
+    all_statistics: Array
     value: Callable[[Array], Array]
 
 
@@ -52,19 +52,21 @@ def with_luck(results: Results, monitor: Monitor, may_train: bool = True) -> Res
         return results
     with np.errstate(all="ignore"), one_thread():
         blocks = _blocks_of(results, monitor, may_train)
-        if blocks is None or len(blocks.tallies) < 2:
+        if blocks is None or len(blocks.all_statistics) < 2:
             return results
         return replace(results, luck=_resampled(results, blocks))
 
 
 def _resampled(results: Results, blocks: _Blocks) -> Luck:
-    count, candidates = len(blocks.tallies), len(blocks.indices)
+    count, candidates = len(blocks.all_statistics), len(blocks.indices)
     random = np.random.default_rng(results.experiment.seed)
     drawn = random.integers(count, size=(SAMPLES, count)) + count * np.arange(SAMPLES)[:, None]
     times_drawn = np.bincount(drawn.ravel(), minlength=SAMPLES * count).reshape(SAMPLES, count)
     times_drawn = times_drawn[(times_drawn == 0).any(axis=1)]
 
-    by_sum = np.ascontiguousarray(np.moveaxis(blocks.tallies, -1, 0))  # so that a score reads each in one run
+    by_sum = np.ascontiguousarray(
+        np.moveaxis(blocks.all_statistics, -1, 0)
+    )  # so that a score reads each in one run
 
     def losses(weights: Array, contenders: Array | slice) -> Array:
         """(samples, contenders), from (samples, blocks) weights."""
@@ -129,11 +131,15 @@ def _blocks_of(results: Results, monitor: Monitor, may_train: bool) -> _Blocks |
 
 
 def _blocks_of_splits(indices: list[int], scores: Array) -> _Blocks:
-    """`scores` is (contenders, splits). A block's tally is the sum of its scores, and their number."""
+    """`scores` is (contenders, splits). A block's statistics are the sum of its scores, and their number."""
     count = min(scores.shape[1], BLOCKS)
     parts = [scores[:, block::count] for block in range(count)]
-    tallies = [np.column_stack([part.sum(axis=1), np.full(len(part), part.shape[1])]) for part in parts]
-    return _Blocks(indices, np.array(tallies), lambda tally: tally[..., 0] / tally[..., 1])
+    all_statistics = [
+        np.column_stack([part.sum(axis=1), np.full(len(part), part.shape[1])]) for part in parts
+    ]
+    return _Blocks(
+        indices, np.array(all_statistics), lambda statistics: statistics[..., 0] / statistics[..., 1]
+    )
 
 
 def _blocks_of_rows(results: Results, indices: list[int], outputs: list[Array], monitor: Monitor) -> _Blocks:
@@ -151,11 +157,11 @@ def _blocks_of_rows(results: Results, indices: list[int], outputs: list[Array], 
     contenders = np.stack([*outputs, *_guesses(results, outputs[0], random)])[:, order]
     y = results.data.y[rows[order]]
     edges = [0, *np.cumsum(np.bincount(block_of)).tolist()]
-    tallies = []
+    all_statistics = []
     for start, stop in pairwise(edges):
         monitor.check()
-        tallies.append(job.tally(y[start:stop], contenders[:, start:stop]))
-    return _Blocks(indices, np.array(tallies), results.score.value)
+        all_statistics.append(job.statistics(y[start:stop], contenders[:, start:stop]))
+    return _Blocks(indices, np.array(all_statistics), results.score.value)
 
 
 def _guesses(results: Results, of_winner: Array, random: np.random.Generator) -> list[Array]:

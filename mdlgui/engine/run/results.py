@@ -20,7 +20,7 @@ from mdlgui.engine.fitting.accumulator import Scores
 from mdlgui.engine.fitting.family import Family
 from mdlgui.engine.fitting.pipeline import Pipeline, outputs_of, with_target_step
 from mdlgui.engine.models import family_named
-from mdlgui.engine.run.candidates import Candidate, describe, swept, telling_parameters
+from mdlgui.engine.run.candidates import Candidate, describe, distinguishing_parameters, swept
 from mdlgui.engine.run.choosing import lowest, within_one_standard_error
 from mdlgui.engine.run.records import Records
 from mdlgui.engine.run.study import Study
@@ -128,18 +128,18 @@ class Results:
     def label(self, index: int) -> str:
         """What tells this candidate from the others: 'degree 3', or 'Tree (depth 4)' among several grids."""
         candidate = self.candidates[index]
-        shown, enough = self._telling[candidate.entry]
+        shown, enough = self._distinguishing[candidate.entry]
         return describe(candidate, shown, len(self.sweeps) > 1) + (
             f" #{candidate.entry + 1}" if not enough else ""
         )
 
-    def telling(self, index: int) -> list[Parameter]:
+    def distinguishing(self, index: int) -> list[Parameter]:
         """The parameters that tell this candidate from the others of its kind."""
-        return self._telling[self.candidates[index].entry][0]
+        return self._distinguishing[self.candidates[index].entry][0]
 
     @cached_property
-    def _telling(self) -> list[tuple[list[Parameter], bool]]:
-        return telling_parameters(self.experiment.models or ())
+    def _distinguishing(self) -> list[tuple[list[Parameter], bool]]:
+        return distinguishing_parameters(self.experiment.models or ())
 
     def outputs(self, index: int, x: Array, monitor: Monitor = SILENT) -> Array:
         """A fitted candidate's (rows,) predictions or (rows, classes) scores. Call it on a worker."""

@@ -8,7 +8,7 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.free_memory import free_memory
 from mdlgui.engine.base.notes import Mend, Note
 from mdlgui.engine.checks import check_data
-from mdlgui.engine.checks.check import Check, Examined
+from mdlgui.engine.checks.check import Check, DataToCheck
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.data.assembly import assemble
 from mdlgui.engine.data.class_names import with_class_names
@@ -49,7 +49,7 @@ class Study:
     def of(experiment: Experiment, data: Dataset, warnings: tuple[Note, ...] = ()) -> "Study":
         """For an Experiment that has no guess left to make."""
         assert experiment.models
-        candidates, notes = _settled(list_candidates(experiment.models), data)
+        candidates, notes = _for_size(list_candidates(experiment.models), data)
         plan = plan_splits(experiment, data.to_split())
         warnings = tuple(
             dict.fromkeys((*warnings, *(Note("method", None, text) for text in (*notes, *plan.warnings))))
@@ -93,16 +93,16 @@ class Study:
 
 def prepare(experiment: Experiment, table: Table, test: Table | None = None) -> Study:
     """Fill in the guesses and refuse, quickly, whatever cannot be run."""
-    study = plan_study(*gather(settle_roles(experiment, table), table, test))
+    study = plan_study(*gather(resolve_roles(experiment, table), table, test))
     return checked(study, experiment, table)
 
 
 def checked(study: Study, chosen: Experiment, table: Table) -> Study:
     """The Study with the checks of its data. `chosen` is its Experiment before the guesses."""
-    return replace(study, checks=check_data(Examined(chosen, study.experiment, table, study.data)))
+    return replace(study, checks=check_data(DataToCheck(chosen, study.experiment, table, study.data)))
 
 
-def settle_roles(experiment: Experiment, table: Table) -> Experiment:
+def resolve_roles(experiment: Experiment, table: Table) -> Experiment:
     """Name the target, the inputs, the split column and the task exactly."""
     condition = target_condition(experiment.target, table)
     named = condition.column if condition else experiment.target
@@ -163,10 +163,10 @@ def _task(experiment: Experiment, table: Table, target: str) -> Task:
 
 def adapt(experiment: Experiment, table: Table) -> Experiment:
     """Return to the guesses those choices that a change of target or task has made impossible."""
-    settled = settle_roles(replace(experiment, models=None, score=None), table)
-    task = settled.task
+    resolved = resolve_roles(replace(experiment, models=None, score=None), table)
+    task = resolved.task
     classes = (
-        labels_of(with_target(table, settled.target).column(settled.target or ""))[1]
+        labels_of(with_target(table, resolved.target).column(resolved.target or ""))[1]
         if experiment.positive
         else ()
     )
@@ -191,7 +191,7 @@ def adapt(experiment: Experiment, table: Table) -> Experiment:
 def gather(
     experiment: Experiment, table: Table, test: Table | None
 ) -> tuple[Experiment, Dataset, tuple[Note, ...]]:
-    """Assemble the rows for settled roles, and fill in the guesses that depend on them."""
+    """Assemble the rows for resolved roles, and fill in the guesses that depend on them."""
     if not experiment.features:
         # With one column there is nothing to choose, and the reader's doubts are the likely cause.
         doubts = table.warnings if len(table.columns) == 1 else ()
@@ -270,12 +270,12 @@ def plan_study(experiment: Experiment, data: Dataset, warnings: tuple[Note, ...]
     return study
 
 
-def _settled(candidates: tuple[Candidate, ...], data: Dataset) -> tuple[tuple[Candidate, ...], list[str]]:
+def _for_size(candidates: tuple[Candidate, ...], data: Dataset) -> tuple[tuple[Candidate, ...], list[str]]:
     """The candidates with the choices made that their families leave to the table's size, and the notes."""
     found, notes = [], []
     for _, members in groupby(candidates, lambda candidate: candidate.entry):
         listed = list(members)
-        grid, note = family_named(listed[0].family).settled(shape_of(data), [c.params for c in listed])
+        grid, note = family_named(listed[0].family).for_size(shape_of(data), [c.params for c in listed])
         if note:
             listed = [replace(c, params=params) for c, params in zip(listed, grid, strict=True)]
             notes.append(note)

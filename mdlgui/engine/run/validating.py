@@ -182,8 +182,8 @@ class Evaluation:
         if data.test is not None:
             tested = monitor.part(0.5, 1, f"{job.family.title}, test set")
             keep = len(self.records) * data.test.rows * max(len(data.classes), 1) <= KEPT_TEST_OUTPUTS
-            tally, outputs = measure(job, fits, data.test, tested, keep)
-            found["test"] = dict(enumerate(job.score.value(tally).tolist()))
+            statistics, outputs = measure(job, fits, data.test, tested, keep)
+            found["test"] = dict(enumerate(job.score.value(statistics).tolist()))
             found["test_outputs"] = {} if outputs is None else dict(enumerate(outputs))
         found["out_of_bag"] = out_of_bag_scores(job, working, monitor.quiet())
         if data.truth is not None and working:

@@ -100,9 +100,9 @@ class Given(Scheme):
 def _among(listed: ListedSplits, rows: Rows) -> list[Split]:
     """The splits by the rows' places in the run, without those that are left with an empty side."""
     source = np.arange(len(rows)) if rows.source is None else rows.source
-    place = np.full(max(listed.rows, source.max() + 1), -1)
-    place[source] = np.arange(len(rows))
-    parts = np.split(place[listed.indices], listed.ends[:-1])
+    position = np.full(max(listed.rows, source.max() + 1), -1)
+    position[source] = np.arange(len(rows))
+    parts = np.split(position[listed.indices], listed.ends[:-1])
     splits = []
     for train, validation in zip(parts[::2], parts[1::2], strict=True):
         split = Split(train[train >= 0], validation[validation >= 0])

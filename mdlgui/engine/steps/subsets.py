@@ -118,13 +118,13 @@ class _ExhaustiveSearch:
         bits = np.arange(len(self.inputs))
         return [self.inputs[(members >> bits) & 1 == 1] for members in self.best_members]
 
-    def _decide(self, place: int, batch: _Batch) -> None:
+    def _decide(self, position: int, batch: _Batch) -> None:
         self.monitor.check()
-        width = self.widths[place]
+        width = self.widths[position]
         leaving = batch._replace(sums=batch.sums[width:, width:])
-        taking = self._taking(place, batch)
+        taking = self._taking(position, batch)
         self._record(taking)
-        if place + 1 == len(self.inputs):
+        if position + 1 == len(self.inputs):
             return
         if not (growing := taking.sizes < self.largest).all():
             taking = _Batch(*(part[..., growing] for part in taking))
@@ -133,18 +133,18 @@ class _ExhaustiveSearch:
             parts = [_Batch(*(np.concatenate(pair, axis=-1) for pair in zip(*parts, strict=True)))]
         for part in parts:
             if len(part.sizes):
-                self._decide(place + 1, part)
+                self._decide(position + 1, part)
 
-    def _taking(self, place: int, batch: _Batch) -> _Batch:
+    def _taking(self, position: int, batch: _Batch) -> _Batch:
         sums, explained = batch.sums, batch.explained
-        for _ in range(self.widths[place]):
+        for _ in range(self.widths[position]):
             self.monitor.check()
             left_of_it = np.where(sums[0, 0] > EXPLAINED, sums[0, 0], np.inf)
             along = sums[0, 1:] / np.sqrt(left_of_it)
             later = len(sums) - 1
             explained = explained + np.square(along[later:]).sum(axis=0)
             sums = sums[1:, 1:] - along[:later, None] * along
-        return _Batch(sums, explained, batch.members | (1 << place), batch.sizes + 1)
+        return _Batch(sums, explained, batch.members | (1 << position), batch.sizes + 1)
 
     def _record(self, batch: _Batch) -> None:
         better = np.flatnonzero(batch.explained > self.most_explained[batch.sizes])
@@ -157,8 +157,8 @@ class _ExhaustiveSearch:
 def exhaustive_seconds(widths: Sequence[int], targets: int, largest: int) -> float:
     """A forecast for one search among inputs with so many columns each."""
     left, values = sum(widths), 0.0
-    for place, width in enumerate(sorted(widths, reverse=True)):
-        subsets = sum(math.comb(place, size) for size in range(largest))
+    for position, width in enumerate(sorted(widths, reverse=True)):
+        subsets = sum(math.comb(position, size) for size in range(largest))
         values += subsets * (width * left * (left + targets) + 6)
         left -= width
     return 7e-9 * values + 5e-5 * len(widths)

@@ -117,9 +117,9 @@ def _answers_to(lesson: Lesson, project: Project) -> dict[Question, str]:
         if twin := next((other for other in unmatched if other.prompt == question.prompt), None):
             unmatched.remove(twin)
             answers[question] = typed.get(twin.number, "")
-    places = {other.number for other in unmatched} if alike else set()
+    positions = {other.number for other in unmatched} if alike else set()
     for question in lesson.questions:
-        if question not in answers and question.number in places:
+        if question not in answers and question.number in positions:
             answers[question] = typed.get(question.number, "")
     return answers
 

@@ -36,7 +36,7 @@ KEPT_OUTPUT_BYTES = 2_000_000
 _STEPS: dict[str, Callable[..., Any]] = {
     "test-set": lambda table: table.test,
     "pixels": lambda table: table.pixels,
-    "column": lambda matrix, place: matrix[:, place],
+    "column": lambda matrix, position: matrix[:, position],
     "rows": lambda matrix, rows: matrix[rows],
     "prepared": Preparation.transform,
 }
@@ -101,8 +101,8 @@ def _table_recipes(ref: DataRef, table: Table) -> Iterator[Recipe]:
             yield Recipe(part.pixels, "pixels", (part,))
             continue
         views = (column.values for column in part.columns if column.name != part.target)
-        for place, values in enumerate(views):
-            yield Recipe(values, "column", (part.pixels, place))
+        for position, values in enumerate(views):
+            yield Recipe(values, "column", (part.pixels, position))
 
 
 def _image_rows(data: Dataset, images: list[Array], monitor: Monitor) -> Iterator[Recipe]:

@@ -40,8 +40,8 @@ MISSING_NUMBERS = frozenset(
 )
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1f\x7f\u200b\ufeff]")
-# A wide table's blocks have few rows, and their pieces are joined up to this many characters.
-_FEW_ROWS, _SHORT_PIECE = 500, 8000
+# A wide table's blocks have few rows, and their chunks are joined up to this many characters.
+_FEW_ROWS, _SHORT_CHUNK = 500, 8000
 
 
 def tidy(cell: str) -> str:
@@ -53,7 +53,7 @@ def tidy(cell: str) -> str:
 
 @dataclass(frozen=True)
 class ColumnCells:
-    """Each column is a list of pieces: strings that hold many cells, one to a line.
+    """Each column is a list of chunks: strings that hold many cells, one to a line.
 
     That takes a byte for each character, where a string for each cell would take fifty more.
     `lines` gives each row's line number.
@@ -65,10 +65,10 @@ class ColumnCells:
 
 @dataclass(frozen=True)
 class RowBlock:
-    """Many rows of data at once: their line numbers, and one piece for each column."""
+    """Many rows of data at once: their line numbers, and one chunk for each column."""
 
     lines: Array  # int64
-    pieces: list[str]
+    chunks: list[str]
 
 
 def collect(rows: Iterable[Row | RowBlock], width: int, name: str, monitor: Monitor) -> ColumnCells:
@@ -81,20 +81,20 @@ def collect(rows: Iterable[Row | RowBlock], width: int, name: str, monitor: Moni
         lines.append(block.lines)
         count += len(block.lines)
         check_size(name, count, width)
-        for pieces, piece in zip(columns, block.pieces, strict=True):
-            if pieces and len(block.lines) < _FEW_ROWS and len(pieces[-1]) < _SHORT_PIECE:
-                pieces[-1] = f"{pieces[-1]}\n{piece}"
+        for chunks, chunk in zip(columns, block.chunks, strict=True):
+            if chunks and len(block.lines) < _FEW_ROWS and len(chunks[-1]) < _SHORT_CHUNK:
+                chunks[-1] = f"{chunks[-1]}\n{chunk}"
             else:
-                pieces.append(piece)
+                chunks.append(chunk)
         monitor.check()
     if not lines:
         raise InputError(f"{name} has column names but no rows of data.")
     return ColumnCells(columns, np.concatenate(lines))
 
 
-def piece_of(cells: Sequence[str]) -> str:
-    piece = "\n".join(cells)
-    return piece if piece.count("\n") < len(cells) else "\n".join(map(tidy, cells))
+def chunk_of(cells: Sequence[str]) -> str:
+    chunk = "\n".join(cells)
+    return chunk if chunk.count("\n") < len(cells) else "\n".join(map(tidy, cells))
 
 
 def _in_blocks(rows: Iterable[Any], size: int) -> Iterator[RowBlock]:
@@ -105,5 +105,5 @@ def _in_blocks(rows: Iterable[Any], size: int) -> Iterator[RowBlock]:
         while single := list(islice(run, size)):
             lines, records = zip(*single, strict=True)
             yield RowBlock(
-                np.array(lines, np.int64), [piece_of(cells) for cells in zip(*records, strict=True)]
+                np.array(lines, np.int64), [chunk_of(cells) for cells in zip(*records, strict=True)]
             )

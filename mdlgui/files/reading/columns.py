@@ -37,20 +37,20 @@ def column_names(header: Sequence[str], remarks: Remarks) -> list[str]:
     """Tidy, never empty and all different."""
     names: dict[str, None] = {}
     repeats: Counter[str] = Counter()
-    for place, cell in enumerate(header, 1):
-        name = written = tidy(cell) or f"column {place}"
+    for position, cell in enumerate(header, 1):
+        name = written = tidy(cell) or f"column {position}"
         while name in names:
             repeats[written] += 1
             name = f"{written} ({repeats[written] + 1})"
         if name != written:
-            remarks.warn(f"Column {place} is also named '{written}', so it is called '{name}'.")
+            remarks.warn(f"Column {position} is also named '{written}', so it is called '{name}'.")
         names[name] = None
     return list(names)
 
 
 def chosen_kinds(names: list[str], options: ReadOptions, remarks: Remarks) -> dict[str, Kind]:
     """The user's kinds, by exact column name. A test file shares them, so an unknown name is no error."""
-    known = {str(place): name for place, name in enumerate(names, 1)}
+    known = {str(position): name for position, name in enumerate(names, 1)}
     known |= {name.casefold(): name for name in names} | {name: name for name in names}
     kinds: dict[str, Kind] = {}
     for key, kind in options.kinds:
@@ -80,12 +80,12 @@ class ColumnReader:
         """
         kinds = chosen_kinds(names, self.options, self.remarks)
         numeric = [
-            self._may_be_numbers(name, pieces, kinds.get(name))
-            for name, pieces in zip(names, columns, strict=True)
+            self._may_be_numbers(name, chunks, kinds.get(name))
+            for name, chunks in zip(names, columns, strict=True)
         ]
         proven = [
-            (self.options.decimal or proven_decimal(pieces, self.monitor)) if wanted else None
-            for pieces, wanted in zip(columns, numeric, strict=True)
+            (self.options.decimal or proven_decimal(chunks, self.monitor)) if wanted else None
+            for chunks, wanted in zip(columns, numeric, strict=True)
         ]
         in_use = set(filter(None, proven))
         if "," in in_use:
@@ -93,25 +93,25 @@ class ColumnReader:
         # A second file that plainly has the other mark was saved elsewhere, and is judged by itself.
         departs = any({mark, self._precedent(n)} == {".", ","} for n, mark in zip(names, proven, strict=True))
         read = []
-        for place, (name, pieces) in enumerate(zip(names, columns, strict=True)):
-            self.monitor.advance(place / len(names))
+        for position, (name, chunks) in enumerate(zip(names, columns, strict=True)):
+            self.monitor.advance(position / len(names))
             column, kind = None, kinds.get(name)
-            if numeric[place] and kind != "date":
+            if numeric[position] and kind != "date":
                 follows = self._precedent(name) in (".", ",") and not departs
                 marks = {self._precedent(name)} if follows else in_use
-                decimal = proven[place] or self._settle_decimal(name, pieces, marks, usual_decimal)
-                column = self.numbers(name, pieces, decimal or ".", kind)
+                decimal = proven[position] or self._settle_decimal(name, chunks, marks, usual_decimal)
+                column = self.numbers(name, chunks, decimal or ".", kind)
                 column = column and self._unless_serial_dates(replace(column, notation=decimal))
-            read.append(column or self.guess_words(name, pieces, kind))
-            pieces.clear()
+            read.append(column or self.guess_words(name, chunks, kind))
+            chunks.clear()
         return self._settle_date_order(read)
 
-    def _may_be_numbers(self, name: str, pieces: list[str], kind: Kind | None) -> bool:
+    def _may_be_numbers(self, name: str, chunks: list[str], kind: Kind | None) -> bool:
         if kind == "numeric" or self._held_numbers(name):
             return True
         if kind is None and self._precedent(name) == WORDS:
             return False
-        return not self._is_copied(name) and self._starts_with_numbers(pieces)
+        return not self._is_copied(name) and self._starts_with_numbers(chunks)
 
     def _held_numbers(self, name: str) -> bool:
         """In the training data."""
@@ -129,11 +129,11 @@ class ColumnReader:
         """How the training data wrote this column; empty if this is no second file."""
         return self._notations.get(name) or self._notations.get(name.casefold(), "")
 
-    def numbers(self, name: str, pieces: list[str], decimal: str, kind: Kind | None) -> Column | None:
+    def numbers(self, name: str, chunks: list[str], decimal: str, kind: Kind | None) -> Column | None:
         """None if too many cells are not numbers, unless `kind` insists."""
         whole_percents = name.casefold() in map(str.casefold, self.options.whole_percents)
         marks = self._number_marks() | (MISSING_NUMBERS if self._held_numbers(name) else frozenset())
-        found = read_numbers(pieces, decimal, marks, self.monitor, whole_percents)
+        found = read_numbers(chunks, decimal, marks, self.monitor, whole_percents)
         as_trained = self._held_numbers(name) and not np.isnan(found.values).all()
         if found.strays and kind != "numeric" and (kind or not (as_trained or self._tolerable(name, found))):
             return None
@@ -166,13 +166,13 @@ class ColumnReader:
         column = Column(name, "numeric", values)
         return column if kind is None or kind == "numeric" else numbers_as_labels(column, kind, self.monitor)
 
-    def words(self, name: str, pieces: list[str], kind: Kind, marks: frozenset[str]) -> Column:
+    def words(self, name: str, chunks: list[str], kind: Kind, marks: frozenset[str]) -> Column:
         """A coded column, in which `marks` and the user's own are missing."""
         marks = marks.difference(self.options.not_missing).union([""], map(tidy, self.options.missing_marks))
         labels: list[str] = []
         parts = []
         na_cells = 0
-        for codes, cells in coded_batches(pieces, self.monitor):
+        for codes, cells in coded_batches(chunks, self.monitor):
             tidied = [tidy(cell) for cell in cells]
             if "NA" in tidied:
                 na_cells += int(np.array([label == "NA" for label in tidied])[codes].sum())
@@ -204,20 +204,20 @@ class ColumnReader:
         marks = MISSING_NUMBERS.difference(map(str.casefold, self.options.not_missing))
         return marks.union([""], (mark.strip().casefold() for mark in self.options.missing_marks))
 
-    def _starts_with_numbers(self, pieces: list[str]) -> bool:
+    def _starts_with_numbers(self, chunks: list[str]) -> bool:
         marks = self._number_marks()
-        cells = (cell.strip() for piece in pieces for cell in self._checked(piece.split("\n")))
+        cells = (cell.strip() for chunk in chunks for cell in self._checked(chunk.split("\n")))
         first = list(islice((cell for cell in cells if cell.casefold() not in marks), 200))
         if not first:  # a column of nothing but None, or of + and -, holds words
-            return all(cell.strip() in MISSING_WORDS for cell in set(pieces[0].split("\n")))
+            return all(cell.strip() in MISSING_WORDS for cell in set(chunks[0].split("\n")))
         return all(map(is_number, first[:5])) or 4 * sum(map(is_number, first)) >= len(first)
 
-    def _settle_decimal(self, name: str, pieces: list[str], in_use: set[str], usual: str) -> str:
+    def _settle_decimal(self, name: str, chunks: list[str], in_use: set[str], usual: str) -> str:
         """For a column that does not show which mark it uses: as the other columns, else as it looks.
 
         Empty if no cell has a mark and the rest of the file does not tell.
         """
-        doubts = (AMBIGUOUS.search(piece) for mark in ",." for piece in pieces if mark in piece)
+        doubts = (AMBIGUOUS.search(chunk) for mark in ",." for chunk in chunks if mark in chunk)
         example = next((found[0] for found in doubts if found), None)
         if example is None:
             return next(iter(in_use)) if len(in_use) == 1 else ""
@@ -257,8 +257,8 @@ class ColumnReader:
             )
         return tolerable
 
-    def guess_words(self, name: str, pieces: list[str], kind: Kind | None) -> Column:
-        column = self.words(name, pieces, "text", MISSING_WORDS)
+    def guess_words(self, name: str, chunks: list[str], kind: Kind | None) -> Column:
+        column = self.words(name, chunks, "text", MISSING_WORDS)
         if kind is None and self._is_copied(name):
             return column
         if kind is None and self._precedent(name) == WORDS:

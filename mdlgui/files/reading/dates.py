@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # Not calendar.month_name, which follows the machine's locale.
 _MONTHS = "january february march april may june july august september october november december"
-_MONTH_OF = {name[:size]: place for place, name in enumerate(_MONTHS.split(), 1) for size in (3, 4, 9)}
+_MONTH_OF = {name[:size]: position for position, name in enumerate(_MONTHS.split(), 1) for size in (3, 4, 9)}
 _TIME = r"(?P<h>\d{1,2})(?::|\.(?=\d\d\.))(?P<min>[0-5]\d)(?:[:.](?P<s>[0-5]\d(?:\.\d+)?))? ?(?P<half>[ap]m)?"
 _MONTH = r"(?P<m>\d{1,2}|[a-z]{3,9})"
 _YEAR = r"(?P<y>\d{4}|\d\d)"

@@ -100,17 +100,17 @@ class Grid:
         for fate, lines in left_out.items():
             self.remarks.warn(fate.format(rows=f"{counted(len(lines), 'row')} ({lines_named(lines)})"))
         kept = [
-            place
-            for place, pieces in enumerate(cells.columns)
-            if layout.header[place].strip() or any(piece.strip() for piece in pieces)
+            position
+            for position, chunks in enumerate(cells.columns)
+            if layout.header[position].strip() or any(chunk.strip() for chunk in chunks)
         ]
         if empty := len(layout.header) - len(kept):
             self.remarks.notes.append(f"Skipped {counted(empty, 'empty column')}.")
-        names = column_names([layout.header[place] for place in kept], self.remarks)
+        names = column_names([layout.header[position] for position in kept], self.remarks)
         reader = ColumnReader(self._options_for(layout, kept, names), cells.lines, self.remarks, self.monitor)
         usual_decimal = "," if self.separator == ";" else "." if self.separator == "," else ""
-        columns = reader.guess_all(names, [cells.columns[place] for place in kept], usual_decimal)
-        table = with_roles(self._table(columns), [layout.roles.get(place) for place in kept])
+        columns = reader.guess_all(names, [cells.columns[position] for position in kept], usual_decimal)
+        table = with_roles(self._table(columns), [layout.roles.get(position) for position in kept])
         return count.attach(table) if self.options.every_row else table
 
     def _options_for(self, layout: Layout, kept: list[int], names: list[str]) -> ReadOptions:
@@ -159,9 +159,9 @@ class Grid:
                 option="--skip-rows",
             )
         self.remarks.notes.append("Transposed: each line of the file is a column.")
-        for place in range(width):
+        for position in range(width):
             self.monitor.check()
-            yield place + 1, [cells[place] for _, cells in written[top:]]
+            yield position + 1, [cells[position] for _, cells in written[top:]]
 
     def _without_footer(
         self, rows: Iterable[Row | RowBlock], layout: Layout, left_out: dict[str, list[int]]
@@ -235,8 +235,8 @@ def _is_footer(rows: list[Row], width: int) -> bool:
     """Is the last of these rows a note or a row of totals?"""
     (line_above, _), (line, cells) = rows[-2:]
     label, *rest = filled(cells)
-    place = next(place for place, cell in enumerate(cells) if cell.strip())
-    above = [other[place].strip() for _, other in rows[:-1] if place < len(other)]
+    position = next(position for position, cell in enumerate(cells) if cell.strip())
+    above = [other[position].strip() for _, other in rows[:-1] if position < len(other)]
     if sort_of(label) != "word" or label in above:
         return False
     if _SUMMARY.fullmatch(label):

@@ -40,8 +40,8 @@ def as_images(table: Table, matrix: Array | None, monitor: Monitor) -> Table | N
         return None
     numbered = columns[1].name == "column 2"
     columns[span] = [
-        Column(f"pixel{place}" if numbered else column.name, "numeric", pixels[:, place])
-        for place, column in enumerate(columns[span])
+        Column(f"pixel{position}" if numbered else column.name, "numeric", pixels[:, position])
+        for position, column in enumerate(columns[span])
     ]
     if label is not None:
         target = columns[label]

@@ -123,7 +123,7 @@ def find_layout(
         header, top = joined, top + 1
     headings: tuple[int, ...] = ()
     if every_row:  # only words in place of numbers are sure enough a sign
-        headings = tuple(rows[at][0] for at in range(top + 1, below) if survey.tally(at)[1])
+        headings = tuple(rows[at][0] for at in range(top + 1, below) if survey.statistics(at)[1])
         below = top + 1
     if extra := rows[top + 1 : below]:
         remarks.warn(
@@ -156,9 +156,11 @@ class _Survey:
         self.later = self.regular[len(self.regular) // 3 or len(self.regular) > 1 :]
         self.used = max(map(extent, self.later))
         half = PROFILED_COLUMNS // 2
-        self.places = sorted({*range(self.width)[:half], *range(self.width)[-half:]})
-        sorts = {place: Counter(sort_of(cells[place]) for cells in self.later) for place in self.places}
-        self.valued = [place for place, seen in sorts.items() if seen["value"] >= max(1, seen["word"])]
+        self.positions = sorted({*range(self.width)[:half], *range(self.width)[-half:]})
+        sorts = {
+            position: Counter(sort_of(cells[position]) for cells in self.later) for position in self.positions
+        }
+        self.valued = [position for position, seen in sorts.items() if seen["value"] >= max(1, seen["word"])]
 
     def header(self, index: int) -> list[str]:
         """A row as names, without a lead-in such as '#' or 'Data:'."""
@@ -169,10 +171,10 @@ class _Survey:
         counts = re.match("(?i)# (of|de) ", first) or any(cell.lstrip().startswith("# ") for cell in rest)
         return [first if counts else first.removeprefix("# "), *rest]
 
-    def tally(self, index: int) -> tuple[int, int]:
+    def statistics(self, index: int) -> tuple[int, int]:
         """How many values and how many words a row has in the columns of values."""
         cells = self.header(index)
-        sorts = [sort_of(cells[place]) for place in self.valued if place < len(cells)]
+        sorts = [sort_of(cells[position]) for position in self.valued if position < len(cells)]
         return sorts.count("value"), sorts.count("word")
 
     def find_top(self) -> tuple[int, bool]:
@@ -209,16 +211,18 @@ class _Survey:
         cells = self.header(index)
         if not self.valued:
             others = [row[1] for row in self.rows[index + 1 :] if len(row[1]) == len(cells)]
-            recurring = [any(o[p] == cells[p] != "" for o in others) for p in self.places if p < len(cells)]
+            recurring = [
+                any(o[p] == cells[p] != "" for o in others) for p in self.positions if p < len(cells)
+            ]
             return 3 * sum(recurring) < len(recurring)
-        values, words = self.tally(index)
+        values, words = self.statistics(index)
         return words >= max(values, 1) or self._has_numbers_as_names(index)
 
     def is_subheading(self, index: int) -> bool:
         """A second row of names, or of units; not a row of data whose only number is mistyped."""
         if self._asks_questions(index):
             return True
-        values, words = self.tally(index)
+        values, words = self.statistics(index)
         cells = self.rows[index][1]
         bare = len(filled(cells)) < self.used or any(cell.strip()[:1] in ("(", "[") for cell in cells)
         dashes = not any(cell.strip(" -–") for cell in cells)  # for "no unit"
@@ -228,16 +232,16 @@ class _Survey:
         """Survey tools put a question or a label under each name, where it is none of the answers."""
         cells = self.rows[index][1]
         below = [other for _, other in self.rows[index + 1 :] if len(other) == len(cells)]
-        if self.tally(index)[0] or not below:
+        if self.statistics(index)[0] or not below:
             return False
         unlike = []  # for each column whose answers repeat
         closed = 0  # columns in which no answer is given just once, so that a new one would be a surprise
-        for place in (place for place in self.places if place < len(cells)):
-            cell, answers = cells[place].strip(), Counter(filled([other[place] for other in below[1:]]))
+        for position in (position for position in self.positions if position < len(cells)):
+            cell, answers = cells[position].strip(), Counter(filled([other[position] for other in below[1:]]))
             if cell and answers and 2 * len(answers) <= len(below):
                 asks = cell.endswith(("?", ":", "}")) and len(cell) > 5
                 longer = " " in cell and len(cell) > 1.5 * max(map(len, answers))
-                if cell in answers or cell == below[0][place].strip():
+                if cell in answers or cell == below[0][position].strip():
                     return False
                 unlike.append(2 if asks else 1 if longer else 0)
                 closed += min(answers.values()) > 1
@@ -248,7 +252,7 @@ class _Survey:
         return len(set(first)) == len(first) and all(c.isdecimal() or sort_of(c) == "word" for c in first)
 
     def say_doubts(self, top: int, named: bool, remarks: Remarks) -> None:
-        values, words = self.tally(top)
+        values, words = self.statistics(top)
         if not self.valued:
             cause = "The table holds only text"
         elif named and values > words:
@@ -267,20 +271,20 @@ class _Survey:
     def _has_lone_word(self, index: int) -> bool:
         """In a column of few categories, as the 'class' of: 0.5, 1.0, class."""
         cells, others = self.rows[index][1], self.regular[1:]
-        for place in self.places:
-            if place < len(cells) and sort_of(cells[place]) == "word":
-                seen = {other[place] for other in others}
-                if cells[place] not in seen and 3 * len(seen) <= len(others):
+        for position in self.positions:
+            if position < len(cells) and sort_of(cells[position]) == "word":
+                seen = {other[position] for other in others}
+                if cells[position] not in seen and 3 * len(seen) <= len(others):
                     return True
         return False
 
     def _is_plain(self, index: int) -> bool:
-        values, words = self.tally(index)
+        values, words = self.statistics(index)
         return len(self.rows[index][1]) == self.width and words == 0 < values
 
     def _may_be_data(self, index: int) -> bool:
         cells = self.rows[index][1]
-        values, words = self.tally(index)
+        values, words = self.statistics(index)
         if self.spaced or len(cells) != self.width:
             return values > words if len(cells) == self.width else sort_of(cells[0]) != "word" or values > 1
         return values > 0 or len(filled(cells)) > 1
@@ -295,7 +299,9 @@ class _Survey:
     def _is_short_header(self, index: int) -> bool:
         """Names right above rows that have more cells, as when decimal commas are not quoted."""
         line, cells = self.rows[index]
-        return len(filled(cells)) > 1 and self.rows[index + 1][0] == line + 1 and self.tally(index)[0] == 0
+        return (
+            len(filled(cells)) > 1 and self.rows[index + 1][0] == line + 1 and self.statistics(index)[0] == 0
+        )
 
     def _has_numbers_as_names(self, index: int) -> bool:
         """0, 1, 2, ... as pandas writes them; years; or rising numbers beside a word, such as wavelengths."""
@@ -314,4 +320,4 @@ class _Survey:
             whole = all(cell.isdecimal() for row in below for cell in filled(row) if sort_of(cell) == "value")
             return len(numbers) >= 5 or not cells[0].strip() or (len(numbers) >= 3 and not whole)
         years = numbers[0] >= 1900 and numbers[-1] <= 2100 and min(rising(below[0]), default=0) < 1900
-        return years or (len(numbers) >= 3 and self.tally(index)[1] > 0)
+        return years or (len(numbers) >= 3 and self.statistics(index)[1] > 0)

@@ -25,7 +25,7 @@ def coded_column(name: str, kind: Kind, codes: Array, labels: Sequence[str], mon
             monitor.check()
         if label:
             ranges[bisect(bounds, label)].append(code)
-    place = np.full(len(labels) + 1, -1, np.int32)
+    position = np.full(len(labels) + 1, -1, np.int32)
 
     def distinct_in_order() -> Iterator[str]:
         previous, index = "", -1
@@ -35,25 +35,25 @@ def coded_column(name: str, kind: Kind, codes: Array, labels: Sequence[str], mon
                 if labels[code] != previous:
                     previous, index = labels[code], index + 1
                     yield previous
-                place[code] = index
+                position[code] = index
             members.clear()
 
     levels = tuple(distinct_in_order())
-    return Column(name, kind, place[codes], levels)
+    return Column(name, kind, position[codes], levels)
 
 
-def coded_batches(pieces: list[str], monitor: Monitor) -> Iterator[tuple[Array, list[str]]]:
+def coded_batches(chunks: list[str], monitor: Monitor) -> Iterator[tuple[Array, list[str]]]:
     """For each run of rows: their codes, and the different cells that these index.
 
     A run ends when it has met many, because enlarging a dictionary of millions would freeze the window.
     """
     index: defaultdict[str, int] = defaultdict(count().__next__)
     parts = []
-    for done, piece in enumerate(pieces, 1):
+    for done, chunk in enumerate(chunks, 1):
         monitor.check()
-        cells = piece.split("\n")
+        cells = chunk.split("\n")
         parts.append(np.fromiter(map(index.__getitem__, cells), np.int32, len(cells)))
-        if len(index) > _BATCH or done == len(pieces):
+        if len(index) > _BATCH or done == len(chunks):
             yield np.concatenate(parts), list(index)
             index, parts = defaultdict(count().__next__), []
 

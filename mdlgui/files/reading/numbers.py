@@ -1,6 +1,6 @@
 """Numbers as people write them. The decimal mark is settled for a whole column, never for one cell.
 
-A column's cells come as `pieces`: strings that hold some thousands of cells, one to a line.
+A column's cells come as `chunks`: strings that hold some thousands of cells, one to a line.
 """
 
 import math
@@ -16,7 +16,7 @@ from fastnumbers import try_array
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 
-# A piece's values, the rows of the cells that are no plain numbers, and a piece of those cells.
+# A chunk's values, the rows of the cells that are no plain numbers, and a chunk of those cells.
 PlainNumbers: TypeAlias = tuple[Array, Array, str]
 
 _UNIT = r"%|°[CF]?|R?\$|[€£¥₹]"
@@ -69,13 +69,13 @@ def is_number(cell: str) -> bool:
     return cell.isdecimal() or parse_number(cell, ".") is not None or parse_number(cell, ",") is not None
 
 
-def proven_decimal(pieces: list[str], monitor: Monitor) -> str | None:
+def proven_decimal(chunks: list[str], monitor: Monitor) -> str | None:
     """The mark that most of the first cells that only one mark can read call for; None if there are none."""
     votes: Counter[str] = Counter()
-    for piece in pieces:
+    for chunk in chunks:
         monitor.check()
-        if "." in piece or "," in piece:
-            for cell in piece.split("\n"):
+        if "." in chunk or "," in chunk:
+            for cell in chunk.split("\n"):
                 if ("." in cell or "," in cell) and not AMBIGUOUS.search(cell):
                     votes.update(mark for mark in ".," if parse_number(cell, mark))
                     if votes.total() >= 25:
@@ -93,19 +93,19 @@ class Numbers:
 
 
 def read_numbers(
-    pieces: list[str], decimal: str, missing: frozenset[str], monitor: Monitor, whole_percents: bool = False
+    chunks: list[str], decimal: str, missing: frozenset[str], monitor: Monitor, whole_percents: bool = False
 ) -> Numbers:
     """`missing` holds the missing marks in lower case.
 
-    A library reads each piece's plain numbers in one call. Only what it leaves is looked at here.
+    A library reads each chunk's plain numbers in one call. Only what it leaves is looked at here.
     """
     parts: list[Array] = []
     strays: dict[int, str] = {}
     units: Counter[str] = Counter()
     done = 0
-    for piece in pieces:
+    for chunk in chunks:
         monitor.check()
-        values, rows, left = _plain_numbers(piece, decimal)
+        values, rows, left = _plain_numbers(chunk, decimal)
         others = left.split("\n") if len(rows) else []
         written = {cell for cell in set(others) if cell.strip().casefold() not in missing}
         for row, cell in zip(rows.tolist(), others, strict=True) if written else ():
@@ -124,8 +124,8 @@ def read_numbers(
     return Numbers(np.concatenate(parts), strays, units)
 
 
-class ParsedPiece(str):
-    """A piece whose plain numbers were read while its cells were at hand, which saves splitting it again.
+class ParsedChunk(str):
+    """A chunk whose plain numbers were read while its cells were at hand, which saves splitting it again.
 
     The text is still needed, since only the whole column settles its kind and its decimal mark.
     """
@@ -133,25 +133,25 @@ class ParsedPiece(str):
     with_points: PlainNumbers
 
 
-def parsed_piece(cells: list[str]) -> str:
-    """The piece of these cells, parsed if there are many and they start with numbers."""
-    piece = "\n".join(cells)
-    if len(cells) < 500 or not piece.isascii() or np.isnan(try_array(cells[:20], on_fail=np.nan)).all():
-        return piece
-    parsed = ParsedPiece(piece)
+def parsed_chunk(cells: list[str]) -> str:
+    """The chunk of these cells, parsed if there are many and they start with numbers."""
+    chunk = "\n".join(cells)
+    if len(cells) < 500 or not chunk.isascii() or np.isnan(try_array(cells[:20], on_fail=np.nan)).all():
+        return chunk
+    parsed = ParsedChunk(chunk)
     parsed.with_points = _tried(cells, cells)
     return parsed
 
 
-def _plain_numbers(piece: str, decimal: str) -> PlainNumbers:
+def _plain_numbers(chunk: str, decimal: str) -> PlainNumbers:
     # Spoil the cells that the library would misread: ², or 1.234 among decimal commas.
-    plain = piece if piece.isascii() else piece.encode("ascii", "replace").decode()
+    plain = chunk if chunk.isascii() else chunk.encode("ascii", "replace").decode()
     if decimal == "," and ("," in plain or "." in plain):
         plain = plain.replace(".", "!").replace(",", ".")
-    if plain is piece and isinstance(piece, ParsedPiece):
-        return piece.with_points
-    cells = piece.split("\n")
-    return _tried(cells, cells if plain is piece else plain.split("\n"))
+    if plain is chunk and isinstance(chunk, ParsedChunk):
+        return chunk.with_points
+    cells = chunk.split("\n")
+    return _tried(cells, cells if plain is chunk else plain.split("\n"))
 
 
 def _tried(cells: list[str], plain: list[str]) -> PlainNumbers:

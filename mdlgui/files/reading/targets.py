@@ -8,7 +8,7 @@ import re
 
 import numpy as np
 
-from mdlgui.engine.data.roles import customary_target, guess_task, telling_names, usable_columns
+from mdlgui.engine.data.roles import customary_target, guess_task, target_like_names, usable_columns
 from mdlgui.engine.data.table import Column, Table
 
 OFFERED = 3
@@ -36,11 +36,11 @@ def likely_targets(table: Table, ends_with_target: bool) -> tuple[str, ...]:
     columns = usable_columns(table)
     first, last = columns[0], columns[-1]
     customary = customary_target(columns)
-    if telling := telling_names(columns):
+    if distinguishing := target_like_names(columns):
         # Some of these names fit an input too, as `price` does before a last column of yes and no.
         if customary == last.name or _is_label(table.column(customary)):
             return (customary,)
-        rivals = [*telling, last.name] if _is_label(last) else telling
+        rivals = [*distinguishing, last.name] if _is_label(last) else distinguishing
         return tuple(dict.fromkeys([customary, *rivals]))[:OFFERED]
     if ends_with_target or len(columns) == 1:
         return (last.name,)

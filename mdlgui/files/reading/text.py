@@ -58,8 +58,8 @@ class Text:
 
     def blocks_after(self, skip: int, monitor: Monitor) -> Iterator[str]:
         """The blocks without the first `skip` lines."""
-        for place, block in enumerate(self.blocks):
-            monitor.advance(place / len(self.blocks))
+        for position, block in enumerate(self.blocks):
+            monitor.advance(position / len(self.blocks))
             if not skip:
                 yield block
                 continue

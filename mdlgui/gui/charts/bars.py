@@ -20,14 +20,14 @@ def named_bars(
     texts: Sequence[str] = (),
 ) -> Chart:
     """Lying bars from the top down, with `texts` at their ends."""
-    lengths, places = np.array(amounts, dtype=float), np.arange(len(names))
+    lengths, positions = np.array(amounts, dtype=float), np.arange(len(names))
     marks: list[Mark] = [
         Boxes([0], [at - 0.36], [length], [at + 0.36], colour=colour)
         for at, (length, colour) in enumerate(zip(lengths, colours, strict=True))
     ]
     marks.append(Rule(0, style="solid", colour="muted"))
     if texts:
-        marks.append(Texts(lengths, places, [f" {text}" for text in texts], (0, 0.5)))
+        marks.append(Texts(lengths, positions, [f" {text}" for text in texts], (0, 0.5)))
     across = Axis(
         unit,
         limits=(0, (1.1 + max(map(len, texts)) / 80) * float(np.nanmax(lengths)) or 1) if texts else None,
@@ -52,8 +52,8 @@ def count_histogram(title: str, across: Axis, edges: Array, weights: Mapping[str
     floor = 0.6 if tallest > LINEAR_COUNTS else 0
     marks = [
         mark
-        for place, (name, heights) in enumerate(zip(weights, counts, strict=True))
-        for mark in histogram(edges, heights, place, name, floor)[len(weights) > 1 :]
+        for position, (name, heights) in enumerate(zip(weights, counts, strict=True))
+        for mark in histogram(edges, heights, position, name, floor)[len(weights) > 1 :]
     ]
     up = Axis("weights (log scale)", log=True) if floor else Axis("weights", whole=True)
     return Chart(title, across, up, marks)

@@ -56,9 +56,9 @@ def _name(one: Contender, field: list[Contender]) -> str:
 
 def box_chart(field: list[Contender], a: Contender | None, b: Contender | None) -> Chart:
     """A row per contender, from the top. `a` and `b` are those under test."""
-    score, places = field[0].run.score, np.arange(len(field))
+    score, positions = field[0].run.score, np.arange(len(field))
     known = [one.splits[np.isfinite(one.splits)] for one in field]
-    stripes = places[::2]
+    stripes = positions[::2]
     marks: list[Mark] = [Boxes([-np.inf], stripes - 0.5, [np.inf], stripes + 0.5, colour="faint", alpha=0.2)]
     for y, (one, scores) in enumerate(zip(field, known, strict=True)):
         if len(scores) > 1:
@@ -68,7 +68,7 @@ def box_chart(field: list[Contender], a: Contender | None, b: Contender | None) 
         marks.append(Boxes([], [], [], [], "muted", colour="muted", alpha=0.18, name="quartiles and median"))
     names = [f"{'A: ' if one is a else ''}{'B: ' if one is b else ''}{_name(one, field)}" for one in field]
     means = [one.validation for one in field]
-    marks.append(Points(means, places, 10, "d", name="mean"))
+    marks.append(Points(means, positions, 10, "d", name="mean"))
     spans = [np.append(scores, mean) for scores, mean in zip(known, means, strict=True)]
     values, limits = np.concatenate(spans), None
     if field[-1].index is None and field[-1] not in (a, b):
@@ -79,7 +79,7 @@ def box_chart(field: list[Contender], a: Contender | None, b: Contender | None) 
             beyond = f"mean {significant(means[-1])}, off the scale"
             side = int(means[-1] > high)
             marks.append(
-                Texts([np.inf if side else -np.inf], places[-1:], [beyond], (side, 0.5), card="muted")
+                Texts([np.inf if side else -np.inf], positions[-1:], [beyond], (side, 0.5), card="muted")
             )
 
     def tip(x: float, y: float) -> str:

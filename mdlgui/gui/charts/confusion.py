@@ -86,8 +86,8 @@ def cell_at(x: float, y: float, classes: int) -> tuple[int, int] | None:
 def score_at(x: float, y: float, classes: int) -> tuple[str, int] | None:
     """The score in the margins under the pointer, and its class."""
     for along, beyond, names in ((y, x, ("recall", "F")), (x, y, ("precision",))):
-        for name, place in zip(names, _margin_places(classes)[1:], strict=False):
-            if -0.5 < along < classes - 0.5 and abs(beyond - place) <= _margin(classes) / 2:
+        for name, position in zip(names, _margin_places(classes)[1:], strict=False):
+            if -0.5 < along < classes - 0.5 and abs(beyond - position) <= _margin(classes) / 2:
                 return (name, round(along)) if classes <= MOST_WITH_MARGINS else None
     return None
 
@@ -100,17 +100,17 @@ def _axes(classes: tuple[str, ...], margins: bool = False) -> tuple[Axis, Axis]:
         down = replace(down, ticks=[(at, f"#{at + 1} {name}") for at, name in ticks])
     if not margins:
         return across, down
-    places, half = _margin_places(len(classes)).tolist(), _margin(len(classes)) / 2
+    positions, half = _margin_places(len(classes)).tolist(), _margin(len(classes)) / 2
     return (
         replace(
             across,
-            ticks=[*(across.ticks or ()), *zip(places, ("total", "recall", "F"), strict=True)],
-            limits=(-0.5, places[2] + half),
+            ticks=[*(across.ticks or ()), *zip(positions, ("total", "recall", "F"), strict=True)],
+            limits=(-0.5, positions[2] + half),
         ),
         replace(
             down,
-            ticks=[*(down.ticks or ()), *zip(places, ("total", "precision"), strict=False)],
-            limits=(-0.5, places[1] + half),
+            ticks=[*(down.ticks or ()), *zip(positions, ("total", "precision"), strict=False)],
+            limits=(-0.5, positions[1] + half),
         ),
     )
 

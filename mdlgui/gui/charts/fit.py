@@ -92,9 +92,9 @@ def dots(x: Array, y: Array, colour: str | int, name: str, rows: int, symbol: st
 def slice_rows(data: Dataset, along: Sequence[int], values: Array) -> Array:
     """Rows with these (rows, len(along)) values, and every other input at its median or commonest level."""
     rows = np.zeros((len(values), len(data.inputs)))
-    for place, (item, column) in enumerate(zip(data.inputs, data.x[thinned(data.rows)].T, strict=True)):
+    for position, (item, column) in enumerate(zip(data.inputs, data.x[thinned(data.rows)].T, strict=True)):
         if len(known := column[column >= 0 if item.levels else np.isfinite(column)]):
-            rows[:, place] = np.bincount(known.astype(int)).argmax() if item.levels else np.median(known)
+            rows[:, position] = np.bincount(known.astype(int)).argmax() if item.levels else np.median(known)
     rows[:, along] = values
     return rows
 

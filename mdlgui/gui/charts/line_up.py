@@ -28,15 +28,15 @@ class LineUp:
     downwards: bool = False
 
     @property
-    def places(self) -> Array:
+    def positions(self) -> Array:
         return np.arange(len(self.indices))
 
     def candidate_at(self, x: float, y: float) -> int:
-        return int(self.indices[np.abs(self.places - (y if self.downwards else x)).argmin()])
+        return int(self.indices[np.abs(self.positions - (y if self.downwards else x)).argmin()])
 
     def bars(self, start: Array, end: Array, colour: str, name: str = "") -> Boxes:
         """From (places,) values to others."""
-        near, far = self.places - 0.38, self.places + 0.38
+        near, far = self.positions - 0.38, self.positions + 0.38
         sides = (start, near, end, far) if self.downwards else (near, start, far, end)
         return Boxes(*sides, colour=colour, name=name)
 

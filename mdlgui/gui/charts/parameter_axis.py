@@ -21,10 +21,12 @@ def parameter_axis(parameter: Parameter, values: list[Value]) -> tuple[Array, Ax
         return numbers, Axis(parameter.label, log=True)
     low, high = np.log10(positive[[0, -1]])
     zero = 10 ** (low - (high - low) / min(len(positive) - 1, 8))
-    ticks = [(zero, "0"), *((10**place, text) for place, text in log_ticks(low, high, 7))]
+    ticks = [(zero, "0"), *((10**position, text) for position, text in log_ticks(low, high, 7))]
     return np.maximum(numbers, zero), Axis(parameter.label, log=True, ticks=ticks)
 
 
 def listed_axis(parameter: Parameter, values: list[Value]) -> Axis:
     """Value i at place i."""
-    return Axis(parameter.label, ticks=[(place, value_text(value)) for place, value in enumerate(values)])
+    return Axis(
+        parameter.label, ticks=[(position, value_text(value)) for position, value in enumerate(values)]
+    )

@@ -51,9 +51,9 @@ def _nearest(indices: Array, xs: Array, ys: Array | None, log: bool, x: float, y
 
 
 def _mapped(
-    results: Results, title: str, axes: tuple[Axis, Axis], marks: list[Mark], *places: Array
+    results: Results, title: str, axes: tuple[Axis, Axis], marks: list[Mark], *positions: Array
 ) -> CandidateMap:
-    indices, xs, ys = places[0], places[1], places[2] if len(places) > 2 else None
+    indices, xs, ys = positions[0], positions[1], positions[2] if len(positions) > 2 else None
 
     def tip(x: float, y: float) -> str:
         return _description(results, _nearest(indices, xs, ys, axes[0].log, x, y))
@@ -88,12 +88,12 @@ def score_axis(results: Results, values: Array) -> Axis:
     if score.name not in ("mse", "rmse", "mae", "log-loss") or not (values > 0).any():
         return Axis(title)
     typical = float(results.baseline.train[0])
-    telling = values[values > typical * 1e-9]
-    if len(telling) == 0 or telling.max() < 40 * telling.min():
+    distinguishing = values[values > typical * 1e-9]
+    if len(distinguishing) == 0 or distinguishing.max() < 40 * distinguishing.min():
         return Axis(title)
-    highest = min(telling.max(), max(typical, telling.min()) * 1e4)
-    headroom = (highest / telling.min()) ** 0.13  # for the words along the top
-    return Axis(f"{title} (log scale)", log=True, limits=(telling.min() / 1.4, highest * headroom))
+    highest = min(distinguishing.max(), max(typical, distinguishing.min()) * 1e4)
+    headroom = (highest / distinguishing.min()) ** 0.13  # for the words along the top
+    return Axis(f"{title} (log scale)", log=True, limits=(distinguishing.min() / 1.4, highest * headroom))
 
 
 def _series(results: Results, indices: Array, x: Array, joined: bool, detailed: bool) -> list[Mark]:
@@ -141,12 +141,12 @@ def _series(results: Results, indices: Array, x: Array, joined: bool, detailed: 
 
 def _picks(results: Results, indices: Array, detailed: bool) -> dict[int, list[str]]:
     """Per place in `indices`, the criteria that choose the candidate there, alone or in a tie."""
-    places = {index: place for place, index in enumerate(indices.tolist())}
+    positions = {index: position for position, index in enumerate(indices.tolist())}
     picks: dict[int, list[str]] = {}
     for name in MARKERS if detailed else MAIN_CRITERIA:
         for index in picked(results, name) if len(results.candidates) > 1 else ():
-            if index in places:
-                picks.setdefault(places[index], []).append(name)
+            if index in positions:
+                picks.setdefault(positions[index], []).append(name)
     return picks
 
 
@@ -154,16 +154,16 @@ def _markers(results: Results, indices: Array, x: Array, detailed: bool) -> list
     """A symbol per criterion, stacked at the top of the plot above its choice. A tie has several."""
     spots: dict[str, list[int]] = {}
     picks = _picks(results, indices, detailed)
-    for place, names in picks.items():
+    for position, names in picks.items():
         for name in names:
-            spots.setdefault(name, []).append(place)
+            spots.setdefault(name, []).append(position)
     marks: list[Mark] = []
     levels = np.zeros(len(indices), int)
-    for name, places in spots.items():
-        level = levels[places].max()
-        levels[places] = level + 1
-        top, shift = np.full(len(places), np.inf), (0, 26 + 13 * int(level))
-        marks.append(Points(x[places], top, 11, MARKERS[name], name=short_title(name), shift=shift))
+    for name, positions in spots.items():
+        level = levels[positions].max()
+        levels[positions] = level + 1
+        top, shift = np.full(len(positions), np.inf), (0, 26 + 13 * int(level))
+        marks.append(Points(x[positions], top, 11, MARKERS[name], name=short_title(name), shift=shift))
     return marks
 
 
@@ -175,7 +175,7 @@ def _selection(results: Results, index: int, indices: Array, x: Array, detailed:
         Points([at], [results.scores.validation[index]], 13, hollow=True, colour="validation"),
     ]
     picks = _picks(results, indices, detailed)
-    if detailed or [int(indices[place]) for place in picks] != [results.selected]:
+    if detailed or [int(indices[position]) for position in picks] != [results.selected]:
         return marks + _markers(results, indices, x, detailed)
     winner = float(x[indices == results.selected][0])
     on_the_right = winner > np.median(x)
@@ -232,7 +232,7 @@ def side_by_side(results: Results, index: int, detailed: bool = True) -> Candida
     bests = {grid: results.best_of(grid) for grid in firsts} | {entry: index}
     indices = np.array([firsts[grid] if best is None else best for grid, best in bests.items()])
     x = np.arange(len(indices))
-    ticks = [(place, results.label(at)) for place, at in enumerate(indices.tolist())]
+    ticks = [(position, results.label(at)) for position, at in enumerate(indices.tolist())]
     marks: list[Mark] = [
         Rule(entry, colour="muted", style="dotted"),
         *_series(results, indices, x, joined=False, detailed=detailed),
@@ -261,16 +261,16 @@ def heatmap(
     texts = (
         [[significant(value) for value in row] for row in values.tolist()] if max(grid.shape) <= 7 else None
     )
-    rows, columns = (places.ravel() for places in np.indices(grid.shape))
+    rows, columns = (positions.ravel() for positions in np.indices(grid.shape))
     row, column = rows[grid.ravel() == index], columns[grid.ravel() == index]
     marks: list[Mark] = [
         Cells(losses, "error", (best, worst), texts=texts, ends=ends, name=f"{part} {score.title}"),
         Boxes(column - 0.5, row - 0.5, column + 0.5, row + 0.5, "validation", 2.5, alpha=0),
     ]
-    for place, names in _picks(results, grid.ravel(), detailed).items():
+    for position, names in _picks(results, grid.ravel(), detailed).items():
         for level, name in enumerate(names):
             shift = (9.0 * level - 4.5 * (len(names) - 1), -11.0 if texts else 0.0)
-            x, y = [columns[place]], [rows[place]]
+            x, y = [columns[position]], [rows[position]]
             marks.append(Points(x, y, 13, MARKERS[name], colour="paper", shift=shift))
             marks.append(Points(x, y, 9, MARKERS[name], name=short_title(name), shift=shift))
     axes = listed_axis(across, in_order(across, sweeps[across])), listed_axis(up, in_order(up, sweeps[up]))

@@ -71,7 +71,7 @@ class CheckStrip(QWidget):
     def _subject(self, check: Check) -> tuple[object, ...]:
         return (
             self.session.experiment.data.source,
-            self.session.setup.settled.target,
+            self.session.setup.resolved.target,
             check.kind,
             check.column,
         )
@@ -80,8 +80,8 @@ class CheckStrip(QWidget):
         if self.checks:
             check = self.checks[self._place]
             self.message.say(check.message)
-            for place, button in enumerate(self.mends):
-                label = check.mends[place].label if place < len(check.mends) else ""
+            for position, button in enumerate(self.mends):
+                label = check.mends[position].label if position < len(check.mends) else ""
                 shown = button.fontMetrics().elidedText(
                     label, Qt.TextElideMode.ElideRight, self._widest_mend()
                 )
@@ -99,7 +99,7 @@ class CheckStrip(QWidget):
 
     def _tint(self, check: Check) -> None:
         """What has been seen to already is no warning."""
-        inputs = self.session.setup.settled.features or ()
+        inputs = self.session.setup.resolved.features or ()
         seen_to = check.kind in ("identifier", "constant") and check.column not in inputs
         role = "hint" if seen_to else "alert"
         self.sign.setVisible(not seen_to)
@@ -108,9 +108,9 @@ class CheckStrip(QWidget):
             self.style().polish(self)
             self.update()
 
-    def _mend(self, place: int) -> None:
+    def _mend(self, position: int) -> None:
         check = self.checks[self._place]
-        self.session.apply(**check.mends[place].changes)
+        self.session.apply(**check.mends[position].changes)
         if check.kind == "edge-of-sweep":  # whoever widens a sweep is asking for its result
             self.session.run()
 

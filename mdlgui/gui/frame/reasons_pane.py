@@ -40,9 +40,9 @@ class ReasonsPane(QWidget):
     def show_reasons(self, reasons: list[Reason]) -> None:
         """The reader keeps their place while more reasons arrive."""
         if reasons != self._reasons:
-            self._reasons, place = reasons, self.text.verticalScrollBar().value()
+            self._reasons, position = reasons, self.text.verticalScrollBar().value()
             self.text.setHtml(_as_html(reasons) or "The reasons follow when the run has ended.")
-            self.text.verticalScrollBar().setValue(place)
+            self.text.verticalScrollBar().setValue(position)
 
     def _explain(self, link: QUrl) -> None:
         self.text.setToolTip(tooltip(explained(link.fragment().replace("-", " "))))

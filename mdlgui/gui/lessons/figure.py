@@ -78,7 +78,7 @@ class LessonFigure(View):
         slider.setValue(value)
         slider.setFixedWidth(SLIDER_WIDTH)
         shown.setMinimumWidth(self.fontMetrics().horizontalAdvance("0.000"))
-        slider.valueChanged.connect(lambda place: shown.setText(text(place)))
+        slider.valueChanged.connect(lambda position: shown.setText(text(position)))
         slider.valueChanged.connect(self.refresh)
         self.add_control(label, row_of(slider, shown))
         return slider

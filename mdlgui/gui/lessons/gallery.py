@@ -85,10 +85,10 @@ class Gallery(QDialog):
         grid = QGridLayout(page)
         grid.setContentsMargins(0, 0, 0, 0)
         self.cards: dict[str, QPushButton] = {}
-        for place, (name, (heading, question, opening)) in enumerate(offered.items()):
+        for position, (name, (heading, question, opening)) in enumerate(offered.items()):
             card = self.cards[name] = _LessonCard(heading, question)
             card.clicked.connect(partial(self._choose, opening))
-            grid.addWidget(card, *divmod(place, COLUMNS))
+            grid.addWidget(card, *divmod(position, COLUMNS))
         self.where, self.projects = NoteLabel(colour="muted"), QListWidget()
         self.projects.setAccessibleName("Your instructor's lessons")
         self.projects.setMaximumHeight(130)

@@ -85,7 +85,7 @@ class LessonPane(QWidget):
         player = self.player
         lesson, step = player.lesson, player.step
         title = lesson_texts()[player.name].heading if player.name else lesson.title
-        count = f"step {player.place + 1} of {len(lesson.steps)}" if len(lesson.steps) > 1 else ""
+        count = f"step {player.position + 1} of {len(lesson.steps)}" if len(lesson.steps) > 1 else ""
         self.progress.say(" · ".join(filter(None, (title if step.title else "", count))))
         self.title.say(step.title or title)
         had_focus = self.area.isAncestorOf(self.window().focusWidget() or self)
@@ -93,7 +93,7 @@ class LessonPane(QWidget):
         column = QVBoxLayout(page := QWidget())
         column.setContentsMargins(0, SMALL_GAP, 0, 0)
         column.setSpacing(GAP)
-        if player.place == 0 and lesson.opening and not player.name:
+        if player.position == 0 and lesson.opening and not player.name:
             column.addWidget(self._prose(lesson.opening))
         for stage in player.stages:
             if stage.link or stage.button == WHY:
@@ -147,7 +147,7 @@ class LessonPane(QWidget):
         if all(holds(claim, scene.facts) for stage in player.present_stages for claim in stage.claims):
             self._notice.say("")
         else:
-            self._notice.say(CHANGED if scene.settled or player.session.problem else WAITING)
+            self._notice.say(CHANGED if scene.up_to_date or player.session.problem else WAITING)
         self._notice.setVisible(bool(self._notice.markdown))
         self._enable_buttons()
 
@@ -164,7 +164,7 @@ class LessonPane(QWidget):
         self.forward.setText(menu_text(label))
         self.forward.setEnabled(not player.needs_answer)
         self.forward.setToolTip("Answer the question first." if player.needs_answer else "Page Down")
-        self.back.setEnabled(player.place > 0 or (player.practice and len(player.stages) > 1))
+        self.back.setEnabled(player.position > 0 or (player.practice and len(player.stages) > 1))
         self.panels.setVisible(player.scene.figure is None and not covered)
         self.hand_in.setVisible(not player.name and not player.at_end and not covered)
         self.closer.setEnabled(self._commands["close lesson"].isEnabled())

@@ -54,17 +54,17 @@ class LessonPlayer(QObject):
         return bool(self.name) or not self.lab.text
 
     @property
-    def place(self) -> int:
+    def position(self) -> int:
         return max(min(self.lab.step, len(self.lesson.steps) - 1), 0)
 
     @property
     def step(self) -> LessonStep:
-        return self.lesson.steps[self.place]
+        return self.lesson.steps[self.position]
 
     @property
     def stages(self) -> list[Stage]:
         """Those of this step that are on screen."""
-        return self.step.stages[: max(self._reached()[self.place], 0) + 1]
+        return self.step.stages[: max(self._reached()[self.position], 0) + 1]
 
     @property
     def present_stages(self) -> list[Stage]:
@@ -84,7 +84,7 @@ class LessonPlayer(QObject):
         return present and all(holds(claim, self.scene.facts) for claim in stage.claims)
 
     def _remember_facts(self) -> None:
-        if self.playing and self.scene.settled:
+        if self.playing and self.scene.up_to_date:
             for stage in filter(self._describes_screen, self.stages):
                 self._last_true[stage] = self.scene.facts
 
@@ -94,7 +94,7 @@ class LessonPlayer(QObject):
 
     @property
     def at_end(self) -> bool:
-        return self.coming is None and self.place == len(self.lesson.steps) - 1
+        return self.coming is None and self.position == len(self.lesson.steps) - 1
 
     @property
     def needs_answer(self) -> bool:
@@ -123,7 +123,7 @@ class LessonPlayer(QObject):
         if self.lab.start is None:
             self._store(replace(self.lab, start=self.session.experiment))
         sets_up = self.name or self.lab.text or self.lesson.settings or self.step.settings
-        self._open_step(self.place, keep_work=bool(self.lab.reached) or not sets_up)
+        self._open_step(self.position, keep_work=bool(self.lab.reached) or not sets_up)
 
     def stop(self) -> None:
         self.name, self.playing = "", False
@@ -141,20 +141,20 @@ class LessonPlayer(QObject):
         if self.needs_answer:
             self.document.say("Answer the question first.")
         elif coming is not None:
-            self._reach(self.place, len(self.stages), coming.link)
+            self._reach(self.position, len(self.stages), coming.link)
         elif not self.at_end:
-            self._open_step(self.place + 1)
+            self._open_step(self.position + 1)
 
     def back(self) -> None:
         if self.practice and len(self.stages) > 1:
-            self._reach(self.place, len(self.stages) - 2)
+            self._reach(self.position, len(self.stages) - 2)
             self.restore_step()
-        elif self.place > 0:
-            self._open_step(self.place - 1)
+        elif self.position > 0:
+            self._open_step(self.position - 1)
 
     def restore_step(self) -> None:
         """Undo the student's own changes, so that the step's text describes the screen again."""
-        self._open_step(self.place)
+        self._open_step(self.position)
 
     def follow(self, link: str) -> None:
         """A link can change the experiment or a figure, or turn to a tab or the manual, and nothing else."""
@@ -184,10 +184,10 @@ class LessonPlayer(QObject):
         count = len(self.lesson.steps)
         return [*self.lab.reached, *[UNOPENED] * count][:count]
 
-    def _reach(self, place: int, last_stage: int, link: str = "") -> None:
+    def _reach(self, position: int, last_stage: int, link: str = "") -> None:
         reached = self._reached()
-        reached[place] = last_stage
-        self._store(replace(self.lab, step=place, reached=tuple(reached)))
+        reached[position] = last_stage
+        self._store(replace(self.lab, step=position, reached=tuple(reached)))
         self.scene.cover(hides_verdict(self.lesson, reached))
         self.workbench.checks.hush(bool(self.name and self.stages[-1].questions))
         if link:
@@ -200,10 +200,10 @@ class LessonPlayer(QObject):
         self._remember_facts()
         self.moved.emit()
 
-    def _open_step(self, place: int, keep_work: bool = False, afresh: bool = False) -> None:
+    def _open_step(self, position: int, keep_work: bool = False, afresh: bool = False) -> None:
         first_time = not self.lab.reached
-        self.scene.settled = self.scene.settled and self.lesson.steps[place].settings is None
-        self._reach(place, max(self._reached()[place], 0))
+        self.scene.up_to_date = self.scene.up_to_date and self.lesson.steps[position].settings is None
+        self._reach(position, max(self._reached()[position], 0))
         if self.step.settings is not None or first_time or afresh or keep_work:
             self._trying(lambda: self._set_up(keep_work))
 
@@ -232,7 +232,7 @@ class LessonPlayer(QObject):
     def _follow_notes(self) -> None:
         if self.playing and not self.name and not self.lab.text:
             self.lesson = parse_lesson(self._text())
-            self._reach(self.place, max(self._reached()[self.place], 0))
+            self._reach(self.position, max(self._reached()[self.position], 0))
 
     def _excuse_changes(self) -> None:
         """What the lesson itself has set up and run is no work to save."""

@@ -35,7 +35,7 @@ def _framed(*widgets: QWidget) -> QWidget:
 
 
 class LessonScene(QObject):
-    """`facts` are the live numbers of what is on screen. They are `settled` once no more work is due.
+    """`facts` are the live numbers of what is on screen. They are `up_to_date` once no more work is due.
 
     `given` holds the experiments that the lesson itself has set up, which are no work of the student's.
     """
@@ -47,7 +47,7 @@ class LessonScene(QObject):
         self.workbench, self.session, self.stage = workbench, workbench.shell.session, workbench.stage
         self.figure: LessonFigure | None = None
         self.facts: Facts = {}
-        self.settled = self.covered = False
+        self.up_to_date = self.covered = False
         self.given: set[Experiment] = set()
         self._wanted: frozenset[str] = frozenset()
         self._figure_page: QWidget | None = None
@@ -155,7 +155,7 @@ class LessonScene(QObject):
 
     def _follow_figure(self) -> None:
         if self.figure is not None:
-            self._tell(self.figure.facts or {}, settled=not self.figure.busy)
+            self._tell(self.figure.facts or {}, up_to_date=not self.figure.busy)
 
     def _finished_results(self) -> Results | None:
         results = self.session.results
@@ -172,16 +172,16 @@ class LessonScene(QObject):
                 self.workbench.document.say(str(error))
         if results is None or self.covered or not self._wanted:
             session.runner.cancel(LANE)
-            self._tell({}, settled=False)
+            self._tell({}, up_to_date=False)
             return
-        self.settled = False
+        self.up_to_date = False
         work = partial(facts_of, results, session.selected, self._wanted)
         session.runner.submit(
             LANE, work, self._tell, lambda _: self._tell({}), interrupt=not session.dragging
         )
 
-    def _tell(self, facts: Facts, settled: bool = True) -> None:
-        self.facts, self.settled = facts, settled
+    def _tell(self, facts: Facts, up_to_date: bool = True) -> None:
+        self.facts, self.up_to_date = facts, up_to_date
         self.facts_changed.emit()
 
     def _pick(self, which: str, results: Results) -> None:

@@ -116,7 +116,7 @@ class DataPanel(Panel):
         self.refresh()
 
     def show_setup(self, setup: Setup) -> None:
-        settled, table, ref = setup.settled, setup.table, setup.chosen.data
+        resolved, table, ref = setup.resolved, setup.table, setup.chosen.data
         name = builtin_name(ref)
         own = [] if name else [(ref.source, PurePath(ref.source).name)]
         self.source.offer([*own, *((PREFIX + key, title) for key, title in TITLES.items())])
@@ -135,11 +135,11 @@ class DataPanel(Panel):
             self.order.show_value(options.order)
         names = [column.name for column in table.columns] if table else []
         self.target.offer(zip(names, names, strict=True))
-        condition = condition_in(settled.target, table)
-        target = condition.column if condition else settled.target
+        condition = condition_in(resolved.target, table)
+        target = condition.column if condition else resolved.target
         self.target.show_value(target)
-        offered = [name for name in names if name not in (target, settled.groups)]
-        self.inputs.show_inputs(offered, settled.features or ())
+        offered = [name for name in names if name not in (target, resolved.groups)]
+        self.inputs.show_inputs(offered, resolved.features or ())
         column = table.by_name().get(target or "") if table else None
         if column is not None:
             self.comparison.show_condition(column, condition)
@@ -154,25 +154,27 @@ class DataPanel(Panel):
         self.show_under_more(self.missing)
         self.show_under_more(self.test, in_use=bool(chosen.test or chosen.test_share or chosen.test_rows))
         self.show_under_more(self.subsample, in_use=bool(chosen.subsample))
-        self.task.show_value(settled.task)
-        self.scale.show_value(settled.scale)
-        self.missing.show_value(settled.missing)
-        self.subsample.show_value(settled.subsample or 0)
+        self.task.show_value(resolved.task)
+        self.scale.show_value(resolved.scale)
+        self.missing.show_value(resolved.missing)
+        self.subsample.show_value(resolved.subsample or 0)
         self._show_test(setup)
-        self.restore.setVisible(bool(settled.edits))
-        self.codes.setVisible(bool(settled.missing_codes))
-        codes = (f"In {name}, {number_text(code)} counts as missing." for name, code in settled.missing_codes)
+        self.restore.setVisible(bool(resolved.edits))
+        self.codes.setVisible(bool(resolved.missing_codes))
+        codes = (
+            f"In {name}, {number_text(code)} counts as missing." for name, code in resolved.missing_codes
+        )
         self.codes.setToolTip(tooltip("\n".join(codes)))
         rows = setup.study.data.rows if setup.study else table.rows if table else 0
         used = f"{rows:,} of {table.rows:,}" if table and rows < table.rows else f"{rows:,}"
-        self.size_note.say("" if generator else ", ".join(filter(None, (f"{used} rows", settled.task))))
+        self.size_note.say("" if generator else ", ".join(filter(None, (f"{used} rows", resolved.task))))
 
     def _show_positive(self, setup: Setup) -> None:
         data = setup.study.data if setup.study else None
         classes = data.file_classes if data else ()
         self.positive.offer([(None, "auto"), *zip(classes, data.classes if data else (), strict=True)])
         if data is not None and classes:
-            self.positive.show_value(classes[positive_class(data, setup.settled.positive)])
+            self.positive.show_value(classes[positive_class(data, setup.resolved.positive)])
         chosen = setup.chosen.positive is not None
         self.show_under_more(self.positive, bool(classes) or chosen, in_use=chosen)
 
@@ -187,17 +189,17 @@ class DataPanel(Panel):
         self.session.apply(class_names=tuple(filter(None, map(str.strip, entries))))
 
     def _show_test(self, setup: Setup) -> None:
-        settled = setup.settled
+        resolved = setup.resolved
         options: list[tuple[object, str]] = [(0.0, "its own" if setup.table and setup.table.test else "none")]
-        current: object = settled.test_share
-        if settled.test is not None:
-            options.append((current := settled.test, PurePath(settled.test.source).name))
-        elif settled.split_column:
-            options.append((current := "column", f"marked by {settled.split_column}"))
-        condition = condition_in(settled.test_rows, setup.table)
-        if settled.test_rows:
+        current: object = resolved.test_share
+        if resolved.test is not None:
+            options.append((current := resolved.test, PurePath(resolved.test.source).name))
+        elif resolved.split_column:
+            options.append((current := "column", f"marked by {resolved.split_column}"))
+        condition = condition_in(resolved.test_rows, setup.table)
+        if resolved.test_rows:
             current = "where" if condition else "numbered"
-        shares = sorted({*TEST_SHARES, settled.test_share} - {0.0})
+        shares = sorted({*TEST_SHARES, resolved.test_share} - {0.0})
         options += [(share, f"put {share:.0%} aside") for share in shares]
         self.test.offer(
             [
@@ -212,7 +214,7 @@ class DataPanel(Panel):
             self.test_column.offer((name, name) for name in setup.table.by_name())
             self.test_column.show_value(condition.column)
             self.test_condition.show_condition(setup.table.column(condition.column), condition)
-        self.test_numbers.show_value(settled.test_rows or "")
+        self.test_numbers.show_value(resolved.test_rows or "")
         self.show_row(self.test_column, current == "where")
         self.show_row(self.test_condition, current == "where")
         self.show_row(self.test_numbers, current == "numbered")

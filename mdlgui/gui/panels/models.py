@@ -86,7 +86,7 @@ class ModelsPanel(Panel):
     def show_setup(self, setup: Setup) -> None:
         self._show_plan(setup)
         auto, grids = _apart(setup.chosen.models)
-        grids, task = grids if auto else setup.settled.models or (), setup.settled.task
+        grids, task = grids if auto else setup.resolved.models or (), setup.resolved.task
         families = [family for family in FAMILIES.values() if task in (None, *family.tasks)]
         for action, family in zip(self.add_menu.actions(), FAMILIES.values(), strict=True):
             action.setVisible(family in families)
@@ -95,25 +95,28 @@ class ModelsPanel(Panel):
         images = setup.table is not None and setup.table.image_shape is not None
         many = len(grids) > MOST_UNFOLDED
         self._column.setSpacing(0 if many else SMALL_GAP)
-        for place, grid in enumerate(grids):
-            family, old = family_named(grid.family), self.cards[place] if place < len(self.cards) else None
+        for position, grid in enumerate(grids):
+            family, old = (
+                family_named(grid.family),
+                self.cards[position] if position < len(self.cards) else None,
+            )
             if old is None or old.family is not family:
-                card = Card(family, partial(self._change, place, family), partial(self._fold, place))
-                self.cards[place : place + 1] = [card]
-                self._column.insertWidget(place, card)
+                card = Card(family, partial(self._change, position, family), partial(self._fold, position))
+                self.cards[position : position + 1] = [card]
+                self._column.insertWidget(position, card)
                 if old is not None:
                     if old.kind.hasFocus():
                         card.more.setFocus()
                     self._discard(old)
-            unfolded = place == self._open if many else None
-            self.cards[place].show_grid(grid, task, images, families, len(auto) + len(grids) > 1, unfolded)
+            unfolded = position == self._open if many else None
+            self.cards[position].show_grid(grid, task, images, families, len(auto) + len(grids) > 1, unfolded)
 
     def _show_plan(self, setup: Setup) -> None:
         auto, _ = _apart(setup.chosen.models)
         for row in (self._plan_row, self.effort):
             self.show_row(row, bool(auto))
         self.try_all.setVisible(not auto)
-        plan = plan_behind(setup.settled)
+        plan = plan_behind(setup.resolved)
         titles = list(dict.fromkeys(family_named(grid.family).title for grid in plan.grids)) if plan else []
         self.plan.say(f"Automatic: {len(titles)} kind{plural(len(titles))}" if titles else "Automatic")
         self.plan.setToolTip(tooltip(", ".join(titles)))
@@ -129,8 +132,8 @@ class ModelsPanel(Panel):
         """`auto` if it is in use, and the grids that have a card."""
         return _apart(self.session.experiment.models) if self.session.automatic else ((), self.session.models)
 
-    def _fold(self, place: int) -> None:
-        self._open = None if place == self._open else place
+    def _fold(self, position: int) -> None:
+        self._open = None if position == self._open else position
         self.refresh()
 
     def _discard(self, card: Card) -> None:
@@ -144,9 +147,9 @@ class ModelsPanel(Panel):
         self._open = len(grids)
         self.session.apply(models=(*auto, *grids, variant_of(twins[-1]) if twins else suggested(family)))
 
-    def _change(self, place: int, family: Family, change: Callable[[ModelGrid], ModelGrid | None]) -> None:
+    def _change(self, position: int, family: Family, change: Callable[[ModelGrid], ModelGrid | None]) -> None:
         auto, own = self._rows()
         grids: list[ModelGrid | None] = list(own)
-        if place < len(grids) and (grid := grids[place]) and family_named(grid.family) is family:
-            grids[place] = change(grid)
+        if position < len(grids) and (grid := grids[position]) and family_named(grid.family) is family:
+            grids[position] = change(grid)
             self.session.apply(models=(*auto, *filter(None, grids)) or None)

@@ -57,7 +57,7 @@ class ValidationPanel(Panel):
             tip="Rows that share a value, such as one patient's, stay on one side of every split.",
         ).narrow()
         self.order_by = Choice(
-            lambda name: apply(order_by=name, cv=session.setup.settled.cv),
+            lambda name: apply(order_by=name, cv=session.setup.resolved.cv),
             tip="What tells earlier rows from later ones.",
         ).narrow()
         self.cost = NoteLabel(colour="muted")
@@ -80,17 +80,17 @@ class ValidationPanel(Panel):
         self.refresh()
 
     def show_setup(self, setup: Setup) -> None:
-        settled = setup.settled
+        resolved = setup.resolved
         try:
-            self._current = parse_scheme(settled.cv) if settled.cv else None
+            self._current = parse_scheme(resolved.cv) if resolved.cv else None
         except InputError:
             self._current = None
         scheme, size = self._current or (None, 0)
-        given = {Given.name: Given()} if settled.splits else {}
+        given = {Given.name: Given()} if resolved.splits else {}
         self.scheme.offer(
             (name, other.title)
             for name, other in (SCHEMES | given).items()
-            if other is scheme or not other.stratified or settled.task != "regression"
+            if other is scheme or not other.stratified or resolved.task != "regression"
         )
         self.scheme.show_value(scheme and scheme.name)
         self.scheme.setToolTip(tooltip(scheme.summary if scheme else ""))
@@ -98,27 +98,27 @@ class ValidationPanel(Panel):
         if scheme is not None and kind is not None:
             (self.count if kind == "count" else self.share).show_value(size)
             self._count_label.setText(scheme.size_label)
-        self.seed.show_value(settled.seed)
-        self.shuffle.setChecked(settled.shuffle)
+        self.seed.show_value(resolved.seed)
+        self.shuffle.setChecked(resolved.shuffle)
         self.shuffle.setVisible(not exhaustive)
-        self.score.offer((name, score.title) for name, score in SCORES.items() if score.task == settled.task)
-        self.score.show_value(settled.score)
-        self.score.setToolTip(tooltip(SCORES[settled.score].formula if settled.score in SCORES else ""))
-        self.repeats.show_value(settled.repeats)
-        self.sample.show_value(settled.sample_splits or 0)
-        self.nested.show_value(settled.nested or 1)
+        self.score.offer((name, score.title) for name, score in SCORES.items() if score.task == resolved.task)
+        self.score.show_value(resolved.score)
+        self.score.setToolTip(tooltip(SCORES[resolved.score].formula if resolved.score in SCORES else ""))
+        self.repeats.show_value(resolved.repeats)
+        self.sample.show_value(resolved.sample_splits or 0)
+        self.nested.show_value(resolved.nested or 1)
         self.show_row(self.scheme, True)
         self.show_row(self.score, True)
         self.show_row(self.count, kind == "count")
         self.show_row(self.share, kind == "share")
-        self.show_under_more(self._seeding, in_use=settled.seed != 0 or not settled.shuffle)
-        self.show_under_more(self.repeats, not exhaustive, in_use=settled.repeats > 1)
+        self.show_under_more(self._seeding, in_use=resolved.seed != 0 or not resolved.shuffle)
+        self.show_under_more(self.repeats, not exhaustive, in_use=resolved.repeats > 1)
         self.show_under_more(
             self.sample,
             scheme is not None and scheme.takes_every_subset,
-            in_use=settled.sample_splits is not None,
+            in_use=resolved.sample_splits is not None,
         )
-        self.show_under_more(self.nested, in_use=settled.nested is not None)
+        self.show_under_more(self.nested, in_use=resolved.nested is not None)
         self._show_columns(setup, forward=isinstance(scheme, Forward))
         study = setup.study
         self.cost.say(
@@ -126,15 +126,15 @@ class ValidationPanel(Panel):
         )
 
     def _show_columns(self, setup: Setup, forward: bool) -> None:
-        settled, table = setup.settled, setup.table
+        resolved, table = setup.resolved, setup.table
         columns = table.columns if table is not None and table.pixels is None else ()
-        names = [(column.name, column.name) for column in columns if column.name != settled.target]
+        names = [(column.name, column.name) for column in columns if column.name != resolved.target]
         self.groups.offer([(None, "none"), (IDENTICAL_ROWS, IDENTICAL_ROWS), *names])
-        self.groups.show_value(settled.groups)
+        self.groups.show_value(resolved.groups)
         self.order_by.offer([(None, "as in the file"), *names])
-        self.order_by.show_value(settled.order_by)
-        self.show_under_more(self.groups, in_use=settled.groups is not None)
-        self.show_row(self.order_by, forward or settled.order_by is not None)
+        self.order_by.show_value(resolved.order_by)
+        self.show_under_more(self.groups, in_use=resolved.groups is not None)
+        self.show_row(self.order_by, forward or resolved.order_by is not None)
 
     def _choose_scheme(self, name: str) -> None:
         scheme, _ = parse_scheme(name)

@@ -44,15 +44,15 @@ def round_ticks(low: float, high: float, most: int, whole: bool = False) -> list
     rough = (high - low) / max(most, 1)
     unit = 10.0 ** math.floor(math.log10(rough))
     step = max(next(unit * size for size in (1, 2, 5, 10) if unit * size >= rough * 0.999), float(whole))
-    places = [count * step for count in range(math.ceil(low / step), math.floor(high / step) + 1)]
-    if len(places) < 2 and not (whole and step == 1):  # one tick would give no scale
+    positions = [count * step for count in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    if len(positions) < 2 and not (whole and step == 1):  # one tick would give no scale
         return round_ticks(low, high, 2 * max(most, 1), whole)
     decimals, largest = max(0, -math.floor(math.log10(step))), max(abs(low), abs(high))
     if largest >= 1e7 or largest < 1e-3:
         digits = math.ceil(math.log10(largest / step)) + 1
-        return [(place, f"{place:.{digits}g}".replace("-", "−")) for place in places]
+        return [(position, f"{position:.{digits}g}".replace("-", "−")) for position in positions]
     comma = "," if largest >= 10_000 else ""
-    return [(place, f"{place:{comma}.{decimals}f}".replace("-", "−")) for place in places]
+    return [(position, f"{position:{comma}.{decimals}f}".replace("-", "−")) for position in positions]
 
 
 def log_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
@@ -91,7 +91,7 @@ class PlainAxis(pg.AxisItem):  # type: ignore[misc]
         if self.axis.hidden or self.axis.inverted or self.axis.ticks is not None:
             return []
         low, high = self.range
-        return [place for place, _ in self._ticks(low, high, self.height())]
+        return [position for position, _ in self._ticks(low, high, self.height())]
 
     def show_axis(self, axis: Axis, theme: Theme) -> None:
         if self._shown != (axis, theme):
@@ -139,15 +139,15 @@ class PlainAxis(pg.AxisItem):  # type: ignore[misc]
             return (
                 log_ticks(low, high, most) if self.axis.log else round_ticks(low, high, most, self.axis.whole)
             )
-        placed = sorted((float(on_axis(place, self.axis)), text) for place, text in self.axis.ticks)
-        placed = [(place, text) for place, text in placed if low <= place <= high]
+        placed = sorted((float(on_axis(position, self.axis)), text) for position, text in self.axis.ticks)
+        placed = [(position, text) for position, text in placed if low <= position <= high]
         room = LONGEST_TICK * self.metrics.height() if upright else max(length / max(len(placed), 1) - 6, 48)
         kept, end = [], -math.inf
-        for place, whole in placed:
+        for position, whole in placed:
             text = self.metrics.elidedText(whole, Qt.TextElideMode.ElideRight, room)
             half = (self.metrics.ascent() if upright else self.metrics.horizontalAdvance(text) + 5) / 2
-            if (pixel := (place - low) / (high - low) * length) - half >= end:
-                kept.append((place, text))
+            if (pixel := (position - low) / (high - low) * length) - half >= end:
+                kept.append((position, text))
                 end = pixel + half
         return kept
 

@@ -133,8 +133,8 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
     def _paint_grid(self, painter: QPainter) -> None:
         low, high = self.box.viewRange()[1]
         painter.setPen(QPen(self.theme.colour("grid"), 1))
-        for place in self.grid_lines():
-            y = round((high - place) / (high - low) * self.height())
+        for position in self.grid_lines():
+            y = round((high - position) / (high - low) * self.height())
             painter.drawLine(QLineF(0, y, self.width(), y))
 
     def label_places(self) -> dict[Mark, QRectF]:
@@ -146,7 +146,7 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
         samples = {} if kept else {mark: self._samples(mark) for mark in self.chart.marks[:MOST_AVOIDED]}
         if not kept:
             self._chosen_places = {}
-        places: dict[Mark, QRectF] = {}
+        positions: dict[Mark, QRectF] = {}
         for mark in lines:
             line = samples[mark] if mark in samples else self._samples(mark)
             if len(line) == 0:
@@ -154,11 +154,11 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
             size = metrics.size(0, mark.name)
             if not kept:
                 others = np.concatenate([np.zeros((0, 2)), *(s for m, s in samples.items() if m is not mark)])
-                taken = [*self._texts_drawn, *places.values()]
+                taken = [*self._texts_drawn, *positions.values()]
                 self._chosen_places[mark.name] = best_place(line, size, area, others, taken)
             x, y = corners_along(line, size, area)[self._chosen_places[mark.name]].tolist()
-            places[mark] = QRectF(QPointF(x, y), size)
-        return places
+            positions[mark] = QRectF(QPointF(x, y), size)
+        return positions
 
     def _samples(self, mark: Mark) -> Array:
         """(samples, 2) pixels that a label should keep clear of."""
@@ -190,10 +190,10 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
         scene = (self.chart, self.size(), self.box.viewRange(), self._label_font(), self.steady)
         if scene != self._labels_were_for:
             self._labels, self._labels_were_for = self.label_places(), scene
-        for mark, place in self._labels.items():
-            painter.fillRect(place.adjusted(-1, 1, 1, -1), self.theme.colour("paper", 0.6))
+        for mark, position in self._labels.items():
+            painter.fillRect(position.adjusted(-1, 1, 1, -1), self.theme.colour("paper", 0.6))
             painter.setPen(self.theme.colour(mark.colour if mark.alpha > 0.5 else "muted"))
-            painter.drawText(place, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, mark.name)
+            painter.drawText(position, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, mark.name)
 
     def _paint_mark(self, painter: QPainter, mark: Mark) -> None:
         match mark:
@@ -311,17 +311,17 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
         for at in np.flatnonzero(seen).tolist():
             if (font := self._fitting([text := mark.texts[at]], base, widths[at], height * up)) is not None:
                 size = QFontMetricsF(font).size(0, text)
-                place = QRectF(QPointF(xs[at], ys[at]), size)
-                place.translate(-mark.anchor[0] * size.width(), -mark.anchor[1] * size.height())
-                self._texts_drawn.append(place)
+                position = QRectF(QPointF(xs[at], ys[at]), size)
+                position.translate(-mark.anchor[0] * size.width(), -mark.anchor[1] * size.height())
+                self._texts_drawn.append(position)
                 if mark.card is not None:
                     painter.setPen(self.theme.colour(mark.card))
                     for fill in (self.theme.colour("paper"), self.theme.colour(mark.card, 0.18)):
                         painter.setBrush(fill)
-                        painter.drawRoundedRect(place.adjusted(-padding, -1, padding, 1), padding, padding)
+                        painter.drawRoundedRect(position.adjusted(-padding, -1, padding, 1), padding, padding)
                 painter.setFont(font)
                 painter.setPen(self.theme.colour(mark.colour, mark.alpha))
-                painter.drawText(place, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
+                painter.drawText(position, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
 
     @staticmethod
     def _fitting(texts: list[str], font: QFont, width: float, height: float) -> QFont | None:

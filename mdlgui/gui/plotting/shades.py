@@ -24,13 +24,13 @@ def shade(
     known = np.isfinite(values)
     if shades == "classes":
         table = np.array([theme.colour(number).getRgb() for number in range(len(theme.series))], np.uint8)
-        places = np.where(known, values, 0).astype(int) % len(table)
+        positions = np.where(known, values, 0).astype(int) % len(table)
     else:
         stops = np.array([theme.colour(stop).getRgb() for stop in _stops(shades, theme)])
         steps = np.linspace(0, len(stops) - 1, 255)
         table = np.column_stack([np.interp(steps, range(len(stops)), part) for part in stops.T])
         share = (np.where(known, values, 0.0) - limits[0]) / ((limits[1] - limits[0]) or 1.0)
-        places = (share.clip(0, 1) * 254).round().astype(int)
-    rgba: Array = table.round().astype(np.uint8)[places]
+        positions = (share.clip(0, 1) * 254).round().astype(int)
+    rgba: Array = table.round().astype(np.uint8)[positions]
     rgba[..., 3] = known * round(255 * alpha)
     return rgba

@@ -11,20 +11,20 @@ from mdlgui.engine.data.rows.grouping import IDENTICAL_ROWS
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import OPTIONS, DataRef, Experiment
 from mdlgui.engine.run.assessing import with_settings
-from mdlgui.engine.run.study import Study, adapt, checked, gather, plan_study, settle_roles
+from mdlgui.engine.run.study import Study, adapt, checked, gather, plan_study, resolve_roles
 from mdlgui.files.sources import load_tables
 
 
 @dataclass(frozen=True, eq=False)
 class Setup:
-    """`chosen` is the user's Experiment and `settled` the same with as many guesses as could be made.
+    """`chosen` is the user's Experiment and `resolved` the same with as many guesses as could be made.
 
     There is either a `study`, with the `seconds` it should take, or a `problem`. `runs` says whether
     the study is being run now.
     """
 
     chosen: Experiment
-    settled: Experiment
+    resolved: Experiment
     table: Table | None = None
     test_table: Table | None = None
     study: Study | None = None
@@ -35,16 +35,16 @@ class Setup:
     def same_run(self, other: "Setup | None") -> bool:
         return (
             other is not None
-            and self.settled == other.settled
+            and self.resolved == other.resolved
             and self.table is other.table
             and self.test_table is other.test_table
         )
 
     def same_fits(self, other: "Setup | None") -> bool:
         """The same run but for the criteria's settings. A nested run's inner choices may depend on those."""
-        if other is None or self.study is None or self.settled.nested:
+        if other is None or self.study is None or self.resolved.nested:
             return False
-        return replace(self, settled=with_settings(self.settled, other.settled)).same_run(other)
+        return replace(self, resolved=with_settings(self.resolved, other.resolved)).same_run(other)
 
 
 def set_up(experiment: Experiment, known: Mapping[DataRef, Table], adapting: bool, monitor: Monitor) -> Setup:
@@ -55,10 +55,10 @@ def set_up(experiment: Experiment, known: Mapping[DataRef, Table], adapting: boo
         setup = replace(setup, table=table)
         _, test = load_tables(experiment, monitor, {**known, experiment.data: table})
         setup = replace(setup, test_table=test, chosen=adapt(experiment, table) if adapting else experiment)
-        setup = replace(setup, settled=settle_roles(setup.chosen, table))
-        settled, data, warnings = gather(setup.settled, table, test)
-        setup = replace(setup, settled=settled)
-        study = checked(plan_study(settled, data, warnings), setup.chosen, table)
+        setup = replace(setup, resolved=resolve_roles(setup.chosen, table))
+        resolved, data, warnings = gather(setup.resolved, table, test)
+        setup = replace(setup, resolved=resolved)
+        study = checked(plan_study(resolved, data, warnings), setup.chosen, table)
         return replace(setup, study=study, seconds=study.seconds)
     except InputError as error:
         return replace(setup, problem=error.with_traceback(None))

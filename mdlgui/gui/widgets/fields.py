@@ -70,7 +70,7 @@ class Choice(QComboBox):
         return self
 
     def _place(self, value: Any) -> int:
-        return next((place for place, (option, _) in enumerate(self._options) if option == value), -1)
+        return next((position for position, (option, _) in enumerate(self._options) if option == value), -1)
 
     @called_by_qt
     def showEvent(self, event: QShowEvent) -> None:

@@ -24,12 +24,12 @@ class FlowLayout(QLayout):
         return len(self._items)
 
     @called_by_qt
-    def itemAt(self, place: int) -> QLayoutItem | None:
-        return self._items[place] if 0 <= place < len(self._items) else None
+    def itemAt(self, position: int) -> QLayoutItem | None:
+        return self._items[position] if 0 <= position < len(self._items) else None
 
     @called_by_qt
-    def takeAt(self, place: int) -> QLayoutItem | None:
-        return self._items.pop(place) if 0 <= place < len(self._items) else None
+    def takeAt(self, position: int) -> QLayoutItem | None:
+        return self._items.pop(position) if 0 <= position < len(self._items) else None
 
     @called_by_qt
     def expandingDirections(self) -> Qt.Orientation:
@@ -41,13 +41,13 @@ class FlowLayout(QLayout):
 
     @called_by_qt
     def heightForWidth(self, width: int) -> int:
-        return max((place.bottom() + 1 for _, place in self._places(width)), default=0)
+        return max((position.bottom() + 1 for _, position in self._places(width)), default=0)
 
     @called_by_qt
     def sizeHint(self) -> QSize:
         """All on one line."""
-        places = [place for _, place in self._places(ENDLESS)]
-        return QSize(places[-1].right() + 1, places[-1].height()) if places else QSize(0, 0)
+        positions = [position for _, position in self._places(ENDLESS)]
+        return QSize(positions[-1].right() + 1, positions[-1].height()) if positions else QSize(0, 0)
 
     @called_by_qt
     def minimumSize(self) -> QSize:
@@ -56,16 +56,16 @@ class FlowLayout(QLayout):
     @called_by_qt
     def setGeometry(self, area: QRect) -> None:
         super().setGeometry(area)
-        for item, place in self._places(area.width()):
-            item.setGeometry(place.translated(area.topLeft()))
+        for item, position in self._places(area.width()):
+            item.setGeometry(position.translated(area.topLeft()))
 
     def _places(self, width: int) -> list[tuple[QLayoutItem, QRect]]:
         sizes = [(item, item.sizeHint()) for item in self._items if not item.isEmpty()]
         height = max((size.height() for _, size in sizes), default=0)
-        places, x, y = [], 0, 0
+        positions, x, y = [], 0, 0
         for item, size in sizes:
             if x > 0 and x + size.width() > width:
                 x, y = 0, y + height + SMALL_GAP
-            places.append((item, QRect(x, y, min(size.width(), width), height)))
+            positions.append((item, QRect(x, y, min(size.width(), width), height)))
             x += size.width() + GAP
-        return places
+        return positions

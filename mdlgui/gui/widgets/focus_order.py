@@ -31,6 +31,6 @@ def move_focus(within: QWidget, forwards: bool) -> None:
     if not forwards:
         stops.reverse()
     current = within.window().focusWidget()
-    place = stops.index(current) + 1 if current in stops else 0
+    position = stops.index(current) + 1 if current in stops else 0
     reason = Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason
-    stops[place % len(stops)].setFocus(reason)
+    stops[position % len(stops)].setFocus(reason)

@@ -59,30 +59,30 @@ class PageWidget(QWidget):
         self.splitter.hide()
         self.numbers.hide()
 
-    def plot(self, place: int) -> Plot:
+    def plot(self, position: int) -> Plot:
         """The plot for a place, made now if need be, so that its signals can be connected."""
-        while (new := len(self.plots)) <= place:
+        while (new := len(self.plots)) <= position:
             self.plots.append(self._new_plot())
             self.plots[new].clicked.connect(lambda x, y, at=new: self.clicked.emit(at, x, y))
             self._grid.addWidget(self.plots[new], 0, new)
             self._columns = 0
-        return self.plots[place]
+        return self.plots[position]
 
-    def table(self, place: int) -> SheetTable:
-        while (new := len(self.tables)) <= place:
+    def table(self, position: int) -> SheetTable:
+        while (new := len(self.tables)) <= position:
             self.tables.append(SheetTable())
             self.tables[new].row_chosen.connect(lambda row, at=new: self.row_chosen.emit(at, row))
             self.side.addWidget(self.tables[new])
-        return self.tables[place]
+        return self.tables[position]
 
     def share_width(self, charts: tuple[int, ...], sheets: tuple[int, ...]) -> None:
         """Give the first plots, and the first tables, widths in these proportions."""
-        for place, share in enumerate(charts):
-            policy = self.plot(place).sizePolicy()
+        for position, share in enumerate(charts):
+            policy = self.plot(position).sizePolicy()
             policy.setHorizontalStretch(share)
-            self.plots[place].setSizePolicy(policy)
-        for place, share in enumerate(sheets):
-            self.side.setStretchFactor(self.table(place), share)
+            self.plots[position].setSizePolicy(policy)
+        for position, share in enumerate(sheets):
+            self.side.setStretchFactor(self.table(position), share)
 
     def _show_parts(self) -> None:
         page, unfolded = self._page, self.numbers.isChecked()
@@ -101,15 +101,15 @@ class PageWidget(QWidget):
         self.splitter.setVisible(not empty)
         self._page = page
         self._show_parts()
-        for place, chart in enumerate(page.charts):
-            self.plot(place).show_chart(chart)
-        for place, sheet in enumerate(page.sheets):
-            self.table(place).show_sheet(sheet)
-        for place, plot in enumerate(self.plots):
-            plot.setVisible(place < len(page.charts))
-        for place, table in enumerate(self.tables):
-            table.setVisible(place < len(page.sheets))
+        for position, chart in enumerate(page.charts):
+            self.plot(position).show_chart(chart)
+        for position, sheet in enumerate(page.sheets):
+            self.table(position).show_sheet(sheet)
+        for position, plot in enumerate(self.plots):
+            plot.setVisible(position < len(page.charts))
+        for position, table in enumerate(self.tables):
+            table.setVisible(position < len(page.sheets))
         if (columns := 2 if len(page.charts) == 4 else 3) != self._columns:
             self._columns = columns
-            for place, plot in enumerate(self.plots):
-                self._grid.addWidget(plot, *divmod(place, columns))
+            for position, plot in enumerate(self.plots):
+                self._grid.addWidget(plot, *divmod(position, columns))

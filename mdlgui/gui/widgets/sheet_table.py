@@ -44,10 +44,10 @@ def screen_text(cell: Cell, digits: int, title: str) -> str:
 
 
 def _on_two_lines(title: str) -> str:
-    spaces = [place for place, character in enumerate(title) if character == " "]
+    spaces = [position for position, character in enumerate(title) if character == " "]
     if len(title) < 9 or not spaces:
         return title
-    cut = min(spaces, key=lambda place: abs(place - len(title) / 2))
+    cut = min(spaces, key=lambda position: abs(position - len(title) / 2))
     return f"{title[:cut]}\n{title[cut + 1 :]}"
 
 

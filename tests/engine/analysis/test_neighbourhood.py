@@ -10,10 +10,10 @@ def test_slices_are_sorted_and_hold_the_other_parameters_still():
     experiment = Experiment(models=grids, criteria=("cv",))
     results = evaluate(prepare(experiment, *load_tables(experiment)))
     degree, l2 = results.sweeps[1]
-    places = [(c.params.get("degree"), c.params.get("l2")) for c in results.candidates]
-    start = places.index((2, 0.1))
+    positions = [(c.params.get("degree"), c.params.get("l2")) for c in results.candidates]
+    start = positions.index((2, 0.1))
 
-    assert [places[at] for at in slice_through(results, start, degree)] == [(1, 0.1), (2, 0.1), (3, 0.1)]
-    assert [[places[at] for at in row] for row in slice_through(results, start, l2, degree)] == [
+    assert [positions[at] for at in slice_through(results, start, degree)] == [(1, 0.1), (2, 0.1), (3, 0.1)]
+    assert [[positions[at] for at in row] for row in slice_through(results, start, l2, degree)] == [
         [(d, penalty) for d in (1, 2, 3)] for penalty in (0, 0.1, 1)
     ]

@@ -32,10 +32,10 @@ def test_a_threshold_gives_the_counted_matrix_and_none_beats_the_least_error(row
     scores, positive = map(np.array, zip(*rows, strict=True))
     curve = Thresholds.of(scores, positive)
     expected = metrics.confusion_matrix(positive, scores >= threshold)
-    np.testing.assert_array_equal(curve.matrix(curve.place_of(threshold)), expected)
+    np.testing.assert_array_equal(curve.matrix(curve.position_by(threshold)), expected)
     best = curve.threshold_at(curve.least_error(0.5))
     assert ((scores >= best) != positive).sum() == min(
         ((scores >= t) != positive).sum() for t in [*scores, 10]
     )
-    places = list(range(len(curve.levels)))
-    assert [curve.place_of(curve.threshold_at(place)) for place in places] == places
+    positions = list(range(len(curve.levels)))
+    assert [curve.position_by(curve.threshold_at(position)) for position in positions] == positions

@@ -39,7 +39,7 @@ def _round_trip(table, model, code="two-part", **options):
         assert sent.sum() == (~target.missing()).sum() - decoded.unsent
         texts = np.array(decoded.texts(), object)[sent].tolist()
         if target.coded:
-            assert texts == [target.levels[place] for place in target.values[sent]]
+            assert texts == [target.levels[position] for position in target.values[sent]]
         else:
             assert list(map(float, texts)) == target.values[sent].tolist()
     return encoded, decoded

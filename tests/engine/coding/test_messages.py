@@ -156,7 +156,7 @@ def test_a_class_that_only_a_dropped_row_has(round_trip):
 
 VALUES = st.one_of(
     st.integers(-5, 5).map(float),
-    st.decimals(-100, 100, places=3).map(float),
+    st.decimals(-100, 100, positions=3).map(float),
     st.floats(-1e30, 1e30).map(lambda v: v * (abs(v) > 1e-30)),
 )
 

@@ -5,7 +5,7 @@ from sklearn.model_selection import train_test_split
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.data.assembly import assemble
 from mdlgui.engine.experiment import Experiment, ReadOptions
-from mdlgui.engine.run.study import settle_roles
+from mdlgui.engine.run.study import resolve_roles
 from mdlgui.files.reading import read_pasted
 
 TRAIN = "size,colour,class\n1,red,no\n2,blue,yes\n3,red,no\n4,blue,yes\n"
@@ -13,7 +13,7 @@ TRAIN = "size,colour,class\n1,red,no\n2,blue,yes\n3,red,no\n4,blue,yes\n"
 
 def assembled(text, test=None, **choices):
     table, held = (cells and read_pasted(cells, "cells", ReadOptions()) for cells in (text, test))
-    data, warnings = assemble(settle_roles(Experiment(**choices), table), table, held)
+    data, warnings = assemble(resolve_roles(Experiment(**choices), table), table, held)
     return data, " ".join(map(str, warnings))
 
 

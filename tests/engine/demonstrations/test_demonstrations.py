@@ -75,7 +75,7 @@ def test_the_least_error_is_the_area_under_the_lower_density(prior, distance):
 
 
 def test_each_program_prints_its_string():
-    zoomed = regularity.Viewpoint().towards(160, 170)
+    zoomed = regularity.Viewport().towards(160, 170)
     specimens = [regularity.mandelbrot(zoomed, SILENT), regularity.quoted("0110")]
     for length in (60, regularity.LONGEST):
         specimens += [
@@ -139,8 +139,8 @@ def test_the_evidence_is_the_mean_likelihood_of_a_models_rules():
             fits = [
                 math.prod(0.9 if a == b else 0.1 for a, b in zip(rule, data, strict=True)) for rule in rules
             ]
-            assert found.evidence[model, found.place_of(data)] == pytest.approx(np.mean(fits))
-            assert found.fit[model, found.place_of(data)] == pytest.approx(max(fits))
+            assert found.evidence[model, found.position_by(data)] == pytest.approx(np.mean(fits))
+            assert found.fit[model, found.position_by(data)] == pytest.approx(max(fits))
     np.testing.assert_allclose(found.evidence.sum(axis=1), 1)
 
 

@@ -81,7 +81,7 @@ def test_components_are_learned_inside_each_split():
 def test_components_are_those_of_scikit_learn_and_stop_where_the_variance_does(direct, monkeypatch):
     monkeypatch.setattr(components, "DIRECT_VALUES", direct)
     data = tangled(0, False)
-    whole, training = prepared_for(data, "standard", 0, SILENT)
+    _, training = prepared_for(data, "standard", 0, SILENT)
     found, peer = components.learn_components(training.x, 99, SILENT), PCA(8).fit(training.x)
     assert found.transform(training.x) == pytest.approx(peer.transform(training.x), abs=1e-9)
     assert found.variances == pytest.approx(peer.explained_variance_)

@@ -134,8 +134,8 @@ def test_a_seed_gives_the_same_models_whatever_is_watched_or_shown(family, task)
     first = path_outputs(family, grid, data, other.x, seed=3)
     second = path_outputs(family, grid, data, other.x, seed=3, watch=other, show=lambda *s: shown.append(s))
     np.testing.assert_array_equal(first, second)
-    for place, fit in shown[:5]:
-        assert outputs_of(family, fit, other.x, len(data.classes)).shape == first[place].shape
+    for position, fit in shown[:5]:
+        assert outputs_of(family, fit, other.x, len(data.classes)).shape == first[position].shape
 
 
 @every_case

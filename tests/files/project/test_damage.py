@@ -75,15 +75,18 @@ def test_a_newer_or_inconsistent_project_is_refused(saved, change, words):
 
 def test_a_flipped_bit_or_a_lost_end_never_gives_other_numbers(project, saved):
     good, expected, refused = saved.read_bytes(), summarise(project.results), 0
-    places = [*range(0, len(good), len(good) // 30), *range(len(good) - 140, len(good), 3)]
-    for place in places:
-        for damaged in (good[:place], good[:place] + bytes([good[place] ^ 4]) + good[place + 1 :]):
+    positions = [*range(0, len(good), len(good) // 30), *range(len(good) - 140, len(good), 3)]
+    for position in positions:
+        for damaged in (
+            good[:position],
+            good[:position] + bytes([good[position] ^ 4]) + good[position + 1 :],
+        ):
             saved.write_bytes(damaged)
             try:
                 assert summarise(load_project(saved).results) == expected
             except InputError as error:
                 refused += saved.name in str(error)
-    assert refused > 1.5 * len(places)
+    assert refused > 1.5 * len(positions)
 
 
 def test_a_project_past_the_limit_is_neither_opened_nor_saved(project, saved, monkeypatch):

@@ -37,9 +37,9 @@ def saving(monkeypatch, tmp_path):
 
 
 def right_click(window, widget, entry):
-    surface, place = widget.viewport(), QPoint(40, 40)
+    surface, position = widget.viewport(), QPoint(40, 40)
     QApplication.sendEvent(
-        surface, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, surface.mapToGlobal(place))
+        surface, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, position, surface.mapToGlobal(position))
     )
     menu = QApplication.activePopupWidget()
     next(action for action in menu.actions() if entry in action.text().replace("&", "")).trigger()

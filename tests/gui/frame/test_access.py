@@ -48,11 +48,11 @@ def every_screen(window):
         tab = window.tabs.turn_to(entry.kind())
         assert tab.title == entry.title
         parted = isinstance(tab, PartedTab)
-        for place in range(tab.bar.count() if parted else 1):
-            if parted and not tab.bar.isTabVisible(place):
+        for position in range(tab.bar.count() if parted else 1):
+            if parted and not tab.bar.isTabVisible(position):
                 continue
             if parted:
-                tab.bar.setCurrentIndex(place)
+                tab.bar.setCurrentIndex(position)
             window.settle()
             yield tab.current.title if parted else tab.title
 

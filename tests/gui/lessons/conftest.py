@@ -34,8 +34,8 @@ class Student:
         prose.linkActivated.emit(link)
         return self.wait()
 
-    def answer(self, text, place=-1):
-        field = self.pane.fields[place]
+    def answer(self, text, position=-1):
+        field = self.pane.fields[position]
         if field.question.kind == "choice":
             field.inputs[field.question.options.index(text)].click()
         elif isinstance(field.inputs[0], QLineEdit):

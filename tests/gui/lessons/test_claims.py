@@ -14,7 +14,7 @@ def test_a_lessons_claims_hold_at_every_step(student, name):
     player, checked = student.player, 0
     student.open(name)
     while True:
-        stage, where = player.stages[-1], f"step {player.place + 1}"
+        stage, where = player.stages[-1], f"step {player.position + 1}"
         assert student.session.problem is None and student.dialog is None, where
         assert [claim for claim in stage.claims if not holds(claim, student.facts)] == [], where
         texts = " ".join(block for block in stage.blocks if isinstance(block, str))

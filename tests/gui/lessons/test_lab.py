@@ -17,10 +17,10 @@ GROUNDS = "=1+1 <b>CV</b> & *stars*"
 def files(monkeypatch, tmp_path):
     """Every file dialog takes the name that is suggested, in one folder."""
     (folder := tmp_path / "in").mkdir()
-    places = {"Hand in": folder}
+    positions = {"Hand in": folder}
 
     def save_name(_, title, suggestion, kinds):
-        return str(places.get(title, tmp_path) / Path(suggestion).name), ""
+        return str(positions.get(title, tmp_path) / Path(suggestion).name), ""
 
     monkeypatch.setattr(QFileDialog, "getSaveFileName", save_name)
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(example_lab()), ""))

@@ -62,8 +62,8 @@ def test_ticks_say_their_own_value():
     assert [text for _, text in round_ticks(-0.2, 2.2, 9, whole=True)] == ["0", "1", "2"]
     assert [text for _, text in log_ticks(-8.1, 0.1, 3)] == ["10⁻⁶", "0.001", "1"]
     for low, high in ((1e9 + 0.1, 1e9 + 0.9), (1e-9, 3e-9), (-2e7, 5e12)):
-        for place, text in round_ticks(low, high, 6):
-            assert float(text.replace("−", "-")) == pytest.approx(place, abs=(high - low) * 1e-3)
+        for position, text in round_ticks(low, high, 6):
+            assert float(text.replace("−", "-")) == pytest.approx(position, abs=(high - low) * 1e-3)
 
 
 @pytest.mark.parametrize("density", [1, 2])

@@ -72,10 +72,10 @@ class Student:
         self.window.settle()
         return panel.cards[-1]
 
-    def _click_tab(self, bar, place):
-        self.qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(place).center())
+    def _click_tab(self, bar, position):
+        self.qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(position).center())
         self.window.settle()
-        assert bar.currentIndex() == place
+        assert bar.currentIndex() == position
 
     def turn_to(self, kind, part=None):
         entry = entry_of(kind)

@@ -80,7 +80,7 @@ def test_pointing_at_a_score_lights_its_cells(qtbot, student, window):
     assert unveiled() == [[[0, 1], [1, 1], [2, 1]]]
     QApplication.sendEvent(table, QEvent(QEvent.Type.Leave))
     assert unveiled() == []
-    recall = next(place for place, text in plot.chart.x.ticks if text == "recall")
+    recall = next(position for position, text in plot.chart.x.ticks if text == "recall")
     qtbot.mouseMove(plot.viewport(), plot.position_of(recall, 2))
     assert unveiled() == [[[2, 0], [2, 1], [2, 2]]]
     assert plot.chart.tip(recall, 2).startswith(f"recall of {data.classes[2]} = TP / (TP+FN) = 4")

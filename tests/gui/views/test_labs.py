@@ -71,7 +71,7 @@ def test_a_target_and_a_test_set_by_comparisons_and_each_model_on_them(student, 
     x, y, late = SHOPS[["price", "advertising"]].to_numpy(), (SHOPS.Sales > 8).to_numpy(), SHOPS.Year >= 2005
     for title, settings, picture, peer in LABS:
         student.set(window.models_panel.cards[0], "kind", title)
-        (offered,) = window.session.setup.settled.models
+        (offered,) = window.session.setup.resolved.models
         window.session.apply(models=(ModelGrid.of(offered.family, **settings),))
         window.settle()
         results = student.run()

@@ -50,11 +50,11 @@ class Coefficients:
         numbers = ("estimate", "standard_error", "statistic", "p", "low", "high")
         return [
             {"term": term}
-            | {name: getattr(self, name)[output, place] for name in numbers}
-            | {"reference": self.references.get(place)}
+            | {name: getattr(self, name)[output, position] for name in numbers}
+            | {"reference": self.references.get(position)}
             | ({"class": label, "against": self.baseline} if self.baseline else {})
             for output, label in enumerate(self.outputs)
-            for place, term in enumerate(self.terms)
+            for position, term in enumerate(self.terms)
         ]
 
 

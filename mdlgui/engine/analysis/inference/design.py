@@ -56,10 +56,10 @@ class Design:
         """For each column of `x` that is a level of a category, the level that it is measured against."""
         source, level = self.preparation.columns.source, self.preparation.columns.level
         return {
-            place: self.preparation.columns.quantities[source[column]].levels[
+            position: self.preparation.columns.quantities[source[column]].levels[
                 level[source == source[column]][0]
             ]
-            for place, column in enumerate(self.columns)
+            for position, column in enumerate(self.columns)
             if level[column] >= 0
         }
 

@@ -20,7 +20,7 @@ from mdlgui.engine.models.regression.solvers.problem import reduce_rows, triangl
 DEPENDENT = 1e-10  # a term with no more than this root mean square of its own repeats the earlier ones
 EXACT = 1e-24  # of Σt²: a residual sum of squares below this is rounding
 FLAT = 1e-7  # along a direction with a mean p(1 − p) below this, every row is classified with certainty
-MOST_STEPS, SETTLED = 200, 1e-10
+MOST_STEPS, CONVERGED = 200, 1e-10
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +50,12 @@ class Estimate:
 def independent_columns(factor: Array) -> Array:
     """Those that are no combination of the ones before them. The first column is the constant."""
     basis, kept = np.empty((len(factor), 0)), []
-    for place, column in enumerate(factor.T):
+    for position, column in enumerate(factor.T):
         for _ in range(2):  # the second pass removes what rounding left of the first
             column = column - basis @ (basis.T @ column)
         if (length := np.linalg.norm(column)) > DEPENDENT * abs(factor[0, 0]):
             basis = np.column_stack([basis, column / length])
-            kept.append(place)
+            kept.append(position)
     return np.array(kept)
 
 
@@ -95,7 +95,7 @@ def _logistic(design: Design, factor: Array, kept: Array, inverse: Array, monito
         curvatures = np.maximum(curvatures, 1e-15)
         step = directions @ (gradient @ directions / curvatures)
         gain, step = gradient @ step, step.reshape(weights.shape)
-        if gain < SETTLED:
+        if gain < CONVERGED:
             weights = weights - step
             break
         while not (tried := _derivatives(blocks, weights - step, monitor))[0] <= loss * (1 + 1e-14):

@@ -161,17 +161,19 @@ def _measured(results: Results, index: int, monitor: Monitor) -> Importances:
     random = np.random.default_rng(job.seed)
     groups = _shuffled_together(job, monitor)
     source = job.data.test or job.data
-    tallies, scored = np.zeros(()), np.zeros(source.rows, bool)
+    all_statistics, scored = np.zeros(()), np.zeros(source.rows, bool)
     for fit, rows, step in _fits_and_rows(job, results.fits[index], effort, random, monitor):
-        tallies = tallies + _tallies(job, fit, source, rows, list(groups.values()), effort, random, step)
+        all_statistics = all_statistics + _tallies(
+            job, fit, source, rows, list(groups.values()), effort, random, step
+        )
         scored[rows] = True
 
-    def worsening(tally: Array) -> Array:
-        losses = job.score.sign * job.score.value(tally)
+    def worsening(statistics: Array) -> Array:
+        losses = job.score.sign * job.score.value(statistics)
         return np.asarray(losses[..., 1:] - losses[..., :1])
 
     # The jackknife: leave out each block of rows in turn, and see how much the answer moves.
-    total, blocks = tallies[0], tallies[1:]
+    total, blocks = all_statistics[0], all_statistics[1:]
     blocks = blocks[blocks[:, 0].any(axis=1)]
     with np.errstate(all="ignore"):
         found = worsening(total)
@@ -204,11 +206,11 @@ def _shuffled_together(job: Job, monitor: Monitor) -> dict[str, Array]:
             for r in down
             for c in across
         }
-    places = np.arange(len(data.inputs))
-    if len(places) > MOST_INPUTS:
+    positions = np.arange(len(data.inputs))
+    if len(positions) > MOST_INPUTS:
         preparation, training = prepared_for(data, job.scale, job.seed, monitor.quiet())
-        places = np.sort(rank_inputs(training, preparation.columns.origin, "anova", MOST_INPUTS))
-    return {data.inputs[at].name: np.array([at]) for at in places}
+        positions = np.sort(rank_inputs(training, preparation.columns.origin, "anova", MOST_INPUTS))
+    return {data.inputs[at].name: np.array([at]) for at in positions}
 
 
 def _fits_and_rows(
@@ -239,7 +241,7 @@ def _tallies(
     random: np.random.Generator,
     monitor: Monitor,
 ) -> Array:
-    """(1 + BLOCKS, 1 + groups, sums): the tallies of `rows` as they are, then with each group shuffled.
+    """(1 + BLOCKS, 1 + groups, sums): the statistics of `rows` as they are, then with each group shuffled.
 
     They are of all predictions, then of those in which a block has a part, as the row or as the donor.
     The shuffled values come from all of `data`, since the rows of one split may be few or much alike.
@@ -262,5 +264,5 @@ def _tallies(
             copy[:, columns] = donated[:, columns]
         outputs = outputs_of(job.family, fit, np.concatenate(copies), classes, monitor.quiet())
         outputs = outputs.reshape(len(batch), len(rows), *outputs.shape[1:])
-        found.append([job.tally(data.y[rows[inside]], outputs[:, inside]) for inside in members])
+        found.append([job.statistics(data.y[rows[inside]], outputs[:, inside]) for inside in members])
     return np.concatenate(found, axis=1)

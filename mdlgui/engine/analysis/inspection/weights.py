@@ -34,8 +34,8 @@ def layer_names(model: Model, data: Dataset) -> dict[str, list[str]]:
     *hidden, last = map(len, model.biases)
     known = [classes[at] for at in np.flatnonzero(model.present)]
     names = {
-        f"hidden layer {place + 1}": [f"unit {at + 1}" for at in range(units)]
-        for place, units in enumerate(hidden)
+        f"hidden layer {position + 1}": [f"unit {at + 1}" for at in range(units)]
+        for position, units in enumerate(hidden)
     }
     return names | {"output layer": known[-last:] or [data.target]}
 

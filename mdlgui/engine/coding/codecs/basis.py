@@ -15,9 +15,9 @@ from mdlgui.engine.coding.codecs.fidelity import drops_little
 from mdlgui.engine.coding.codecs.frame import Frame
 from mdlgui.engine.coding.codecs.hypothesis import (
     STEP_ORDER,
-    Draft,
     Hypothesis,
     Measure,
+    Quantiser,
     as_outputs,
     coarsest_step,
     quantise,
@@ -52,7 +52,7 @@ class Orthonormal:
     triangle: Array
 
     def rank_of(self, terms: Terms) -> int:
-        """How many vectors a smaller basis of the same nest has."""
+        """How many vectors a smaller basis of the same series has."""
         return int(np.searchsorted(self.kept, terms.size(self.frame)))
 
     def combine(self, weights: Array, monitor: Monitor) -> Array:
@@ -82,17 +82,17 @@ def orthonormalise(frame: Frame, terms: Terms, monitor: Monitor) -> Orthonormal:
     design = terms.design(frame, frame.x, monitor)
     size, rows = design.shape
     overlaps, kept, block = np.zeros((min(size, rows), size)), list[int](), BLOCK_VALUES // rows + 1
-    for place, vector in enumerate(design):
+    for position, vector in enumerate(design):
         length = float(np.sqrt(total(vector * vector)))
         if length <= DEPENDENT * np.sqrt(rows):
             continue
         vector /= length
         overlap = overlaps[len(kept)]
-        overlap[place] = length
-        kept.append(place)
+        overlap[position] = length
+        kept.append(position)
         if len(kept) == rows:
             break
-        for start in range(place + 1, size, block):
+        for start in range(position + 1, size, block):
             monitor.check()
             later = design[start : start + block]
             overlap[start : start + block] = total(later * vector)
@@ -106,7 +106,7 @@ def write_structure(writer: Writer, terms: Terms, frame: Frame, present: Array) 
     write_present(writer, present)
 
 
-class BasisDraft(Draft):
+class BasisQuantiser(Quantiser):
     """`scores` (rows, scores) are the fitted model's; `present` is empty for numbers."""
 
     def __init__(self, basis: Orthonormal, terms: Terms, scores: Array, present: Array) -> None:
@@ -140,7 +140,7 @@ class BasisDraft(Draft):
         )
 
 
-class RegressionDraft(BasisDraft):
+class RegressionQuantiser(BasisQuantiser):
     """`predictions` are (rows,) outputs. It picks the precision that `search_steps` picks."""
 
     def __init__(self, basis: Orthonormal, terms: Terms, predictions: Array, sender: Sender) -> None:

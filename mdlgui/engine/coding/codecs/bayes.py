@@ -12,8 +12,8 @@ from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.coding.codecs.codec import TRIES, Codec, SharedEncoding, Workload
 from mdlgui.engine.coding.codecs.frame import Frame, moments
 from mdlgui.engine.coding.codecs.hypothesis import (
-    Draft,
     Hypothesis,
+    Quantiser,
     quantise,
     read_step,
     step_size,
@@ -72,7 +72,7 @@ class _Columns:
         return scores
 
 
-class BayesDraft(Draft):
+class BayesQuantiser(Quantiser):
     def __init__(self, frame: Frame, model: NaiveBayesModel, monitor: Monitor) -> None:
         self.frame, self.model, self.columns = frame, model, _Columns(frame, monitor)
         self.coarsest = int(np.log2(len(frame.x))) + 2
@@ -115,8 +115,10 @@ def read_bayes(reader: Reader, frame: Frame, monitor: Monitor) -> Array:
 
 
 class BayesCodec(Codec[NaiveBayesModel]):
-    def draft(self, model: NaiveBayesModel, fit: Pipeline, params: Params, shared: SharedEncoding) -> Draft:
-        return BayesDraft(shared.frame(fit), model, shared.monitor)
+    def quantiser(
+        self, model: NaiveBayesModel, fit: Pipeline, params: Params, shared: SharedEncoding
+    ) -> Quantiser:
+        return BayesQuantiser(shared.frame(fit), model, shared.monitor)
 
     def seconds(self, model: NaiveBayesModel, fit: Pipeline, workload: Workload) -> float:
         return TRIES * (2 * workload.counting + 4e-9 * workload.data.rows * model.mean.size)

@@ -2,21 +2,21 @@
 
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.coding.codecs.codec import TRIES, Codec, SharedEncoding, Workload
-from mdlgui.engine.coding.codecs.hypothesis import Draft
-from mdlgui.engine.coding.codecs.trees import BoostedDraft, TreeDraft, outline_of
+from mdlgui.engine.coding.codecs.hypothesis import Quantiser
+from mdlgui.engine.coding.codecs.trees import BoostedQuantiser, TreeQuantiser, outline_of
 from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.trees.adaboost import BoostedTrees
 from mdlgui.engine.models.trees.nodes import Tree
 
 
 class TreeCodec(Codec[Tree]):
-    def draft(self, model: Tree, fit: Pipeline, params: Params, shared: SharedEncoding) -> Draft:
+    def quantiser(self, model: Tree, fit: Pipeline, params: Params, shared: SharedEncoding) -> Quantiser:
         frame = shared.frame(fit)
         outline, leaves = outline_of(model.nodes, model.leaves, frame.x, shared.monitor)
         values = model.nodes.outputs[leaves]
         if values.ndim == 1:
             values = shared.sender.alphabet.as_outputs(values)
-        return TreeDraft(frame, outline, values, shared.sender)
+        return TreeQuantiser(frame, outline, values, shared.sender)
 
     def seconds(self, model: Tree, fit: Pipeline, workload: Workload) -> float:
         depth = int(model.nodes.depth[model.leaves].max())
@@ -24,10 +24,12 @@ class TreeCodec(Codec[Tree]):
 
 
 class BoostedTreesCodec(Codec[BoostedTrees]):
-    def draft(self, model: BoostedTrees, fit: Pipeline, params: Params, shared: SharedEncoding) -> Draft:
+    def quantiser(
+        self, model: BoostedTrees, fit: Pipeline, params: Params, shared: SharedEncoding
+    ) -> Quantiser:
         frame = shared.frame(fit)
         trees = [shared.voter(nodes, frame) for nodes in model.trees[: model.rounds]]
-        return BoostedDraft(frame, trees, model.says[: model.rounds])
+        return BoostedQuantiser(frame, trees, model.says[: model.rounds])
 
     def seconds(self, model: BoostedTrees, fit: Pipeline, workload: Workload) -> float:
         rows = workload.data.rows

@@ -1,4 +1,4 @@
-"""What a codec is: the way from one kind of fitted model to the Draft that a two-part message sends."""
+"""What a codec is: the way from one kind of fitted model to the Quantiser that a two-part message sends."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.coding.codecs.basis import Orthonormal, orthonormalise
 from mdlgui.engine.coding.codecs.frame import Frame
-from mdlgui.engine.coding.codecs.hypothesis import Draft
+from mdlgui.engine.coding.codecs.hypothesis import Quantiser
 from mdlgui.engine.coding.codecs.layers import Source, source_of
 from mdlgui.engine.coding.codecs.terms import Terms
 from mdlgui.engine.coding.codecs.trees import Outline, outline_of
@@ -48,7 +48,10 @@ class SharedEncoding:
         """The last one serves again if it holds these terms, so ask for the largest of a nest first."""
         last = self._basis
         if not (
-            last and last.frame is frame and last.terms.nest == terms.nest and last.terms.count >= terms.count
+            last
+            and last.frame is frame
+            and last.terms.series == terms.series
+            and last.terms.count >= terms.count
         ):
             last = self._basis = orthonormalise(frame, terms, self.monitor)
         return last
@@ -90,7 +93,7 @@ class Codec(ABC, Generic[M]):
     """Each method gets the model, and the `fit` that holds it with its preprocessing."""
 
     @abstractmethod
-    def draft(self, model: M, fit: Pipeline, params: Params, shared: SharedEncoding) -> Draft:
+    def quantiser(self, model: M, fit: Pipeline, params: Params, shared: SharedEncoding) -> Quantiser:
         """Raises InputError if this model has no two-part code."""
 
     @abstractmethod

@@ -10,7 +10,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.coding.codecs.basis import BasisDraft, Orthonormal
+from mdlgui.engine.coding.codecs.basis import BasisQuantiser, Orthonormal
 from mdlgui.engine.coding.codecs.hypothesis import quantise, step_size
 from mdlgui.engine.coding.codecs.terms import Terms
 
@@ -36,7 +36,7 @@ def _hessian(vectors: Array, scores: Array, monitor: Monitor) -> Array:
     return hessian.reshape(rank * count, -1)
 
 
-class LogisticDraft(BasisDraft):
+class LogisticQuantiser(BasisQuantiser):
     def __init__(
         self, basis: Orthonormal, terms: Terms, scores: Array, present: Array, monitor: Monitor
     ) -> None:

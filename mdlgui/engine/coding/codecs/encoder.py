@@ -9,7 +9,7 @@ from mdlgui.engine.coding.codecs.bayes import BayesCodec
 from mdlgui.engine.coding.codecs.branching import BoostedTreesCodec, TreeCodec
 from mdlgui.engine.coding.codecs.codec import Codec, SharedEncoding, Workload
 from mdlgui.engine.coding.codecs.frame import FRAME_STEPS
-from mdlgui.engine.coding.codecs.hypothesis import Draft
+from mdlgui.engine.coding.codecs.hypothesis import Quantiser
 from mdlgui.engine.coding.codecs.terms import Terms
 from mdlgui.engine.coding.codecs.weighted import (
     LinearClassifierCodec,
@@ -45,8 +45,8 @@ class ModelEncoder(SharedEncoding):
     def terms(self, fit: Pipeline, params: Params) -> Terms | None:
         return self._codec(fit).terms(fit.model, fit, params, self)
 
-    def draft(self, fit: Pipeline, params: Params) -> Draft:
-        return self._codec(fit).draft(fit.model, fit, params, self)
+    def quantiser(self, fit: Pipeline, params: Params) -> Quantiser:
+        return self._codec(fit).quantiser(fit.model, fit, params, self)
 
     def _codec(self, fit: Pipeline) -> Codec[Any]:
         if step := first_unsupported(fit.step_kinds, FRAME_STEPS):

@@ -43,7 +43,7 @@ class Hypothesis:
 Measure: TypeAlias = Callable[[Hypothesis], tuple[float, float]]  # to its own bits and the targets' bits
 
 
-class Draft(ABC):
+class Quantiser(ABC):
     """A fitted model on its way into a message. Each further precision divides its step by √2."""
 
     frame: Frame

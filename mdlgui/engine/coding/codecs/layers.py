@@ -14,9 +14,9 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.coding.codecs.frame import Frame, moments
 from mdlgui.engine.coding.codecs.hypothesis import (
-    Draft,
     Hypothesis,
     Measure,
+    Quantiser,
     as_outputs,
     coarsest_step,
     quantise,
@@ -87,7 +87,7 @@ def source_of(frame: Frame, strokes: bool, monitor: Monitor) -> Source:
     return Source(frame, True, seen - centre, lambda x, monitor: strokes_of(x, shape, monitor) - centre, near)
 
 
-class LayersDraft(Draft):
+class LayersQuantiser(Quantiser):
     """Rectified linear units lie between the layers. `present` is empty for numbers."""
 
     def __init__(
@@ -127,13 +127,13 @@ class LayersDraft(Draft):
             starts.append((bits(tuple(level - 4 * found for level in self.coarsest)), found, self.coarsest))
         _, precision, self.coarsest = min(starts)
 
-        def moved(place: int, by: int) -> float:
+        def moved(position: int, by: int) -> float:
             return bits(
-                tuple(level - 4 * precision + by * (at == place) for at, level in enumerate(self.coarsest))
+                tuple(level - 4 * precision + by * (at == position) for at, level in enumerate(self.coarsest))
             )
 
-        for place in range(len(self.coarsest)):
-            self.coarsest[place] += descend(partial(moved, place), 0, (4, 2, 1), 32)
+        for position in range(len(self.coarsest)):
+            self.coarsest[position] += descend(partial(moved, position), 0, (4, 2, 1), 32)
         return super().best_precision(measure, monitor)
 
     def _rounded(self, levels: Sequence[int]) -> list[Layer]:
@@ -146,11 +146,11 @@ class LayersDraft(Draft):
             alive = np.asarray(integers.any(axis=0) | (len(layers) == len(levels) - 1))
             constants = np.maximum(bias, 0) * ~alive
             layers.append(Layer(integers[:, alive], quantise(bias[alive], size), level))
-        for place in reversed(range(1, len(layers))):
-            below, above = layers[place - 1 : place + 1]
+        for position in reversed(range(1, len(layers))):
+            below, above = layers[position - 1 : position + 1]
             heard = above.weights.any(axis=1)
-            layers[place - 1] = Layer(below.weights[:, heard], below.biases[heard], below.level)
-            layers[place] = Layer(above.weights[heard], above.biases, above.level)
+            layers[position - 1] = Layer(below.weights[:, heard], below.biases[heard], below.level)
+            layers[position] = Layer(above.weights[heard], above.biases, above.level)
         return layers
 
     def _at_levels(self, levels: Sequence[int], monitor: Monitor) -> Hypothesis:
@@ -164,9 +164,9 @@ class LayersDraft(Draft):
             for layer in layers[:-1]:
                 writer.natural(len(layer.biases), 2)
             writer.begin("weights")
-            for place, layer in enumerate(layers):
+            for position, layer in enumerate(layers):
                 writer.signed(layer.level, LEVEL_ORDER)
-                write_integers(writer, layer.weights.T, () if place else self.source.neighbours)
+                write_integers(writer, layer.weights.T, () if position else self.source.neighbours)
                 write_integers(writer, layer.biases)
 
         def predict(x: Array, monitor: Monitor) -> Array:
@@ -185,8 +185,8 @@ def read_layers(reader: Reader, frame: Frame, monitor: Monitor) -> Array:
     hidden = [reader.natural(2, MOST_UNITS) for _ in range(reader.natural(most=MOST_LAYERS))]
     scores = int(present.sum()) if present.sum() > 2 else 1
     layers = []
-    for place, (inputs, units) in enumerate(pairwise([source.x.shape[1], *hidden, scores])):
+    for position, (inputs, units) in enumerate(pairwise([source.x.shape[1], *hidden, scores])):
         level = reader.signed(LEVEL_ORDER, FARTHEST_LEVEL)
-        weights = read_integers(reader, inputs * units, () if place else source.neighbours, monitor)
+        weights = read_integers(reader, inputs * units, () if position else source.neighbours, monitor)
         layers.append(Layer(weights.reshape(units, inputs).T, read_integers(reader, units), level))
     return as_outputs(forward(layers, source.x, monitor), present)

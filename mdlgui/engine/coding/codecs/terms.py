@@ -38,8 +38,8 @@ class Terms:
     degree: int = 0
 
     @property
-    def nest(self) -> "Terms":
-        """Of two with the same nest, the smaller is the first terms of the larger."""
+    def series(self) -> "Terms":
+        """Of two with the same series, the smaller is the first terms of the larger."""
         nested = self.support is None and self.curve in ("powers", "waves")
         return Terms(self.curve, 0, self.width, degree=self.degree) if nested else self
 

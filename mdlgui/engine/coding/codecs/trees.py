@@ -14,8 +14,8 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.coding.codecs.frame import Frame
 from mdlgui.engine.coding.codecs.hypothesis import (
-    Draft,
     Hypothesis,
+    Quantiser,
     coarsest_step,
     quantise,
     read_step,
@@ -165,7 +165,7 @@ def _leaf_scores(commonest: Array, integers: Array, size: Array, rows: Array) ->
     return log(counts)
 
 
-class TreeDraft(Draft):
+class TreeQuantiser(Quantiser):
     """`values` are the leaves' (leaves,) means, as outputs, or their (leaves, classes) shares."""
 
     def __init__(self, frame: Frame, outline: Outline, values: Array, sender: Sender) -> None:
@@ -231,13 +231,13 @@ def read_tree(reader: Reader, frame: Frame, monitor: Monitor) -> Array:
 def _votes(says: Array, ballot: Callable[[int], Array], shape: tuple[int, int], monitor: Monitor) -> Array:
     """(rows, classes) scores, the largest say counting 1. `ballot(round)` is each row's class."""
     votes, starts = np.zeros(shape[0] * shape[1]), np.arange(shape[0]) * shape[1]
-    for place in np.flatnonzero(says).tolist():
+    for position in np.flatnonzero(says).tolist():
         monitor.check()
-        votes[starts + ballot(place)] += says[place]
+        votes[starts + ballot(position)] += says[position]
     return votes.reshape(shape) / max(int(says.max()), 1)
 
 
-class BoostedDraft(Draft):
+class BoostedQuantiser(Quantiser):
     """Each of the `trees` is an Outline and its (leaves,) classes; `says` weigh their votes."""
 
     def __init__(self, frame: Frame, trees: Sequence[tuple[Outline, Array]], says: Array) -> None:

@@ -10,12 +10,12 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.parameters import Params
-from mdlgui.engine.coding.codecs.basis import BasisDraft, RegressionDraft
+from mdlgui.engine.coding.codecs.basis import BasisQuantiser, RegressionQuantiser
 from mdlgui.engine.coding.codecs.codec import TRIES, Codec, SharedEncoding, Workload
-from mdlgui.engine.coding.codecs.curvature import LogisticDraft, worth_correcting
+from mdlgui.engine.coding.codecs.curvature import LogisticQuantiser, worth_correcting
 from mdlgui.engine.coding.codecs.frame import Frame
-from mdlgui.engine.coding.codecs.hypothesis import Draft
-from mdlgui.engine.coding.codecs.layers import LayersDraft, Source
+from mdlgui.engine.coding.codecs.hypothesis import Quantiser
+from mdlgui.engine.coding.codecs.layers import LayersQuantiser, Source
 from mdlgui.engine.coding.codecs.terms import MOST_VALUES, Curve, Terms
 from mdlgui.engine.coding.stream import three_digits
 from mdlgui.engine.coding.targets import Alphabet
@@ -59,17 +59,19 @@ class RegressionCodec(Codec[BasisModel]):
         terms = TERMS[type(model.basis)](model.basis, params)
         return _sent_terms(terms, model.function_weights[1:, None], params, shared.frame(fit))
 
-    def draft(self, model: BasisModel, fit: Pipeline, params: Params, shared: SharedEncoding) -> Draft:
+    def quantiser(
+        self, model: BasisModel, fit: Pipeline, params: Params, shared: SharedEncoding
+    ) -> Quantiser:
         frame = shared.frame(fit)
         if terms := self.terms(model, fit, params, shared):
             predictions = shared.predictions([fit])[0]
-            return RegressionDraft(shared.basis(frame, terms), terms, predictions, shared.sender)
+            return RegressionQuantiser(shared.basis(frame, terms), terms, predictions, shared.sender)
         alphabet, weights = shared.sender.alphabet, model.function_weights
         slopes = weights[1:, None] / (alphabet.cell * alphabet.unit)
-        return LayersDraft(shared.source(frame), [slopes], [alphabet.as_outputs(weights[:1])], NO_CLASSES)
+        return LayersQuantiser(shared.source(frame), [slopes], [alphabet.as_outputs(weights[:1])], NO_CLASSES)
 
     def seconds(self, model: BasisModel, fit: Pipeline, workload: Workload) -> float:
-        return _linear_seconds(model, model.basis.nest, fit, workload)
+        return _linear_seconds(model, model.basis.series, fit, workload)
 
 
 class LinearClassifierCodec(Codec[LinearClassifier]):
@@ -78,22 +80,26 @@ class LinearClassifierCodec(Codec[LinearClassifier]):
     ) -> Terms | None:
         return _sent_terms(Terms("powers", model.degree), model.weights, params, shared.frame(fit))
 
-    def draft(self, model: LinearClassifier, fit: Pipeline, params: Params, shared: SharedEncoding) -> Draft:
+    def quantiser(
+        self, model: LinearClassifier, fit: Pipeline, params: Params, shared: SharedEncoding
+    ) -> Quantiser:
         frame = shared.frame(fit)
         if terms := self.terms(model, fit, params, shared):
             basis, scores = shared.basis(frame, terms), model.scores(frame.x)
             if shared.family.probabilistic and worth_correcting(len(scores), model.flat_weights().size):
-                return LogisticDraft(basis, terms, scores, model.present, shared.monitor)
-            return BasisDraft(basis, terms, scores, model.present)
-        return LayersDraft(shared.source(frame), [model.weights], [model.intercepts], model.present)
+                return LogisticQuantiser(basis, terms, scores, model.present, shared.monitor)
+            return BasisQuantiser(basis, terms, scores, model.present)
+        return LayersQuantiser(shared.source(frame), [model.weights], [model.intercepts], model.present)
 
     def seconds(self, model: LinearClassifier, fit: Pipeline, workload: Workload) -> float:
         return _linear_seconds(model, None, fit, workload)
 
 
 class NetworkCodec(Codec[NetworkModel]):
-    def draft(self, model: NetworkModel, fit: Pipeline, params: Params, shared: SharedEncoding) -> Draft:
-        return _network_draft(model, shared.source(shared.frame(fit)), shared.sender.alphabet)
+    def quantiser(
+        self, model: NetworkModel, fit: Pipeline, params: Params, shared: SharedEncoding
+    ) -> Quantiser:
+        return _network_quantiser(model, shared.source(shared.frame(fit)), shared.sender.alphabet)
 
     def seconds(self, model: NetworkModel, fit: Pipeline, workload: Workload) -> float:
         rows = workload.data.rows
@@ -104,16 +110,18 @@ class NetworkCodec(Codec[NetworkModel]):
 
 
 class StrokeNetworkCodec(Codec[StrokeNetwork]):
-    def draft(self, model: StrokeNetwork, fit: Pipeline, params: Params, shared: SharedEncoding) -> Draft:
+    def quantiser(
+        self, model: StrokeNetwork, fit: Pipeline, params: Params, shared: SharedEncoding
+    ) -> Quantiser:
         source = shared.source(shared.frame(fit), strokes=True)
-        return _network_draft(model.network, source, shared.sender.alphabet)
+        return _network_quantiser(model.network, source, shared.sender.alphabet)
 
     def seconds(self, model: StrokeNetwork, fit: Pipeline, workload: Workload) -> float:
         workload.share("strokes", 5e-8 * workload.data.x.size)
         return NetworkCodec().seconds(model.network, fit, workload)
 
 
-def _network_draft(model: NetworkModel, source: Source, alphabet: Alphabet) -> Draft:
+def _network_quantiser(model: NetworkModel, source: Source, alphabet: Alphabet) -> Quantiser:
     """The last layer is rescaled, so that it gives outputs as the Alphabet has them."""
     if model.activation != "relu":
         raise InputError(
@@ -123,7 +131,7 @@ def _network_draft(model: NetworkModel, source: Source, alphabet: Alphabet) -> D
     shift = alphabet.as_outputs(np.array(model.target_offset))
     weights = [*model.weights[:-1], model.weights[-1].astype(float) * scale]
     biases = [*model.biases[:-1], model.biases[-1].astype(float) * scale + shift]
-    return LayersDraft(source, weights, biases, model.present)
+    return LayersQuantiser(source, weights, biases, model.present)
 
 
 def _sent_terms(terms: Terms, weights: Array, params: Params, frame: Frame) -> Terms | None:
@@ -144,14 +152,14 @@ def _sent_terms(terms: Terms, weights: Array, params: Params, frame: Frame) -> T
 
 
 def _linear_seconds(
-    model: BasisModel | LinearClassifier, nest: object, fit: Pipeline, workload: Workload
+    model: BasisModel | LinearClassifier, series: object, fit: Pipeline, workload: Workload
 ) -> float:
     data, terms, inputs = workload.data, len(model.weights), len(fit.columns)
     work = _orthonormal_work(data.rows, terms)
     if terms <= inputs + 1 and (data.image_shape or work > MOST_PLANE_WORK):
         return 2 * TRIES * (workload.counting + 4e-9 * data.rows * inputs)
     zeros = (model.flat_weights() == 0).tobytes().strip(b"\0")
-    workload.share((id(fit.preparation), zeros, nest), 1e-3 + 2e-9 * work)
+    workload.share((id(fit.preparation), zeros, series), 1e-3 + 2e-9 * work)
     if data.classes:
         return TRIES * (workload.counting + terms * (3e-6 + 1e-9 * data.rows * len(data.classes)))
     return 2e-5 + 2e-6 * terms + data.rows * (2e-8 + 3e-10 * terms)

@@ -24,9 +24,9 @@ def _scores(
     learner: Learner, grid: Sequence[Params], block: Block, known: Array
 ) -> Iterator[tuple[int, Array]]:
     """Each place in the grid that has a model, with its rounded (rows, classes) log-probabilities."""
-    for places, outputs in learner.outputs(learner.train(grid, block, known), block):
+    for positions, outputs in learner.outputs(learner.train(grid, block, known), block):
         rounded = np.rint(np.log(np.fmax(outputs, LEAST_PROBABILITY)) * SCORE_STEPS) / SCORE_STEPS
-        yield from zip(places, rounded, strict=True)
+        yield from zip(positions, rounded, strict=True)
 
 
 def _shares(known: Array, classes: int) -> Array:
@@ -40,17 +40,17 @@ def write_classes(
         known, due = labels[block.sent], labels[block.rows]
         shares = _shares(known, learner.alphabet.classes)
         unmodelled = set(range(len(grid)))
-        for place, scores in _scores(learner, grid, block, known):
+        for position, scores in _scores(learner, grid, block, known):
             trial = Writer(monitor=block.monitor)
             write_labels(trial, due, scores)
             if trial.bits < symbol_bits(shares[due]).sum():
-                unmodelled.remove(place)
-                _write_modelled(writers[place], trial, due, scores)
-        for place in unmodelled:
-            writers[place].begin("noise level")
-            writers[place].flag(False)
-            writers[place].begin("residuals")
-            writers[place].symbols(due, shares)
+                unmodelled.remove(position)
+                _write_modelled(writers[position], trial, due, scores)
+        for position in unmodelled:
+            writers[position].begin("noise level")
+            writers[position].flag(False)
+            writers[position].begin("residuals")
+            writers[position].symbols(due, shares)
 
 
 def _write_modelled(writer: Writer, trial: Writer, labels: Array, scores: Array) -> None:

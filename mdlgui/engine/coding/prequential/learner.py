@@ -74,13 +74,13 @@ class Learner:
             rows = replace(rows, y=np.maximum(rows.y, self.alphabet.cell / 4))
         monitor = block.monitor.part(0, 0.9)
         fits = fit_grid(self.family, grid, rows, self.scale, self.seed, monitor, replayed=True)
-        return {place: fit for place, fit in enumerate(fits) if isinstance(fit, Pipeline)}
+        return {position: fit for position, fit in enumerate(fits) if isinstance(fit, Pipeline)}
 
     def outputs(self, fits: Mapping[int, Pipeline], block: Block) -> Iterator[tuple[list[int], Array]]:
         """In batches: places, and their (places, rows[, classes]) outputs on the block."""
-        classes, places, x = self.alphabet.classes, list(fits), self.data.x[block.rows]
+        classes, positions, x = self.alphabet.classes, list(fits), self.data.x[block.rows]
         size = BATCH_VALUES // (len(x) * max(classes, 1)) + 1
-        for start in range(0, len(places), size):
-            batch = places[start : start + size]
+        for start in range(0, len(positions), size):
+            batch = positions[start : start + size]
             found = output_blocks(self.family, [fits[at] for at in batch], x, classes, block.monitor.quiet())
             yield batch, np.concatenate([part for _, part in found], axis=1, dtype=float)

@@ -22,22 +22,22 @@ LOG_RIDGES = np.arange(14.0, -34, -1)  # the λ to choose among, against the lar
 def leverages(fits: Sequence[Pipeline], fitted_to: Array, new: Array, monitor: Monitor) -> Array:
     """(fits, new rows), for regressions on a basis. Both sets of rows are unscaled inputs."""
     models = [cast(BasisModel, fit.model) for fit in fits]
-    nests: dict[Hashable, dict[int, list[int]]] = {}
-    for place, (fit, model) in enumerate(zip(fits, models, strict=True)):
-        sizes = nests.setdefault((id(fit.preparation), model.basis.nest), {})
-        sizes.setdefault(len(model.weights), []).append(place)
+    by_series: dict[Hashable, dict[int, list[int]]] = {}
+    for position, (fit, model) in enumerate(zip(fits, models, strict=True)):
+        sizes = by_series.setdefault((id(fit.preparation), model.basis.series), {})
+        sizes.setdefault(len(model.weights), []).append(position)
     found = np.empty((len(fits), len(new)))
-    for sizes in nests.values():
+    for sizes in by_series.values():
         largest = sizes[max(sizes)][0]
         prepare, basis = fits[largest].preparation.transform, models[largest].basis
         x = prepare(fitted_to).astype(float)
         factor = reduce_rows(basis.design, x, np.zeros(len(x)), basis.size, monitor)[:, :-1]
         # The first column is constant, so below its row the factor is that of the centred columns.
         centred = basis.design(prepare(new).astype(float)) - factor[0] / factor[0, 0]
-        for size, places in sizes.items():
+        for size, positions in sizes.items():
             monitor.check()
-            slopes = np.array([models[at].parameter_count - 1 for at in places])
-            found[places] = 1 / len(x) + _of_slopes(factor[1:size, 1:size], centred[:, 1:size], slopes)
+            slopes = np.array([models[at].parameter_count - 1 for at in positions])
+            found[positions] = 1 / len(x) + _of_slopes(factor[1:size, 1:size], centred[:, 1:size], slopes)
     return found
 
 

@@ -142,37 +142,37 @@ class Forecaster:
         """Distinct fits that leave SPARE_ROWS, their degrees of freedom, and the places they stand for."""
         fits, freedoms, sharing = [], [], []
         inputs = len(self.learner.data.inputs)
-        waiting = {place: _capped(params, len(known), inputs) for place, params in enumerate(self.grid)}
+        waiting = {position: _capped(params, len(known), inputs) for position, params in enumerate(self.grid)}
         while waiting:
             alike: dict[tuple[object, ...], list[int]] = {}
-            for place, params in waiting.items():
-                alike.setdefault(tuple(params.values()), []).append(place)
-            grid = [waiting[places[0]] for places in alike.values()]
+            for position, params in waiting.items():
+                alike.setdefault(tuple(params.values()), []).append(position)
+            grid = [waiting[positions[0]] for positions in alike.values()]
             trained, waiting = self.learner.train(grid, block, known), {}
-            for at, places in enumerate(alike.values()):
+            for at, positions in enumerate(alike.values()):
                 count = cast(BasisModel, trained[at].model).parameter_count if at in trained else np.inf
                 freedom = len(known) - count - _searched(grid[at], inputs)
                 if freedom >= SPARE_ROWS - 1e-6:
                     fits.append(trained[at])
                     freedoms.append(freedom)
-                    sharing.append(places)
+                    sharing.append(positions)
                 elif smaller := _smaller(grid[at]):
-                    waiting |= dict.fromkeys(places, smaller)
+                    waiting |= dict.fromkeys(positions, smaller)
         return fits, freedoms, sharing
 
     def _from_past_errors(self, block: Block, known: Array) -> Iterator[tuple[list[list[int]], Forecast]]:
         learner, before, self._predicted = self.learner, self._predicted, {}
-        for places, predictions in learner.outputs(learner.train(self.grid, block, known), block):
+        for positions, predictions in learner.outputs(learner.train(self.grid, block, known), block):
             low, high = self._of_cells(np.array([self.possible[0], self.possible[-1]]))
             within_range = np.fmin(np.fmax(self._of_predictions(predictions), low), high)
-            self._predicted.update(zip(places, within_range, strict=True))
-            if tried := [place for place in places if place in before]:
-                earlier = np.array([before[place] for place in tried])
+            self._predicted.update(zip(positions, within_range, strict=True))
+            if tried := [position for position in positions if position in before]:
+                earlier = np.array([before[position] for position in tried])
                 errors = earlier - self._of_cells(known[-earlier.shape[1] :])
                 noise = np.maximum(np.sqrt(np.square(errors).mean(axis=1)), self.least_noise)
-                location = np.array([self._predicted[place] for place in tried])
+                location = np.array([self._predicted[position] for position in tried])
                 freedom = np.full(len(tried), errors.shape[1])
-                yield [[place] for place in tried], self._rounded(location, noise[:, None], freedom)
+                yield [[position] for position in tried], self._rounded(location, noise[:, None], freedom)
 
     def _rounded(self, location: Array, scale: Array, freedom: Array) -> Forecast:
         """Coarsely, so that the last digits of the training do not reach the coder."""
@@ -201,8 +201,8 @@ def write_numbers(
                 write_evenly(writer, due, learner.alphabet.possible)
             continue
         for sharing, forecast in forecaster.forecasts(block, cells[block.sent]):
-            for places, length in zip(sharing, forecast.bits(due).tolist(), strict=True):
-                bits[places] += length
+            for positions, length in zip(sharing, forecast.bits(due).tolist(), strict=True):
+                bits[positions] += length
             if writers[0].coding:
                 write_cells(writers[0], due, forecast)
     for writer, length in zip(writers, bits.tolist(), strict=True):

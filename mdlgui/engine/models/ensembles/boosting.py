@@ -147,7 +147,7 @@ class Boosting(Family):
         ),
     )
 
-    def settled(self, shape: Shape, grid: Sequence[Params]) -> tuple[Sequence[Params], str]:
+    def for_size(self, shape: Shape, grid: Sequence[Params]) -> tuple[Sequence[Params], str]:
         if any(params["form"] != "auto" for params in grid) or shape.rows <= EXACT_ROWS:
             return grid, ""
         note = (
@@ -176,9 +176,9 @@ class Boosting(Family):
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         seconds = kept_bytes = 0.0
         cells = shape.rows * shape.inputs
-        for places in groups_of(grid, partial(_run_settings, rows=shape.rows)):
-            params = grid[places[0]]
-            trees = max(grid[at]["rounds"] for at in places) * score_count(shape.classes)
+        for positions in groups_of(grid, partial(_run_settings, rows=shape.rows)):
+            params = grid[positions[0]]
+            trees = max(grid[at]["rounds"] for at in positions) * score_count(shape.classes)
             full = 2.0 ** min(params["depth"], 60)
             leaves = min(full, params["leaves"] or full, shape.rows / params["min_leaf"] / 1.5 + 1)
             levels = min(params["depth"], 1.3 * math.log2(leaves + 1))

@@ -62,11 +62,11 @@ class ForestModel:
         total = np.zeros((len(x), *self.trees.value.shape[1:]))
         voters = np.zeros(len(x))
         random = np.random.RandomState()
-        for place, answers in enumerate(self.trees.answers(x, max(sizes), monitor)):
-            left_out = np.flatnonzero(_resample(random, self.seeds[place], len(x)) == 0)
+        for position, answers in enumerate(self.trees.answers(x, max(sizes), monitor)):
+            left_out = np.flatnonzero(_resample(random, self.seeds[position], len(x)) == 0)
             total[left_out] += answers[left_out]
             voters[left_out] += 1
-            if place + 1 in sizes:
+            if position + 1 in sizes:
                 rows = np.flatnonzero(voters)
                 yield OutOfBag(rows, (total[rows].T / voters[rows]).T)
 
@@ -157,12 +157,14 @@ class Forest(Family):
     def out_of_bag(
         self, models: Sequence[ForestModel], x: Array, monitor: Monitor
     ) -> Iterator[tuple[int, OutOfBag]]:
-        for places in groups_of(models, lambda model: model.trees):
-            if not models[places[0]].resampled:
+        for positions in groups_of(models, lambda model: model.trees):
+            if not models[positions[0]].resampled:
                 continue
-            sizes = sorted({models[at].size for at in places})
-            for size, found in zip(sizes, models[places[0]].out_of_bag(x, set(sizes), monitor), strict=True):
-                yield from ((at, found) for at in places if models[at].size == size)
+            sizes = sorted({models[at].size for at in positions})
+            for size, found in zip(
+                sizes, models[positions[0]].out_of_bag(x, set(sizes), monitor), strict=True
+            ):
+                yield from ((at, found) for at in positions if models[at].size == size)
 
     def scored_training_rows(self, shape: Shape) -> int:
         return min(shape.rows, SCORED_ROWS)
@@ -170,9 +172,9 @@ class Forest(Family):
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         seconds = kept_bytes = 0.0
         growth = partial(_growth, columns=shape.inputs, classes=shape.classes)
-        for places in groups_of(grid, growth):
-            trees = max(grid[at]["trees"] for at in places)
-            tried, depth, min_leaf, _, random_cuts = growth(grid[places[0]])
+        for positions in groups_of(grid, growth):
+            trees = max(grid[at]["trees"] for at in positions)
+            tried, depth, min_leaf, _, random_cuts = growth(grid[positions[0]])
             per_row = (0.2 if shape.classes else 0.63) * (2 if random_cuts else 1)
             leaves = min(shape.rows * per_row / min_leaf, 2.0 ** min(depth or 60, 60))
             levels = min(1.3 * math.log2(leaves + 2), depth or math.inf)
@@ -215,10 +217,10 @@ def _grow(sklearn: Any, training: Training, grid: Sequence[Params]) -> list[Fore
     seeds = np.random.RandomState(training.seed).randint(np.iinfo(np.int32).max, size=size)
     random, resampled = np.random.RandomState(), not grower.growth.random_cuts
 
-    def grown(place: int) -> GrownTree:
-        training.monitor.advance(place / size, f"tree {place + 1:,} of {size:,}")
-        draws = _resample(random, seeds[place], len(y)) if resampled else np.ones(len(y))
-        random.seed(seeds[place])
+    def grown(position: int) -> GrownTree:
+        training.monitor.advance(position / size, f"tree {position + 1:,} of {size:,}")
+        draws = _resample(random, seeds[position], len(y)) if resampled else np.ones(len(y))
+        random.seed(seeds[position])
         tree = grower.grow(y, draws.astype(float), random)
         if not training.classes:
             return copied_tree(tree, tree.value[:, 0, 0])

@@ -31,16 +31,16 @@ def fit_in_groups(
 ) -> list[T]:
     """Call `fit` on each group, with its share of the progress and its own places to show."""
 
-    def show(places: list[int], at: int, model: Model) -> None:
+    def show(positions: list[int], at: int, model: Model) -> None:
         assert training.show is not None
-        training.show(places[at], model)
+        training.show(positions[at], model)
 
     groups, found = groups_of(grid, key), dict[int, T]()
-    for number, places in enumerate(groups):
+    for number, positions in enumerate(groups):
         monitor = training.monitor.part(number / len(groups), (number + 1) / len(groups))
         monitor.advance(0)
-        part = replace(training, monitor=monitor, show=training.show and partial(show, places))
-        found.update(zip(places, fit(part, [grid[at] for at in places]), strict=True))
+        part = replace(training, monitor=monitor, show=training.show and partial(show, positions))
+        found.update(zip(positions, fit(part, [grid[at] for at in positions]), strict=True))
     return [found[at] for at in range(len(grid))]
 
 
@@ -49,6 +49,6 @@ def outputs_in_groups(
 ) -> Array:
     """(models, rows[, classes]), from one call of `outputs` for each group of models that share a key."""
     found: dict[int, Array] = {}
-    for places in groups_of(models, key):
-        found.update(zip(places, outputs([models[at] for at in places]), strict=True))
+    for positions in groups_of(models, key):
+        found.update(zip(positions, outputs([models[at] for at in positions]), strict=True))
     return np.stack([found[at] for at in range(len(models))])

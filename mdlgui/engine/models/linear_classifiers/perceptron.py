@@ -83,13 +83,13 @@ class Perceptron(Family):
 
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         seconds, weights = 0.0, shape.inputs * score_count(shape.classes)
-        for places in groups_of(grid, itemgetter("batch")):
-            runs = len({_settings(grid[at]) for at in places})
-            steps = shape.rows / _batch_size(grid[places[0]], shape.rows)
+        for positions in groups_of(grid, itemgetter("batch")):
+            runs = len({_settings(grid[at]) for at in positions})
+            steps = shape.rows / _batch_size(grid[positions[0]], shape.rows)
             epoch = steps * (BATCH + UPDATING_A_WEIGHT * runs * weights)
             epoch += shape.rows * (TRAINING_ROW + runs * weights * TRAINING_PRODUCT)
-            epoch *= 2 if any(grid[at]["l1"] or grid[at]["l2"] for at in places) else 1
-            seconds += epoch * max(grid[at]["epochs"] for at in places)
+            epoch *= 2 if any(grid[at]["l1"] or grid[at]["l2"] for at in positions) else 1
+            seconds += epoch * max(grid[at]["epochs"] for at in positions)
         seconds += FIT + len(grid) * shape.rows * (SCORING_PRODUCT * weights + SCORING_ROW)
         memory = shape.rows * shape.inputs * (9 if shape.images else 24) + 40 * len(grid) * weights
         return Cost(seconds * (splits + 1), memory)
@@ -105,7 +105,7 @@ def _train(training: Training, grid: Sequence[Params]) -> list[LinearClassifier]
     blank = blank_classifier(x.shape[1], present, probabilistic=False)
     tracker = Tracker(x, y, training.watch and among_present(*training.watch, present))
     runs = groups_of(grid, _settings)
-    rule = _Rule([_settings(grid[places[0]]) for places in runs], x, len(blank.intercepts))
+    rule = _Rule([_settings(grid[positions[0]]) for positions in runs], x, len(blank.intercepts))
     random, size = np.random.default_rng(training.seed), _batch_size(grid[0], len(x))
 
     def model_of(run: int) -> LinearClassifier:
@@ -126,10 +126,10 @@ def _train(training: Training, grid: Sequence[Params]) -> list[LinearClassifier]
             rule.epoch(epoch, y, random.permutation(len(x)), size, training.monitor)
             tracker.record(rule.error_rates)
         showing = training.show is not None and tracker.due()
-        for run, places in enumerate(runs):
-            models |= {at: model_of(run) for at in places if grid[at]["epochs"] == epoch}
+        for run, positions in enumerate(runs):
+            models |= {at: model_of(run) for at in positions if grid[at]["epochs"] == epoch}
             if showing and training.show is not None:
-                training.show(max(places, key=lambda at: grid[at]["epochs"]), model_of(run))
+                training.show(max(positions, key=lambda at: grid[at]["epochs"]), model_of(run))
     return [models[at] for at in range(len(grid))]
 
 

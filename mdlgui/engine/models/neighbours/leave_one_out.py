@@ -51,20 +51,22 @@ class NeighboursLeaveOneOut:
             outputs, own_fit = np.empty((len(models), len(rows), *per_row)), apart[rows]
             if not own_fit.all():
                 found = search.nearest(search.x[rows], part.quiet(), own=rows)
-                for place, model in enumerate(models):
+                for position, model in enumerate(models):
                     part.check()
-                    outputs[place] = model.vote(found.row[:, : model.k], found.squared[:, : model.k])
+                    outputs[position] = model.vote(found.row[:, : model.k], found.squared[:, : model.k])
                     own_fit |= found.contested[:, model.k - 1] & (data.rows - 1 <= MOST_ROWS)
-            tallies = []
-            for place, row in enumerate(rows.tolist()):
+            all_statistics = []
+            for position, row in enumerate(rows.tolist()):
                 part.check()
-                if own_fit[place]:
-                    outputs[:, place] = self._without(row, part.quiet())
-                tallies.append(job.tally(data.y[row : row + 1], outputs[:, place : place + 1]))
+                if own_fit[position]:
+                    outputs[:, position] = self._without(row, part.quiet())
+                all_statistics.append(
+                    job.statistics(data.y[row : row + 1], outputs[:, position : position + 1])
+                )
             yield SplitScores(
                 train[:, None],
-                job.score.value(np.stack(tallies, axis=1)),
-                np.sum(tallies, axis=0),
+                job.score.value(np.stack(all_statistics, axis=1)),
+                np.sum(all_statistics, axis=0),
                 outputs if job.keep_outputs else None,
                 notes=notes,
             )
@@ -75,11 +77,11 @@ class NeighboursLeaveOneOut:
     def _changes_preprocessing(self) -> Array:
         """(rows,) bool: the rows without which the others might be prepared differently."""
         job, x = self.job, self.job.data.x
-        categories = [place for place, item in enumerate(job.data.inputs) if item.levels]
+        categories = [position for position, item in enumerate(job.data.inputs) if item.levels]
         scaled = job.scale in ("standard", "minmax") and len(categories) < x.shape[1]
         changes = np.full(len(x), scaled or (x.dtype != np.uint8 and np.isnan(x).any()))
-        for place in categories:
-            _, level, counts = np.unique(x[:, place], return_inverse=True, return_counts=True)
+        for position in categories:
+            _, level, counts = np.unique(x[:, position], return_inverse=True, return_counts=True)
             changes |= counts[level] == 1
         return changes
 

@@ -127,11 +127,11 @@ class Search:
                 dealt = tile[:, : whole * groups].reshape(len(queries), whole, groups)
                 np.minimum(minima, dealt.min(axis=1), out=minima)
             bound = np.partition(minima, k - 1, axis=1)[:, k - 1] + slack
-            places = np.flatnonzero(~(tile > bound[:, None]))
-            if (pairs := pairs + len(places)) > MOST_PAIRS and len(queries) > 1:
+            positions = np.flatnonzero(~(tile > bound[:, None]))
+            if (pairs := pairs + len(positions)) > MOST_PAIRS and len(queries) > 1:
                 return None
-            query, row = np.divmod(places, tile.shape[1])
-            found.append((query, row + start, tile.take(places)))
+            query, row = np.divmod(positions, tile.shape[1])
+            found.append((query, row + start, tile.take(positions)))
         query, row, rough = map(np.concatenate, zip(*found, strict=True))
         near = ~(rough > bound[query])
         return query[near], row[near]

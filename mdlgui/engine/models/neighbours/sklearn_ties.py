@@ -90,8 +90,8 @@ def _select(ranks: list[int], nth: int) -> None:
         if tries == 0:
             heap = [-rank for rank in ranks[start : nth + 1]]
             heapq.heapify(heap)
-            for place in range(nth + 1, stop):
-                ranks[place] = -heapq.heappushpop(heap, -ranks[place])
+            for position in range(nth + 1, stop):
+                ranks[position] = -heapq.heappushpop(heap, -ranks[position])
             ranks[start : nth + 1] = [-rank for rank in heap]
             ranks[start], ranks[nth] = ranks[nth], ranks[start]
             return
@@ -125,12 +125,12 @@ def _kept_by_heap(met: list[tuple[float, int]], k: int) -> list[int]:
     far, rows = [math.inf] * k + [-math.inf], [0] * k
     for squared, row in met:
         if squared < far[0]:
-            place = 0
-            while (child := 2 * place + 1) < k:
+            position = 0
+            while (child := 2 * position + 1) < k:
                 if far[child] < far[child + 1]:
                     child += 1
                 if far[child] <= squared:
                     break
-                far[place], rows[place], place = far[child], rows[child], child
-            far[place], rows[place] = squared, row
+                far[position], rows[position], position = far[child], rows[child], child
+            far[position], rows[position] = squared, row
     return [row for _, row in sorted(zip(far[:k], rows, strict=True))]

@@ -60,15 +60,15 @@ def _outputs(models: Sequence[Neighbours], queries: Array, monitor: Monitor) -> 
         part = monitor.part(start / len(queries), (start + len(block)) / len(queries))
         found = search.nearest(block, part)
         contested = found.contested[:, ks - 1] & (len(x) <= MOST_ROWS)
-        settled: dict[int, dict[int, list[int]]] = {}
+        tie_winners: dict[int, dict[int, list[int]]] = {}
         for query in np.flatnonzero(contested.any(axis=1)).tolist():
             for k, chosen in tie_breaker.settle(block[query], ks[contested[query]].tolist()):
                 monitor.check()
-                settled.setdefault(k, {})[query] = chosen
-        for place, model in enumerate(models):
+                tie_winners.setdefault(k, {})[query] = chosen
+        for position, model in enumerate(models):
             monitor.check()
             rows = found.row[:, : model.k].copy()
-            if changes := settled.get(model.k):
+            if changes := tie_winners.get(model.k):
                 rows[list(changes)] = list(changes.values())
-            outputs[place, start : start + len(block)] = model.vote(rows, found.squared[:, : model.k])
+            outputs[position, start : start + len(block)] = model.vote(rows, found.squared[:, : model.k])
     return outputs

@@ -119,8 +119,8 @@ class Network(Family):
 
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         seconds, kept, working = 0.0, 0, 0
-        for places in groups_of(grid, _run_of):
-            shared = grid[places[0]]
+        for positions in groups_of(grid, _run_of):
+            shared = grid[positions[0]]
             strokes = shared["view"] == "strokes"
             seconds += STROKES_OF_A_PIXEL * shape.rows * shape.inputs * strokes
             sizes = layer_sizes(STROKES if strokes else shape.inputs, shared["hidden"], shape.classes)
@@ -130,9 +130,9 @@ class Network(Family):
             row = WEIGHT_ON_A_ROW * weights + UNIT_ON_A_ROW * sum(sizes)
             update = LAYER_IN_A_BATCH * len(sizes) + UPDATING_A_WEIGHT * weights
             epoch = shape.rows * row + math.ceil(shape.rows / batch) * update + OVERHEAD
-            seconds += epoch * max(epochs_of(grid[at], shape.rows) for at in places)
-            seconds += len(places) * (shape.rows * row / 2 + OVERHEAD)
-            kept += 8 * weights * len(places)
+            seconds += epoch * max(epochs_of(grid[at], shape.rows) for at in positions)
+            seconds += len(positions) * (shape.rows * row / 2 + OVERHEAD)
+            kept += 8 * weights * len(positions)
             working = max(working, 40 * weights + 12 * min(shape.rows * sum(sizes), 10**7))
         data = shape.rows * shape.inputs * (9 if shape.images else 24)
         return Cost(seconds * (splits + 1), data + kept + working)

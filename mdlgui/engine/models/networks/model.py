@@ -74,10 +74,10 @@ def activations(
 ) -> list[Array]:
     """The (rows, units) values of every layer: `x` first, the scores last."""
     layers = [x]
-    for place, (weight, bias) in enumerate(zip(weights, biases, strict=True)):
+    for position, (weight, bias) in enumerate(zip(weights, biases, strict=True)):
         layer = layers[-1] @ weight
         layer += bias
-        layers.append(layer if place == len(weights) - 1 else ACTIVATIONS[activation].bend(layer))
+        layers.append(layer if position == len(weights) - 1 else ACTIVATIONS[activation].bend(layer))
     return layers
 
 

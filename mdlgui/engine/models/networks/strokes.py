@@ -133,6 +133,6 @@ def train_in_view(training: Training, grid: Sequence[Params]) -> Sequence[Model 
         training,
         x=x - centre,
         watch=watch and (strokes_of(watch[0], shape, training.monitor) - centre, watch[1]),
-        show=show and (lambda place, network: show(place, wrapped(network))),
+        show=show and (lambda position, network: show(position, wrapped(network))),
     )
     return [found if isinstance(found, Failure) else wrapped(found) for found in train_networks(seen, grid)]

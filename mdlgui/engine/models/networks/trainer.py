@@ -62,12 +62,12 @@ def backpropagate(
         errors = np.abs(slopes).sum(axis=1)
         if len(rows := np.flatnonzero(~(errors < NEGLIGIBLE * errors.mean()))) < 0.85 * len(x):
             slopes, layers = slopes[rows], [layer[rows] for layer in layers]
-    for place in reversed(range(len(weights))):
-        np.add.reduce(slopes, axis=0, out=into[len(weights) + place])
-        if place:
-            np.matmul(layers[place].T, slopes, out=into[place])
-            slopes = slopes @ weights[place].T
-            slopes *= ACTIVATIONS[activation].slope(layers[place])
+    for position in reversed(range(len(weights))):
+        np.add.reduce(slopes, axis=0, out=into[len(weights) + position])
+        if position:
+            np.matmul(layers[position].T, slopes, out=into[position])
+            slopes = slopes @ weights[position].T
+            slopes *= ACTIVATIONS[activation].slope(layers[position])
     into[0][used] = layers[0].T @ slopes
 
 

@@ -20,13 +20,13 @@ POWER_STEP, POWER_SQUARED = 1e-4, 1e-7  # a power penalty takes about 30 steps
 def forecast(bases: Collection[Basis], grid: Sequence[Params], shape: Shape, splits: int) -> Cost:
     """`bases` are the grid's distinct ones; each of them meets every penalty of the grid."""
     rows, penalties = shape.rows, len(grid) / len(bases)
-    nests: dict[Hashable, list[int]] = {}
+    by_series: dict[Hashable, list[int]] = {}
     for basis in bases:
         if (size := basis.size) <= MAX_TERMS or (not basis.bounded and rows <= MAX_TERMS):
-            nests.setdefault(basis.nest, []).append(size)
+            by_series.setdefault(basis.series, []).append(size)
     lasso, lp = any(params["l1"] for params in grid), any(params["lp"] for params in grid)
     reading = solving = memory = 0.0
-    for sizes in nests.values():
+    for sizes in by_series.values():
         largest = max(sizes)
         rank = min(largest, rows)
         side = rank if largest == shape.inputs + 1 else largest

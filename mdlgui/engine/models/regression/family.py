@@ -53,23 +53,23 @@ class BasisFamily(Family):
         found: dict[int, BasisModel | Failure] = {at: Failure(text) for at, text in failures.items()}
         for done, sweep in enumerate(sweeps):
             monitor.advance(done / len(sweeps))
-            found.update(zip(sweep.places, sweep.models(x, y, monitor), strict=True))
-        return [found[place] for place in range(len(grid))]
+            found.update(zip(sweep.positions, sweep.models(x, y, monitor), strict=True))
+        return [found[position] for position in range(len(grid))]
 
     def outputs(self, models: Sequence[BasisModel], x: Array, monitor: Monitor) -> Array:
-        nests: dict[Hashable, list[int]] = {}
-        for place, model in enumerate(models):
-            nests.setdefault(model.basis.nest, []).append(place)
+        by_series: dict[Hashable, list[int]] = {}
+        for position, model in enumerate(models):
+            by_series.setdefault(model.basis.series, []).append(position)
         found = np.empty((len(models), len(x)))
-        for places in nests.values():
-            basis = max((models[at] for at in places), key=lambda model: len(model.weights)).basis
-            weights = np.zeros((len(places), basis.size))
-            for row, at in zip(weights, places, strict=True):
+        for positions in by_series.values():
+            basis = max((models[at] for at in positions), key=lambda model: len(model.weights)).basis
+            weights = np.zeros((len(positions), basis.size))
+            for row, at in zip(weights, positions, strict=True):
                 row[: len(models[at].weights)] = models[at].weights
             step = 1_000_000 // basis.size + 1
             for start in range(0, len(x), step):
                 monitor.check()
-                found[places, start : start + step] = weights @ basis.design(x[start : start + step]).T
+                found[positions, start : start + step] = weights @ basis.design(x[start : start + step]).T
         return found
 
     def shortcut(self, job: Job) -> CrossValidator | None:

@@ -139,9 +139,9 @@ class SupportVectors(Family):
         pairs, seconds = float(shape.rows) ** 2, 0.0
         contests = shape.classes * (shape.classes - 1) / 2
         shares_matrix = shape.rows <= MATRIX_ROWS
-        for places in groups_of(grid, partial(kernel_of, columns=shape.inputs, variance=1.0)):
+        for positions in groups_of(grid, partial(kernel_of, columns=shape.inputs, variance=1.0)):
             seconds += pairs * (KERNEL_VALUE + KERNEL_INPUT * shape.inputs)
-            for params in (grid[at] for at in places):
+            for params in (grid[at] for at in positions):
                 # For a number C is in the target's units, and a tube is usually a tenth of its spread.
                 c = params["c"] / (1 if shape.classes else max(10 * params["epsilon"], 1))
                 hardness = 1 + (3 * c**0.85 if params["kernel"] == "linear" else 0.5 * math.sqrt(c))
@@ -182,12 +182,12 @@ def _models(
         present = present_classes(training.y, training.classes)
         rows = rows[training.y[rows].argsort(kind="stable")]
         edges = np.append(np.searchsorted(training.y[rows], np.flatnonzero(present)), len(rows))
-    vectors, place = training.x[rows], np.zeros(len(used), np.intp)
-    place[rows] = np.arange(len(rows))
+    vectors, position = training.x[rows], np.zeros(len(used), np.intp)
+    position[rows] = np.arange(len(rows))
 
     def model(found: DualSolution) -> SupportVectorModel:
         weights = np.zeros((len(rows), found.weights.shape[1]))
-        weights[place[found.rows]] = found.weights
+        weights[position[found.rows]] = found.weights
         return SupportVectorModel(
             found.kernel, vectors, rows, edges, weights, found.intercepts, present, found.caution
         )

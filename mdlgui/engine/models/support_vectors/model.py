@@ -116,8 +116,8 @@ def path_outputs(models: Sequence[SupportVectorModel], x: Array, monitor: Monito
     for start in range(0, max(len(x), 1), step):
         kernels = first.kernel.between(x[start : start + step].astype(float), vectors, monitor)
         sums = np.empty((len(groups), len(kernels), weights.shape[1]))
-        for place, group in enumerate(groups):
-            np.matmul(kernels[:, group], weights[group], out=sums[place])
+        for position, group in enumerate(groups):
+            np.matmul(kernels[:, group], weights[group], out=sums[position])
         blocks.append(list(map(_outputs, models, np.split(sums, len(models), axis=2))))
     return [np.concatenate(parts) for parts in zip(*blocks, strict=True)]
 

@@ -121,9 +121,9 @@ def _showing(training: Training, grid: Sequence[Params], depth: int) -> Callable
         return None
 
     def show_unfinished(model: BoostedTrees) -> None:
-        for place, params in enumerate(grid):
+        for position, params in enumerate(grid):
             if params["depth"] == depth and params["rounds"] >= model.rounds:
-                show(place, model)
+                show(position, model)
 
     return show_unfinished
 
@@ -167,9 +167,9 @@ def _boost(
             return so_far(reason) if trees else None
         trees.append(tree)
         says[done] = math.log((1 - error) / error) + math.log(classes - 1) if error > 0 else 1.0
-        for place, (_, actual) in enumerate(scored):
-            votes[place][np.arange(len(actual)), guesses[place]] += says[done]
-            errors[place, done] = np.mean(votes[place].argmax(axis=1) != actual)
+        for position, (_, actual) in enumerate(scored):
+            votes[position][np.arange(len(actual)), guesses[position]] += says[done]
+            errors[position, done] = np.mean(votes[position].argmax(axis=1) != actual)
         if error == 0:
             return so_far(f"Boosting ended after round {done + 1}, whose tree fits every training row.")
         if show is not None:

@@ -26,8 +26,8 @@ class Entries(NamedTuple):
     column: Array
     value: Array
 
-    def take(self, places: Array) -> "Entries":
-        return Entries(*(part.take(places) for part in self))
+    def take(self, positions: Array) -> "Entries":
+        return Entries(*(part.take(positions) for part in self))
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +57,10 @@ def sort_columns(x: Array, monitor: Monitor, replayed: bool = False) -> SortedCo
         edges = [*np.flatnonzero(np.diff(block_of, prepend=-1)).tolist(), len(part)]
         for start, stop in pairwise(edges):
             monitor.check()
-            places = np.flatnonzero(above[start:stop])
-            column, row = np.divmod(places, rows)
+            positions = np.flatnonzero(above[start:stop])
+            column, row = np.divmod(positions, rows)
             column += first + start
-            value = part[start:stop].take(places)
+            value = part[start:stop].take(positions)
             bits = value.view(np.int32)
             key = (column << 32) + (bits ^ ((bits >> 31) & 0x7FFFFFFF))  # ordered as (column, value) is
             order = key.argsort()

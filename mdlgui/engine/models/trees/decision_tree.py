@@ -275,7 +275,7 @@ def _cross_validated_alpha(main: _Grown, inner: list[_Grown], params: Params, mo
     losses = np.zeros(len(alphas))
     for fold in inner:
         stops = fold.stops(params)
-        for place, alpha in enumerate(alphas):
+        for position, alpha in enumerate(alphas):
             monitor.check()
-            losses[place] += fold.losses[pruning.cost_complexity(fold.nodes, stops, alpha)].sum()
+            losses[position] += fold.losses[pruning.cost_complexity(fold.nodes, stops, alpha)].sum()
     return float(alphas[np.argmax(losses <= losses.min() * (1 + pruning.ROUNDING))])

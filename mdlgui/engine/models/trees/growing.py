@@ -56,10 +56,10 @@ def grow(
             node_of[rows], side[rows] = node, growing * (1 + right)
             work = np.count_nonzero(growing)
             work_left = work * min(np.log2(sizes.max()) + 1, depth - level)
-            for place, block in enumerate(blocks):
-                share = (work_done + work * place / len(blocks)) / (work_done + work_left)
+            for position, block in enumerate(blocks):
+                share = (work_done + work * position / len(blocks)) / (work_done + work_left)
                 monitor.advance(float(share), f"depth {level + 1}")
-                blocks[place] = block = _regrouped(block, side)
+                blocks[position] = block = _regrouped(block, side)
                 if len(block.row):
                     _scan(block, node_of, sizes, inputs.lowest, targets, min_leaf, best, monitor)
             work_done += work

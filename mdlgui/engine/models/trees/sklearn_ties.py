@@ -88,18 +88,18 @@ def _draw_best(splits: _Splits, columns: list[int], known: int, draws: Iterator[
     best, top = -1, -np.inf
     wasted, constants, untried = 0, known, len(columns)
     while untried > constants:
-        place = wasted + next(draws) % (untried - (constants - known) - wasted)
-        if place < known:
+        position = wasted + next(draws) % (untried - (constants - known) - wasted)
+        if position < known:
             wasted += 1
             continue
-        place += constants - known
-        column = columns[place]
+        position += constants - known
+        column = columns[position]
         if splits.constant[column]:
-            columns[place], columns[constants] = columns[constants], column
+            columns[position], columns[constants] = columns[constants], column
             constants += 1
         else:
             untried -= 1
-            columns[place], columns[untried] = columns[untried], column
+            columns[position], columns[untried] = columns[untried], column
             if splits.quality[column] > top:
                 best, top = column, splits.quality[column]
     return best, constants

@@ -1,7 +1,7 @@
 """`auto`: every suitable kind of model, each with a grid that suits the data, on the same splits.
 
 The plan shares out a budget of forecast seconds. Each kind first gets its leanest grid, or is left out if
-even that is too slow. What remains buys fuller grids, a rung at a time. Forecasts come from the data's
+even that is too slow. What remains buys fuller grids, a tier at a time. Forecasts come from the data's
 shape and never from a clock, so the same data gets the same plan on every machine.
 """
 
@@ -83,14 +83,14 @@ def with_auto_planned(experiment: Experiment, data: Dataset) -> Experiment:
     return replace(experiment, models=(*plan.grids, *own), cv=plan.cv, auto_plan=plan)
 
 
-def plan_behind(settled: Experiment) -> AutoPlan | None:
-    """The plan, if a settled Experiment's models still begin with its grids."""
-    plan = settled.auto_plan
-    return plan if plan and (settled.models or ())[: len(plan.grids)] == plan.grids else None
+def plan_behind(resolved: Experiment) -> AutoPlan | None:
+    """The plan, if a resolved Experiment's models still begin with its grids."""
+    plan = resolved.auto_plan
+    return plan if plan and (resolved.models or ())[: len(plan.grids)] == plan.grids else None
 
 
-def left_out_note(settled: Experiment) -> tuple[Note, ...]:
-    plan = plan_behind(settled)
+def left_out_note(resolved: Experiment) -> tuple[Note, ...]:
+    plan = plan_behind(resolved)
     return (
         (Note("method", None, f"Not tried: {'; '.join(plan.left_out)}."),) if plan and plan.left_out else ()
     )
@@ -174,22 +174,22 @@ def _shared_out(
     The first kind is tried whatever it costs. The others come in by their cost, so that one slow kind cannot
     crowd out several quick ones. A small cost is accepted even when the budget is spent.
     """
-    costs = {kind: [seconds(rung) for rung in ladder] for kind, ladder in ladders.items()}
+    costs = {kind: [seconds(tier) for tier in ladder] for kind, ladder in ladders.items()}
     first, *others = [kind for kind in ladders if math.isfinite(costs[kind][0])] or list(ladders)[:1]
     others.sort(key=lambda kind: costs[kind][0] / (WINNERS_WORTH if kind in LIKELY_WINNERS else 1))
-    rungs, spent = {first: 0}, costs[first][0]
+    tiers, spent = {first: 0}, costs[first][0]
 
     def affordable(cost: float) -> bool:
         return cost <= max(budget - spent, SMALL_SHARE * budget)
 
     for kind in others:
         if affordable(costs[kind][0]):
-            rungs[kind] = 0
+            tiers[kind] = 0
             spent += costs[kind][0]
-    for rung in range(1, max(map(len, ladders.values()))):
-        climbing = [kind for kind in rungs if rungs[kind] == rung - 1 and rung < len(costs[kind])]
-        for extra, kind in sorted((costs[kind][rung] - costs[kind][rung - 1], kind) for kind in climbing):
+    for tier in range(1, max(map(len, ladders.values()))):
+        climbing = [kind for kind in tiers if tiers[kind] == tier - 1 and tier < len(costs[kind])]
+        for extra, kind in sorted((costs[kind][tier] - costs[kind][tier - 1], kind) for kind in climbing):
             if affordable(extra):
-                rungs[kind] = rung
+                tiers[kind] = tier
                 spent += extra
-    return {kind: ladders[kind][rung] for kind, rung in rungs.items()}
+    return {kind: ladders[kind][tier] for kind, tier in tiers.items()}

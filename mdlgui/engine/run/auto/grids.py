@@ -13,7 +13,7 @@ from typing import TypeAlias
 from mdlgui.engine.experiment import ModelGrid
 from mdlgui.engine.fitting.family import Shape
 
-Ladder: TypeAlias = list[list[ModelGrid]]  # each rung is one or two grids; none if the kind does not suit
+Ladder: TypeAlias = list[list[ModelGrid]]  # each tier is one or two grids; none if the kind does not suit
 
 # On fewer rows their scores are so noisy that they win mostly by luck, and then predict worse.
 ROWS_FOR_BOOSTING, ROWS_FOR_NETWORK = 100, 500
@@ -47,17 +47,17 @@ def _listed(*values: float) -> str:
     return ",".join(dict.fromkeys(f"{float(f'{value:.2g}'):g}" for value in values))
 
 
-def _rungs(*grids: ModelGrid) -> Ladder:
+def _tiers(*grids: ModelGrid) -> Ladder:
     return [[grid] for grid in grids]
 
 
 def linear(summary: DataSummary) -> Ladder:
     shape = summary.shape
     if summary.curve_points:
-        return _rungs(ModelGrid("linear"))
+        return _tiers(ModelGrid("linear"))
     ridge = ModelGrid.of("linear", l2=f"{summary.ridge_penalties}:13")
     if shape.inputs < 10:
-        return _rungs(ridge)
+        return _tiers(ridge)
     # At about this penalty the lasso has set every weight to zero.
     highest = shape.rows * summary.target_spread * math.sqrt(summary.input_variance / shape.inputs)
     return [[ridge], [ridge, ModelGrid.of("linear", l1=f"{highest / 300:.1e}..{highest:.1e}:6")]]
@@ -67,32 +67,32 @@ def logistic(summary: DataSummary) -> Ladder:
     shape = summary.shape
     lean = ModelGrid.of("logistic", l2="0.1,1,10")
     if summary.pictures:
-        return _rungs(lean)
+        return _tiers(lean)
     full = ModelGrid.of("logistic", l2="0.01..100:5")
     if shape.inputs == summary.numbers <= 3:
-        return _rungs(lean, full, full.with_setting("degree", "1..3"))
+        return _tiers(lean, full, full.with_setting("degree", "1..3"))
     # With many classes and inputs that resemble each other, the L1 penalty can take minutes to solve.
     if shape.inputs * 5 > shape.rows and shape.classes == 2:
         return [[lean], [full], [full, ModelGrid.of("logistic", l1="0.1..10:5")]]
-    return _rungs(lean, full)
+    return _tiers(lean, full)
 
 
 def least_squares(summary: DataSummary) -> Ladder:
     """It gives a first answer in a moment where logistic regression takes a while."""
     large = summary.shape.rows * summary.shape.inputs > 1_000_000
-    return _rungs(ModelGrid.of("least-squares", l2=f"{summary.ridge_penalties}:7")) if large else []
+    return _tiers(ModelGrid.of("least-squares", l2=f"{summary.ridge_penalties}:7")) if large else []
 
 
 def polynomial(summary: DataSummary) -> Ladder:
     shape = summary.shape
     if summary.curve_points:
         highest = min(10, summary.curve_points - 1, shape.rows * 4 // 5 - 2)
-        return _rungs(ModelGrid.of("polynomial", degree=f"2..{highest}")) if highest > 1 else []
+        return _tiers(ModelGrid.of("polynomial", degree=f"2..{highest}")) if highest > 1 else []
     affordable = [d for d in (2, 3) if math.comb(shape.inputs + d, d) <= min(shape.rows / 3, 500)]
     if not affordable or summary.pictures or shape.inputs == 1:
         return []
     grids = [ModelGrid.of("polynomial", degree=_listed(*affordable[:count])) for count in (1, 2)]
-    return _rungs(*(grid.with_setting("l2", f"{summary.ridge_penalties}:7") for grid in grids))
+    return _tiers(*(grid.with_setting("l2", f"{summary.ridge_penalties}:7") for grid in grids))
 
 
 def splines(summary: DataSummary) -> Ladder:
@@ -101,35 +101,35 @@ def splines(summary: DataSummary) -> Ladder:
         return []
     knots = "3,5,8,12,20" if summary.curve_points > 60 else "3,5,8"
     lean = ModelGrid.of("splines", knots="5", l2="0.01..10:4")
-    return _rungs(lean, lean.with_setting("knots", knots))
+    return _tiers(lean, lean.with_setting("knots", knots))
 
 
 def lda(summary: DataSummary) -> Ladder:
-    return [] if summary.pictures else _rungs(ModelGrid.of("lda", shrinkage="0.01,0.1,0.5"))
+    return [] if summary.pictures else _tiers(ModelGrid.of("lda", shrinkage="0.01,0.1,0.5"))
 
 
 def qda(summary: DataSummary) -> Ladder:
     """A covariance for each class needs numbers, and many more rows than inputs."""
     shape = summary.shape
     suits = shape.inputs == summary.numbers > 1 and shape.rows >= 3 * shape.inputs * shape.classes
-    return _rungs(ModelGrid.of("qda", shrinkage="0.01,0.1,0.5")) if suits and not summary.pictures else []
+    return _tiers(ModelGrid.of("qda", shrinkage="0.01,0.1,0.5")) if suits and not summary.pictures else []
 
 
 def naive_bayes(summary: DataSummary) -> Ladder:
-    return _rungs(
+    return _tiers(
         ModelGrid.of("naive-bayes", var_smoothing="0.1") if summary.pictures else ModelGrid("naive-bayes")
     )
 
 
 def knn(summary: DataSummary) -> Ladder:
     counts = [k for k in (1, 3, 5, 9, 15, 25, 45) if k <= max(summary.shape.rows / 3, 1)]
-    return _rungs(ModelGrid.of("knn", k=_listed(*counts)))
+    return _tiers(ModelGrid.of("knn", k=_listed(*counts)))
 
 
 def tree(summary: DataSummary) -> Ladder:
     rows = summary.shape.rows
     depths = [depth for depth in (1, 2, 3, 4, 6, 8, 12, 16) if 2**depth <= max(4 * rows, 2)]
-    return _rungs(ModelGrid.of("tree", depth=_listed(*depths), min_leaf="3" if rows >= 100 else "1"))
+    return _tiers(ModelGrid.of("tree", depth=_listed(*depths), min_leaf="3" if rows >= 100 else "1"))
 
 
 def svm(summary: DataSummary) -> Ladder:
@@ -141,7 +141,7 @@ def svm(summary: DataSummary) -> Ladder:
         c, gammas = _listed(*(unit * cost for cost in costs)), _listed(*(gamma * width for width in widths))
         return ModelGrid.of("svm", c=c, gamma=gammas, **fixed)
 
-    return _rungs(
+    return _tiers(
         grid((3,), (1,)),
         grid((1, 10), (1,)),
         grid((0.3, 1, 3, 10), (0.25, 1)),
@@ -158,13 +158,13 @@ def forest(summary: DataSummary) -> Ladder:
         lean = lean.with_setting("min_leaf", "3")
     both = lean.with_setting("cuts", "best,random")
     fullest = both.with_setting("trees", "300").with_setting("min_leaf", "1,4")
-    return _rungs(lean.with_setting("trees", "40"), lean, both, fullest)
+    return _tiers(lean.with_setting("trees", "40"), lean, both, fullest)
 
 
 def boosting(summary: DataSummary) -> Ladder:
     """Few rows want small trees. From some hundreds on, the histogram form grows larger ones as quickly.
 
-    Twice the usual rate predicts about as well in half the rounds, so the slower rate is the last rung.
+    Twice the usual rate predicts about as well in half the rounds, so the slower rate is the last tier.
     """
     rows = summary.shape.rows
     if rows < ROWS_FOR_BOOSTING:
@@ -172,14 +172,14 @@ def boosting(summary: DataSummary) -> Ladder:
     if rows < 500:
         lean = ModelGrid.of("boosting", rounds="100", depth="3", min_leaf=str(1 + rows // 50))
         both = lean.with_setting("depth", "2,4")
-        return _rungs(lean, both, both.with_setting("rounds", "100,200,300").with_setting("rate", "0.05"))
+        return _tiers(lean, both, both.with_setting("rounds", "100,200,300").with_setting("rate", "0.05"))
     leaves = "16" if rows < MANY_ROWS else "31"
     trees = {"depth": "12", "leaves": leaves, "min_leaf": "10", "form": "histogram"}
     usual = ModelGrid.of("boosting", rounds="25,50,100", rate="0.2", **trees)
     shorter = [usual.with_setting("rounds", "25,50")] if summary.shape.classes > 2 else []  # a tree a class
     longer = usual.with_setting("rounds", "25,50,100,200")
     slower = usual.with_setting("rounds", "50,100,200,400").with_setting("rate", "0.1")
-    return _rungs(
+    return _tiers(
         *shorter,
         usual,
         longer if rows >= MANY_ROWS else usual.with_setting("depth", "3,12"),
@@ -190,13 +190,13 @@ def boosting(summary: DataSummary) -> Ladder:
 def network(summary: DataSummary) -> Ladder:
     if summary.pictures:
         lean = ModelGrid.of("network", hidden="256")
-        return _rungs(lean, lean.with_setting("view", "plain,strokes"))
+        return _tiers(lean, lean.with_setting("view", "plain,strokes"))
     if summary.shape.rows < ROWS_FOR_NETWORK:
         return []
     lean = ModelGrid.of("network", hidden="64", l2="0.1")
     swept = lean.with_setting("l2", "0.1,3")
     fuller = [swept, swept.with_setting("hidden", "64,64x64")] if summary.shape.rows >= MANY_ROWS else []
-    return _rungs(lean, *fuller)
+    return _tiers(lean, *fuller)
 
 
 LIKELY_WINNERS = ("logistic", "boosting", "svm")

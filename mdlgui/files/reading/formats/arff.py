@@ -65,10 +65,10 @@ def read_arff(text: Text, name: str, options: ReadOptions, monitor: Monitor) -> 
     kinds = chosen_kinds(names, options, remarks)
     reader = ColumnReader(options, cells.lines, remarks, monitor)
     columns: list[Column] = []
-    for title, attribute, pieces in zip(names, attributes, cells.columns, strict=True):
+    for title, attribute, chunks in zip(names, attributes, cells.columns, strict=True):
         monitor.advance(0.6 + 0.4 * len(columns) / len(names))
-        columns.append(_read_column(reader, title, attribute, pieces, kinds.get(title, attribute.kind)))
-        pieces.clear()
+        columns.append(_read_column(reader, title, attribute, chunks, kinds.get(title, attribute.kind)))
+        chunks.clear()
     table = Table(name, tuple(columns))
     return remarks.attach(as_images(table, None, monitor) or table)
 
@@ -169,15 +169,15 @@ def _sparse_row(line: str, omitted: list[str]) -> list[str]:
 
 
 def _read_column(
-    reader: ColumnReader, name: str, attribute: _Attribute, pieces: list[str], kind: Kind
+    reader: ColumnReader, name: str, attribute: _Attribute, chunks: list[str], kind: Kind
 ) -> Column:
     if (
         kind != "date"
         and "numeric" in (kind, attribute.kind)
-        and (found := reader.numbers(name, pieces, ".", kind))
+        and (found := reader.numbers(name, chunks, ".", kind))
     ):
         return found
-    column = reader.words(name, pieces, kind, frozenset())
+    column = reader.words(name, chunks, kind, frozenset())
     if kind == "date":
         pattern = re.sub(
             r"'([^']*)'|([A-Za-z])\2*",

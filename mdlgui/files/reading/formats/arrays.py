@@ -16,7 +16,7 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.table import Column, Kind, Table
 from mdlgui.engine.experiment import ReadOptions
 from mdlgui.files.reading import limits
-from mdlgui.files.reading.cells import piece_of
+from mdlgui.files.reading.cells import chunk_of
 from mdlgui.files.reading.columns import ColumnReader, chosen_kinds, column_names
 from mdlgui.files.reading.content import BlockFile
 from mdlgui.files.reading.images import as_images
@@ -238,7 +238,7 @@ def _named_columns(key: str, array: Array) -> list[tuple[str, Array]]:
         return [(key, array)]
     columns = array.reshape(len(array), -1).T
     stem = f"{key}_" if key[-1:].isdecimal() else key
-    return [(f"{stem}{place}" if key else "", values) for place, values in enumerate(columns, 1)]
+    return [(f"{stem}{position}" if key else "", values) for position, values in enumerate(columns, 1)]
 
 
 def _column(reader: ColumnReader, name: str, values: Array, kind: Kind | None) -> Column:
@@ -253,10 +253,10 @@ def _column(reader: ColumnReader, name: str, values: Array, kind: Kind | None) -
             reader.remarks.warn(f"Column '{name}' holds infinite values, read as missing.", name)
             numbers[infinite] = np.nan
         return reader.of_values(name, numbers, kind)
-    pieces = [piece_of(_words(values[at : at + 10_000])) for at in range(0, len(values), 10_000)]
-    if is_number(pieces[0].partition("\n")[0]) and (column := reader.numbers(name, pieces, ".", kind)):
+    chunks = [chunk_of(_words(values[at : at + 10_000])) for at in range(0, len(values), 10_000)]
+    if is_number(chunks[0].partition("\n")[0]) and (column := reader.numbers(name, chunks, ".", kind)):
         return column
-    return reader.guess_words(name, pieces, None if kind == "numeric" else kind)
+    return reader.guess_words(name, chunks, None if kind == "numeric" else kind)
 
 
 def _words(values: Array) -> list[str]:

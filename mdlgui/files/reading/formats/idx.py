@@ -85,7 +85,7 @@ def _read_images(name: str, path: Path, monitor: Monitor) -> Table:
     pixels = images.reshape(count, height * width)
     return Table(
         name,
-        tuple(Column(f"pixel{place}", "numeric", values) for place, values in enumerate(pixels.T)),
+        tuple(Column(f"pixel{position}", "numeric", values) for position, values in enumerate(pixels.T)),
         notes=(f"IDX images of {height} × {width} pixels.",),
         pixels=pixels,
         image_shape=(height, width),

@@ -47,10 +47,10 @@ def read_libsvm(text: Text, name: str, options: ReadOptions, monitor: Monitor) -
     matrix = np.zeros((rows, last - first + 2))
     while parts:
         monitor.check()
-        labels, places, indices, values = parts.pop()
+        labels, positions, indices, values = parts.pop()
         block = matrix[rows - len(labels) : rows]
         block[:, 0] = labels
-        block[places, indices - first + 1] = values
+        block[positions, indices - first + 1] = values
         rows -= len(labels)
     remarks = Remarks(["The file is in LIBSVM's format: an input that a row leaves out is 0."])
     names = ["y", *(f"x{index}" for index in range(first, last + 1))]
@@ -78,5 +78,5 @@ def _entries(text: Text, name: str, monitor: Monitor) -> Iterator[tuple[Array, A
             # With the label as entry -1, the block is one list of pairs.
             pairs = np.loadtxt([" ".join(f"-1 {line}" for line in lines).replace(":", " ")]).reshape(-1, 2)
             is_label = pairs[:, 0] < 0
-            places = np.cumsum(is_label, dtype=np.int32)[~is_label] - 1
-            yield pairs[is_label, 1], places, pairs[~is_label, 0].astype(np.int32), pairs[~is_label, 1]
+            positions = np.cumsum(is_label, dtype=np.int32)[~is_label] - 1
+            yield pairs[is_label, 1], positions, pairs[~is_label, 0].astype(np.int32), pairs[~is_label, 1]

@@ -64,11 +64,11 @@ def unmerged_rows(sheet: CalamineSheet, ranges: list[Merged]) -> Iterator[list[A
     spreading: list[tuple[int, range, Any]] = []
     for row, values in enumerate(sheet.iter_rows()):
         spreading = [merged for merged in spreading if merged[0] >= row]
-        for bottom, places in starting.get(row, ()):
-            alone = len(places) > 1 and not spreading and sum(value != "" for value in values) == 1
+        for bottom, positions in starting.get(row, ()):
+            alone = len(positions) > 1 and not spreading and sum(value != "" for value in values) == 1
             if not alone:
-                spreading.append((bottom, places, values[places[0]]))
-        for _, places, value in spreading:
-            for place in places:
-                values[place] = value
+                spreading.append((bottom, positions, values[positions[0]]))
+        for _, positions, value in spreading:
+            for position in positions:
+                values[position] = value
         yield values

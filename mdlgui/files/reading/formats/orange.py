@@ -41,10 +41,10 @@ def _declared(rows: list[Row], remarks: Remarks) -> Layout | None:
     prefixed = [_PREFIXED.fullmatch(name) for name in names]
     if not any(found and (found[1] or found[4] or all(prefixed)) for found in prefixed):
         return None
-    for place, found in enumerate(prefixed):
-        types[place] = ((found[2] or found[3] or "") if found else "").lower()
-        flags[place] = (found[1] or found[4] or "") if found else ""
-        names[place] = found[5] if found else names[place]
+    for position, found in enumerate(prefixed):
+        types[position] = ((found[2] or found[3] or "") if found else "").lower()
+        flags[position] = (found[1] or found[4] or "") if found else ""
+        names[position] = found[5] if found else names[position]
     remarks.notes.append(f"Line {line} gives the columns' names, types and roles.")
     return _layout(names, types, flags, line + 1)
 
@@ -65,12 +65,15 @@ def _are_types_and_flags(types: list[str], flags: list[str], later: list[Row]) -
 
 def _layout(names: list[str], types: list[str], flags: list[str], first_line: int) -> Layout:
     kinds = {
-        place: _KINDS.get(written, "categorical")
-        for place, written in enumerate(types)
+        position: _KINDS.get(written, "categorical")
+        for position, written in enumerate(types)
         if written in _KINDS or (written and written not in _TYPES)
     }
     roles = {
-        place: _ROLES[word] for place, cell in enumerate(flags) for word in cell.split() if word in _ROLES
+        position: _ROLES[word]
+        for position, cell in enumerate(flags)
+        for word in cell.split()
+        if word in _ROLES
     }
     return Layout(names, first_line, kinds, roles, missing_marks=("~",))
 

@@ -178,7 +178,7 @@ def _choose_sheet(
         return book.get_sheet_by_name(sheet)
 
     if wanted is not None:
-        known = {str(place): sheet for place, sheet in enumerate(book.sheet_names, 1)}
+        known = {str(position): sheet for position, sheet in enumerate(book.sheet_names, 1)}
         known |= {sheet.strip().casefold(): sheet for sheet in book.sheet_names}
         if (chosen := known.get(wanted.strip().casefold())) is None:
             raise InputError(

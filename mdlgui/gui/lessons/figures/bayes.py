@@ -21,13 +21,13 @@ def _word(labels: list[int]) -> str:
     return "".join(LETTERS[label] for label in labels)
 
 
-def _evidence_chart(found: EvidenceSpread, place: int) -> Chart:
+def _evidence_chart(found: EvidenceSpread, position: int) -> Chart:
     count = len(found.labels)
     marks: list[Mark] = []
     for name, evidence, colour in zip(MOST_CHANGES, found.evidence, COLOURS, strict=True):
         marks += histogram(np.arange(count + 1) + 0.5, evidence, colour, name)
-        marks.append(Points([place + 1], [evidence[place]], 10, colour=colour))
-    marks.append(Rule(place + 1, movable=True, name="your data"))
+        marks.append(Points([position + 1], [evidence[position]], 10, colour=colour))
+    marks.append(Rule(position + 1, movable=True, name="your data"))
     return Chart(
         f"The evidence for each of the {count} possible data sets",
         Axis("data set D, from tidy to jumbled", whole=True, limits=(-1, count + 2)),
@@ -37,8 +37,8 @@ def _evidence_chart(found: EvidenceSpread, place: int) -> Chart:
     )
 
 
-def _rules_chart(found: EvidenceSpread, place: int) -> Chart:
-    rows = found.labels[[place, *found.best[:, place]]]
+def _rules_chart(found: EvidenceSpread, position: int) -> Chart:
+    rows = found.labels[[position, *found.best[:, position]]]
     cells = Cells(rows, "classes", texts=[_word(row) for row in rows.tolist()], alpha=0.55)
     edges = np.arange(0.5, len(rows) - 1)
     gap = Boxes([-0.5], edges - 0.12, [POINTS - 0.5], edges + 0.12, colour="paper")
@@ -52,8 +52,8 @@ def _rules_chart(found: EvidenceSpread, place: int) -> Chart:
 
 def bayes_page(word: str, noise: float, _: Monitor) -> LessonPage:
     found = spread(noise)
-    place = found.place_of(word)
-    evidence, fit = found.evidence[:, place], found.fit[:, place]
+    position = found.position_by(word)
+    evidence, fit = found.evidence[:, position], found.fit[:, position]
     shares, names = evidence / evidence.sum(), list(MOST_CHANGES)
     numbers = np.column_stack([fit, evidence, shares, found.evidence.sum(axis=1)]).tolist()
     rows: list[list[Cell]] = [
@@ -72,13 +72,13 @@ def bayes_page(word: str, noise: float, _: Monitor) -> LessonPage:
     winner = int(evidence.argmax())
     sheet = Sheet("Evidence", header, rows, marked=frozenset({(winner, 0), (winner, 4)}))
     facts: dict[str, str | int | float] = {
-        "labels": _word(found.labels[place].tolist()),
+        "labels": _word(found.labels[position].tolist()),
         "winner": names[winner],
     }
     for name, at in (*zip(names, range(len(names)), strict=True), ("winner", winner)):
         facts[f"{name}.rules"], facts[f"{name}.fit"] = int(found.rules[at]), fit[at]
         facts[f"{name}.evidence"], facts[f"{name}.share"] = evidence[at], shares[at]
-    return LessonPage((_evidence_chart(found, place), _rules_chart(found, place)), (sheet,), "", facts)
+    return LessonPage((_evidence_chart(found, position), _rules_chart(found, position)), (sheet,), "", facts)
 
 
 class Bayes(LessonFigure):

@@ -16,7 +16,7 @@ from mdlgui.gui.widgets.fields import Choice, Number
 REACH = 6.0  # holds the best boundary of every setting
 
 
-def boundary_page(classes: TwoClasses, boundary: float, telling: bool, _: Monitor) -> LessonPage:
+def boundary_page(classes: TwoClasses, boundary: float, distinguishing: bool, _: Monitor) -> LessonPage:
     best, across = classes.best_boundary, Axis("x", limits=(-REACH, REACH))
     x = np.sort([*np.linspace(-REACH, REACH, 400), best])
     between = np.linspace(min(best, boundary), max(best, boundary), 200)
@@ -52,7 +52,7 @@ def boundary_page(classes: TwoClasses, boundary: float, telling: bool, _: Monito
     sheet = Sheet("Errors", ["boundary", "at x", "C₁ called C₂", "C₂ called C₁", "error rate"], rows)
     facts = {"boundary": boundary, "best": best, "error": error, "least": least, "prior": classes.prior}
     facts["avoidable"] = error - least
-    return LessonPage(charts, (sheet,), "", facts) if telling else LessonPage(charts[:1], facts=facts)
+    return LessonPage(charts, (sheet,), "", facts) if distinguishing else LessonPage(charts[:1], facts=facts)
 
 
 class Misclassification(LessonFigure):
@@ -66,8 +66,8 @@ class Misclassification(LessonFigure):
         self.add_number("Distance", self.distance, 2)
         self.view = Choice(self.refresh, [("one", "this boundary"), ("all", "every boundary")])
         self.add_control("Show", self.view)
-        for place in (0, 1):
-            self.page_widget.plot(place).rule_moved.connect(self.boundary.setValue)
+        for position in (0, 1):
+            self.page_widget.plot(position).rule_moved.connect(self.boundary.setValue)
         self.page_widget.clicked.connect(lambda _, x, y: self.boundary.setValue(x))
         self.page_widget.share_width((3, 2), ())
         self.page_widget.splitter.setSizes([8200, 1800])

@@ -118,14 +118,14 @@ class Budget(LessonFigure):
         self.refresh()
 
 
-def paths_page(place: int, both: bool, _: Monitor) -> LessonPage:
+def paths_page(position: int, both: bool, _: Monitor) -> LessonPage:
     strengths, charts = penalties.STRENGTHS, []
-    facts: dict[str, str | int | float] = {"lambda": strengths[place]}
+    facts: dict[str, str | int | float] = {"lambda": strengths[position]}
     for name, paths in list(_paths().items())[: 1 + both]:
-        zero, inputs = paths[place] == 0, paths.shape[1]
+        zero, inputs = paths[position] == 0, paths.shape[1]
         marks: list[Mark] = [Line(strengths, path, 1.6, colour=at) for at, path in enumerate(paths.T)]
-        marks.append(Rule(strengths[place], colour="muted"))
-        marks.append(Points(np.full(inputs, strengths[place]), paths[place], 7))
+        marks.append(Rule(strengths[position], colour="muted"))
+        marks.append(Points(np.full(inputs, strengths[position]), paths[position], 7))
         title = f"{name.upper()}: {zero.sum()} of {inputs} weights are exactly 0" if both else "Under L2"
         reach = 1.1 * max(float(np.abs(found).max()) for found in _paths().values())
         charts.append(Chart(title, Axis("λ", log=True), Axis("weight", limits=(-reach, reach)), marks))

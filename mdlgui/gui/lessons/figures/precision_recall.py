@@ -66,8 +66,8 @@ class PrecisionRecall(LessonFigure):
         caption = QLabel("Type your own &counts, a line for each actual class")
         caption.setBuddy(self.editor)
         self.problem, self.positive = NoteLabel(colour="problem"), Choice(self.refresh).narrow()
-        for place, widget in enumerate((caption, self.editor, self.problem), 1):
-            page_widget.side.insertWidget(place, widget)
+        for position, widget in enumerate((caption, self.editor, self.problem), 1):
+            page_widget.side.insertWidget(position, widget)
         caption.setAlignment(Qt.AlignmentFlag.AlignBottom)
         self.add_control("Positive class", self.positive)
         for name, text in (

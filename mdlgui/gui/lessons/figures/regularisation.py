@@ -36,8 +36,8 @@ def _facts(strength: float, fit: PenalisedFit, free: PenalisedFit) -> dict[str, 
     return facts
 
 
-def ridge_page(place: int, _: Monitor) -> LessonPage:
-    strength, grid = RIDGE_STRENGTHS[place], regularisation.GRID
+def ridge_page(position: int, _: Monitor) -> LessonPage:
+    strength, grid = RIDGE_STRENGTHS[position], regularisation.GRID
     fit = regularisation.ridge_fit(strength)
     curve = regularisation.polynomial_at(grid, fit.intercept, fit.weights)
     marks: list[Mark] = [
@@ -51,9 +51,9 @@ def ridge_page(place: int, _: Monitor) -> LessonPage:
     return LessonPage((chart, _errors_chart(fit, "mean squared error", 0.8)), facts=facts)
 
 
-def perceptron_page(place: int, _: Monitor) -> LessonPage:
+def perceptron_page(position: int, _: Monitor) -> LessonPage:
     fits = regularisation.perceptron_fits()
-    fit, at = fits[place], np.arange(1, regularisation.INPUTS + 1)
+    fit, at = fits[position], np.arange(1, regularisation.INPUTS + 1)
     marks: list[Mark] = [Rule(0, vertical=False, style="solid", colour="faint")]
     useful = at <= regularisation.USEFUL_INPUTS
     for name, colour, these in (("useful inputs", 2, useful), ("noise", "muted", ~useful)):
@@ -61,7 +61,7 @@ def perceptron_page(place: int, _: Monitor) -> LessonPage:
         marks.append(Boxes(left, 0 * top, left + 0.8, top, colour=colour, name=name))
     up = Axis("weight", limits=(1.1 * fits[0].weights.min(), 1.1 * fits[0].weights.max()))
     chart = Chart("The perceptron's weights", Axis("input", whole=True), up, marks)
-    facts = _facts(PERCEPTRON_STRENGTHS[place], fit, fits[0])
+    facts = _facts(PERCEPTRON_STRENGTHS[position], fit, fits[0])
     return LessonPage((chart, _errors_chart(fit, "error rate", 0.55)), facts=facts)
 
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QPlainTextEdit
 
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.demonstrations import regularity
-from mdlgui.engine.demonstrations.regularity import COMPRESSORS, LONGEST, SIDE, ZOOM, Specimen, Viewpoint
+from mdlgui.engine.demonstrations.regularity import COMPRESSORS, LONGEST, SIDE, ZOOM, Specimen, Viewport
 from mdlgui.gui.charts.bars import named_bars
 from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters
 from mdlgui.gui.plotting.chart import Axis, Cells, Chart
@@ -41,7 +41,7 @@ SEAHORSE_VALLEY = (-0.7436, 0.1318)
 
 
 @lru_cache(maxsize=8)
-def _mandelbrot(view: Viewpoint) -> Specimen:
+def _mandelbrot(view: Viewport) -> Specimen:
     return regularity.mandelbrot(view, SILENT)
 
 
@@ -54,7 +54,7 @@ def _picture(title: str, text: str) -> Chart:
 
 
 def regularity_page(
-    chosen: str, length: int, flips: str, view: Viewpoint, own: str, monitor: Monitor
+    chosen: str, length: int, flips: str, view: Viewport, own: str, monitor: Monitor
 ) -> LessonPage:
     makers: dict[str, Callable[[], Specimen]] = {
         "repeat": partial(regularity.repeated, length),
@@ -91,25 +91,25 @@ class Regularity(LessonFigure):
         super().__init__(session)
         # From the system, as the flips of a seeded generator would have a short program after all.
         self._flips = f"{secrets.randbits(LONGEST):0{LONGEST}b}"
-        self.view = Viewpoint()
+        self.view = Viewport()
         self.string = Choice(self.refresh, TITLES.items())
         self.length = Choice(self.refresh, [(n, f"{n:,}") for n in LENGTHS], "Of the first four strings.")
         self.length.show_value(LENGTHS[1])
         self.add_control("String", self.string)
         self._length = self.add_control("Symbols", self.length)
-        self._zoom_out = self.add_control("", small_button("Zoom out", partial(self._look, Viewpoint())))
+        self._zoom_out = self.add_control("", small_button("Zoom out", partial(self._look, Viewport())))
         self.program, self.own = QPlainTextEdit(readOnly=True), styled(QPlainTextEdit(SAMPLE_TEXT), "field")
         self.program.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.column.addLayout(grid := QGridLayout())
-        for place, (title, box) in enumerate(
+        for position, (title, box) in enumerate(
             (("A &program that prints it", self.program), ("&Your text", self.own))
         ):
             box.setTabChangesFocus(True)
             box.setFixedHeight(5 * self.fontMetrics().lineSpacing() + 14)
-            grid.addWidget(caption := QLabel(title), 0, place)
+            grid.addWidget(caption := QLabel(title), 0, position)
             caption.setBuddy(box)
-            grid.addWidget(box, 1, place)
-            grid.setColumnStretch(place, 3 - place)
+            grid.addWidget(box, 1, position)
+            grid.setColumnStretch(position, 3 - position)
         self.own.textChanged.connect(partial(self._turn_to, "own"))
         self.page_widget.clicked.connect(self._clicked)
 
@@ -139,7 +139,7 @@ class Regularity(LessonFigure):
         self.own.setFocus()
         self.own.selectAll()
 
-    def _look(self, view: Viewpoint) -> None:
+    def _look(self, view: Viewport) -> None:
         self.view = view
         self._turn_to("mandelbrot")
 

@@ -29,12 +29,12 @@ def seeds_page(count: int, monitor: Monitor) -> LessonPage:
     results = evaluate(prepare(experiment, load_table(iris)), monitor.quiet())
     marks: list[Mark] = []
     facts: dict[str, str | int | float] = {"seeds": count}
-    for place, (cv, title) in enumerate(SHUFFLED.items()):
-        found = scores_by_seed(results, 0, cv, monitor.part(place / 2, (place + 1) / 2))[:count]
+    for position, (cv, title) in enumerate(SHUFFLED.items()):
+        found = scores_by_seed(results, 0, cv, monitor.part(position / 2, (position + 1) / 2))[:count]
         marks.append(
-            Segments([0], [found.mean()], [count - 1], [found.mean()], 1, "dashed", colour=place + 2)
+            Segments([0], [found.mean()], [count - 1], [found.mean()], 1, "dashed", colour=position + 2)
         )
-        marks.append(Points(np.arange(count), found, 10, "os"[place], colour=place + 2, name=title))
+        marks.append(Points(np.arange(count), found, 10, "os"[position], colour=position + 2, name=title))
         scheme = cv.partition(":")[0]
         facts |= {
             f"{scheme}.lowest": found.min(),

@@ -72,12 +72,12 @@ class PointsPlot(Plot):
         if self.data is None or not same:
             return None
         drawn = (self.data.target, tuple(item.name for item in self.data.inputs))
-        return self.data if drawn == (now.settled.target, now.settled.features) else None
+        return self.data if drawn == (now.resolved.target, now.resolved.features) else None
 
     def _row_at(self, x: float, y: float) -> int | None:
         data = self._editable()
-        place = None if data is None else self.nearest(x, y, *plane_of(data))
-        return None if data is None or place is None else int(data.source_rows[place])
+        position = None if data is None else self.nearest(x, y, *plane_of(data))
+        return None if data is None or position is None else int(data.source_rows[position])
 
     def _edit(self, row: int, *cells: tuple[str, float]) -> None:
         self.session.apply(edits=with_edit(self.session.experiment.edits, PointEdit(row, cells)))

@@ -107,7 +107,7 @@ class PartedTab(Tab):
         self.bar.setDrawBase(False)
         for kind in self.parts:
             self.bar.addTab(kind.title)
-        self.bar.currentChanged.connect(lambda place: self.turn_to(self.parts[place]))
+        self.bar.currentChanged.connect(lambda position: self.turn_to(self.parts[position]))
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(SMALL_GAP + 1)
@@ -166,9 +166,9 @@ class PartedTab(Tab):
                 self._suited = self.parts_for(results, fit.model)
             self._offered = [kind for kind in self._suited if not kind.unavailable(results)] or self._suited
         with QSignalBlocker(self.bar):
-            for place, kind in enumerate(self.parts):
-                if self.bar.isTabVisible(place) != (kind in self._offered):
-                    self.bar.setTabVisible(place, kind in self._offered)
+            for position, kind in enumerate(self.parts):
+                if self.bar.isTabVisible(position) != (kind in self._offered):
+                    self.bar.setTabVisible(position, kind in self._offered)
             self.bar.setCurrentIndex(self.parts.index(self._current_kind()))
         self.sliders.setVisible(self._current_kind() not in self.stand_alone)
         if self.isVisible() or self._current_kind() in self._built:

@@ -109,10 +109,10 @@ class _Slider(QWidget):
             return True
         return False
 
-    def _move(self, place: int) -> None:
+    def _move(self, position: int) -> None:
         if self.scale is not None:
-            self.value.setText(value_text(self.scale.values[place]))
-            self._moved(self.scale, place)
+            self.value.setText(value_text(self.scale.values[position]))
+            self._moved(self.scale, position)
 
 
 class Sliders(QWidget):
@@ -168,14 +168,14 @@ class Sliders(QWidget):
             scales = self._scales(results, self.session.selected)
             for slider, scale in zip(self.sliders, scales, strict=False):
                 slider.show_scale(scale, candidate.params[scale.parameter.name])
-        for place, slider in enumerate(self.sliders):
-            slider.setVisible(place < len(scales) or slider.slider.isSliderDown())
+        for position, slider in enumerate(self.sliders):
+            slider.setVisible(position < len(scales) or slider.slider.isSliderDown())
 
     def _scales(self, results: Results, index: int) -> list[_Scale]:
         candidate, setup = results.candidates[index], self.session.setup
         sweeps = results.sweeps[candidate.entry]
         scales = [_Scale(p, in_order(p, values), True) for p, values in sweeps.items()]
-        chosen, ran = (e.models or () for e in (setup.settled, results.experiment))
+        chosen, ran = (e.models or () for e in (setup.resolved, results.experiment))
         if setup.seconds <= CHEAP_SECONDS and [g.family for g in chosen] == [g.family for g in ran]:
             for p in results.family(index).parameters:
                 current = candidate.params[p.name]
@@ -186,16 +186,16 @@ class Sliders(QWidget):
                     scales.append(_Scale(p, in_order(p, tuple({*offered, current})), False))
         return scales[:MOST_SLIDERS]
 
-    def _move(self, scale: _Scale, place: int) -> None:
+    def _move(self, scale: _Scale, position: int) -> None:
         session, results = self.session, self.session.results
         if results is None:
             return
         entry = results.candidates[session.selected].entry
         if scale.swept:
             if len(results.sweeps[entry].get(scale.parameter, ())) == len(scale.values):
-                session.pick(int(slice_through(results, session.selected, scale.parameter)[place]))
+                session.pick(int(slice_through(results, session.selected, scale.parameter)[position]))
         elif entry < len(models := list(session.models)):
-            models[entry] = models[entry].with_setting(scale.parameter.name, str(scale.values[place]))
+            models[entry] = models[entry].with_setting(scale.parameter.name, str(scale.values[position]))
             session.pick(session.selected)  # the curve under the hand must not jump to another winner
             session.apply(models=tuple(models))
 

@@ -59,7 +59,7 @@ def criterion_sheet(results: Results, name: str, columns: list[tuple[str, str, A
 def stars(line: LineUp, name: str, heights: Array, label: str) -> list[Mark]:
     """Above the criterion's pick and its ties, at their (candidates,) heights, as far as they are in line."""
     best = np.isin(line.indices, picked(line.results, name))
-    star = Points(line.places[best], heights[line.indices][best], 16, "star", shift=(0, -15), name=label)
+    star = Points(line.positions[best], heights[line.indices][best], 16, "star", shift=(0, -15), name=label)
     return [star] if best.any() else []
 
 

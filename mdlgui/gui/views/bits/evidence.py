@@ -47,7 +47,7 @@ def _posterior_chart(line: LineUp, probabilities: Array) -> Chart:
     if line.downwards:
         entries = np.array([candidate.entry for candidate in line.results.candidates])
         shares = np.bincount(entries, np.nan_to_num(probabilities))[entries[line.indices]]
-        labels = [Texts(shares, line.places, [f" {share:.1%}" for share in shares.tolist()], (0, 0.5))]
+        labels = [Texts(shares, line.positions, [f" {share:.1%}" for share in shares.tolist()], (0, 0.5))]
     axis = Axis("P(model | data)", limits=(0, 1.19) if line.downwards else None)
     return line.chart("Posterior probabilities", axis, [line.bars(0 * shares, shares, "total"), *labels])
 
@@ -70,10 +70,14 @@ def evidence_page(results: Results, index: int, monitor: Monitor) -> Page:
     ):
         marks.append(
             Line(
-                line.places, series[line.indices], 2.5 if colour == "total" else 1.5, colour=colour, name=name
+                line.positions,
+                series[line.indices],
+                2.5 if colour == "total" else 1.5,
+                colour=colour,
+                name=name,
             )
         )
-        marks.append(Points(line.places, series[line.indices], 6, colour=colour))
+        marks.append(Points(line.positions, series[line.indices], 6, colour=colour))
     marks += stars(line, NAME, totals, "highest")
     charts = [
         line.chart("ln evidence and its parts", Axis("natural logarithm"), marks),

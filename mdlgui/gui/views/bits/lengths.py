@@ -65,7 +65,7 @@ def _ranking(line: LineUp, totals: Array, unit: str, bars: list[Mark], plain: fl
     if shown.min() > 0:
         farthest = min(farthest, 3 * max(shown.min(), plain))
     labels = [f" {total:,.1f} " for total in shown.tolist()]
-    ends = Texts(np.clip(shown, 0, farthest), line.places, labels, (-0.15, 0.5), card="paper")
+    ends = Texts(np.clip(shown, 0, farthest), line.positions, labels, (-0.15, 0.5), card="paper")
     limits = (0, 1.3 * farthest) if shown.min() > 0 else None
     return line.chart("Each model's shortest description", Axis(unit, limits=limits), [*bars, ends])
 
@@ -80,8 +80,8 @@ def _trade_off(line: LineUp, code: str, parts: dict[str, Array]) -> Chart:
     marks: list[Mark] = []
     for part, values in (beyond | {"total": total}).items():
         colour, width = (PARTS[part][0], 1.8) if part in PARTS else ("total", 2.8)
-        marks.append(Line(line.places, values[line.indices], width, colour=colour, name=part))
-        marks.append(Points(line.places, values[line.indices], 6, colour=colour))
+        marks.append(Line(line.positions, values[line.indices], width, colour=colour, name=part))
+        marks.append(Points(line.positions, values[line.indices], 6, colour=colour))
     up = f"{unit or 'length'} beyond the {sum(floors.values()):,.0f} that all of these pay"
     return line.chart("Model, data and total", Axis(up), marks + stars(line, code, total, "shortest"))
 

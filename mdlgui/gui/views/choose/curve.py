@@ -19,16 +19,16 @@ from mdlgui.gui.widgets.fields import Choice
 @dataclass(frozen=True, eq=False)
 class CurvePage(Page):
     candidates: tuple[Candidate, ...] = ()
-    places: CandidateMap | None = None
+    positions: CandidateMap | None = None
 
 
 def curve_page(
     results: Results, index: int, along: tuple[Parameter, ...], detailed: bool, monitor: Monitor
 ) -> CurvePage:
     if len(along) == 2:
-        places = heatmap(results, index, along[0], along[1], detailed)
+        positions = heatmap(results, index, along[0], along[1], detailed)
     else:
-        places = (
+        positions = (
             curve(results, index, along[0], detailed) if along else side_by_side(results, index, detailed)
         )
     hint = "Click to see another candidate." if len(results.candidates) > 1 else ""
@@ -41,7 +41,9 @@ def curve_page(
     judged = results.stage != "validating" and suspect
     if judged and (diagnosis := overfitting_text(results, index)):
         text, hint = diagnosis, ""
-    return CurvePage((places.chart,), text=text, hint=hint, candidates=results.candidates, places=places)
+    return CurvePage(
+        (positions.chart,), text=text, hint=hint, candidates=results.candidates, positions=positions
+    )
 
 
 class CurveView(View):
@@ -60,8 +62,8 @@ class CurveView(View):
         swept = list(results.sweeps[results.candidates[index].entry])
         options: list[tuple[tuple[Parameter, ...], str]] = [
             ((first, second), f"heatmap of {first.label} and {second.label}")
-            for place, first in enumerate(swept)
-            for second in swept[place + 1 :]
+            for position, first in enumerate(swept)
+            for second in swept[position + 1 :]
         ]
         options += [((parameter,), f"curve along {parameter.label}") for parameter in swept]
         if len(results.sweeps) > 1 or not swept:
@@ -76,5 +78,10 @@ class CurveView(View):
 
     def _pick(self, _: int, x: float, y: float) -> None:
         page, results = self.page, self.session.results
-        if isinstance(page, CurvePage) and page.places and results and page.candidates is results.candidates:
-            self.session.pick(page.places.candidate_at(x, y))
+        if (
+            isinstance(page, CurvePage)
+            and page.positions
+            and results
+            and page.candidates is results.candidates
+        ):
+            self.session.pick(page.positions.candidate_at(x, y))

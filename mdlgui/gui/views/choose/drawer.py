@@ -70,9 +70,9 @@ class Drawer(QWidget):
         self.menu.clear()
         self.menu.addAction("Show all", partial(self.candidates.choose_columns, sheet.header, True))
         self.menu.addSeparator()
-        for place, title in enumerate(sheet.header):
-            if place > 0 and table.has_values(place):
-                hidden = table.isColumnHidden(place)
+        for position, title in enumerate(sheet.header):
+            if position > 0 and table.has_values(position):
+                hidden = table.isColumnHidden(position)
                 action = self.menu.addAction(
                     menu_text(title), partial(self.candidates.choose_columns, [title], hidden)
                 )

@@ -137,8 +137,8 @@ class SelectionTab(Tab):
         if [view for view in views if not view.isHidden()] != wanted:
             for view in views:
                 view.setVisible(view in wanted)
-            for place, view in enumerate(wanted):
-                self._across.insertWidget(place, view)
+            for position, view in enumerate(wanted):
+                self._across.insertWidget(position, view)
             self._across.setSizes([5000, 5000, 5000])
 
     def show_details(self, wanted: bool) -> None:

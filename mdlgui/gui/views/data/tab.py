@@ -57,16 +57,16 @@ def summaries_of(table: Table, monitor: Monitor) -> list[ColumnSummary]:
 
 
 def data_page(
-    table: Table, settled: Experiment, across: str, up: str, monitor: Monitor
+    table: Table, resolved: Experiment, across: str, up: str, monitor: Monitor
 ) -> tuple[Page, dict[str, tuple[Role, str]]]:
     """The charts, and the columns' roles."""
     try:
-        columns = with_target(table, settled.target).by_name()
-        roles = column_roles(settled, table)
+        columns = with_target(table, resolved.target).by_name()
+        roles = column_roles(resolved, table)
     except InputError:  # the roles were refused
-        settled, columns = Experiment(), table.by_name()
-        roles = column_roles(settled, table)
-    classes = columns.get(settled.target or "") if settled.task == "classification" else None
+        resolved, columns = Experiment(), table.by_name()
+        roles = column_roles(resolved, table)
+    classes = columns.get(resolved.target or "") if resolved.task == "classification" else None
     if table.pixels is not None:
         charts = [images_chart(table, classes)]
     else:
@@ -178,7 +178,7 @@ class DataTab(Tab):
         if as_text:
             session.runner.submit(TEXT, partial(numbered_text, self._ref), self._show_text)
         if table is not None:
-            self._show_table(table, setup.settled)
+            self._show_table(table, setup.resolved)
 
     def offer_reading(self) -> None:
         self.adjust.setChecked(True)
@@ -189,8 +189,8 @@ class DataTab(Tab):
 
         def plan() -> Work:
             assert ran is not None and ran.table is not None
-            self._offer_axes(ran.table, ran.settled)
-            page = partial(data_page, ran.table, ran.settled, self.across.value, self.up.value)
+            self._offer_axes(ran.table, ran.resolved)
+            page = partial(data_page, ran.table, ran.resolved, self.across.value, self.up.value)
             return lambda monitor: page(monitor)[0]
 
         return [Chapter("A look at the data", plan)]
@@ -226,7 +226,7 @@ class DataTab(Tab):
         super().resizeEvent(event)
         self._fit_remarks()
 
-    def _show_table(self, table: Table, settled: Experiment) -> None:
+    def _show_table(self, table: Table, resolved: Experiment) -> None:
         runner = self.session.runner
         if table is not self._table:
             self._table, self._summarised = table, None
@@ -235,24 +235,24 @@ class DataTab(Tab):
             self.columns.show_table(table, table.pixels is not None or builtin_name(self._ref) in GENERATORS)
         if table is not self._summarised and not runner.active(SUMMARIES):
             runner.submit(SUMMARIES, partial(summaries_of, table), partial(self._show_summaries, table))
-        self._offer_axes(table, settled)
+        self._offer_axes(table, resolved)
         runner.submit(
-            CHARTS, partial(data_page, table, settled, self.across.value, self.up.value), self._draw
+            CHARTS, partial(data_page, table, resolved, self.across.value, self.up.value), self._draw
         )
 
-    def _offer_axes(self, table: Table, settled: Experiment) -> None:
+    def _offer_axes(self, table: Table, resolved: Experiment) -> None:
         """The user's axes stay until the columns or the target change."""
         columns = table.by_name()
         self._axes.setVisible(table.pixels is None)
-        if (subject := (list(columns), settled.target, settled.task)) == self._plotted_for:
+        if (subject := (list(columns), resolved.target, resolved.task)) == self._plotted_for:
             return
         self._plotted_for = subject
         inputs = sorted(
-            (n for n in settled.features or () if n in columns),
+            (n for n in resolved.features or () if n in columns),
             key=lambda name: (columns[name].coded, len(set(columns[name].values[:30].tolist())) < 6),
         )
-        target = [settled.target] if settled.target in columns else []
-        best = [*inputs[: 2 if settled.task == "classification" else 1], *target, *columns, *columns]
+        target = [resolved.target] if resolved.target in columns else []
+        best = [*inputs[: 2 if resolved.task == "classification" else 1], *target, *columns, *columns]
         for choice, name in zip((self.across, self.up), best, strict=False):
             choice.offer(zip(columns, columns, strict=True))
             choice.show_value(name)
@@ -288,16 +288,16 @@ class DataTab(Tab):
             features = tuple(other for other in session.experiment.features or () if other != name)
             session.apply(target=name, features=features or None, task=None)
             return
-        inputs = set(setup.settled.features or ()) - {name} | ({name} if role == "input" else set())
+        inputs = set(setup.resolved.features or ()) - {name} | ({name} if role == "input" else set())
         changes: dict[str, object] = {}
         if role == "split":
             changes = {"split_column": name, "test": None, "test_share": 0.0, "test_rows": None}
-        elif name == setup.settled.split_column:
+        elif name == setup.resolved.split_column:
             changes = {"split_column": ""}
-        if role == "input" and name == setup.settled.groups:
+        if role == "input" and name == setup.resolved.groups:
             changes["groups"] = None
         features = tuple(other for other in setup.table.by_name() if other in inputs)
-        session.apply(target=setup.settled.target, features=features, ignore=(), **changes)
+        session.apply(target=setup.resolved.target, features=features, ignore=(), **changes)
 
     @called_by_qt
     def showEvent(self, event: QShowEvent) -> None:

@@ -47,8 +47,8 @@ class _CellsModel(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.columns)
 
-    def text(self, row: int, place: int) -> str:
-        column = self.columns[place]
+    def text(self, row: int, position: int) -> str:
+        column = self.columns[position]
         return cell_text(column, column.values[row])
 
     @called_by_qt
@@ -95,12 +95,12 @@ class CellsTable(PlainTable):
         self.verticalHeader().setFixedWidth(measure(str(table.rows)) + 16)
         self.horizontalHeader().setDefaultSectionSize(measure("pixel000") + 20)
         sample = range(0, table.rows, table.rows // 10 + 1)
-        for place, column in enumerate(table.columns[:MEASURED_COLUMNS]):
-            texts = (column.name, "missing", *(model.text(row, place) for row in sample))
-            self.setColumnWidth(place, min(max(measure(text[:60]) for text in texts) + 18, 260))
+        for position, column in enumerate(table.columns[:MEASURED_COLUMNS]):
+            texts = (column.name, "missing", *(model.text(row, position) for row in sample))
+            self.setColumnWidth(position, min(max(measure(text[:60]) for text in texts) + 18, 260))
 
-    def show_column(self, place: int) -> None:
-        self.scrollTo(self._model.index(max(self.rowAt(0), 0), place))
+    def show_column(self, position: int) -> None:
+        self.scrollTo(self._model.index(max(self.rowAt(0), 0), position))
 
 
 class _ColumnsModel(QAbstractTableModel):
@@ -170,10 +170,10 @@ class _Histograms(QStyledItemDelegate):
             colour = theme_of(self._model.view).colour("paper" if selected else "accent")
             box = QRectF(option.rect).adjusted(8, 2, -4, -2)
             step = box.width() / len(counts)
-            for place, count in enumerate(counts):
+            for position, count in enumerate(counts):
                 height = max(box.height() * count / max(counts), 1 if count else 0)
                 painter.fillRect(
-                    QRectF(box.left() + place * step, box.bottom() - height, step - 1, height), colour
+                    QRectF(box.left() + position * step, box.bottom() - height, step - 1, height), colour
                 )
 
 

@@ -67,8 +67,8 @@ def _levels(data: Dataset, fit: Pipeline, model: NaiveBayesModel, columns: Array
     item, present = data.inputs[fit.columns.source[columns[0]]], np.flatnonzero(model.counts).tolist()
     shares, width = model.level_probabilities()[:, columns], 0.8 / len(present)
     marks = []
-    for place, label in enumerate(present):
-        left = np.arange(len(columns)) - 0.4 + place * width
+    for position, label in enumerate(present):
+        left = np.arange(len(columns)) - 0.4 + position * width
         marks.append(Boxes(left, [0], left + width, shares[label], colour=label, name=data.classes[label]))
     ticks = [(at, item.levels[level]) for at, level in enumerate(fit.columns.level[columns])]
     return Chart(

@@ -201,11 +201,11 @@ class ConfusionTab(CostlyView):
             self.matrix.numbers.setChecked(True)
             self._list_cell()
 
-    def _choose_class(self, place: int) -> None:
-        if place < len(self._classes):
+    def _choose_class(self, position: int) -> None:
+        if position < len(self._classes):
             self.matrix.numbers.setChecked(True)
             self.actual.show_value(None)
-            self.positive.show_value(place)
+            self.positive.show_value(position)
             self.refresh()
 
     def _list_cell(self, *_: object) -> None:

@@ -102,7 +102,9 @@ def _axes(data: Dataset) -> list[int]:
     return [at for at, item in enumerate(data.inputs) if not item.levels]
 
 
-def _telling(data: Dataset, fit: Pipeline, wanted: tuple[int | None, ...], monitor: Monitor) -> list[int]:
+def _distinguishing(
+    data: Dataset, fit: Pipeline, wanted: tuple[int | None, ...], monitor: Monitor
+) -> list[int]:
     """Each None becomes the next of the numeric inputs that tell most about the target."""
     rows, preparation = thinned(data.rows), fit.preparation.before(Components)
     x, source, one_hot = (
@@ -129,7 +131,7 @@ def model_fit_page(
     if results.fits[index] is None:
         results = replace(results, records=results.records.changed(index, fit=fit))
     charts: list[Chart | None] = []
-    text, along = "", _telling(data, fit, wanted, monitor) if wanted else []
+    text, along = "", _distinguishing(data, fit, wanted, monitor) if wanted else []
     if along and data.classes:
         charts.append(regions_chart(results, index, monitor, along))
         text = "Each region has the colour of the class that the model predicts there."

@@ -56,8 +56,10 @@ def _histograms(spreads: dict[str, Array], across: str) -> Chart:
     edges = np.linspace(low - margin, high + margin, bins + 1)
     marks = [
         mark
-        for place, (name, values) in enumerate(spreads.items())
-        for mark in histogram(edges, np.histogram(values, edges)[0], place, name if len(spreads) > 1 else "")
+        for position, (name, values) in enumerate(spreads.items())
+        for mark in histogram(
+            edges, np.histogram(values, edges)[0], position, name if len(spreads) > 1 else ""
+        )
     ]
     return Chart("Histogram", Axis(across), Axis("rows", whole=True), marks)
 

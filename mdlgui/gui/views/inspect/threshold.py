@@ -57,24 +57,24 @@ def threshold_page(
         real = np.append(curve.levels[1:][curve.levels[1:] > NEVER], 0)
         label, usual, span = f"the score of {name}", 0.0, (float(real.min()), float(real.max()))
     threshold = usual if threshold is None else threshold
-    place, best = curve.place_of(threshold), curve.least_error(usual)
-    least = usual if best == curve.place_of(usual) else curve.threshold_at(best)
+    position, best = curve.position_by(threshold), curve.least_error(usual)
+    least = usual if best == curve.position_by(usual) else curve.threshold_at(best)
     # Two classes keep the order that they have in the Confusion tab.
     side = positive if len(classes) == 2 else 1
     matrix, names = (
-        (curve.matrix(place), (rest, name)) if side else (curve.matrix(place)[::-1, ::-1], (name, rest))
+        (curve.matrix(position), (rest, name)) if side else (curve.matrix(position)[::-1, ::-1], (name, rest))
     )
     charts = (
         confusion_chart(matrix, names, f"At {threshold:.10g}, on {judged.description}", positive=side),
         errors_chart(curve, threshold, least, label, span),
-        roc_chart(curve, place, best),
-        precision_recall_chart(curve, place, best),
+        roc_chart(curve, position, best),
+        precision_recall_chart(curve, position, best),
     )
     own = int(((judged.predicted == positive) != (judged.actual == positive)).sum())
     figures: list[list[Cell]] = [
         ["area under ROC (AUC)", curve.roc_area],
         ["area under precision-recall", curve.average_precision],
-        [f"errors at {threshold:.10g}", int(curve.errors[place])],
+        [f"errors at {threshold:.10g}", int(curve.errors[position])],
         [f"least errors, at {least:.10g}", int(curve.errors[best])],
         ["errors of the model's own rule", own],
         ["predictions", len(judged.rows)],

@@ -34,7 +34,7 @@ MOST_MEMBERS = 2000
 
 @dataclass(frozen=True, eq=False)
 class TreePage(Page):
-    places: TreeMap | None = None
+    positions: TreeMap | None = None
 
 
 def _outline(results: Results, fit: Pipeline) -> TreeOutline:
@@ -60,9 +60,9 @@ def tree_page(
     leaves, depth = int(tree.leaves.sum()), tree.nodes.depth[tree.leaves].max()
     title = f"{results.label(index)}: {leaves:,} {'leaf' if leaves == 1 else 'leaves'}, {depth} deep"
     title += f". The branch where {outline.arrival(top)}" if top else ""
-    places = tree_map(outline, title, _impurity(results, index), top, grey_depth)
+    positions = tree_map(outline, title, _impurity(results, index), top, grey_depth)
     text = f"{READING} {SHARES}" if results.data.classes else READING
-    return TreePage((places.chart,), text=text, hint=HINT, places=places)
+    return TreePage((positions.chart,), text=text, hint=HINT, positions=positions)
 
 
 class TreeView(ModelView):
@@ -99,8 +99,8 @@ class TreeView(ModelView):
             self.show_branch(int(self._grown.parent[self.top]))
 
     def _descend(self, _: int, x: float, y: float) -> None:
-        if isinstance(self.page, TreePage) and self.page.places and not self._stale:
-            self.show_branch(self.page.places.node_at(x, y))
+        if isinstance(self.page, TreePage) and self.page.positions and not self._stale:
+            self.show_branch(self.page.positions.node_at(x, y))
 
 
 def rules_page(results: Results, index: int, fit: Pipeline, monitor: Monitor) -> Page:

@@ -70,11 +70,11 @@ def _path(
         penalty, in_order(penalty, results.sweeps[results.candidates[index].entry][penalty])
     )
     paths = np.full((len(layer.terms), len(indices)), np.nan)
-    for place, fit in enumerate(results.fits[at] for at in indices):
+    for position, fit in enumerate(results.fits[at] for at in indices):
         monitor.check()
         # While the run goes on, a neighbour may be from a split that lacks a level or a class.
         if fit and (other := layers_of(fit, results.data)[depth]).scaled.shape == layer.scaled.shape:
-            paths[:, place] = other.scaled[:, output]
+            paths[:, position] = other.scaled[:, output]
     terms = _largest(np.abs(np.nan_to_num(paths)).sum(axis=1), MOST_PATHS)
     marks: list[Mark] = [Rule(0, vertical=False, style="solid", colour="faint")]
     marks += [Line(x, paths[term], 1, colour="muted", alpha=0.35) for term in terms[NAMED_PATHS:]]

@@ -105,9 +105,9 @@ class CompareTab(View):
         self._unpinning.setVisible(bool(pinned))
         self.pins.clear()
         tags = run_tags(results, pinned)
-        for place, run in enumerate(pinned):
-            tag = tags[run] if run in tags and run is not results else f"pin {place + 1}: this run"
-            self.pins.addAction(menu_text(tag), partial(self._unpin, place))
+        for position, run in enumerate(pinned):
+            tag = tags[run] if run in tags and run is not results else f"pin {position + 1}: this run"
+            self.pins.addAction(menu_text(tag), partial(self._unpin, position))
         if (alone := len(results.sweeps) == 1 and len(tags) == 1) != self._alone:
             self._alone = alone
             self.many.show_value(alone)
@@ -133,6 +133,6 @@ class CompareTab(View):
         if self.session.results is not None:
             self.session.set_pinned((*self.session.pinned, self.session.results))
 
-    def _unpin(self, place: int) -> None:
+    def _unpin(self, position: int) -> None:
         pinned = self.session.pinned
-        self.session.set_pinned(pinned[:place] + pinned[place + 1 :])
+        self.session.set_pinned(pinned[:position] + pinned[position + 1 :])

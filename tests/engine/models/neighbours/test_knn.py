@@ -137,12 +137,12 @@ def test_the_leave_one_out_shortcut_equals_refitting(scale, gap, score, monkeypa
 def test_breast_w_homework_matches_scikit_learn_fold_by_fold(real_data):
     results = run(real_data / "breast.w.arff", "knn", {"k": "2,5"}, cv="stratified:10", score="accuracy")
     folds = StratifiedKFold(10, shuffle=True, random_state=0)
-    for place, k in enumerate((2, 5)):
+    for position, k in enumerate((2, 5)):
         peer = cross_validate(
             KNeighborsClassifier(k), results.data.x, results.data.y, cv=folds, return_train_score=True
         )
-        np.testing.assert_allclose(results.scores.splits[place], peer["test_score"])
-        assert results.scores.train[place] == pytest.approx(peer["train_score"].mean())
+        np.testing.assert_allclose(results.scores.splits[position], peer["test_score"])
+        assert results.scores.train[position] == pytest.approx(peer["train_score"].mean())
 
 
 def test_heart_disease_accuracy(real_data):

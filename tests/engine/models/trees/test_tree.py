@@ -215,7 +215,7 @@ def test_mdl_gives_the_subtree_with_the_shortest_description():
 
     def leaf_bits(leaf):  # the classes sent one by one, each by the counts so far plus a half
         sent = [seen + 0.5 for count in nodes.value[leaf] for seen in range(count)]
-        return 1 + sum(math.log2((place + 2) / share) for place, share in enumerate(sent))
+        return 1 + sum(math.log2((position + 2) / share) for position, share in enumerate(sent))
 
     as_leaf = [leaf_bits(node) for node in range(len(nodes.left))]
     best, _ = min(

@@ -32,7 +32,7 @@ def opened(window, tmp_path):
 
 def line(view, row):
     model = view.model()
-    return [model.index(row, place).data() for place in range(model.columnCount())]
+    return [model.index(row, position).data() for position in range(model.columnCount())]
 
 
 def pick(window, qtbot, row, field, text):
@@ -72,9 +72,9 @@ def test_kinds_and_roles_can_be_changed_and_undone(window, qtbot, opened):
     assert session.setup.study.data.inputs[1].levels == ("2", "3", "4")
     pick(window, qtbot, 0, ROLE, "input")
     pick(window, qtbot, 2, ROLE, "ignored")
-    assert session.setup.settled.features == ("id", "<b>size</b>")
+    assert session.setup.resolved.features == ("id", "<b>size</b>")
     pick(window, qtbot, 1, ROLE, "target")
-    assert (session.setup.settled.target, session.setup.settled.task) == ("<b>size</b>", "regression")
+    assert (session.setup.resolved.target, session.setup.resolved.task) == ("<b>size</b>", "regression")
     for _ in range(4):
         session.undo()
     window.settle()

@@ -90,7 +90,7 @@ def test_every_part_of_every_family_is_drawn(window, look, task, data):
     tab, seen = window.tabs.tab(ModelTab), {}
     for index, family in enumerate(families):
         window.session.pick(index)
-        offered = [kind for place, kind in enumerate(tab.parts) if tab.bar.isTabVisible(place)]
+        offered = [kind for position, kind in enumerate(tab.parts) if tab.bar.isTabVisible(position)]
         seen[family] = [kind.title for kind in offered if kind not in tab.stand_alone]
         for kind in offered if index not in results.failures else ():
             tab.bar.setCurrentIndex(tab.parts.index(kind))
@@ -282,19 +282,19 @@ def test_only_what_pruning_removed_is_grey(window, look):
 def test_a_deep_tree_spreads_sideways_and_opens_at_a_clicked_node(qtbot, window, look):
     data = DataRef("builtin:moons", generator=GeneratorOptions(rows=2000, noise=0.6))
     view, _ = look(TreeView, data, G("tree", depth="10"))
-    plot, places = view.page_widget.plot(0), view.page.places
+    plot, positions = view.page_widget.plot(0), view.page.positions
     levels, middle = plot.box.viewRange()[1], QPointF(plot.position_of(0.5, 5))
     none = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
     plot.wheelEvent(QWheelEvent(middle, plot.mapToGlobal(middle), QPoint(), QPoint(0, 1200), *none))
     assert np.ptp(plot.box.viewRange()[0]) < 0.2 and plot.box.viewRange()[1] == levels
     plot.reset_zoom()
-    at = np.flatnonzero(places.y == 2)[1]
-    qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.position_of(places.x[at], 2))
+    at = np.flatnonzero(positions.y == 2)[1]
+    qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.position_of(positions.x[at], 2))
     window.settle()
-    assert view.page.places.nodes[0] == places.nodes[at] and view.page.places.y.min() == 2
+    assert view.page.positions.nodes[0] == positions.nodes[at] and view.page.positions.y.min() == 2
     view.up.click()
     window.settle()
-    assert view.page.places.y.min() == 1
+    assert view.page.positions.y.min() == 1
 
 
 def test_members_have_scikit_learns_weights_and_a_row_draws_its_tree(window, look):

@@ -103,8 +103,8 @@ class RidgeCrossValidator:
         fits = self._fits(moments or self._moments(split.train, monitor.part(0, 0.3)), monitor)
         train, _ = training_score(job, fits, job.data.take(split.train), monitor.part(0.3, 0.8))
         held_out = job.data.take(split.validation)
-        tally, outputs = measure(job, fits, held_out, monitor.part(0.8, 1), job.keep_outputs)
-        return SplitScores(train[:, None], job.score.value(tally)[:, None], tally, outputs)
+        statistics, outputs = measure(job, fits, held_out, monitor.part(0.8, 1), job.keep_outputs)
+        return SplitScores(train[:, None], job.score.value(statistics)[:, None], statistics, outputs)
 
     @cached_property
     def _unscaled(self) -> Preparation:

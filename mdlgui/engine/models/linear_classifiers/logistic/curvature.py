@@ -33,8 +33,8 @@ def direct_solver(design: Array, probabilities: Array, ridge: Array, monitor: Mo
         right = right * scale
         if free.all():
             return np.asarray(scale * np.linalg.solve(hessian, right.ravel()).reshape(right.shape))
-        solution, places = np.zeros_like(right), np.flatnonzero(free)
-        solution[free] = np.linalg.solve(hessian[places][:, places], right[free])
+        solution, positions = np.zeros_like(right), np.flatnonzero(free)
+        solution[free] = np.linalg.solve(hessian[positions][:, positions], right[free])
         return np.asarray(scale * solution)
 
     return solve

@@ -81,8 +81,8 @@ class Logistic(Family):
 
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         seconds, memory = 0.0, 0.0
-        for places in groups_of(grid, itemgetter("degree")):
-            degree, scores = grid[places[0]]["degree"], score_count(shape.classes)
+        for positions in groups_of(grid, itemgetter("degree")):
+            degree, scores = grid[positions[0]]["degree"], score_count(shape.classes)
             terms = term_count(shape.inputs, degree)
             if degree > 1 and terms > MAX_TERMS:
                 continue
@@ -98,12 +98,12 @@ class Logistic(Family):
                 # Many classes of few rows each are nearly separable, and then every step is hard to solve.
                 crowded = shape.classes >= 30 and terms / 10 < shape.rows / shape.classes <= terms
                 unpenalised = 1500 if crowded else 15
-                steps = (5 if grid[at]["l2"] else 7 if grid[at]["l1"] else unpenalised for at in places)
+                steps = (5 if grid[at]["l2"] else 7 if grid[at]["l1"] else unpenalised for at in positions)
                 seconds += step * (4 + 2 * degree + sum(steps))
                 memory = max(memory, 32 * values + 80 * shape.rows * scores)
             else:
                 seconds += (
-                    epoch_count(shape.rows) * values * (GATHERING + BATCH_PRODUCT * scores * len(places))
+                    epoch_count(shape.rows) * values * (GATHERING + BATCH_PRODUCT * scores * len(positions))
                 )
                 memory = max(memory, values * (9 if shape.images and degree == 1 else 32))
         return Cost(seconds * (splits + 1), memory)

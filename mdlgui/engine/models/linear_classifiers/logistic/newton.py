@@ -104,9 +104,9 @@ class LogisticProblem:
         used = weights != 0 if self.l1 else np.ones(weights.shape, bool)
         used[:, 0] = True
         used[0, 0] = len(weights) == 1  # only the differences between intercepts matter
-        places = np.flatnonzero(used)
+        positions = np.flatnonzero(used)
         hessian = log_loss_hessian(self.design, softmax(weights @ self.design), self.monitor)
-        hessian, ridge = hessian[places][:, places], np.tile(self._ridge, len(weights))[places]
+        hessian, ridge = hessian[positions][:, positions], np.tile(self._ridge, len(weights))[positions]
         scale = (hessian.diagonal() + ridge + 1e-200) ** -0.5
         hessian *= np.outer(scale, scale)
         return float(np.trace(np.linalg.solve(hessian + np.diag(ridge * scale**2 + DAMPING), hessian)))

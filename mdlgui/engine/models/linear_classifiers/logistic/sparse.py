@@ -108,17 +108,17 @@ class _SparseProblem(LogisticProblem):
         values = np.append(
             hessian.data * scale[hessian.row] * scale[hessian.col], ridges * scale**2 + DAMPING
         )
-        places = np.append(hessian.row, diagonal), np.append(hessian.col, diagonal)
-        hessian = sparse.csc_array((values, places), hessian.shape)  # values in one place add up
+        positions = np.append(hessian.row, diagonal), np.append(hessian.col, diagonal)
+        hessian = sparse.csc_array((values, positions), hessian.shape)  # values in one place add up
 
         def solve(right: Array, free: Array) -> Array:
             self.monitor.check()
-            places = np.flatnonzero(free)
-            part = hessian if free.all() else hessian[places][:, places]
+            positions = np.flatnonzero(free)
+            part = hessian if free.all() else hessian[positions][:, positions]
             # H is positive definite, so the order that keeps the zeros needs no pivoting.
             factors = splu(part, "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True})
             solution = np.zeros_like(right)
-            solution[free] = scale[places] * factors.solve(scale[places] * right[free])
+            solution[free] = scale[positions] * factors.solve(scale[positions] * right[free])
             return solution
 
         return solve

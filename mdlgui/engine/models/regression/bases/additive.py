@@ -44,7 +44,7 @@ class AdditiveBasis(Basis):
         return 1 + indicators + self.count * (len(self.low) - indicators)
 
     @property
-    def nest(self) -> Hashable:
+    def series(self) -> Hashable:
         return self.count, self.width
 
     def design(self, x: Array) -> Array:
@@ -134,7 +134,7 @@ class Waves(AdditiveBasis):
     """sin(2πu/s), cos(2πu/s), sin(4πu/s), cos(4πu/s), ..."""
 
     @property
-    def nest(self) -> Hashable:
+    def series(self) -> Hashable:
         return self.width
 
     def _curves(self, u: Array) -> Array:

@@ -29,8 +29,8 @@ class Basis(ABC):
         """The number of functions, the constant included."""
 
     @property
-    def nest(self) -> Hashable:
-        """Of two bases of a family with the same nest, the smaller is the first columns of the larger."""
+    def series(self) -> Hashable:
+        """Of two bases of a family with the same series, the smaller is the first columns of the larger."""
         return ()
 
     @property

@@ -148,8 +148,8 @@ class PolynomialBasis(Basis):
             return table[:, 0].T
         sources, powers = _factors(len(self.low), self.degree)
         product: Array = table[powers[:, 0], sources[:, 0]]
-        for place in range(1, powers.shape[1]):
-            product *= table[powers[:, place], sources[:, place]]
+        for position in range(1, powers.shape[1]):
+            product *= table[powers[:, position], sources[:, position]]
         return product.T
 
 
@@ -183,10 +183,10 @@ def _factors(inputs: int, degree: int) -> tuple[Array, Array]:
 @lru_cache(maxsize=16)
 def _divisors(inputs: int, degree: int) -> tuple[Array, Array, Array]:
     """Every pair of a term and a term that divides it: the divisor, the term, and the divisor's powers."""
-    place = {term: index for index, term in enumerate(_terms(inputs, degree))}
+    position = {term: index for index, term in enumerate(_terms(inputs, degree))}
     pairs = np.array(
         [
-            (place[tuple(pair for pair in zip(sources, lowered, strict=True) if pair[1])], term, *lowered)
+            (position[tuple(pair for pair in zip(sources, lowered, strict=True) if pair[1])], term, *lowered)
             for term, (sources, powers) in enumerate(zip(*_factors(inputs, degree), strict=True))
             for lowered in itertools.product(*(range(power + 1) for power in powers))
         ]

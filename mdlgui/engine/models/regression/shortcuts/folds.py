@@ -21,7 +21,7 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.stoppable import stoppable
 from mdlgui.engine.fitting.cross_validation import SplitScores
 from mdlgui.engine.models.regression.bases.basis import Basis
-from mdlgui.engine.models.regression.shortcuts.splits import SQUARED_SCORES, SharedRows, squared_tally
+from mdlgui.engine.models.regression.shortcuts.splits import SQUARED_SCORES, SharedRows, squared_statistics
 from mdlgui.engine.models.regression.solvers.problem import (
     BLOCK_VALUES,
     Problem,
@@ -47,8 +47,8 @@ class FoldScalings(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class FoldTallies:
-    """(candidates, splits, sums) tallies being filled in, and per split the held-out outputs, if kept."""
+class FoldStatistics:
+    """(candidates, splits, sums) statistics being filled in, and per split the held-out outputs, if kept."""
 
     train: Array
     validation: Array
@@ -96,10 +96,10 @@ class FoldCrossValidator(SharedRows):
 
     def _scored(self, held: list[Array], scalings: FoldScalings, monitor: Monitor) -> SplitScores:
         job, failures = self.job, dict(self.failures)
-        sums = job.tally(job.data.y[:1], np.ones((1, 1))).shape[1]
+        sums = job.statistics(job.data.y[:1], np.ones((1, 1))).shape[1]
         train, validation = np.full((2, len(job.grid), len(held), sums), np.nan)
         outputs = [np.full((len(job.grid), len(rows)), np.nan) for rows in held if job.keep_outputs]
-        filled = FoldTallies(train, validation, outputs, {})
+        filled = FoldStatistics(train, validation, outputs, {})
         # A basis that is placed by the inputs' range serves only the splits that have the same range.
         serves = np.all([sweep.basis.serves(scalings.low, scalings.high) for sweep in self.sweeps], axis=0)
         served, share = np.flatnonzero(serves), float(serves.mean())
@@ -112,7 +112,7 @@ class FoldCrossValidator(SharedRows):
         for done, at in enumerate(np.flatnonzero(~serves)):
             monitor.advance(share + done / len(held))
             plain = self.plain(held[at], monitor)
-            train_scores[:, at], validation[:, at] = plain.train[:, 0], plain.tally
+            train_scores[:, at], validation[:, at] = plain.train[:, 0], plain.statistics
             failures = plain.failures | failures
             filled.cautions.update(plain.cautions)
             if plain.outputs is not None:
@@ -124,18 +124,18 @@ class FoldCrossValidator(SharedRows):
 
     def _fill(
         self,
-        filled: FoldTallies,
+        filled: FoldStatistics,
         sweep: Sweep,
         held: list[Array],
         scalings: FoldScalings,
         served: Array,
         monitor: Monitor,
     ) -> None:
-        job, basis, places = self.job, sweep.basis, np.array(sweep.places)
+        job, basis, positions = self.job, sweep.basis, np.array(sweep.positions)
         triangles = self._triangles(basis, held, monitor.part(0, 0.4))
         if job.plan.folds:
             stack, owners = self._stacked_rows(basis, held, triangles, monitor)
-        step = max(BATCH_WORK // max(basis.size**3, 10 * basis.size * len(places)), 1)
+        step = max(BATCH_WORK // max(basis.size**3, 10 * basis.size * len(positions)), 1)
         for start in range(0, len(served), step):
             monitor.advance(0.4 + 0.6 * start / len(served))
             batch = served[start : start + step]
@@ -151,24 +151,26 @@ class FoldCrossValidator(SharedRows):
             roughness = np.array(list(map(basis.roughness, low, high, spread))) if sweep.smooths else None
             problem = Problem(factor, basis.conversion(offset, spread), roughness, basis.bounded)
             solution = sweep.solve(problem, monitor)
-            filled.cautions.update({sweep.places[member]: text for member, text in solution.cautions.items()})
+            filled.cautions.update(
+                {sweep.positions[member]: text for member, text in solution.cautions.items()}
+            )
 
             # Squared errors follow from the triangles. Other scores need the predictions.
-            cells = np.ix_(places, batch)
+            cells = np.ix_(positions, batch)
             if job.score.name in SQUARED_SCORES:
-                filled.train[cells] = self._tally(factor, solution.weights)
-                filled.validation[cells] = self._tally(triangles[batch], solution.weights)
+                filled.train[cells] = self._statistics(factor, solution.weights)
+                filled.validation[cells] = self._statistics(triangles[batch], solution.weights)
             for at, weights in zip(batch, solution.weights, strict=True):
                 if job.score.name not in SQUARED_SCORES:
-                    for tally, rows in (
+                    for statistics, rows in (
                         (filled.train, self._others(held[at])),
                         (filled.validation, held[at]),
                     ):
                         blocks = self._outputs(basis, weights, rows, monitor)
-                        tally[places, at] = sum(job.tally(y, outputs) for y, outputs in blocks)
+                        statistics[positions, at] = sum(job.statistics(y, outputs) for y, outputs in blocks)
                 if filled.outputs:
                     blocks = self._outputs(basis, weights, held[at], monitor)
-                    filled.outputs[at][places] = np.hstack([outputs for _, outputs in blocks])
+                    filled.outputs[at][positions] = np.hstack([outputs for _, outputs in blocks])
 
     def _stacked_rows(
         self, basis: Basis, held: list[Array], triangles: Array, monitor: Monitor
@@ -200,14 +202,14 @@ class FoldCrossValidator(SharedRows):
             found[done, : len(factor)] = factor
         return found
 
-    def _tally(self, factor: Array, weights: Array) -> Array:
+    def _statistics(self, factor: Array, weights: Array) -> Array:
         # A factor keeps the inner products of its columns, and the first column is all ones.
         ones = factor[..., 0]
         targets = factor[..., -1] - self.job.centre * ones
         moments = np.stack(
             [np.vecdot(ones, ones).round(), np.vecdot(ones, targets), np.vecdot(targets, targets)]
         )
-        return squared_tally(squared_errors(factor, weights).T, moments.T)
+        return squared_statistics(squared_errors(factor, weights).T, moments.T)
 
     def _outputs(
         self, basis: Basis, weights: Array, rows: Array, monitor: Monitor

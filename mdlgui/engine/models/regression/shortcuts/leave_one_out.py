@@ -24,7 +24,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.stoppable import stoppable
 from mdlgui.engine.fitting.cross_validation import SplitScores
-from mdlgui.engine.models.regression.shortcuts.splits import SharedRows, squared_tally
+from mdlgui.engine.models.regression.shortcuts.splits import SharedRows, squared_statistics
 from mdlgui.engine.models.regression.solvers.problem import squared_errors
 from mdlgui.engine.models.regression.solvers.ridge import Ridge
 from mdlgui.engine.models.regression.solvers.sweep import EXACT_ROWS, Sweep
@@ -37,12 +37,12 @@ SCALED_ONCE = (
 
 
 class HatTerms(NamedTuple):
-    """The candidates at `places`, which differ in λ alone, and their (candidates,) squared errors.
+    """The candidates at `positions`, which differ in λ alone, and their (candidates,) squared errors.
 
     With P = Φ·directions, of shape (rows, k), each other field times [P t]ᵀ or [P² 1]ᵀ gives one term.
     """
 
-    places: Array
+    positions: Array
     errors: Array
     directions: Array
     residual: Array  # e
@@ -70,7 +70,7 @@ class ClosedFormLeaveOneOut(SharedRows):
 
     def _hats(self, sweep: Sweep, refitted: Array, monitor: Monitor) -> Iterator[HatTerms]:
         """It also marks in `refitted` the rows whose H_ii comes too near to 1."""
-        problem, places = sweep.problem(self.x, self.job.data.y, monitor), np.array(sweep.places)
+        problem, positions = sweep.problem(self.x, self.job.data.y, monitor), np.array(sweep.positions)
         for path in sweep.ridge_paths:
             ridge = Ridge(problem, path)
             for size in np.unique(path.sizes).tolist():
@@ -82,7 +82,7 @@ class ClosedFormLeaveOneOut(SharedRows):
                 # The four sums in this module's docstring. The last column multiplies t_i, or 1.
                 ones, zeros = np.ones((len(gains), 1)), np.zeros((len(gains), 1))
                 yield HatTerms(
-                    places=places[path.members[chosen]],
+                    positions=positions[path.members[chosen]],
                     errors=squared_errors(factor, (weights @ directions.T)[None])[0],
                     directions=directions,
                     residual=np.hstack([-weights, ones]),
@@ -139,41 +139,41 @@ class ClosedFormLeaveOneOut(SharedRows):
                 # The miss on a row that is left out: ẽ_i = e_i / (1 − H_ii).
                 misses, divisor = hat.residual @ values, hat.divisor @ squares
                 misses /= divisor
-                validation[hat.places] = squared = np.square(misses, out=divisor)
+                validation[hat.positions] = squared = np.square(misses, out=divisor)
 
                 # The other rows' squared error: Σe² + 2ẽ_i·(He)_i + ẽ_i²·((H²)_ii − 1).
                 if summed:
                     change = np.vecdot(hat.cross, misses @ values.T) + np.vecdot(
                         hat.square, squared @ squares.T
                     )
-                    train[hat.places, 0] = hat.errors * (len(rows) - len(skipped)) + change
+                    train[hat.positions, 0] = hat.errors * (len(rows) - len(skipped)) + change
                 else:
                     change = misses * (hat.cross @ values) + squared * (hat.square @ squares)
-                    train[hat.places] = hat.errors[:, None] + change
+                    train[hat.positions] = hat.errors[:, None] + change
                 if outputs is not None:
-                    outputs[hat.places] = y - misses
+                    outputs[hat.positions] = y - misses
         train, centred = np.maximum(train, 0), y - job.centre
         if summed:
             train /= len(rows) * (len(self.x) - 1)
         else:
             left_out = np.column_stack([np.ones(len(y)), centred, centred**2])
-            train = job.score.value(squared_tally(train, _moments(job.data.y - job.centre) - left_out))
+            train = job.score.value(squared_statistics(train, _moments(job.data.y - job.centre) - left_out))
 
         # The rows that the formula does not serve are refitted.
         for at in skipped:
             plain = self.plain(rows[at : at + 1], monitor)
-            assert plain.tally is not None
-            validation[:, at], failures = plain.tally[:, 0], plain.failures | failures
+            assert plain.statistics is not None
+            validation[:, at], failures = plain.statistics[:, 0], plain.failures | failures
             if summed:
                 train += plain.train / len(rows)
             else:
                 train[:, at] = plain.train[:, 0]
             if outputs is not None and plain.outputs is not None:
                 outputs[:, at] = plain.outputs[:, 0]
-        tally = squared_tally(validation.sum(axis=1), _moments(centred)) if job.pooled else None
+        statistics = squared_statistics(validation.sum(axis=1), _moments(centred)) if job.pooled else None
         inexact = job.scale == "standard" and any(sweep.penalised for sweep in self.sweeps)
         return SplitScores(
-            train, validation, tally, outputs, failures, notes=(SCALED_ONCE,) if inexact else ()
+            train, validation, statistics, outputs, failures, notes=(SCALED_ONCE,) if inexact else ()
         )
 
 

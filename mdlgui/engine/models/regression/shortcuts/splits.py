@@ -15,7 +15,7 @@ from mdlgui.engine.models.regression.solvers.sweep import Sweep
 from mdlgui.engine.schemes.scheme import holding_out
 from mdlgui.engine.steps.preparation import Preparation
 
-SQUARED_SCORES = ("mse", "rmse", "r2")  # their tally is the squared error, the rows, Σt and Σt²
+SQUARED_SCORES = ("mse", "rmse", "r2")  # their statistics are the squared error, the rows, Σt and Σt²
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,16 +42,16 @@ class SharedRows:
         models: dict[int, BasisModel] = {}
         for done, sweep in enumerate(self.sweeps):
             monitor.advance(done / len(self.sweeps))
-            models.update(zip(sweep.places, sweep.models(self.x, self.job.data.y, monitor), strict=True))
-        return [Pipeline(self.whole, models[place]) for place in range(len(models))]
+            models.update(zip(sweep.positions, sweep.models(self.x, self.job.data.y, monitor), strict=True))
+        return [Pipeline(self.whole, models[position]) for position in range(len(models))]
 
     def plain(self, validation: Array, monitor: Monitor) -> SplitScores:
         """The SplitScores of a split that the shared basis does not serve."""
         return PlainCrossValidator(self.job).scored(holding_out(validation, len(self.x)), monitor.quiet())
 
 
-def squared_tally(errors: Array, moments: Array) -> Array:
+def squared_statistics(errors: Array, moments: Array) -> Array:
     """(..., splits, 4), from (..., splits) squared errors and the (splits, 3) rows, Σt and Σt²."""
-    tally = np.empty((*errors.shape, 4))
-    tally[..., 0], tally[..., 1:] = errors, moments
-    return tally
+    statistics = np.empty((*errors.shape, 4))
+    statistics[..., 0], statistics[..., 1:] = errors, moments
+    return statistics

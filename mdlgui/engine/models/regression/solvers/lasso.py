@@ -33,7 +33,7 @@ class Lasso:
         self.count, self.active = 0, np.zeros(most, dtype=int)
         self.signs, self.values = np.zeros((2, most))
         self.q, self.back = np.zeros((most, len(target))), np.zeros((most, most))
-        self.settled = True
+        self.converged = True
 
     def solve(self, prices: Array) -> Array:
         """(weights,), for (weights,) prices. A price may be infinite only where the weight is 0."""
@@ -61,7 +61,7 @@ class Lasso:
             if not self._enter(entered, sign):
                 barriers[entered] = np.inf
         else:
-            self.settled = False
+            self.converged = False
         weights = np.zeros(len(self.lengths))
         weights[self.active[: self.count]] = self.values[: self.count]
         return np.asarray(weights / self.lengths)
@@ -90,16 +90,16 @@ class Lasso:
         k = self.count
         shrinking = np.flatnonzero(direction * self.signs[:k] < 0)
         steps = -self.values[shrinking] / direction[shrinking]
-        place, step = shrinking[steps.argmin()], max(float(steps.min()), 0.0)
-        column = int(self.active[place])
+        position, step = shrinking[steps.argmin()], max(float(steps.min()), 0.0)
+        column = int(self.active[position])
         self.values[:k] += step * direction
         # A reflection leaves the last row of q as the only one that involves the dropped column.
-        normal = self.back[place, :k].copy()
+        normal = self.back[position, :k].copy()
         normal[-1] += math.copysign(math.sqrt(normal @ normal), normal[-1])
         normal *= math.sqrt(2 / (normal @ normal))
         self.back[:k, :k] -= (self.back[:k, :k] @ normal)[:, None] * normal
         self.q[:k] -= normal[:, None] * (normal @ self.q[:k])
         for part in (self.active, self.signs, self.values, self.back):
-            part[place] = part[k - 1]
+            part[position] = part[k - 1]
         self.count -= 1
         return column, step

@@ -14,7 +14,7 @@ from mdlgui.engine.models.regression.solvers.penalty import Penalty
 MAX_STEPS = 1000
 TOLERANCE = 1e-10  # of a step, as a share of the fitted values
 LOCAL = "With p below 1 the penalty has many minima, and this fit is a local one."
-UNSETTLED = "The fit has not fully converged. Try a larger λ, or a power p nearer to 2."
+NOT_CONVERGED = "The fit has not fully converged. Try a larger λ, or a power p nearer to 2."
 
 
 class PowerFit(NamedTuple):
@@ -43,7 +43,7 @@ class PowerPath:
         priced = np.arange(self.matrix.shape[1]) >= penalty.first
         if not penalty.lp:
             weights, bends = self._lasso.solve(penalty.l1 * priced), None
-            caution = "" if self._lasso.settled else UNSETTLED
+            caution = "" if self._lasso.converged else NOT_CONVERGED
         elif penalty.p < 1:
             # The lasso's zeros stay zeros, and least squares may start in a poor basin: try both.
             starts = (
@@ -112,7 +112,7 @@ class PowerPath:
                     return weights, ""
                 step /= 2
             weights, value = weights + step, lower
-        return weights, UNSETTLED
+        return weights, NOT_CONVERGED
 
 
 def _least_squares(matrix: Array, target: Array) -> Array:

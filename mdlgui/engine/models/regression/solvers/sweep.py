@@ -44,7 +44,7 @@ class Solution:
 class Sweep:
     """Per member: its place in the grid, its basis and its penalty."""
 
-    places: Sequence[int]
+    positions: Sequence[int]
     bases: Sequence[Basis]
     penalties: Sequence[Penalty]
 
@@ -127,7 +127,7 @@ class Sweep:
         ]
 
     def solve(self, problem: Problem, monitor: Monitor) -> Solution:
-        shape = (len(problem.factor), len(self.places))
+        shape = (len(problem.factor), len(self.positions))
         found = Solution(np.zeros((*shape, self.basis.size)), np.zeros(shape), {}, {})
         for path in self.ridge_paths:
             monitor.check()
@@ -167,25 +167,25 @@ def sweeps_of(
     bases: Sequence[Basis], penalties: Sequence[Penalty], rows: int
 ) -> tuple[list[Sweep], dict[int, str]]:
     """The sweeps of a grid for so many training rows, and why the other candidates cannot be fitted."""
-    traits = {basis: (basis.size, basis.nest, basis.decades) for basis in set(bases)}
-    nests: dict[Hashable, list[int]] = {}
+    traits = {basis: (basis.size, basis.series, basis.decades) for basis in set(bases)}
+    by_series: dict[Hashable, list[int]] = {}
     failures = {}
-    for place, (basis, penalty) in enumerate(zip(bases, penalties, strict=True)):
-        size, nest, decades = traits[basis]
+    for position, (basis, penalty) in enumerate(zip(bases, penalties, strict=True)):
+        size, series, decades = traits[basis]
         if size > MAX_TERMS and not _solved_through_rows(basis, penalty, rows):
-            failures[place] = (
+            failures[position] = (
                 f"It has over {MAX_TERMS:,} weights, which is the limit. Use a smaller model or fewer inputs."
             )
         elif decades > MAX_DECADES:
-            failures[place] = (
+            failures[position] = (
                 "Its terms are too large to compute with. Use standard scaling or a smaller model."
             )
         elif size > rows and penalty.absent:
-            failures[place] = (
+            failures[position] = (
                 f"It has more weights than the {rows:,} training rows, so countless curves fit them exactly. "
                 "Use a smaller model, or add a penalty such as l2=0.001."
             )
         else:
-            nests.setdefault(nest, []).append(place)
-    sweeps = [Sweep(at, [bases[i] for i in at], [penalties[i] for i in at]) for at in nests.values()]
+            by_series.setdefault(series, []).append(position)
+    sweeps = [Sweep(at, [bases[i] for i in at], [penalties[i] for i in at]) for at in by_series.values()]
     return sweeps, failures

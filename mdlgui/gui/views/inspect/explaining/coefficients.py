@@ -45,12 +45,12 @@ def _coefficients_sheet(found: Coefficients, title: str) -> Sheet:
     rows: list[list[Cell]] = []
     for output, label in enumerate(found.outputs):
         numbers = (found.estimate, found.standard_error, found.statistic, found.p, found.low, found.high)
-        for place, (estimate, error, statistic, p, low, high) in enumerate(
+        for position, (estimate, error, statistic, p, low, high) in enumerate(
             np.array(numbers)[:, output].T.tolist()
         ):
-            term = found.terms[place]
-            if place in found.references:
-                term += f" (against {found.references[place]})"
+            term = found.terms[position]
+            if position in found.references:
+                term += f" (against {found.references[position]})"
             if len(found.outputs) > 1:
                 term = f"{label}: {term}"
             rows.append([term, estimate, error, statistic, p_cell(p), low, high])

@@ -38,33 +38,35 @@ class InputCurves:
         self.rows = thinned(self.data.rows, MOST_DOTS)
         self.residuals = self.data.y[self.rows] - self.predict(self.data.x[self.rows])
 
-    def along(self, place: int, values: Array) -> tuple[Array, Array, Array]:
+    def along(self, position: int, values: Array) -> tuple[Array, Array, Array]:
         """The mean at these values of one input, and the half-widths for it and for a new row."""
-        x = slice_rows(self.data, [place], values[:, None])
+        x = slice_rows(self.data, [position], values[:, None])
         widths = self.intervals.half_widths(x) if self.intervals else np.full((2, len(x)), np.nan)
         return self.predict(x), widths[0], widths[1]
 
-    def partial_residuals(self, place: int) -> Array:
+    def partial_residuals(self, position: int) -> Array:
         """The drawn rows' targets, less what the other inputs explain."""
-        x = slice_rows(self.data, [place], self.data.x[self.rows, place, None])
+        x = slice_rows(self.data, [position], self.data.x[self.rows, position, None])
         return np.asarray(self.predict(x) + self.residuals)
 
-    def chart(self, place: int, up: Axis) -> Chart:
-        item, column = self.data.inputs[place], self.data.x[:, place]
+    def chart(self, position: int, up: Axis) -> Chart:
+        item, column = self.data.inputs[position], self.data.x[:, position]
         across = column[self.rows]
         if item.levels:
             across = across + np.random.default_rng(0).uniform(-0.2, 0.2, len(across))
         size, alpha = (6, 0.7) if len(across) <= 150 else (4, 0.3)
-        marks: list[Mark] = [Points(across, self.partial_residuals(place), size, colour="train", alpha=alpha)]
+        marks: list[Mark] = [
+            Points(across, self.partial_residuals(position), size, colour="train", alpha=alpha)
+        ]
         if item.levels:
             levels = np.unique(column[column >= 0])
-            mean, width, _ = self.along(place, levels)
+            mean, width, _ = self.along(position, levels)
             marks.append(Segments(levels - 0.3, mean, levels + 0.3, mean, 2.5, colour="fit"))
             marks.append(Segments(levels, mean - width, levels, mean + width, 2.5, colour="fit"))
             return Chart(item.name, Axis(ticks=[(at, item.levels[int(at)]) for at in levels]), up, marks)
         known = column[np.isfinite(column)] if np.isfinite(column).any() else np.zeros(1)
         grid = np.linspace(known.min(), known.max(), CURVE_POINTS)
-        mean, width, _ = self.along(place, grid)
+        mean, width, _ = self.along(position, grid)
         marks += [Rule(knot, colour="faint", style="dotted") for knot in self._knots(grid)]
         for stretch in np.ma.clump_unmasked(np.ma.masked_invalid(width)):  # type: ignore[no-untyped-call]
             low, high = (mean - width)[stretch], (mean + width)[stretch]
@@ -79,23 +81,23 @@ class InputCurves:
             return []
         return [float(knot) for knot in np.linspace(grid[0], grid[-1], basis.intervals + 1)[1:-1]]
 
-    def value_in_words(self, place: int, typed: str) -> str:
+    def value_in_words(self, position: int, typed: str) -> str:
         try:
             value = float(typed.replace("−", "-"))
         except ValueError:
             value = np.nan
         if not abs(value) < 1e100:
             return f"“{typed}” is not a number such as 9.5."
-        (mean,), (width,), (wider,) = self.along(place, np.array([value]))
+        (mean,), (width,), (wider,) = self.along(position, np.array([value]))
         points = mean + np.array([0, -width, width, -wider, wider])
         centre, low, high, lowest, highest = map(figure, self.fit.to_file_units(points))
-        text = f"At {self.data.inputs[place].name} = {value:g} the prediction is {centre}"
+        text = f"At {self.data.inputs[position].name} = {value:g} the prediction is {centre}"
         if np.isfinite(width):
             text += (
                 f"; the 95% confidence interval of the {'median' if self.fit.target_step else 'mean'} "
                 f"is {low} to {high}, and the prediction interval of a new row {lowest} to {highest}"
             )
-        column = self.data.x[:, place]
+        column = self.data.x[:, position]
         inside = (column <= value).any() and (column >= value).any()
         return (
             f"{text}." if inside else f"{text}. That is outside the data, where nothing supports the curve."
@@ -107,7 +109,7 @@ def curves_page(
     index: int,
     fit: Pipeline,
     need: Need[MeanIntervals] | None,
-    places: tuple[int, ...],
+    positions: tuple[int, ...],
     typed: str,
     monitor: Monitor,
 ) -> Page:
@@ -121,14 +123,14 @@ def curves_page(
         band = str(error)
     curves = InputCurves(results, index, fit, intervals)
     # One scale for all, so that a flat curve looks flat.
-    heights = np.concatenate([curves.partial_residuals(place) for place in places])
+    heights = np.concatenate([curves.partial_residuals(position) for position in positions])
     margin = 0.05 * (np.ptp(heights) or 1)
     up = Axis(data.target, limits=(heights.min() - margin, heights.max() + margin))
     charts = []
-    for place in places:
+    for position in positions:
         monitor.check()
-        charts.append(curves.chart(place, up))
-    sentences = [curves.value_in_words(places[0], typed)] if typed else []
+        charts.append(curves.chart(position, up))
+    sentences = [curves.value_in_words(positions[0], typed)] if typed else []
     if len(data.inputs) > 1:
         sentences.append(
             "One input moves while the others stay at their median or commonest value. Each dot is the curve "
@@ -160,8 +162,8 @@ class CurvesView(ModelView, CostlyView):
         if len(sets) == len(options) == 1:
             options = [(kept, "all")]
         self.input.offer([*options, *(((at,), inputs[at].name) for at in kept)])
-        places = self.input.value
-        one_number = len(places) == 1 and not inputs[places[0]].levels
+        positions = self.input.value
+        one_number = len(positions) == 1 and not inputs[positions[0]].levels
         self._groups[0].setVisible(len(kept) > 1)
         self._groups[1].setVisible(one_number)
 
@@ -170,5 +172,5 @@ class CurvesView(ModelView, CostlyView):
             seconds = design_seconds(results, index)
             need = Need(results, ("intervals", index), seconds, partial(mean_intervals, results, index))
         typed = self.value.text().strip() if one_number else ""
-        page = partial(curves_page, results, index, fit, need, places, typed)
+        page = partial(curves_page, results, index, fit, need, positions, typed)
         return CostlyWork(page, [need] if need else [], "The confidence band")

@@ -37,12 +37,12 @@ def _importance_bars(found: Importances, title: str, unit: str) -> Chart:
     shown, clear = found.order()[:MOST_BARS], found.clear()
     if len(shown) < len(found.names):
         title += f" (the first {MOST_BARS})"
-    lengths, errors, places = found.worsening[shown], found.standard_error[shown], np.arange(len(shown))
+    lengths, errors, positions = found.worsening[shown], found.standard_error[shown], np.arange(len(shown))
     colours = ["validation" if clear[at] else "faint" for at in shown]
     bars = named_bars(
         title, f"{unit}, ± 1 standard error", [found.names[at] for at in shown], lengths, colours
     )
-    whiskers = Segments(lengths - errors, places, lengths + errors, places)
+    whiskers = Segments(lengths - errors, positions, lengths + errors, positions)
     return Chart(bars.title, bars.x, bars.y, [*bars.marks, whiskers])
 
 

@@ -29,17 +29,19 @@ def _names(results: Results, fit: Pipeline) -> str:
 def _membership(results: Results, index: int, fits: dict[int, Pipeline]) -> Chart:
     """A box for each input at each size that keeps it, with the inputs that are kept most often on top."""
     kept = np.zeros((len(results.data.inputs), len(fits)), bool)
-    for place, fit in enumerate(fits.values()):
-        kept[fit.kept_inputs(), place] = True
+    for position, fit in enumerate(fits.values()):
+        kept[fit.kept_inputs(), position] = True
     ever = int(kept.any(axis=1).sum())
     shown = np.argsort(-kept.sum(axis=1), kind="stable")[: min(ever, MOST_DRAWN)]
     marks: list[Mark] = []
-    for place, candidate in enumerate(fits):
-        rows = np.flatnonzero(kept[shown, place])
+    for position, candidate in enumerate(fits):
+        rows = np.flatnonzero(kept[shown, position])
         colour, name = ("validation", "selected") if candidate == index else ("muted", "")
-        marks.append(Boxes([place - 0.44], rows - 0.4, [place + 0.44], rows + 0.4, colour=colour, name=name))
-    sizes = [(place, str(size)) for place, size in enumerate(kept.sum(axis=0))]
-    names = [(place, results.data.inputs[at].name) for place, at in enumerate(shown)]
+        marks.append(
+            Boxes([position - 0.44], rows - 0.4, [position + 0.44], rows + 0.4, colour=colour, name=name)
+        )
+    sizes = [(position, str(size)) for position, size in enumerate(kept.sum(axis=0))]
+    names = [(position, results.data.inputs[at].name) for position, at in enumerate(shown)]
     title = f"The inputs kept at each size ({results.candidates[index].params['rank']})"
     if ever > len(shown):
         title += f": the first {MOST_DRAWN} of {ever:,}"

@@ -31,11 +31,11 @@ DIRECTION_TIP = (
 
 def _covariances(drawn: DrawnRows, model: Discriminant, columns: list[int], shrinkage: float) -> list[Array]:
     """Of these columns alone, for each class present. They are measured on the rows that are drawn."""
-    places = (np.cumsum(model.present) - 1)[drawn.y]
-    away = drawn.x - model.means[places]
+    positions = (np.cumsum(model.present) - 1)[drawn.y]
+    away = drawn.x - model.means[positions]
     found = []
-    for place in range(len(model.priors)):
-        rows = away if isinstance(model, LinearDiscriminant) else away[places == place]
+    for position in range(len(model.priors)):
+        rows = away if isinstance(model, LinearDiscriminant) else away[positions == position]
         plain = rows[:, columns].T @ rows[:, columns]
         sphere = np.eye(len(columns)) * np.square(rows).sum() / rows.shape[1]
         found.append(((1 - shrinkage) * plain + shrinkage * sphere) / max(len(rows), 1))
@@ -60,28 +60,28 @@ def _ellipses(drawn: DrawnRows, model: Discriminant, columns: list[int], shrinka
 def _bells(drawn: DrawnRows, model: Discriminant, column: int, shrinkage: float) -> Chart:
     marks: list[Mark] = []
     z, covariances = np.linspace(-3.5, 3.5, 141), _covariances(drawn, model, [column], shrinkage)
-    for place, label in enumerate(np.flatnonzero(model.present).tolist()):
-        if deviation := np.sqrt(covariances[place].item()):
-            across = drawn.unscaled(model.means[place, column] + z * deviation, column)
+    for position, label in enumerate(np.flatnonzero(model.present).tolist()):
+        if deviation := np.sqrt(covariances[position].item()):
+            across = drawn.unscaled(model.means[position, column] + z * deviation, column)
             density = np.exp(-(z**2) / 2) / (
                 np.sqrt(2 * np.pi) * deviation * drawn.preparation.columns.spread[column]
             )
             marks.append(
-                Line(across, model.priors[place] * density, colour=label, name=drawn.data.classes[label])
+                Line(across, model.priors[position] * density, colour=label, name=drawn.data.classes[label])
             )
     return Chart("Each class's Gaussian", Axis(drawn.names[column]), Axis("prior × density"), marks)
 
 
 def _along_directions(drawn: DrawnRows, model: LinearDiscriminant, directions: Array, shares: Array) -> Chart:
-    places = (drawn.x - model.priors @ model.means) @ directions[:, :2]
+    positions = (drawn.x - model.priors @ model.means) @ directions[:, :2]
     if len(shares) == 1:
-        marks = drawn.class_histograms(places[:, 0], np.flatnonzero(model.present).tolist())
+        marks = drawn.class_histograms(positions[:, 0], np.flatnonzero(model.present).tolist())
         return Chart("The rows along the discriminant", Axis("LD1"), Axis("training rows", whole=True), marks)
     across, up = (Axis(f"LD{at + 1} ({shares[at]:.1%} of the variance between classes)") for at in (0, 1))
-    return Chart("The rows along the first two discriminants", across, up, drawn.class_dots(places))
+    return Chart("The rows along the first two discriminants", across, up, drawn.class_dots(positions))
 
 
-def _telling(drawn: DrawnRows, model: Discriminant, wanted: tuple[int | None, ...]) -> list[int]:
+def _distinguishing(drawn: DrawnRows, model: Discriminant, wanted: tuple[int | None, ...]) -> list[int]:
     """Each None becomes the next numeric column whose class means lie furthest apart, for its spread."""
     between = model.priors @ np.square(model.means - model.priors @ model.means)
     apart = between / np.maximum(drawn.x.var(axis=0), np.finfo(float).tiny + between)
@@ -97,7 +97,7 @@ def gaussians_page(
     model, data = fit.model, results.data
     assert isinstance(model, Discriminant)
     drawn, shrinkage = DrawnRows(data, fit.preparation), results.candidates[index].params["shrinkage"]
-    columns, charts = _telling(drawn, model, wanted), []
+    columns, charts = _distinguishing(drawn, model, wanted), []
     if isinstance(model, LinearDiscriminant):
         text = "LDA gives every class the same covariance, so the boundaries between them are flat."
     else:

@@ -41,7 +41,9 @@ def _out_of_bag(results: Results, index: int, fit: Pipeline, monitor: Monitor) -
     assert isinstance(model, ForestModel)
     sizes = np.unique(np.geomspace(1, model.size, MOST_SIZES).round().astype(int))
     values = [
-        score.value(job.tally(data.y[rows], fit.to_file_units(outputs)[None]))[0] if len(rows) else np.nan
+        score.value(job.statistics(data.y[rows], fit.to_file_units(outputs)[None]))[0]
+        if len(rows)
+        else np.nan
         for rows, outputs in model.out_of_bag(fit.preparation.transform(data.x), sizes.tolist(), monitor)
     ]
     marks: list[Mark] = [
@@ -69,13 +71,13 @@ def _dependence(results: Results, fit: Pipeline, source: int, monitor: Monitor) 
     )
     if item.levels:
         settings = np.eye(min(len(columns), MOST_LEVELS), len(columns))
-        places = np.arange(len(settings))
-        ticks = [(at, item.levels[fit.columns.level[columns[at]]]) for at in places.tolist()]
-        across = Axis(item.name, ticks=ticks, limits=(-0.5, len(places) - 0.5))
+        positions = np.arange(len(settings))
+        ticks = [(at, item.levels[fit.columns.level[columns[at]]]) for at in positions.tolist()]
+        across = Axis(item.name, ticks=ticks, limits=(-0.5, len(positions) - 0.5))
     else:
         low, high = np.quantile(drawn.x[:, columns[0]], [0.01, 0.99])
         settings = np.linspace(low, high, DEPENDENCE_POINTS)[:, None]
-        places, across = drawn.unscaled(settings[:, 0], int(columns[0])), Axis(item.name)
+        positions, across = drawn.unscaled(settings[:, 0], int(columns[0])), Axis(item.name)
     x, means = drawn.x[thinned(len(drawn.x), DEPENDENCE_ROWS)], []
     for setting in settings:
         monitor.check()
@@ -86,7 +88,7 @@ def _dependence(results: Results, fit: Pipeline, source: int, monitor: Monitor) 
     for label in [1] if len(data.classes) == 2 else range(len(curves)):
         name = data.classes[label] if len(data.classes) > 2 else ""
         kind = partial(Points, size=11) if item.levels else Line
-        marks.append(kind(places, curves[label], colour=label if data.classes else "fit", name=name))
+        marks.append(kind(positions, curves[label], colour=label if data.classes else "fit", name=name))
     up = f"P({data.classes[1] if len(data.classes) == 2 else 'class'})" if data.classes else data.target
     text = f"On the left is the mean prediction for {len(x):,} training rows, all given the same {item.name}."
     return Chart(f"Partial dependence on {item.name}", across, Axis(up), marks), text

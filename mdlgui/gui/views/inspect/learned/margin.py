@@ -33,8 +33,8 @@ def _f(machine: SupportVectorModel, x: Array, monitor: Monitor) -> Array:
     return path_outputs([machine], x, monitor)[0]
 
 
-def _rings(drawn: DrawnRows, machine: SupportVectorModel, places: Array) -> Points:
-    across, up = places[np.isin(drawn.rows, machine.rows[machine.supports])].T
+def _rings(drawn: DrawnRows, machine: SupportVectorModel, positions: Array) -> Points:
+    across, up = positions[np.isin(drawn.rows, machine.rows[machine.supports])].T
     size, alpha = (15, 0.8) if len(across) <= 150 else (10, 0.4)
     return Points(across, up, size, hollow=True, alpha=alpha, name="support vectors")
 
@@ -44,8 +44,8 @@ def _contour(values: Array, level: float, low: Array, high: Array) -> Array:
     points = [
         point for path in isocurve(values, level, connected=True) for point in (*path, (np.nan, np.nan))
     ]
-    places: Array = low + (np.reshape(points, (-1, 2)) - 0.5) / (len(values) - 1) * (high - low)
-    return places
+    positions: Array = low + (np.reshape(points, (-1, 2)) - 0.5) / (len(values) - 1) * (high - low)
+    return positions
 
 
 def _margin_in_plane(drawn: DrawnRows, machine: SupportVectorModel, title: str, monitor: Monitor) -> Chart:
@@ -54,10 +54,10 @@ def _margin_in_plane(drawn: DrawnRows, machine: SupportVectorModel, title: str, 
     values = _f(machine, grid.reshape(-1, 2), monitor).reshape(GRID_POINTS, GRID_POINTS)
     boundary, *sides = (_contour(values, level, *drawn.unscaled(ends, [0, 1])) for level in (0, -1, 1))
     margin = np.vstack(sides)
-    places = drawn.unscaled(drawn.x, [0, 1])
+    positions = drawn.unscaled(drawn.x, [0, 1])
     marks = [
-        *drawn.class_dots(places),
-        _rings(drawn, machine, places),
+        *drawn.class_dots(positions),
+        _rings(drawn, machine, positions),
         Line(margin[:, 0], margin[:, 1], 1.5, "dashed", colour="muted", name="margin"),
         Line(boundary[:, 0], boundary[:, 1], 2.5, name="boundary"),
     ]

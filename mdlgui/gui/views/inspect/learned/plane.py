@@ -61,11 +61,11 @@ class DrawnRows:
         low, high = self.unscaled(self.span(column), column).tolist()
         return Axis(self.names[column], limits=(low, high))
 
-    def class_dots(self, places: Array) -> list[Mark]:
+    def class_dots(self, positions: Array) -> list[Mark]:
         """The rows at these (rows, 2) places, with a colour and a symbol for each class."""
         marks: list[Mark] = []
         for label in np.unique(self.y).tolist():
-            across, up = places[self.y == label].T
+            across, up = positions[self.y == label].T
             name, symbol = self.data.classes[label], SYMBOLS[label % len(SYMBOLS)]
             marks.append(dots(across, up, label, name, self.data.rows, symbol))
         return marks
