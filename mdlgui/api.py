@@ -60,6 +60,7 @@ def select(
     positive: Any = None,
     class_names: Sequence[str] | Mapping[Any, str] | str = (),
     missing_codes: Mapping[str, float] | None = None,
+    as_is: bool = False,
     nested: int | None = None,
     sample_splits: int | None = None,
     subsample: int | None = None,
@@ -136,6 +137,8 @@ def select(
         Names to show for numbered classes: one for each in order, or a dict such as {5: "Sandal"}.
     missing_codes
         A number that stands for a gap, by column: {"income": -999}.
+    as_is
+        Mend nothing, as a plain notebook would not. The checks are still reported.
     nested
         The outer folds of nested cross-validation, which scores the whole selection fairly.
     sample_splits

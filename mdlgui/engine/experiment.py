@@ -201,6 +201,9 @@ class Experiment:
         label="Missing codes",
         columns=dict,
     )
+    as_is: bool = option(
+        False, SWITCH, COLUMNS_AND_ROWS, help="mend nothing; the checks are still reported", label="As it is"
+    )
     subsample: int | None = option(None, WHOLE, COLUMNS_AND_ROWS, "N", "use N random rows")
 
     test: DataRef | None = None

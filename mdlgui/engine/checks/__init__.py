@@ -46,5 +46,8 @@ def worst_first(checks: Iterable[Check]) -> tuple[Check, ...]:
     return tuple(sorted(checks, key=lambda check: get_args(CheckKind).index(check.kind)))
 
 
-def as_json(checks: Iterable[Check]) -> list[dict[str, str | None]]:
-    return [{"kind": check.kind, "column": check.column, "message": check.message} for check in checks]
+def as_json(checks: Iterable[Check]) -> list[dict[str, str | bool | None]]:
+    return [
+        {"kind": check.kind, "column": check.column, "message": check.message, "mended": check.mended}
+        for check in checks
+    ]

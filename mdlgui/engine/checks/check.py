@@ -21,20 +21,36 @@ CheckKind: TypeAlias = Literal[
     "groups",
     "time-order",
     "sorted",
+    "counts",
+    "count-target",
     "missing-code",
+    "extreme",
+    "telling-gaps",
     "imbalance",
     "edge-of-sweep",
     "identifier",
     "constant",
 ]
+FLATTERING = ("leak", "test-overlap", "duplicates", "groups", "time-order")
 
 
 @storable("check")
 @dataclass(frozen=True)
 class Check(Note):
-    """A note on why the scores may mislead."""
+    """A note on why the scores may mislead, or on what was done so that they do not.
+
+    If it is `mended`, the message says what was done, `brief` says so in a few words, and `mends[0]` undoes
+    it. Otherwise `brief` names the doubt, and `mends` are the remedies on offer.
+    """
 
     kind: CheckKind
+    mended: bool = False
+    brief: str = ""
+
+    @property
+    def flatters(self) -> bool:
+        """Whether the scores promise nothing about new rows, as long as this stands."""
+        return self.kind in FLATTERING and not self.mended
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,10 +33,10 @@ def _left_out(to_check: DataToCheck) -> Iterator[Check]:
         if roles[column.name][1] in _NAMING_REASONS or _holds_labels(column):
             message = f"'{column.name}' only names or numbers the rows, so it is left out of the inputs."
             back = () if column.coded else (Mend("Use it anyway", {"features": (*inputs, column.name)}),)
-            yield Check("identifier", column.name, message, back)
+            yield Check("identifier", column.name, message, back, mended=True)
     constants = [column.name for column in unused if roles[column.name][1] == CONSTANT]
     for name, subject in _spoken_of(constants):
-        yield Check("constant", name, f"{subject} constant, and so left out of the inputs.")
+        yield Check("constant", name, f"{subject} constant, and so left out of the inputs.", mended=True)
 
 
 def _holds_labels(column: Column) -> bool:
