@@ -91,6 +91,13 @@ class Family(ABC):
             found.append(model.outputs(x))
         return np.stack(found)
 
+    def logits(self, outputs: Array) -> Array:
+        """For scores that are no probabilities: the (rows, classes) numbers whose softmax, scaled, is.
+
+        The predicted class stays the same. Prequential codes replay this, so its arithmetic is frozen.
+        """
+        return outputs.astype(float)
+
     def for_size(self, shape: Shape, grid: Sequence[Params]) -> tuple[Sequence[Params], str]:
         """The grid with the choices made that follow from the size of the whole table, and a note on them.
 

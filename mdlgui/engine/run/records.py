@@ -10,6 +10,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.fitting.accumulator import Scores
+from mdlgui.engine.fitting.calibration import Calibration
 from mdlgui.engine.fitting.pipeline import Pipeline
 
 
@@ -22,6 +23,7 @@ class CandidateResult:
     `first_split` is an iterative model's fit to the first split, whose History has the validation loss.
     `held_out` and `test_outputs` are predictions, kept while they are small: see `held_out.py`.
     `true_error` is always the mean squared error or the error rate.
+    `held_out_bits` is what a held-out row's class costs on average, under any `calibration`.
     A candidate with a `failure` has no validation score, though it may have a fit.
     """
 
@@ -39,6 +41,8 @@ class CandidateResult:
     failure: str = ""
     caution: str = ""
     notes: tuple[str, ...] = ()  # on anything that departed from refitting each split in full
+    calibration: Calibration | None = None
+    held_out_bits: float = math.nan
 
 
 @storable("records")
@@ -72,6 +76,10 @@ class Records:
     @cached_property
     def test(self) -> Array:
         return self._column("test")
+
+    @cached_property
+    def held_out_bits(self) -> Array:
+        return self._column("held_out_bits")
 
     @cached_property
     def true_error(self) -> Array:

@@ -147,6 +147,16 @@ class Results:
         assert fit is not None
         return outputs_of(self.family(index), fit, x, len(self.data.classes), monitor)
 
+    def gives_probabilities(self, index: int) -> bool:
+        """Bare scores do once held-out rows have calibrated them."""
+        calibrated = self.records[index].calibration is not None
+        return bool(self.data.classes) and (self.family(index).probabilistic or calibrated)
+
+    def probabilities(self, index: int, outputs: Array) -> Array:
+        """(rows, classes), from the `outputs` of a candidate that `gives_probabilities`."""
+        calibration = self.records[index].calibration
+        return outputs if calibration is None else calibration.probabilities(self.family(index), outputs)
+
     def modelled(self, index: int) -> Dataset:
         """The rows with the target as this candidate's model sees it. For explaining the model."""
         return with_target_step(self.data, target_step_for(self.candidates[index].params))

@@ -22,7 +22,12 @@ from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.models.class_outputs import present_classes
 from mdlgui.engine.models.iterative.grouping import fit_in_groups, groups_of, outputs_in_groups
 from mdlgui.engine.models.scikit_learn import with_scikit_learn
-from mdlgui.engine.models.support_vectors.model import Kernel, SupportVectorModel, path_outputs
+from mdlgui.engine.models.support_vectors.model import (
+    Kernel,
+    SupportVectorModel,
+    margins_behind,
+    path_outputs,
+)
 from mdlgui.engine.models.support_vectors.solving import (
     CACHE_MEGABYTES,
     MATRIX_ROWS,
@@ -42,7 +47,7 @@ CONTEST, VOTE = 1e-5, 1e-8  # solving for one pair of classes, and one row's vot
 class SupportVectors(Family):
     name = "svm"
     title = "Support vector machine"
-    summary = "The boundary with the widest margin, bent by a kernel. It gives no probabilities."
+    summary = "The boundary with the widest margin, bent by a kernel."
     tasks = ("regression", "classification")
     probabilistic = False
     trained_by_scikit_learn = True
@@ -130,6 +135,9 @@ class SupportVectors(Family):
             lambda model: (model.kernel, id(model.vectors)),
             partial(path_outputs, x=x, monitor=monitor),
         )
+
+    def logits(self, outputs: Array) -> Array:
+        return margins_behind(outputs.astype(float))
 
     def scored_training_rows(self, shape: Shape) -> int:
         return min(shape.rows, SCORED_ROWS)

@@ -15,7 +15,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.base.storable import storable
-from mdlgui.engine.models.class_outputs import class_outputs
+from mdlgui.engine.models.class_outputs import NEVER, class_outputs
 
 BLOCK_KERNELS = 250_000  # few enough to stay in the processor's cache
 
@@ -150,6 +150,22 @@ def _votes(sums: Array, intercepts: Array) -> Array:
     tied = np.flatnonzero(scores.argmax(axis=0) != winners)
     scores[winners[tied], tied] = scores[:, tied].max(axis=0) + 1e-3
     return scores
+
+
+def margins_behind(outputs: Array) -> Array:
+    """(rows, classes) summed margins, from outputs that may be `_votes`.
+
+    Votes say who wins, and hardly by how much. A score is votes + m / (3(|m| + 1)), so its fraction f
+    gives back the margin: m = 3f / (1 − 3|f|).
+    """
+    present = outputs > NEVER
+    thirds = np.clip(3 * (outputs - outputs.round()), -0.999, 0.999)
+    count = present.sum(axis=1, keepdims=True)
+    margins = np.where(present & (count > 2), thirds / (1 - np.abs(thirds)) / count, outputs)
+    rows, winners = np.arange(len(outputs)), outputs.argmax(axis=1)
+    outvoted = margins.argmax(axis=1) != winners
+    margins[rows[outvoted], winners[outvoted]] = margins[outvoted].max(axis=1) + 1e-3
+    return margins
 
 
 def _blocks(rows: int, width: int) -> list[slice]:
