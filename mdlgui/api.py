@@ -60,6 +60,10 @@ def select(
     positive: Any = None,
     class_names: Sequence[str] | Mapping[Any, str] | str = (),
     missing_codes: Mapping[str, float] | None = None,
+    mark_gaps: Sequence[str] | str = (),
+    counts: str | None = None,
+    without_rows: Sequence[int] | int = (),
+    declined: Sequence[str] | str = (),
     as_is: bool = False,
     nested: int | None = None,
     sample_splits: int | None = None,
@@ -137,8 +141,15 @@ def select(
         Names to show for numbered classes: one for each in order, or a dict such as {5: "Sandal"}.
     missing_codes
         A number that stands for a gap, by column: {"income": -999}.
-    as_is
-        Mend nothing, as a plain notebook would not. The checks are still reported.
+    mark_gaps
+        Inputs whose gaps the models are told of. In a category, blank is then a level.
+    counts
+        A column that says how many identical cases each row stands for.
+    without_rows
+        Rows to leave out, counted from 1.
+    as_is, declined
+        Faults such as leaks and copied rows are mended, unless you have chosen the setting concerned.
+        `as_is` mends nothing, and `declined` names checks to leave alone: "duplicates", "leak:Today".
     nested
         The outer folds of nested cross-validation, which scores the whole selection fairly.
     sample_splits

@@ -119,12 +119,16 @@ class ModelGrid:
 @storable("auto-plan")
 @dataclass(frozen=True)
 class AutoPlan:
-    """What `auto` decided for a `problem`: its grids, its scheme, and what it left out and why."""
+    """What `auto` decided for a `problem`: its grids, its scheme, and what it left out and why.
+
+    `revision` 1 is a plan of release 1.1, which picks the best score and calibrates nothing.
+    """
 
     problem: str
     grids: tuple[ModelGrid, ...]
     cv: str
     left_out: tuple[str, ...] = ()
+    revision: int = 1
 
 
 @storable("listed-splits")
@@ -201,6 +205,29 @@ class Experiment:
         label="Missing codes",
         columns=dict,
     )
+    mark_gaps: tuple[str, ...] = option(
+        (),
+        NAMES,
+        COLUMNS_AND_ROWS,
+        "A,B",
+        "inputs whose gaps the models are told of; in a category, blank is a level",
+        label="Marked gaps",
+        columns=list,
+    )
+    counts: str | None = option(
+        None, TEXT, COLUMNS_AND_ROWS, "C", "each row stands for C cases", label="Counts", columns=_one
+    )
+    without_rows: tuple[str, ...] = option(
+        (), NAMES, COLUMNS_AND_ROWS, "N,M", "leave out these rows, counted from 1", label="Rows left out"
+    )
+    declined: tuple[str, ...] = option(
+        (),
+        NAMES,
+        COLUMNS_AND_ROWS,
+        "KIND[:C]",
+        "checks that are not to be mended, as in duplicates or leak:Today",
+        flag="--decline",
+    )
     as_is: bool = option(
         False, SWITCH, COLUMNS_AND_ROWS, help="mend nothing; the checks are still reported", label="As it is"
     )
@@ -220,6 +247,8 @@ class Experiment:
     auto_plan: AutoPlan | None = field(default=None, compare=False, repr=False)
 
     cv: str | None = option(None, WORD, VALIDATING, "SCHEME", "{schemes}; as in kfold:10")
+    folds_by_rarest: bool = False  # a guessed scheme has no more folds than the rarest class has rows
+    ties_by_bits: bool = True  # of two equal scores, the better probabilities win
     splits: ListedSplits | None = None  # those of cv="given"
     groups: str | None = option(
         None,
@@ -265,5 +294,20 @@ class Experiment:
     textbook_ridge: bool = option(False, SWITCH, JUDGING, help="add λ|w|² to its data part")
     asymptotic_prior: bool = option(False, SWITCH, JUDGING, help="add −log₂ p(w)")
 
+    def may_mend(self, kind: str, column: str | None = None) -> bool:
+        return not self.as_is and kind not in self.declined and f"{kind}:{column}" not in self.declined
 
+
+# The kinds of check whose mends change the rows, the splits or the task, or drop a real input.
+SERIOUS_MENDS = (
+    "leak",
+    "duplicates",
+    "groups",
+    "time-order",
+    "counts",
+    "count-target",
+    "missing-code",
+    "extreme",
+    "telling-gaps",
+)
 OPTIONS = options_of(Experiment)

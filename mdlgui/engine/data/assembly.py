@@ -6,9 +6,10 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
-from mdlgui.engine.base.notes import Note
+from mdlgui.engine.base.notes import Mend, Note
 from mdlgui.engine.data.dataset import Dataset, Input, Origin, input_matrix, labels_of
 from mdlgui.engine.data.edits import apply_edits
+from mdlgui.engine.data.overview import listed
 from mdlgui.engine.data.rows.arranging import (
     count_rows,
     in_time_order,
@@ -23,6 +24,7 @@ from mdlgui.engine.experiment import Experiment
 
 MAX_CLASSES = 1000
 MAX_LEVELS = 10_000
+MAX_COUNTED_CELLS = 20_000_000
 LARGEST_VALUE = 1e100  # its square, summed over all rows, must still be a float64
 DROP_BELOW = 0.05  # rows with gaps are dropped if they are fewer than this share, else imputed
 
@@ -45,7 +47,8 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
             )
         )
     columns = table.by_name()
-    inputs = tuple(_input(columns[name], codes.get(name, ())) for name in experiment.features)
+    marked = {table.column(key).name for key in experiment.mark_gaps}
+    inputs = tuple(_input(columns[name], codes.get(name, ()), name in marked) for name in experiment.features)
     target = columns[experiment.target]
     if test is not None:
         test = with_target(_without_codes(test, codes), experiment.target)
@@ -54,8 +57,12 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
     test_target = None if test is None else _test_target(test, table, target)
     classes = _classes(target, test_target) if experiment.task == "classification" else ()
 
-    labelled = _labelled_rows(table, target, inputs, classes, ~deleted, "", warnings)
-    data, impute = _settle_gaps(labelled, experiment.missing, "", warnings)
+    wanted = ~deleted & ~_rows_left_out(experiment, table, warnings)
+    labelled = _labelled_rows(table, target, inputs, classes, wanted, "", warnings)
+    policy = experiment.missing or ("impute" if any(item.marked for item in inputs) else None)
+    data, impute = _settle_gaps(labelled, policy, "", warnings)
+    if experiment.counts:
+        data = one_row_a_case(data, table.column(experiment.counts))
     data = in_time_order(with_groups(data, experiment, table, warnings), experiment, table, warnings)
     held: Dataset | None = None
     if test is not None and test_target is not None:
@@ -63,11 +70,13 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
             test, test_target, inputs, classes, np.ones(test.rows, bool), "Test set: ", warnings
         )
         held, _ = _settle_gaps(held, "impute" if impute else experiment.missing, "Test set: ", warnings)
+        if experiment.counts in test.by_name():
+            held = one_row_a_case(held, test.column(experiment.counts))
     else:
         data, held = put_aside(data, experiment, table, warnings)
     if held is not None and data.groups is not None:
         held = without_shared_groups(data, held, experiment, table, warnings)
-    origin = _origin(original, target, labelled, data)
+    origin = None if experiment.counts else _origin(original, target, labelled, data)
     if experiment.subsample is not None and experiment.subsample < data.rows:
         if experiment.subsample < 2:
             raise InputError("A subsample needs at least 2 rows.")
@@ -91,6 +100,32 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
     as_generated = (*experiment.features, target.name) == original and bool(classes) == target.coded
     truth = table.truth if as_generated else None
     return replace(data, test=held if held and held.rows else None, truth=truth, origin=origin), warnings
+
+
+def _rows_left_out(experiment: Experiment, table: Table, warnings: list[Note]) -> Array:
+    """(rows,) bool."""
+    left_out = np.zeros(table.rows, bool)
+    for number in experiment.without_rows:
+        if not (number.isdecimal() and 1 <= int(number) <= table.rows):
+            raise InputError(f"There is no row '{number}' to leave out. The rows are 1 to {table.rows:,}.")
+        left_out[int(number) - 1] = True
+    if count := int(left_out.sum()):
+        message = f"{count_rows(count)} left out by choice: {listed(list(experiment.without_rows), 10)}."
+        warnings.append(Note("rows", None, message, (Mend("Put back", {"without_rows": ()}),), rows=count))
+    return left_out
+
+
+def one_row_a_case(data: Dataset, counts: Column) -> Dataset:
+    """Each row as often as `counts` says, so that splits, scores and codes all deal in cases."""
+    times = counts.values[data.source_rows].astype(float)
+    if counts.kind != "numeric" or not ((times >= 0) & (times == np.floor(times))).all():
+        raise InputError(f"'{counts.name}' cannot count cases: every row needs a whole number, 0 or more.")
+    if times.sum() > (most := MAX_COUNTED_CELLS // (len(data.inputs) + 1)):
+        raise InputError(
+            f"'{counts.name}' counts {times.sum():,.0f} cases, and the limit for this table is {most:,}. "
+            "Divide the counts by a common number."
+        )
+    return data.take(np.repeat(np.arange(data.rows), times.astype(int)))
 
 
 def _unseen_in_training(data: Dataset, test: Dataset) -> list[Note]:
@@ -156,13 +191,13 @@ def _without_codes(table: Table, codes: dict[str, tuple[float, ...]]) -> Table:
     return replace(table, columns=tuple(columns)) if codes else table
 
 
-def _input(column: Column, missing_codes: tuple[float, ...]) -> Input:
+def _input(column: Column, missing_codes: tuple[float, ...], marked: bool) -> Input:
     if len(column.levels) > MAX_LEVELS:
         raise InputError(
             f"Column '{column.name}' has {len(column.levels):,} different values, too many for a category "
             f"(the limit is {MAX_LEVELS:,}). Leave it out of the inputs."
         )
-    return Input(column.name, column.levels, column.notation, missing_codes)
+    return Input(column.name, column.levels, column.notation, missing_codes, marked)
 
 
 def _test_target(test: Table, table: Table, target: Column) -> Column:
@@ -270,12 +305,13 @@ def _settle_gaps(
             )
         )
         return data.take(np.flatnonzero(~affected)), False
+    marked = any(item.marked for item in data.inputs)
     warnings.append(
         Note(
             "gaps",
             None,
             f"{prefix}{count} kept with missing values in {where}; these are imputed with the training rows' "
-            "mean, or commonest category.",
+            f"mean, or commonest category{'. Marked gaps are shown to the models too' if marked else ''}.",
         )
     )
     return data, True

@@ -20,13 +20,15 @@ STACKED_CELLS = 100_000
 class Input:
     """One input column. It is a category if it has `levels`. `notation` is its Column's.
 
-    `missing_codes` are numbers that stand for a missing value, in new rows too.
+    `missing_codes` are numbers that stand for a missing value, in new rows too. If it is `marked`, models are
+    told where its gaps are.
     """
 
     name: str
     levels: tuple[str, ...] = ()
     notation: str = field(default="", compare=False)
     missing_codes: tuple[float, ...] = ()
+    marked: bool = False
 
 
 @storable("origin")

@@ -64,6 +64,8 @@ def column_roles(resolved: Experiment, table: Table) -> dict[str, tuple[Role, st
         reasons[condition.column] = "is compared to make the target"
     if (groups := group_column(resolved.groups, table)) is not None:
         reasons[groups.name] = "makes the groups"
+    if resolved.counts:
+        reasons[resolved.counts] = "counts the cases"
     roles: dict[str, tuple[Role, str]] = {
         column.name: ("ignored", reasons.get(column.name, "")) for column in table.columns
     }

@@ -75,7 +75,8 @@ def is_identifier(column: Column, leading: bool) -> bool:
         return False
     if said == "label":
         return True
-    if len(values) < FEWEST_ROWS or distinct < 1 or values.min() < 0:
+    hours_of_a_day = (values.min(), values.max()) == (0, 23)
+    if len(values) < FEWEST_ROWS or distinct < 1 or values.min() < 0 or hours_of_a_day:
         return False
     steps = np.diff(values)
     if (steps > 0).all() or (steps < 0).all():

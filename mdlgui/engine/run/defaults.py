@@ -27,15 +27,15 @@ def default_models(data: Dataset) -> tuple[ModelGrid, ...]:
     return (ModelGrid.of("linear", l2="0.001..1e4:22"),)
 
 
-def scheme_for(typed: str | None, data: Dataset, in_time: bool = False) -> str:
+def scheme_for(typed: str | None, data: Dataset, in_time: bool = False, by_rarest: bool = False) -> str:
     """A bare number is so many folds, stratified for classes, as scikit-learn's `cv=5` is."""
     if typed and is_fold_count(typed):
         return f"{'stratified' if data.classes else 'kfold'}:{int(float(typed))}"
-    return typed or ("forward:5" if in_time else default_scheme(data))
+    return typed or ("forward:5" if in_time else default_scheme(data, by_rarest=by_rarest))
 
 
-def default_scheme(data: Dataset, folds: int | None = None) -> str:
-    """So many folds, or fewer where a class has too few rows for them."""
+def default_scheme(data: Dataset, folds: int | None = None, by_rarest: bool = False) -> str:
+    """So many folds, or fewer where even the largest class has too few rows for them."""
     folds = folds or (10 if data.rows * len(data.inputs) <= 2_000_000 else 5)
     groups = 0 if data.groups is None else len(np.unique(data.groups))
     if 0 < groups < 2 * folds:
@@ -43,6 +43,8 @@ def default_scheme(data: Dataset, folds: int | None = None) -> str:
     if data.classes and groups <= STRATIFIED_GROUPS:
         counts = np.bincount(data.y)
         rarest = int(counts[counts > 0].min())
+        if rarest >= 3 and not by_rarest:
+            return f"stratified:{min(folds, counts.max())}"
         if rarest >= 3:
             return f"stratified:{min(folds, rarest) if rarest >= folds or rarest < 5 else 5}"
     return f"kfold:{folds}" if data.rows >= 2 * folds else "loo"

@@ -1,6 +1,6 @@
 """A Study: an Experiment with every guess filled in and checked, ready to be evaluated."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -44,6 +44,7 @@ class Study:
     score: Score
     warnings: tuple[Note, ...] = ()
     checks: tuple[Check, ...] = ()
+    unused: dict[str, str] = field(default_factory=dict)  # by column, why it is no input
 
     @staticmethod
     def of(experiment: Experiment, data: Dataset, warnings: tuple[Note, ...] = ()) -> "Study":
@@ -111,12 +112,15 @@ def resolve_roles(experiment: Experiment, table: Table) -> Experiment:
     groups = group_column(experiment.groups, table)
     if groups is not None:
         ignored.add(groups.name)
+    counts = table.column(experiment.counts).name if experiment.counts else None
+    if counts is not None:
+        ignored.add(counts)
     if roles.target in ignored and experiment.target is None and len(ignored) < len(table.columns):
         rest = tuple(column for column in table.columns if column.name not in ignored)
         roles = guess_roles(table, guess_roles(replace(table, columns=rest, target=None, pixels=None)).target)
     if experiment.features is None:
         features = tuple(name for name in roles.inputs if name not in ignored)
-        unhelpful = screen(table, features) if experiment.screen_inputs else {}
+        unhelpful = screen(table, features) if experiment.screen_inputs and not experiment.as_is else {}
         features = tuple(name for name in features if name not in unhelpful)
     else:
         names = table.by_name()
@@ -129,6 +133,8 @@ def resolve_roles(experiment: Experiment, table: Table) -> Experiment:
         )
     if groups is not None and groups.name == roles.target:
         raise InputError(f"'{roles.target}' is the target, so it cannot make the groups too.", "validation")
+    if counts == roles.target:
+        raise InputError(f"'{counts}' is the target, so it cannot count the cases too.")
     target = str(condition) if condition else roles.target
     split = roles.split if experiment.split_column is None else experiment.split_column
     if split and (split := table.column(split).name) in ignored.union(features):
@@ -138,6 +144,7 @@ def resolve_roles(experiment: Experiment, table: Table) -> Experiment:
         target=target,
         features=tuple(name for name in features if name not in ignored),
         ignore=(),
+        counts=counts,
         split_column=split or "",
         task=experiment.task or _task(experiment, with_target(table, target), target),
         groups=groups.name if groups else (IDENTICAL_ROWS if experiment.groups else None),
@@ -223,7 +230,8 @@ def gather(
         score=score_for(experiment.score, data.task).name,
     )
     experiment = with_auto_planned(experiment, data)
-    experiment = replace(experiment, cv=scheme_for(experiment.cv, data, in_time=bool(experiment.order_by)))
+    scheme = scheme_for(experiment.cv, data, bool(experiment.order_by), experiment.folds_by_rarest)
+    experiment = replace(experiment, cv=scheme)
     from_test = [note.of_test_set() for note in (test.warnings if test else ())]
     return experiment, data, (*table.warnings, *from_test, *warnings, *left_out_note(experiment))
 
