@@ -40,8 +40,9 @@ class ReadOptions:
     A second file takes over from the training data `notations`, one for each column, and `usual_encoding`,
     which is tried after Unicode. In a file to predict `every_row` counts, and none is taken for a footer.
 
-    Two options give stored work the reading that it was made with. With `literal`, Orange's headings are
+    Three options give stored work the reading that it was made with. With `literal`, Orange's headings are
     rows and a merged cell is one cell. In the columns of `whole_percents`, 80% is 80 and not 0.8.
+    With `words_as_written`, cells such as 185 bhp, 2h 50m and 20140502T000000 are words.
     """
 
     separator: str | None = None
@@ -60,6 +61,7 @@ class ReadOptions:
     every_row: bool = False
     literal: bool = False
     whole_percents: tuple[str, ...] = ()
+    words_as_written: bool = False
 
 
 @storable("generator-options")

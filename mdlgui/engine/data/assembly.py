@@ -197,7 +197,7 @@ def _input(column: Column, missing_codes: tuple[float, ...], marked: bool) -> In
             f"Column '{column.name}' has {len(column.levels):,} different values, too many for a category "
             f"(the limit is {MAX_LEVELS:,}). Leave it out of the inputs."
         )
-    return Input(column.name, column.levels, column.notation, missing_codes, marked)
+    return Input(column.name, column.levels, column.notation, missing_codes, marked=marked)
 
 
 def _test_target(test: Table, table: Table, target: Column) -> Column:

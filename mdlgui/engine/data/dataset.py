@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -14,20 +15,26 @@ from mdlgui.engine.schemes.scheme import Rows
 
 STACKED_CELLS = 100_000
 
+# A date, a text, or a category with so many levels that only the common ones are kept; a word out of a text.
+Form: TypeAlias = Literal["", "date", "text", "pooled", "word"]
+
 
 @storable("input")
 @dataclass(frozen=True)
 class Input:
     """One input column. It is a category if it has `levels`. `notation` is its Column's.
 
-    `missing_codes` are numbers that stand for a missing value, in new rows too. If it is `marked`, models are
-    told where its gaps are.
+    `missing_codes` are numbers that stand for a missing value, in new rows too. With an `order` it is a
+    number: the rank of its level. `form` says which step turns it into the model's columns, if any does.
+    If it is `marked`, models are told where its gaps are.
     """
 
     name: str
     levels: tuple[str, ...] = ()
     notation: str = field(default="", compare=False)
     missing_codes: tuple[float, ...] = ()
+    form: Form = ""
+    order: tuple[str, ...] = ()
     marked: bool = False
 
 
@@ -46,6 +53,8 @@ class Origin:
     aside: Array
     aside_y: Array
     dated: bool = False  # the targets are days since 1970
+    formulas: tuple[tuple[str, str], ...] = ()  # the new columns that the inputs need, by name
+    sources: tuple[Input, ...] = ()  # the file's columns that those read
 
 
 @storable("dataset")
@@ -117,6 +126,12 @@ def recode(column: Column, levels: tuple[str, ...]) -> Array:
     return recoded
 
 
+def ranks(column: Column, order: tuple[str, ...]) -> Array:
+    """(rows,) places in the order, from 0; NaN for a gap, or for a level that is not in it."""
+    places = recode(column, order)
+    return np.where(places < 0, np.nan, places)
+
+
 def input_matrix(table: Table, inputs: tuple[Input, ...]) -> Array:
     """The (rows, inputs) matrix of any table that has these columns, matched by name."""
     columns = table.by_name()
@@ -143,8 +158,12 @@ def input_matrix(table: Table, inputs: tuple[Input, ...]) -> Array:
 
 def _input_values(item: Input, column: Column, table: Table) -> Array:
     """(rows,) numbers, or indices into the Input's levels."""
+    if item.form == "text":  # a blank is a text with no words
+        return np.nan_to_num(recode(column, item.levels), nan=-1)
     if item.levels:
         return recode(column, item.levels)
+    if item.order:
+        return ranks(column, item.order)
     if column.coded and column.levels:
         raise InputError(
             f"Column '{item.name}' of {table.name} should hold numbers, "

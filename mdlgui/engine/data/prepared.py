@@ -1,6 +1,6 @@
 """Training rows after the preprocessing, as the rankings of inputs and the model families take them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,7 +13,7 @@ class PreparedRows:
     """`x` is (rows, prepared columns), C-ordered, with no gaps; float32 for images.
 
     `y` holds numbers if `classes` is 0, else class indices; a class may be absent, and is then never
-    predicted. `one_hot` gives the (start, stop) columns of each category.
+    predicted. `one_hot` gives the (start, stop) columns of each category, and `words` those of each text.
     """
 
     x: Array
@@ -22,6 +22,7 @@ class PreparedRows:
     seed: int = 0
     monitor: Monitor = SILENT
     one_hot: tuple[tuple[int, int], ...] = ()
+    words: tuple[tuple[int, int], ...] = field(default=(), kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)

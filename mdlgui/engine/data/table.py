@@ -32,6 +32,8 @@ class Column:
     Date: days since 1970 as float64, NaN where missing.
 
     `notation` is the decimal mark or the date order that the cells were read with, if the file settled one.
+    `plain` overrules the kind on whether a named model takes the column unasked. A column that the user has
+    prepared has the `formula` that made it, or the `order` of its levels.
     """
 
     name: str
@@ -39,6 +41,9 @@ class Column:
     values: Array
     levels: tuple[str, ...] = ()
     notation: str = ""
+    plain: bool | None = None
+    formula: str = ""
+    order: tuple[str, ...] = ()
 
     @property
     def coded(self) -> bool:
