@@ -24,7 +24,7 @@ analysis = Analysis(
     datas=[(str(product / file), str(file.parent)) for file in files if file.suffix != ".py" or file.name == "helpers.py"],
     excludes=[
         *("PIL", "PySide6.QtNetwork", "_ssl", "readline", "setuptools", "sqlite3", "tkinter"),
-        *("scipy.cluster", "scipy.io", "scipy.signal", "sklearn.cluster", "sklearn.datasets"),
+        *("scipy.cluster", "scipy.signal", "sklearn.cluster", "sklearn.datasets"),
     ],
 )
 
