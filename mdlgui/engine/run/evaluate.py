@@ -22,6 +22,8 @@ from mdlgui.engine.schemes import Plan, plan_of
 from mdlgui.engine.schemes.forward import Forward
 from mdlgui.engine.schemes.kfold import KFold, StratifiedKFold
 
+TRAINING = 0.8  # of the progress bar; the criteria have the rest
+
 
 def evaluate(
     study: Study,
@@ -34,7 +36,7 @@ def evaluate(
 
     A candidate that one of the `earlier` runs has trained under the same conditions is not trained again.
     """
-    share = 0.95 / (1 + (study.experiment.nested or 0))
+    share = TRAINING / (1 + (study.experiment.nested or 0))
     results = Evaluation(study, publish, reusable(study, earlier)).validate_and_fit(monitor.part(0, share))
     if validation_only:
         return results
@@ -42,8 +44,8 @@ def evaluate(
     if study.experiment.nested:
         if publish is not None:
             publish(results)
-        results = replace(results, nested=_nested(study, monitor.part(share, 0.95)))
-    results = replace(assess(results, monitor.part(0.95, 1), publish), stage="done")
+        results = replace(results, nested=_nested(study, monitor.part(share, TRAINING)))
+    results = replace(assess(results, monitor.part(TRAINING, 1), publish), stage="done")
     return replace(
         results,
         warnings=(*results.warnings, *(Note("choice", None, text) for text in _doubts_about_choice(results))),

@@ -13,6 +13,7 @@ from mdlgui.engine.base.parameters import Parameter, Value
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.checks.check import Check
 from mdlgui.engine.criteria import CRITERIA
+from mdlgui.engine.criteria.compression import Compression
 from mdlgui.engine.criteria.criterion import Assessment, Unavailable
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Experiment
@@ -96,6 +97,8 @@ class Results:
     checks: tuple[Check, ...] = ()  # of the data; `analysis/result_checks.py` adds those of the scores
     luck: Luck | None = None
     grids_done: int | None = None  # while validating, the grids that have all their splits and fits
+    compression: Compression | None = None  # each kind's best under one prequential code
+    unused: dict[str, str] = field(default_factory=dict)  # by column, why it is no input
 
     @property
     def scores(self) -> Scores:
