@@ -19,8 +19,9 @@ from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.coding.codecs.encoder import ModelEncoder
 from mdlgui.engine.coding.preamble import checksum, read_preamble, target_column
 from mdlgui.engine.coding.prequential.message import read_prequential, why_astray, write_prequential
+from mdlgui.engine.coding.prequential.schedule import Schedule
 from mdlgui.engine.coding.recipe import read_recipe
-from mdlgui.engine.coding.sender import CODES, DATA_PARTS, MODEL_PARTS, Sender, model_and_data
+from mdlgui.engine.coding.sender import CODES, DATA_PARTS, MODEL_PARTS, SHARED_PARTS, Sender, model_and_data
 from mdlgui.engine.coding.stream import Reader, Undecodable, Writer
 from mdlgui.engine.coding.targets import Alphabet
 from mdlgui.engine.coding.two_part import best_precision, read_two_part, write_two_part
@@ -37,6 +38,7 @@ PART_HELP = {
     "residuals": "The targets given the rounded model: −log₂ of the probability that it gives each.",
     "digits": "The targets' range, how many decimals they were recorded with, and any digits beyond those.",
     "other rows": "Rows that the model does not use, such as test rows. They are sent with no model.",
+    "order": "The block that each row goes in, where groups or the order in time decide that.",
 }
 
 
@@ -57,6 +59,11 @@ class Length:
     @property
     def total(self) -> float:
         return self.model_bits + self.data_bits
+
+    @property
+    def own(self) -> "Length":
+        """Without what every model pays alike. It is the length that a textbook speaks of."""
+        return Length({name: bits for name, bits in self.parts.items() if name not in SHARED_PARTS})
 
 
 def _parts(writer: Writer) -> dict[str, float]:
@@ -108,7 +115,7 @@ class TwoPartCode:
 
     Each of the `precisions` has a step √2 times finer than the one before; `best` is the one that the
     MDL criterion reports: the shortest of those that keep the fit, or with `faithful` off the shortest of
-    all. `no_model_bits` is the line to draw beside totals.
+    all. `no_model_bits` goes with a message's total, and `plain_bits` with its `own`.
     """
 
     def __init__(
@@ -125,6 +132,7 @@ class TwoPartCode:
         self.best = best_precision(sender, self._quantiser, monitor, faithful)
         self.precisions = self._quantiser.precisions
         self.uniform_bits, self.no_model_bits = sender.uniform_bits, sender.no_model_bits
+        self.plain_bits = sender.plain_bits(sender.symbols)
 
     def at(self, precision: int, monitor: Monitor = SILENT) -> Message:
         hypothesis = self._quantiser.at(precision, monitor)
@@ -149,12 +157,17 @@ class TwoPartCode:
 
 
 def encode_prequential(
-    sender: Sender, family: Family, params: Params, monitor: Monitor = SILENT, structure_bits: float = 0.0
+    sender: Sender,
+    family: Family,
+    params: Params,
+    monitor: Monitor = SILENT,
+    structure_bits: float = 0.0,
+    schedule: Schedule | None = None,
 ) -> Encoded:
     """It needs no fit to all rows. Its recipe is counted as at least `structure_bits`."""
 
     def write(writer: Writer) -> None:
-        write_prequential([writer], sender, family, [params], monitor)
+        write_prequential([writer], sender, family, [params], monitor, schedule)
         writer.parts["structure"] = max(writer.parts["structure"], structure_bits)
 
     return _encoded(sender, "prequential", write, monitor)
@@ -208,7 +221,7 @@ def decode(
         if code == "two-part":
             symbols = read_two_part(reader, data, alphabet, monitor)
         else:
-            recipe = read_recipe(reader)
+            recipe = read_recipe(reader, data.rows)
             symbols = read_prequential(reader, recipe, data, alphabet, monitor)
         values[data.source_rows] = alphabet.read_rest(reader, symbols)
         reader.require(checksum(values) == targets_checksum)

@@ -5,6 +5,7 @@ only if it is not at its default, so a family can gain parameters without changi
 same reason a released parameter keeps its name and its default, and a new choice goes after the old ones.
 
 Our own trainers never change, but scikit-learn's may, so a recipe for one of those ends with its release.
+A Schedule goes like a parameter with a name of its own.
 """
 
 import zlib
@@ -12,6 +13,7 @@ from typing import NamedTuple
 
 from mdlgui.engine.base.parameters import Parameter, Params, Value
 from mdlgui.engine.coding.codecs.frame import SCALES
+from mdlgui.engine.coding.prequential.schedule import Schedule
 from mdlgui.engine.coding.stream import Reader, Writer
 from mdlgui.engine.experiment import Scale
 from mdlgui.engine.fitting.family import Family
@@ -20,6 +22,7 @@ from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.schemes import MAX_SEED
 
 NAME_CODES = 1 << 16
+SCHEDULE = "schedule of blocks"
 RELEASE_CODES = (8, 64, 8)  # a fixed size, so that the length of a message does not depend on the release
 POSITIONAL = {
     "linear": ("l2", "l1"),
@@ -45,6 +48,7 @@ class ModelRecipe(NamedTuple):
     scale: Scale
     seed: int
     release: tuple[int, ...] = ()
+    schedule: Schedule | None = None
 
 
 def _name_code(name: str) -> int:
@@ -52,7 +56,7 @@ def _name_code(name: str) -> int:
 
 
 def write_recipe(writer: Writer, recipe: ModelRecipe) -> None:
-    family, params, scale, seed, release = recipe
+    family, params, scale, seed, release, schedule = recipe
     writer.begin("structure")
     writer.uniform(_name_code(family.name), NAME_CODES)
     writer.uniform(SCALES.index(scale), len(SCALES))
@@ -65,12 +69,16 @@ def write_recipe(writer: Writer, recipe: ModelRecipe) -> None:
             writer.flag(True)
             writer.uniform(_name_code(name), NAME_CODES)
             _write_value(writer, parameter, params[name])
+    if schedule is not None:
+        writer.flag(True)
+        writer.uniform(_name_code(SCHEDULE), NAME_CODES)
+        schedule.write(writer)
     writer.flag(False)
     for number, codes in zip(release, RELEASE_CODES, strict=False):
         writer.uniform(min(number, codes - 1), codes)
 
 
-def read_recipe(reader: Reader) -> ModelRecipe:
+def read_recipe(reader: Reader, rows: int) -> ModelRecipe:
     families = {_name_code(name): family for name, family in FAMILIES.items()}
     code = reader.uniform(NAME_CODES)
     reader.require(code in families)
@@ -79,11 +87,15 @@ def read_recipe(reader: Reader) -> ModelRecipe:
     params = default_params(families[code])
     for name in POSITIONAL.get(families[code].name, ()):
         params[name] = _read_value(reader, declared[_name_code(name)])
+    schedule = None
     while reader.flag():
-        reader.require((named := reader.uniform(NAME_CODES)) in declared)
+        if (named := reader.uniform(NAME_CODES)) == _name_code(SCHEDULE):
+            schedule = Schedule.read(reader, rows)
+            continue
+        reader.require(named in declared)
         params[declared[named].name] = _read_value(reader, declared[named])
     release = tuple(map(reader.uniform, RELEASE_CODES)) if families[code].trained_by_scikit_learn else ()
-    return ModelRecipe(families[code], params, scale, seed, release)
+    return ModelRecipe(families[code], params, scale, seed, release, schedule)
 
 
 def _write_value(writer: Writer, parameter: Parameter, value: Value) -> None:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.coding.integers import write_adaptive
 from mdlgui.engine.coding.preamble import in_table_order, write_preamble
@@ -17,7 +18,8 @@ from mdlgui.engine.experiment import Experiment
 
 CODES = ("two-part", "prequential")
 MODEL_PARTS = ("names", "structure", "weights", "noise level")
-DATA_PARTS = ("residuals", "digits", "other rows")
+DATA_PARTS = ("residuals", "digits", "other rows", "order")
+SHARED_PARTS = ("names", "digits", "other rows", "order")  # every model pays them alike
 
 
 def model_and_data(parts: Mapping[str, float]) -> dict[str, float]:
@@ -68,24 +70,22 @@ class Sender:
 
     @cached_property
     def no_model_bits(self) -> float:
-        """The number to hold a model's total against: a whole message that makes no use of the inputs.
+        """The number to hold a file's total against: a whole message that makes no use of the inputs."""
+        return self.plain_bits(self.symbols) + sum(self._frame_parts.get(name, 0.0) for name in SHARED_PARTS)
+
+    def plain_bits(self, symbols: Array) -> float:
+        """These targets with no model, and nothing else.
 
         Classes go under their shares, and numbers under their mean and spread. Otherwise a useless model
         would get the credit for noticing that one class is rare, or that few targets are extreme.
         """
-        targets = self._under_shares() if self.alphabet.classes else self._under_mean()
-        return targets + sum(self._frame_parts.get(name, 0.0) for name in ("names", "digits", "other rows"))
-
-    def _under_shares(self) -> float:
-        writer = Writer()
-        write_adaptive(writer, self.symbols, self.alphabet.classes, np.zeros(self.data.rows, int))
-        return min(self.uniform_bits, writer.bits)
-
-    def _under_mean(self) -> float:
-        """The mean is named among points of the range that lie three of its standard errors apart."""
-        writer, rows, low = Writer(), self.data.rows, self.alphabet.possible.start
-        points = len(self.alphabet.possible) / max(3 * float(self.symbols.std()) / math.sqrt(rows), 1)
-        step = len(self.alphabet.possible) / math.ceil(points)
-        mean = low + step * round((float(self.symbols.mean()) - low) / step)
-        write_residuals(writer, self.symbols, np.full(rows, mean))
-        return math.log2(math.ceil(points) + 1) + writer.bits
+        writer, rows, possible = Writer(), len(symbols), self.alphabet.possible
+        if self.alphabet.classes:
+            write_adaptive(writer, symbols, self.alphabet.classes, np.zeros(rows, int))
+            return min(rows * math.log2(len(possible)), writer.bits)
+        # The mean is named among points of the range that lie three of its standard errors apart.
+        points = math.ceil(len(possible) / max(3 * float(symbols.std()) / math.sqrt(rows), 1))
+        step = len(possible) / points
+        mean = possible.start + step * round((float(symbols.mean()) - possible.start) / step)
+        write_residuals(writer, symbols, np.full(rows, mean))
+        return math.log2(points + 1) + writer.bits

@@ -64,8 +64,6 @@ class Prequential(Criterion):
         from mdlgui.engine.coding.prequential.numbers import has_fine_blocks
 
         data, family, grid = fitted.data, fitted.family, fitted.grid
-        if data.classes and not family.probabilistic:
-            return True  # saying why it has none takes no time
         blocks = len(block_ends(data.rows, has_fine_blocks(family))) - 1
         if len(grid) * blocks * BLOCK_SECONDS[data.task] > CHEAP_COUNTING:
             return False

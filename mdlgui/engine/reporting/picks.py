@@ -14,6 +14,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import Unavailable
+from mdlgui.engine.reporting.bits import across_kinds
 from mdlgui.engine.run.choosing import as_good_as_best
 from mdlgui.engine.run.results import Results
 
@@ -50,6 +51,11 @@ def chooser_title(name: str) -> str:
     """The name of a key of `Results.choice`."""
     special = {"cv": "Cross-validation", "one_se": "One standard error", "evidence": "Evidence"}
     return special.get(name) or CRITERIA[name].title
+
+
+def title_in(results: Results, name: str) -> str:
+    """Among several kinds of model, "MDL" means their Compression, and the two-part code goes by its name."""
+    return "Two-part code" if name == "mdl" and across_kinds(results) else chooser_title(name)
 
 
 def short_title(name: str) -> str:
@@ -90,7 +96,7 @@ def ties_of(results: Results, name: str) -> list[int]:
 
 def pick_of(results: Results, name: str) -> Pick:
     """For any of CHOOSERS."""
-    title = chooser_title(name)
+    title = title_in(results, name)
     if name not in results.choice:
         reason = why_silent(results, name)
         return Pick(name, title, None, "silent", "has no value", reason, reason)
@@ -104,7 +110,7 @@ def pick_of(results: Results, name: str) -> Pick:
     status: Status
     if scored == 1 < count:
         remark = f"It {coverage} candidates, so it has nothing to compare."
-        sentence = f"{_subject([name])} {coverage} candidates, so it has nothing to compare."
+        sentence = f"{_subject([title])} {coverage} candidates, so it has nothing to compare."
         return Pick(name, title, None, "partial", coverage, sentence, remark, caution)
     if ties:
         remark = f"It cannot separate {len(ties) + 1:,} candidates. {remark}".strip()
@@ -122,7 +128,7 @@ def pick_of(results: Results, name: str) -> Pick:
         status, brief, said = "agrees", "agrees", f"agrees{among}"
     else:
         status, brief, said = "disagrees", f"picks {label}", f"picks {label}{among}"
-    return Pick(name, title, index, status, brief, f"{_subject([name])} {said}.", remark, caution)
+    return Pick(name, title, index, status, brief, f"{_subject([title])} {said}.", remark, caution)
 
 
 def _cannot_separate(results: Results, tied: list[int]) -> str:
@@ -132,10 +138,14 @@ def _cannot_separate(results: Results, tied: list[int]) -> str:
     return f"cannot separate {len(tied):,} of the {len(results.candidates):,} candidates, {winner}"
 
 
-def _subject(names: Sequence[str]) -> str:
+def _subject(titles: Sequence[str]) -> str:
     """'MDL, the evidence and BIC', to begin a sentence."""
-    inside = {"evidence": "the evidence", "one_se": "the one-standard-error rule"}
-    titles = [inside.get(name) or chooser_title(name) for name in names]
+    inside = {
+        "Evidence": "the evidence",
+        "One standard error": "the one-standard-error rule",
+        "Two-part code": "the two-part code",
+    }
+    titles = [inside.get(title, title) for title in titles]
     joined = " and ".join(filter(None, (", ".join(titles[:-1]), titles[-1])))
     return joined[0].upper() + joined[1:]
 
@@ -175,6 +185,7 @@ def second_opinions(results: Results) -> list[Pick]:
     picks = [pick_of(results, name) for name in names]
     if asked is not None:
         return [pick for pick in picks if pick.name in asked]
+    picks = [pick for pick in picks if pick.name != "mdl" or not across_kinds(results)]
     return [pick for pick in picks if CRITERIA[pick.name].customary and not pick.caution]
 
 
@@ -184,8 +195,8 @@ def in_sentences(picks: Sequence[Pick]) -> list[str]:
     groups: dict[tuple[str, str], list[str]] = {}
     spoken = [pick for pick in picks if pick.status != "silent"]
     for pick in sorted(spoken, key=lambda pick: order.index(pick.status)):
-        said = pick.sentence.removeprefix(_subject([pick.name]))
-        groups.setdefault((said, pick.caution), []).append(pick.name)
+        said = pick.sentence.removeprefix(_subject([pick.title]))
+        groups.setdefault((said, pick.caution), []).append(pick.title)
     sentences = []
     for (said, caution), names in groups.items():
         if len(names) > 1:

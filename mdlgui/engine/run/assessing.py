@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.criteria import CRITERIA
+from mdlgui.engine.criteria.compression import COMPRESSION
 from mdlgui.engine.criteria.criterion import ON_REQUEST, Assessment, FittedGrid, Unavailable, is_on_request
 from mdlgui.engine.data.class_names import with_class_names
 from mdlgui.engine.experiment import Experiment
@@ -32,30 +33,38 @@ def assess(
     publish: Callable[[Results], None] | None = None,
     requested: Sequence[str] | None = None,
 ) -> Results:
-    """Add the `requested` criteria, or else those that the Experiment names, or else the cheap ones."""
+    """Add the `requested` criteria, or else those that the Experiment names, or else the cheap ones.
+
+    Where validation has chosen, the kinds of model are then compared by COMPRESSION too.
+    """
     named = results.experiment.criteria if requested is None else requested
     wanted = [criterion for name, criterion in CRITERIA.items() if named is None or name in named]
     grids = _fitted_grids(results, monitor) if wanted else []
     # Without validation the two-part code does the choosing, whatever it costs.
     needed = "mdl" if results.experiment.cv == "none" and len(results.candidates) > 1 else None
-    published = -math.inf
+    compares = (named is None or COMPRESSION in named) and results.chosen_by == "cv"
+    published, share = -math.inf, 0.2 if compares else 1.0
     for step, criterion in enumerate(wanted):
         if publish is not None and time.perf_counter() - published > 0.1:
             publish(results)
             published = time.perf_counter()
-        part = monitor.part(step / len(wanted), (step + 1) / len(wanted), criterion.title)
+        part = monitor.part(share * step / len(wanted), share * (step + 1) / len(wanted), criterion.title)
         answers: dict[int, Assessment | Unavailable] = {}
         for done, (indices, fitted) in enumerate(grids):
-            share = part.part(done / len(grids), (done + 1) / len(grids))
-            share.advance(0)
+            own = part.part(done / len(grids), (done + 1) / len(grids))
+            own.advance(0)
             if named is not None or criterion.name == needed or criterion.cheap(fitted):
-                answers.update(zip(indices, map(_finite, criterion.assess(fitted, share)), strict=True))
+                answers.update(zip(indices, map(_finite, criterion.assess(fitted, own)), strict=True))
             else:
                 answers.update(dict.fromkeys(indices, ON_REQUEST))
         column = criterion.across_grids(
             [answers.get(at) or Unavailable(results.failures[at]) for at in range(len(results.candidates))]
         )
         results = replace(results, assessments=results.assessments | {criterion.name: tuple(column)})
+    if compares:
+        from mdlgui.engine.run.compressing import compress
+
+        results = compress(results, monitor.part(share, 1), publish)
     return results
 
 

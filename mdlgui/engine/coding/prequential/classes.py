@@ -15,6 +15,7 @@ from mdlgui.engine.coding.labels import read_labels, write_labels
 from mdlgui.engine.coding.prequential.learner import Block, Learner
 from mdlgui.engine.coding.stream import Reader, Writer, frequencies, symbol_bits
 from mdlgui.engine.coding.targets import read_evenly
+from mdlgui.engine.models.class_outputs import NEVER
 
 LEAST_PROBABILITY = 1e-6
 SCORE_STEPS = 32  # per unit of log-probability
@@ -23,10 +24,18 @@ SCORE_STEPS = 32  # per unit of log-probability
 def _scores(
     learner: Learner, grid: Sequence[Params], block: Block, known: Array
 ) -> Iterator[tuple[int, Array]]:
-    """Each place in the grid that has a model, with its rounded (rows, classes) log-probabilities."""
+    """Each place in the grid that has a model, with its rounded (rows, classes) scores."""
     for positions, outputs in learner.outputs(learner.train(grid, block, known), block):
-        rounded = np.rint(np.log(np.fmax(outputs, LEAST_PROBABILITY)) * SCORE_STEPS) / SCORE_STEPS
-        yield from zip(positions, rounded, strict=True)
+        if not learner.family.probabilistic:
+            # The gain makes probabilities of any scores. A class not yet seen is as unlikely as the worst.
+            worst = np.where(outputs > NEVER, outputs, np.inf).min(axis=-1, keepdims=True)
+            scores = np.fmax(outputs, worst)
+        elif learner.schedule is None:
+            scores = np.log(np.fmax(outputs, LEAST_PROBABILITY))
+        else:
+            # A pure leaf says "never", but n rows cannot show that anything is rarer than 1 in n.
+            scores = np.log(np.fmax(outputs, 0) + 1 / len(known))
+        yield from zip(positions, np.rint(scores * SCORE_STEPS) / SCORE_STEPS, strict=True)
 
 
 def _shares(known: Array, classes: int) -> Array:
@@ -35,7 +44,9 @@ def _shares(known: Array, classes: int) -> Array:
 
 def write_classes(
     writers: Sequence[Writer], learner: Learner, grid: Sequence[Params], labels: Array, monitor: Monitor
-) -> None:
+) -> Array:
+    """Returns the (blocks, writers) bits."""
+    so_far = [[writer.bits for writer in writers]]
     for block in learner.blocks(monitor):
         known, due = labels[block.sent], labels[block.rows]
         shares = _shares(known, learner.alphabet.classes)
@@ -51,6 +62,8 @@ def write_classes(
             writers[position].flag(False)
             writers[position].begin("residuals")
             writers[position].symbols(due, shares)
+        so_far.append([writer.bits for writer in writers])
+    return np.diff(so_far, axis=0)
 
 
 def _write_modelled(writer: Writer, trial: Writer, labels: Array, scores: Array) -> None:

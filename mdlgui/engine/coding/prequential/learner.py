@@ -10,6 +10,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Params
+from mdlgui.engine.coding.prequential.schedule import Schedule
 from mdlgui.engine.coding.targets import Alphabet
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Scale
@@ -37,6 +38,13 @@ def block_ends(rows: int, fine: bool = False) -> list[int]:
     return ends
 
 
+def sending_order(rows: int, seed: int, schedule: Schedule | None) -> Array:
+    """(rows,) at random unless the blocks are listed, as files are often sorted."""
+    if schedule is None or schedule.listed is None:
+        return np.random.RandomState(seed).permutation(rows)
+    return np.argsort(schedule.listed, kind="stable")
+
+
 class Block(NamedTuple):
     """The rows that both ends know, and those to be sent next."""
 
@@ -47,17 +55,19 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Learner:
-    """The rows go in a seeded random order, as files are often sorted. It never reads `data.y`."""
+    """It never reads `data.y`."""
 
     family: Family
     data: Dataset
     alphabet: Alphabet
     scale: Scale
     seed: int
+    schedule: Schedule | None = None  # in place of `block_ends`
 
     def blocks(self, monitor: Monitor, fine: bool = False) -> Iterator[Block]:
-        order = np.random.RandomState(self.seed).permutation(self.data.rows)
-        ends = block_ends(self.data.rows, fine)
+        rows, schedule = self.data.rows, self.schedule
+        order = sending_order(rows, self.seed, schedule)
+        ends = block_ends(rows, fine) if schedule is None else schedule.ends(rows)
         work = (np.cumsum([0, *ends[1:]]) / sum(ends)).tolist()
         for (sent, end), (begin, finish) in zip(pairwise(ends), pairwise(work), strict=True):
             part = monitor.part(begin, finish, f"{sent:,} of {self.data.rows:,} rows sent")

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.one_thread import one_thread
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.coding.prequential.classes import read_classes, write_classes
 from mdlgui.engine.coding.prequential.learner import Learner
 from mdlgui.engine.coding.prequential.numbers import read_numbers, read_numbers_of_version_1, write_numbers
+from mdlgui.engine.coding.prequential.schedule import Schedule
 from mdlgui.engine.coding.recipe import ModelRecipe, write_recipe
 from mdlgui.engine.coding.sender import Sender
 from mdlgui.engine.coding.stream import Reader, Writer, three_digits
@@ -27,29 +27,30 @@ def as_sent(params: Params) -> Params:
     }
 
 
-def check_prequential(family: Family, data: Dataset) -> None:
-    if data.classes and not family.probabilistic:
-        raise InputError(f"{family.title} gives no probabilities, so it has no prequential code.", "models")
-
-
 def write_prequential(
-    writers: Sequence[Writer], sender: Sender, family: Family, grid: Sequence[Params], monitor: Monitor
-) -> None:
-    """One message per entry of `grid`."""
-    check_prequential(family, sender.data)
+    writers: Sequence[Writer],
+    sender: Sender,
+    family: Family,
+    grid: Sequence[Params],
+    monitor: Monitor,
+    schedule: Schedule | None = None,
+) -> dict[int, Array]:
+    """One message per entry of `grid`. Returns for each the (blocks,) bits that each block took."""
     grid = list(map(as_sent, grid))
     release = scikit_learn_release(monitor) if family.trained_by_scikit_learn else ()
     for writer, params in zip(writers, grid, strict=True):
-        write_recipe(writer, ModelRecipe(family, params, sender.scale, sender.seed, release))
-    learner = Learner(family, sender.data, sender.alphabet, sender.scale, sender.seed)
+        write_recipe(writer, ModelRecipe(family, params, sender.scale, sender.seed, release, schedule))
+    learner = Learner(family, sender.data, sender.alphabet, sender.scale, sender.seed, schedule)
     write = write_classes if sender.data.classes else write_numbers
+    by_block: dict[int, Array] = {}
     with one_thread():
         groups = groups_by_steps(grid)
         for done, indices in enumerate(groups):
             part = monitor.part(done / len(groups), (done + 1) / len(groups))
-            write(
-                [writers[at] for at in indices], learner, [grid[at] for at in indices], sender.symbols, part
-            )
+            own_writers, alike = [writers[at] for at in indices], [grid[at] for at in indices]
+            bits = write(own_writers, learner, alike, sender.symbols, part)
+            by_block.update(zip(indices, bits.T, strict=True))
+    return by_block
 
 
 def why_astray(recipe: ModelRecipe | None, monitor: Monitor) -> str:
@@ -70,9 +71,9 @@ def read_prequential(
     reader: Reader, recipe: ModelRecipe, data: Dataset, alphabet: Alphabet, monitor: Monitor
 ) -> Array:
     """(rows,) symbols."""
-    family, params, scale, seed, _ = recipe
+    family, params, scale, seed, _, schedule = recipe
     reader.require(data.task in family.tasks)
-    learner = Learner(family, data, alphabet, scale, seed)
+    learner = Learner(family, data, alphabet, scale, seed, schedule)
     with one_thread():
         if alphabet.classes:
             return read_classes(reader, learner, params, monitor)

@@ -35,7 +35,7 @@ from mdlgui.engine.coding.prequential.student import (
 )
 from mdlgui.engine.coding.residuals import read_residuals
 from mdlgui.engine.coding.stream import Reader, Writer
-from mdlgui.engine.coding.targets import read_evenly, write_evenly
+from mdlgui.engine.coding.targets import read_evenly
 from mdlgui.engine.fitting.family import Family
 from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.regression.family import BasisFamily
@@ -189,24 +189,24 @@ class Forecaster:
 
 def write_numbers(
     writers: Sequence[Writer], learner: Learner, grid: Sequence[Params], cells: Array, monitor: Monitor
-) -> None:
-    """Only a single writer can be coding."""
-    forecaster, bits = Forecaster(learner, grid), np.zeros(len(grid))
-    for writer in writers:
-        writer.begin("residuals")
+) -> Array:
+    """Only a single writer can be coding. Returns the (blocks, writers) bits."""
+    forecaster, possible, by_block = Forecaster(learner, grid), learner.alphabet.possible, []
     for block in learner.blocks(monitor, has_fine_blocks(learner.family)):
         due = cells[block.rows]
+        by_block.append(bits := np.full(len(grid), len(due) * math.log2(len(possible))))
         if len(block.sent) <= SPARE_ROWS:
-            for writer in writers:
-                write_evenly(writer, due, learner.alphabet.possible)
+            writers[0].uncounted_uniforms(due - possible.start, np.full(len(due), len(possible)))
             continue
         for sharing, forecast in forecaster.forecasts(block, cells[block.sent]):
             for positions, length in zip(sharing, forecast.bits(due).tolist(), strict=True):
-                bits[positions] += length
+                bits[positions] = length
             if writers[0].coding:
                 write_cells(writers[0], due, forecast)
-    for writer, length in zip(writers, bits.tolist(), strict=True):
+    for writer, length in zip(writers, np.sum(by_block, axis=0).tolist(), strict=True):
+        writer.begin("residuals")
         writer.count(length)
+    return np.array(by_block)
 
 
 def read_numbers(reader: Reader, learner: Learner, params: Params, monitor: Monitor) -> Array:
