@@ -98,8 +98,8 @@ def outlook(results: Results, compression: Compression) -> str:
         return f"{lead}, and no other kind is about to catch up."
     rows = max(round(float(f"{catching_up[rival]:.1g}")), 1)
     return (
-        f"{lead}. {capitalised(kind_in_words(results, rival))} gained on it over the last {last_rows:,} rows, "
-        f"and at that rate would overtake after about {rows:,} more."
+        f"{lead}. {capitalised(kind_in_words(results, rival))} gained on it over the last {last_rows:,} "
+        f"rows, and at that rate would overtake after about {rows:,} more."
     )
 
 

@@ -40,11 +40,11 @@ def _short(value: float) -> str:
 
 
 def filled(markdown: str, facts: Facts) -> str:
-    def spelt(position: re.Match[str]) -> str:
-        value = facts.get(position[1], UNKNOWN)
+    def spelt(found: re.Match[str]) -> str:
+        value = facts.get(found[1], UNKNOWN)
         if isinstance(value, str):
             return literal(value)
-        if position[2]:
+        if found[2]:
             return _short(100 * float(f"{value:.3g}")) + "%"  # rounded as the share is in a table
         return f"{value:,}" if isinstance(value, Integral) else _short(value)
 

@@ -120,6 +120,9 @@ def test_strokes(round_trip, run):
         (2, "naive-bayes var_smoothing=0.01"),
         (2, "tree depth=2 impurity=entropy"),
         (2, "adaboost rounds=3"),
+        (2, "svm"),
+        (3, "svm c=10"),
+        (3, "least-squares"),
     ],
 )
 def test_prequential(round_trip, classes, model):
@@ -156,7 +159,7 @@ def test_a_class_that_only_a_dropped_row_has(round_trip):
 
 VALUES = st.one_of(
     st.integers(-5, 5).map(float),
-    st.decimals(-100, 100, positions=3).map(float),
+    st.decimals(-100, 100, places=3).map(float),
     st.floats(-1e30, 1e30).map(lambda v: v * (abs(v) > 1e-30)),
 )
 
@@ -303,7 +306,6 @@ def test_costly_lengths_wait_to_be_asked_for_and_can_be_stopped(run, criterion):
 def test_a_family_says_why_it_has_no_code(run):
     table = mixed_table(2)
     assert "no weights or tree" in run(table, "knn").assessments["mdl"][0].reason
-    assert "no probabilities" in run(table, "perceptron", None).assessments["prequential"][0].reason
 
 
 @pytest.mark.parametrize(

@@ -87,7 +87,7 @@ def test_the_recorded_precision_is_found(values, recording):
     assert find_recording(np.array(values, float)) == recording
 
 
-@given(st.lists(st.floats(-1e100, 1e100) | st.decimals(-99, 99, positions=2).map(float), min_size=1))
+@given(st.lists(st.floats(-1e100, 1e100) | st.decimals(-99, 99, places=2).map(float), min_size=1))
 @example([5e-324, 0.0, -5e-324])
 @example([1e100, 3e99, -1e100])
 def test_any_numbers_come_back(values):

@@ -16,12 +16,13 @@ from mdlgui.engine.steps.columns import Columns
 from mdlgui.engine.steps.impute import Impute
 from mdlgui.engine.steps.one_hot import OneHotEncoding
 from mdlgui.engine.steps.preparation import Preparation, learn_preparation
+from mdlgui.engine.steps.reach import Reach
 from mdlgui.engine.steps.scale import Rescale, scaling_from
 from mdlgui.engine.steps.select import KeepColumns
 
 SCALES: tuple[Scale, ...] = ("none", "standard", "minmax", "pixels")
 BLOCK_ROWS = 512
-FRAME_STEPS = (Impute, Rescale, OneHotEncoding, KeepColumns)  # both ends work these out exactly
+FRAME_STEPS = (Reach, Impute, Rescale, OneHotEncoding, KeepColumns)  # both ends work these out exactly
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,11 +11,10 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Params
-from mdlgui.engine.coding.labels import read_labels, write_labels
+from mdlgui.engine.coding.labels import FARTHEST, read_labels, write_labels
 from mdlgui.engine.coding.prequential.learner import Block, Learner
 from mdlgui.engine.coding.stream import Reader, Writer, frequencies, symbol_bits
 from mdlgui.engine.coding.targets import read_evenly
-from mdlgui.engine.models.class_outputs import NEVER
 
 LEAST_PROBABILITY = 1e-6
 SCORE_STEPS = 32  # per unit of log-probability
@@ -28,8 +27,8 @@ def _scores(
     for positions, outputs in learner.outputs(learner.train(grid, block, known), block):
         if not learner.family.probabilistic:
             # The gain makes probabilities of any scores. A class not yet seen is as unlikely as the worst.
-            worst = np.where(outputs > NEVER, outputs, np.inf).min(axis=-1, keepdims=True)
-            scores = np.fmax(outputs, worst)
+            logits = np.array([learner.family.logits(own) for own in outputs])
+            scores = np.fmax(logits, np.where(logits > -FARTHEST, logits, np.inf).min(axis=-1, keepdims=True))
         elif learner.schedule is None:
             scores = np.log(np.fmax(outputs, LEAST_PROBABILITY))
         else:
