@@ -7,8 +7,8 @@ from typing import Any
 from mdlgui.cli.options import add_data_options, experiment_from
 from mdlgui.cli.progress import progress
 from mdlgui.engine.base.errors import InputError
-from mdlgui.engine.checks import as_json, check_data
-from mdlgui.engine.checks.check import Check, DataToCheck
+from mdlgui.engine.checks import as_json
+from mdlgui.engine.checks.check import Check
 from mdlgui.engine.data.overview import (
     cell_text,
     class_counts,
@@ -20,7 +20,7 @@ from mdlgui.engine.data.overview import (
 from mdlgui.engine.data.rows.comparisons import with_target
 from mdlgui.engine.data.table import Column, Table
 from mdlgui.engine.experiment import Experiment
-from mdlgui.engine.run.study import gather, resolve_roles
+from mdlgui.engine.run.study import examine, resolve_roles, unused_columns
 from mdlgui.files.sources import load_table
 
 MOST_LISTED = 60
@@ -36,22 +36,21 @@ def run(arguments: argparse.Namespace) -> int:
     experiment = experiment_from(arguments)
     with progress() as monitor:
         table = load_table(experiment.data, monitor)
-    resolved = resolve_roles(experiment, table)
-    found = describe(resolved, table, _checks(experiment, resolved, table))
+    try:
+        examined = examine(experiment, table)
+        found = describe(examined.resolved, table, examined.checks, unused_columns(examined, table))
+    except InputError:  # a table that cannot be run can still be described
+        found = describe(resolve_roles(experiment, table), table, (), {})
     print(json.dumps(found, indent=1, allow_nan=False) if arguments.json else _as_text(found, table))
     return 0
 
 
-def _checks(chosen: Experiment, resolved: Experiment, table: Table) -> tuple[Check, ...]:
-    try:
-        resolved, data, _ = gather(resolved, table, None)
-    except InputError:  # a table that cannot be run can still be described
-        return ()
-    return check_data(DataToCheck(chosen, resolved, table, data))
-
-
-def describe(resolved: Experiment, table: Table, checks: tuple[Check, ...] = ()) -> dict[str, Any]:
-    roles = column_roles(resolved, table)
+def describe(
+    resolved: Experiment, table: Table, checks: tuple[Check, ...], unused: dict[str, str]
+) -> dict[str, Any]:
+    roles = {
+        name: (role, unused.get(name, why)) for name, (role, why) in column_roles(resolved, table).items()
+    }
     target = with_target(table, resolved.target).column(resolved.target or "")
     classes = class_counts(target) if resolved.task == "classification" else None
     return {

@@ -13,8 +13,10 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.notes import Mend
 from mdlgui.engine.checks.check import Check, DataToCheck
-from mdlgui.engine.checks.sample import Sample, at_both_ends
+from mdlgui.engine.checks.sample import MOST_COLUMNS, Sample, at_both_ends
 from mdlgui.engine.data.rows.grouping import IDENTICAL_ROWS, identical_groups
+from mdlgui.engine.data.screening import TIME_WORDS, words_of
+from mdlgui.engine.data.table import Column
 
 LEAST_SHARE = 0.02  # fewer copies barely move a score
 FEWEST_COPIES = 5
@@ -23,27 +25,53 @@ TIMES_CHANCE = 3
 
 def duplicates(to_check: DataToCheck) -> Iterator[Check]:
     sample, rows = to_check.sample, to_check.sample.rows
-    if to_check.data.groups is not None or not to_check.validates:
+    if to_check.data.groups is not None or to_check.resolved.counts or not to_check.validates:
         return
     if rows.rows - len(np.unique(rows.x[:, 0])) < FEWEST_COPIES:  # one column rules them out
         return
-    same = identical_groups(rows.x, rows.y)
+    x = _whole_rows(to_check)
+    same = identical_groups(x, rows.y)
     copies = rows.rows - int(same.max()) - 1
     # A sample holds both rows of a pair less often.
     if copies < max(FEWEST_COPIES, LEAST_SHARE * rows.rows * sample.share):
         return
-    if _beyond_chance(rows.x, rows.y, same, None):
+    if _beyond_chance(x, rows.y, same, None):
         among = f"{rows.rows:,} rows" if sample.share == 1 else f"a sample of {rows.rows:,} rows"
-        message = (
-            f"{copies:,} of {among} repeat another, so a model is scored on rows that it has seen and the "
-            "scores may flatter."
+        fact = f"{copies:,} of {among} repeat another"
+        check = Check(
+            "duplicates",
+            None,
+            f"{fact}, so a model is scored on rows that it has seen and the scores may flatter.",
+            (Mend("Keep copies together", {"groups": IDENTICAL_ROWS}),),
+            brief="the folds share copies of rows",
         )
-        yield Check("duplicates", None, message, (Mend("Keep copies together", {"groups": IDENTICAL_ROWS}),))
+        done = f"{fact}, so copies are kept on one side of every split."
+        yield to_check.mend(check, done, "kept copies together", "Split them", to_check.splits_are_open)
+
+
+def _whole_rows(to_check: DataToCheck) -> Array:
+    """The inputs and the unused columns: two passengers with different names are no copies.
+
+    A column that only counts the rows is no evidence, since it is often added after the copying.
+    """
+    sample, table = to_check.sample, to_check.table
+    used = {to_check.target_column, *(item.name for item in sample.rows.inputs)}
+    others = [c for c in table.columns if c.name not in used and not _counts_up(c)][:MOST_COLUMNS]
+    if table.pixels is not None or not others:
+        return sample.rows.x
+    return np.column_stack([sample.rows.x, *map(sample.values_of, others)])
+
+
+def _counts_up(column: Column) -> bool:
+    """In any order, since the rows may have been shuffled."""
+    if column.kind != "numeric" or TIME_WORDS.intersection(words_of(column.name)):
+        return False
+    return bool((np.diff(np.sort(column.values)) == 1).mean() > 0.5)
 
 
 def overlap_with_test(to_check: DataToCheck) -> Iterator[Check]:
     """A test set drawn at random overlaps only through duplicates, which have their own check."""
-    if to_check.data.test is None or to_check.resolved.test_share:
+    if to_check.data.test is None or to_check.resolved.test_share or to_check.resolved.counts:
         return
     training, test = to_check.sample, Sample.of(to_check.data.test)
     x, y = np.vstack([training.rows.x, test.rows.x]), np.append(training.rows.y, test.rows.y)
@@ -59,7 +87,7 @@ def overlap_with_test(to_check: DataToCheck) -> Iterator[Check]:
     )
     message = f"{count} test rows are training rows too, so the test score flatters."
     mends = () if to_check.resolved.groups else (Mend("Keep copies together", {"groups": IDENTICAL_ROWS}),)
-    yield Check("test-overlap", None, message, mends)
+    yield Check("test-overlap", None, message, mends, brief="the test set has copies of training rows")
 
 
 def _beyond_chance(x: Array, y: Array, same: Array, in_test: Array | None) -> bool:

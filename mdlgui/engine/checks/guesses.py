@@ -6,10 +6,33 @@ import numpy as np
 
 from mdlgui.engine.base.notes import Mend
 from mdlgui.engine.checks.check import Check, DataToCheck
-from mdlgui.engine.data.roles import names_classes
+from mdlgui.engine.data.roles import guess_task, names_classes, target_like_names
+from mdlgui.engine.data.screening import words_of
+from mdlgui.engine.data.table import Column
 
 MOST_CLASSES = 100
 FEWEST_REPEATS = 3
+
+_ANSWERS = set(
+    [
+        "price",
+        "value",
+        "cost",
+        "sales",
+        "revenue",
+        "profit",
+        "salary",
+        "income",
+        "wage",
+        "yield",
+        "strength",
+        "score",
+        "total",
+    ]
+)
+_OUTCOMES = set(
+    ["target", "label", "class", "category", "outcome", "result", "status", "decision", "diagnosis", "risk"]
+)
 
 
 def check_guesses(to_check: DataToCheck) -> Iterator[Check]:
@@ -23,9 +46,18 @@ def _weak_target(to_check: DataToCheck) -> Check | None:
     if chosen.target is not None or table.target:
         return None
     excluded = {table.column(key).name for key in (*chosen.ignore, *(chosen.features or ()))}
-    rivals = [name for name in table.likely_targets if name != target and name not in excluded][:2]
-    if not rivals:
+    excluded |= {target, to_check.resolved.counts or ""}
+    rivals = [name for name in table.likely_targets if name not in excluded][:2]
+    numbers = [
+        item.name
+        for item in to_check.data.inputs
+        if not (item.levels or item.form or item.name in excluded or to_check.resolved.counts)
+    ]
+    answers = [name for name in numbers if _ANSWERS.intersection(words_of(name)[-1:])]
+    if not rivals and (_plainly_a_target(table.column(target)) or not table.likely_targets or not answers):
         return None
+    if likeliest := (answers or [name for name in numbers if _is_quantity(table.column(name))])[-1:]:
+        rivals = list(dict.fromkeys([*rivals[:1], *likeliest, *rivals[1:]]))[:2]
     others = " or ".join(f"'{name}'" for name in rivals)
     return Check(
         "guessed-target",
@@ -33,6 +65,17 @@ def _weak_target(to_check: DataToCheck) -> Check | None:
         f"The target '{target}' is a guess: it could also be {others}. Choose the column to predict.",
         tuple(Mend(f"Predict {name}", {"target": name}) for name in (target, *rivals)),
     )
+
+
+def _is_quantity(column: Column) -> bool:
+    return guess_task(column) == "regression"
+
+
+def _plainly_a_target(column: Column) -> bool:
+    """By its name, or as a yes or no. A category such as a region is last as often by chance."""
+    named = target_like_names([column]) or _OUTCOMES.intersection(words_of(column.name))
+    yes_or_no = not {level.casefold() for level in column.levels[:2]}.isdisjoint({"yes", "true"})
+    return bool(named or yes_or_no or not column.coded)
 
 
 def _weak_task(to_check: DataToCheck) -> Check | None:

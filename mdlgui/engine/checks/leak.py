@@ -13,12 +13,16 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.checks.check import Check, DataToCheck
+from mdlgui.engine.checks.probe import both_scores, guessing_score, quick_score, some_rows
+from mdlgui.engine.data.dataset import Input
 
 FEWEST_ROWS = 20
 MOST_ROWS = 2000
 FEW_VALUES = 12  # numbers with no more values than this may be codes, in any order
 MISSED_SHARE = 0.025  # of the rows that always guessing the commonest class gets wrong
-RANK_CORRELATION = 0.9995
+MISSED_BY_GAPS = 0.1  # the same, for whether a cell is filled in
+OFTEN_EMPTY = 0.25
+ABOUT_AS_WELL = 0.05  # of the score of always guessing
 MISTYPED_SHARE = 0.02  # so many rows may be out of line
 MOST_REPORTED = 3
 
@@ -30,26 +34,58 @@ def leaks(to_check: DataToCheck) -> Iterator[Check]:
         return
     rows = np.random.default_rng(0).permutation(sample.rows.rows)[:MOST_ROWS]
     y = sample.rows.y[rows]
-    inputs = [(item, values[rows]) for item, values in sample.inputs]
-    if data.classes:
-        missed = [_share_missed(x, y, bool(item.levels)) for item, x in inputs]
-        # Classes that really are far apart, as two species may be, show it in more than one input.
-        far_apart = len(inputs) == 2 or np.count_nonzero(np.array(missed) < 0.25) > 1
-        distinguishing = [
-            item.name
-            for (item, x), share in zip(inputs, missed, strict=True)
-            if share <= MISSED_SHARE and not (far_apart and not item.levels and _forms_clusters(x, y))
-        ]
-    else:
-        ranks = _ranks(y)
-        suspects = [(item, x) for item, x in inputs if item.levels or not _plainly_unrelated(x, y)]
-        distinguishing = [item.name for item, x in suspects if _follows(x, y, ranks, bool(item.levels))]
-    for name in distinguishing[:MOST_REPORTED]:
-        message = (
-            f"'{name}' alone gives '{data.target}' away, so the scores mean little unless it is really known "
-            "beforehand."
+    inputs = [(item, values[rows]) for item, values in sample.inputs if item.form not in ("text", "date")]
+    suspects = _settling_classes(inputs, y) if data.classes else _settling_numbers(inputs, y)
+    if not suspects or len(suspects) == len(data.inputs):
+        return
+    some = sample.rows.take(some_rows(sample.rows))
+    guessing, without = guessing_score(some), quick_score(some, without=tuple(suspects))
+    with_them = min(quick_score(some), min(suspects.values()) * guessing)
+    recoded = any(len(np.unique(x)) == len(data.classes) for item, x in inputs if item.name in suspects)
+    if without <= with_them + (0 if recoded else ABOUT_AS_WELL * guessing):
+        return  # the problem is just easy
+    scores = both_scores(some, with_them, without)
+    together = len(suspects) > MOST_REPORTED
+    for names in [list(suspects)] if together else [[name] for name in suspects]:
+        who = f"'{names[0]}'" + (f", like {len(names) - 1} more inputs," if together else "")
+        fact = f"{who} alone gives '{data.target}' away"
+        check = Check(
+            "leak",
+            names[0],
+            f"{fact}, so the scores mean little unless it is really known beforehand. {scores}",
+            (to_check.leaving_out(*names),),
+            brief=f"'{names[0]}' gives the answer away",
         )
-        yield Check("leak", name, message, (to_check.leaving_out(name),))
+        done = f"{fact}, so it is left out. {scores}"
+        free = to_check.chosen.features is None
+        yield to_check.mend(check, done, f"left out '{names[0]}'", "Use it anyway", free)
+
+
+def _settling_classes(inputs: list[tuple[Input, Array]], y: Array) -> dict[str, float]:
+    """By name, the errors of a rule on that input alone, as a share of those of always guessing."""
+    missed = [_share_missed(x, y, bool(item.levels)) for item, x in inputs]
+    # Classes that really are far apart, as two species may be, show it in more than one input.
+    far_apart = len(inputs) == 2 or np.count_nonzero(np.array(missed) < 0.25) > 1
+    found = {}
+    for (item, x), share in zip(inputs, missed, strict=True):
+        gaps = np.isnan(x)
+        if gaps.any() and (by_gaps := _rule_errors(gaps * 1.0, y, True)) <= MISSED_BY_GAPS:
+            # A cell that is filled in for one class only records the outcome. A rare gap is just a gap.
+            if gaps.mean() >= OFTEN_EMPTY:
+                found[item.name] = min(share, by_gaps)
+        elif share <= MISSED_SHARE and not (far_apart and not item.levels and _forms_clusters(x, y)):
+            found[item.name] = share
+    return found
+
+
+def _settling_numbers(inputs: list[tuple[Input, Array]], y: Array) -> dict[str, float]:
+    """Likewise. The rule answers with the targets of the rows that are next in that input."""
+    ranks, found = _ranks(y), {}
+    for item, x in inputs:
+        if (item.levels or not _plainly_unrelated(x, y)) and _follows(x, y, ranks, bool(item.levels)):
+            ordered = y[np.argsort(x, kind="stable")[: np.count_nonzero(~np.isnan(x))]]
+            found[item.name] = float(np.sqrt(np.mean(np.diff(ordered) ** 2) / 2) / y.std())
+    return found
 
 
 def _share_missed(x: Array, y: Array, category: bool) -> float:
@@ -130,11 +166,10 @@ def _follows(x: Array, y: Array, y_ranks: Array, category: bool) -> bool:
         return False
     if correlation < 0:
         x, x_ranks = -x, len(x) - x_ranks
-    # Ties, as from rounding, lower the correlation of even a function that never turns back.
-    if len(values) > len(x) / 3 and (np.diff(y[np.lexsort((y, x))]) >= 0).all():
-        return True
+    # Rounding makes ties, but only noise makes it turn back. A cause has noise, and a function has none.
     usual = np.argsort(np.abs(x_ranks - y_ranks))[: len(x) - int(MISTYPED_SHARE * len(x))]
-    return bool(np.corrcoef(_ranks(x[usual]), _ranks(y[usual]))[0, 1] >= RANK_CORRELATION)
+    x, y = x[usual], y[usual]
+    return bool(len(values) > min(len(x) / 3, 100) and (np.diff(y[np.lexsort((y, x))]) >= 0).all())
 
 
 def _cuts_into_bands(value_of: Array, y: Array, any_order: bool) -> bool:

@@ -1,42 +1,94 @@
 """A number that stands for "no answer", such as 99 among answers from 1 to 5.
 
 It must look like such a code, and lie far outside the rest of its column. One that occurs once has to lie
-further out than one that is repeated, since a long tail also ends in lone values.
+further out than one that is repeated, since a long tail also ends in lone values. It is mended if it cannot be a
+real value, or if validation plainly improves. One whose rows follow the column's trend is real.
 """
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.notes import Mend
 from mdlgui.engine.checks.check import Check, DataToCheck
+from mdlgui.engine.checks.probe import better_as_gaps, follows_trend, some_rows
 from mdlgui.engine.data.table import number_text
 
 FEWEST_ROWS = 5
 MOST_CODES = 4  # at each end of a column, as in 97, 98 and 99
 MOST_REPORTED = 3  # more columns are told of together
+FAR = 5  # times the range of the other values
+PLAINLY_BETTER = 0.05  # of the squared error
 
 _CODE = re.compile(r"-?(9+(\.9+)?|9+[678]|66+|77+|88+)|-[1-8]|-[1-9]00+|-3276[78]|32767|65535")
 
 
-def missing_codes(to_check: DataToCheck) -> Iterator[Check]:
-    rows = to_check.sample.rows
-    columns = [(item.name, values) for item, values in to_check.sample.inputs if not item.levels]
-    if not rows.classes:
-        columns.insert(0, (rows.target, rows.y))
-    found = [(name, values, codes) for name, values in columns if (codes := _codes(values))]
-    together = len(found) > MOST_REPORTED
-    for name, values, codes in found[:1] if together else found:
+class _Suspects(NamedTuple):
+    """The codes in one column, and the range of its other values."""
+
+    name: str
+    codes: list[float]
+    low: float
+    high: float
+
+    @staticmethod
+    def among(name: str, values: Array) -> "_Suspects | None":
+        if not (codes := _codes(values)):
+            return None
         rest = values[~np.isin(values, codes)]
-        meant = [(column, code) for column, _, its in found if together or column == name for code in its]
-        listed = " and ".join(map(_shown, codes))
-        others = f" (as may such codes in {len(found) - 1} more columns)" if together else ""
-        span = f"{_shown(np.nanmin(rest))} to {_shown(np.nanmax(rest))}"
-        message = f"'{name}' holds {listed} among values from {span}, which may mean missing{others}."
-        mend = Mend("Treat as missing", {"missing_codes": (*to_check.chosen.missing_codes, *meant)})
-        yield Check("missing-code", name, message, (mend,))
+        return _Suspects(name, codes, float(np.nanmin(rest)), float(np.nanmax(rest)))
+
+    @property
+    def impossible(self) -> bool:
+        """Below zero where nothing else is, or many times the whole range away."""
+        far = FAR * (self.high - self.low)
+        return all(code < 0 <= self.low or not self.low - far < code < self.high + far for code in self.codes)
+
+
+def codes_in_target(to_check: DataToCheck) -> Iterator[Check]:
+    """Validation cannot judge these: any far target is hard to predict."""
+    rows = to_check.sample.rows
+    if not rows.classes and (found := _Suspects.among(rows.target, rows.y)):
+        yield _check(to_check, [found], found.impossible)
+
+
+def codes_in_inputs(to_check: DataToCheck) -> Iterator[Check]:
+    rows = to_check.sample.rows
+    numbers = [(item.name, x) for item, x in to_check.sample.inputs if not (item.levels or item.form)]
+    found = [suspects for name, x in numbers if (suspects := _Suspects.among(name, x))]
+    # A file has one way to say "missing", so a code that is sure in one column is sure in the others.
+    known = {code for _, code in to_check.resolved.missing_codes if _looks_like_code(code) and abs(code) > 99}
+    known |= {code for one in found if one.impossible for code in one.codes if abs(code) > 99}
+    sure, doubtful = [], []
+    for one in found:
+        position = [item.name for item in rows.inputs].index(one.name)
+        some = rows.take(some_rows(rows, np.isin(rows.x[:, position], one.codes)))
+        odd = np.isin(some.x[:, position], one.codes)
+        if len(found) > MOST_REPORTED and known.issuperset(one.codes):
+            sure.append(one)
+        elif not follows_trend(some, position, odd):
+            plain = one.impossible or known.issuperset(one.codes)
+            (sure if plain or better_as_gaps(some, position, odd, PLAINLY_BETTER) else doubtful).append(one)
+    for columns in (sure, doubtful):
+        for together in [columns] if len(columns) > MOST_REPORTED else [[one] for one in columns]:
+            yield _check(to_check, together, columns is sure)
+
+
+def _check(to_check: DataToCheck, columns: list[_Suspects], sure: bool) -> Check:
+    name, codes, low, high = columns[0]
+    shown = " and ".join(map(_shown, codes))
+    fact = f"'{name}' holds {shown} among values from {_shown(low)} to {_shown(high)}"
+    others = f" (and likewise in {len(columns) - 1} more columns)" if len(columns) > 1 else ""
+    remedy = to_check.treating_as_missing((one.name, code) for one in columns for code in one.codes)
+    return to_check.mend(
+        Check("missing-code", name, f"{fact}, which may mean missing{others}.", (remedy,)),
+        f"{fact}, which is taken to mean missing{others}.",
+        f"read {shown} as missing",
+        "Keep it as a number",
+        free=sure,
+    )
 
 
 def _shown(value: float) -> str:

@@ -31,19 +31,30 @@ def time_order(to_check: DataToCheck) -> Iterator[Check]:
     mixes_rows = scheme.complementary and (resolved.shuffle or scheme.exhaustive)
     if not (to_check.validates and mixes_rows) or resolved.groups or table.pixels is not None or table.truth:
         return
+    if resolved.counts:
+        return
+    brief = "mixed folds let a model peek at the future"
     forward = {"cv": "forward:5", "repeats": 1, "sample_splits": None}
-    harm = "so mixed folds let a model peek at the future and the scores may flatter."
+    harm = f"so {brief} and the scores may flatter."
     columns = [table.columns[position] for position in at_both_ends(len(table.columns))]
     clocks = [c for c in columns if c.name != to_check.target_column and _is_clock(c, sample)]
     for column in clocks:
         if not _goes_round(column, sample):
-            message = f"Rows that are close in '{column.name}' resemble each other, {harm}"
+            fact = f"Rows that are close in '{column.name}' resemble each other"
             mend = Mend("Use forward splits", forward | {"order_by": column.name})
-            yield Check("time-order", column.name, message, (mend,))
+            # A curve over a plain number, such as seconds in an experiment, is seldom meant to forecast.
+            is_curve = [item.name for item in sample.rows.inputs] == [column.name] and not _is_dated(column)
+            yield to_check.mend(
+                Check("time-order", column.name, f"{fact}, {harm}", (mend,), brief=brief),
+                f"{fact}, so each model is trained on earlier rows and scored on later ones.",
+                "used forward splits",
+                "Mix the rows",
+                free=to_check.splits_are_open and not is_curve,
+            )
             return
     if clocks or _drifts(sample):
         message = f"Each row resembles the one before, as in a time series, {harm}"
-        yield Check("time-order", None, message, (Mend("Use forward splits", forward),))
+        yield Check("time-order", None, message, (Mend("Use forward splits", forward),), brief=brief)
 
 
 def _is_clock(column: Column, sample: Sample) -> bool:
@@ -68,9 +79,15 @@ def _is_clock(column: Column, sample: Sample) -> bool:
     return bool(likeness >= max(ALIKE_BY_DATE if column.kind == "date" else ALIKE, 3 / np.sqrt(len(y))))
 
 
+def _is_dated(column: Column) -> bool:
+    return column.kind == "date" or not {"date", "timestamp", "datetime", "year"}.isdisjoint(
+        words_of(column.name)
+    )
+
+
 def _goes_round(column: Column, sample: Sample) -> bool:
     """The hour of the day, say. Sorting by it would put this morning before yesterday evening."""
-    if column.kind == "date" or {"date", "timestamp", "datetime", "year"}.intersection(words_of(column.name)):
+    if _is_dated(column):
         return False
     steps = np.diff(sample.values_of(column))
     return bool((steps > 0).any() and (steps < 0).any())

@@ -22,6 +22,7 @@ from mdlgui.engine.data.table import Column
 
 FEWEST_SUBJECTS = 5
 FEWEST_UNNAMED = 8  # fewer, with no telling name, are an ordinary category
+FEWEST_UNLABELLED = 20  # with nothing but the values to go by, fewer are kinds, such as breeds
 MOST_COMPARED = 12  # inputs
 
 _SUBJECTS = (
@@ -37,6 +38,8 @@ def repeated_subjects(to_check: DataToCheck) -> Iterator[Check]:
     table, sample = to_check.table, to_check.sample
     if to_check.data.groups is not None or not to_check.validates or table.pixels is not None:
         return
+    if to_check.resolved.counts:
+        return
     found = []
     for column in (table.columns[position] for position in at_both_ends(len(table.columns))):
         subject_of = None if column.name == to_check.target_column else _subjects(column, sample)
@@ -46,13 +49,26 @@ def repeated_subjects(to_check: DataToCheck) -> Iterator[Check]:
         return
     column = max(found, key=lambda pair: pair[0])[1]
     which = f"'{column.name}' but for its running number" if names_each_row(column) else f"'{column.name}'"
-    message = f"Rows repeat the same {which}, so the folds share them and the scores may flatter."
-    yield Check("groups", column.name, message, (Mend("Keep them together", {"groups": column.name}),))
+    check = Check(
+        "groups",
+        column.name,
+        f"Rows repeat the same {which}, so the folds share them and the scores may flatter.",
+        (Mend("Keep them together", {"groups": column.name}),),
+        brief=f"the folds share rows of the same '{column.name}'",
+    )
+    yield to_check.mend(
+        check,
+        f"Rows repeat the same {which}, so they are kept together, and the scores are for new ones.",
+        f"kept each '{column.name}' together",
+        "Split them",
+        free=to_check.splits_are_open and not to_check.is_named_input(column.name),
+    )
 
 
 def _subjects(column: Column, sample: Sample) -> Array | None:
     """(rows,) numbers of the subjects, or −1. None unless there are several, and most rows share one."""
-    if column.kind == "date" or TIME_WORDS.intersection(words_of(column.name)[-1:]):
+    last_word = "".join(words_of(column.name)[-1:])
+    if column.kind == "date" or last_word in TIME_WORDS or last_word.endswith(("year", "yr")):
         return None
     if not column.coded and np.nansum(column.values[:20] % 1):  # fractions name nobody
         return None
@@ -104,8 +120,11 @@ def _evidence(column: Column, subject_of: Array, sample: Sample) -> float:
     if not column.coded and not labelled and _is_quantity([*_targets(sample), *numbers], subject_of, named):
         return 0.0
     recodes_target = in_target > 0.99 and subjects <= FEW_VALUES  # which is for the check of leaks
-    if named or (labelled and not recodes_target):
+    if named or ((names_each_row(column) or words in (["id"], ["nr"])) and not recodes_target):
         return 1 + named + in_target
+    # Any useful category has similar targets. A subject's rows are alike in their measurements too.
+    if not labelled and subjects < FEWEST_UNLABELLED:
+        return 0.0
     in_inputs = [_resemblance([x], subject_of) for x in numbers]
     return in_target if in_inputs and np.median(in_inputs) >= 0.5 else 0.0
 

@@ -17,9 +17,9 @@ def unhelpful_inputs(to_check: DataToCheck) -> Iterator[Check]:
     table, chosen = to_check.table, to_check.chosen
     if table.pixels is not None or table.truth is not None:
         return
-    if chosen.features is None:
+    if chosen.features is None and not chosen.as_is:
         yield from _left_out(to_check)
-    if chosen.features is not None or not chosen.screen_inputs:
+    if chosen.features is not None or chosen.as_is or not chosen.screen_inputs:
         yield from _still_inputs(to_check)
 
 
@@ -33,7 +33,8 @@ def _left_out(to_check: DataToCheck) -> Iterator[Check]:
         if roles[column.name][1] in _NAMING_REASONS or _holds_labels(column):
             message = f"'{column.name}' only names or numbers the rows, so it is left out of the inputs."
             back = () if column.coded else (Mend("Use it anyway", {"features": (*inputs, column.name)}),)
-            yield Check("identifier", column.name, message, back, mended=True)
+            brief = f"left out '{column.name}'"
+            yield Check("identifier", column.name, message, back, mended=True, brief=brief)
     constants = [column.name for column in unused if roles[column.name][1] == CONSTANT]
     for name, subject in _spoken_of(constants):
         yield Check("constant", name, f"{subject} constant, and so left out of the inputs.", mended=True)

@@ -1,18 +1,19 @@
 """A Study: an Experiment with every guess filled in and checked, ready to be evaluated."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.free_memory import free_memory
 from mdlgui.engine.base.notes import Mend, Note
-from mdlgui.engine.checks import check_data
+from mdlgui.engine.checks import check_and_mend
 from mdlgui.engine.checks.check import Check, DataToCheck
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.data.assembly import assemble
 from mdlgui.engine.data.class_names import with_class_names
 from mdlgui.engine.data.dataset import Dataset, labels_of
+from mdlgui.engine.data.overview import column_roles
 from mdlgui.engine.data.positive import positive_class
 from mdlgui.engine.data.roles import guess_roles, guess_task
 from mdlgui.engine.data.rows.comparisons import target_condition, with_target
@@ -27,7 +28,7 @@ from mdlgui.engine.models import FAMILIES, family_named
 from mdlgui.engine.run.auto import is_auto, left_out_note, with_auto_planned
 from mdlgui.engine.run.candidates import Candidate, list_candidates
 from mdlgui.engine.run.defaults import default_models, scheme_for
-from mdlgui.engine.schemes import MAX_SEED, Plan, parse_scheme, plan_splits
+from mdlgui.engine.schemes import MAX_SEED, Plan, is_fold_count, parse_scheme, plan_splits
 from mdlgui.engine.scores import SCORES, Score, score_for
 from mdlgui.engine.steps import TARGET_STEPS, target_step_for
 
@@ -93,14 +94,65 @@ class Study:
 
 
 def prepare(experiment: Experiment, table: Table, test: Table | None = None) -> Study:
-    """Fill in the guesses and refuse, quickly, whatever cannot be run."""
-    study = plan_study(*gather(resolve_roles(experiment, table), table, test))
-    return checked(study, experiment, table)
+    """Fill in the guesses, mend what the user has left open, and refuse whatever cannot be run."""
+    examined = examine(experiment, table, test)
+    return checked(plan_study(*with_models(examined, table)), examined, table)
 
 
-def checked(study: Study, chosen: Experiment, table: Table) -> Study:
-    """The Study with the checks of its data. `chosen` is its Experiment before the guesses."""
-    return replace(study, checks=check_data(DataToCheck(chosen, study.experiment, table, study.data)))
+@dataclass(frozen=True, eq=False)
+class Examined:
+    """An Experiment with its roles resolved and its mends made, with its rows and what was found in them."""
+
+    resolved: Experiment
+    data: Dataset
+    warnings: tuple[Note, ...]
+    checks: tuple[Check, ...]
+
+
+def examine(chosen: Experiment, table: Table, test: Table | None = None) -> Examined:
+    """Every way of running or describing a table comes through here, so that all mend alike."""
+
+    @lru_cache(maxsize=1)
+    def with_gaps(experiment: Experiment) -> tuple[Experiment, Dataset, tuple[Note, ...]]:
+        resolved = resolve_roles(experiment, table)
+        if experiment.task != chosen.task and _needs_classes(chosen):
+            raise InputError("The models or the scheme need classes.")  # so the task is not mended
+        return _gather_rows(replace(resolved, missing=resolved.missing or "impute"), table, test)
+
+    def look(experiment: Experiment) -> DataToCheck:
+        resolved, data, _ = with_gaps(experiment)
+        scheme = scheme_for(resolved.cv, data, bool(resolved.order_by))
+        return DataToCheck(chosen, replace(resolved, cv=scheme), table, data)
+
+    mended, checks = check_and_mend(chosen, look)
+    resolved, data, warnings = with_gaps(mended)
+    resolved = replace(resolved, missing=mended.missing)
+    if mended.missing is None and any(note.kind == "gaps" for note in warnings):
+        resolved, data, warnings = _gather_rows(resolved, table, test)
+    return Examined(resolved, data, warnings, checks)
+
+
+def _needs_classes(chosen: Experiment) -> bool:
+    stratified = chosen.cv and not is_fold_count(chosen.cv) and parse_scheme(chosen.cv)[0].stratified
+    named = [family_named(grid.family) for grid in chosen.models or () if not is_auto(grid)]
+    return bool(stratified) or any("regression" not in family.tasks for family in named)
+
+
+def checked(study: Study, examined: Examined, table: Table) -> Study:
+    return replace(study, checks=examined.checks, unused=unused_columns(examined, table))
+
+
+def unused_columns(examined: Examined, table: Table) -> dict[str, str]:
+    """By column, why it is neither the target nor an input."""
+    resolved = examined.resolved
+    if len(resolved.features or ()) + (resolved.target in table.by_name()) == len(table.columns):
+        return {}
+    reasons = {c.column: "gives the target away" for c in examined.checks if c.mended and c.kind == "leak"}
+    return {
+        name: reason or reasons.get(name, "is left out of the inputs")
+        for name, (role, reason) in column_roles(resolved, table).items()
+        if role not in ("target", "input")
+    }
 
 
 def resolve_roles(experiment: Experiment, table: Table) -> Experiment:
@@ -195,10 +247,10 @@ def adapt(experiment: Experiment, table: Table) -> Experiment:
     )
 
 
-def gather(
+def _gather_rows(
     experiment: Experiment, table: Table, test: Table | None
 ) -> tuple[Experiment, Dataset, tuple[Note, ...]]:
-    """Assemble the rows for resolved roles, and fill in the guesses that depend on them."""
+    """Assemble the rows for resolved roles."""
     if not experiment.features:
         # With one column there is nothing to choose, and the reader's doubts are the likely cause.
         doubts = table.warnings if len(table.columns) == 1 else ()
@@ -223,6 +275,13 @@ def gather(
         experiment = replace(
             experiment, positive=data.file_classes[positive_class(data, experiment.positive)]
         )
+    from_test = [note.of_test_set() for note in (test.warnings if test else ())]
+    return experiment, data, (*table.warnings, *from_test, *warnings)
+
+
+def with_models(examined: Examined, table: Table) -> tuple[Experiment, Dataset, tuple[Note, ...]]:
+    """Fill in the guesses that depend on the rows."""
+    experiment, data = examined.resolved, examined.data
     experiment = replace(
         experiment,
         models=experiment.models or default_models(data),
@@ -232,8 +291,7 @@ def gather(
     experiment = with_auto_planned(experiment, data)
     scheme = scheme_for(experiment.cv, data, bool(experiment.order_by), experiment.folds_by_rarest)
     experiment = replace(experiment, cv=scheme)
-    from_test = [note.of_test_set() for note in (test.warnings if test else ())]
-    return experiment, data, (*table.warnings, *from_test, *warnings, *left_out_note(experiment))
+    return experiment, data, (*examined.warnings, *left_out_note(experiment))
 
 
 def plan_study(experiment: Experiment, data: Dataset, warnings: tuple[Note, ...]) -> Study:

@@ -11,7 +11,7 @@ from mdlgui.engine.data.rows.grouping import IDENTICAL_ROWS
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import OPTIONS, DataRef, Experiment
 from mdlgui.engine.run.assessing import with_settings
-from mdlgui.engine.run.study import Study, adapt, checked, gather, plan_study, resolve_roles
+from mdlgui.engine.run.study import Study, adapt, checked, examine, plan_study, resolve_roles, with_models
 from mdlgui.files.sources import load_tables
 
 
@@ -56,9 +56,11 @@ def set_up(experiment: Experiment, known: Mapping[DataRef, Table], adapting: boo
         _, test = load_tables(experiment, monitor, {**known, experiment.data: table})
         setup = replace(setup, test_table=test, chosen=adapt(experiment, table) if adapting else experiment)
         setup = replace(setup, resolved=resolve_roles(setup.chosen, table))
-        resolved, data, warnings = gather(setup.resolved, table, test)
+        examined = examine(setup.chosen, table, test)
+        setup = replace(setup, resolved=examined.resolved)
+        resolved, data, warnings = with_models(examined, table)
         setup = replace(setup, resolved=resolved)
-        study = checked(plan_study(resolved, data, warnings), setup.chosen, table)
+        study = checked(plan_study(resolved, data, warnings), examined, table)
         return replace(setup, study=study, seconds=study.seconds)
     except InputError as error:
         return replace(setup, problem=error.with_traceback(None))
