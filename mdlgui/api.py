@@ -20,6 +20,7 @@ from mdlgui.engine.schemes import MAX_SPLITS
 from mdlgui.engine.schemes.given import Given, listed_splits
 from mdlgui.files.memory import array_of, has_names, table_of, with_side_column
 from mdlgui.files.project import Project
+from mdlgui.files.starting_models import models_for_new
 from mdlgui.selection import Selection, TrainingColumns
 
 Grid = Mapping[str, Any] | None
@@ -95,7 +96,7 @@ def select(
     models
         "auto" tries every suitable kind. Or a dict from a model's name to its parameters' values, each a
         number, an iterable, or text such as "1..10" and "1e-3..10:9". A list of names and of
-        (name, parameters) pairs may name a model twice. By default, one sweep of one model.
+        (name, parameters) pairs may name a model twice. The default is "auto".
     effort
         How far "auto" searches: "quick" or "thorough".
     cv
@@ -106,7 +107,8 @@ def select(
     task
         "regression" or "classification".
     features, ignore
-        The columns that are inputs, and those that are not: names, or numbers from 1. By default all are.
+        The columns that are inputs, and those that are not: names, or numbers from 1. By default all are,
+        but for identifiers, constants, and any that gives the target away.
     seed
         For the splits and for training. It gives the rows that scikit-learn's `random_state` does.
     repeats
@@ -195,19 +197,18 @@ def select(
     splits = (
         None if isinstance(cv, str | Real | None) else _splits(cv, X, table, target or "", labels, groups)
     )
+    if features is None and as_is:
+        features = [name for name in names if name != predicted]
     experiment = Experiment(
-        DataRef("the data"),
+        ref := DataRef("the data"),
         target=target,
-        # Whoever passes X has already chosen the inputs.
-        features=tuple(name for name in names if name != predicted)
-        if features is None
-        else _columns(features, names),
-        ignore=_columns(ignore or (), names),
+        features=None if features is None else _columns(features, names),
+        ignore=(*_columns(ignore or (), names), *([order_by] if order_by and order_by not in names else [])),
         test=None if test is None else DataRef("the test data"),
         split_column="",
         groups=groups,
         order_by=order_by,
-        models=_grids(models, effort),
+        models=_grids(models, effort) or models_for_new(ref),
         cv=Given.name if splits else None if cv is None else str(cv),
         splits=splits,
         **chosen,

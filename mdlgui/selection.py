@@ -51,7 +51,7 @@ def _as_given(classes: tuple[str, ...], target: Column, y: Array) -> Array:
 
 
 class Selection:
-    """What `select` found. Printing it gives the verdict, and Jupyter shows a table of the candidates too.
+    """What `select` found. Printing it gives the verdict, the mends and the doubts; Jupyter adds a table.
 
     The winner is the candidate with the best validation score, refitted to all the training rows.
     """
@@ -120,12 +120,12 @@ class Selection:
         family = self._results.family(self._best)
         if not self._results.data.classes:
             raise InputError("A regression has no probabilities. Use predict, or task='classification'.")
-        if not family.probabilistic:
+        if not self._results.gives_probabilities(self._best):
             raise InputError(
                 f"The winner, {family.name}, gives no probabilities. Use predict, or choose among models "
                 "that do, such as logistic."
             )
-        return self._outputs(X)
+        return self._results.probabilities(self._best, self._outputs(X))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a `.mdlproj` project with the data and the results, which `mdlgui PATH` opens."""
@@ -139,8 +139,13 @@ class Selection:
         table = spelled_like(self._columns.alike(x), inputs)
         return self._results.outputs(self._best, input_matrix(table, inputs))
 
+    def _remarks(self) -> list[str]:
+        """What was done unasked, and what is in doubt."""
+        checks = [f"{'Mended' if c.mended else 'Check'}: {c.message}" for c in all_checks(self._results)]
+        return [*checks, *(f"Note: {note}" for note in notes_on(self._results))]
+
     def __repr__(self) -> str:
-        return verdict(self._results)
+        return "\n".join([verdict(self._results), *self._remarks()])
 
     def _repr_html_(self) -> str:
         """For Jupyter: the verdict, the warnings, and the best candidates, with each pick in bold."""
@@ -148,8 +153,7 @@ class Selection:
         sheet = candidates_sheet(results)
         ranking = np.argsort(results.score.sign * results.scores.validation, kind="stable").tolist()
         shown = list(dict.fromkeys([self._best, *results.choice.values(), *ranking]))[:SHOWN_ROWS]
-        remarks = [*notes_on(results), *all_checks(results)]
-        lines = [_element("p", text) for text in (verdict(results), *(f"Note: {text}" for text in remarks))]
+        lines = [_element("p", text) for text in (verdict(results), *self._remarks())]
         lines += ["<table>", "<tr>", *(_element("th", title) for title in sheet.header), "</tr>"]
         for row in sorted(shown):
             lines.append("<tr>")

@@ -1,5 +1,6 @@
 """Settings and fixtures for every test."""
 
+import importlib
 import os
 from pathlib import Path
 
@@ -48,3 +49,16 @@ def real_data():
     if not folder:
         pytest.skip("MDLGUI_REAL_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture
+def auto_by_default():
+    """Asked for by tests of what users get when they name no model."""
+
+
+@pytest.fixture(autouse=True)
+def one_sweep_by_default(request, monkeypatch):
+    """`auto` takes seconds, so other tests that name no model get the sweep that generated data gets."""
+    if "auto_by_default" not in request.fixturenames:
+        for module in ("mdlgui.api", "mdlgui.cli.select"):
+            monkeypatch.setattr(importlib.import_module(module), "models_for_new", lambda ref: None)

@@ -15,6 +15,7 @@ from mdlgui.engine.coding.messages import Decoded, Encoded, encode_prequential
 from mdlgui.engine.coding.preamble import target_column
 from mdlgui.engine.coding.sender import CODES, Sender
 from mdlgui.engine.criteria.criterion import Unavailable
+from mdlgui.engine.experiment import SERIOUS_MENDS
 from mdlgui.engine.models import family_named
 from mdlgui.engine.run.assessing import assess
 from mdlgui.engine.run.candidates import Candidate, describe, swept
@@ -49,6 +50,9 @@ def run(arguments: argparse.Namespace) -> int:
     experiment = replace(
         experiment_from(arguments), cv="none", repeats=1, sample_splits=None, nested=None, criteria=("cv",)
     )
+    if experiment.counts or experiment.mark_gaps:
+        raise InputError("A code holds the file's rows as they are. Leave out --counts and --mark-gaps.")
+    experiment = replace(experiment, declined=SERIOUS_MENDS)  # whatever helps to send the column is fair
     with progress() as monitor:
         study = prepare(experiment, *load_tables(experiment, monitor))
         candidate, encoded = _shortest(study, arguments.code, not arguments.shortest, monitor)

@@ -80,7 +80,7 @@ def add_experiment_options(parser: argparse.ArgumentParser) -> None:
         action="append",
         metavar=("NAME", "PARAM=VALUES"),
         help=f"repeatable. VALUES: 3, 1,3,5, 1..10 or 1e-8..1e2:30 (log-spaced). "
-        f"auto (effort=quick or thorough) tries every suitable kind. Models: {listing}",
+        f"auto (effort=quick or thorough) tries every suitable kind, and is the default. Models: {listing}",
     )
     group = _add_declared(parser, VALIDATING)
     group.add_argument("--test", metavar="DATA", help="a final test set, matched by column name")

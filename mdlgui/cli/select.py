@@ -13,8 +13,9 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.reporting.summary import summarise
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import prepare
-from mdlgui.files.project import Project
+from mdlgui.files.project import Project, is_project
 from mdlgui.files.sources import load_tables
+from mdlgui.files.starting_models import models_for_new
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,6 +32,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     with progress() as monitor:
         project = starting_project(arguments, monitor.quiet())
+        if not (is_project(arguments.data) or project.experiment.models):
+            project = Project(replace(project.experiment, models=models_for_new(project.experiment.data)))
         outputs = requested_outputs(arguments, project.experiment)
         if project.results is None or project.results.stage != "done":
             project = _evaluated(project, monitor)

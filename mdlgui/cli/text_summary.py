@@ -88,7 +88,7 @@ def text_summary(results: Results) -> str:
             f"Predicting {data.target} from {inputs}: {data.rows:,} rows. {results.study.plan.description}.",
             f"Model{plural(len(titles))}: {', '.join(titles)}. Scaling: {results.experiment.scale}.",
             *(f"Note: {text}" for text in notes_on(results)),
-            *(f"Check: {check.message}" for check in all_checks(results)),
+            *(f"{'Mended' if check.mended else 'Check'}: {check}" for check in all_checks(results)),
             "",
             *aligned([sheet.header, *sheet.texts(digits=4 if in_brief else 7)]),
             *([] if in_brief else subset_lines(results)),

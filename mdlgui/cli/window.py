@@ -17,6 +17,7 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.experiment import Experiment
 from mdlgui.files.project import Project, is_project
+from mdlgui.files.starting_models import models_for_new
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -46,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     outputs = requested_outputs(arguments, project.experiment)
     on_disk = os.path.exists(arguments.data)
     app, window = _new_window()
-    from mdlgui.gui.session import OPENING, models_for_new
+    from mdlgui.gui.session import OPENING
 
     experiment = project.experiment
     if unnamed and not outputs and experiment == Experiment():

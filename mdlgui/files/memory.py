@@ -1,5 +1,6 @@
 """Tables from arrays and data frames that are already in memory."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -18,6 +19,7 @@ from mdlgui.engine.data.table import Column, Table, number_text
 from mdlgui.files.reading.cells import MISSING_WORDS
 from mdlgui.files.reading.remarks import quoted
 
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d)?)?")
 _GAPS = frozenset(("None", "nan", "NaN", "<NA>", "NaT"))  # how numpy's and pandas' missing values print
 
 
@@ -102,7 +104,15 @@ def _input(name: str, given: Any, warnings: list[Note]) -> Column:
     # As in scikit-learn, True is 1: pandas.get_dummies makes such columns.
     if values.dtype.kind in "bO":
         values = np.array([float(c) if isinstance(c, bool | np.bool_) else c for c in values], dtype=object)
-    return _as_numbers(_column(name, values), warnings)
+    return _as_numbers(_as_dates(_column(name, values)), warnings)
+
+
+def _as_dates(column: Column) -> Column:
+    """Dates that arrive as text such as 2023-01-31, as they do from pandas.read_csv."""
+    if column.levels and all(map(_ISO_DATE.fullmatch, column.levels)):
+        with suppress(ValueError):
+            return _column(column.name, np.array([*column.levels, "NaT"], "datetime64[s]")[column.values])
+    return column
 
 
 def _column(name: str, values: Array) -> Column:

@@ -10,15 +10,15 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.data.generators import GENERATORS
+from mdlgui.engine.data.rows.arranging import goes_forward
 from mdlgui.engine.data.table import Table, same_cells
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
-from mdlgui.engine.run.auto import AUTO, is_auto
+from mdlgui.engine.run.auto import is_auto
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.run.stopped import finished_part
-from mdlgui.files.builtin import builtin_name
 from mdlgui.files.project.contents import Lab
 from mdlgui.files.sources import load_table
+from mdlgui.files.starting_models import models_for_new
 from mdlgui.gui.history import KeptRun, UndoStep, same_source
 from mdlgui.gui.running.preparation import Setup, with_surviving_columns
 from mdlgui.gui.running.runner import Runner
@@ -27,14 +27,10 @@ from mdlgui.gui.running.runs import Request, Runs, When
 UNDO_STEPS = 500
 KEPT_TABLES = 4
 WORDS_DELAY_MS = 100
+SPLITTING = ("cv", "repeats", "sample_splits", "test_share", "test_rows")
 
 # A sample on which the criteria agree. On the next one, which "New sample" draws, they do not.
 OPENING = Experiment(DataRef(generator=GeneratorOptions(seed=14)))
-
-
-def models_for_new(ref: DataRef) -> tuple[ModelGrid, ...] | None:
-    """A table starts on `auto`. Generated data is there to show one sweep, and to follow a drag at once."""
-    return None if builtin_name(ref) in GENERATORS else (ModelGrid(AUTO),)
 
 
 class Session(QObject):
@@ -133,8 +129,14 @@ class Session(QObject):
     def apply(self, **changes: Any) -> None:
         """Change fields of the Experiment, as one undo step."""
         self._adapting |= bool(changes.keys() & {"target", "task"})
+        resolved = self.setup.resolved
         if self.automatic and changes.get("models") and not any(map(is_auto, changes["models"])):
-            changes.setdefault("cv", self.setup.resolved.cv)  # the plan's rows keep the plan's splits
+            changes.setdefault("cv", resolved.cv)  # the plan's rows keep the plan's splits
+        if any(changes.get(name) for name in SPLITTING) and self.setup.chosen == self.experiment:
+            # Splits that the user sets are not mended, so the mends on screen become the user's own.
+            changes.setdefault("groups", resolved.groups)
+            if goes_forward(replace(resolved, cv=changes.get("cv", resolved.cv))):
+                changes.setdefault("order_by", resolved.order_by)
         if (experiment := replace(self.experiment, **changes)) != self.experiment:
             self.start(experiment, "if cheap")
 

@@ -112,7 +112,10 @@ def test_rows_that_cannot_be_read_are_reported(mdlgui):
     mdlgui(f"select {NUMBERS} --save p.mdlproj")
     Path("new.csv").write_text("a,b\n1,2\n,\n3\n4,5\n6,7\n")
     said = mdlgui("predict p.mdlproj new.csv -o out.csv")
-    assert "1 blank row" in said and "line 4" in said
+    assert "1 blank row" in said
+    written = columns("out.csv")
+    (unread,) = [at for at, note in enumerate(written["note"]) if note.startswith("not read")]
+    assert written["prediction"][unread] == ""
 
 
 def test_categories_of_new_rows_mean_what_they_meant(mdlgui):

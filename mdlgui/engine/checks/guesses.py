@@ -6,6 +6,7 @@ import numpy as np
 
 from mdlgui.engine.base.notes import Mend
 from mdlgui.engine.checks.check import Check, DataToCheck
+from mdlgui.engine.checks.sample import MOST_COLUMNS
 from mdlgui.engine.data.roles import guess_task, names_classes, target_like_names
 from mdlgui.engine.data.screening import words_of
 from mdlgui.engine.data.table import Column
@@ -13,26 +14,8 @@ from mdlgui.engine.data.table import Column
 MOST_CLASSES = 100
 FEWEST_REPEATS = 3
 
-_ANSWERS = set(
-    [
-        "price",
-        "value",
-        "cost",
-        "sales",
-        "revenue",
-        "profit",
-        "salary",
-        "income",
-        "wage",
-        "yield",
-        "strength",
-        "score",
-        "total",
-    ]
-)
-_OUTCOMES = set(
-    ["target", "label", "class", "category", "outcome", "result", "status", "decision", "diagnosis", "risk"]
-)
+_ANSWERS = "price value cost sales revenue profit salary income wage yield strength score total"
+_OUTCOMES = "target label class category outcome result status decision diagnosis risk"
 
 
 def check_guesses(to_check: DataToCheck) -> Iterator[Check]:
@@ -53,11 +36,12 @@ def _weak_target(to_check: DataToCheck) -> Check | None:
         for item in to_check.data.inputs
         if not (item.levels or item.form or item.name in excluded or to_check.resolved.counts)
     ]
-    answers = [name for name in numbers if _ANSWERS.intersection(words_of(name)[-1:])]
+    answers = [name for name in numbers if set(words_of(name)[-1:]) & set(_ANSWERS.split())]
     if not rivals and (_plainly_a_target(table.column(target)) or not table.likely_targets or not answers):
         return None
-    if likeliest := (answers or [name for name in numbers if _is_quantity(table.column(name))])[-1:]:
-        rivals = list(dict.fromkeys([*rivals[:1], *likeliest, *rivals[1:]]))[:2]
+    if not (answers or any(_is_quantity(table.column(name)) for name in (target, *rivals))):
+        answers = [name for name in numbers[-MOST_COLUMNS:] if _is_quantity(table.column(name))]
+    rivals = list(dict.fromkeys([*rivals[:1], *answers[-1:], *rivals[1:]]))[:2]
     others = " or ".join(f"'{name}'" for name in rivals)
     return Check(
         "guessed-target",
@@ -73,7 +57,7 @@ def _is_quantity(column: Column) -> bool:
 
 def _plainly_a_target(column: Column) -> bool:
     """By its name, or as a yes or no. A category such as a region is last as often by chance."""
-    named = target_like_names([column]) or _OUTCOMES.intersection(words_of(column.name))
+    named = target_like_names([column]) or set(words_of(column.name)) & set(_OUTCOMES.split())
     yes_or_no = not {level.casefold() for level in column.levels[:2]}.isdisjoint({"yes", "true"})
     return bool(named or yes_or_no or not column.coded)
 

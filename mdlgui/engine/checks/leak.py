@@ -23,6 +23,7 @@ MISSED_SHARE = 0.025  # of the rows that always guessing the commonest class get
 MISSED_BY_GAPS = 0.1  # the same, for whether a cell is filled in
 OFTEN_EMPTY = 0.25
 ABOUT_AS_WELL = 0.05  # of the score of always guessing
+MANY_VALUES = 100
 MISTYPED_SHARE = 0.02  # so many rows may be out of line
 MOST_REPORTED = 3
 
@@ -169,7 +170,32 @@ def _follows(x: Array, y: Array, y_ranks: Array, category: bool) -> bool:
     # Rounding makes ties, but only noise makes it turn back. A cause has noise, and a function has none.
     usual = np.argsort(np.abs(x_ranks - y_ranks))[: len(x) - int(MISTYPED_SHARE * len(x))]
     x, y = x[usual], y[usual]
-    return bool(len(values) > min(len(x) / 3, 100) and (np.diff(y[np.lexsort((y, x))]) >= 0).all())
+    if len(values) <= min(len(x) / 3, MANY_VALUES) or (np.diff(y[np.lexsort((y, x))]) < 0).any():
+        return False
+    return len(values) > MANY_VALUES or _is_smooth(x, y)
+
+
+def _is_smooth(x: Array, y: Array) -> bool:
+    """Between values that are far apart, noise need not turn back. But it shows as a wobble.
+
+    Each y is compared with the cubic through its four neighbours. A function misses it only by rounding.
+    """
+    x, first = np.unique(x, return_index=True)
+    y, steps = y[first], np.diff(x)
+    if len(x) < 8 or np.allclose(steps, steps[0]):  # even steps are an experiment's settings
+        return False
+    rounding = _last_digit(y) + _last_digit(x) * np.abs(np.gradient(y, x))
+    misses = []
+    for at in range(2, len(x) - 2):
+        near = [at - 2, at - 1, at + 1, at + 2]
+        cubic = np.polynomial.Polynomial.fit(x[near], y[near], 3, full=True)[0]
+        misses.append(abs(cubic(x[at]) - y[at]) - rounding[at] / 2)
+    return bool(np.median(misses) <= 0.01 * np.median(np.abs(np.diff(y))))
+
+
+def _last_digit(values: Array) -> float:
+    """0.01 for numbers with two decimals."""
+    return next((10.0**-places for places in range(10) if (values.round(places) == values).all()), 0.0)
 
 
 def _cuts_into_bands(value_of: Array, y: Array, any_order: bool) -> bool:

@@ -1,8 +1,10 @@
 """A number that stands for "no answer", such as 99 among answers from 1 to 5.
 
 It must look like such a code, and lie far outside the rest of its column. One that occurs once has to lie
-further out than one that is repeated, since a long tail also ends in lone values. It is mended if it cannot be a
-real value, or if validation plainly improves. One whose rows follow the column's trend is real.
+further out than one that is repeated, since a long tail also ends in lone values.
+
+It is mended if it cannot be a real value, or if validation plainly improves. One whose rows follow the
+column's trend is real.
 """
 
 import re

@@ -53,13 +53,18 @@ class ValidationPanel(Panel):
             lowest="off",
         )
         self.groups = Choice(
-            lambda name: apply(groups=name),
+            self._choose_groups,
             tip="Rows that share a value, such as one patient's, stay on one side of every split.",
         ).narrow()
         self.order_by = Choice(
             lambda name: apply(order_by=name, cv=session.setup.resolved.cv),
             tip="What tells earlier rows from later ones.",
         ).narrow()
+        self.as_is = check_box(
+            "Use it as it is",
+            lambda on: apply(as_is=on),
+            "Mend nothing, as a plain notebook would not. The checks are still reported.",
+        )
         self.cost = NoteLabel(colour="muted")
         self.cost.setToolTip(tooltip("Fits = candidates × splits + the winner's fit to all rows."))
         self._seeding = row_of(self.seed, self.shuffle)
@@ -74,6 +79,7 @@ class ValidationPanel(Panel):
             ("repeats", self.repeats),
             ("splits used", self.sample),
             ("nested folds", self.nested),
+            ("data", self.as_is),
         ):
             self.add_row(label, field)
         self.add_footer(self.cost)
@@ -119,6 +125,8 @@ class ValidationPanel(Panel):
             in_use=resolved.sample_splits is not None,
         )
         self.show_under_more(self.nested, in_use=resolved.nested is not None)
+        self.as_is.setChecked(resolved.as_is)
+        self.show_under_more(self.as_is, in_use=resolved.as_is)
         self._show_columns(setup, forward=isinstance(scheme, Forward))
         study = setup.study
         self.cost.say(
@@ -136,6 +144,13 @@ class ValidationPanel(Panel):
         self.show_under_more(self.groups, in_use=resolved.groups is not None)
         self.show_row(self.order_by, forward or resolved.order_by is not None)
 
+    def _choose_groups(self, name: str | None) -> None:
+        """To choose none is a choice too, which no mend may overrule."""
+        declined = dict.fromkeys(
+            (*self.session.experiment.declined, *(() if name else ("groups", "duplicates")))
+        )
+        self.session.apply(groups=name, declined=tuple(declined))
+
     def _choose_scheme(self, name: str) -> None:
         scheme, _ = parse_scheme(name)
         old, size = self._current or (scheme, scheme.default_size)
@@ -149,7 +164,7 @@ class ValidationPanel(Panel):
         self.session.apply(
             cv=f"{name}:{size:g}" if scheme.size_kind else name,
             sample_splits=None,
-            order_by=experiment.order_by if isinstance(scheme, Forward) else None,
+            order_by=self.session.setup.resolved.order_by if isinstance(scheme, Forward) else None,
             shuffle=experiment.shuffle or isinstance(scheme, Bootstrap),
         )
 

@@ -74,6 +74,10 @@ FAULTS = {
     "leak x: a number for each class": table(ILL, x=np.where(ILL == "ill", 7, 3)),
     "leak x: the quantity that was cut": table(ILL, x=AMOUNT),
     "leak x: known only for one class": table(ILL, x=np.where(ILL == "ill", noise(8), np.nan)),
+    "leak x: mostly known for one class": table(
+        ILL, x=np.where((ILL == "ill") ^ (ROW % 40 == 0), noise(8), np.nan)
+    ),
+    "leak x: a curve on few rows": table(AMOUNT, x=np.exp(AMOUNT / 10).round(2))[:40],
     "leak x: finer classes": table(ILL, x=np.where(ILL == "ill", drawn(["flu", "cold"]), "none")),
     "leak x: another unit": table(AMOUNT, x=(AMOUNT * 1.8 + 32).round(1)),
     "leak x: a falling function": table(AMOUNT, x=1 / AMOUNT),
@@ -103,11 +107,24 @@ FAULTS = {
 
 
 @pytest.mark.parametrize("name", FAULTS)
-def test_a_fault_is_found_and_mended(experiment, name):
-    faulty = experiment(FAULTS[name])
+def test_a_fault_is_found_and_its_remedy_ends_it(experiment, name):
+    faulty = experiment(FAULTS[name], as_is=True)
     (check,) = [check for check in checks_of(faulty) if check.kind != "identifier"]
     assert f"{check.kind} {check.column}" == name.split(":")[0]
     assert check.kind not in [later.kind for later in checks_of(replace(faulty, **check.mends[0].changes))]
+
+
+@pytest.mark.parametrize("name", [name for name in FAULTS if "no clock" not in name and name[-3:] != ": 9"])
+def test_a_fault_is_mended_unasked_and_one_click_undoes_it(experiment, name):
+    faulty = experiment(FAULTS[name])
+    study = prepare(faulty, *load_tables(faulty))
+    (check,) = [check for check in study.checks if check.kind != "identifier"]
+    assert check.mended and check.brief and not check.flatters
+    by_hand = replace(faulty, **check.made.changes)
+    assert prepare(by_hand, *load_tables(faulty)).experiment == study.experiment
+
+    undone = checks_of(replace(faulty, **check.mends[0].changes))
+    assert [again.mended for again in undone if again.kind == check.kind] == [False]
 
 
 USELESS = {
@@ -129,11 +146,15 @@ def test_identifiers_and_constants_are_left_out_unasked(experiment, name):
     assert study.experiment.features == ("a", "b", "c")
 
 
-def test_an_identifier_passed_from_python_is_kept_with_a_warning():
-    found = mdlgui.select(table(AMOUNT, q=ROW), target="y", models={"linear": {"l2": 0}}, cv=2).to_dict()
+@pytest.mark.parametrize("as_is", [False, True])
+def test_an_identifier_passed_from_python_is_kept_only_as_it_is(as_is):
+    frame = table(AMOUNT, q=ROW)
+    selection = mdlgui.select(frame, target="y", models={"linear": {"l2": 0}}, cv=2, as_is=as_is)
+    found = selection.to_dict()
     (check,) = found["checks"]
-    assert (check["kind"], check["column"]) == ("identifier", "q") and "q" in found["features"]
-    assert check["message"] in found["warnings"]
+    assert (check["kind"], check["column"], check["mended"]) == ("identifier", "q", not as_is)
+    assert ("q" in found["features"]) == as_is
+    assert f"{'Check' if as_is else 'Mended'}: {check['message']}" in repr(selection)
 
 
 CLEAN = {
@@ -146,6 +167,21 @@ CLEAN = {
     "sorted by an input": table(AMOUNT).sort_values("a"),
     "sorted by the target": table(AMOUNT).sort_values("y"),
     "sorted classes": table(ILL).sort_values("y"),
+    "a noisy cause": table((AMOUNT + 0.05 * noise(7)).round(3), x=AMOUNT),
+    "a noisy cause at few settings": table(np.sqrt(1 + ROW).round(3) + noise(7) / 200, x=1 + ROW / 20)[:30],
+    "an easy problem": table(ILL, **{n: 9 * (ILL == "ill") + noise(s) for s, n in enumerate("abc", 20)}),
+    "numbered routes": table(AMOUNT + 20 * noise(6)[ROW % 9], route=[f"R{at % 9}" for at in ROW]),
+    "a model year": visits(by_subject(4), modelyear=1970 + SUBJECT),
+    "alike but for the name": pd.concat([table(ILL)] * 2).assign(
+        name=[f"Ann {at}" for at in range(2 * ROWS)]
+    ),
+    "gaps at random": table(AMOUNT, x=np.where(noise(8) > 0.5, np.nan, noise(7))),
+    "a real price of 99": table(
+        AMOUNT + 3 * spoiled(drawn(range(5, 30)), 99, 8), x=spoiled(drawn(range(5, 30)), 99, 8)
+    ),
+    "a far value on the line": table(AMOUNT + spoiled(noise(7), 40, 1), x=spoiled(noise(7), 40, 1)),
+    "a skewed target": table(np.exp(2 * noise(1) + noise(7))),
+    "hours of a day": table(AMOUNT, h=ROW)[:24],
     "a long tail": table(AMOUNT, x=np.exp(3 + 1.5 * noise(7)).round()),
     "prices that end in 99": table(AMOUNT, x=drawn([19, 29, 49, 79, 99])),
     "a code of -1, 0 and 1": table(AMOUNT, x=drawn([-1, 0, 1])),
@@ -155,7 +191,8 @@ CLEAN = {
 
 @pytest.mark.parametrize("name", CLEAN)
 def test_no_check_cries_wolf(experiment, name):
-    assert checks_of(experiment(CLEAN[name])) == ()
+    checks = checks_of(experiment(CLEAN[name]))
+    assert [check for check in checks if check.column != "name"] == []
 
 
 @pytest.mark.parametrize("name", ["sine", "polynomial", "moons", "iris", "wine", "diabetes", "breast-cancer"])
