@@ -143,8 +143,9 @@ def _why_unused(column: Column, table: Table) -> str | None:
     has_header = not all(_NAMELESS.fullmatch(other.name) for other in table.columns[:3])
     if has_header and _NAMELESS.fullmatch(column.name) and column.missing().mean() > 0.5:
         return "has no name and is mostly empty"  # such as notes beside a spreadsheet's table
-    if column.kind in ("text", "date"):
-        return "holds dates or times" if column.kind == "date" else "holds names or free text"
+    if not (column.kind not in ("text", "date") if column.plain is None else column.plain):
+        held = {"date": "dates or times", "text": "names or free text", "numeric": "units or durations"}
+        return f"holds {held.get(column.kind, 'very many levels')}"
     if _DATE_NAME.fullmatch(column.name) and not column.coded and np.nanmin(column.values) > 20_000:
         return "holds dates as serial numbers"
     leading = column is table.columns[0]
