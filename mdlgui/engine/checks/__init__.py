@@ -76,6 +76,8 @@ def _explains(cause: Check, symptom: Check) -> bool:
     """A subject's name, a date or a row's number may also give the target away. One sentence is enough."""
     if symptom.kind == "leak":
         return cause.kind in ("groups", "time-order", "identifier") and cause.column == symptom.column
+    if symptom.kind == "telling-gaps":
+        return cause.kind == "leak" and cause.column == symptom.column and not symptom.mended
     if symptom.kind == "extreme":
         return cause.kind == "missing-code" and cause.column == symptom.column and not cause.mended
     return symptom.kind == "time-order" and symptom.column is None and cause.kind in ("groups", "duplicates")

@@ -35,7 +35,7 @@ def leaks(to_check: DataToCheck) -> Iterator[Check]:
         return
     rows = np.random.default_rng(0).permutation(sample.rows.rows)[:MOST_ROWS]
     y = sample.rows.y[rows]
-    inputs = [(item, values[rows]) for item, values in sample.inputs if item.form not in ("text", "date")]
+    inputs = [(item, _telling_part(item, values[rows])) for item, values in sample.inputs]
     suspects = _settling_classes(inputs, y) if data.classes else _settling_numbers(inputs, y)
     if not suspects or len(suspects) == len(data.inputs):
         return
@@ -60,6 +60,13 @@ def leaks(to_check: DataToCheck) -> Iterator[Check]:
         done = f"{fact}, so it is left out. {scores}"
         free = to_check.chosen.features is None
         yield to_check.mend(check, done, f"left out '{names[0]}'", "Use it anyway", free)
+
+
+def _telling_part(item: Input, x: Array) -> Array:
+    """Of a text or a date, only whether it is filled in can be a leak."""
+    if item.form not in ("text", "date"):
+        return x
+    return np.where(x < 0 if item.levels else np.isnan(x), np.nan, 1.0)
 
 
 def _settling_classes(inputs: list[tuple[Input, Array]], y: Array) -> dict[str, float]:

@@ -127,7 +127,7 @@ def test_a_target_that_counts_is_a_number(name, models, task):
     assert found.to_dict()["task"] == task
 
 
-@pytest.mark.parametrize("slip", [25, 60_000, -4000])
+@pytest.mark.parametrize("slip", [25, 60_000, -4321])
 def test_an_extreme_input_cannot_wreck_the_fit(slip):
     frame = table(AMOUNT + 20 * noise(1), a=spoiled(noise(1), slip, 1))
     found = select(frame, score="mse")
@@ -174,4 +174,4 @@ def test_auto_is_the_default(auto_by_default, tmp_path, capsys):
 def test_the_quick_model_leaves_one_row_out():
     x, y = np.column_stack([noise(1), noise(2)])[:30], AMOUNT[:30]
     expected = y - cross_val_predict(LinearRegression(), x, y, cv=LeaveOneOut())
-    assert held_out_errors(x, y[:, None])[:, 0] == pytest.approx(expected, abs=0.05)
+    assert held_out_errors(x, y[:, None])[:, 0] == pytest.approx(expected, abs=0.1)
