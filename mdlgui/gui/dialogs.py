@@ -8,9 +8,10 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+MOST_LINES, MOST_CHARACTERS = 8, 600  # in a message box, which cannot scroll
 DATA_FILES = (
     "All files (*);;Tables (*.csv *.tsv *.tab *.txt *.data *.dat *.arff *.libsvm *.svm *.xlsx *.xls *.ods "
-    "*.npy *.npz *.mat *.gz)"
+    "*.json *.jsonl *.npy *.npz *.mat *.gz *.zip)"
 )
 
 
@@ -35,10 +36,21 @@ def ask_for_folder(parent: QWidget, title: str) -> Path | None:
     return Path(name) if name else None
 
 
-def tell(parent: QWidget | None, title: str, text: str) -> QMessageBox:
-    box = QMessageBox(QMessageBox.Icon.Information, title, text, QMessageBox.StandardButton.Ok, parent)
+def _message_box(parent: QWidget | None, icon: QMessageBox.Icon, title: str, text: str) -> QMessageBox:
+    """Of a long text it shows the start. All of it is under "Show Details", which scrolls."""
+    start = "\n".join(text.splitlines()[:MOST_LINES])[:MOST_CHARACTERS]
+    box = QMessageBox(icon, title, start, parent=parent)
+    if len(start) < len(text.rstrip()):
+        box.setText(f"{start.rstrip()} …")
+        box.setDetailedText(text)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+def tell(parent: QWidget | None, title: str, text: str) -> QMessageBox:
+    box = _message_box(parent, QMessageBox.Icon.Information, title, text)
+    box.setStandardButtons(QMessageBox.StandardButton.Ok)
     box.open()
     return box
 
@@ -46,9 +58,8 @@ def tell(parent: QWidget | None, title: str, text: str) -> QMessageBox:
 def confirm(parent: QWidget, question: str, agree: str, answered: Callable[[bool], object]) -> None:
     """Ask before a step that may do harm. Enter and Escape both decline."""
     yes, cancel = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.Cancel
-    box = QMessageBox(QMessageBox.Icon.Question, "MDL Lab", question, yes | cancel, parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box = _message_box(parent, QMessageBox.Icon.Question, "MDL Lab", question)
+    box.setStandardButtons(yes | cancel)
     box.button(yes).setText(agree)
     box.setDefaultButton(cancel)
     box.finished.connect(lambda answer: answered(answer == yes))

@@ -37,6 +37,7 @@ class Shell(QObject):
         action.setShortcuts([QKeySequence(key) for key in keys.split()])
         action.triggered.connect(lambda: slot())
         (self.menus[menu] if isinstance(menu, str) else menu).addAction(action)
+        self.frame.addAction(action)  # so that its keys work while the menus are hidden
         return action
 
     def open_path(self, path: Path) -> None:

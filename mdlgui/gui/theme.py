@@ -1,7 +1,6 @@
 """Every colour and size of the window, in a light and a dark theme.
 
-`resources/style.qss` says which widget gets which. Most series colours come from Okabe and Ito's palette
-and from Paul Tol's.
+`resources/style.qss` says which widget gets which. Blue, orange and green come from Okabe and Ito's palette.
 """
 
 from dataclasses import dataclass
@@ -44,25 +43,23 @@ class Theme:
 
 
 def _theme(dark: bool, window: str, series: tuple[str, ...], **roles: str) -> Theme:
-    meanings = {"train": series[0], "validation": series[1], "test": series[3]}
-    meanings |= {"fit": roles["ink"], "truth": roles["muted"]}
+    meanings = {"fit": roles["ink"], "truth": roles["muted"], "no_model": roles["muted"]}
     # Each part of a message has the colour of what it describes: the curve, and the dots.
-    meanings |= {
-        "model": meanings["fit"],
-        "data": meanings["train"],
-        "total": series[2],
-        "no_model": series[1],
-    }
+    meanings |= {"model": meanings["fit"], "data": roles["train"], "total": series[1]}
     return Theme(dark, window, roles | meanings, series)
 
 
 # Up to ten classes. The colours are far apart under deuteranopia too, where lightness does the work.
-_ON_WHITE = "#0072b2 #d55e00 #009e73 #882255 #e69f00 #56b4e9 #663300 #ddcc77 #7755ee #332288"
-_ON_BLACK = "#56b4e9 #f08a3c #1fa583 #f8cfe6 #f0e442 #7a6af5 #a6e3a1 #aa4499 #ee6677 #ddcc77"
+# None is the blue of training rows or the orange of held-out ones.
+_ON_WHITE = "#7b4fb0 #009e73 #c9a400 #552222 #ffaacc #445500 #bbbb88 #004444 #00ccee #cc5555"
+_ON_BLACK = "#b48cf2 #1fa583 #f0e442 #ffcccc #777722 #aaff99 #ff6677 #aa3388 #00ffff #995555"
 LIGHT = _theme(
     False,
     "#f4f6f9",
     tuple(_ON_WHITE.split()),
+    train="#0072b2",
+    validation="#d55e00",
+    test="#882255",
     paper="#ffffff",
     ink="#1b2330",
     muted="#5d687a",
@@ -82,6 +79,9 @@ DARK = _theme(
     True,
     "#14171c",
     tuple(_ON_BLACK.split()),
+    train="#56b4e9",
+    validation="#f08a3c",
+    test="#f8cfe6",
     paper="#1e2229",
     ink="#e7eaef",
     muted="#9fa9b8",

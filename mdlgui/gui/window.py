@@ -112,11 +112,15 @@ class Window(QMainWindow):
         shell.command("File", "&Quit", "quit", self.close, "Ctrl+Q")
         self.toolbar = Toolbar(shell)
         self.addToolBar(self.toolbar)
+        self.presenting.furniture += [self.menuBar(), self.toolbar, self.statusBar()]
         self.tabs.tabBar().setFocus()
         self.tabs.notes_wanted.connect(self.show_notes)
         self.verdict.help_wanted.connect(self.help.show)
-        self.verdict.reading_wanted.connect(self._offer_reading)
-        self.verdict.why.toggled.connect(self._show_reasons)
+        self.check_strip.reading_wanted.connect(self._offer_reading)
+        self.verdict.why.toggled.connect(lambda on: self.side_pane.offer(self.verdict.reasons, "Why?", on))
+        self.check_strip.review.toggled.connect(
+            lambda on: self.side_pane.offer(self.check_strip.pane, "Review", on)
+        )
         self.side_pane.changed.connect(
             lambda: self._notes_action.setChecked(self.side_pane.holds(self.notes))
         )
@@ -173,8 +177,13 @@ class Window(QMainWindow):
         column = self.main_column = QVBoxLayout(main)
         column.setContentsMargins(GAP // 2, GAP, GAP, GAP)
         column.setSpacing(SMALL_GAP)
-        column.addWidget(self.verdict)
-        column.addWidget(self.check_strip)
+        self.header = QWidget(main)
+        lines = QVBoxLayout(self.header)
+        lines.setContentsMargins(0, 0, 0, 0)
+        lines.setSpacing(SMALL_GAP)
+        lines.addWidget(self.verdict)
+        lines.addWidget(self.check_strip)
+        column.addWidget(self.header)
         column.addWidget(self.tabs, 1)
 
     def _add_commands(self) -> None:
@@ -196,7 +205,7 @@ class Window(QMainWindow):
         self._notes_action = command("View", "&Notes", "notes", self._toggle_notes, "Ctrl+6")
         self._notes_action.setCheckable(True)
         self.shell.menus["View"].addSeparator()
-        self.presenting = Presenting(self.shell, self.side)
+        self.presenting = Presenting(self.shell, self.side, [self.header, self.tabs.tabBar()])
         self.shell.menus["View"].addSeparator()
         for name, theme in THEMES.items():
             command("View", f"{name.title()} theme", f"theme {name}", partial(use_theme, theme))
@@ -224,12 +233,6 @@ class Window(QMainWindow):
             self.side_pane.take(self.notes)
         else:
             self.show_notes()
-
-    def _show_reasons(self, wanted: bool) -> None:
-        if wanted:
-            self.side_pane.put(self.verdict.reasons, "Why?")
-        else:
-            self.side_pane.take(self.verdict.reasons)
 
     def _run(self) -> None:
         """A value that is typed but not yet entered counts."""
@@ -271,7 +274,7 @@ class Window(QMainWindow):
 
     @called_by_qt
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        """Every plot and table can be exported, wherever it stands."""
+        """Every plot and table can be exported, wherever it stands. A presenter has no other menu."""
         widget = self.childAt(event.pos())
         while widget is not None and not isinstance(widget, Plot | SheetTable):
             widget = widget.parentWidget()
@@ -282,6 +285,8 @@ class Window(QMainWindow):
                 widget.fill_menu(menu, *widget.data_at(QPointF(widget.mapFrom(self, event.pos()))))
                 menu.addSeparator()
             self.exporting.fill_menu(menu, widget)
+            if self.presenting.action.isChecked():
+                menu.addAction("Stop &presenting", self.presenting.leave)
             menu.popup(event.globalPos())
 
     @called_by_qt

@@ -62,7 +62,7 @@ def box_chart(field: list[Contender], a: Contender | None, b: Contender | None) 
     marks: list[Mark] = [Boxes([-np.inf], stripes - 0.5, [np.inf], stripes + 0.5, colour="faint", alpha=0.2)]
     for y, (one, scores) in enumerate(zip(field, known, strict=True)):
         if len(scores) > 1:
-            marks += _box(scores, y, "train" if one is a else "validation" if one is b else "muted")
+            marks += _box(scores, y, 0 if one is a else 1 if one is b else "muted")
     if (most := max(map(len, known))) > 1:
         marks.append(Points([], [], 6, colour="muted", name="one split"))
         marks.append(Boxes([], [], [], [], "muted", colour="muted", alpha=0.18, name="quartiles and median"))
@@ -108,16 +108,20 @@ def differences_chart(a: Contender, b: Contender) -> Chart:
     differences = a.splits - b.splits
     losses = score.sign * differences
     marks: list[Mark] = [Rule(0, vertical=False, style="solid", colour="faint")]
-    for name, colour, wins in (
-        ("A wins", "train", losses < 0),
-        ("B wins", "validation", losses > 0),
-        ("tied", "muted", losses == 0),
+    for name, colour, symbol, wins in (
+        ("A wins", 0, "o", losses < 0),
+        ("B wins", 1, "t1", losses > 0),
+        ("tied", "muted", "s", losses == 0),
     ):
         at = shown[wins[shown]]
         marks.append(Segments(at + 1, [0], at + 1, differences[at], colour=colour))
         marks.append(
             Points(
-                at + 1, differences[at], colour=colour, name=f"{name} {wins.sum():,}" if wins.any() else ""
+                at + 1,
+                differences[at],
+                symbol=symbol,
+                colour=colour,
+                name=f"{name} {wins.sum():,}" if wins.any() else "",
             )
         )
     marks.append(Rule(float(differences.mean()), vertical=False, name="mean"))

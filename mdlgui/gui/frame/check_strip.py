@@ -1,54 +1,80 @@
-"""The strip above the results: one check at a time, with the buttons that mend it or dismiss it."""
+"""The one line under the headline, and the list behind its "Review": what is in doubt, and what was done."""
 
-from functools import partial
+import html
+import textwrap
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import groupby, starmap, zip_longest
+from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from mdlgui.engine.analysis.result_checks import check_results
+from mdlgui.engine.base.notes import Mend, Note
 from mdlgui.engine.checks import worst_first
 from mdlgui.engine.checks.check import Check
+from mdlgui.engine.reporting.naming import notes_on
+from mdlgui.gui.frame.reading_pane import ReadingPane
 from mdlgui.gui.session import Session
-from mdlgui.gui.theme import GAP, SMALL_GAP
-from mdlgui.gui.widgets.fields import card, link_button
+from mdlgui.gui.theme import GAP
+from mdlgui.gui.widgets.fields import card, link_button, styled
 from mdlgui.gui.widgets.icons import Sign
-from mdlgui.gui.widgets.text import NoteLabel, menu_text, tooltip
+from mdlgui.gui.widgets.text import LineLabel, menu_text
 
-MOST_MENDS = 3
+DOUBTS, DONE, REMARKS = HEADINGS = ("In doubt", "What was done to the data", "Notes")
+MOST_OF_A_KIND = 3  # further notes of one kind are counted, until they are asked for
+
+
+def heading_of(note: Note) -> str:
+    if isinstance(note, Check):
+        return DONE if note.mended else DOUBTS
+    return REMARKS
+
+
+def one_line(notes: Sequence[Note]) -> str:
+    """The worst doubt; or else what was done; or else the first note. `notes` are in the Review's order."""
+    done = [note for note in notes if isinstance(note, Check) and note.mended]
+    if heading_of(notes[0]) != DONE or len(done) == 1:
+        return notes[0].message
+    example = next((f", such as: {check.brief}" for check in done if check.brief), "")
+    return f"{len(done)} things were done to the data{example}."
 
 
 class CheckStrip(QWidget):
-    """It stays one row high however many checks there are. What is dismissed still goes into the report."""
+    """It is one line high, however many notes there are. What is dismissed still goes into the report."""
+
+    reading_wanted = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        card(self, "alert")
-        self.setContentsMargins(GAP, 4, GAP, 4)
+        card(self, "hint").setContentsMargins(GAP, 4, GAP, 4)
         self.setAccessibleName("Checks")
-        self.session = session
-        self.checks: list[Check] = []
-        self._place, self._hushed = 0, False
+        self.session, self._hushed = session, False
+        self.checks: list[Note] = []
         self._dismissed: set[tuple[object, ...]] = set()
-        self.sign, self.message = Sign("triangle-alert", "warning"), NoteLabel()
-        self.mends: list[QToolButton] = [link_button("", partial(self._mend, at)) for at in range(MOST_MENDS)]
-        self.dismiss = link_button("Dismiss", self._dismiss, "Hide this check. The report still lists it.")
-        self.next = link_button("", self._turn, "Show the next check.")
+        self._unfolded: set[str] = set()  # kinds
+        self._links: list[Callable[[], object]] = []  # what those of the list do
+        self.sign, self.message = Sign("triangle-alert", "warning"), LineLabel()
+        self.remedy = link_button("", lambda: self._offers(self.checks[0])[0][1]())
+        self.review = link_button("Review", self._show, "List what is in doubt, and all that was done.")
+        self.review.setCheckable(True)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(2 * SMALL_GAP)
-        row.addWidget(self.sign)
-        row.addWidget(self.message, 1)
-        for button in (*self.mends, self.dismiss, self.next):
-            row.addWidget(button)
-        for button in self.mends:
-            font = button.font()
-            font.setBold(True)
-            button.setFont(font)
+        row.setSpacing(GAP)
+        for widget in (self.sign, self.message, self.remedy, self.review):
+            row.addWidget(widget, int(widget is self.message))
         for signal in (session.setup_changed, session.words_due):
             signal.connect(self._refresh)
         for signal in (session.opened, session.restored):
-            signal.connect(self._forget_dismissals)
+            signal.connect(self._start_afresh)
         self._refresh()
+
+    @cached_property
+    def pane(self) -> ReadingPane:
+        pane = ReadingPane("Review", self.review)
+        pane.followed.connect(lambda link: self._links[int(link)]())
+        return pane
 
     def hush(self, hushed: bool) -> None:
         """While a lesson asks for a prediction, which a check would give away."""
@@ -57,71 +83,88 @@ class CheckStrip(QWidget):
 
     def _refresh(self) -> None:
         """The data's checks need no run, so they warn before a long one is started."""
-        session = self.session
+        session, study = self.session, self.session.setup.study
         if session.dragging:  # a strip that came or went would move the plot under the pointer
             return
-        found = session.setup.study.checks if session.setup.study else ()
-        if session.results is not None and session.setup.same_run(session.results_setup):
-            found = worst_first((*found, *check_results(session.results)))
-        checks = [check for check in found if self._subject(check) not in self._dismissed]
-        if checks != self.checks:
-            self.checks, self._place = checks, 0
+        found: list[Note] = [*study.checks, *study.warnings] if study else []
+        if study and session.results is not None and session.setup.same_run(session.results_setup):
+            found = [
+                *worst_first((*study.checks, *check_results(session.results))),
+                *notes_on(session.results),
+            ]
+        kept = (note for note in found if self._subject(note) not in self._dismissed)
+        self.checks = sorted(kept, key=lambda note: HEADINGS.index(heading_of(note)))
         self._show()
 
-    def _subject(self, check: Check) -> tuple[object, ...]:
-        return (
-            self.session.experiment.data.source,
-            self.session.setup.resolved.target,
-            check.kind,
-            check.column,
-        )
+    def _subject(self, note: Note) -> tuple[object, ...]:
+        data = self.session.experiment.data.source, self.session.setup.resolved.target
+        return data, heading_of(note), note.kind, note.column
+
+    def _offers(self, note: Note) -> list[tuple[str, Callable[[], object]]]:
+        """What one click can do about a note. The first mend of one that is mended takes that back."""
+        if note.kind == "reading" and note.option and not note.mends:
+            return [("Read it another way", self.reading_wanted.emit)]
+        return [(mend.label, partial(self._mend, note, mend)) for mend in note.mends]
 
     def _show(self) -> None:
-        if self.checks:
-            check = self.checks[self._place]
-            self.message.say(check.message)
-            for position, button in enumerate(self.mends):
-                label = check.mends[position].label if position < len(check.mends) else ""
-                shown = button.fontMetrics().elidedText(
-                    label, Qt.TextElideMode.ElideRight, self._widest_mend()
-                )
-                button.setText(menu_text(shown))
-                button.setToolTip(tooltip(f"{label}. Undo takes it back."))
-                button.setVisible(bool(label))
-            self.next.setText(f"{self._place + 1} of {len(self.checks)} ›")
-            self.next.setVisible(len(self.checks) > 1)
-            self._tint(check)
-        if self.parentWidget() is not None or not self.checks:
-            self.setVisible(bool(self.checks) and not self._hushed)
+        notes, shown = self.checks, bool(self.checks) and not self._hushed
+        if shown:
+            doubted = heading_of(notes[0]) == DOUBTS
+            line = one_line(notes)
+            offers = self._offers(notes[0]) if line == notes[0].message else []
+            self.message.say(line)
+            self.sign.setVisible(doubted)
+            self.remedy.setVisible(bool(offers))
+            self.remedy.setText(
+                menu_text(textwrap.shorten(offers[0][0], 34, placeholder="…")) if offers else ""
+            )
+            self.review.setText(f"Review all {len(notes)}" if len(notes) > 1 else "Review")
+            if self.property("role") != (role := "alert" if doubted else "hint"):
+                self.style().polish(styled(self, role))
+                self.update()
+        else:
+            self.review.setChecked(False)
+        if self.review.isChecked():
+            self._links = []
+            self.pane.show_paragraphs(self._paragraphs())
+        if self.parentWidget() is not None or not shown:
+            self.setVisible(shown)
 
-    def _widest_mend(self) -> int:
-        return 30 * self.fontMetrics().averageCharWidth()
+    def _link(self, label: str, act: Callable[[], object]) -> str:
+        self._links.append(act)
+        return f'<a href="{len(self._links) - 1}" style="text-decoration: none">{html.escape(label)}</a>'
 
-    def _tint(self, check: Check) -> None:
-        """What has been seen to already is no warning."""
-        inputs = self.session.setup.resolved.features or ()
-        seen_to = check.kind in ("identifier", "constant") and check.column not in inputs
-        role = "hint" if seen_to else "alert"
-        self.sign.setVisible(not seen_to)
-        if self.property("role") != role:
-            self.setProperty("role", role)
-            self.style().polish(self)
-            self.update()
+    def _paragraphs(self) -> Iterator[tuple[str, str]]:
+        for heading, notes in groupby(self.checks, heading_of):
+            by_kind: dict[str, list[Note]] = {}
+            for note in notes:
+                by_kind.setdefault(note.kind, []).append(note)
+            texts = [text for alike in by_kind.values() for text in self._entries(alike)]
+            if heading == DONE and not self.session.experiment.as_is:
+                texts.append(self._link("Use it as it is", partial(self.session.apply, as_is=True)))
+            yield from zip_longest([heading], texts, fillvalue="")
 
-    def _mend(self, position: int) -> None:
-        check = self.checks[self._place]
-        self.session.apply(**check.mends[position].changes)
-        if check.kind == "edge-of-sweep":  # whoever widens a sweep is asking for its result
+    def _entries(self, alike: list[Note]) -> Iterator[str]:
+        kind = alike[0].kind
+        listed = alike if kind in self._unfolded else alike[:MOST_OF_A_KIND]
+        for note in listed:
+            offers = self._offers(note)
+            if heading_of(note) == DOUBTS:
+                offers.append(("Dismiss", partial(self._remember, self._dismissed, self._subject(note))))
+            yield f"{html.escape(note.message)} {' · '.join(starmap(self._link, offers))}"
+        if more := len(alike) - len(listed):
+            yield self._link(f"{more} more of this kind", partial(self._remember, self._unfolded, kind))
+
+    def _mend(self, note: Note, mend: Mend) -> None:
+        self.session.apply(**mend.changes)
+        if note.kind == "edge-of-sweep":  # whoever widens a sweep is asking for its result
             self.session.run()
 
-    def _dismiss(self) -> None:
-        self._dismissed.add(self._subject(self.checks[self._place]))
+    def _remember(self, among: set[Any], item: Hashable) -> None:
+        among.add(item)
         self._refresh()
 
-    def _turn(self) -> None:
-        self._place = (self._place + 1) % len(self.checks)
-        self._show()
-
-    def _forget_dismissals(self) -> None:
+    def _start_afresh(self) -> None:
         self._dismissed.clear()
+        self._unfolded.clear()
         self._refresh()

@@ -14,11 +14,11 @@ PRESENTED_HEIGHT = 580  # the type grows until the screen holds what so many pix
 
 
 class Presenting(QObject):
-    """While presenting the `panels` make way for the plots, until they are asked for."""
+    """The `panels` and the `furniture` make way for the plots and the lesson. The keys go on working."""
 
-    def __init__(self, shell: Shell, panels: QWidget) -> None:
+    def __init__(self, shell: Shell, panels: QWidget, furniture: list[QWidget]) -> None:
         super().__init__(shell.frame)
-        self.frame, self.panels = shell.frame, panels
+        self.frame, self.panels, self.furniture = shell.frame, panels, furniture
         self._before = (1.0, Qt.WindowState.WindowNoState, True)
         command = partial(shell.command, "View")
         self.action = command("&Present", "present", self._follow_action, "F11")
@@ -40,6 +40,8 @@ class Presenting(QObject):
 
     def _follow_action(self) -> None:
         frame = self.frame
+        for widget in self.furniture:
+            widget.setHidden(self.action.isChecked())
         if self.action.isChecked():
             self._before = (magnification(), frame.windowState(), self.panels.isHidden())
             self.panels.hide()

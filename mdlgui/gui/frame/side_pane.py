@@ -38,6 +38,12 @@ class SidePane(QWidget):
         self.show()
         self.changed.emit()
 
+    def offer(self, widget: QWidget, title: str, wanted: bool) -> None:
+        if wanted:
+            self.put(widget, title)
+        else:
+            self.take(widget)
+
     def take(self, widget: QWidget) -> None:
         self.pages.removeTab(self.pages.indexOf(widget))
         self.setVisible(self.pages.count() > 0)

@@ -4,67 +4,57 @@ from functools import cached_property, partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from mdlgui.engine.base.formatting import duration, plural
-from mdlgui.engine.reporting.naming import notes_on
-from mdlgui.engine.reporting.reasons import Measured, Reason
+from mdlgui.engine.reporting.reasons import Measured
 from mdlgui.engine.reporting.verdict import Verdict, full_verdict, verdict_of
 from mdlgui.engine.run.results import Results
-from mdlgui.gui.frame.reasons_pane import ReasonsPane
+from mdlgui.gui.frame.reading_pane import ReadingPane
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.widgets.fields import link_button
-from mdlgui.gui.widgets.terms import explained
+from mdlgui.gui.widgets.terms import explained, with_links
 from mdlgui.gui.widgets.text import NoteLabel, tooltip
 
 
 class VerdictBar(QWidget):
-    """`state` says whether the results are still those of the present choices."""
+    """`state` takes the subline's place while the results are not those of the present choices."""
 
     help_wanted = Signal(str)  # a page of the manual
-    reading_wanted = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         self._full: tuple[Results, Verdict] | None = None
         self.headline, self.subline = NoteLabel(bold=True, size="headline"), NoteLabel(colour="muted")
-        self.warnings, self.state = NoteLabel(colour="warning"), NoteLabel(colour="problem")
+        self.state = NoteLabel(colour="problem")
         self.why = link_button("Why?", lambda: None, "Show the reasons, and how far to trust the score.")
         self.why.setCheckable(True)
         self.why.toggled.connect(self._refresh)
-        self.more_warnings = link_button("", self.why.click)
-        self.read_again = link_button("Read it another way", self.reading_wanted.emit)
-        self.run = QPushButton("Run")
-        self.run.clicked.connect(lambda: session.run())
+        self.run = link_button("Run now", session.run)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(2)
         column.addWidget(self.headline)
-        for note, *buttons in (
-            (self.subline, self.why),
-            (self.warnings, self.read_again, self.more_warnings),
-            (self.state, self.run),
-        ):
-            column.addLayout(row := QHBoxLayout())
-            row.setSpacing(GAP // 2)
+        column.addLayout(row := QHBoxLayout())
+        row.setSpacing(GAP)
+        for note in (self.subline, self.state):
             note.hug()
             row.addWidget(note)
-            for button in buttons:
-                row.addWidget(button, 0, Qt.AlignmentFlag.AlignBottom)
-            row.addStretch()
+        row.addWidget(self.run, 0, Qt.AlignmentFlag.AlignBottom)
+        row.addStretch()
+        row.addWidget(self.why, 0, Qt.AlignmentFlag.AlignBottom)
         session.words_due.connect(self._refresh)
         session.setup_changed.connect(self._follow_setup)
         session.runner.busy_changed.connect(self._show_state)
         self._refresh()
 
     @cached_property
-    def reasons(self) -> ReasonsPane:
-        pane = ReasonsPane()
-        pane.help_wanted.connect(self.help_wanted)
-        pane.dismissed.connect(self.why.click)
+    def reasons(self) -> ReadingPane:
+        pane = ReadingPane("Why this model?", self.why)
+        pane.followed.connect(self.help_wanted)
         return pane
 
     def _other_data(self) -> bool:
@@ -108,18 +98,12 @@ class VerdictBar(QWidget):
         self.headline.say(verdict.headline)
         self.subline.say(verdict.subline or " ")
         self.subline.setToolTip(tooltip(explained(verdict.subline)))
-        remarks = notes_on(results) if results else []
-        reasons = [*verdict.reasons, *(Reason("Note", note.message) for note in remarks)]
-        unfolded = self.why.isChecked()
-        self.why.setVisible(bool(reasons) or (results is not None and results.stage != "validating"))
-        self.warnings.say("" if unfolded or not remarks else remarks[0].message)
-        self.read_again.setVisible(
-            not unfolded and any(note.kind == "reading" and note.option for note in remarks[:1])
-        )
-        self.more_warnings.setVisible(len(remarks) > 1 and not unfolded)
-        self.more_warnings.setText(f"{len(remarks) - 1} more")
-        if unfolded:
-            self.reasons.show_reasons(reasons)
+        self.why.setVisible(results is not None and results.stage != "validating")
+        if self.why.isChecked():
+            topics = [reason.topic for reason in verdict.reasons]
+            texts = with_links([reason.text for reason in verdict.reasons])
+            waiting = [("", "The reasons follow when the run has ended.")]
+            self.reasons.show_paragraphs(list(zip(topics, texts, strict=True)) or waiting)
         self._show_state()
 
     @called_by_qt
@@ -132,6 +116,7 @@ class VerdictBar(QWidget):
         text, offer_run = self._state()
         self.state.colour = "problem" if self.session.problem else "warning"
         self.state.say(text)
+        self.subline.setHidden(bool(text))
         self.run.setVisible(offer_run)
 
     def _state(self) -> tuple[str, bool]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QUrl
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, QUrl
 from PySide6.QtGui import (
     QFont,
     QImage,
@@ -89,7 +89,7 @@ class Manual(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle("MDL Lab manual")
-        self.resize(1020, 680)
+        self.resize(QSize(1020, 680).boundedTo(self.screen().availableSize() * 0.9))
         self.pages = read_pages()
         self.page = next(iter(self.pages))
         self._trail: list[tuple[str, int]] = []

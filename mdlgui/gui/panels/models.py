@@ -1,12 +1,12 @@
 """Panel 2: the models to try."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
 from PySide6.QtWidgets import QMenu, QToolButton, QVBoxLayout, QWidget
 
-from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.experiment import ModelGrid
 from mdlgui.engine.fitting.family import Family
 from mdlgui.engine.models import FAMILIES, family_named
@@ -16,8 +16,8 @@ from mdlgui.gui.panels.panel import Panel
 from mdlgui.gui.running.preparation import Setup
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import SMALL_GAP
-from mdlgui.gui.widgets.fields import Choice, link_button, row_of
-from mdlgui.gui.widgets.text import NoteLabel, tooltip
+from mdlgui.gui.widgets.fields import Choice, link_button
+from mdlgui.gui.widgets.text import tooltip
 
 MOST_UNFOLDED = 3  # more models get one line each, so that all three panels stay in view
 
@@ -56,24 +56,24 @@ class ModelsPanel(Panel):
         self.add = link_button("+ Add a model", lambda: None)
         self.add.setMenu(self.add_menu)
         self.add.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.plan = NoteLabel(bold=True)
+        self.which = Choice(self._try).narrow()
         self.edit = link_button(
-            "Edit",
+            "Edit the plan",
             lambda: session.apply(models=session.models),
             "Turn the plan into rows that you can change.",
         )
-        self._plan_row = row_of(self.plan, self.edit)
         self.effort = Choice(self._set_effort, ((name, name) for name in EFFORT.choices), EFFORT.help)
         self.try_all = link_button(
             "Try all",
             lambda: session.apply(models=(ModelGrid(AUTO),)),
             "Compare every suitable kind of model.",
         )
-        self.form.addRow(self._plan_row)
+        self.add_row("try", self.which)
         self.add_row(EFFORT.label, self.effort)
         self.body.addLayout(self._column)
         self.footer.addWidget(self.add)
         self.footer.addStretch()
+        self.footer.addWidget(self.edit)
         self.footer.addWidget(self.try_all)
         session.words_due.connect(self._follow_drag)
         self.refresh()
@@ -84,12 +84,12 @@ class ModelsPanel(Panel):
             self.refresh()
 
     def show_setup(self, setup: Setup) -> None:
-        self._show_plan(setup)
         auto, grids = _apart(setup.chosen.models)
         grids, task = grids if auto else setup.resolved.models or (), setup.resolved.task
         families = [family for family in FAMILIES.values() if task in (None, *family.tasks)]
         for action, family in zip(self.add_menu.actions(), FAMILIES.values(), strict=True):
             action.setVisible(family in families)
+        self._show_plan(setup, families)
         while len(self.cards) > len(grids):
             self._discard(self.cards.pop())
         images = setup.table is not None and setup.table.image_shape is not None
@@ -111,18 +111,23 @@ class ModelsPanel(Panel):
             unfolded = position == self._open if many else None
             self.cards[position].show_grid(grid, task, images, families, len(auto) + len(grids) > 1, unfolded)
 
-    def _show_plan(self, setup: Setup) -> None:
+    def _show_plan(self, setup: Setup, families: list[Family]) -> None:
         auto, _ = _apart(setup.chosen.models)
-        for row in (self._plan_row, self.effort):
+        for row in (self.which, self.effort):
             self.show_row(row, bool(auto))
         self.try_all.setVisible(not auto)
         plan = plan_behind(setup.resolved)
         titles = list(dict.fromkeys(family_named(grid.family).title for grid in plan.grids)) if plan else []
-        self.plan.say(f"Automatic: {len(titles)} kind{plural(len(titles))}" if titles else "Automatic")
-        self.plan.setToolTip(tooltip(", ".join(titles)))
-        self.edit.setVisible(bool(titles))
+        self.edit.setVisible(bool(auto and titles))
         if auto:
+            self.which.offer([(AUTO, "every kind"), *((family.name, family.title) for family in families)])
+            self.which.show_value(AUTO)
+            self.which.setToolTip(tooltip(f"{', '.join(titles)}\nOr choose one kind, with its own defaults."))
             self.effort.show_value(dict(auto[0].settings).get(EFFORT.name, "quick").lower())
+
+    def _try(self, name: str) -> None:
+        """One model with nothing left of the plan: neither its settings nor its choice of splits."""
+        self.session.start(replace(self.session.experiment, models=(ModelGrid(name),)), "if cheap")
 
     def _set_effort(self, effort: str) -> None:
         _, own = _apart(self.session.experiment.models)

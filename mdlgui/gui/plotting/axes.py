@@ -102,7 +102,7 @@ class PlainAxis(pg.AxisItem):  # type: ignore[misc]
             self.setTextPen(theme.colour("muted" if axis.ticks is None else "ink"))
             self.labelStyle["color"] = theme.roles["ink"]
             self._write_label()
-            if self.orientation == "bottom":
+            if self.orientation != "left":
                 self.setHeight(0 if axis.hidden else self.metrics.height() * (1 + bool(axis.label)) + 9)
 
     def _write_label(self) -> None:

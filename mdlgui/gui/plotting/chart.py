@@ -16,7 +16,7 @@ from mdlgui.gui.theme import Colour
 
 Numbers: TypeAlias = Array | Sequence[float]
 Style: TypeAlias = Literal["solid", "dashed", "dotted"]
-Shades: TypeAlias = Literal["amount", "mistakes", "error", "diverging", "grey", "classes"]
+Shades: TypeAlias = Literal["amount", "mistakes", "error", "diverging", "grey", "rows", "classes"]
 
 MOST_POINTS = 4000  # more only hide each other, and slow every frame
 SYMBOLS = ("o", "t1", "s", "d", "t", "p", "star", "h", "+", "x")
@@ -145,6 +145,7 @@ class Axis:
     inverted: bool = False
     hidden: bool = False
     zooms: bool = True
+    above: bool = False  # an x axis along the top
 
 
 @dataclass(frozen=True, eq=False)

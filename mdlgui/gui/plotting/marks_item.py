@@ -49,7 +49,7 @@ STYLES = {"solid": Qt.PenStyle.SolidLine, "dashed": Qt.PenStyle.DashLine, "dotte
 FAR = 20_000.0  # pixels; Qt's rasteriser is slow or wrong on coordinates far outside the plot
 MOST_RECTANGLES = 4000  # larger heatmaps are drawn as images
 STAMP_ABOVE = 200  # so many points are copied from one small picture, unless the output is vector art
-SMALLEST_FONT = 0.62  # of the normal size
+SMALLEST_FONT = 0.62  # of the usual size, however much the text is magnified
 LINE_GROWTH = 1.5  # lines thicken faster than text grows, as a projector washes thin ones out
 MOST_AVOIDED = 24  # marks that labels keep clear of
 MOST_BARS = 40  # of one such mark
@@ -323,8 +323,7 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
                 painter.setPen(self.theme.colour(mark.colour, mark.alpha))
                 painter.drawText(position, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
 
-    @staticmethod
-    def _fitting(texts: list[str], font: QFont, width: float, height: float) -> QFont | None:
+    def _fitting(self, texts: list[str], font: QFont, width: float, height: float) -> QFont | None:
         """The font, shrunk until the texts fit; None if they would be too small to read."""
         sizes = [QFontMetricsF(font).size(0, text) for text in texts]
         scale = min(min(width / (size.width() or 1), height / (size.height() or 1)) for size in sizes)
@@ -332,4 +331,4 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
             return font
         smaller = QFont(font)
         smaller.setPointSizeF(max(int(2 * font.pointSizeF() * scale) / 2, 1))  # Qt caches each size it meets
-        return smaller if scale >= SMALLEST_FONT else None
+        return smaller if scale * self.weight >= SMALLEST_FONT else None

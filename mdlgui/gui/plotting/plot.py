@@ -42,7 +42,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.box = pg.ViewBox(enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
         self.heading, self.marks = Heading(self.theme), MarksItem(self.box, self.theme, text_font())
-        self.axes = PlainAxis("bottom"), PlainAxis("left")
+        self.axes = [PlainAxis("bottom"), PlainAxis("left")]  # and one along the top, if a chart wants it
         self.marks.grid_lines = self.axes[1].grid_places
         self.enlarge = IconButton("maximize-2", "Fill the window", self.toggle_spotlight)
         self.enlarge.setParent(self)
@@ -51,9 +51,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.grid.setContentsMargins(2, 2, 12, 2)
         self.grid.setSpacing(0)
         self.grid.addItem(self.heading, 0, 0, 1, 2)
-        self.grid.addItem(self.axes[1], 1, 0)
-        self.grid.addItem(self.box, 1, 1)
-        self.grid.addItem(self.axes[0], 2, 1)
+        self.grid.addItem(self.axes[1], 2, 0)
+        self.grid.addItem(self.box, 2, 1)
+        self.grid.addItem(self.axes[0], 3, 1)
         for axis in self.axes:
             axis.linkToView(self.box)
         self.setCentralItem(self.grid)
@@ -154,7 +154,13 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if self.backgroundBrush().color() != (paper := self.theme.colour("paper")):
             self.setBackground(paper)
         self.heading.arrange(chart, self.width() - 16)
-        for item, axis in zip(self.axes, (chart.x, chart.y), strict=True):
+        if chart.x.above and len(self.axes) == 2:
+            self.axes.append(top := PlainAxis("top"))
+            self.grid.addItem(top, 1, 1)
+            top.linkToView(self.box)
+            top.use_font(self.marks.text_font)
+        below, above = (Axis(hidden=True), chart.x) if chart.x.above else (chart.x, Axis(hidden=True))
+        for item, axis in zip(self.axes, (below, chart.y, above), strict=False):
             item.show_axis(axis, self.theme)
         self.box.invertX(chart.x.inverted)
         self.box.invertY(chart.y.inverted)

@@ -4,17 +4,19 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.gui.plotting.chart import Shades
-from mdlgui.gui.theme import Theme
+from mdlgui.gui.theme import Colour, Theme
 
 
-def _stops(shades: Shades, theme: Theme) -> tuple[str, ...]:
-    return {
+def _stops(shades: Shades, theme: Theme) -> tuple[Colour, ...]:
+    stops: dict[Shades, tuple[Colour, ...]] = {
         "amount": ("paper", "#1f6fa8", "#bfe3fa") if theme.dark else ("paper", "#5ba7d6", "#08306b"),
         "error": ("#fde725", "#5ec962", "#21918c", "#3b528b", "#440154"),  # viridis, the lowest brightest
-        "mistakes": ("paper", "#b8621f") if theme.dark else ("paper", "#f0954d"),
-        "diverging": ("accent", "paper", "validation"),
+        "mistakes": ("paper", "#8c3f58") if theme.dark else ("paper", "#eeb0c0"),
+        "diverging": (1, "paper", 0),  # green below zero, and purple above
+        "rows": ("train", "validation"),
         "grey": ("paper", "ink"),
-    }[shades]
+    }
+    return stops[shades]
 
 
 def shade(

@@ -7,8 +7,8 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistent
 from PySide6.QtGui import QFont, QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from mdlgui.engine.base.formatting import significant
-from mdlgui.engine.base.sheet import Cell, Sheet, cell_text
+from mdlgui.engine.base.sheet import Sheet, cell_text
+from mdlgui.files.column_texts import column_texts
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.widgets.text import tooltip
 
@@ -17,7 +17,6 @@ ROOT = QModelIndex()
 MEASURED_ROWS = 60
 WIDEST_COLUMN = 36  # times the height of a line
 WIDE_HEADER = 70  # characters; past it the titles take two lines
-SCORE_TITLES = ("training", "validation", "test ", "true ", "rise in ", "s.d.")
 _ROLE = Qt.ItemDataRole
 # Qt asks for seven roles of every cell that it paints, and comparing enums is slow.
 _DISPLAY, _TIP, _ALIGN, _FONT = (
@@ -25,22 +24,6 @@ _DISPLAY, _TIP, _ALIGN, _FONT = (
 )
 _LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
 _RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-
-
-def screen_text(cell: Cell, digits: int, title: str) -> str:
-    """Three significant digits, and two for a standard error. A tooltip, a copy and an export give more.
-
-    A sheet asks for more than four `digits` where large numbers differ in their first decimal, as bits do.
-    """
-    if not isinstance(cell, float):
-        return cell_text(cell)
-    if title == "± s.e.":
-        return significant(cell, 2)
-    if title.startswith(SCORE_TITLES):
-        return significant(cell)
-    if digits > 4 and 100 <= abs(cell) < 1e7:
-        return f"{cell:,.1f}".replace("-", "−")
-    return cell_text(cell, min(digits, 3))
 
 
 def _on_two_lines(title: str) -> str:
@@ -55,6 +38,7 @@ class _SheetModel(QAbstractTableModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.sheet = Sheet("", [], [])
+        self._written: tuple[Sheet, dict[int, list[str]]] = self.sheet, {}  # by column
         self.titles: list[str] = []
         self.bold = QFont()
         self.bold.setBold(True)
@@ -68,7 +52,12 @@ class _SheetModel(QAbstractTableModel):
         return len(self.sheet.header)
 
     def text(self, row: int, column: int) -> str:
-        text = screen_text(self.sheet.rows[row][column], self.sheet.digits, self.sheet.header[column])
+        if self._written[0] is not self.sheet:
+            self._written = self.sheet, {}
+        if column not in (columns := self._written[1]):
+            cells = [line[column] for line in self.sheet.rows]
+            columns[column] = column_texts(self.sheet.header[column], cells, whole=self.sheet.digits > 4)
+        text = columns[column][row]
         if column and isinstance(self.sheet.rows[row][column], str):
             text = f"  {text}"  # or it would touch a number on its left
         return f"{text}*" if (row, column) in self.sheet.remarks else text

@@ -111,3 +111,21 @@ class ListLabel(QLabel):
     @called_by_qt
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.say(self._parts)
+
+
+class LineLabel(QLabel):
+    """Plain text on one line, which ends in "…" if it must. Its tooltip has it all."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.whole = ""
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def say(self, text: str) -> None:
+        self.whole = " ".join(text.split())
+        self.setToolTip(tooltip(text))
+        self.setText(self.fontMetrics().elidedText(self.whole, Qt.TextElideMode.ElideRight, self.width()))
+
+    @called_by_qt
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.say(self.whole)

@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from mdlgui.engine.experiment import ModelGrid
+from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.run.auto import LADDERS
+from mdlgui.engine.run.evaluate import evaluate
+from mdlgui.engine.run.study import Study
 from mdlgui.gui.plotting.chart import Texts
 from mdlgui.gui.session import OPENING
 from mdlgui.gui.views.choose.tab import SelectionTab
@@ -93,7 +95,7 @@ def test_edit_gives_rows_that_run_alike_and_try_all_returns(student, window, tab
     assert not window.session.automatic and window.session.results is not results
     np.testing.assert_array_equal(window.session.results.scores.validation, results.scores.validation)
     student.click(panel.try_all)
-    assert window.session.automatic and panel.cards == [] and panel.plan.text() == "Automatic: 4 kinds"
+    assert window.session.automatic and panel.cards == [] and panel.which.currentText() == "every kind"
 
 
 @pytest.mark.parametrize("stopped", [False, True])
@@ -135,9 +137,9 @@ def test_one_input_leads_with_the_curve_whose_points_can_be_dragged(qtbot, stude
 def test_a_pick_at_the_end_of_its_sweep_can_widen_it(student, window, monkeypatch):
     window.session.apply(models=(ModelGrid.of("polynomial", degree="0..1"),))
     window.settle()
-    assert window.check_strip.mends[0].text() == "Widen the sweep"
+    assert window.check_strip.remedy.text() == "Widen the sweep"
     monkeypatch.setattr("mdlgui.gui.running.runs.CHEAP_SECONDS", 0)  # it runs even if it is slow
-    results = student.click(window.check_strip.mends[0])
+    results = student.click(window.check_strip.remedy)
     assert max(candidate.params["degree"] for candidate in results.candidates) > 1
 
 
@@ -146,3 +148,12 @@ def test_the_criteria_agree_on_the_opening_sample_and_not_on_the_next(student, w
     opening, following = window.settle(), student.click(window.data_panel.new_sample)
     picks = [{results.choice[name] for name in ("cv", "mdl", "evidence")} for results in (opening, following)]
     assert picks[0] == {3} and len(picks[1]) > 1
+
+
+def test_one_model_is_one_step_from_auto_and_has_its_own_defaults(student, window, table):
+    student.drop(path := table(3))
+    student.choose(window.models_panel.which, "Decision tree")
+    results = student.run()
+    named = evaluate(Study.of(Experiment(DataRef(str(path)), models=(ModelGrid("tree"),)), results.data))
+    assert [one.params for one in results.candidates] == [one.params for one in named.candidates]
+    assert results.candidates[0].params["min_leaf"] == 1 and results.experiment.cv == named.experiment.cv

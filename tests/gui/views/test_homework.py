@@ -168,7 +168,7 @@ def test_neighbours_against_naive_bayes_with_and_without_scaling(student, window
             for model in (KNeighborsClassifier(), GaussianNB())
         )
         dots = {mark.colour: mark.x for mark in tab.page.charts[0].marks if isinstance(mark, Points)}
-        np.testing.assert_allclose([dots["train"], dots["validation"]], [near, bayes])
+        np.testing.assert_allclose([dots[0], dots[1]], [near, bayes])
         tests = {name: plain for name, _, plain in tab.page_widget.tables[1].sheet.rows}
         assert tests["p, one-sided: A is better"] == pytest.approx(
             stats.ttest_rel(near, bayes, alternative="greater").pvalue

@@ -101,7 +101,7 @@ DAYS = pd.date_range("2020-01-01", periods=120)
 )
 def test_a_checks_button_gives_the_honest_score(student, window, begin, frame, splitter, groups):
     fooled = begin(frame, ModelGrid.of("knn", k="1"), target="y", cv="kfold:4").scores.validation[0]
-    student.click(window.check_strip.mends[0])
+    student.click(window.check_strip.remedy)
     peer, scoring = make_pipeline(StandardScaler(), KNeighborsRegressor(1)), "neg_mean_squared_error"
     honest = -cross_val_score(peer, frame[["a", "b"]], frame.y, groups=groups, cv=splitter, scoring=scoring)
     assert student.run().scores.validation[0] == pytest.approx(honest.mean())

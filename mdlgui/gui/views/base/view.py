@@ -53,6 +53,9 @@ class Tab(QWidget):
     def chapters(self, results: Results, index: int) -> list[Chapter]:
         return []
 
+    def follow_link(self, name: str) -> None:
+        """Show what a link of this name means, where that is more than the tab."""
+
 
 class View(Tab):
     """A subclass gives `plan`, and may add controls that call `refresh`. It works only while it is seen."""

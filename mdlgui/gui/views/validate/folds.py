@@ -46,8 +46,8 @@ def folds_page(results: Results, index: int, by_class: bool, current: int, monit
     marks: list[Mark] = [
         Boxes([], [], [], [], colour="train", alpha=0.25, name="trains"),
         Boxes([], [], [], [], colour="validation", name="held out"),
-        Cells(parts, "classes", extent=extent, alpha=0.25),
-        Cells(np.where(parts == 1, 1, np.nan), "classes", extent=extent),
+        Cells(parts, "rows", extent=extent, alpha=0.25),
+        Cells(np.where(parts == 1, 1, np.nan), "rows", extent=extent),
     ]
     if count <= 30:
         edges = np.arange(1.5, count)
@@ -57,10 +57,8 @@ def folds_page(results: Results, index: int, by_class: bool, current: int, monit
         marks.append(Segments(ends, [0.5], ends, [count + 0.5], colour="paper"))
     if classes and (by_class or len(classes) <= MOST_UNSORTED_CLASSES):
         band = max(count / 14, 0.2)
-        marks.append(Cells(data.y[shown][None] + 2, "classes", extent=(0.5, 0.4 - band, right, 0.4)))
-        marks += [
-            Boxes([], [], [], [], colour=at + 2, name=f"class {name}") for at, name in enumerate(classes)
-        ]
+        marks.append(Cells(data.y[shown][None], "classes", extent=(0.5, 0.4 - band, right, 0.4)))
+        marks += [Boxes([], [], [], [], colour=at, name=f"class {name}") for at, name in enumerate(classes)]
     if 0 <= current < count:
         marks.append(Boxes([0.5], [current + 0.5], [right], [current + 1.5], "ink", 2.5, alpha=0))
     across = "row"

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QApplication
 
 from mdlgui.engine.data.table import Column, Table
@@ -86,8 +86,10 @@ def test_kinds_and_roles_can_be_changed_and_undone(window, qtbot, opened):
 
 def test_a_reading_choice_changes_the_table_that_is_run(window, opened):
     tab = opened("0.1 1 2 3 4 5 6\n0.5 1 -200 3 5 8 9\n")
-    assert "transpose it." in tab.warnings.text() and "--" not in window.verdict.warnings.text()
-    window.verdict.read_again.click()
+    assert "transpose it." in tab.warnings.text() and "--" not in window.check_strip.message.whole
+    window.check_strip.review.click()
+    listed = window.check_strip.pane.text
+    listed.anchorClicked.emit(QUrl(listed.document().find("Read it another way").charFormat().anchorHref()))
     assert tab.reading.isVisible()
     tab.reading.transpose.setFocus()
     tab.reading.transpose.click()
