@@ -156,4 +156,4 @@ def test_one_model_is_one_step_from_auto_and_has_its_own_defaults(student, windo
     results = student.run()
     named = evaluate(Study.of(Experiment(DataRef(str(path)), models=(ModelGrid("tree"),)), results.data))
     assert [one.params for one in results.candidates] == [one.params for one in named.candidates]
-    assert results.candidates[0].params["min_leaf"] == 1 and results.experiment.cv == named.experiment.cv
+    assert results.candidates[0].params["min_leaf"] == 1 and results.experiment.cv == "kfold:10"
