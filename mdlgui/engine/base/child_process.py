@@ -9,9 +9,9 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from io import BufferedReader
 from pathlib import Path
 from threading import Lock, Thread, Timer, current_thread
@@ -25,7 +25,8 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.stoppable import detached
 
 CHILD_COMMAND = "--child-process"
-IDLE_SECONDS = 4.0
+PARENT = "MDLGUI_PARENT"  # the environment variable that names the parent's process
+IDLE_SECONDS, WATCH_SECONDS = 4.0, 0.3
 DIED = "The solver ended unexpectedly, probably for lack of memory. Use fewer rows, or close other programs."
 
 Message: TypeAlias = tuple[Any, list[Array]]  # anything that JSON holds, and arrays
@@ -61,19 +62,23 @@ def call_in_child(request: Message, monitor: Monitor) -> Message:
 
 
 def serve(work: Callable[[Message], Message]) -> NoReturn:
-    """The child's side. It ends as soon as its input does, so it cannot outlive a parent that was killed."""
+    """The child's side. It ends when its parent does, even one that was killed."""
+    import psutil
+
+    def watch_parent() -> None:
+        # Not by reading the pipe: on Windows, a waiting read there blocks the loading of libraries.
+        with suppress(psutil.Error):
+            parent = psutil.Process(int(os.environ[PARENT]))
+            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(WATCH_SECONDS)
+        os._exit(0)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
-    requests, replies = open(0, "rb"), open(1, "wb")  # noqa: SIM115
-
-    def answer(request: Message) -> None:
-        try:
-            _send(replies, work(request))
-        except BaseException:
-            os._exit(1)
-
+    Thread(target=watch_parent, daemon=True).start()
     try:
-        for request in iter(partial(_receive, requests), None):
-            Thread(target=answer, args=(request,)).start()
+        with open(0, "rb") as requests, open(1, "wb") as replies:
+            while True:  # until the pipe closes
+                _send(replies, work(_receive(requests)))
     finally:
         os._exit(0)
 
@@ -87,7 +92,7 @@ def _new_child() -> "subprocess.Popen[bytes]":
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+        env=os.environ | {PARENT: str(os.getpid()), "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
 
