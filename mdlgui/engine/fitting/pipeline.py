@@ -23,6 +23,7 @@ from mdlgui.engine.steps.columns import Columns
 from mdlgui.engine.steps.one_hot import OneHotEncoding
 from mdlgui.engine.steps.preparation import Preparation, learn_preparation, transformed
 from mdlgui.engine.steps.step import TargetStep
+from mdlgui.engine.steps.words import Words
 
 BLOCK_VALUES = 4_000_000  # numbers in one block of prepared inputs or of outputs
 
@@ -77,7 +78,10 @@ def prepared_for(
     """The preparation of every input as learned from these rows, and the rows after it."""
     whole, rows = learn_preparation(data, scale, params)
     shape = data.image_shape if len(whole.columns) == len(data.inputs) else None
-    return whole, Training(rows.expanded(), data.y, len(data.classes), seed, monitor, rows.one_hot, shape)
+    words = whole.columns.words
+    return whole, Training(
+        rows.expanded(), data.y, len(data.classes), seed, monitor, rows.one_hot, shape, words=words
+    )
 
 
 def groups_by_steps(grid: Sequence[Params]) -> list[list[int]]:
@@ -108,7 +112,7 @@ def fit_grid(
         alike = [grid[index] for index in indices]
         target_step = target_step_for(alike[0])
         rows = with_target_step(data, target_step)
-        if isinstance(family, TakesCompactRows) and not reduces(alike):
+        if isinstance(family, TakesCompactRows) and not reduces(alike) and not Words.wanted({}, data):
             whole, compact = learn_preparation(rows, scale, alike[0])
             fitted = family.fit_compact(compact, rows.y, len(rows.classes), alike, monitor)
             fits.update(zip(indices, (Pipeline(whole, model, target_step) for model in fitted), strict=True))

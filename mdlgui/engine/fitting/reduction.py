@@ -75,7 +75,11 @@ def reduced(
             )
             kept = whole.then(step)
             rows = replace(
-                training, x=step.transform(training.x), one_hot=kept.columns.one_hot, image_shape=None
+                training,
+                x=step.transform(training.x),
+                one_hot=kept.columns.one_hot,
+                words=kept.columns.words,
+                image_shape=None,
             )
         if None in by_count:
             yield by_count[None], kept, rows
@@ -84,7 +88,7 @@ def reduced(
             scores = components.transform(rows.x)
             for count in counts:
                 projected = replace(
-                    rows, x=np.ascontiguousarray(scores[:, :count]), one_hot=(), image_shape=None
+                    rows, x=np.ascontiguousarray(scores[:, :count]), one_hot=(), words=(), image_shape=None
                 )
                 yield by_count[count], kept.then(components.first(count)), projected
 

@@ -3,7 +3,8 @@
     p(class | x) ∝ p(class) · Π_j p(x_j | class)
 
 Each factor is a Gaussian for a number, and a table of counts for a category. See Hastie, Tibshirani and
-Friedman, The Elements of Statistical Learning, 6.6.3.
+Friedman, The Elements of Statistical Learning, 6.6.3. A text is multinomial: each of its words is one more
+draw from the class's table of words, as in scikit-learn's MultinomialNB.
 """
 
 from collections.abc import Sequence
@@ -32,8 +33,8 @@ class NaiveBayesModel:
     """`counts` is (classes,): each class's training rows, from which its prior follows.
 
     `mean` and `variance` are (classes, columns), as measured, and are shared along a path. `one_hot`
-    gives the (start, stop) columns of each category, where `mean` is the share of each level. Smoothing
-    adds `extra_variance` to each number's variance and `laplace` to each level's count.
+    gives the (start, stop) columns of each category, where `mean` is the share of each level, and `words`
+    those of each text. Smoothing adds `extra_variance` to each number's variance and `laplace` to each count.
     """
 
     counts: Array
@@ -42,16 +43,17 @@ class NaiveBayesModel:
     one_hot: tuple[tuple[int, int], ...]
     extra_variance: float
     laplace: float
+    words: tuple[tuple[int, int], ...] = ()
 
     @property
     def numeric(self) -> Array:
         """(columns,) bool: those that follow a Gaussian."""
-        return numeric_columns(self.mean.shape[1], self.one_hot)
+        return numeric_columns(self.mean.shape[1], (*self.one_hot, *self.words))
 
     def level_probabilities(self) -> Array:
-        """(classes, columns) P(level | class); 1 in the numeric columns."""
+        """(classes, columns) P(level | class) or P(word | class); 1 in the numeric columns."""
         found = np.ones(self.mean.shape)
-        for start, stop in self.one_hot:
+        for start, stop in (*self.one_hot, *self.words):
             seen = self.mean[:, start:stop] * self.counts[:, None] + max(self.laplace, LEAST_COUNT)
             found[:, start:stop] = seen / seen.sum(axis=1, keepdims=True)
         return found
@@ -71,8 +73,13 @@ class NaiveBayesModel:
             monitor.check()
             seen = levels >= 0
             categories[seen] += log_levels[start + levels[seen]]
+        is_word = ~numeric[x.numeric]
+        log_words = log_levels[x.numeric][is_word]
         for rows in _blocks(x.numbers):
             numbers = x.numbers[rows].astype(float)
+            if self.words:
+                categories[rows] += numbers[:, is_word] @ log_words
+                numbers = numbers[:, ~is_word]
             for label in present:
                 monitor.check()
                 away = numbers - mean[label]
@@ -86,7 +93,7 @@ class NaiveBayesModel:
 class NaiveBayes(Family):
     name = "naive-bayes"
     title = "Naive Bayes"
-    summary = "Bayes' rule, with the inputs taken to be independent within each class."
+    summary = "Bayes' rule, with the inputs taken to be independent in each class; multinomial on text."
     tasks = ("classification",)
     parameters = (
         Parameter(
@@ -106,8 +113,8 @@ class NaiveBayes(Family):
         Parameter(
             "laplace",
             "Laplace smoothing",
-            "Added to the count of every level of a category in every class (alpha in scikit-learn's "
-            "CategoricalNB). 0 gives the plain frequencies of a hand exercise.",
+            "Added to the count of every level of a category, and of every word, in every class (alpha in "
+            "scikit-learn). 0 gives the plain frequencies of a hand exercise.",
             1.0,
             "float",
             high=1e30,
@@ -120,18 +127,27 @@ class NaiveBayes(Family):
 
     def fit_path(self, training: Training, grid: Sequence[Params]) -> list[NaiveBayesModel]:
         rows = CompactRows.of(training.x, training.one_hot)
-        return self.fit_compact(rows, training.y, training.classes, grid, training.monitor)
+        return self.fit_compact(rows, training.y, training.classes, grid, training.monitor, training.words)
 
     def fit_compact(
-        self, rows: CompactRows, y: Array, classes: int, grid: Sequence[Params], monitor: Monitor
+        self,
+        rows: CompactRows,
+        y: Array,
+        classes: int,
+        grid: Sequence[Params],
+        monitor: Monitor,
+        words: tuple[tuple[int, int], ...] = (),
     ) -> list[NaiveBayesModel]:
         counts, mean, variance = _class_moments(rows, y, classes, monitor)
         share = counts / counts.sum()
         overall = share @ (variance + np.square(mean - share @ mean))
         varies = rows.numbers.min(axis=0) < rows.numbers.max(axis=0)
+        varies &= numeric_columns(len(overall), words)[rows.numeric]
         largest = float(overall[rows.numeric][varies].max(initial=0)) or 1.0
         return [
-            NaiveBayesModel(counts, mean, variance, rows.one_hot, largest * p["var_smoothing"], p["laplace"])
+            NaiveBayesModel(
+                counts, mean, variance, rows.one_hot, largest * p["var_smoothing"], p["laplace"], words
+            )
             for p in grid
         ]
 

@@ -53,6 +53,18 @@ class Columns:
         return flags
 
     @cached_property
+    def is_word(self) -> Array:
+        """(columns,) bool: those that say whether a text has a word."""
+        flags: Array = np.array([item.form == "word" for item in self.quantities])[self.source]
+        return flags
+
+    @cached_property
+    def words(self) -> tuple[tuple[int, int], ...]:
+        """The (start, stop) columns of each text's words. Its length stands before them."""
+        edges = np.flatnonzero(np.diff(self.is_word, prepend=False, append=False)).tolist()
+        return tuple(zip(edges[::2], edges[1::2], strict=True))
+
+    @cached_property
     def names(self) -> list[str]:
         shown = (self.quantities[source] for source in self.source)
         return [

@@ -19,6 +19,7 @@ from mdlgui.engine.steps.columns import Columns
 from mdlgui.engine.steps.components import Components
 from mdlgui.engine.steps.one_hot import OneHotEncoding
 from mdlgui.engine.steps.step import Step, TrainingRows
+from mdlgui.engine.steps.words import Words
 
 S = TypeVar("S", bound=Step)
 
@@ -65,6 +66,12 @@ class Preparation:
     def then(self, step: Step) -> "Preparation":
         return Preparation(self.inputs, (*self.steps, step))
 
+    def with_texts(self, inputs: tuple[Input, ...]) -> "Preparation":
+        """The same steps, for new rows whose texts are the levels of these `inputs`."""
+        texts = tuple(item.levels for item in inputs if item.form == "text")
+        steps = (replace(step, texts=texts) if isinstance(step, Words) else step for step in self.steps)
+        return Preparation(inputs, tuple(steps))
+
     def kept_inputs(self) -> Array:
         """The indices of the table's inputs that reach the model."""
         origin = self.before(Components).columns.origin
@@ -77,7 +84,7 @@ class Preparation:
             earlier = self.before(OneHotEncoding)
             rows = encoding.compact(earlier.transform(x))
             origins = earlier.columns.origin[[encoding.source[start] for start, _ in rows.one_hot]]
-            unseen[:, origins] = rows.levels < 0
+            np.logical_or.at(unseen.T, origins, rows.levels.T < 0)  # a date has several categories
         return unseen & np.isin(np.arange(x.shape[1]), self.kept_inputs())
 
 

@@ -37,8 +37,9 @@ class Rescale(Step):
 
     @staticmethod
     def of_numbers(offset: Array, spread: Array, columns: Columns) -> "Rescale":
-        """It leaves the categories as they are."""
-        return Rescale(np.where(columns.categorical, 0.0, offset), np.where(columns.categorical, 1.0, spread))
+        """It leaves the categories and words as they are: scaled, a rare word would outweigh all else."""
+        kept = columns.categorical | columns.is_word
+        return Rescale(np.where(kept, 0.0, offset), np.where(kept, 1.0, spread))
 
     def transform(self, x: Array) -> Array:
         dtype = np.float32 if x.dtype == np.uint8 else np.float64

@@ -44,6 +44,12 @@ def table_for(step, task):
         x["b"][::5] = np.nan
     if step == "OneHotEncoding":
         x["kind"] = np.array(["p", "q", "r"])[np.arange(48) % 3]
+    if step == "DateParts":
+        x["made"] = np.datetime64("2024-01-22") + random.integers(0, 20, 48)
+    if step == "Pooling":
+        x["made"] = np.array([f"town {row if row % 4 == 3 else row % 4}" for row in range(48)])
+    if step == "Words":
+        x["made"] = np.array([" ".join(random.choice(["so", "bad", "good", "fine"], 3)) for _ in range(48)])
     return table_of(x, y if task == "regression" else np.where(y > np.median(y), "high", "low"))
 
 
@@ -62,7 +68,10 @@ def test_the_score_is_that_of_the_model_delivered_and_stored(tmp_path, step, nam
     experiment = Experiment(
         DataRef("made"), models=(grid,), cv="kfold:3", criteria=("cv",), screen_inputs=False
     )
-    results = evaluate(prepare(experiment, table))
+    form = getattr(STEPS[step], "form", None)
+    study = prepare(replace(experiment, features=tuple(table.by_name())[:-1]), table)
+    inputs = tuple(replace(item, form=form) if item.name == "made" else item for item in study.data.inputs)
+    results = evaluate(replace(study, data=replace(study.data, inputs=inputs)))
     data, job = results.data, results.study.job([0])
     assert STEPS[step] in results.fits[0].step_kinds
 
