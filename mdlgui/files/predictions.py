@@ -103,7 +103,7 @@ def write_predictions(
             Note(
                 "rows",
                 None,
-                f"No prediction for {count_rows(int(unread.sum()))}. The note column says why.",
+                f"{count_rows(int(unread.sum()))} not predicted. The note column says why.",
                 rows=int(unread.sum()),
             )
         )
@@ -135,7 +135,7 @@ def write_predictions(
                         rows=len(affected),
                     )
                 )
-    if data.classes and not results.family(index).probabilistic:
+    if data.classes and not results.gives_probabilities(index):
         warnings.append(Note("rows", None, f"{results.family(index).title} gives no class probabilities."))
     outputs = results.outputs(index, x, monitor.part(0, 0.6))
     answers = _answers(results, index, outputs)
@@ -205,7 +205,11 @@ def _answers(results: Results, index: int, outputs: Array) -> list[tuple[str, Ar
     classes, names = results.data.file_classes, results.data.classes
     if not classes:
         return [("prediction", outputs)]
-    shares = zip(classes, outputs.T, strict=True) if results.family(index).probabilistic else ()
+    shares = (
+        zip(classes, results.probabilities(index, outputs).T, strict=True)
+        if results.gives_probabilities(index)
+        else ()
+    )
     best = outputs.argmax(axis=1)
     named = [("name", np.array(names, object)[best])] if names != classes else []
     return [

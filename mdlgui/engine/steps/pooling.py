@@ -11,11 +11,12 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.data.dataset import Input
+from mdlgui.engine.data.preparing.forms import COMMON_ROWS
 from mdlgui.engine.steps.expansion import Expansion
 from mdlgui.engine.steps.impute import level_counts
 from mdlgui.engine.steps.step import TrainingRows
 
-FEWEST_ROWS, MOST_LEVELS = 4, 200
+MOST_LEVELS = 200
 OTHER = "(other)"
 
 
@@ -23,7 +24,7 @@ def common_levels(category: Array) -> Array:
     """The ascending indices of the common levels among a category's (rows,) indices."""
     counts = level_counts(category)
     commonest = np.argsort(-counts, kind="stable")[:MOST_LEVELS]
-    return np.sort(commonest[counts[commonest] >= FEWEST_ROWS])
+    return np.sort(commonest[counts[commonest] >= COMMON_ROWS])
 
 
 @storable("pooling")

@@ -9,13 +9,15 @@ from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import DATE_ORDERS, ReadOptions
 from mdlgui.files.reading.content import joined, read_blocks, refuse_other_formats
+from mdlgui.files.reading.formats.archive import unzipped
 from mdlgui.files.reading.formats.arff import is_arff, read_arff
 from mdlgui.files.reading.formats.arrays import holds_arrays, read_arrays
 from mdlgui.files.reading.formats.delimited import read_delimited
 from mdlgui.files.reading.formats.idx import has_idx_name, read_idx
 from mdlgui.files.reading.formats.libsvm import is_libsvm, read_libsvm
+from mdlgui.files.reading.formats.records import is_json, read_records
 from mdlgui.files.reading.formats.spreadsheet import is_workbook, read_workbook
-from mdlgui.files.reading.remarks import Remarks
+from mdlgui.files.reading.remarks import Remarks, quoted
 from mdlgui.files.reading.targets import likely_targets
 from mdlgui.files.reading.text import Text, decode
 
@@ -27,7 +29,7 @@ def read_table(
     _check(options)
     if os.path.isdir(path) or has_idx_name(path):
         return read_idx(path, monitor, inputs_only)
-    blocks = read_blocks(path, monitor.part(0, 0.1))
+    blocks, member = unzipped(read_blocks(path, monitor.part(0, 0.1)), path.name, monitor.quiet())
     monitor = monitor.part(0.1, 1, f"reading {path.name}")
     start = blocks[0][:1000] if blocks else b""
     if holds_arrays(start):
@@ -35,7 +37,7 @@ def read_table(
     if is_workbook(start):
         return _finished(read_workbook(joined(blocks), path.name, options, monitor), options)
     refuse_other_formats(start, path.name)
-    remarks = Remarks()
+    remarks = Remarks([f"Read {quoted(member)} from the zip file."] if member else [])
     text = decode(blocks, path.name, options, remarks, monitor)
     return remarks.attach(_read_text(text, path.name, options, monitor))
 
@@ -47,6 +49,8 @@ def read_pasted(text: str, name: str, options: ReadOptions, monitor: Monitor = S
 
 def _read_text(text: Text, name: str, options: ReadOptions, monitor: Monitor) -> Table:
     try:
+        if is_json(text):
+            return _finished(read_records(text, name, options, monitor), options)
         if is_arff(text):
             return _finished(read_arff(text, name, options, monitor), options, ends_with_target=True)
         if options.separator is None and is_libsvm(text, monitor):

@@ -11,7 +11,8 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
-from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.data.preparing.forms import is_free, kind_of_words
 from mdlgui.engine.data.roles import names_identifier
 from mdlgui.engine.data.spelling import TRUTH_WORDS, spelling_key
 from mdlgui.engine.data.table import KINDS, NUMBERS, WORDS, Column, Kind, number_text
@@ -19,6 +20,15 @@ from mdlgui.engine.experiment import DATE_ORDERS, ReadOptions
 from mdlgui.files.reading import dates
 from mdlgui.files.reading.cells import MISSING_NUMBERS, MISSING_WORDS, tidy
 from mdlgui.files.reading.levels import coded_batches, coded_column, numbers_as_labels
+from mdlgui.files.reading.measures import (
+    MINUTES,
+    UNIT_MARK,
+    are_durations,
+    minutes,
+    plain_date,
+    shared_unit,
+    without_unit,
+)
 from mdlgui.files.reading.numbers import (
     AMBIGUOUS,
     Numbers,
@@ -79,6 +89,10 @@ class ColumnReader:
         Uses up `columns`.
         """
         kinds = chosen_kinds(names, self.options, self.remarks)
+        units = {
+            name: self._drop_unit(name, chunks, kinds.get(name))
+            for name, chunks in zip(names, columns, strict=True)
+        }
         numeric = [
             self._may_be_numbers(name, chunks, kinds.get(name))
             for name, chunks in zip(names, columns, strict=True)
@@ -100,11 +114,38 @@ class ColumnReader:
                 follows = self._precedent(name) in (".", ",") and not departs
                 marks = {self._precedent(name)} if follows else in_use
                 decimal = proven[position] or self._settle_decimal(name, chunks, marks, usual_decimal)
-                column = self.numbers(name, chunks, decimal or ".", kind)
+                column = self.numbers(name, chunks, decimal or ".", "numeric" if units[name] else kind)
                 column = column and self._unless_serial_dates(replace(column, notation=decimal))
+            if column and units[name]:
+                column = _as_plain_as_words(
+                    replace(column, notation=column.notation + UNIT_MARK + units[name])
+                )
             read.append(column or self.guess_words(name, chunks, kind))
             chunks.clear()
         return self._settle_date_order(read)
+
+    def _drop_unit(self, name: str, chunks: list[str], kind: Kind | None) -> str:
+        """Takes the one unit of a column such as 185 bhp out of its chunks, and returns it."""
+        if kind not in (None, "numeric") or self.options.words_as_written or self._is_copied(name):
+            return ""
+        if self._notation(name):
+            unit = self._notation(name).partition(UNIT_MARK)[2]
+        else:
+            cells = map(str.strip, chunks[0].split("\n", 300)[:300])
+            present = [cell for cell in cells if cell.casefold() not in MISSING_NUMBERS]
+            unit = "" if all(map(is_number, present[:5])) else shared_unit(present)
+        if not unit:
+            return ""
+        bare = [without_unit(chunk, unit) for chunk in self._checked(chunks, 1)]
+        if not (
+            kind or self._notation(name)
+        ):  # the first cells may mislead, in a table sorted by this column
+            found = read_numbers(bare, ".", self._number_marks(), self.monitor)
+            if sum(not is_number(cell) for cell in found.strays.values()) > STRAY_SHARE * len(found.values):
+                return ""
+        chunks[:] = bare
+        self.remarks.notes.append(f"Column '{name}' is read as numbers, without their unit, {quoted(unit)}.")
+        return unit
 
     def _may_be_numbers(self, name: str, chunks: list[str], kind: Kind | None) -> bool:
         if kind == "numeric" or self._held_numbers(name):
@@ -126,6 +167,11 @@ class ColumnReader:
         return {name.casefold(): way for name, way in self.options.notations} | dict(self.options.notations)
 
     def _precedent(self, name: str) -> str:
+        """The `_notation`, without any unit."""
+        mark, united, _ = self._notation(name).partition(UNIT_MARK)
+        return mark or (NUMBERS if united else "")
+
+    def _notation(self, name: str) -> str:
         """How the training data wrote this column; empty if this is no second file."""
         return self._notations.get(name) or self._notations.get(name.casefold(), "")
 
@@ -179,12 +225,7 @@ class ColumnReader:
             parts.append(codes + len(labels))
             labels += ["" if label in marks else label for label in tidied]
         if na_cells and "NA" in marks and "NA" not in self.options.missing_marks:
-            self.remarks.warn(
-                f"Column '{name}' has NA in {counted(na_cells, 'cell')}, read as missing. "
-                "If NA is a category, list it as not missing.",
-                name,
-                option="--not-missing NA",
-            )
+            self.remarks.warn_of_na(name, na_cells)
         column = coded_column(name, kind, np.concatenate(parts), labels, self.monitor)
         while labels:  # letting go of millions at once would freeze the window
             del labels[-10_000:]
@@ -195,10 +236,10 @@ class ColumnReader:
         moments = np.append(np.fromiter(map(parse, self._checked(column.levels)), float), np.nan)
         return Column(column.name, "date", moments[column.values])
 
-    def _checked(self, cells: Sequence[str]) -> Iterator[str]:
-        for start in range(0, len(cells), 2000):
+    def _checked(self, cells: Sequence[str], every: int = 2000) -> Iterator[str]:
+        for start in range(0, len(cells), every):
             self.monitor.check()
-            yield from cells[start : start + 2000]
+            yield from cells[start : start + every]
 
     def _number_marks(self) -> frozenset[str]:
         marks = MISSING_NUMBERS.difference(map(str.casefold, self.options.not_missing))
@@ -263,23 +304,46 @@ class ColumnReader:
             return column
         if kind is None and self._precedent(name) == WORDS:
             return replace(column, kind="categorical" if len(column.levels) <= MOST_CATEGORIES else "text")
-        if kind in (None, "date") and (as_dates := self._guess_dates(column)):
-            return as_dates
-        if kind is None and (durations := self._durations(column)):
-            return durations
+        if kind in (None, "date") and (found := self._dates_or_durations(column, kind)):
+            return found
         if kind == "date":
             raise InputError(f"Column '{name}' cannot be read as dates. Write them all like 2024-01-31.")
-        if kind is None and _share_a_unit(column.levels):
-            self.remarks.warn(
-                f"Column '{name}' is not read as numbers, because of the unit in cells such as "
-                f"{quoted(column.levels[0])}. To use them as numbers, remove the unit in the file.",
-                name,
-            )
-        different, present = len(column.levels), np.count_nonzero(column.values >= 0)
-        free = different > min(MOST_CATEGORIES, max(20, present / 2)) or different > max(4, 0.9 * present)
-        if kind == "text" or (kind is None and free):
+        if kind == "text":
             return column
+        if kind is None and is_free(len(column.levels), int(np.count_nonzero(column.values >= 0))):
+            return replace(column, kind=kind_of_words(column), plain=False)
         return self._compare_spellings(replace(column, kind="categorical"))
+
+    def _dates_or_durations(self, column: Column, kind: Kind | None) -> Column | None:
+        if self._precedent(column.name) == MINUTES:
+            return self._minutes(column)
+        found = self._guess_dates(column) or (None if kind else self._durations(column))
+        if self.options.words_as_written or not column.levels:
+            return found
+        guessing = not (kind or self._precedent(column.name))
+        if found is None:
+            if dates.is_date(plain_date(column.levels[0])):
+                found = self._guess_dates(
+                    replace(column, levels=tuple(map(plain_date, self._checked(column.levels))))
+                )
+            found = found or (self._minutes(column) if guessing else None)
+            return found and _as_plain_as_words(found)
+        times_of_day = found.kind == "date" and 0 <= np.nanmin(found.values) <= np.nanmax(found.values) < 1
+        if (
+            guessing
+            and times_of_day
+            and are_durations(found, column.levels)
+            and (took := self._minutes(column))
+        ):
+            return replace(took, plain=False)
+        return found
+
+    def _minutes(self, column: Column) -> Column | None:
+        if (found := self._dated_as(column, MINUTES, minutes)) is None:
+            return None
+        example = f"{quoted(column.levels[-1])} is {minutes(column.levels[-1]):.4g}"
+        self.remarks.notes.append(f"Column '{column.name}' holds durations, read as minutes: {example}.")
+        return replace(found, kind="numeric")
 
     def _guess_dates(self, column: Column) -> Column | None:
         """In the order that was asked for, or that the training data had, wherever the cells allow it."""
@@ -367,7 +431,20 @@ class ColumnReader:
         return coded_column(column.name, column.kind, column.values, labels, self.monitor)
 
 
-def _share_a_unit(levels: tuple[str, ...]) -> bool:
-    found = [re.fullmatch(r"-?\d[\d.,]* ?([^\W\d]\S{0,7})", level) for level in levels[:50]]
-    units = {match and match[1] for match in found}
-    return len(found) > 2 and len(units) == 1 and None not in units
+def _as_plain_as_words(column: Column) -> Column:
+    """A named model takes it unasked if its cells, as words, would make an ordinary category."""
+    present = column.values[~column.missing()]
+    return replace(column, plain=not is_free(len(np.unique(present)), len(present)))
+
+
+def read_as_cells(column: Column, notation: str, remarks: Remarks) -> Column:
+    """A data frame's column of strings: as dates, durations or numbers with a unit, if a file's would be."""
+    cells = np.array([*map(tidy, column.levels), ""], object)[column.values]
+    options = ReadOptions(notations=((column.name, notation),) if notation else ())
+    reader = ColumnReader(options, range(1, len(cells) + 1), own := Remarks(), SILENT)
+    (found,) = reader.guess_all([column.name], [["\n".join(cells)]], ".")
+    if found.coded:
+        return replace(column, kind=found.kind, plain=True) if found.plain is False else column
+    remarks.notes += own.notes
+    remarks.warnings += own.warnings
+    return replace(found, notation=found.notation or NUMBERS, plain=True)

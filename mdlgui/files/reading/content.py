@@ -14,14 +14,15 @@ from mdlgui.files.reading import limits
 
 BLOCK = 1 << 22
 OPENING_BYTES = 1 << 18
-FORMATS = "MDL Lab reads CSV and other delimited text, ARFF, LIBSVM, xlsx, xls, ods, npy, npz, mat and IDX."
+FORMATS = (
+    "MDL Lab reads CSV and other delimited text, JSON, ARFF, LIBSVM, xlsx, xls, ods, npy, npz, mat and IDX."
+)
 
 _OTHER_FORMATS = {
     "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0",
     "a PDF document": rb"%PDF-",
     "an archive that must be unpacked first": rb"Rar!\x1a|7z\xbc\xaf|BZh\d1AY|\xfd7zXZ|.{257}ustar[\0 ]",
     "a web page or XML": rb"(?i:\s*<(\?xml|!doctype|html|table\b))",
-    "JSON": rb'\s*(\[\s*)?\{\s*"',
     "formatted text (RTF)": rb"\{\\rtf",
     "the hidden companion that macOS gives a file": rb"\0\x05\x16\x07",
 }

@@ -13,6 +13,23 @@ MOST_SHOWN = 30
 class Remarks:
     notes: list[str] = field(default_factory=list)
     warnings: list[Note] = field(default_factory=list)
+    _na_cells: dict[str, int] = field(default_factory=dict)  # by column
+    _na_place: int = 0  # of the one warning about them
+
+    def warn_of_na(self, column: str, cells: int) -> None:
+        """One warning serves all the columns."""
+        self._na_place = self._na_place if self._na_cells else len(self.warnings)
+        self._na_cells[column] = cells
+        first, *others = self._na_cells
+        which = (
+            f"{len(self._na_cells)} columns, such as '{first}', have" if others else f"Column '{first}' has"
+        )
+        message = (
+            f"{which} NA in {counted(sum(self._na_cells.values()), 'cell')}, read as missing. "
+            "If NA is a category, list it as not missing."
+        )
+        note = Note("reading", None if others else first, message, option="--not-missing NA")
+        self.warnings[self._na_place : self._na_place + 1] = [note]
 
     def warn(self, message: str, column: str | None = None, option: str = "") -> None:
         """`option` is the way of reading that would mend it, as in "--decimal comma"."""

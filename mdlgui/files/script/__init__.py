@@ -13,6 +13,7 @@ from mdlgui.engine.data.dataset import same_rows
 from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.run.results import Results
 from mdlgui.files.atomic import atomic_write
+from mdlgui.files.csv_writing import spreadsheet_text
 from mdlgui.files.script.data_files import files_beside, parts_and_paths, reading_source, write_data
 from mdlgui.files.script.grids import GridSource
 from mdlgui.files.script.library import VERSION_CHECK, definitions_for, imports_for
@@ -98,11 +99,12 @@ def _blocks(results: Results, selected: int) -> list[str]:
         inputs=len(data.inputs),
         columns=shape_of(data).inputs,
         images=images,
-        categories=any(item.levels for item in data.inputs),
+        categories=any(item.levels or item.form for item in data.inputs),
         gaps=not images and any(np.isnan(rows.x).any() for rows in (data, data.test) if rows),
         scale=results.experiment.scale or "standard",
         seed=results.experiment.seed,
         rows=plan.trained,
+        forms=tuple((spreadsheet_text(item.name), item.form) for item in data.inputs if item.form),
     )
     grids = [GridSource(results, entry, setting) for entry in range(len(results.sweeps))]
     models = "\n\n".join(["candidates = {}", *(grid.source() for grid in grids)])

@@ -70,7 +70,8 @@ def _write_table(data: Dataset, path: Path, monitor: Monitor) -> None:
     columns = []
     for item, values in zip(data.inputs, data.x.T, strict=True):
         if item.levels:
-            values = np.array([*item.levels, None, UNSEEN], object)[np.nan_to_num(values, nan=-2).astype(int)]
+            labels = np.array([*item.levels, None, None if item.form == "text" else UNSEEN], object)
+            values = labels[np.nan_to_num(values, nan=-2).astype(int)]
         columns.append((item.name, values))
     write_columns(path, [*columns, (data.target, _targets(data)), *_groups(data)], monitor, "utf-8")
 

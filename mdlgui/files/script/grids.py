@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,6 +11,7 @@ from mdlgui.engine.data.ranking import INFORMATION_ROWS
 from mdlgui.engine.run.candidates import grid_values
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.steps import first_unsupported, steps_for
+from mdlgui.engine.steps.select import KeepColumns
 from mdlgui.files.script.learners import LEARNERS
 from mdlgui.files.script.pipelines import (
     SAMPLED_RANKING,
@@ -90,12 +92,18 @@ class GridSource:
             pipeline = FAILED
         elif step := first_unsupported(steps_for(choice.params, self.results.data), TRANSLATED_STEPS):
             pipeline = Translation(remark=f"MDL Lab has no translation of {step.title} into scikit-learn.")
+        elif self.setting.forms and KeepColumns.wanted(choice.params, self.results.data):
+            pipeline = Translation(remark="The script cannot rank a text or a date as one input.")
         elif self.family in TRANSLATORS:
             pipeline = TRANSLATORS[self.family](choice)
         else:
             pipeline = UNTRANSLATED
         if not pipeline.steps:
             return "None", pipeline.remark
+        if "text" in dict(self.setting.forms).values() and (pipeline.curves or pipeline.scaling is not None):
+            pipeline = replace(
+                pipeline, remark="MDL Lab treats the words as numbers here, so scores may differ."
+            )
         source = model_source(choice, pipeline)
         sampled = "mutual_info" in source and self.results.data.rows > INFORMATION_ROWS
         return source, f"{pipeline.remark} {SAMPLED_RANKING if sampled else ''}".strip()

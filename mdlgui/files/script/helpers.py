@@ -14,17 +14,122 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, Transfo
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.feature_selection import f_classif, f_regression
 from sklearn.linear_model import ElasticNet, LinearRegression, LogisticRegression
 from sklearn.model_selection import GroupKFold, PredefinedSplit, StratifiedGroupKFold, check_cv
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
 
+def replaced(X, names, new_columns):
+    """X with the columns that new_columns(name) gives, in the place of each of these."""
+    return pd.concat([new_columns(name) if name in names else X[[name]] for name in X], axis=1)
+
+
+class CommonWords(TransformerMixin, BaseEstimator):
+    """A text becomes its log length, and True or False for each of the training rows' commonest words."""
+
+    def __init__(self, names):
+        self.names = names
+
+    def fit(self, X, y=None):
+        fewest_rows = min(max(len(X) // 100, 2), 5)
+        most_words = max(min(500, 20_000_000 // len(X)) // len(self.names), 20)
+        pattern = r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+|[$£€%!?]"
+        self.found_ = {}
+        for name in self.names:
+            counter = CountVectorizer(binary=True, token_pattern=pattern)
+            rows = np.ravel(counter.fit_transform(X[name].fillna("")).sum(axis=0))
+            commonest = np.argsort(-rows, kind="stable")[:most_words]
+            self.found_[name] = counter, commonest[rows[commonest] >= fewest_rows]
+        return self
+
+    def transform(self, X):
+        def new_columns(name):
+            texts, (counter, kept) = X[name].fillna(""), self.found_[name]
+            titles = [f"{name} has {word}" for word in counter.get_feature_names_out()[kept]]
+            words = pd.DataFrame(counter.transform(texts)[:, kept].toarray() > 0, X.index, titles)
+            return pd.concat([np.log1p(texts.str.len().astype(float)), words], axis=1)
+
+        return replaced(X, self.names, new_columns)
+
+
+class PartsOfDates(TransformerMixin, BaseEstimator):
+    """Days since 1970 become their trend, weekday, month and hour, where the training rows' vary."""
+
+    def __init__(self, names):
+        self.names = names
+
+    def parts(self, days):
+        dates = np.floor(days).fillna(0).to_numpy().astype("int64").astype("datetime64[D]")
+        months = pd.Series(dates.astype("datetime64[M]").astype(float) % 12, days.index).where(days.notna())
+        hours = np.rint(days % 1 * 86_400) / 3600
+        parts = {
+            "trend": days,
+            "weekday": ((np.floor(days) + 3) % 7).map("{:02.0f}".format, "ignore").astype(object),
+            "month": months.map("{:02.0f}".format, "ignore").astype(object),
+            "hour": hours,
+            "sine": np.sin(2 * np.pi * hours / 24),
+            "cosine": np.cos(2 * np.pi * hours / 24),
+        }
+        return pd.DataFrame(parts)
+
+    def fit(self, X, y=None):
+        self.kept_ = {}
+        for name in self.names:
+            varies = self.parts(X[name]).nunique() > 1
+            steps = np.diff(np.unique(np.floor(X[name].dropna())))
+            varies["trend"] = len(steps) > 0
+            varies["weekday"] &= (steps < 28).any()  # among monthly dates the weekday is an accident
+            varies[["sine", "cosine"]] = varies["hour"]
+            self.kept_[name] = list(varies.index[varies]) or ["trend"]
+        return self
+
+    def transform(self, X):
+        return replaced(
+            X, self.names, lambda name: self.parts(X[name])[self.kept_[name]].add_prefix(f"{name}: ")
+        )
+
+
+class CommonLevels(TransformerMixin, BaseEstimator):
+    """Keeps up to 200 levels that have 4 training rows or more. All others become one level, ''."""
+
+    def __init__(self, names):
+        self.names = names
+
+    def fit(self, X, y=None):
+        counts = {name: X[name].value_counts().sort_index() for name in self.names}
+        self.kept_ = {name: (-n[n >= 4]).sort_values(kind="stable").index[:200] for name, n in counts.items()}
+        return self
+
+    def transform(self, X):
+        def pooled(name):
+            return X[name].where(X[name].isin(self.kept_[name]) | X[name].isna(), "")
+
+        return replaced(X, self.names, pooled)
+
+
+class Reach(TransformerMixin, BaseEstimator):
+    """Clips each input to its training range, widened at both ends by this share of it."""
+
+    def __init__(self, share):
+        self.share = share
+
+    def fit(self, X, y=None):
+        low, high = np.min(np.asarray(X, float), axis=0), np.max(np.asarray(X, float), axis=0)
+        self.limits_ = low - self.share * (high - low), high + self.share * (high - low)
+        return self
+
+    def transform(self, X):
+        return np.clip(np.asarray(X, float), *self.limits_)
+
+
 def by_kind(for_numbers, for_categories):
     """Prepares the columns of numbers in one way and the categories in another."""
     return make_column_transformer(
         (for_numbers, make_column_selector(dtype_include="number")),
-        (for_categories, make_column_selector(dtype_exclude="number")),
+        (for_categories, make_column_selector(dtype_exclude=["number", bool])),
+        remainder="passthrough",  # any words of a text
     )
 
 
@@ -37,6 +142,7 @@ class ByKindInOrder(TransformerMixin, BaseEstimator):
     def fit(self, X, y=None):
         numbers = X.select_dtypes("number").columns
         steps = [(self.for_numbers if name in numbers else self.for_categories, [name]) for name in X]
+        steps = [("passthrough" if X[name].dtype == bool else step, [name]) for step, (name,) in steps]
         self.steps_ = make_column_transformer(*steps).fit(X)
         return self
 
@@ -175,7 +281,7 @@ class SmoothCurve(RegressorMixin, BaseEstimator):
 
 
 class MixedNaiveBayes(ClassifierMixin, BaseEstimator):
-    """Multiplies the evidence of one model for all the numbers and one model for each category."""
+    """Multiplies the evidence of one model for all the numbers and one for each category or text."""
 
     def __init__(self, for_numbers, for_category):
         self.for_numbers, self.for_category = for_numbers, for_category
@@ -184,7 +290,10 @@ class MixedNaiveBayes(ClassifierMixin, BaseEstimator):
         self.classes_, counts = np.unique(y, return_counts=True)
         self.log_prior_ = np.log(counts / len(y))
         numbers = list(X.select_dtypes("number"))
-        parts = [([name], self.for_category) for name in X if name not in numbers]
+        parts = [([name], self.for_category) for name in X.select_dtypes(exclude=["number", bool])]
+        words = X.select_dtypes(bool).columns
+        texts = words.groupby(words.map(lambda name: name.rpartition(" has ")[0]))
+        parts += [(list(names), self.for_category[-1]) for names in texts.values()]
         parts += [(numbers, self.for_numbers)] if numbers else []
         self.parts_ = [(names, clone(model).fit(X[names], y)) for names, model in parts]
         return self

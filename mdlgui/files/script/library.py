@@ -20,6 +20,7 @@ _MODULES = {
     "HistGradientBoostingClassifier HistGradientBoostingRegressor RandomForestClassifier "
     "RandomForestRegressor ExtraTreesClassifier ExtraTreesRegressor",
     "sklearn.exceptions": "ConvergenceWarning",
+    "sklearn.feature_extraction.text": "CountVectorizer",
     "sklearn.feature_selection": "SelectKBest f_classif f_regression mutual_info_classif "
     "mutual_info_regression",
     "sklearn.impute": "SimpleImputer",

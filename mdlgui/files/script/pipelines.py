@@ -6,14 +6,29 @@ from dataclasses import dataclass
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.steps import target_step_for
 from mdlgui.engine.steps.components import Components
+from mdlgui.engine.steps.dates import DateParts
 from mdlgui.engine.steps.impute import Impute
 from mdlgui.engine.steps.log_target import LogTarget
 from mdlgui.engine.steps.one_hot import OneHotEncoding
+from mdlgui.engine.steps.pooling import Pooling
+from mdlgui.engine.steps.reach import Reach
 from mdlgui.engine.steps.scale import Rescale
 from mdlgui.engine.steps.select import KeepColumns
-from mdlgui.files.script.source import enclosed
+from mdlgui.engine.steps.words import Words
+from mdlgui.files.script.source import enclosed, literal
 
-TRANSLATED_STEPS = (Impute, Rescale, OneHotEncoding, KeepColumns, Components, LogTarget)
+TRANSLATED_STEPS = (
+    Words,
+    DateParts,
+    Pooling,
+    Impute,
+    Reach,
+    Rescale,
+    OneHotEncoding,
+    KeepColumns,
+    Components,
+    LogTarget,
+)
 SCALERS = {
     "none": (),
     "standard": ("StandardScaler()",),
@@ -36,6 +51,7 @@ class Setting:
     scale: str
     seed: int
     rows: int
+    forms: tuple[tuple[str, str], ...] = ()  # the dates, texts and pooled categories, by name
 
 
 @dataclass(frozen=True)
@@ -95,6 +111,7 @@ def _after_input_steps(choice: CandidateSource, pipeline: Translation) -> str:
     """The model: imputing, scaling, one-hot encoding, the choice of inputs and PCA come first."""
     setting = choice.setting
     early, late = _selection(choice)
+    early = [*_expansions(setting), *early]
     if choice.params["components"]:  # what the model asks for is then done to the components
         pipeline = Translation(
             (_components(choice), *(pipeline.scaling or ()), *pipeline.curves, *pipeline.steps)
@@ -102,6 +119,7 @@ def _after_input_steps(choice: CandidateSource, pipeline: Translation) -> str:
     scaling = SCALERS[setting.scale] if pipeline.scaling is None else pipeline.scaling
     numbers = (
         *(["SimpleImputer(keep_empty_features=True)"] if setting.gaps else []),
+        *([call("Reach", choice.text["reach"])] if choice.params["reach"] is not None else []),
         *scaling,
         *late,
         *pipeline.curves,
@@ -114,6 +132,13 @@ def _after_input_steps(choice: CandidateSource, pipeline: Translation) -> str:
         return chained(*early, call("MixedNaiveBayes", *parts))
     by_kind = "ByKindInOrder" if pipeline.ordered else "by_kind"
     return chained(*early, call(by_kind, chained(*numbers), chained(*categories)), *pipeline.steps)
+
+
+def _expansions(setting: Setting) -> list[str]:
+    """The steps that replace texts, dates and large categories."""
+    helpers = {"text": "CommonWords", "date": "PartsOfDates", "pooled": "CommonLevels"}
+    names = {form: [literal(name) for name, own in setting.forms if own == form] for form in helpers}
+    return [call(helpers[form], enclosed("[", listed, "]", 28)) for form, listed in names.items() if listed]
 
 
 def _components(choice: CandidateSource) -> str:
