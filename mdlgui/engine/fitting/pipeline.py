@@ -20,10 +20,10 @@ from mdlgui.engine.fitting.model import HasCoefficients, Model
 from mdlgui.engine.fitting.reduction import reduced, reduces, reductions_of
 from mdlgui.engine.steps import INPUT_STEPS, REDUCING_STEPS, TARGET_STEPS, StepKind, target_step_for
 from mdlgui.engine.steps.columns import Columns
+from mdlgui.engine.steps.expansions.words import Words
 from mdlgui.engine.steps.one_hot import OneHotEncoding
 from mdlgui.engine.steps.preparation import Preparation, learn_preparation, transformed
 from mdlgui.engine.steps.step import TargetStep
-from mdlgui.engine.steps.words import Words
 
 BLOCK_VALUES = 4_000_000  # numbers in one block of prepared inputs or of outputs
 

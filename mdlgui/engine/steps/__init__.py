@@ -6,19 +6,29 @@ from typing import TypeAlias
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.steps.components import Components
-from mdlgui.engine.steps.dates import DateParts
+from mdlgui.engine.steps.expansions.dates import DateParts
+from mdlgui.engine.steps.expansions.pooling import Pooling
+from mdlgui.engine.steps.expansions.words import Words
 from mdlgui.engine.steps.impute import Impute
 from mdlgui.engine.steps.log_target import LogTarget
+from mdlgui.engine.steps.mark_gaps import MarkGaps
 from mdlgui.engine.steps.one_hot import OneHotEncoding
-from mdlgui.engine.steps.pooling import Pooling
 from mdlgui.engine.steps.reach import Reach
 from mdlgui.engine.steps.scale import Rescale
 from mdlgui.engine.steps.select import KeepColumns
 from mdlgui.engine.steps.step import Step, TargetStep
-from mdlgui.engine.steps.words import Words
 
 # In the order that they are taken.
-INPUT_STEPS: tuple[type[Step], ...] = (Words, DateParts, Pooling, Impute, Reach, Rescale, OneHotEncoding)
+INPUT_STEPS: tuple[type[Step], ...] = (
+    MarkGaps,
+    Words,
+    DateParts,
+    Pooling,
+    Impute,
+    Reach,
+    Rescale,
+    OneHotEncoding,
+)
 REDUCING_STEPS: tuple[type[Step], ...] = (KeepColumns, Components)  # then these, which a sweep shares
 TARGET_STEPS: tuple[type[TargetStep], ...] = (LogTarget,)
 

@@ -17,9 +17,9 @@ from mdlgui.engine.experiment import Scale
 from mdlgui.engine.steps import INPUT_STEPS
 from mdlgui.engine.steps.columns import Columns
 from mdlgui.engine.steps.components import Components
+from mdlgui.engine.steps.expansions.words import Words
 from mdlgui.engine.steps.one_hot import OneHotEncoding
 from mdlgui.engine.steps.step import Step, TrainingRows
-from mdlgui.engine.steps.words import Words
 
 S = TypeVar("S", bound=Step)
 

@@ -24,6 +24,7 @@ from mdlgui.files.reading.measures import (
     MINUTES,
     UNIT_MARK,
     are_durations,
+    may_be_ratios,
     minutes,
     plain_date,
     shared_unit,
@@ -326,7 +327,7 @@ class ColumnReader:
                 found = self._guess_dates(
                     replace(column, levels=tuple(map(plain_date, self._checked(column.levels))))
                 )
-            found = found or (self._minutes(column) if guessing else None)
+            found = found or (self._minutes(column) if guessing and not may_be_ratios(column) else None)
             return found and _as_plain_as_words(found)
         times_of_day = found.kind == "date" and 0 <= np.nanmin(found.values) <= np.nanmax(found.values) < 1
         if (

@@ -65,6 +65,12 @@ def minutes(cell: str) -> float:
     return 1440 * days + 60 * hours + whole + seconds / 60
 
 
+def may_be_ratios(column: Column) -> bool:
+    """60:40 is an hour and 40 seconds only where the column's name or its other cells speak of time."""
+    timed = {"time", *_DURATION_WORDS}.intersection(words_of(column.name))
+    return not timed and all(cell.count(":") == 1 for cell in column.levels)
+
+
 def are_durations(clock: Column, cells: Sequence[str]) -> bool:
     """Whether what reads as times of day is more likely how long something took."""
     short = np.nanmax(clock.values) * 1440 < LONGEST_RACE and all(cell.count(":") == 2 for cell in cells)

@@ -104,7 +104,10 @@ def _blocks(results: Results, selected: int) -> list[str]:
         scale=results.experiment.scale or "standard",
         seed=results.experiment.seed,
         rows=plan.trained,
-        forms=tuple((spreadsheet_text(item.name), item.form) for item in data.inputs if item.form),
+        forms=(
+            *((spreadsheet_text(item.name), "marked") for item in data.inputs if item.marked),
+            *((spreadsheet_text(item.name), item.form) for item in data.inputs if item.form),
+        ),
     )
     grids = [GridSource(results, entry, setting) for entry in range(len(results.sweeps))]
     models = "\n\n".join(["candidates = {}", *(grid.source() for grid in grids)])

@@ -93,7 +93,7 @@ class GridSource:
         elif step := first_unsupported(steps_for(choice.params, self.results.data), TRANSLATED_STEPS):
             pipeline = Translation(remark=f"MDL Lab has no translation of {step.title} into scikit-learn.")
         elif self.setting.forms and KeepColumns.wanted(choice.params, self.results.data):
-            pipeline = Translation(remark="The script cannot rank a text or a date as one input.")
+            pipeline = Translation(remark="The script cannot rank several columns as one input.")
         elif self.family in TRANSLATORS:
             pipeline = TRANSLATORS[self.family](choice)
         else:

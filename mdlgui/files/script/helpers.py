@@ -26,6 +26,17 @@ def replaced(X, names, new_columns):
     return pd.concat([new_columns(name) if name in names else X[[name]] for name in X], axis=1)
 
 
+def marked_gaps(names):
+    """After each of these numbers comes a column of 1 where it is missing. A category gets one more level."""
+
+    def new_columns(column):
+        if not pd.api.types.is_numeric_dtype(column):
+            return column.fillna("~ blank")
+        return pd.concat([column, column.isna().astype(float).rename(f"{column.name} is missing")], axis=1)
+
+    return FunctionTransformer(lambda X: replaced(X, names, lambda name: new_columns(X[name])))
+
+
 class CommonWords(TransformerMixin, BaseEstimator):
     """A text becomes its log length, and True or False for each of the training rows' commonest words."""
 
@@ -109,7 +120,7 @@ class CommonLevels(TransformerMixin, BaseEstimator):
         return replaced(X, self.names, pooled)
 
 
-class Reach(TransformerMixin, BaseEstimator):
+class WithinReach(TransformerMixin, BaseEstimator):
     """Clips each input to its training range, widened at both ends by this share of it."""
 
     def __init__(self, share):

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.steps import target_step_for
 from mdlgui.engine.steps.components import Components
-from mdlgui.engine.steps.dates import DateParts
+from mdlgui.engine.steps.expansions.dates import DateParts
+from mdlgui.engine.steps.expansions.pooling import Pooling
+from mdlgui.engine.steps.expansions.words import Words
 from mdlgui.engine.steps.impute import Impute
 from mdlgui.engine.steps.log_target import LogTarget
 from mdlgui.engine.steps.one_hot import OneHotEncoding
-from mdlgui.engine.steps.pooling import Pooling
 from mdlgui.engine.steps.reach import Reach
 from mdlgui.engine.steps.scale import Rescale
 from mdlgui.engine.steps.select import KeepColumns
-from mdlgui.engine.steps.words import Words
 from mdlgui.files.script.source import enclosed, literal
 
 TRANSLATED_STEPS = (
@@ -51,7 +51,7 @@ class Setting:
     scale: str
     seed: int
     rows: int
-    forms: tuple[tuple[str, str], ...] = ()  # the dates, texts and pooled categories, by name
+    forms: tuple[tuple[str, str], ...] = ()  # by name: the marked inputs, texts, dates and pooled ones
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ def _after_input_steps(choice: CandidateSource, pipeline: Translation) -> str:
     scaling = SCALERS[setting.scale] if pipeline.scaling is None else pipeline.scaling
     numbers = (
         *(["SimpleImputer(keep_empty_features=True)"] if setting.gaps else []),
-        *([call("Reach", choice.text["reach"])] if choice.params["reach"] is not None else []),
+        *([call("WithinReach", choice.text["reach"])] if choice.params["reach"] is not None else []),
         *scaling,
         *late,
         *pipeline.curves,
@@ -135,8 +135,13 @@ def _after_input_steps(choice: CandidateSource, pipeline: Translation) -> str:
 
 
 def _expansions(setting: Setting) -> list[str]:
-    """The steps that replace texts, dates and large categories."""
-    helpers = {"text": "CommonWords", "date": "PartsOfDates", "pooled": "CommonLevels"}
+    """The steps that mark gaps, and replace texts, dates and large categories."""
+    helpers = {
+        "marked": "marked_gaps",
+        "text": "CommonWords",
+        "date": "PartsOfDates",
+        "pooled": "CommonLevels",
+    }
     names = {form: [literal(name) for name, own in setting.forms if own == form] for form in helpers}
     return [call(helpers[form], enclosed("[", listed, "]", 28)) for form, listed in names.items() if listed]
 

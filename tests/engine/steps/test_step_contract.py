@@ -40,7 +40,7 @@ def table_for(step, task):
     random = np.random.default_rng(0)
     x = {name: random.normal(5, size, 48) for name, size in (("a", 1), ("b", 10), ("c", 0.1))}
     y = np.exp(x["a"] + random.normal(0, 0.3, 48))
-    if step == "Impute":
+    if step in ("Impute", "MarkGaps"):
         x["b"][::5] = np.nan
     if step == "OneHotEncoding":
         x["kind"] = np.array(["p", "q", "r"])[np.arange(48) % 3]
@@ -68,6 +68,7 @@ def test_the_score_is_that_of_the_model_delivered_and_stored(tmp_path, step, nam
     experiment = Experiment(
         DataRef("made"), models=(grid,), cv="kfold:3", criteria=("cv",), screen_inputs=False
     )
+    experiment = replace(experiment, mark_gaps=("b",)) if step == "MarkGaps" else experiment
     form = getattr(STEPS[step], "form", None)
     study = prepare(replace(experiment, features=tuple(table.by_name())[:-1]), table)
     inputs = tuple(replace(item, form=form) if item.name == "made" else item for item in study.data.inputs)

@@ -1,8 +1,8 @@
 """Which column is used how: the one place that says so, as skrub's TableVectorizer does.
 
-a date                             its parts        steps/dates.py
-a text                             its words        steps/words.py
-a category with very many levels   the common ones  steps/pooling.py
+a date                             its parts        steps/expansions/dates.py
+a text                             its words        steps/expansions/words.py
+a category with very many levels   the common ones  steps/expansions/pooling.py
 a number that is a code            a category
 an ordered category                its ranks
 """

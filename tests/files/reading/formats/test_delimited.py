@@ -143,7 +143,6 @@ def test_small_and_ambiguous_layouts(read, cells, text, expected):
         ("land,2019,2020\nPT,1,2\nES,3,4\n", "--header no"),
         ("0.5,1.5,class\n" + "1,2,a\n3,4,b\n" * 3, "--header yes"),
         ("a:b\n1:2\n3:4\n", "--separator"),
-        ("a,b\n1 kg,2\n2.5 kg,2\n3 kg,5\n", "because of the unit"),
         ("1 2 3 4 5 6 7\n2.5 3 1 4 1 5 9\n", "--transpose"),
         ("a,b\n1,2\n2,2\n3,5\n4,1\n10,10\n", "totals"),
     ],

@@ -14,7 +14,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.data.dataset import Input
 from mdlgui.engine.data.preparing.calendar import hours_of, month_of, weekday_of
-from mdlgui.engine.steps.expansion import Expansion
+from mdlgui.engine.steps.expansions.expansion import Expansion
 from mdlgui.engine.steps.step import TrainingRows
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")

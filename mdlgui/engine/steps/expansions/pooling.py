@@ -12,7 +12,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.data.dataset import Input
 from mdlgui.engine.data.preparing.forms import COMMON_ROWS
-from mdlgui.engine.steps.expansion import Expansion
+from mdlgui.engine.steps.expansions.expansion import Expansion
 from mdlgui.engine.steps.impute import level_counts
 from mdlgui.engine.steps.step import TrainingRows
 

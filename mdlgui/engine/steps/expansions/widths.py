@@ -1,9 +1,9 @@
 """How many columns the steps will make of a Dataset's inputs, for forecasts of time and memory."""
 
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.steps.dates import DATE_PARTS, varying_parts
-from mdlgui.engine.steps.pooling import common_levels
-from mdlgui.engine.steps.words import common_words
+from mdlgui.engine.steps.expansions.dates import DATE_PARTS, varying_parts
+from mdlgui.engine.steps.expansions.pooling import common_levels
+from mdlgui.engine.steps.expansions.words import common_words
 
 
 def prepared_width(data: Dataset) -> tuple[int, int]:
@@ -19,6 +19,6 @@ def prepared_width(data: Dataset) -> tuple[int, int]:
             widths = [1 + len(common_levels(data.x[:, place]))]
         else:
             widths = [len(item.levels) or 1]
-        columns += sum(widths)
+        columns += sum(widths) + item.marked
         spare += sum(widths) - len(widths)
     return columns, spare

@@ -19,7 +19,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.data.dataset import Input
-from mdlgui.engine.steps.expansion import Expansion
+from mdlgui.engine.steps.expansions.expansion import Expansion
 from mdlgui.engine.steps.step import TrainingRows
 
 # A run of letters and digits; or alone, a Chinese or Japanese character, or a sign that says something.
