@@ -11,6 +11,7 @@ from mdlgui.engine.steps.expansions.pooling import Pooling
 from mdlgui.engine.steps.expansions.words import Words
 from mdlgui.engine.steps.impute import Impute
 from mdlgui.engine.steps.log_target import LogTarget
+from mdlgui.engine.steps.mark_gaps import MarkGaps
 from mdlgui.engine.steps.one_hot import OneHotEncoding
 from mdlgui.engine.steps.reach import Reach
 from mdlgui.engine.steps.scale import Rescale
@@ -18,6 +19,7 @@ from mdlgui.engine.steps.select import KeepColumns
 from mdlgui.files.script.source import enclosed, literal
 
 TRANSLATED_STEPS = (
+    MarkGaps,
     Words,
     DateParts,
     Pooling,
