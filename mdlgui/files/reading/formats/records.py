@@ -21,7 +21,7 @@ _SPACE = re.compile(r"\s*")
 
 
 def is_json(text: Text) -> bool:
-    return bool(text.blocks) and _START.match(text.blocks[0]) is not None
+    return _START.match("".join(block[:1000] for block in text.blocks[:2])) is not None
 
 
 def read_records(text: Text, name: str, options: ReadOptions, monitor: Monitor) -> Table:
