@@ -31,7 +31,7 @@ def read_records(text: Text, name: str, options: ReadOptions, monitor: Monitor) 
             f"{name} has more than {MOST_CHARACTERS:,} characters, the limit for JSON. Save it as CSV."
         )
     try:
-        records = [dict(_cells(record)) for record in _records("".join(text.blocks), name, monitor)]
+        records = [dict(_cells(record)) for record in _records("\n".join(text.blocks), name, monitor)]
     except json.JSONDecodeError as error:
         raise InputError(f"{name} is not valid JSON on line {error.lineno}: {error.msg}.") from None
     except RecursionError:
