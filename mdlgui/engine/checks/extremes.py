@@ -31,13 +31,15 @@ DECIDES = 0.2  # of the squared error
 
 def extreme_inputs(to_check: DataToCheck) -> Iterator[Check]:
     data = to_check.data
-    if data.x.dtype == np.uint8 or to_check.table.truth or to_check.chosen.edits:
+    if data.x.dtype == np.uint8 or to_check.table.truth:
         return
+    as_read = _as_read(to_check)
     positions = at_both_ends(len(data.inputs))
     found = {
         at: odd
         for at in positions
-        if not (data.inputs[at].levels or data.inputs[at].form) and (odd := _far_out(data.x[:, at])).any()
+        if not (data.inputs[at].levels or data.inputs[at].form)
+        and (odd := _far_out(data.x[:, at]) & as_read).any()
     }
     for position, odd in found.items():
         # Another column's extremes would drown out this one's.
@@ -60,7 +62,7 @@ def extreme_inputs(to_check: DataToCheck) -> Iterator[Check]:
 def extreme_target(to_check: DataToCheck) -> Iterator[Check]:
     """It is never left out unasked, since dropping the rows that are hard to predict flatters any model."""
     data = to_check.data
-    if data.classes or to_check.table.truth or to_check.chosen.edits or not (odd := _far_out(data.y)).any():
+    if data.classes or to_check.table.truth or not (odd := _far_out(data.y) & _as_read(to_check)).any():
         return
     rows = some_rows(data, odd)
     with_it, without_it = (squared_error(data.take(part)) for part in (rows, rows[~odd[rows]]))
@@ -75,6 +77,11 @@ def extreme_target(to_check: DataToCheck) -> Iterator[Check]:
             (Mend("Leave it out", {"without_rows": (*to_check.chosen.without_rows, *numbers)}),),
             option=f"--without-rows {','.join(numbers)}",
         )
+
+
+def _as_read(to_check: DataToCheck) -> Array:
+    """(rows,) bool. A point that was dragged far out on the plot is meant to be there."""
+    return ~np.isin(to_check.data.source_rows, [edit.row for edit in to_check.chosen.edits])
 
 
 def _named(data: Dataset, name: str, values: Array, odd: Array) -> str:

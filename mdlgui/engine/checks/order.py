@@ -13,6 +13,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.notes import Mend
 from mdlgui.engine.checks.check import Check, DataToCheck
 from mdlgui.engine.checks.sample import Sample, at_both_ends
+from mdlgui.engine.data.assembly import DROP_BELOW
 from mdlgui.engine.data.screening import TIME_WORDS, words_of
 from mdlgui.engine.data.table import Column
 from mdlgui.engine.schemes import parse_scheme
@@ -23,6 +24,15 @@ ALIKE = 0.5  # by a number called a time, which may yet be a duration
 ALIKE_WITH_NO_CLOCK = 0.8
 CLASSES_ALIKE_WITH_NO_CLOCK = 0.6  # a series that hovers at a boundary changes class often
 _CLOCK_WORDS = TIME_WORDS | {"seconds", "minutes", "hours", "days", "datum", "fecha", "zeit", "frame", "tick"}
+_ORIGINS = {
+    "birth",
+    "born",
+    "dob",
+    "birthday",
+    "birthdate",
+    "built",
+    "model",
+}  # these give an age, not a moment
 
 
 def time_order(to_check: DataToCheck) -> Iterator[Check]:
@@ -49,7 +59,7 @@ def time_order(to_check: DataToCheck) -> Iterator[Check]:
                 f"{fact}, so each model is trained on earlier rows and scored on later ones.",
                 "used forward splits",
                 "Mix the rows",
-                free=to_check.splits_are_open and not is_curve,
+                free=to_check.splits_are_open and not is_curve and column.missing().mean() < DROP_BELOW,
             )
             return
     if clocks or _drifts(sample):
@@ -61,6 +71,8 @@ def _is_clock(column: Column, sample: Sample) -> bool:
     """It tells the time, and targets that are close in time are alike."""
     words = words_of(column.name)
     if column.kind != "date" and not (_CLOCK_WORDS.intersection(words) and not column.coded):
+        return False
+    if _ORIGINS.intersection(words):
         return False
     times, y, classes = sample.values_of(column), sample.rows.y, bool(sample.rows.classes)
     known = ~np.isnan(times)

@@ -76,7 +76,7 @@ def _applies(name: str, table: Table) -> bool:
 
 def with_surviving_columns(experiment: Experiment, table: Table) -> Experiment:
     """After a file is read in another way, forget the choices about columns that it no longer has."""
-    changes: dict[str, Any] = {"edits": ()}
+    changes: dict[str, Any] = {"edits": (), "without_rows": ()}
     for option in OPTIONS.values():
         if (columns := option.columns) is None or not (value := getattr(experiment, option.name)):
             continue

@@ -175,6 +175,7 @@ CLEAN = {
     "alike but for the name": pd.concat([table(ILL)] * 2).assign(
         name=[f"Ann {at}" for at in range(2 * ROWS)]
     ),
+    "a date of birth": table(AMOUNT + ROW, date_of_birth=DAYS),
     "gaps at random": table(AMOUNT, x=np.where(noise(8) > 0.5, np.nan, noise(7))),
     "a real price of 99": table(
         AMOUNT + 3 * spoiled(drawn(range(5, 30)), 99, 8), x=spoiled(drawn(range(5, 30)), 99, 8)
