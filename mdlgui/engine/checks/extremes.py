@@ -1,7 +1,7 @@
 """A value so far from the rest of its column that it decides the result, such as a slip of three zeros.
 
-Distance is measured on a scale that is linear near the median and logarithmic far from it (asinh), so that
-the end of a long tail is not far. Whether the value decides anything is then tried out.
+Distance is also measured on a scale that is linear near the median and logarithmic far from it (asinh),
+so that the end of a long tail is not far. Whether the value decides anything is then tried out.
 """
 
 from collections.abc import Iterator
@@ -18,14 +18,14 @@ from mdlgui.engine.checks.probe import (
     some_rows,
     squared_error,
 )
-from mdlgui.engine.checks.sample import at_both_ends
+from mdlgui.engine.checks.sample import MOST_COLUMNS
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.overview import listed
 
 FEWEST_ROWS = 20
 MOST_EXTREMES = 5  # in one column, and at most a fiftieth of the rows
-STANDARD_DEVIATIONS = 3.0  # a first glance: nothing nearer to the mean is looked at
-CLEAR_SPACE = 0.35  # between it and the rest, as a share of the rest's range
+RANGES_AWAY = 2.5  # from the rest of its column
+CLEAR_SPACE = 0.35  # the same, on the scale that shortens a tail
 DECIDES = 0.2  # of the squared error
 
 
@@ -34,10 +34,9 @@ def extreme_inputs(to_check: DataToCheck) -> Iterator[Check]:
     if data.x.dtype == np.uint8 or to_check.table.truth:
         return
     as_read = _as_read(to_check)
-    positions = at_both_ends(len(data.inputs))
     found = {
         at: odd
-        for at in positions
+        for at in _worth_a_look(data.x)
         if not (data.inputs[at].levels or data.inputs[at].form)
         and (odd := _far_out(data.x[:, at]) & as_read).any()
     }
@@ -62,7 +61,9 @@ def extreme_inputs(to_check: DataToCheck) -> Iterator[Check]:
 def extreme_target(to_check: DataToCheck) -> Iterator[Check]:
     """It is never left out unasked, since dropping the rows that are hard to predict flatters any model."""
     data = to_check.data
-    if data.classes or to_check.table.truth or not (odd := _far_out(data.y) & _as_read(to_check)).any():
+    if data.classes or to_check.table.truth or not _worth_a_look(data.y[:, None]):
+        return
+    if not (odd := _far_out(data.y) & _as_read(to_check)).any():
         return
     rows = some_rows(data, odd)
     with_it, without_it = (squared_error(data.take(part)) for part in (rows, rows[~odd[rows]]))
@@ -90,25 +91,42 @@ def _named(data: Dataset, name: str, values: Array, odd: Array) -> str:
     return f"'{name}' holds {listed(cells, 3)}, among values from {span}"
 
 
+def _worth_a_look(x: Array) -> list[int]:
+    """The columns whose ends lie far beyond most of a sample. In a large table that spares nearly all."""
+    if len(x) < FEWEST_ROWS:
+        return []
+    sample = np.sort(x[:: max(len(x) // 2000, 1)], axis=0)  # gaps come last
+    known, each = np.count_nonzero(~np.isnan(sample), axis=0), np.arange(x.shape[1])
+    trimmed = known // 50 + 1
+    low, high = sample[trimmed, each], sample[known - 1 - trimmed, each]
+    reach = RANGES_AWAY * (high - low)
+    far = (np.fmax.reduce(x) > high + reach) | (np.fmin.reduce(x) < low - reach)
+    return np.flatnonzero(far).tolist()[:MOST_COLUMNS]
+
+
 def _far_out(values: Array) -> Array:
     """(rows,) bool: the few values with much clear space between them and the rest."""
-    values = np.ascontiguousarray(values)
     known, odd = values[~np.isnan(values)], np.zeros(len(values), bool)
-    if len(known) < FEWEST_ROWS or np.abs(known - known.mean()).max() <= STANDARD_DEVIATIONS * known.std():
-        return odd
     distinct = np.unique(known)
-    if len(distinct) < 5:
+    if len(known) < FEWEST_ROWS or len(distinct) < 5:
         return odd
-    middle = np.median(distinct)
-    scaled = np.arcsinh((distinct - middle) / np.median(np.abs(distinct - middle)))
-    most = min(MOST_EXTREMES, max(len(known) // 50, 1), len(distinct) // 5)
-    width = np.ptp(scaled[most:-most] if len(distinct) > 50 else scaled[1:-1])
+    most = min(MOST_EXTREMES, max(len(known) // 50, 1), len(distinct) - 4)
+    ranges = RANGES_AWAY + 100 / len(known)  # few rows show little of a tail
     for side in (1, -1):
-        outward, spaces = (side * distinct)[::side], np.diff((side * scaled)[::side])
+        outward = np.sort(side * distinct)
         for taken in range(most, 0, -1):
-            beyond = side * values >= outward[-taken]
-            rest = min(np.ptp((side * scaled)[::side][:-taken]), 1.5 * width)
-            if spaces[-taken] >= CLEAR_SPACE * rest and beyond.sum() <= max(most, len(known) // 100):
+            # Of the values that are in question, only the innermost is kept.
+            inner = outward[: len(outward) - taken + 1]
+            offsets = inner - np.median(inner)
+            scaled = np.arcsinh(offsets / np.median(np.abs(offsets)))
+            beyond = side * values >= inner[-1]
+            clear = _space(inner, most) >= ranges and _space(scaled, most) >= CLEAR_SPACE
+            if clear and beyond.sum() <= max(most, len(known) // 100):
                 odd |= beyond
                 break
     return odd
+
+
+def _space(rising: Array, most: int) -> float:
+    """The step to the last value, in ranges of the others. The other end may have its own extremes."""
+    return float((rising[-1] - rising[-2]) / (rising[-2] - rising[min(most, len(rising) // 20)]))

@@ -26,10 +26,11 @@ def telling_gaps(to_check: DataToCheck) -> Iterator[Check]:
     if data.x.dtype == np.uint8 or chosen.mark_gaps or not np.isnan(data.x.min()):
         return
     gaps = np.isnan(data.x)
-    rows = some_rows(data, gaps.any(axis=1))
+    affected = np.asarray(gaps.any(axis=1))
+    rows = some_rows(data, affected)
     errors = held_out_errors(design(some := data.take(rows)), targets(some))
     telling = [at for at in np.flatnonzero(gaps.any(axis=0)) if _tells(gaps[rows, at], errors)]
-    gutted = None if chosen.missing else _gutted_class(data, gaps.any(axis=1))
+    gutted = None if chosen.missing else _gutted_class(data, affected)
     if not telling and gutted is None:
         return
     if telling:

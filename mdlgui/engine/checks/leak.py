@@ -217,7 +217,7 @@ def _cuts_into_bands(value_of: Array, y: Array, any_order: bool) -> bool:
         return True
     gaps = low[order][1:] - high[order][:-1]
     enough = len(y) - np.bincount(value_of).max() >= FEWEST_ROWS / 2
-    if not enough or (gaps < 0).any():
+    if not enough or (gaps < 0).any() or _forms_clusters(y, value_of):
         return False
     close = len(low) >= 4 and np.median(gaps) < 0.5 * np.median(high - low)  # whatever gaps the tails have
     return bool(close or gaps.sum() < 0.1 * np.ptp(y))

@@ -63,7 +63,8 @@ def codes_in_inputs(to_check: DataToCheck) -> Iterator[Check]:
     # A file has one way to say "missing", so a code that is sure in one column is sure in the others.
     known = {code for _, code in to_check.resolved.missing_codes if _looks_like_code(code) and abs(code) > 99}
     known |= {code for one in found if one.impossible for code in one.codes if abs(code) > 99}
-    sure, doubtful = [], []
+    sure: list[_Suspects] = []
+    doubtful: list[_Suspects] = []
     for one in found:
         position = [item.name for item in rows.inputs].index(one.name)
         some = rows.take(some_rows(rows, np.isin(rows.x[:, position], one.codes)))

@@ -126,7 +126,7 @@ def _evidence(column: Column, subject_of: Array, sample: Sample) -> float:
     if not labelled and subjects < FEWEST_UNLABELLED:
         return 0.0
     in_inputs = [_resemblance([x], subject_of) for x in numbers]
-    return in_target if in_inputs and np.median(in_inputs) >= 0.5 else 0.0
+    return in_target if len(in_inputs) > 1 and np.median(in_inputs) >= 0.5 else 0.0
 
 
 def _followed_in_time(subject_of: Array, sample: Sample) -> bool:

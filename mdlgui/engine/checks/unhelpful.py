@@ -25,6 +25,8 @@ def unhelpful_inputs(to_check: DataToCheck) -> Iterator[Check]:
 
 def _left_out(to_check: DataToCheck) -> Iterator[Check]:
     table, inputs = to_check.table, to_check.resolved.features or ()
+    if len(inputs) + 1 == len(table.columns):
+        return
     roles = column_roles(to_check.resolved, table)
     ignored = {table.column(key).name for key in to_check.chosen.ignore}
     ignored |= {to_check.resolved.groups or "", to_check.resolved.order_by or ""}  # these have their use

@@ -176,6 +176,7 @@ CLEAN = {
         name=[f"Ann {at}" for at in range(2 * ROWS)]
     ),
     "a date of birth": table(AMOUNT + ROW, date_of_birth=DAYS),
+    "a category that moves the target far": table(noise(7) + 5.5 * (ROW % 2), x=ROW % 2),
     "gaps at random": table(AMOUNT, x=np.where(noise(8) > 0.5, np.nan, noise(7))),
     "a real price of 99": table(
         AMOUNT + 3 * spoiled(drawn(range(5, 30)), 99, 8), x=spoiled(drawn(range(5, 30)), 99, 8)

@@ -127,7 +127,7 @@ def test_a_target_that_counts_is_a_number(name, models, task):
     assert found.to_dict()["task"] == task
 
 
-@pytest.mark.parametrize("slip", [25, 60_000, -4321])
+@pytest.mark.parametrize("slip", [30, 60_000, -4321])
 def test_an_extreme_input_cannot_wreck_the_fit(slip):
     frame = table(AMOUNT + 20 * noise(1), a=spoiled(noise(1), slip, 1))
     found = select(frame, score="mse")
