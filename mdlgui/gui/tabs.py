@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP
-from mdlgui.gui.views import BITS, CHOOSE, DATA, INSPECT, TABS, TabEntry, entry_of
+from mdlgui.gui.views import BITS, CHOOSE, DATA, TABS, TabEntry, entry_of
 from mdlgui.gui.views.base.parts import PartedTab
 from mdlgui.gui.views.base.view import Chapter, Tab, View
 
@@ -20,11 +20,8 @@ T = TypeVar("T", bound=Tab)
 PREPARE_EVERY_MS = 150
 
 # Stored lessons link to tabs by these names too.
-EARLIER_NAMES = {"selection": CHOOSE, "model": INSPECT, "code length": BITS}
-
-
-def parts_of_tab(kind: type[Tab]) -> tuple[type[Tab], ...]:
-    return kind.parts if issubclass(kind, PartedTab) else ()
+EARLIER_NAMES = {"selection": CHOOSE, "picks": CHOOSE, "code length": BITS, "lengths": BITS}
+EARLIER_NAMES |= {"file": BITS, "networks": BITS}
 
 
 class Tabs(QTabWidget):
@@ -90,13 +87,11 @@ class Tabs(QTabWidget):
             self.notes_wanted.emit()
             return True
         entries = {entry.title.lower(): entry for entry in TABS} | EARLIER_NAMES
-        kind = entries[name].kind() if name in entries else _part_named(name)
+        kind = _part_named(name) or (entries[name].kind() if name in entries else None)
         if kind is None:
             return False
         if (results := self.session.results) is None or not kind.unavailable(results):
-            tab = self.turn_to(kind)
-            if isinstance(tab, PartedTab) and name in EARLIER_NAMES:
-                tab.turn_to_subject()
+            self.turn_to(kind).follow_link(name)
         return True
 
     def usual_chapters(self) -> list[Chapter]:
@@ -143,5 +138,8 @@ class Tabs(QTabWidget):
 
 
 def _part_named(name: str) -> type[Tab] | None:
-    parts = {part.title.lower(): part for entry in TABS for part in parts_of_tab(entry.kind())}
-    return parts.get(name)
+    tabs = (entry.kind() for entry in TABS)
+    parts = (part for tab in tabs if issubclass(tab, PartedTab) for part in tab.parts)
+    return next(
+        (part for part in parts if name == part.title.lower() or name in getattr(part, "links", ())), None
+    )

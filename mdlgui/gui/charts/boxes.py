@@ -32,7 +32,7 @@ def five_numbers(scores: Array) -> tuple[float, float, float, float, float]:
     return float(inside.min(initial=first)), first, median, third, float(inside.max(initial=third))
 
 
-def _box(scores: Array, y: float, colour: Colour) -> list[Mark]:
+def box_marks(scores: Array, y: float, colour: Colour) -> list[Mark]:
     low, first, median, third, high = five_numbers(scores)
     shown = thinned(len(scores), MOST_DOTS)
     spread = np.linspace(-0.7 * HALF, 0.7 * HALF, len(shown))  # so that equal scores do not hide each other
@@ -45,7 +45,7 @@ def _box(scores: Array, y: float, colour: Colour) -> list[Mark]:
     ]
 
 
-def _name(one: Contender, field: list[Contender]) -> str:
+def short_name(one: Contender, field: list[Contender]) -> str:
     """Long settings would be cut short. They are left to the tooltip where the kind alone tells it apart."""
     if one.index is None or max(len(other.label) for other in field) <= LONGEST_NAME:
         return one.label
@@ -62,11 +62,13 @@ def box_chart(field: list[Contender], a: Contender | None, b: Contender | None) 
     marks: list[Mark] = [Boxes([-np.inf], stripes - 0.5, [np.inf], stripes + 0.5, colour="faint", alpha=0.2)]
     for y, (one, scores) in enumerate(zip(field, known, strict=True)):
         if len(scores) > 1:
-            marks += _box(scores, y, 0 if one is a else 1 if one is b else "muted")
+            marks += box_marks(scores, y, 0 if one is a else 1 if one is b else "muted")
     if (most := max(map(len, known))) > 1:
         marks.append(Points([], [], 6, colour="muted", name="one split"))
         marks.append(Boxes([], [], [], [], "muted", colour="muted", alpha=0.18, name="quartiles and median"))
-    names = [f"{'A: ' if one is a else ''}{'B: ' if one is b else ''}{_name(one, field)}" for one in field]
+    names = [
+        f"{'A: ' if one is a else ''}{'B: ' if one is b else ''}{short_name(one, field)}" for one in field
+    ]
     means = [one.validation for one in field]
     marks.append(Points(means, positions, 10, "d", name="mean"))
     spans = [np.append(scores, mean) for scores, mean in zip(known, means, strict=True)]

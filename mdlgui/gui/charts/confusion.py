@@ -8,6 +8,7 @@ from mdlgui.engine.analysis.class_scores import (
     FORMULAS,
     MEANINGS,
     cells_of,
+    commonest_mistakes,
     defined,
     per_class,
     shares,
@@ -94,9 +95,10 @@ def score_at(x: float, y: float, classes: int) -> tuple[str, int] | None:
 
 def _axes(classes: tuple[str, ...], margins: bool = False) -> tuple[Axis, Axis]:
     ticks: list[tuple[float, str]] = list(enumerate(classes))
-    across, down = Axis("predicted", ticks=ticks), Axis("actual", ticks=ticks, inverted=True)
+    across, down = Axis("predicted", ticks=ticks, above=True), Axis("actual", ticks=ticks, inverted=True)
     if len(classes) > 5 and max(map(len, classes)) > 4:  # such names do not fit side by side
-        across = Axis("predicted, numbered as the rows", ticks=[(at, f"#{at + 1}") for at, _ in ticks])
+        numbers = [(at, f"#{at + 1}") for at, _ in ticks]
+        across = replace(across, label="predicted, numbered as the rows", ticks=numbers)
         down = replace(down, ticks=[(at, f"#{at + 1} {name}") for at, name in ticks])
     if not margins:
         return across, down
@@ -113,6 +115,31 @@ def _axes(classes: tuple[str, ...], margins: bool = False) -> tuple[Axis, Axis]:
             limits=(-0.5, positions[1] + half),
         ),
     )
+
+
+def positive_first(
+    matrix: Array, classes: tuple[str, ...], positive: int
+) -> tuple[Array, tuple[str, ...], int]:
+    """All three as they are drawn: with two classes, the true positives stand top left."""
+    return (
+        (matrix[::-1, ::-1], classes[::-1], 0)
+        if len(classes) == 2 and positive
+        else (matrix, classes, positive)
+    )
+
+
+def found_and_right(matrix: Array, classes: tuple[str, ...], positive: int) -> str:
+    """A matrix's caption: recall and precision in words or, of many classes, the commonest mistakes."""
+    right, rows = int(matrix.trace()), int(matrix.sum())
+    if len(classes) > 2:
+        named = [f"{classes[a]} → {classes[p]} ({matrix[a, p]:,})" for a, p in commonest_mistakes(matrix)]
+        mistakes = f" The commonest mistakes: {', '.join(named)}." if named else ""
+        return f"{right:,} of {rows:,} predictions are right ({right / rows:.1%}).{mistakes}"
+    scores, name = per_class(matrix), f"“{classes[positive]}”"
+    recall, precision = scores["recall"][positive], scores["precision"][positive]
+    if np.isnan(precision) or np.isnan(recall):
+        return f"It never answers {name}." if np.isnan(precision) else f"None of these rows is {name}."
+    return f"It finds {recall:.0%} of the rows that are {name}, and is right about {precision:.0%} of those it names."
 
 
 def confusion_chart(
@@ -132,8 +159,10 @@ def confusion_chart(
     wrong = ~np.eye(count, dtype=bool)
     names = np.roll(OUTCOMES, positive, (0, 1)) if count == 2 and positive is not None else ""
     # Mistakes have a scale of their own: on the diagonal's, those of a good classifier would be blank.
-    right = Cells(values, "amount", (0, _largest(values.diagonal())), name="right")
-    mistakes = Cells(np.where(wrong, values, np.nan), "mistakes", (0, _largest(values * wrong)), name="wrong")
+    # The diagonal's starts below zero, so that the few rows of a rare class do not look like none.
+    most = _largest(values.diagonal())
+    right = Cells(values, "amount", (-0.3 * most, 1.4 * most))
+    mistakes = Cells(np.where(wrong, values, np.nan), "mistakes", (0, _largest(values * wrong)))
     marks = [
         _heat(values, right, names=names),
         _heat(values, mistakes, names=names),
@@ -154,7 +183,7 @@ def confusion_chart(
         steps = f"{FORMULAS[name]} = {working.counts} = {cell_text(defined(working.value))}"
         return f"{name} of {classes[found[1]]} = {steps}\n{MEANINGS[name]}"
 
-    return Chart(title, *_axes(classes, margins), marks, tip)
+    return Chart(title, *_axes(classes, margins), marks, tip, compact=True)
 
 
 def difference_chart(
@@ -169,7 +198,7 @@ def difference_chart(
             return ""
         return f"{classes[cell[0]]} → {classes[cell[1]]}: {first[cell]:,} against {second[cell]:,}"
 
-    return Chart(title, *_axes(classes), [_heat(values, cells, sign="+")], tip)
+    return Chart(title, *_axes(classes), [_heat(values, cells, sign="+")], tip, compact=True)
 
 
 def outline(cells: Array, width: float = 2.5) -> Segments:

@@ -1,22 +1,27 @@
 """The selected candidate against the data: its curve, its decision regions, or predicted against actual."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from mdlgui.engine.analysis.held_out import confusion_matrix, held_out
+from mdlgui.engine.analysis.held_out import held_out
 from mdlgui.engine.analysis.inspection.fold_fits import fold_fits
+from mdlgui.engine.analysis.judged_rows import JudgedRows
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.criteria.criterion import Assessment
 from mdlgui.engine.criteria.evidence import predictive_band
 from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.data.positive import positive_class
 from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.fitting.pipeline import outputs_of
+from mdlgui.engine.models.class_outputs import NEVER
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.run.results import Results
-from mdlgui.gui.charts.confusion import confusion_chart
+from mdlgui.gui.charts.bars import histogram
+from mdlgui.gui.charts.confusion import confusion_chart, positive_first
 from mdlgui.gui.plotting.chart import (
     SYMBOLS,
     Axis,
@@ -26,14 +31,16 @@ from mdlgui.gui.plotting.chart import (
     Line,
     Mark,
     Points,
+    Segments,
     sample_note,
     thinned,
 )
+from mdlgui.gui.theme import Colour
 
 CURVE_POINTS, CURVE_MARGIN = 300, 0.04
 REGION_CELLS = 140
 FEWEST_VALUES = 7
-MOST_PREDICTED = 5000
+MOST_PREDICTED, MOST_DOTS = 5000, 1500
 MOST_BAND_WORK = 50_000_000  # rows × weights²
 
 
@@ -62,6 +69,12 @@ def plane_of(data: Dataset) -> tuple[Array, Array]:
 
 def fit_chart(results: Results, index: int, monitor: Monitor, folds: bool = True) -> Chart | None:
     """None if there is nothing to draw yet. `folds` adds the band and the curves of the first splits."""
+    data, fit = results.data, results.fits[index]
+    if fit and len(data.classes) == 2 and len(data.inputs) == 1 and not data.inputs[0].levels:
+        values, positive = curve_inputs(data), positive_class(data, results.experiment.positive)
+        outputs = results.outputs(index, values[:, None], monitor.quiet())
+        chart = input_chart(data, 0, values, outputs, results.family(index).probabilistic, positive)
+        return replace(chart, title=f"Fit: {results.label(index)}{sample_note(data.rows)}")
     if not shows_fit(results.data):
         return predictions_chart(results, index, monitor)
     if results.data.classes:
@@ -87,6 +100,62 @@ def curve_inputs(data: Dataset, along: int = 0) -> Array:
 def dots(x: Array, y: Array, colour: str | int, name: str, rows: int, symbol: str = "o") -> Points:
     size, alpha = (7.5, 0.9) if rows <= 150 else (5.5, 0.65) if rows <= 1500 else (4, 0.45)
     return Points(x, y, size, symbol, colour=colour, name=name, alpha=alpha)
+
+
+def row_dots(
+    data: Dataset, rows: Array, x: Array, y: Array, colour: Colour, name: str = "", symbol: str = "o"
+) -> Points:
+    """Dots that know which of the data's `rows` they are."""
+    return replace(dots(x, y, colour, name, data.rows, symbol), rows=data.source_rows[rows])
+
+
+def class_dots(data: Dataset, rows: Array, places: Array) -> list[Mark]:
+    """These rows at their (rows, 2) places, with a colour and a symbol for each class."""
+    marks: list[Mark] = []
+    for label, name in enumerate(data.classes):
+        (x, y), symbol = places[inside := data.y[rows] == label].T, SYMBOLS[label % len(SYMBOLS)]
+        marks.append(row_dots(data, rows[inside], x, y, label, name, symbol))
+    return marks
+
+
+def class_histograms(data: Dataset, rows: Array, values: Array) -> list[Mark]:
+    """How these rows' values fall in each of their classes."""
+    edges, marks = np.histogram_bin_edges(values, 36), []
+    for label in np.unique(data.y[rows]).tolist():
+        marks += histogram(
+            edges, np.histogram(values[data.y[rows] == label], edges)[0], label, data.classes[label]
+        )
+    return marks
+
+
+def input_chart(
+    data: Dataset, along: int, values: Array, outputs: Array, probabilistic: bool = True, positive: int = 0
+) -> Chart:
+    """The rows, and a model's (values,) predictions or (values, classes) scores, against one input."""
+    item, shown = data.inputs[along], thinned(data.rows, MOST_DOTS)
+    x, y, across = data.x[shown, along], data.y[shown], Axis(item.name)
+    if item.levels:  # they stand at 0, 1, 2, …, and their rows are spread a little to either side
+        ticks = [(at, item.levels[int(level)]) for at, level in enumerate(values)]
+        across = Axis(item.name, ticks=ticks, limits=(-0.5, len(values) - 0.5))
+        place = np.where(np.isin(x, values), np.searchsorted(values, x), np.nan)
+        x, values = place + np.random.default_rng(0).uniform(-0.25, 0.25, len(x)), np.arange(len(values))
+
+    def drawn(heights: Array, colour: Colour, name: str = "") -> Mark:
+        heights = np.where(np.abs(heights) < -NEVER, heights, np.nan)
+        if item.levels:
+            return Segments(values - 0.35, heights, values + 0.35, heights, 3, colour=colour, name=name)
+        return Line(values, heights, 2.5, colour=colour, name=name)
+
+    if not data.classes:
+        marks = [row_dots(data, shown, x, y, "train"), drawn(outputs, "fit")]
+        return Chart("", across, Axis(data.target, limits=_span(data.y, 0.1)), marks)
+    measure, limits = ("probability", (-0.05, 1.05)) if probabilistic else ("score", None)
+    if len(data.classes) > 2:
+        marks = [drawn(outputs[:, label], label, name) for label, name in enumerate(data.classes)]
+        return Chart("", across, Axis(measure, limits=limits), marks)
+    marks = class_dots(data, shown, np.column_stack([x, y == positive])) if probabilistic else []
+    up = Axis(f"{measure} that {data.target} is {data.classes[positive]}", limits=limits)
+    return Chart("", across, up, [*marks, drawn(outputs[:, positive], "fit")])
 
 
 def slice_rows(data: Dataset, along: Sequence[int], values: Array) -> Array:
@@ -121,12 +190,12 @@ def band_marks(results: Results, index: int, monitor: Monitor, with_mean: bool =
     )
 
 
-def curve_chart(results: Results, index: int, monitor: Monitor, extras: bool = True, along: int = 0) -> Chart:
-    """Against the numeric input `along`. The `extras` are the predictive band and the splits' curves."""
+def curve_chart(results: Results, index: int, monitor: Monitor, extras: bool = True) -> Chart:
+    """Against the one input. The `extras` are the predictive band and the splits' curves."""
     data, shown = results.data, thinned(results.data.rows)
-    grid = curve_inputs(data, along)
+    grid = curve_inputs(data)
     across = _span(grid, CURVE_MARGIN)
-    x = slice_rows(data, [along], grid[:, None])
+    x = grid[:, None]
     marks = band_marks(results, index, monitor) if extras else []
     if extras and results.stage != "validating":
         name = "fit to one split"
@@ -139,31 +208,25 @@ def curve_chart(results: Results, index: int, monitor: Monitor, extras: bool = T
         )
     if data.test is not None:
         tested = thinned(data.test.rows)
-        marks.append(
-            dots(data.test.x[tested, along], data.test.y[tested], "test", "test rows", data.rows, "t1")
-        )
-    marks.append(
-        dots(
-            data.x[shown, along], data.y[shown], "train", "training rows" * (data.test is not None), data.rows
-        )
-    )
+        marks.append(dots(data.test.x[tested, 0], data.test.y[tested], "test", "test rows", data.rows, "t1"))
+    name = "training rows" * (data.test is not None)
+    marks.append(row_dots(data, shown, data.x[shown, 0], data.y[shown], "train", name))
     if results.fits[index] is not None:
         marks.append(Line(grid, results.outputs(index, x, monitor.quiet()), 2.5, colour="fit", name="fit"))
     return Chart(
         f"Fit: {results.label(index)}{sample_note(data.rows)}",
-        Axis(data.inputs[along].name, limits=across),
+        Axis(data.inputs[0].name, limits=across),
         Axis(data.target, limits=_span(data.y, 0.15)),
         marks,
     )
 
 
-def regions_chart(results: Results, index: int, monitor: Monitor, along: Sequence[int] = (0, 1)) -> Chart:
-    """In the plane of two numeric inputs."""
+def regions_chart(results: Results, index: int, monitor: Monitor) -> Chart:
+    """In the plane of the two inputs."""
     predict = (
         None if results.fits[index] is None else partial(results.outputs, index, monitor=monitor.quiet())
     )
-    cells = REGION_CELLS if drawable(results.data) else REGION_CELLS // 2
-    return regions_of(results.data, predict, f"Decision regions: {results.label(index)}", along, cells)
+    return regions_of(results.data, predict, f"Decision regions: {results.label(index)}")
 
 
 def regions_of(
@@ -183,9 +246,7 @@ def regions_of(
         predicted = predict(slice_rows(data, along, grid.reshape(-1, 2))).argmax(axis=1)
         extent = (across[0], up[0], across[1], up[1])
         marks.append(Cells(predicted.reshape(grid.shape[:2]), "classes", extent=extent, alpha=0.2))
-    for number, name in enumerate(data.classes):
-        x, y = plane[shown[data.y[shown] == number]].T
-        marks.append(dots(x, y, number, name, data.rows, SYMBOLS[number % len(SYMBOLS)]))
+    marks += class_dots(data, shown, plane[shown])
     return Chart(
         title + sample_note(data.rows),
         Axis(data.inputs[along[0]].name, limits=across),
@@ -194,37 +255,44 @@ def regions_of(
     )
 
 
-def _at_hand(results: Results, index: int, monitor: Monitor) -> tuple[str, Array, Array] | None:
-    """Which rows, their targets and their outputs: the most telling ones that need no new training."""
+def _at_hand(results: Results, index: int, monitor: Monitor) -> JudgedRows | None:
+    """The most telling predictions that need no new training."""
     data, plan = results.data, results.study.plan
     if results.records[index].held_out is not None and (pooled := held_out(results, index, monitor)):
-        return "held-out rows", data.y[pooled.rows], pooled.outputs
+        return JudgedRows(data, pooled.rows, pooled.outputs, "held-out rows")
     if data.test is not None and (kept := results.records[index].test_outputs) is not None and not plan.count:
-        return "test rows", data.test.y, kept
+        return JudgedRows(data.test, np.arange(data.test.rows), kept, "test rows")
     if results.fits[index] is None:
         return None
     most = min(results.family(index).scored_training_rows(shape_of(data)), MOST_PREDICTED)
     rows = thinned(data.rows, most)
-    name = "training rows" if len(rows) == data.rows else f"{len(rows):,} of the training rows"
-    return name, data.y[rows], results.outputs(index, data.x[rows], monitor.quiet())
+    name = "training rows" + ("" if len(rows) == data.rows else f" ({len(rows):,} of them)")
+    return JudgedRows(data, rows, results.outputs(index, data.x[rows], monitor.quiet()), name)
 
 
 def predictions_chart(results: Results, index: int, monitor: Monitor) -> Chart | None:
-    if (found := _at_hand(results, index, monitor)) is None:
+    if (judged := _at_hand(results, index, monitor)) is None:
         return None
-    (which, actual, outputs), data = found, results.data
-    title = f"On {which}: {results.label(index)}"
-    if data.classes:
-        matrix = confusion_matrix(actual, outputs.argmax(axis=1), len(data.classes))
-        return confusion_chart(matrix, data.classes, title)
-    return against_actual(actual, outputs, data.target, title)
+    data, title = results.data, f"On {judged.description}: {results.label(index)}"
+    if not data.classes:
+        return against_actual(judged, title)
+    positive = positive_class(data, results.experiment.positive)
+    matrix, classes, _ = positive_first(judged.matrix, data.classes, positive)
+    return confusion_chart(matrix, classes, title)
 
 
-def against_actual(actual: Array, outputs: Array, target: str, title: str) -> Chart:
-    shown, ends = thinned(len(actual)), _span(actual, 0.05)
+def judged_dots(judged: JudgedRows, x: Array, y: Array) -> Points:
+    """In the colour of their kind of row."""
+    shown, kind = thinned(len(x)), judged.description.split()[0]
+    colour = {"held-out": "validation", "test": "test"}.get(kind, "train")
+    return row_dots(judged.data, judged.rows[shown], x[shown], y[shown], colour)
+
+
+def against_actual(judged: JudgedRows, title: str) -> Chart:
+    ends, target = _span(judged.actual, 0.05), judged.data.target
     marks = [
+        judged_dots(judged, judged.actual, judged.outputs),
         Line(ends, ends, 1.2, "dashed", colour="muted", name="perfect prediction"),
-        dots(actual[shown], outputs[shown], "train", "", len(actual)),
     ]
     axes = Axis(f"actual {target}", limits=ends), Axis(f"predicted {target}")
-    return Chart(title + sample_note(len(actual)), *axes, marks)
+    return Chart(title + sample_note(len(judged.rows)), *axes, marks, compact=True)

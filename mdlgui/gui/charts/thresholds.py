@@ -1,11 +1,14 @@
 """The errors at every threshold, and the ROC and precision-recall curves."""
 
+from collections.abc import Mapping
+from typing import get_args
+
 import numpy as np
 
 from mdlgui.engine.analysis.thresholds import Thresholds
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import figure
-from mdlgui.gui.plotting.chart import Axis, Band, Chart, Line, Mark, Points, Rule
+from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Points, Rule, Style
 
 MOST_LEVELS = 1500
 UNIT = (-0.03, 1.03)
@@ -15,13 +18,6 @@ def _drawn(curve: Thresholds, *marked: int) -> Array:
     """The levels to draw: all, or an even sample."""
     count = len(curve.levels)
     return np.union1d(np.linspace(0, count - 1, min(count, MOST_LEVELS)).round().astype(int), marked)
-
-
-def _dots(x: Array, y: Array, position: int, best: int) -> list[Mark]:
-    return [
-        Points([x[best]], [y[best]], 20, "star", hollow=True, colour="truth"),
-        Points([x[position]], [y[position]], 11, hollow=True),
-    ]
 
 
 def errors_chart(
@@ -40,36 +36,37 @@ def errors_chart(
         return found
 
     marks = [
-        Line(x, steps(curve.fp), 1.4, colour="validation", name="FP"),
-        Line(x, steps(curve.errors - curve.fp), 1.4, colour="train", name="FN"),
+        Line(x, steps(curve.fp), 1.4, "dashed", colour=0, name="false positives"),
+        Line(x, steps(curve.errors - curve.fp), 1.4, "dotted", colour=1, name="false negatives"),
         Line(x, steps(curve.errors), 2.2, name="both"),
         Points([least], [curve.errors[best] / rows], 20, "star", hollow=True, colour="truth", name="least"),
         Rule(threshold, width=2, colour="muted", movable=True),
     ]
     axes = Axis(f"threshold on {label}", limits=(low, high)), Axis("share of all rows")
-    return Chart("Errors: drag the dashed line", *axes, marks)
+    return Chart("Errors at each threshold", *axes, marks)
 
 
-def roc_chart(curve: Thresholds, position: int, best: int) -> Chart:
-    shown, x, y = _drawn(curve, position, best), curve.false_positive_rate, curve.recall
-    marks = [
-        Band(x[shown], np.zeros(len(shown)), y[shown], colour="accent", alpha=0.12),
-        Line([0, 1], [0, 1], 1, "dotted", colour="muted", name="guessing"),
-        Line(x[shown], y[shown], colour="accent"),
-        *_dots(x, y, position, best),
-    ]
-    axes = Axis("false positive rate", limits=UNIT), Axis("true positive rate", limits=UNIT)
-    return Chart(f"ROC: area {figure(curve.roc_area, 3)}", *axes, marks)
+def curve_points(curve: Thresholds, roc: bool) -> tuple[Array, Array]:
+    return (curve.false_positive_rate, curve.recall) if roc else (curve.recall, curve.precision)
 
 
-def precision_recall_chart(curve: Thresholds, position: int, best: int) -> Chart:
-    shown = _drawn(curve, 1, position, best)
-    x, y = curve.recall[shown].repeat(2)[1:-1], curve.precision[shown[1:]].repeat(2)
-    marks = [
-        Band(x, np.zeros(len(x)), y, colour="accent", alpha=0.12),
-        Line([0, 1], curve.precision[[-1, -1]], 1, "dotted", colour="muted", name="guessing"),
-        Line(x, y, colour="accent"),
-        *_dots(curve.recall, curve.precision, position, best),
-    ]
-    axes = Axis("recall", limits=UNIT), Axis("precision", limits=UNIT)
-    return Chart(f"Precision-recall: area {figure(curve.average_precision, 3)}", *axes, marks)
+def ranking_chart(curves: Mapping[str, Thresholds], roc: bool, position: int | None = None) -> Chart:
+    """The ROC curves, or else the precision-recall curves. The first has a ring at the level `position`."""
+    first, several = next(iter(curves.values())), len(curves) > 1
+    areas = [figure(curve.roc_area if roc else curve.average_precision, 3) for curve in curves.values()]
+    guessing = [0, 1] if roc else first.precision[[-1, -1]]
+    marks: list[Mark] = [Line([0, 1], guessing, 1, "dotted", colour="muted", name="guessing")]
+    for at, (name, curve) in enumerate(curves.items()):
+        x, y = (values[_drawn(curve, 1)] for values in curve_points(curve, roc))
+        if not roc:  # in steps, as its area is measured
+            x, y = x.repeat(2)[1:-1], y[1:].repeat(2)
+        colour, style = at if several else "ink", get_args(Style)[at % 3]
+        marks.append(Line(x, y, 2, style, colour=colour, name=f"{name}: {areas[at]}" * several))
+    if position is not None:
+        x, y = curve_points(first, roc)
+        marks.append(Points([x[position]], [y[position]], 11, hollow=True, name="this threshold"))
+    across, up = ("false positive rate", "true positive rate") if roc else ("recall", "precision")
+    title = ("ROC" if roc else "Precision-recall") + (
+        " curves, and their areas" if several else f": area {areas[0]}"
+    )
+    return Chart(title, Axis(across, limits=UNIT), Axis(up, limits=UNIT), marks, compact=True)

@@ -118,7 +118,7 @@ def tree_map(outline: TreeOutline, title: str, impurity: str, top: int = 0, grey
             marks.append(Segments(*ends, 1.3, colour=colour, name=name))
     if (unseen := grown[order] & ~forks[order]).any():
         ends = x[unseen], y[unseen], x[unseen], y[unseen] + 0.55
-        marks.append(Segments(*ends, style="dotted", colour="muted", name="goes on: click it"))
+        marks.append(Segments(*ends, style="dotted", colour="muted", name="goes on"))
     if forks[top]:
         halfway = (across[outline.children[top]] + across[top]) / 2
         for side, word in enumerate(("yes  ", "  no")):
@@ -130,7 +130,7 @@ def tree_map(outline: TreeOutline, title: str, impurity: str, top: int = 0, grey
             (tree.leaves[order] & (answers == at), at, f"predicts {name}") for at, name in enumerate(classes)
         ]
     else:
-        groups.append((tree.leaves[order], "train", f"predicted {outline.data.target}"))
+        groups.append((tree.leaves[order], 0, f"predicted {outline.data.target}"))
     for members, card, name in (group for group in groups if group[0].any()):
         texts, ink = [_label(outline, node) for node in order[members]], "muted" if card == "faint" else "ink"
         marks.append(

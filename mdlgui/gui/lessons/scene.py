@@ -6,7 +6,6 @@ from functools import cached_property, partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from mdlgui.engine.analysis.judged_rows import parts_of
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.demonstrations.facts import candidate_with, facts_of
 from mdlgui.engine.experiment import Experiment
@@ -18,7 +17,7 @@ from mdlgui.gui.lessons.figures import FIGURES
 from mdlgui.gui.lessons.workbench import Workbench
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.views.data.tab import DataTab
-from mdlgui.gui.views.inspect.confusion import ConfusionTab
+from mdlgui.gui.views.inspect.tab import MistakesPart
 from mdlgui.gui.widgets.text import NoteLabel
 
 LANE = "live numbers"
@@ -193,7 +192,4 @@ class LessonScene(QObject):
         actual, _, predicted = which.partition(":")
         if actual not in classes or predicted not in classes:
             raise InputError(f"The confusion matrix has no cell '{which}' now.")
-        tab = self.workbench.tabs.turn_to(ConfusionTab)
-        tab.part.choose(parts_of(results)[0])
-        tab.predicted.choose(classes.index(predicted))
-        tab.actual.choose(classes.index(actual))
+        self.workbench.tabs.turn_to(MistakesPart).list_cell(actual, predicted)

@@ -48,6 +48,7 @@ class Points(Mark):
     symbol: str = "o"
     hollow: bool = False
     shift: tuple[float, float] = (0, 0)
+    rows: Array | None = None  # of points that are rows: their places in the table, from 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,6 +159,7 @@ class Chart:
     marks: Sequence[Mark]
     tip: Callable[[float, float], str] | None = None
     square: bool = False
+    compact: bool = False  # on paper it is about as tall as it is wide
 
 
 def thinned(rows: int, most: int = MOST_POINTS) -> Array:

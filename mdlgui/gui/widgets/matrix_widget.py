@@ -1,18 +1,14 @@
 """A confusion matrix beside its arithmetic. Pointing at a score lights up the cells it is made of."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QObject, Signal
 
 from mdlgui.engine.analysis.class_scores import FORMULAS, arithmetic_sheet, classes_sheet
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.data.positive import positive_class
-from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.confusion import confusion_chart, lit, score_at
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.page import Page
-from mdlgui.gui.widgets.fields import Choice
 from mdlgui.gui.widgets.page_widget import PageWidget
 
 
@@ -30,23 +26,6 @@ def matrix_page(
     chart = confusion_chart(matrix, classes, title, share_of, positive, margins=True)
     sheets = arithmetic_sheet(matrix, classes, positive), classes_sheet(matrix, classes)
     return MatrixPage((chart,), sheets, classes=classes, positive=positive)
-
-
-class PositiveChoice(Choice):
-    def __init__(self, chosen: Callable[[int], object]) -> None:
-        super().__init__(chosen, tip="The class that counts as positive, against all the others.")
-        self._offered: object = None
-        self.setAccessibleName("Positive class")
-        self.narrow()
-
-    def among(self, results: Results) -> int:
-        """The class chosen here, which starts as the run's own positive class."""
-        classes, usual = results.data.classes, positive_class(results.data, results.experiment.positive)
-        if (classes, usual) != self._offered:
-            self._offered = classes, usual
-            self.offer(enumerate(classes))
-            self.show_value(usual)
-        return int(self.value)
 
 
 class MatrixWidget(PageWidget):

@@ -21,7 +21,7 @@ class PageWidget(QWidget):
     If it `folds`, a page with charts keeps its sheets behind a link.
     """
 
-    clicked = Signal(int, float, float)  # the chart's place, x and y
+    clicked = Signal(int, float, float)  # the chart's place, x and y; also as a rule is dragged
     row_chosen = Signal(int, int)  # the sheet's place, and its row
 
     def __init__(
@@ -64,6 +64,7 @@ class PageWidget(QWidget):
         while (new := len(self.plots)) <= position:
             self.plots.append(self._new_plot())
             self.plots[new].clicked.connect(lambda x, y, at=new: self.clicked.emit(at, x, y))
+            self.plots[new].rule_moved.connect(lambda x, at=new: self.clicked.emit(at, x, 0))
             self._grid.addWidget(self.plots[new], 0, new)
             self._columns = 0
         return self.plots[position]
@@ -83,6 +84,14 @@ class PageWidget(QWidget):
             self.plots[position].setSizePolicy(policy)
         for position, share in enumerate(sheets):
             self.side.setStretchFactor(self.table(position), share)
+
+    def put_sheets(self, beside: bool) -> None:
+        if beside != (self.splitter.orientation() == Qt.Orientation.Horizontal):
+            self.splitter.setOrientation(Qt.Orientation.Horizontal if beside else Qt.Orientation.Vertical)
+            self.side.setDirection(
+                self.side.Direction.TopToBottom if beside else self.side.Direction.LeftToRight
+            )
+            self.splitter.setSizes([5500, 4500])
 
     def _show_parts(self) -> None:
         page, unfolded = self._page, self.numbers.isChecked()

@@ -1,6 +1,5 @@
 """A tab of several parts, each a View, with a bar of its own to turn between them."""
 
-from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -8,21 +7,18 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
-from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import SMALL_GAP
+from mdlgui.gui.views.base.look import fit_in_hand, why_no_fit
 from mdlgui.gui.views.base.sliders import Sliders
 from mdlgui.gui.views.base.view import Chapter, Tab, View, Work
 from mdlgui.gui.widgets.fields import styled
 
 V = TypeVar("V", bound=View)
-
-UNFINISHED = "The run has not finished, so this is not the final model."
 
 
 def saying(text: str) -> Work:
@@ -30,55 +26,15 @@ def saying(text: str) -> Work:
     return lambda _: Page(text=text)
 
 
-def why_no_fit(results: Results, index: int) -> str:
-    return results.failures.get(index, "Training…")
-
-
-def fit_in_hand(results: Results, index: int) -> Pipeline | None:
-    """While the run goes on it may be half-trained, or trained on one split."""
-    return results.fits[index] or (
-        results.records[index].first_split if results.stage == "validating" else None
-    )
-
-
-def fitted_rows(results: Results) -> str:
-    """The model on screen is not one of those that were validated, which each saw fewer rows."""
-    plan, rows = results.study.plan, results.data.rows
-    said = f"Fitted to all {rows:,} {'rows' if results.data.test is None else 'rows outside the test set'}"
-    if not plan.count:
-        return f"{said}."
-    return f"{said}; its validation score is from {'a fit' if plan.count == 1 else 'fits'} to part of them."
-
-
-def with_fitted_rows(results: Results, work: Work) -> Work:
-    """A Page of a model says what the model was fitted to, or that its numbers are not yet final."""
-
-    def annotated(monitor: Monitor) -> Page:
-        page = work(monitor)
-        if results.stage == "validating":
-            return replace(page, text=f"{UNFINISHED} {page.text}".strip())
-        shows_model = page.charts or page.sheets
-        return replace(page, text=f"{fitted_rows(results)} {page.text}".strip()) if shows_model else page
-
-    return annotated
-
-
 class ModelView(View):
     """A view of the selected candidate's fit, for the kinds of model that it `suits`."""
-
-    of_all_rows = True  # False for a view that names its rows itself
-
-    @staticmethod
-    def suits(results: Results, model: Model) -> bool:
-        return True
 
     def plan(self, results: Results, index: int) -> Work:
         if (fit := fit_in_hand(results, index)) is None:
             return saying(why_no_fit(results, index))
         if not self.suits(results, fit.model):
             return saying(f"{results.family(index).title} has nothing to show under {self.title}.")
-        work = self.plan_fit(results, index, fit)
-        return with_fitted_rows(results, work) if self.of_all_rows or results.stage == "validating" else work
+        return self.plan_fit(results, index, fit)
 
     def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
         raise NotImplementedError
@@ -87,18 +43,16 @@ class ModelView(View):
 class PartedTab(Tab):
     """Each of the `parts` is built when it is first wanted. Those that do not apply are absent.
 
-    Most parts show the candidate that the sliders select, and a report heads them with the tab's `subject`.
-    Those that `stand_alone` have neither.
+    Most parts show the candidate that the sliders select. Those that `stand_alone` have no sliders.
     """
 
     parts: tuple[type[View], ...] = ()
     stand_alone: tuple[type[View], ...] = ()
-    subject = ""
 
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(session, parent)
         self._wanted: type[View] | None = None
-        self._suited = [kind for kind in self.parts if not issubclass(kind, ModelView)]
+        self._suited = list(self.parts)
         self._offered = self._suited
         self._built: dict[type[View], View] = {}
         self.bar, self.stack, self.sliders = styled(QTabBar(), "parts"), QStackedWidget(), Sliders(session)
@@ -138,24 +92,11 @@ class PartedTab(Tab):
         self._follow()
         return self.part(kind)
 
-    def turn_to_subject(self) -> None:
-        if self._wanted in self.stand_alone:
-            self._wanted = None
-            self._follow()
-
     def chapters(self, results: Results, index: int) -> list[Chapter]:
         def plan(kind: type[View]) -> Work:
             return self.part(kind).plan(results, index)
 
-        heading = f"{self.subject or self.title}: "
-        return [
-            Chapter(kind.title if kind in self.stand_alone else heading + kind.title, partial(plan, kind))
-            for kind in self._offered
-        ]
-
-    @classmethod
-    def parts_for(cls, results: Results, model: Model) -> list[type[View]]:
-        return [k for k in cls.parts if not issubclass(k, ModelView) or k.suits(results, model)]
+        return [Chapter(f"{self.title}: {kind.title}", partial(plan, kind)) for kind in self._offered]
 
     def _follow(self) -> None:
         if (results := self.session.results) is not None:
@@ -163,7 +104,7 @@ class PartedTab(Tab):
             kin = (index, *results.study.members(results.candidates[index].entry))
             # Until the grid has a fit nothing is known of its kind, and the bar stays as it is.
             if fit := next(filter(None, (fit_in_hand(results, at) for at in kin)), None):
-                self._suited = self.parts_for(results, fit.model)
+                self._suited = [kind for kind in self.parts if kind.suits(results, fit.model)]
             self._offered = [kind for kind in self._suited if not kind.unavailable(results)] or self._suited
         with QSignalBlocker(self.bar):
             for position, kind in enumerate(self.parts):

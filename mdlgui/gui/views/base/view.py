@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.page import Page
@@ -76,6 +77,11 @@ class View(Tab):
         session.results_changed.connect(self.refresh)
         session.stopped.connect(self._stopped)
         session.drag_ended.connect(self._steady_labels)
+
+    @staticmethod
+    def suits(results: Results, model: Model) -> bool:
+        """As one of a tab's parts, it is absent for the kinds of model that it does not suit."""
+        return True
 
     def add_control(self, label: str, widget: QWidget) -> QWidget:
         """Put a control in the row above the page. Hiding what this returns hides its label too."""

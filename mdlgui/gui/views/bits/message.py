@@ -22,7 +22,8 @@ from mdlgui.gui.charts.fit import curve_chart, drawable, regions_of
 from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Points, Rule
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.parts import ModelView, saying, why_no_fit
+from mdlgui.gui.views.base.look import why_no_fit
+from mdlgui.gui.views.base.parts import ModelView, saying
 from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import small_button
 from mdlgui.gui.widgets.text import tooltip

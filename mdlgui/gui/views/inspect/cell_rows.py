@@ -1,7 +1,5 @@
 """The rows behind cells of a confusion matrix: as images if they are images, else as a table."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mdlgui.engine.analysis.judged_rows import JudgedRows
@@ -10,15 +8,12 @@ from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.data.dataset import Input
 from mdlgui.gui.charts.image_grid import image_grid
 from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.views.base.look import Look
 
+ACTUAL, PREDICTED = "List the rows of", "predicted as"
 ANY = -1  # as the actual class: any; as the predicted one: any but the actual
 IMAGE_COLUMNS, MOST_IMAGES = 7, 35
 MOST_ROWS, MOST_INPUTS = 2000, 50
-
-
-@dataclass(frozen=True, eq=False)
-class CellPage(Page):
-    partial: bool = False  # there are more rows than it shows
 
 
 def _as_written(value: float, column: Input) -> Cell:
@@ -29,8 +24,8 @@ def _as_written(value: float, column: Input) -> Cell:
     return int(value) if value % 1 == 0 and abs(value) < 1e15 else value
 
 
-def cell_page(judged: JudgedRows, actual: int, predicted: int, batch: int = 0) -> CellPage:
-    """Many rows come a `batch` at a time, counted from 0; past the last it starts again."""
+def cell_page(look: Look, judged: JudgedRows, actual: int, predicted: int) -> Page:
+    """Many rows come a batch at a time. Past the last it starts again."""
     data, names = judged.data, judged.data.classes
     inside = judged.predicted != judged.actual if predicted == ANY else judged.predicted == predicted
     found = np.flatnonzero(inside if actual == ANY else inside & (judged.actual == actual))
@@ -39,8 +34,12 @@ def cell_page(judged: JudgedRows, actual: int, predicted: int, batch: int = 0) -
         f"{'any' if actual == ANY else names[actual]} → {'wrong' if predicted == ANY else names[predicted]}"
     )
     if len(found) == 0:
-        return CellPage(text=f"No row is in {cell}.")
+        return Page(text=f"No row is in {cell}.")
     most = MOST_IMAGES if data.image_shape else MOST_ROWS
+    of_cell, batch = look.settings.get("batch", (cell, 0))
+    batch = batch if of_cell == cell else 0
+    if len(found) > most:
+        look.button("More", {"batch": (cell, batch + 1)})
     start = batch % -(-len(found) // most) * most
     shown = found[start : start + most]
     rows, numbers = judged.rows[shown], (data.source_rows[judged.rows[shown]] + 1).tolist()
@@ -55,7 +54,7 @@ def cell_page(judged: JudgedRows, actual: int, predicted: int, batch: int = 0) -
         else:  # the title says it for all
             captions = [""] * len(pairs)
         grid = image_grid(title, images, captions, columns=IMAGE_COLUMNS)
-        return CellPage((grid,), partial=bool(part))
+        return Page((grid,))
     inputs = data.inputs[:MOST_INPUTS]
     lines: list[list[Cell]] = [
         [number, *pair, *map(_as_written, values, inputs)]
@@ -63,4 +62,5 @@ def cell_page(judged: JudgedRows, actual: int, predicted: int, batch: int = 0) -
     ]
     header = ["row", "actual", "predicted", *(column.name for column in inputs)]
     sheet = Sheet(title, header, lines, ["Its place among the data's rows, from 1."])
-    return CellPage((), (sheet,), title, bool(part))
+    look.interaction.unfolded = True
+    return Page((), (sheet,), f"{title}.")

@@ -1,47 +1,83 @@
 """The Inspect tab: what the selected candidate learned, and where it is wrong."""
 
+from typing import ClassVar
+
+from mdlgui.engine.fitting.model import Model
+from mdlgui.engine.run.results import Results
+from mdlgui.gui.plotting.page import Settings
+from mdlgui.gui.session import Session
+from mdlgui.gui.views.base.look import SHOW
+from mdlgui.gui.views.base.part import PartView
 from mdlgui.gui.views.base.parts import PartedTab
-from mdlgui.gui.views.inspect.class_distributions import DistributionsView
-from mdlgui.gui.views.inspect.confusion import ConfusionTab
-from mdlgui.gui.views.inspect.explaining.coefficients import CoefficientsView
-from mdlgui.gui.views.inspect.explaining.components import ComponentsView
-from mdlgui.gui.views.inspect.explaining.curves import CurvesView
-from mdlgui.gui.views.inspect.explaining.inputs import InputsView
-from mdlgui.gui.views.inspect.explaining.subsets import SubsetsView
-from mdlgui.gui.views.inspect.learned.discriminants import GaussiansView
-from mdlgui.gui.views.inspect.learned.ensembles import EnsembleView
-from mdlgui.gui.views.inspect.learned.margin import MarginView
-from mdlgui.gui.views.inspect.model_fit import ModelFitView
-from mdlgui.gui.views.inspect.residuals import ResidualsView
-from mdlgui.gui.views.inspect.threshold import ThresholdTab
-from mdlgui.gui.views.inspect.training import TrainingView
-from mdlgui.gui.views.inspect.tree import MembersView, RulesView, TreeView
-from mdlgui.gui.views.inspect.weight_images import ImagesView
-from mdlgui.gui.views.inspect.weights import WeightsView
+from mdlgui.gui.views.inspect.cell_rows import ACTUAL, PREDICTED
+from mdlgui.gui.views.inspect.coefficients import P_VALUES
+from mdlgui.gui.views.inspect.fit import inputs_fit_page
+from mdlgui.gui.views.inspect.inputs import COMPONENTS, SUBSETS, inputs_page
+from mdlgui.gui.views.inspect.mistakes import mistakes_page
+from mdlgui.gui.views.inspect.model import model_page, pictures_of
+from mdlgui.gui.views.inspect.threshold import ERRORS, POSITIVE
+from mdlgui.gui.widgets.matrix_widget import MatrixPage, MatrixWidget
+
+
+class FitPart(PartView):
+    title = "Fit"
+    page_of = staticmethod(inputs_fit_page)
+    links: ClassVar = {name: Settings() for name in ("curves", "margin", "gaussians", "distributions")}
+
+    @staticmethod
+    def unavailable(results: Results) -> str:
+        return "One pixel or two say too little to draw against." if results.data.image_shape else ""
+
+
+class MistakesPart(PartView):
+    title = "Mistakes"
+    page_of = staticmethod(mistakes_page)
+    links: ClassVar = {
+        "confusion": {SHOW: "counts"},
+        "threshold": {SHOW: ERRORS},
+        "residuals": {SHOW: "residuals"},
+    }
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, matrix := MatrixWidget(folds=True))
+        matrix.class_chosen.connect(self._choose_class)
+
+    def list_cell(self, actual: str, predicted: str) -> None:
+        self.settings.clear()
+        self.change({ACTUAL: actual, PREDICTED: predicted})
+
+    def _choose_class(self, position: int) -> None:
+        if isinstance(self.page, MatrixPage):
+            self.page_widget.numbers.setChecked(True)
+            self.change({POSITIVE: self.page.classes[position]})
+
+
+class ModelPart(PartView):
+    title = "Model"
+    page_of = staticmethod(model_page)
+    links: ClassVar = {
+        "weights": {SHOW: "weights"},
+        "coefficients": {SHOW: P_VALUES},
+        "images": {SHOW: "images"},
+        **{name: {SHOW: "the tree"} for name in ("tree", "rules", "members")},
+        **{name: {SHOW: "training"} for name in ("trees", "training")},
+    }
+
+    @staticmethod
+    def suits(results: Results, model: Model) -> bool:
+        return bool(pictures_of(results.data, model))
+
+
+class InputsPart(PartView):
+    title = "Inputs"
+    page_of = staticmethod(inputs_page)
+    links: ClassVar = {"subsets": {SHOW: SUBSETS}, "components": {SHOW: COMPONENTS}}
+
+    @staticmethod
+    def unavailable(results: Results) -> str:
+        return "There is only one input." if len(results.data.inputs) == 1 else ""
 
 
 class ModelTab(PartedTab):
     title = "Inspect"
-    subject = "Model"
-    stand_alone = (ConfusionTab, ThresholdTab)
-    parts = (
-        ImagesView,
-        TreeView,
-        RulesView,
-        MembersView,
-        EnsembleView,
-        MarginView,
-        GaussiansView,
-        DistributionsView,
-        ModelFitView,
-        ConfusionTab,
-        ThresholdTab,
-        SubsetsView,
-        ComponentsView,
-        WeightsView,
-        CoefficientsView,
-        CurvesView,
-        InputsView,
-        ResidualsView,
-        TrainingView,
-    )
+    parts = (FitPart, MistakesPart, ModelPart, InputsPart)

@@ -1,36 +1,54 @@
-"""Looking at a model that learns in steps: its loss after each epoch or round."""
+"""Looking at a model that learns in steps: its loss after each epoch, round or tree."""
 
 from dataclasses import replace
-from functools import partial
 from itertools import zip_longest
 
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.formatting import figure
-from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.formatting import figure, significant
 from mdlgui.engine.base.sheet import Cell, Sheet
-from mdlgui.engine.fitting.model import History, Model, history_of
+from mdlgui.engine.fitting.model import History, history_of
 from mdlgui.engine.fitting.pipeline import Pipeline
+from mdlgui.engine.models.ensembles.forest import ForestModel
 from mdlgui.engine.models.iterative.tracking import TRACKED_ROWS
-from mdlgui.engine.run.results import Results
-from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Points
-from mdlgui.gui.plotting.page import Page
-from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.parts import ModelView
-from mdlgui.gui.views.base.view import Work
-from mdlgui.gui.widgets.fields import check_box
-from mdlgui.gui.widgets.page_widget import PageWidget
+from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Points, Rule
+from mdlgui.gui.plotting.page import Page, named_rows
+from mdlgui.gui.views.base.look import Look
 
-MOST_DOTS = 40
+MOST_DOTS, MOST_SIZES = 40, 60
 
 
 def _history(fit: Pipeline | None) -> History | None:
     return history_of(fit.model) if fit else None
 
 
-def training_page(results: Results, index: int, log: bool, monitor: Monitor) -> Page:
+def _out_of_bag_page(look: Look, model: ForestModel) -> Page:
+    data, fit, score, job = look.data, look.fit, look.results.score, look.results.study.job([look.index])
+    if look.results.stage == "validating":
+        raise InputError("The out-of-bag rows are scored when the run ends.")
+    sizes = np.unique(np.geomspace(1, model.size, MOST_SIZES).round().astype(int))
+    values = np.full(len(sizes), np.nan)
+    for at, (rows, outputs) in enumerate(
+        model.out_of_bag(fit.preparation.transform(data.x), sizes.tolist(), look.monitor)
+    ):
+        if len(rows):
+            values[at] = score.value(job.statistics(data.y[rows], fit.to_file_units(outputs)[None]))[0]
+    marks: list[Mark] = [Line(sizes, values, name="out-of-bag"), Points(sizes[-1:], values[-1:])]
+    if np.isfinite(validation := float(look.results.scores.validation[look.index])):
+        marks.append(Rule(validation, vertical=False, colour="validation", name="validation, all trees"))
+    title = f"Out-of-bag {score.title} as trees are added"
+    text = f"The out-of-bag {score.title} is {significant(values[-1])}: each row is predicted by the trees that never saw it."
+    sheet = Sheet(title, ["trees", score.title], named_rows(sizes.tolist(), values[:, None]))
+    return Page((Chart(title, Axis("trees", whole=True), Axis(score.title), marks),), (sheet,), text)
+
+
+def training_page(look: Look) -> Page:
     """The first split's two curves, and the training curve of the fit in hand."""
+    if isinstance(model := look.fit.model, ForestModel):
+        return _out_of_bag_page(look, model)
+    results, index, log = look.results, look.index, look.flag("Logarithmic scale")
     latest = _history(results.fits[index])
     split = _history(results.records[index].first_split) or (
         latest if latest and latest.validation is not None else None
@@ -64,7 +82,7 @@ def training_page(results: Results, index: int, log: bool, monitor: Monitor) -> 
         marks.append(Points([best + 1], [lowest], 20, "star", hollow=True, name="lowest validation"))
         text = (
             f"On the first split the validation {history.loss} is lowest after {history.step} {best + 1:,} "
-            f"({figure(lowest, 3)}). Where it rises while the training curve falls, the model overfits."
+            f"({figure(lowest, 3)})."
         )
     axes = Axis(history.step, whole=True), Axis(history.loss + (" (log scale)" if log else ""), log)
     columns = zip_longest(*(losses.tolist() for _, _, losses in curves))
@@ -72,24 +90,5 @@ def training_page(results: Results, index: int, log: bool, monitor: Monitor) -> 
     title = f"{results.label(index)}: {history.loss} by {history.step}"
     sheet = Sheet(title, [history.step, *(name for name, _, _ in curves)], rows, marked=marked)
     if results.data.rows > TRACKED_ROWS and history.step == "epoch":
-        text += f" For speed, each curve is measured on at most {TRACKED_ROWS:,} rows."
+        text += f" Each curve is measured on at most {TRACKED_ROWS:,} rows."
     return Page((Chart(title, *axes, marks),), (sheet,), text)
-
-
-class TrainingView(ModelView):
-    of_all_rows = False
-    title = "Training"
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, PageWidget(sheets_beside=True))
-        self.log = check_box("Logarithmic scale", self.refresh)
-        self.add_control("", self.log)
-        self.page_widget.splitter.setSizes([5800, 4200])
-        self.page_widget.note.reserve(2)
-
-    @staticmethod
-    def suits(results: Results, model: Model) -> bool:
-        return history_of(model) is not None
-
-    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
-        return partial(training_page, results, index, self.log.isChecked())

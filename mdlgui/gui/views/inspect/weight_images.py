@@ -1,14 +1,11 @@
 """Looking at a model of images: what it has learned, as pictures of the same size."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from mdlgui.engine.analysis.inspection.tree_outline import impurity_drops
 from mdlgui.engine.analysis.inspection.weights import as_images, layers_of
-from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.dataset import Dataset
@@ -22,13 +19,12 @@ from mdlgui.engine.models.regression.bases.powers import LinearBasis
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.trees.adaboost import BoostedTrees
 from mdlgui.engine.models.trees.nodes import Tree
-from mdlgui.engine.run.results import Results
 from mdlgui.engine.steps.components import Components
 from mdlgui.gui.charts.image_grid import image_grid
 from mdlgui.gui.plotting.page import Page
-from mdlgui.gui.views.base.parts import ModelView
-from mdlgui.gui.views.base.view import Work
-from mdlgui.gui.views.inspect.explaining.components import component_images
+from mdlgui.gui.views.base.look import Look
+from mdlgui.gui.views.inspect.components import component_images
+from mdlgui.gui.views.inspect.tree import impurity_shares
 
 MOST_IMAGES = 65
 QUERIES, MOST_NEIGHBOURS = 5, 10
@@ -38,15 +34,13 @@ def _weights(title: str, fit: Pipeline, model: Model, data: Dataset, monitor: Mo
     layers = layers_of(fit, data)
     weights, names = layers[0].scaled[1 : 1 + len(fit.columns)].T, layers[0].outputs
     shown = np.arange(min(len(names), MOST_IMAGES))
-    text = "Ink on an orange pixel raises that score, and ink on a blue one lowers it."
+    text = "Ink on a purple pixel raises that score, and ink on a green one lowers it."
     if len(layers) > 1:
         influence = np.linalg.norm(weights, axis=1) * np.linalg.norm(layers[1].scaled[1:], axis=1)
         shown = np.argsort(-influence, kind="stable")[:MOST_IMAGES]
         if len(shown) < len(names):
             title += f": the {len(shown)} strongest of {len(names):,} hidden units"
-        text = (
-            "Each hidden unit responds to ink on its orange pixels, and is quietened by ink on its blue ones."
-        )
+        text = "Ink on a purple pixel excites that hidden unit, and ink on a green one quietens it."
     sizes = np.abs(weights[shown])
     # A few rarely inked pixels can have huge weights, which would leave all the others pale.
     reach = float(np.quantile(sizes[sizes > 0], 0.98)) if sizes.any() else 1.0
@@ -70,17 +64,6 @@ def _class_moments(
     )
 
 
-def _importance(title: str, fit: Pipeline, drops: Array, data: Dataset) -> Page:
-    limits = (0, float(drops.max()) or 1)
-    chart = image_grid(
-        title, as_images(drops[None], fit, data), [""], "amount", limits, "share of the fall in impurity"
-    )
-    return Page(
-        (chart,),
-        text=f"The questions are about {np.count_nonzero(drops):,} of the {len(data.inputs):,} pixels.",
-    )
-
-
 def _neighbours(title: str, fit: Pipeline, model: Neighbours, data: Dataset, monitor: Monitor) -> Page:
     asked, count = data.test or data, min(model.k, MOST_NEIGHBOURS)
     squares, images, captions = np.einsum("ij,ij->i", model.x, model.x), [], []
@@ -101,14 +84,14 @@ def _neighbours(title: str, fit: Pipeline, model: Neighbours, data: Dataset, mon
     return Page((image_grid(title, pixels, captions, columns=count + 1),), text=text)
 
 
-def _tree(title: str, fit: Pipeline, model: Tree, data: Dataset, monitor: Monitor) -> Page:
-    return _importance(title, fit, impurity_drops(model, len(fit.columns)), data)
-
-
-def _boosted_trees(title: str, fit: Pipeline, model: BoostedTrees, data: Dataset, monitor: Monitor) -> Page:
-    columns = len(fit.columns)
-    each = [impurity_drops(Tree(nodes, nodes.left < 0), columns) for nodes in model.trees[: model.rounds]]
-    return _importance(title, fit, np.average(each, axis=0, weights=model.says[: model.rounds]), data)
+def _trees(title: str, fit: Pipeline, model: Tree | BoostedTrees, data: Dataset, monitor: Monitor) -> Page:
+    drops, legend = impurity_shares(fit), "share of the fall in impurity"
+    chart = image_grid(
+        title, as_images(drops[None], fit, data), [""], "amount", (0, drops.max() or 1), legend
+    )
+    return Page(
+        (chart,), text=f"It asks about {np.count_nonzero(drops):,} of the {len(data.inputs):,} pixels."
+    )
 
 
 # The picture of each kind of model that has one.
@@ -118,26 +101,17 @@ PICTURES: dict[type, Callable[[str, Pipeline, Any, Dataset, Monitor], Page]] = {
     NetworkModel: _weights,
     NaiveBayesModel: _class_moments,
     Neighbours: _neighbours,
-    Tree: _tree,
-    BoostedTrees: _boosted_trees,
+    Tree: _trees,
+    BoostedTrees: _trees,
 }
 
 
-def images_page(results: Results, index: int, fit: Pipeline, monitor: Monitor) -> Page:
-    if components := fit.preparation.step(Components):  # the model sees no pixels
-        return component_images(results.label(index), components, fit.preparation, results.data)
-    return PICTURES[type(fit.model)](results.label(index), fit, fit.model, results.data, monitor)
+def images_page(look: Look) -> Page:
+    if components := look.fit.preparation.step(Components):  # the model sees no pixels
+        return component_images(look.label, components, look.fit.preparation, look.data)
+    return PICTURES[type(look.fit.model)](look.label, look.fit, look.fit.model, look.data, look.monitor)
 
 
-class ImagesView(ModelView):
-    title = "Images"
-
-    @staticmethod
-    def suits(results: Results, model: Model) -> bool:
-        if results.data.image_shape is None:
-            return False
-        curved = isinstance(model, BasisModel) and not isinstance(model.basis, LinearBasis)
-        return type(model) in PICTURES and not curved  # a curve has several weights for each pixel
-
-    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
-        return partial(images_page, results, index, fit)
+def has_images(model: Model) -> bool:
+    curved = isinstance(model, BasisModel) and not isinstance(model.basis, LinearBasis)
+    return type(model) in PICTURES and not curved  # a curve has several weights for each pixel

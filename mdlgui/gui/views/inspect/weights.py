@@ -1,29 +1,19 @@
 """Looking at weights: their table, their sizes, and their path as a penalty grows."""
 
-from functools import partial
-
 import numpy as np
 
 from mdlgui.engine.analysis.inference.design import is_linear_in_weights
-from mdlgui.engine.analysis.inspection.weights import WeightTable, layer_names, layers_of
+from mdlgui.engine.analysis.inspection.weights import WeightTable, layers_of
 from mdlgui.engine.analysis.neighbourhood import in_order, slice_through
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Parameter
-from mdlgui.engine.base.sheet import Cell, Sheet
-from mdlgui.engine.fitting.model import HasCoefficients, Model
-from mdlgui.engine.fitting.pipeline import Pipeline
+from mdlgui.engine.base.sheet import Sheet
 from mdlgui.engine.models.networks.model import NetworkModel
-from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import named_bars
 from mdlgui.gui.charts.parameter_axis import parameter_axis
 from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Rule
-from mdlgui.gui.plotting.page import Page
-from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.parts import ModelView
-from mdlgui.gui.views.base.view import Work
-from mdlgui.gui.widgets.fields import Choice, check_box
-from mdlgui.gui.widgets.page_widget import PageWidget
+from mdlgui.gui.plotting.page import Page, named_rows
+from mdlgui.gui.views.base.look import Look
 
 PENALTIES = ("l2", "l1", "lp", "smoothness")
 DIGITS, FLOAT32_DIGITS = 10, 7
@@ -50,28 +40,21 @@ def _bars(layer: WeightTable, output: int) -> Chart:
         if len(weights) <= MOST_BARS + 1
         else f"The {MOST_BARS} largest of {len(weights) - 1:,} weights"
     )
-    colours = ["validation" if weight > 0 else "train" for weight in weights[terms]]
+    colours = [0 if weight > 0 else 1 for weight in weights[terms]]
     return named_bars(
         title + _of(layer, output), SCALED, [layer.terms[at] for at in terms], weights[terms], colours
     )
 
 
-def _path(
-    results: Results,
-    index: int,
-    penalty: Parameter,
-    layer: WeightTable,
-    depth: int,
-    output: int,
-    monitor: Monitor,
-) -> Chart:
+def _path(look: Look, penalty: Parameter, layer: WeightTable, depth: int, output: int) -> Chart:
+    results, index = look.results, look.index
     indices = slice_through(results, index, penalty)
     x, axis = parameter_axis(
         penalty, in_order(penalty, results.sweeps[results.candidates[index].entry][penalty])
     )
     paths = np.full((len(layer.terms), len(indices)), np.nan)
     for position, fit in enumerate(results.fits[at] for at in indices):
-        monitor.check()
+        look.monitor.check()
         # While the run goes on, a neighbour may be from a split that lacks a level or a class.
         if fit and (other := layers_of(fit, results.data)[depth]).scaled.shape == layer.scaled.shape:
             paths[:, position] = other.scaled[:, output]
@@ -102,82 +85,28 @@ def _sheet(layer: WeightTable, title: str, scaled: bool, digits: int) -> Sheet:
         title += " on scaled inputs" if scaled else f" {OWN}"
         if most < len(layer.outputs):
             title += f" (the first {most:,} units)"
-    rows: list[list[Cell]] = [[term, *row] for term, row in zip(layer.terms, values.tolist(), strict=True)]
-    return Sheet(title, ["term", *header], rows, digits=digits)
+    return Sheet(title, ["term", *header], named_rows(layer.terms, values), digits=digits)
 
 
-def weights_page(
-    results: Results,
-    index: int,
-    fit: Pipeline,
-    depth: int,
-    output: int,
-    penalty: Parameter | None,
-    scaled: bool,
-    monitor: Monitor,
-) -> Page:
-    """Of the layer at `depth`. The chart is of one `output`, along the swept `penalty` if there is one."""
-    layer = (layers := layers_of(fit, results.data))[depth]
-    chart = (
-        _bars(layer, output)
-        if penalty is None
-        else _path(results, index, penalty, layer, depth, output, monitor)
-    )
-    title = ", ".join(filter(None, (results.label(index), layer.title))) + ": weights"
+def weights_page(look: Look) -> Page:
+    """The chart is of one output of one layer, along a swept penalty if there is one."""
+    results, index, fit = look.results, look.index, look.fit
+    layers = layers_of(fit, look.data)
+    depth = look.choice("Layer", {one.title: at for at, one in enumerate(layers)})
+    layer, several = layers[depth], len(layers[depth].outputs) > 1
+    output = look.choice("for", {name: at for at, name in enumerate(layer.outputs)})
+    swept = results.sweeps[results.candidates[index].entry]
+    paths = {f"a path against {p.label}": p for p in swept if p.name in PENALTIES}
+    penalty = look.choice("as", {**paths, "bars": None}, usual="bars" * (len(results.sweeps) > 2))
+    scaled = several and look.flag("Table for scaled inputs", "As scikit-learn gives them behind a scaler.")
+    chart = _bars(layer, output) if penalty is None else _path(look, penalty, layer, depth, output)
+    title = ", ".join(filter(None, (look.label, layer.title))) + ": weights"
     sheet = _sheet(layer, title, scaled, FLOAT32_DIGITS if isinstance(fit.model, NetworkModel) else DIGITS)
-    zeros, count = int((layer.scaled[1:] == 0).sum()), layer.scaled[1:].size
-    sentences = [f"The table is of {sheet.title}."] if len(layer.outputs) > 1 else []
-    if len(layer.outputs) == 1 and results.data.classes and layer is layers[-1]:
+    sentences = []
+    if not several and look.data.classes and layer is layers[-1]:
         sentences.append(f"A positive sum stands for {layer.outputs[0]}.")
+    if zeros := int((layer.scaled[1:] == 0).sum()):
+        sentences.append(f"{zeros:,} of {layer.scaled[1:].size:,} weights are exactly 0.")
     if (fit.columns.level >= 0).any() and is_linear_in_weights(results, index):
-        sentences.append(
-            "Every level of a category has a weight here, so only their differences mean anything. "
-            "Coefficients measures them against the first level, as books do."
-        )
-    if zeros:
-        sentences.append(f"{zeros:,} of {count:,} are exactly 0 on the scaled inputs.")
-    sentences.append("The chart has the weights as a penalty sees them, without the intercept.")
-    if not _swept_penalties(results, index):
-        sentences.append("Sweep L2 or L1 under Models to see their path.")
+        sentences.append("Of a category's weights, only the differences mean anything.")
     return Page((chart,), (sheet,), " ".join(sentences))
-
-
-def _swept_penalties(results: Results, index: int) -> list[Parameter]:
-    return [p for p in results.sweeps[results.candidates[index].entry] if p.name in PENALTIES]
-
-
-class WeightsView(ModelView):
-    title = "Weights"
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, PageWidget(sheets_beside=True))
-        self.layer, self.output, self.chart = (Choice(self.refresh) for _ in range(3))
-        self.output.narrow(14)
-        self.scaled = check_box(
-            "Table for scaled inputs", self.refresh, "As scikit-learn gives them behind a scaler."
-        )
-        labels = {"Layer": self.layer, "Chart": self.chart, "for": self.output}
-        self._groups = {choice: self.add_control(label, choice) for label, choice in labels.items()}
-        self._units = self.add_control("", self.scaled)
-        self._penalties: list[Parameter] = []
-        self.page_widget.splitter.setSizes([5500, 4500])
-        self.page_widget.note.reserve(2)
-
-    @staticmethod
-    def suits(results: Results, model: Model) -> bool:
-        return isinstance(model, HasCoefficients | NetworkModel)
-
-    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
-        names = layer_names(fit.model, fit.modelled(results.data))
-        self.layer.offer(enumerate(names))
-        self.output.offer(enumerate(list(names.values())[self.layer.value]))
-        penalties = _swept_penalties(results, index)
-        self.chart.offer([*((p, f"path against {p.label}") for p in penalties), (None, "bars")])
-        if penalties != self._penalties:
-            self._penalties = penalties
-            self.chart.show_value(penalties[0] if penalties else None)
-        for choice, group in self._groups.items():
-            group.setVisible(choice.count() > 1)
-        self._units.setVisible(self.output.count() > 1)
-        settings = self.layer.value, self.output.value, self.chart.value, self.scaled.isChecked()
-        return partial(weights_page, results, index, fit, *settings)

@@ -1,10 +1,7 @@
-"""The Learning curve tab: would more rows help?"""
-
-from functools import partial
+"""The learning curve: would more rows help?"""
 
 import numpy as np
 
-from mdlgui.engine.analysis.contenders import Contender
 from mdlgui.engine.analysis.learning_curve import (
     EVEN_UP_TO,
     LearningCurve,
@@ -13,24 +10,13 @@ from mdlgui.engine.analysis.learning_curve import (
 )
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.formatting import significant
-from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.base.sheet import Cell, Sheet
+from mdlgui.engine.base.sheet import Sheet
 from mdlgui.engine.fitting.uncertainty import standard_error
-from mdlgui.engine.run.results import Results
 from mdlgui.engine.scores import Score
 from mdlgui.gui.charts.selection_curve import score_axis
 from mdlgui.gui.plotting.chart import Axis, Band, Chart, Line, Mark, Points, Style
-from mdlgui.gui.plotting.page import Page
-from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.choosers import CandidateChoice, RivalChoice
-from mdlgui.gui.views.base.costly import CostlyView, CostlyWork, Need
-from mdlgui.gui.views.base.view import Work
-from mdlgui.gui.widgets.page_widget import PageWidget
-
-
-def _needed(one: Contender) -> Need[LearningCurve]:
-    run, index = one.run, one.index or 0
-    return Need(run, (index, "learning"), seconds_to_learn(run, index), partial(learning_curve, run, index))
+from mdlgui.gui.plotting.page import Page, named_rows
+from mdlgui.gui.views.base.look import Look
 
 
 def _marks(curve: LearningCurve, style: Style, suffix: str) -> list[Mark]:
@@ -55,9 +41,7 @@ def _sheet(curve: LearningCurve, label: str, score: Score) -> Sheet:
         standard_error(curve.validation, curve.plan),
     )
     sizes = curve.sizes.tolist()
-    rows: list[list[Cell]] = [
-        [size, *row] for size, row in zip(sizes, np.transpose(columns).tolist(), strict=True)
-    ]
+    rows = named_rows(sizes, np.transpose(columns))
     tips = [
         "Training rows used.",
         *(f"{label}: {score.title} on {rows} rows." for rows in ("those", "held-out")),
@@ -95,12 +79,18 @@ def _reading(curve: LearningCurve, score: Score) -> str:
     return f"{change}, which is no clear gain: these splits do not show that more rows would help."
 
 
-def learning_page(field: list[Contender], monitor: Monitor) -> Page:
+def learning_page(look: Look) -> Page:
     """Of one or two candidates. The bands are ± one standard error."""
+    field = look.contenders("Draw a second model's curves, dashed.")
+    if look.results.stage == "validating":
+        return Page(text="The learning curve is drawn when the run ends.")
     run, score, count = field[0].run, field[0].run.score, len(field)
     if field[-1].run.score is not score:
         raise InputError(f"That run was scored by {field[-1].run.score.title}. Choose the same score.")
-    curves = [_needed(one).get(monitor.part(at / count, (at + 1) / count)) for at, one in enumerate(field)]
+    curves = [
+        look.costly("This learning curve", seconds_to_learn(one.run, one.index or 0), learning_curve, one)
+        for one in field
+    ]
     first = curves[0]
     if len(first.failures) == len(first.sizes):
         raise InputError(first.failures[int(first.sizes[-1])])
@@ -120,23 +110,3 @@ def learning_page(field: list[Contender], monitor: Monitor) -> Page:
     sheets = tuple(_sheet(curve, one.label, score) for one, curve in zip(field, curves, strict=True))
     sentences = (_reading(first, score), *missing, "Bands are ± one standard error.", *first.notes)
     return Page((chart,), sheets, " ".join(filter(None, sentences)))
-
-
-class LearningTab(CostlyView):
-    title = "Learning curve"
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, PageWidget(sheets_beside=True))
-        self.candidate = CandidateChoice(session)
-        self.beside = RivalChoice(session, self.refresh, "Draw a second model's curves, dashed.")
-        self.add_control("Model", self.candidate)
-        self.add_control("beside", self.beside)
-        self.page_widget.splitter.setSizes([7200, 2800])
-
-    def plan(self, results: Results, index: int) -> Work:
-        self.candidate.show_candidates(results, index)
-        rival = self.beside.rival(results, index)
-        if results.stage == "validating":
-            return lambda _: Page(text="The learning curve is drawn when the run ends.")
-        field = [Contender(results, index, results.label(index)), *([rival] if rival else [])]
-        return CostlyWork(partial(learning_page, field), list(map(_needed, field)), "This learning curve")

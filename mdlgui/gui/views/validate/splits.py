@@ -1,19 +1,25 @@
-"""The Folds tab: which rows each split holds out, and what each split scores."""
+"""Which rows each split holds out and what it scores; and of a bootstrap, its estimate and its spread."""
 
-from functools import partial
 from itertools import islice
 
 import numpy as np
 
-from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.analysis.bootstrap import (
+    bootstrap_summary,
+    coefficients_sheet,
+    is_bootstrap,
+    scores_sheet,
+    seconds_to_summarise,
+)
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.sheet import Cell, Sheet
-from mdlgui.engine.run.results import Results
-from mdlgui.gui.plotting.chart import Axis, Boxes, Cells, Chart, Mark, Segments, thinned
+from mdlgui.gui.charts.bars import histogram
+from mdlgui.gui.plotting.chart import Axis, Boxes, Cells, Chart, Mark, Rule, Segments, thinned
 from mdlgui.gui.plotting.page import Page
-from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.view import View, Work
-from mdlgui.gui.widgets.fields import check_box
+from mdlgui.gui.views.base.look import SHOW, Look, why_no_fit
 
+HELD_OUT, ESTIMATE = "the rows held out", "the .632 estimate"
 MOST_SPLITS = 100
 MOST_ROWS = 900
 MOST_CLASSES = 10
@@ -21,8 +27,10 @@ MOST_UNSORTED_CLASSES = 4  # a band of more, in the file's order, is only noise
 MOST_DIVIDED_GROUPS = 60
 
 
-def folds_page(results: Results, index: int, by_class: bool, current: int, monitor: Monitor) -> Page:
-    data, plan = results.data, results.study.plan
+def _held_out_page(look: Look) -> Page:
+    results, index, data, plan = look.results, look.index, look.data, look.results.study.plan
+    by_class, current = look.flag("Sort the rows by their target"), look.settings.get("split", -1)
+    look.interaction.on_row = lambda row: {"split": row}
     order = np.argsort(data.y, kind="stable") if by_class else np.arange(data.rows)
     by_group = plan.grouped and not by_class and plan.scheme.name != "forward"
     if by_group:
@@ -32,7 +40,7 @@ def folds_page(results: Results, index: int, by_class: bool, current: int, monit
     scores = results.scores.splits
     picture, rows = [], []
     for number, split in enumerate(islice(plan, MOST_SPLITS)):
-        monitor.check()
+        look.monitor.check()
         held = np.full(data.rows, np.nan)  # a row in neither part stays blank
         held[split.train] = 0
         held[split.validation] = 1
@@ -84,24 +92,47 @@ def folds_page(results: Results, index: int, by_class: bool, current: int, monit
     return Page((chart,), (sheet,), f"{plan.scheme.summary} Every model is judged on the same splits.")
 
 
-class FoldsTab(View):
-    title = "Folds"
+def _bootstrap_page(look: Look) -> Page:
+    """How the score, or one coefficient, moves from one resample to the next."""
+    results, index, score = look.results, look.index, look.results.score.title
+    summary = look.costly(
+        "Fitting every resample again", seconds_to_summarise(results, index), bootstrap_summary
+    )
+    if summary is None:
+        raise InputError(why_no_fit(results, index))
+    spreads = {one.term: one for one in summary.coefficients}
+    if spread := look.choice("Spread of", {"the score": None, **spreads}):
+        values, across, (low, high) = spread.values, "coefficient", spread.interval
+        title = f"{spread.term}: {figure(spread.estimate)}, standard error {figure(spread.standard_error, 3)}"
+        marks: list[Mark] = [
+            Boxes([low], [-np.inf], [high], [np.inf], colour=0, alpha=0.1, name="middle 95%"),
+            Rule(spread.estimate, style="solid", name="from all rows"),
+        ]
+    else:
+        values = np.empty(0) if results.scores.splits is None else results.scores.splits[index]
+        across, title = score, "The score on each resample's left-out rows"
+        marks = [
+            Rule(summary.training, colour="train", name="training rows"),
+            Rule(summary.estimate_632, style="solid", name=".632"),
+            Rule(summary.left_out, colour="validation", name="rows left out"),
+        ]
+    finite = values[np.isfinite(values)]
+    low, high = (float(finite.min()), float(finite.max())) if len(finite) else (0.0, 0.0)
+    margin = max(1e-9 * max(abs(low), abs(high)), 1e-300)
+    counts, edges = np.histogram(finite, 20, (low - margin, high + margin))
+    chart = Chart(
+        title, Axis(across), Axis("resamples", whole=True), [*histogram(edges, counts, "muted"), *marks]
+    )
+    text = (
+        f"For {look.label}, the .632 estimate of the {score} is 0.368 × {figure(summary.training)} "
+        f"on all rows + 0.632 × {figure(summary.left_out)} on the rows left out = "
+        f"{figure(summary.estimate_632)}. It would flatter a model that memorises its rows."
+    )
+    return Page((chart,), (coefficients_sheet(summary) if spreads else scores_sheet(summary, score),), text)
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.by_class = check_box("Sort the rows by their target", self.refresh)
-        self.add_control("", self.by_class)
-        self.page_widget.row_chosen.connect(self.refresh)
-        self.page_widget.clicked.connect(self._select_split)
 
-    def _select_split(self, _: int, x: float, y: float) -> None:
-        self.page_widget.numbers.setChecked(True)
-        self.page_widget.table(0).selectRow(round(y) - 1)
-
-    @staticmethod
-    def unavailable(results: Results) -> str:
-        return "With no validation there are no splits." if results.experiment.cv == "none" else ""
-
-    def plan(self, results: Results, index: int) -> Work:
-        current = self.page_widget.table(0).currentIndex().row()
-        return partial(folds_page, results, index, self.by_class.isChecked(), current)
+def splits_page(look: Look) -> Page:
+    pictures = {HELD_OUT: _held_out_page} | (
+        {ESTIMATE: _bootstrap_page} if is_bootstrap(look.results) else {}
+    )
+    return look.choice(SHOW, pictures)(look)

@@ -1,34 +1,23 @@
 """The tables of a statistics course: coefficients with their p-values, and tests between nested fits."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from mdlgui.engine.analysis.inference.coefficients import Coefficients, coefficient_table
 from mdlgui.engine.analysis.inference.design import assumptions, design_seconds, is_linear_in_weights
-from mdlgui.engine.analysis.inference.nested_tests import NestedTest, input_tests, rivals_of, sequential_tests
+from mdlgui.engine.analysis.inference.nested_tests import input_tests, rivals_of, sequential_tests
 from mdlgui.engine.base.formatting import figure, p_cell
-from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.fitting.model import Model
-from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.regression.bases.additive import AdditiveBasis
 from mdlgui.engine.models.regression.model import BasisModel
-from mdlgui.engine.run.results import Results
 from mdlgui.gui.plotting.page import Page
-from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.costly import CostlyView, CostlyWork, Need
-from mdlgui.gui.views.base.parts import ModelView
-from mdlgui.gui.views.base.view import Work
-from mdlgui.gui.widgets.fields import Choice
+from mdlgui.gui.views.base.look import Look
 
 LEVEL = 0.05
-TABLES = {
-    "terms": "each coefficient",
-    "inputs": "each input as a whole",
-    "nested": "each fit against the one before",
-}
+P_VALUES = "coefficients with p-values"
 P_TIP = "The chance of so large a statistic if the true effect were 0. Below 0.05 it is in bold."
 
 
@@ -73,8 +62,9 @@ def _fit_in_words(data: Dataset, found: Coefficients) -> str:
     )
 
 
-def coefficients_page(results: Results, index: int, need: Need[Coefficients], monitor: Monitor) -> Page:
-    found = need.get(monitor)
+def _coefficients_page(look: Look) -> Page:
+    results, index = look.results, look.index
+    found = look.costly("The table", design_seconds(results, index), coefficient_table)
     sentences = [*found.notes, _fit_in_words(results.modelled(index), found)]
     if np.isfinite(found.p).any():
         sentences.append(f"Each p is for its term with all the others in the model. {assumptions(results)}")
@@ -82,10 +72,16 @@ def coefficients_page(results: Results, index: int, need: Need[Coefficients], mo
     return Page(sheets=(sheet,), text=" ".join(filter(None, sentences)))
 
 
-def tests_page(
-    results: Results, index: int, need: Need[list[NestedTest]], nested: bool, monitor: Monitor
-) -> Page:
-    tests, classes = need.get(monitor), bool(results.data.classes)
+def _tests_page(look: Look, nested: bool) -> Page:
+    results, index, classes = look.results, look.index, bool(look.data.classes)
+    seconds = design_seconds(results, index)
+    if nested:
+        seconds += 2 * sum(design_seconds(results, at) for at in rivals_of(results, index))
+        tests = look.costly("Refitting the nested models", seconds, sequential_tests)
+    else:
+        tests = look.costly(
+            "Refitting without each input", seconds * (len(look.fit.kept_inputs()) + 1), input_tests
+        )
     rows: list[list[Cell]] = [
         [test.name, test.weights, test.deviance, test.extra or None, test.statistic, p_cell(test.p)]
         for test in tests
@@ -109,30 +105,14 @@ def tests_page(
     return Page(sheets=(sheet,), text=f"{text} A small p favours the larger fit. {assumptions(results)}")
 
 
-class CoefficientsView(ModelView, CostlyView):
-    title = "Coefficients"
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.table = Choice(self.refresh)
-        self.add_control("Test", self.table)
-
-    @staticmethod
-    def suits(results: Results, model: Model) -> bool:
-        fits = enumerate(results.fits)
-        return any(fit and fit.model is model and is_linear_in_weights(results, at) for at, fit in fits)
-
-    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
-        curves = isinstance(fit.model, BasisModel) and isinstance(fit.model.basis, AdditiveBasis)
-        self.table.offer(list(TABLES.items())[curves:])  # one weight of a curve means nothing
-        table, seconds = self.table.value, design_seconds(results, index)
-        if table == "terms":
-            terms = Need(results, (table, index), seconds, partial(coefficient_table, results, index))
-            return CostlyWork(partial(coefficients_page, results, index, terms), [terms], "The table")
-        if table == "nested":
-            seconds += 2 * sum(design_seconds(results, at) for at in rivals_of(results, index))
-        else:
-            seconds *= len(fit.kept_inputs()) + 1
-        tests = sequential_tests if table == "nested" else input_tests
-        need = Need(results, (table, index), seconds, partial(tests, results, index))
-        return CostlyWork(partial(tests_page, results, index, need, table == "nested"), [need], "Refitting")
+def tests_of(look: Look) -> dict[str, Callable[[Look], Page]]:
+    """The tables that suit the selected candidate."""
+    model = look.fit.model
+    if look.results.fits[look.index] is None or not is_linear_in_weights(look.results, look.index):
+        return {}
+    curves = isinstance(model, BasisModel) and isinstance(model.basis, AdditiveBasis)
+    return {
+        **({} if curves else {P_VALUES: _coefficients_page}),  # one weight of a curve means nothing
+        "a test of each input": partial(_tests_page, nested=False),
+        "tests between nested fits": partial(_tests_page, nested=True),
+    }

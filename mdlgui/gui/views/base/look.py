@@ -1,0 +1,161 @@
+"""One look at the selected candidate: all that a function needs to make a Page, on a worker.
+
+The function asks for each setting where it needs it, as in `look.flag("Logarithmic scale")`. That gives the
+setting's present value, and puts its control on the screen. So a page has just the controls that it uses.
+"""
+
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from mdlgui.engine.analysis.contenders import Contender, bests, contenders, run_tags, same_splits
+from mdlgui.engine.analysis.judged_rows import JudgedRows, Part, judged_rows, parts_of, seconds_to_judge
+from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.formatting import duration
+from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.data.positive import positive_class
+from mdlgui.engine.fitting.accumulator import Scores
+from mdlgui.engine.fitting.pipeline import Pipeline
+from mdlgui.engine.run.results import Results
+from mdlgui.gui.plotting.page import Control, Interaction, Page, Settings
+
+T = TypeVar("T")
+NOTICED_SECONDS = 0.3
+KEPT_QUICK_ONES = 12  # per run; what took longer is kept for as long as the run is
+MOST_LISTED = 100  # candidates
+SHOW = "Show"  # the label of the choice between a part's pictures
+UNFINISHED = "The run has not finished, so this is not the final model."
+# Keyed by the Scores, which stay one object while criteria are added to the Results.
+_kept: WeakKeyDictionary[Scores, dict[Hashable, tuple[Any, bool]]] = WeakKeyDictionary()
+
+
+def why_no_fit(results: Results, index: int) -> str:
+    return results.failures.get(index, "Training…")
+
+
+def fit_in_hand(results: Results, index: int) -> Pipeline | None:
+    """While the run goes on it may be half-trained, or trained on one split."""
+    return results.fits[index] or (
+        results.records[index].first_split if results.stage == "validating" else None
+    )
+
+
+@dataclass(eq=False)
+class Look:
+    """Work of more seconds than its `patience` is not started: the Page then says how long it would take."""
+
+    results: Results
+    index: int
+    settings: Settings = field(default_factory=dict)
+    pinned: tuple[Results, ...] = ()
+    patience: float = np.inf
+    monitor: Monitor = SILENT
+    interaction: Interaction = field(default_factory=Interaction)
+
+    @property
+    def data(self) -> Dataset:
+        return self.results.data
+
+    @property
+    def label(self) -> str:
+        return self.results.label(self.index)
+
+    @property
+    def fit(self) -> Pipeline:
+        if (fit := fit_in_hand(self.results, self.index)) is None:
+            raise InputError(why_no_fit(self.results, self.index))
+        return fit
+
+    def of_the_fit(self, page: Page) -> Page:
+        """The model on screen is not one of those that were validated, which each saw fewer rows."""
+        rows = "rows" if self.data.test is None else "rows outside the test set"
+        fitted = (
+            UNFINISHED if self.results.stage == "validating" else f"Fitted to all {self.data.rows:,} {rows}."
+        )
+        return replace(page, text=f"{fitted} {page.text}".strip())
+
+    def choice(self, label: str, options: Mapping[str, T], tip: str = "", usual: str = "") -> T:
+        """The first of the options is the default, unless the `usual` one is named."""
+        text = next(text for text in (self.settings.get(label), usual, *options) if text in options)
+        if len(options) > 1:
+            self.interaction.controls.append(Control("choice", label, text, tip, tuple(options)))
+        return options[str(text)]
+
+    def flag(self, label: str, tip: str = "", usual: bool = False) -> bool:
+        ticked = bool(self.settings.get(label, usual))
+        self.interaction.controls.append(Control("flag", label, ticked, tip))
+        return ticked
+
+    def number(self, label: str, tip: str, usual: float | None = None) -> float | None:
+        typed = self.settings.get(label) or ("" if usual is None else f"{usual:g}")
+        self.interaction.controls.append(Control("entry", label, typed, tip))
+        with suppress(ValueError):
+            if abs(value := float(typed.replace(",", ".").replace("−", "-"))) < 1e30:
+                return value
+        if typed:
+            raise InputError(f"“{typed}” will not do for “{label}”. Type a number, such as 0.3.")
+        return None
+
+    def button(self, label: str, sets: Settings) -> None:
+        self.interaction.controls.append(Control("button", label, sets))
+
+    def part(self) -> Part:
+        tip = (
+            "Held-out: every split's predictions for the rows it was not trained on, pooled.\n"
+            "Test: rows that played no part in the selection.\nTraining: the rows that the model was fitted to."
+        )
+        return self.choice("Rows", {part: part for part in parts_of(self.results)}, tip)
+
+    def usual_positive(self) -> int:
+        return positive_class(self.data, self.results.experiment.positive)
+
+    def contenders(self, tip: str, several: bool = False) -> list[Contender]:
+        """The selected candidate, and any that the user sets against it, also from runs on the same splits."""
+        results, index = self.results, self.index
+        count, best = len(results.candidates), bests(results)
+        listed = range(count) if count <= MOST_LISTED else sorted({*best, *results.choice.values()})
+        options: dict[str, list[Contender]] = {"nothing": []}
+        others = [at for at in best if results.candidates[at].entry != results.candidates[index].entry]
+        if several and others:
+            options["the best of each model"] = [Contender(results, at, results.label(at)) for at in others]
+        rivals = [Contender(results, at, results.label(at)) for at in listed if at != index]
+        for run, tag in run_tags(results, self.pinned).items():
+            if run is not results and same_splits(results, run):
+                rivals += contenders(run, bests(run) or [run.selected], tag)
+        options |= {rival.label: [rival] for rival in rivals}
+        return [Contender(results, index, self.label), *self.choice("Against", options, tip)]
+
+    def costly(
+        self,
+        what: str,
+        seconds: float,
+        compute: Callable[[Results, int, Monitor], T],
+        of: Contender | None = None,
+    ) -> T:
+        """What `compute` finds for a candidate. It is kept under the name `what`, which the user reads too."""
+        run, index = (of.run, of.index or 0) if of else (self.results, self.index)
+        kept, key = _kept.setdefault(run.scores, {}), (what, index)
+        if key not in kept and seconds > self.patience:
+            self.interaction.waits = seconds
+            raise InputError(f"{what} takes about {duration(seconds)}.")
+        kept[key] = entry = kept.pop(key, None) or (
+            compute(run, index, self.monitor),
+            seconds < NOTICED_SECONDS,
+        )
+        for oldest in [key for key, (_, quick) in list(kept.items()) if quick][:-KEPT_QUICK_ONES]:
+            kept.pop(oldest, None)
+        found: T = entry[0]
+        return found
+
+    def judged(self, part: Part, of: Contender | None = None) -> JudgedRows:
+        run, index = (of.run, of.index or 0) if of else (self.results, self.index)
+
+        def judge(run: Results, index: int, monitor: Monitor) -> JudgedRows:
+            return judged_rows(run, index, part, monitor)
+
+        return self.costly(f"Predicting the {part} rows", seconds_to_judge(run, index, part), judge, of)

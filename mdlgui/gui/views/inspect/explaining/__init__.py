@@ -1,1 +1,0 @@
-"""The parts of Inspect that explain a model by its inputs."""

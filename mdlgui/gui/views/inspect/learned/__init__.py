@@ -1,1 +1,0 @@
-"""The parts of Inspect for forests, boosting, support vector machines and discriminants."""
