@@ -70,10 +70,9 @@ def _example(window: Window, experiment: Experiment) -> Iterator[str]:
         tab = window.tabs.turn_to(entry.kind())
         yield entry.title.lower().replace(" ", "-")
         if isinstance(tab, PartedTab):
-            for part in tab.stand_alone:
+            for part in tab.parts:
                 tab.turn_to(part)
                 yield part.title.lower().replace(" ", "-")
-            tab.turn_to_subject()
 
 
 def _lesson(window: Window, name: str) -> Iterator[str]:

@@ -17,7 +17,7 @@ from mdlgui.engine.reporting.verdict import verdict_of
 from mdlgui.gui.faults import FaultHandler
 from mdlgui.gui.plotting.chart import Cells
 from mdlgui.gui.views.choose.tab import SelectionTab
-from mdlgui.gui.views.validate.folds import FoldsTab
+from mdlgui.gui.views.validate.tab import SplitsPart
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -270,7 +270,7 @@ def test_closing_mid_run_ends_the_worker(qtbot, window, endless):
 def test_the_fold_picture_is_the_splits(window):
     from sklearn.model_selection import KFold
 
-    folds = window.tabs.turn_to(FoldsTab)
+    folds = window.tabs.turn_to(SplitsPart)
     window.settle()
     picture = next(mark for mark in folds.page.charts[0].marks if isinstance(mark, Cells)).values
     expected = [held.tolist() for _, held in KFold(10, shuffle=True, random_state=0).split(range(30))]

@@ -139,7 +139,8 @@ def found_and_right(matrix: Array, classes: tuple[str, ...], positive: int) -> s
     recall, precision = scores["recall"][positive], scores["precision"][positive]
     if np.isnan(precision) or np.isnan(recall):
         return f"It never answers {name}." if np.isnan(precision) else f"None of these rows is {name}."
-    return f"It finds {recall:.0%} of the rows that are {name}, and is right about {precision:.0%} of those it names."
+    found = f"It finds {recall:.0%} of the rows that are {name}"
+    return f"{found}, and is right about {precision:.0%} of those it names."
 
 
 def confusion_chart(

@@ -9,7 +9,7 @@ from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.gui.app import application
 from mdlgui.gui.session import OPENING
 from mdlgui.gui.theme import DARK, LIGHT, use_theme
-from mdlgui.gui.views.inspect.confusion import ConfusionTab
+from mdlgui.gui.views.inspect.tab import MistakesPart
 from mdlgui.gui.window import Window
 
 IMAGES = Path(__file__).parents[3] / "docs" / "images"
@@ -51,10 +51,7 @@ if __name__ == "__main__":
         Experiment(DataRef("builtin:mnist"), models=(network,), cv="holdout:0.2", criteria=("cv",))
     )
     settle(window)
-    confusion = window.tabs.turn_to(ConfusionTab)
-    settle(window)
-    confusion.predicted.choose(9)
-    confusion.actual.choose(4)
+    window.tabs.turn_to(MistakesPart).list_cell("4", "9")
     save(window, window, "confusion")
     window.shell.close_guards.clear()
     window.close()

@@ -6,6 +6,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from mdlgui.gui.views import TABS, entry_of
+from mdlgui.gui.views.base.parts import PartedTab
 from mdlgui.gui.widgets.fields import Choice
 
 LEFT = Qt.MouseButton.LeftButton
@@ -86,6 +87,19 @@ class Student:
         if part is not None:
             self._click_tab(tab.bar, tab.parts.index(part))
         return tab
+
+    def follow(self, link):
+        """As a lesson's link does."""
+        assert self.window.tabs.show_named(link)
+        self.window.settle()
+        return self.window.tabs.currentWidget().findChild(PartedTab).current
+
+    def ask(self, part, label, value=None):
+        """Work one of a part's own controls."""
+        field = part.fields[label]
+        if value is None:
+            return self.click(field)
+        return self.choose(field, value) if isinstance(field, Choice) else self.type(field, value)
 
     def run(self):
         """Presses Run if the window asks for it."""

@@ -31,11 +31,8 @@ from sklearn.tree import DecisionTreeClassifier
 from mdlgui.engine.experiment import DataRef, Experiment
 from mdlgui.gui.plotting.chart import Band, Points, Texts
 from mdlgui.gui.views.choose.tab import SelectionTab
-from mdlgui.gui.views.inspect.confusion import ConfusionTab
-from mdlgui.gui.views.inspect.residuals import ResidualsView
-from mdlgui.gui.views.inspect.tab import ModelTab
-from mdlgui.gui.views.inspect.tree import TreeView
-from mdlgui.gui.views.validate.compare import CompareTab
+from mdlgui.gui.views.inspect.tab import MistakesPart
+from mdlgui.gui.views.validate.tab import ComparePart
 
 
 def look_alike(path, target, classes=()):
@@ -99,7 +96,7 @@ def test_training_against_validation_accuracy_of_neighbours(student, window, beg
     ]
     for name, key in (("training", "train_score"), ("held-out", "test_score")):
         np.testing.assert_allclose(drawn(chart, name).y, [one[key].mean() for one in expected])
-    assert len(student.turn_to(CompareTab).page.field) == 4
+    assert len(student.turn_to(ComparePart).page.sheets[0].rows) == 4
 
 
 def test_tree_depth_on_a_stratified_split_and_the_tree_drawn(student, window, begin):
@@ -120,12 +117,10 @@ def test_tree_depth_on_a_stratified_split_and_the_tree_drawn(student, window, be
         found = [drawn(chart, name).y[depth - 1] for name in ("training", "held-out")]
         assert found == pytest.approx([peer.score(x, y), peer.score(held_x, held_y)])
     student.click_at(curve.page_widget.plots[0], 3, 0.8)
-    tab = student.turn_to(ModelTab, TreeView)
+    tab = student.follow("tree")
     root = DecisionTreeClassifier(max_depth=1).fit(data.x, data.y).tree_.feature[0]
-    texts = [
-        text for mark in tab.current.page.charts[0].marks if isinstance(mark, Texts) for text in mark.texts
-    ]
-    assert "depth 3" in tab.current.page.charts[0].title
+    texts = [text for mark in tab.page.charts[0].marks if isinstance(mark, Texts) for text in mark.texts]
+    assert "depth 3" in tab.page.charts[0].title
     assert any(data.inputs[root].name in text for text in texts)
 
 
@@ -134,9 +129,10 @@ def test_the_difference_of_two_confusion_matrices(student, window, begin):
     student.set(models.cards[0], "kind", "Nearest neighbours")
     student.set(models.cards[0], "k", "1, 5")
     scale(student, "none")
-    data, tab = student.run().data, student.turn_to(ConfusionTab)
-    student.choose(tab.candidate, "k = 1")
-    student.choose(tab.minus, "k = 5")
+    data, tab = student.run().data, student.turn_to(MistakesPart)
+    window.session.pick(0)
+    window.settle()
+    student.ask(tab, "Against", "k = 5")
     one, five = (
         confusion_matrix(
             data.y, cross_val_predict(KNeighborsClassifier(k), data.x, data.y, cv=stratified(10))
@@ -156,13 +152,13 @@ def test_neighbours_against_naive_bayes_with_and_without_scaling(student, window
     student.type(validation.count, "5")
     student.choose(validation.score, "accuracy")
     scale(student, "none")
-    data, tab = student.run().data, student.turn_to(CompareTab)
+    data, tab = student.run().data, student.turn_to(ComparePart)
     student.click(tab.pin)
     scale(student, "min-max")
     student.run()
     for tag, scaler in (("pin 1: unscaled", None), ("min-max", MinMaxScaler())):
-        student.choose(tab.a, f"Nearest neighbours (k = 5) [{tag}]")
-        student.choose(tab.b, f"Naive Bayes [{tag}]")
+        student.ask(tab, "Test A", f"Nearest neighbours (k = 5) [{tag}]")
+        student.ask(tab, "against B", f"Naive Bayes [{tag}]")
         near, bayes = (
             cross_val_score(make_pipeline(scaler, model), data.x, data.y, cv=stratified(5))
             for model in (KNeighborsClassifier(), GaussianNB())
@@ -183,14 +179,16 @@ def test_ridge_against_networks_with_residual_histograms(student, window, begin)
     for name, text in (("hidden", "10x10"), ("epochs", "10"), ("l2", "10")):
         student.set(network, name, text)
     student.set(student.add_model("Neural network"), "l2", "0")
-    data, tab = student.run().data, student.turn_to(ModelTab, ResidualsView)
-    student.click(tab.current.overlay)
+    data, tab = student.run().data, student.follow("residuals")
+    window.session.pick(0)
+    window.settle()
+    student.ask(tab, "Against", "the best of each model")
     x, held_x, y, held_y = train_test_split(data.x, data.y, test_size=0.3, random_state=0)
     residuals = held_y - make_pipeline(StandardScaler(), Ridge(0.1)).fit(x, y).predict(held_x)
-    ridge, with_l2, without = tab.current.page.sheets[0].rows
+    ridge, with_l2, without = tab.page.sheets[0].rows
     assert ridge[1:4] == pytest.approx([len(residuals), residuals.mean(), np.abs(residuals).mean()])
     assert with_l2[3] != without[3]
-    assert [mark.name for mark in tab.current.page.charts[0].marks if mark.name] == [
+    assert [mark.name for mark in tab.page.charts[1].marks if mark.name] == [
         "Linear",
         "Neural network (L2 λ = 10)",
         "Neural network (L2 λ = 0)",

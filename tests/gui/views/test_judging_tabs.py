@@ -14,17 +14,12 @@ from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.models import FAMILIES
 from mdlgui.gui.charts.boxes import five_numbers
 from mdlgui.gui.plotting.chart import Cells, Texts
-from mdlgui.gui.views.base import costly
-from mdlgui.gui.views.inspect.confusion import ConfusionTab
-from mdlgui.gui.views.inspect.tab import ModelTab
-from mdlgui.gui.views.inspect.threshold import ERRORS, ROC, ThresholdTab
-from mdlgui.gui.views.validate.compare import CompareTab
-from mdlgui.gui.views.validate.learning import LearningTab
-from mdlgui.gui.views.validate.tab import ValidateTab
+from mdlgui.gui.views.inspect.tab import MistakesPart, ModelTab
+from mdlgui.gui.views.validate.tab import ComparePart, LearningPart, ValidateTab
 
 LEFT = Qt.MouseButton.LeftButton
 BAYES = ModelGrid("naive-bayes")
-JUDGING = (ConfusionTab, ThresholdTab, CompareTab, LearningTab)
+JUDGING = (MistakesPart, ComparePart, LearningPart)
 
 
 def start(window, source, *models, **choices):
@@ -46,30 +41,33 @@ def cells(tab):
 
 def test_the_matrix_its_margins_and_its_shares(student, window):
     data = start(window, "builtin:iris").data
-    tab, predicted = student.turn_to(ConfusionTab), bayes_outputs(data)
+    tab, predicted = student.turn_to(MistakesPart), bayes_outputs(data)
     np.testing.assert_array_equal(cells(tab), metrics.confusion_matrix(data.y, predicted))
     written = [list(mark.texts) for mark in tab.page.charts[0].marks if isinstance(mark, Texts)]
     for scores in metrics.precision_recall_fscore_support(data.y, predicted)[:3]:
         assert [f"{score:.3f}" for score in scores] in written
     for text, normalize in (("shares of each row", "true"), ("shares of each column", "pred")):
-        student.choose(tab.share_of, text)
+        student.ask(tab, "Show", text)
         np.testing.assert_allclose(
             cells(tab), metrics.confusion_matrix(data.y, predicted, normalize=normalize)
         )
-    student.choose(tab.share_of, "counts")
-    student.click(tab.as_table)
-    assert [row[1:] for row in tab.matrix.tables[1].sheet.rows] == cells(tab).tolist()
-    student.choose(tab.part, "training")
+    student.ask(tab, "Show", "a table of counts")
+    assert [row[1:] for row in tab.page.sheets[0].rows] == metrics.confusion_matrix(
+        data.y, predicted
+    ).tolist()
+    student.ask(tab, "Show", "counts")
+    student.ask(tab, "Rows", "training")
     fitted = GaussianNB().fit(data.x, data.y).predict(data.x)
     np.testing.assert_array_equal(cells(tab), metrics.confusion_matrix(data.y, fitted))
 
 
 def test_pointing_at_a_score_lights_its_cells(qtbot, student, window):
     data = start(window, "builtin:iris").data
-    tab = student.turn_to(ConfusionTab)
-    student.click(tab.matrix.numbers)
-    student.choose(tab.positive, data.classes[1])
-    table, plot = tab.matrix.arithmetic, tab.matrix.plots[0]
+    tab = student.turn_to(MistakesPart)
+    student.click(tab.page_widget.numbers)
+    plot = tab.page_widget.plots[0]
+    student.click_at(plot, next(position for position, text in plot.chart.x.ticks if text == "recall"), 1)
+    table, plot = tab.page_widget.arithmetic, tab.page_widget.plots[0]
     assert table.sheet.rows[0][1] == metrics.precision_score(data.y == 1, bayes_outputs(data) == 1)
 
     def unveiled():
@@ -90,30 +88,31 @@ def test_pointing_at_a_score_lights_its_cells(qtbot, student, window):
 
 def test_a_cell_lists_its_rows(student, window):
     data = start(window, "builtin:iris", test_share=0.2).data
-    tab, predicted = student.turn_to(ConfusionTab), bayes_outputs(data)
-    student.click_at(tab.matrix.plots[0], 2, 1)
+    tab, predicted = student.turn_to(MistakesPart), bayes_outputs(data)
+    student.click_at(tab.page_widget.plots[0], 2, 1)
     rows = np.flatnonzero((data.y == 1) & (predicted == 2))
     expected = sorted([data.source_rows[row] + 1, *data.classes[1:], *data.x[row]] for row in rows)
-    assert expected and tab.cell.tables[0].sheet.rows == expected
-    student.choose(tab.actual, "any class")
-    student.choose(tab.predicted, "wrong")
-    assert len(tab.cell.tables[0].sheet.rows) == (predicted != data.y).sum()
-    student.click(tab.back)
-    assert tab.matrix.tables[1].isVisible() and not tab.cell.isVisible()
+    assert expected and tab.page.sheets[0].rows == expected and tab.page_widget.tables[0].isVisible()
+    student.ask(tab, "List the rows of", "any class")
+    student.ask(tab, "predicted as", "wrong")
+    assert len(tab.page.sheets[0].rows) == (predicted != data.y).sum()
+    for _ in range(2):
+        student.click_at(tab.page_widget.plots[0], 2, 1)
+    assert tab.page.sheets[1].title == "Scores by class"
 
 
 def test_a_cell_of_mnist_shows_its_digits(student, window):
     results = start(
         window, "builtin:mnist", ModelGrid.of("least-squares", l2="100"), subsample=300, cv="none", scale=None
     )
-    tab, test = student.turn_to(ConfusionTab), results.data.test
-    assert tab.part.value == "test" and cells(tab).sum(axis=1)[[0, 9]].tolist() == [980, 1009]
-    student.click_at(tab.matrix.plots[0], 9, 4)
+    tab, test = student.turn_to(MistakesPart), results.data.test
+    assert tab.fields["Rows"].value == "test" and cells(tab).sum(axis=1)[[0, 9]].tolist() == [980, 1009]
+    student.click_at(tab.page_widget.plots[0], 9, 4)
     digits = test.x[(test.y == 4) & (results.outputs(0, test.x).argmax(axis=1) == 9)]
     for batch in (digits[:35], digits[35:70]):
-        chart = tab.cell.plots[0].chart
+        chart = tab.page.charts[1]
         assert np.nansum(chart.marks[0].values) == batch.sum() and chart.title.startswith("4 → 9")
-        student.click(tab.more)
+        student.ask(tab, "More")
 
 
 @pytest.fixture
@@ -134,7 +133,7 @@ def gate(monkeypatch):
 def test_the_matrix_fills_split_by_split(qtbot, student, window, gate, monkeypatch):
     monkeypatch.setattr("mdlgui.engine.run.validating.PUBLISH_EVERY", 0)
     start(window, "builtin:iris", ModelGrid("knn"))
-    tab = student.turn_to(ConfusionTab)
+    tab = student.turn_to(MistakesPart)
     window.session.apply(models=(BAYES,))
     for done in (1, 2, 3):
         gate.release()
@@ -146,48 +145,102 @@ def test_the_matrix_fills_split_by_split(qtbot, student, window, gate, monkeypat
 
 def test_the_threshold_is_dragged_typed_and_optimised(qtbot, student, window):
     data = start(window, "builtin:gaussians", positive="B").data
-    tab, scores = student.turn_to(ThresholdTab), bayes_outputs(data, "predict_proba")[:, 1]
+    tab, scores = student.follow("threshold"), bayes_outputs(data, "predict_proba")[:, 1]
     areas = metrics.roc_auc_score(data.y, scores), metrics.average_precision_score(data.y, scores)
-    assert [row[1] for row in tab.page.sheets[1].rows[:2]] == pytest.approx(areas)
+    assert tab.page.sheets[1].rows[0][1:] == pytest.approx(areas)
 
     def shown():
         window.settle()
-        threshold = float(tab.entry.text())
-        np.testing.assert_array_equal(cells(tab), metrics.confusion_matrix(data.y, scores >= threshold))
+        threshold = float(tab.fields["Threshold"].text())
+        np.testing.assert_array_equal(
+            cells(tab), metrics.confusion_matrix(data.y, scores >= threshold, labels=[1, 0])
+        )
         return threshold
 
-    plot = tab.matrix.plots[ERRORS]
+    plot = tab.page_widget.plots[1]
     qtbot.mousePress(plot.viewport(), LEFT, pos=plot.position_of(shown(), 0.3))
     qtbot.mouseMove(plot.viewport(), plot.position_of(0.8, 0.3))
     assert shown() == pytest.approx(0.8, abs=0.02)
     qtbot.mouseRelease(plot.viewport(), LEFT, pos=plot.position_of(0.8, 0.3))
-    student.type(tab.entry, "0,25")
-    student.type(tab.entry, "high")
-    assert "Type a number" in tab.page_widget.note.text() and tab.page.threshold == 0.25
-    student.click(tab.least)
+    student.type(tab.fields["Threshold"], "high")
+    assert "Type a number" in tab.page.text
+    student.type(tab.fields["Threshold"], "0,25")
+    assert "at least 0.25" in tab.page.text
+    student.ask(tab, "Least error")
     assert ((scores >= shown()) != data.y).sum() == min(((scores >= t) != data.y).sum() for t in scores)
-    student.click_at(tab.matrix.plots[ROC], 0.5, 0.99)
+    student.ask(tab, "Show", "the ROC curve")
+    student.click_at(tab.page_widget.plots[1], 0.5, 0.99)
     assert (scores[data.y == 0] >= shown()).mean() == pytest.approx(0.5, abs=0.03)
-    student.choose(tab.positive, "A")
+    student.type(tab.fields["Threshold"], "0.5")
+    student.ask(tab, "Positive class", "A")
     np.testing.assert_array_equal(cells(tab), metrics.confusion_matrix(data.y, scores >= 0.5))
+
+
+def test_the_true_positives_stand_top_left_and_the_caption_is_theirs(student, window):
+    for positive, name in enumerate("AB"):
+        data = start(window, "builtin:gaussians", positive=name).data
+        tab, actual, called = (
+            student.turn_to(MistakesPart),
+            data.y == positive,
+            bayes_outputs(data) == positive,
+        )
+        assert tab.page.charts[0].marks[0].texts[0][0] == f"TP\n{(actual & called).sum()}"
+        recall, precision = metrics.recall_score(actual, called), metrics.precision_score(actual, called)
+        assert (
+            f"finds {recall:.0%} of the rows that are “{name}”, and is right about {precision:.0%}"
+            in tab.page.text
+        )
+        student.click_at(tab.page_widget.plots[0], 1, 0)
+        assert len(tab.page.sheets[0].rows) == (actual & ~called).sum()
+        student.ask(tab, "List the rows of", "no class")
+
+
+def test_the_roc_curves_of_several_models_share_a_plot(student, window):
+    data = start(window, "builtin:gaussians", ModelGrid("lda"), BAYES, positive="B").data
+    tab = student.turn_to(MistakesPart)
+    student.ask(tab, "Show", "the ROC curve")
+    student.ask(tab, "Against", "the best of each model")
+    lines = {mark.name.partition(":")[0]: mark for mark in tab.page.charts[0].marks}
+    expected = metrics.roc_curve(data.y, bayes_outputs(data, "predict_proba")[:, 1], drop_intermediate=False)
+    np.testing.assert_allclose([lines["Naive Bayes"].x, lines["Naive Bayes"].y], expected[:2])
+    assert "LDA" in lines
+
+
+def test_every_name_that_a_stored_lesson_may_link_to_leads_to_its_part(student, window):
+    start(window, "builtin:gaussians", ModelGrid("logistic"))
+    for title, names in {
+        "Fit": "fit curves margin gaussians distributions",
+        "Mistakes": "confusion threshold residuals",
+        "Model": "model weights coefficients images tree rules members trees training",
+        "Inputs": "inputs subsets components",
+        "Splits": "folds bootstrap",
+        "Learning curve": "learning-curve",
+    }.items():
+        assert {student.follow(name).title for name in names.split()} == {title}
+    assert all(
+        map(window.tabs.show_named, ("selection", "code-length", "lengths", "file", "networks", "picks"))
+    )
 
 
 def test_a_score_that_is_no_probability_starts_at_zero(student, window):
     start(window, "builtin:gaussians", ModelGrid("least-squares"))
-    matrix, tab = cells(student.turn_to(ConfusionTab)), student.turn_to(ThresholdTab)
-    assert tab.entry.text() == "0" and (cells(tab) == matrix).all()
+    matrix, tab = cells(student.turn_to(MistakesPart)), student.follow("threshold")
+    assert tab.fields["Threshold"].text() == "0" and (cells(tab) == matrix).all()
 
 
 def test_a_pinned_run_is_tested_only_on_the_same_splits(student, window):
     start(window, "builtin:wine", ModelGrid("knn"))
-    tab = student.turn_to(CompareTab)
+    tab = student.turn_to(ComparePart)
     student.click(tab.pin)
-    assert not tab.pin.isEnabled() and len(tab.page.field) == 2
+    assert not tab.pin.isEnabled() and len(tab.page.charts[0].y.ticks) == 2
     window.session.apply(scale="standard")
     window.settle()
-    assert tab.page.pair == ("Nearest neighbours [standardised]", "Nearest neighbours [pin 1: unscaled]")
+    assert (tab.fields["Test A"].value, tab.fields["against B"].value) == (
+        "Nearest neighbours [standardised]",
+        "Nearest neighbours [pin 1: unscaled]",
+    )
     student.click(tab.page_widget.numbers)
-    student.click(tab.by_split)
+    student.ask(tab, "Show", "A minus B, by split")
     scores = [run.scores.splits[0] for run in (window.session.results, *window.session.pinned)]
     np.testing.assert_array_equal(
         [row[1:3] for row in tab.page_widget.tables[0].sheet.rows], np.transpose(scores)
@@ -195,11 +248,12 @@ def test_a_pinned_run_is_tested_only_on_the_same_splits(student, window):
     assert tab.page_widget.tables[1].isVisible()
     student.click(window.validation_panel.more)
     student.type(window.validation_panel.seed, "1")
-    student.choose(tab.b, "Nearest neighbours [pin 1: unscaled, seed 0]")
+    student.ask(tab, "Show", "the best of each model")
+    student.ask(tab, "against B", "Nearest neighbours [pin 1: unscaled, seed 0]")
     assert "same splits" in tab.page.text and not tab.page_widget.tables[1].isVisible()
     tab.pins.actions()[0].trigger()
     window.settle()
-    assert window.session.pinned == () and len(tab.page.field) == 2
+    assert window.session.pinned == () and len(tab.page.charts[0].y.ticks) == 2
 
 
 def test_whiskers_stop_at_the_last_score_within_reach():
@@ -207,11 +261,12 @@ def test_whiskers_stop_at_the_last_score_within_reach():
 
 
 def test_a_costly_curve_waits_can_be_stopped_and_is_kept(qtbot, student, window, gate, monkeypatch):
-    monkeypatch.setattr(costly, "CHEAP_SECONDS", 0)
+    for name in ("CHEAP_SECONDS", "NOTICED_SECONDS"):
+        monkeypatch.setattr(f"mdlgui.gui.views.base.part.{name}", 0)
     gate.release(4)
     results = start(window, "builtin:iris", BAYES, ModelGrid("knn"), cv="stratified:3")
-    tab = student.turn_to(LearningTab)
-    student.choose(tab.candidate, "Naive Bayes")
+    tab = student.turn_to(LearningPart)
+    student.choose(window.tabs.tab(ValidateTab).sliders.model, "Naive Bayes")
     assert "takes about" in tab.page.text
     qtbot.mouseClick(tab.compute, LEFT)
     qtbot.keyClick(window, Qt.Key.Key_Escape)
@@ -222,9 +277,11 @@ def test_a_costly_curve_waits_can_be_stopped_and_is_kept(qtbot, student, window,
     assert tab.page.sheets[0].rows[-1][:3] == pytest.approx(
         [100, results.scores.train[0], results.scores.validation[0]]
     )
-    student.choose(tab.candidate, "Nearest neighbours")
+    student.choose(window.tabs.tab(ValidateTab).sliders.model, "Nearest neighbours")
     assert tab.compute.isVisible()
-    student.choose(tab.candidate, "Naive Bayes")  # with no permit left, a new fit would never end
+    student.choose(
+        window.tabs.tab(ValidateTab).sliders.model, "Naive Bayes"
+    )  # with no permit left, a new fit would never end
     assert tab.page.charts and not tab.compute.isVisible()
 
 
@@ -234,9 +291,9 @@ def test_parts_that_do_not_apply_are_absent(window):
         present = [kind for tab in tabs for at, kind in enumerate(tab.parts) if tab.bar.isTabVisible(at)]
         return [kind in present for kind in JUDGING]
 
-    assert offered() == [False, False, True, True]
+    assert offered() == [True, True, True]
     start(window, "builtin:iris", cv="none")
-    assert offered() == [True, True, False, True]
+    assert offered() == [True, False, True]
 
 
 @pytest.mark.parametrize("names", [("=1+1", "<LOD"), tuple(f"kind <{at}> & co" for at in range(60))])
@@ -246,13 +303,13 @@ def test_every_tab_draws_few_rows_many_classes_and_markup(student, window, tmp_p
     start(window, path, ModelGrid.of("knn", k="1,2"), cv="stratified:3", target="class")
     for kind in JUDGING:
         assert student.turn_to(kind).page.charts and not window.grab().isNull()
-    assert [row[0] for row in window.tabs.tab(ConfusionTab).page.sheets[1].rows[:-3]] == sorted(names)
+    assert [row[0] for row in window.tabs.tab(MistakesPart).page.sheets[1].rows[:-3]] == sorted(names)
 
 
 @pytest.mark.parametrize("choices", [{}, {"cv": "loo", "score": "r2"}, {"cv": "holdout:0.3"}])
 def test_a_regression_is_ranked_and_has_a_learning_curve(student, window, choices):
     window.session.apply(criteria=("cv",), **choices)
-    results, ranking = window.settle(), student.turn_to(CompareTab).page.sheets[0].rows
+    results, ranking = window.settle(), student.turn_to(ComparePart).page.sheets[0].rows
     assert ranking[0][2] == results.scores.validation[results.selected]
     assert ranking[-1][1:3] == ["Baseline (the mean)", results.baseline.validation[0]]
-    assert np.isfinite(student.turn_to(LearningTab).page.sheets[0].rows[-1][1:3]).all()
+    assert np.isfinite(student.turn_to(LearningPart).page.sheets[0].rows[-1][1:3]).all()

@@ -17,11 +17,6 @@ from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.reporting.summary import summarise
 from mdlgui.files.project import load_project, save_project
 from mdlgui.files.project.contents import Project
-from mdlgui.gui.views.inspect.learned.discriminants import GaussiansView
-from mdlgui.gui.views.inspect.learned.ensembles import EnsembleView
-from mdlgui.gui.views.inspect.learned.margin import MarginView
-from mdlgui.gui.views.inspect.tab import ModelTab
-from mdlgui.gui.views.inspect.tree import TreeView
 
 RANDOM = np.random.default_rng(0)
 SHOPS = pd.DataFrame(RANDOM.normal(size=(120, 2)).round(3), columns=["price", "advertising"])
@@ -30,20 +25,20 @@ SHOPS["Sales"] = (8 - SHOPS.price + SHOPS.advertising**2 / 2 + RANDOM.normal(siz
 
 # The model's title and settings, its picture, and the same model in scikit-learn.
 LABS = [
-    ("LDA", {}, GaussiansView, discriminants.LinearDiscriminantAnalysis()),
-    ("QDA", {}, GaussiansView, discriminants.QuadraticDiscriminantAnalysis()),
-    ("Support vector machine", {"c": "5"}, MarginView, SVC(C=5)),
-    ("Random forest", {"trees": "9"}, EnsembleView, RandomForestClassifier(9, random_state=0)),
+    ("LDA", {}, "gaussians", discriminants.LinearDiscriminantAnalysis()),
+    ("QDA", {}, "gaussians", discriminants.QuadraticDiscriminantAnalysis()),
+    ("Support vector machine", {"c": "5"}, "margin", SVC(C=5)),
+    ("Random forest", {"trees": "9"}, "fit", RandomForestClassifier(9, random_state=0)),
     (
         "Gradient boosting",
         {"rounds": "9"},
-        EnsembleView,
+        "fit",
         GradientBoostingClassifier(n_estimators=9, random_state=0),
     ),
     (
         "Decision tree",
         {"min_split": "30"},
-        TreeView,
+        "tree",
         DecisionTreeClassifier(min_samples_split=30, random_state=0),
     ),
 ]
@@ -78,7 +73,7 @@ def test_a_target_and_a_test_set_by_comparisons_and_each_model_on_them(student, 
         predicted = make_pipeline(StandardScaler(), peer).fit(x[~late], y[~late]).predict(x[late])
         tested = summarise(results)["selected"]["test"]
         assert tested["confusion"] == confusion_matrix(y[late], predicted).tolist(), title
-        page = student.turn_to(ModelTab, picture).current.page
+        page = student.follow(picture).page
         assert page.charts and page.text.startswith(f"Fitted to all {(~late).sum()} rows outside the test")
         save_project(Project(results.experiment, results=results), tmp_path / "lab.mdlproj")
         reopened = load_project(tmp_path / "lab.mdlproj").results

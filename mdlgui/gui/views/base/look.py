@@ -107,7 +107,7 @@ class Look:
     def part(self) -> Part:
         tip = (
             "Held-out: every split's predictions for the rows it was not trained on, pooled.\n"
-            "Test: rows that played no part in the selection.\nTraining: the rows that the model was fitted to."
+            "Test: rows that played no part in the selection.\nTraining: the rows that it was fitted to."
         )
         return self.choice("Rows", {part: part for part in parts_of(self.results)}, tip)
 
@@ -115,7 +115,7 @@ class Look:
         return positive_class(self.data, self.results.experiment.positive)
 
     def contenders(self, tip: str, several: bool = False) -> list[Contender]:
-        """The selected candidate, and any that the user sets against it, also from runs on the same splits."""
+        """The selected candidate, and any set against it, also from pinned runs on the same splits."""
         results, index = self.results, self.index
         count, best = len(results.candidates), bests(results)
         listed = range(count) if count <= MOST_LISTED else sorted({*best, *results.choice.values()})
@@ -137,7 +137,7 @@ class Look:
         compute: Callable[[Results, int, Monitor], T],
         of: Contender | None = None,
     ) -> T:
-        """What `compute` finds for a candidate. It is kept under the name `what`, which the user reads too."""
+        """What `compute` finds for a candidate. It is kept under the name `what`, which users read too."""
         run, index = (of.run, of.index or 0) if of else (self.results, self.index)
         kept, key = _kept.setdefault(run.scores, {}), (what, index)
         if key not in kept and seconds > self.patience:

@@ -1,4 +1,4 @@
-"""The model as a function of its inputs: its curve against one of them, or its regions in the plane of two."""
+"""The model as a function of its inputs: its curve against one, or its regions in the plane of two."""
 
 from dataclasses import replace
 from functools import partial
@@ -25,6 +25,7 @@ from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.models.support_vectors.model import SupportVectorModel
 from mdlgui.engine.steps.components import Components
 from mdlgui.gui.charts.fit import (
+    MOST_DOTS,
     REGION_CELLS,
     curve_inputs,
     drawable,
@@ -38,7 +39,6 @@ from mdlgui.gui.running.runs import CHEAP_SECONDS
 from mdlgui.gui.views.base.look import Look
 from mdlgui.gui.views.inspect.gaussians import class_bells, class_ellipses
 from mdlgui.gui.views.inspect.margin import margin_marks, tube_marks
-from mdlgui.gui.views.inspect.training import MOST_DOTS
 
 MOST_OFFERED, MOST_LEVELS = 300, 12
 FREE_TEXT = 100  # an input of more levels has no useful axis

@@ -35,7 +35,7 @@ def _covariances(look: Look, model: GaussianModel, columns: list[int]) -> Iterat
     """Of these columns alone, class by class. A discriminant's are measured on the rows that are drawn."""
     labels, _, means = _classes(model)
     if isinstance(model, NaiveBayesModel):
-        yield from map(np.diag, (model.variance + model.extra_variance)[np.ix_(labels, columns)])
+        yield from map(np.diag, (model.variance + model.extra_variance)[labels][:, columns])
         return
     drawn, shrinkage = thinned(look.data.rows), look.results.candidates[look.index].params["shrinkage"]
     places = np.searchsorted(labels, look.data.y[drawn]).clip(max=len(labels) - 1)

@@ -142,7 +142,7 @@ def _subsets_page(look: Look) -> Page:
     sheet = Sheet(title, ["size", f"validation {results.score.title}", "inputs"], rows)
     across = Axis("inputs kept", ticks=[(place, str(row[0])) for place, row in enumerate(rows)])
     down = Axis(ticks=[(line, inputs[at].name) for line, at in enumerate(shown)], inverted=True)
-    title += f": the first {MOST_BARS}" * (len(shown) < np.count_nonzero(times_kept))
+    title += f": the first {MOST_BARS}" * (len(shown) < int(np.count_nonzero(times_kept)))
     text = "Each split chooses anew, so a validation score is that of the method, not of this very subset."
     return look.of_the_fit(Page((Chart(title, across, down, marks),), (sheet,), text))
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from mdlgui.engine.analysis.class_scores import defined, matrix_sheet, shares
+from mdlgui.engine.analysis.class_scores import defined, matrix_sheet, per_class, shares
 from mdlgui.engine.analysis.contenders import Contender
 from mdlgui.engine.analysis.judged_rows import JudgedRows, parts_of
+from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.formatting import significant
 from mdlgui.engine.base.sheet import Cell, Sheet
-from mdlgui.engine.models.class_outputs import per_class
 from mdlgui.gui.charts.bars import histogram
 from mdlgui.gui.charts.boxes import box_marks, short_name
 from mdlgui.gui.charts.confusion import (
@@ -76,14 +76,16 @@ def _difference_page(field: list[Contender], judged: list[JudgedRows], positive:
 
 
 def _size_of_errors(judged: JudgedRows) -> str:
-    return f"Half of the predictions are off by less than {significant(np.median(abs(judged.actual - judged.outputs)))}."
+    median = float(np.median(np.abs(judged.actual - judged.outputs)))
+    return f"Half of the predictions are off by at most {significant(median)}."
 
 
 def _residuals_page(field: list[Contender], judged: list[JudgedRows], show: str) -> Page:
     """A residual is the actual value minus the predicted one."""
     first, absolute = judged[0], show == "absolute residuals"
     across = "|actual − predicted|" if absolute else "actual − predicted"
-    spreads, rows = {}, []
+    spreads: dict[str, Array] = {}
+    rows: list[list[Cell]] = []
     for one, own in zip(field, judged, strict=True):
         if (np.abs(residuals := own.actual - own.outputs) < 1e150).all():
             spreads[short_name(one, field)] = spread = np.abs(residuals) if absolute else residuals

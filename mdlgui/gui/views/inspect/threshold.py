@@ -84,5 +84,6 @@ def threshold_page(
     ]
     tips = ["The least is chosen on these very rows, so on new rows expect a few more."]
     sheets = arithmetic_sheet(matrix, names, 0), sheet, Sheet("Errors", ["threshold", "errors"], errors, tips)
-    text = f"A row is called “{names[0]}” when {label} is at least {threshold:.10g}. {found_and_right(matrix, names, 0)}"
+    text = f"A row is called “{names[0]}” when {label} is at least {threshold:.10g}. "
+    text += found_and_right(matrix, names, 0)
     return MatrixPage(charts, sheets, text, names, 0, hint="Click the curve to move the threshold.")

@@ -39,7 +39,8 @@ def _out_of_bag_page(look: Look, model: ForestModel) -> Page:
     if np.isfinite(validation := float(look.results.scores.validation[look.index])):
         marks.append(Rule(validation, vertical=False, colour="validation", name="validation, all trees"))
     title = f"Out-of-bag {score.title} as trees are added"
-    text = f"The out-of-bag {score.title} is {significant(values[-1])}: each row is predicted by the trees that never saw it."
+    text = f"The out-of-bag {score.title} is {significant(values[-1])}: "
+    text += "each row is predicted by the trees that never saw it."
     sheet = Sheet(title, ["trees", score.title], named_rows(sizes.tolist(), values[:, None]))
     return Page((Chart(title, Axis("trees", whole=True), Axis(score.title), marks),), (sheet,), text)
 

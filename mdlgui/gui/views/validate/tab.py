@@ -37,12 +37,14 @@ class ComparePart(PartView):
         super().__init__(session)
         self.pin, self.unpin, self.pins = QPushButton("&Pin this run"), QPushButton("&Unpin"), QMenu(self)
         self.pin.setToolTip(tooltip("Keep these results, to compare them with those of other choices."))
-        self.pin.clicked.connect(
-            lambda: session.results and session.set_pinned((*session.pinned, session.results))
-        )
+        self.pin.clicked.connect(self._pin)
         self.unpin.setMenu(self.pins)
         self.add_control("", self.pin)
         self._unpinning = self.add_control("", self.unpin)
+
+    def _pin(self) -> None:
+        if self.session.results is not None:
+            self.session.set_pinned((*self.session.pinned, self.session.results))
 
     def plan(self, results: Results, index: int) -> Work:
         pinned = self.session.pinned

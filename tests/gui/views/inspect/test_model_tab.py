@@ -1,5 +1,6 @@
 """The Model tab's numbers, against scikit-learn and plain numpy."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from scipy.stats import norm
 from sklearn.ensemble import AdaBoostClassifier
-from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, Ridge
+from sklearn.linear_model import Lasso, LogisticRegression, Ridge
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
@@ -16,23 +17,19 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from mdlgui.engine.analysis.inspection.tree_outline import impurity_drops
-from mdlgui.engine.base.monitor import SILENT
+from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.data.dataset import Dataset, Input
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
 from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import Study
 from mdlgui.gui.plotting.chart import Band, Cells, Line, Texts
-from mdlgui.gui.views.base.parts import UNFINISHED
+from mdlgui.gui.views.base.look import UNFINISHED, Look
 from mdlgui.gui.views.choose.tab import SelectionTab
-from mdlgui.gui.views.inspect.class_distributions import DistributionsView
-from mdlgui.gui.views.inspect.model_fit import ModelFitView
-from mdlgui.gui.views.inspect.residuals import ResidualsView
-from mdlgui.gui.views.inspect.tab import ModelTab
-from mdlgui.gui.views.inspect.training import TrainingView, training_page
-from mdlgui.gui.views.inspect.tree import MembersView, RulesView, TreeView, tree_page
+from mdlgui.gui.views.inspect.tab import FitPart, ModelTab
+from mdlgui.gui.views.inspect.training import training_page
+from mdlgui.gui.views.inspect.tree import tree_page
 from mdlgui.gui.views.inspect.weight_images import images_page
-from mdlgui.gui.views.inspect.weights import WeightsView
 
 G = ModelGrid.of
 MARKUP = DataRef(
@@ -46,7 +43,7 @@ WEATHER = DataRef(
 
 
 @pytest.fixture
-def look(window):
+def look(student, window):
     """Run some models, and turn to a part of the tab."""
 
     def look(kind, data, *models, **choices):
@@ -56,8 +53,7 @@ def look(window):
         )
         window.settle()
         assert window.session.problem is None
-        view = window.tabs.turn_to(ModelTab).turn_to(kind)
-        return view, window.settle()
+        return student.follow(kind), window.settle()
 
     return look
 
@@ -68,6 +64,14 @@ def fitted(family, data, scale):
 
 def named(chart, name):
     return next(mark for mark in chart.marks if mark.name == name)
+
+
+def every_picture(window, part):
+    """Made as for a report, which needs no drawing."""
+    session, shows = window.session, [one for one in part.page.interaction.controls if one.label == "Show"]
+    for name in shows[0].options if shows else [""]:
+        with suppress(InputError):
+            yield part.page_of(Look(session.results, session.selected, {"Show": name}))
 
 
 def numbers(sheet, first=1):
@@ -86,32 +90,33 @@ def cards(chart):
 @pytest.mark.parametrize(("task", "data"), [("regression", "sine"), ("classification", MARKUP)])
 def test_every_part_of_every_family_is_drawn(window, look, task, data):
     families = [name for name, family in FAMILIES.items() if task in family.tasks]
-    _, results = look(ModelFitView, data, *map(G, families))
+    _, results = look("fit", data, *map(G, families))
     tab, seen = window.tabs.tab(ModelTab), {}
     for index, family in enumerate(families):
         window.session.pick(index)
         offered = [kind for position, kind in enumerate(tab.parts) if tab.bar.isTabVisible(position)]
-        seen[family] = [kind.title for kind in offered if kind not in tab.stand_alone]
+        seen[family] = [kind.title for kind in offered]
         for kind in offered if index not in results.failures else ():
             tab.bar.setCurrentIndex(tab.parts.index(kind))
             window.settle()
             assert type(tab.current) is kind and (tab.current.page.charts or tab.current.page.sheets)
-    extra = ["Residuals"] * (task == "regression")
-    assert seen["tree"] == ["Tree", "Rules", "Fit", "Inputs", *extra]
-    assert seen["network"] == ["Fit", "Weights", "Inputs", *extra, "Training"]
+            assert all(page.charts or page.sheets for page in every_picture(window, tab.current)), family
+    inputs = ["Inputs"] * (task == "classification")  # the sine has only one
+    assert seen["tree"] == ["Fit", "Mistakes", "Model", *inputs]
+    assert seen["knn"] == ["Fit", "Mistakes", *inputs]
 
 
 def test_the_chosen_part_returns_with_its_model(window, look):
-    view, _ = look(WeightsView, "sine", G("linear"), G("tree"))
+    view, _ = look("weights", "sine", G("linear"), G("knn"))
     tab = window.tabs.tab(ModelTab)
     window.session.pick(1)
-    assert isinstance(tab.current, TreeView) and tab.bar.tabText(tab.bar.currentIndex()) == "Tree"
+    assert isinstance(tab.current, FitPart) and tab.bar.tabText(tab.bar.currentIndex()) == "Fit"
     window.session.pick(0)
     assert tab.current is view
 
 
 def test_half_trained_weights_are_shown_and_called_unfinished(qtbot, window, look):
-    view, _ = look(WeightsView, "moons", G("network", epochs="1"))
+    view, _ = look("weights", "moons", G("network", epochs="1"))
     assert UNFINISHED not in view.page.text
     window.session.start(replace(window.session.experiment, models=(G("network", epochs="100000"),)))
     qtbot.waitUntil(lambda: UNFINISHED in view.page.text and bool(view.page.sheets), timeout=60_000)
@@ -121,7 +126,7 @@ def test_half_trained_weights_are_shown_and_called_unfinished(qtbot, window, loo
 
 
 def test_the_slider_moves_the_weights_which_are_in_the_files_units(window, look):
-    view, results = look(WeightsView, "sine", G("polynomial", degree="1..5"))
+    view, results = look("weights", "sine", G("polynomial", degree="1..5"))
     for degree in (2, 5):
         window.tabs.tab(ModelTab).sliders.sliders[0].slider.setValue(degree - 1)
         window.settle()
@@ -130,7 +135,7 @@ def test_the_slider_moves_the_weights_which_are_in_the_files_units(window, look)
 
 
 def test_the_path_is_the_lassos(look):
-    view, results = look(WeightsView, "diabetes", G("linear", l1="10000,100,1000"))
+    view, results = look("weights", "diabetes", G("linear", l1="10000,100,1000"))
     x, y = StandardScaler().fit_transform(results.data.x), results.data.y
     expected = [Lasso(strength / (2 * len(y)), tol=1e-12).fit(x, y).coef_ for strength in (100, 1000, 10000)]
     paths = [named(view.page.charts[0], item.name) for item in results.data.inputs]
@@ -139,23 +144,23 @@ def test_the_path_is_the_lassos(look):
 
 
 def test_a_classifier_has_a_column_of_weights_per_class(window, look):
-    view, results = look(WeightsView, "iris", G("logistic", l2="1"))
+    view, results = look("weights", "iris", G("logistic", l2="1"))
     peer = make_pipeline(StandardScaler(), LogisticRegression(tol=1e-10)).fit(results.data.x, results.data.y)
     table = numbers(view.page.sheets[0])
     assert view.page.sheets[0].header[1:] == [f"class {name}" for name in results.data.classes]
     np.testing.assert_allclose(
         table[0] + results.data.x @ table[1:], peer.decision_function(results.data.x), atol=1e-3
     )
-    view.scaled.click()
+    view.fields["Table for scaled inputs"].click()
     window.settle()
     np.testing.assert_allclose(numbers(view.page.sheets[0])[1:], peer[1].coef_.T, atol=1e-4)
 
 
 def test_a_networks_tables_compute_its_predictions_from_the_files_inputs(window, look):
-    view, results = look(WeightsView, "diabetes", G("network", hidden="4x3", epochs="5"))
+    view, results = look("weights", "diabetes", G("network", hidden="4x3", epochs="5"))
     values = results.data.x
     for depth in range(3):
-        view.layer.choose(depth)
+        view.fields["Layer"].setCurrentIndex(depth)
         window.settle()
         table = numbers(view.page.sheets[0])
         values = table[0] + (np.maximum(values, 0) if depth else values) @ table[1:]
@@ -166,21 +171,11 @@ def test_a_networks_tables_compute_its_predictions_from_the_files_inputs(window,
     "grid", [G("gaussian-basis", bases="5"), G("polynomial", degree="4"), G("network", hidden="3")]
 )
 def test_the_weighted_functions_add_up_to_the_fit(window, look, grid):
-    view, _ = look(ModelFitView, "sine", grid)
-    view.weighted.click()
+    view, _ = look("fit", "sine", grid)
+    view.fields["Functions"].choose("times their weights")
     window.settle()
     fit, functions = view.page.charts
-    np.testing.assert_allclose(sum(line.y for line in functions.marks[:-1]), named(fit, "fit").y, atol=1e-5)
-
-
-def test_a_slice_holds_the_other_inputs_at_their_medians(look):
-    view, results = look(ModelFitView, "diabetes", G("linear"))
-    x, y, line = results.data.x, results.data.y, named(view.page.charts[0], "fit")
-    best = np.abs(np.corrcoef(x.T, y)[-1, :-1]).argmax()
-    assert view.page.charts[0].x.label == results.data.inputs[best].name
-    rows = np.tile(np.median(x, axis=0), (len(line.x), 1))
-    rows[:, best] = line.x
-    np.testing.assert_allclose(line.y, LinearRegression().fit(x, y).predict(rows))
+    np.testing.assert_allclose(sum(line.y for line in functions.marks[:-1]), fit.marks[1].y, atol=1e-5)
 
 
 def test_the_band_on_the_selection_tab_is_bishops(window):
@@ -199,15 +194,14 @@ def test_the_band_on_the_selection_tab_is_bishops(window):
 
 def test_residuals_are_held_out_and_the_best_of_each_model_is_compared(window, look):
     view, results = look(
-        ResidualsView, "diabetes", G("linear", l2="1e6,10"), G("tree", depth="2"), scale="none"
+        "residuals", "diabetes", G("linear", l2="1e6,10"), G("tree", depth="2"), scale="none"
     )
     x, y, folds = results.data.x, results.data.y, KFold(3, shuffle=True, random_state=0)
     errors = [
         y - cross_val_predict(m, x, y, cv=folds) for m in (Ridge(10), DecisionTreeRegressor(max_depth=2))
     ]
-    np.testing.assert_allclose(np.sort(view.page.charts[1].marks[1].y), np.sort(errors[0]), atol=1e-6)
-    view.overlay.click()
-    view.absolute.click()
+    np.testing.assert_allclose(np.sort(view.page.charts[0].marks[1].y), np.sort(errors[0]), atol=1e-6)
+    view.change({"Show": "absolute residuals", "Against": "the best of each model"})
     window.settle()
     expected = [
         [442, e.mean(), abs(e).mean(), np.sqrt((e**2).mean()), *np.percentile(abs(e), range(0, 101, 25))]
@@ -215,14 +209,14 @@ def test_residuals_are_held_out_and_the_best_of_each_model_is_compared(window, l
     ]
     np.testing.assert_allclose(numbers(view.page.sheets[0]), expected, atol=1e-6)
     for error, line in zip(
-        errors, [m for m in view.page.charts[0].marks if isinstance(m, Line)], strict=True
+        errors, [m for m in view.page.charts[1].marks if isinstance(m, Line)], strict=True
     ):
         edges = line.x[::2] + np.linspace(-1e-7, 1e-7, len(line.x) // 2)
         np.testing.assert_array_equal(line.y[1:-1:2], np.histogram(abs(error), edges)[0])
 
 
 def test_rules_have_scikit_learns_thresholds_on_unscaled_inputs(look):
-    view, results = look(RulesView, "diabetes", G("tree", depth="3"))
+    view, results = look("rules", "diabetes", G("tree", depth="3"))
     peer = DecisionTreeRegressor(max_depth=3).fit(results.data.x, results.data.y)
     rows, tree = view.page.sheets[0].rows, peer.tree_
     assert [row[3] for row in rows] == tree.n_node_samples.tolist()
@@ -252,11 +246,11 @@ def test_a_threshold_has_the_digits_it_needs_and_no_more(scale, low, high, text)
         ("a", "b"),
     )
     results = fitted("tree", data, scale)
-    assert cards(tree_page(results, 0, results.fits[0], 0, True, SILENT).charts[0])[0] == f"v\n≤ {text}?"
+    assert cards(tree_page(Look(results, 0)).charts[0])[0] == f"v\n≤ {text}?"
 
 
 def test_a_category_is_asked_by_its_level_and_yes_goes_left(look):
-    view, _ = look(TreeView, WEATHER, G("tree", depth="1"))
+    view, _ = look("tree", WEATHER, G("tree", depth="1"))
     chart = view.page.charts[0]
     assert cards(chart) == ["sky\n= rain?", "no (100%)\n3 rows", "yes (71%)\n7 rows"]
     assert named(chart, "predicts no").x[0] < named(chart, "predicts yes").x[0]
@@ -264,7 +258,7 @@ def test_a_category_is_asked_by_its_level_and_yes_goes_left(look):
 
 
 def test_only_what_pruning_removed_is_grey(window, look):
-    view, results = look(TreeView, "moons", G("tree", depth="4,9", ccp_alpha="0.02"))
+    view, results = look("tree", "moons", G("tree", depth="4,9", ccp_alpha="0.02"))
     window.session.pick(0)
     window.settle()
     grown, pruned = (
@@ -274,63 +268,66 @@ def test_only_what_pruning_removed_is_grey(window, look):
         for alpha in (0, 0.02)
     )
     assert len(named(view.page.charts[0], "pruned").x0) == grown - pruned > 0
-    view.pruned.click()
+    view.fields["Pruned branches in grey"].click()
     window.settle()
     assert len(cards(view.page.charts[0])) == pruned
 
 
 def test_a_deep_tree_spreads_sideways_and_opens_at_a_clicked_node(qtbot, window, look):
     data = DataRef("builtin:moons", generator=GeneratorOptions(rows=2000, noise=0.6))
-    view, _ = look(TreeView, data, G("tree", depth="10"))
-    plot, positions = view.page_widget.plot(0), view.page.positions
+    view, _ = look("tree", data, G("tree", depth="10"))
+    plot, whole = view.page_widget.plot(0), cards(view.page.charts[0])
     levels, middle = plot.box.viewRange()[1], QPointF(plot.position_of(0.5, 5))
     none = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False
     plot.wheelEvent(QWheelEvent(middle, plot.mapToGlobal(middle), QPoint(), QPoint(0, 1200), *none))
     assert np.ptp(plot.box.viewRange()[0]) < 0.2 and plot.box.viewRange()[1] == levels
     plot.reset_zoom()
-    at = np.flatnonzero(positions.y == 2)[1]
-    qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.position_of(positions.x[at], 2))
+    forks = next(mark for mark in plot.chart.marks if isinstance(mark, Texts) and mark.card == "muted")
+    at = np.flatnonzero(forks.y == 2)[1]
+    qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.position_of(forks.x[at], 2))
     window.settle()
-    assert view.page.positions.nodes[0] == positions.nodes[at] and view.page.positions.y.min() == 2
-    view.up.click()
-    window.settle()
-    assert view.page.positions.y.min() == 1
+    assert cards(plot.chart)[0] == forks.texts[at] and plot.chart.y.limits[0] == 1.5
+    for button, top in (("Up one level", 0.5), ("Whole tree", -0.5)):
+        view.fields[button].click()
+        window.settle()
+        assert plot.chart.y.limits[0] == top
+    assert cards(plot.chart) == whole
 
 
 def test_members_have_scikit_learns_weights_and_a_row_draws_its_tree(window, look):
-    view, results = look(MembersView, "moons", G("adaboost", rounds="8"))
+    view, results = look("members", "moons", G("adaboost", rounds="8"))
     peer = AdaBoostClassifier(n_estimators=8).fit(results.data.x, results.data.y)
     rows = view.page.sheets[0].rows
     expected = np.column_stack([peer.estimator_weights_, peer.estimator_errors_])
     np.testing.assert_allclose([row[1:3] for row in rows], expected)
     view.page_widget.table(0).selectRow(5)
     window.settle()
-    threshold = cards(view.page.charts[1])[0].split("≤ ")[1].replace("−", "-")
+    threshold = cards(view.page.charts[0])[0].split("≤ ")[1].replace("−", "-")
     assert float(threshold[:-1]) == pytest.approx(peer.estimators_[5].tree_.threshold[0], rel=1e-5)
 
 
 def test_naive_bayes_shows_gaussians_in_the_files_units(window, look):
-    view, results = look(DistributionsView, "iris", G("naive-bayes"))
+    view, results = look("model", "iris", G("naive-bayes"))
     peer, table = GaussianNB().fit(results.data.x, results.data.y), numbers(view.page.sheets[0], 2)
     np.testing.assert_allclose(table[0], peer.class_prior_)
     np.testing.assert_allclose([table[1::2], table[2::2] ** 2], [peer.theta_.T, peer.var_.T], rtol=1e-6)
-    view.input.choose(2)
+    view = window.tabs.turn_to(FitPart)
+    view.change({"Across": results.data.inputs[2].name, "Up": "the prediction"})
     window.settle()
-    bell = named(view.page.charts[0], "versicolor")
-    np.testing.assert_allclose(bell.y, norm.pdf(bell.x, peer.theta_[1, 2], peer.var_[1, 2] ** 0.5), atol=1e-6)
+    bell = named(view.page.charts[1], "versicolor")
+    density = norm.pdf(bell.x, peer.theta_[1, 2], peer.var_[1, 2] ** 0.5)
+    np.testing.assert_allclose(bell.y, density / 3, atol=1e-6)
 
 
 def test_naive_bayes_shows_the_frequencies_of_a_hand_exercise(look):
-    view, _ = look(DistributionsView, WEATHER, G("naive-bayes", laplace="0"))
-    chart = view.page.charts[0]
-    assert [text for _, text in chart.x.ticks] == ["fog", "rain", "sun"]
-    np.testing.assert_allclose(
-        [named(chart, c).y1 for c in ("no", "yes")], [[0.2, 0.6, 0.2], [0.2, 0, 0.8]], atol=1e-9
-    )
+    view, _ = look("model", WEATHER, G("naive-bayes", laplace="0"))
+    table = view.page.sheets[0]
+    assert [row[0] for row in table.rows[1:]] == ["sky = fog", "sky = rain", "sky = sun"]
+    np.testing.assert_allclose(numbers(table, 2)[1:].T, [[0.2, 0.6, 0.2], [0.2, 0, 0.8]], atol=1e-9)
 
 
 def test_the_training_curves_are_the_first_splits_and_grow_while_it_trains(look, monkeypatch):
-    view, results = look(TrainingView, "moons", G("adaboost", rounds="12"), cv="holdout:0.3")
+    view, results = look("training", "moons", G("adaboost", rounds="12"), cv="holdout:0.3")
     split, x, y = next(iter(results.study.plan)), results.data.x, results.data.y
     peer = AdaBoostClassifier(n_estimators=12).fit(x[split.train], y[split.train])
     expected = [1 - np.array(list(peer.staged_score(x[r], y[r]))) for r in (split.train, split.validation)]
@@ -338,7 +335,7 @@ def test_the_training_curves_are_the_first_splits_and_grow_while_it_trains(look,
     monkeypatch.setattr("mdlgui.engine.run.validating.PUBLISH_EVERY", 0)
     partials = []
     evaluate(results.study, publish=partials.append)
-    live = named(training_page(partials[4], 0, False, SILENT).charts[0], "validation, split 1")
+    live = named(training_page(Look(partials[4], 0)).charts[0], "validation, split 1")
     np.testing.assert_allclose(live.y, expected[1][:5])
 
 
@@ -350,7 +347,7 @@ def test_images_show_the_telling_pixel_where_it_is(family):
     results = fitted(
         family, Dataset(x.reshape(80, 24), y, inputs, "t", np.arange(80), ("a", "b"), (4, 6)), "pixels"
     )
-    cells, frames, captions = images_page(results, 0, results.fits[0], SILENT).charts[0].marks
+    cells, frames, captions = images_page(Look(results, 0)).charts[0].marks
     at = {"naive-bayes": 1, "knn": 7}.get(family, 0)  # the mean of b, and the first neighbour of a b
     image = cells.values[frames.y0[at] : frames.y1[at], frames.x0[at] : frames.x1[at]]
     assert isinstance(cells, Cells) and np.unravel_index(np.abs(image).argmax(), (4, 6)) == (1, 4)
@@ -369,13 +366,9 @@ def test_with_a_log_target_every_part_is_drawn_and_says_which_scale_it_shows(win
         for part in filter(tab.bar.isTabVisible, range(tab.bar.count())):
             tab.bar.setCurrentIndex(part)
             window.settle()
-            page = tab.current.page
-            said[family, tab.current.title] = repr((page.text, page.sheets, [c.y for c in page.charts]))
-    for part in (
-        ("linear", "Coefficients"),
-        ("splines", "Curves"),
-        ("svm", "Margin"),
-        ("network", "Training"),
-    ):
-        assert "ln(price)" in said[part], part
-    assert "ln(price)" not in said["tree", "Rules"] + said["tree", "Fit"]
+            pages = every_picture(window, tab.current)
+            said[family, tab.current.title] = repr(
+                [(p.text, p.sheets, [c.y for c in p.charts]) for p in pages]
+            )
+    assert all("ln(price)" in said[family, "Model"] for family in ("linear", "svm", "network"))
+    assert "ln(price)" not in said["tree", "Model"] + said["tree", "Fit"] + said["splines", "Fit"]
