@@ -43,6 +43,7 @@ from mdlgui.gui.panels.data import DataPanel
 from mdlgui.gui.panels.models import ModelsPanel
 from mdlgui.gui.panels.validation import ValidationPanel
 from mdlgui.gui.plotting.plot import Plot
+from mdlgui.gui.plotting.row_pointer import RowPointer
 from mdlgui.gui.progress_bar import ProgressBar
 from mdlgui.gui.project import ProjectServices
 from mdlgui.gui.project.layout import SavedLayout
@@ -53,6 +54,7 @@ from mdlgui.gui.theme import GAP, PANE_WIDTH, PANEL_WIDTH, SMALL_GAP, THEMES, WI
 from mdlgui.gui.views import TABS
 from mdlgui.gui.views.base.sliders import Sliders
 from mdlgui.gui.views.choose.tab import SelectionTab
+from mdlgui.gui.views.data.rows import describe_row, leave_out_row
 from mdlgui.gui.widgets.fields import Entry
 from mdlgui.gui.widgets.focus_order import move_focus
 from mdlgui.gui.widgets.sheet_table import SheetTable
@@ -86,6 +88,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self._drops = FileDrops(self, shell.open_path)
         self.resize(QSize(*WINDOW_SIZE).boundedTo(self._room()))
+        RowPointer(self, partial(describe_row, self.session), partial(leave_out_row, self.session))
         self._lay_out()
         self._add_commands()
         self.help = Help(shell)

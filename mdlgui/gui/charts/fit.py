@@ -285,7 +285,8 @@ def judged_dots(judged: JudgedRows, x: Array, y: Array) -> Points:
     """In the colour of their kind of row."""
     shown, kind = thinned(len(x)), judged.description.split()[0]
     colour = {"held-out": "validation", "test": "test"}.get(kind, "train")
-    return row_dots(judged.data, judged.rows[shown], x[shown], y[shown], colour)
+    found = row_dots(judged.data, judged.rows[shown], x[shown], y[shown], colour)
+    return replace(found, rows=None) if kind == "test" else found  # those may be of another table
 
 
 def against_actual(judged: JudgedRows, title: str) -> Chart:

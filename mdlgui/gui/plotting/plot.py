@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.axes import PlainAxis, framing
-from mdlgui.gui.plotting.chart import Axis, Chart, Numbers, Rule
+from mdlgui.gui.plotting.chart import Axis, Chart, Numbers, Points, Rule
 from mdlgui.gui.plotting.heading import Heading
 from mdlgui.gui.plotting.marks_item import MarksItem
+from mdlgui.gui.plotting.row_pointer import RowPointer
 from mdlgui.gui.plotting.spotlight import Spotlight
 from mdlgui.gui.theme import TYPE_SCALE, Theme, magnification, text_font, theme_of
 from mdlgui.gui.widgets.icons import IconButton
@@ -137,12 +138,25 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         distances = np.nan_to_num(np.hypot(pxs - px, pys - py), nan=np.inf)
         return int(distances.argmin()) if len(distances) and distances.min() <= REACH else None
 
+    def row_at(self, x: float, y: float) -> int | None:
+        """The table's row that the pointer is on, where the points are rows."""
+        for mark in self.chart.marks:
+            if not isinstance(mark, Points) or mark.rows is None:
+                continue
+            if (at := self.nearest(x, y, mark.x, mark.y)) is not None:
+                return int(mark.rows[at])
+        return None
+
     def grab_at(self, x: float, y: float) -> Callable[[float, float], None] | None:
         """What a drag that starts here should call as it moves; None pans the plot."""
         for mark in self.chart.marks:
             if isinstance(mark, Rule) and mark.movable and self.nearest(x, y, [mark.at], [y]) is not None:
                 return lambda x, y: self.rule_moved.emit(x)
         return None
+
+    @property
+    def _pointer(self) -> RowPointer | None:
+        return self.window().findChild(RowPointer)
 
     def _zoomed_by_hand(self) -> None:
         self.zoomed = True
@@ -208,6 +222,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             tip, position = self.chart.tip, QPointF(event.pos())
             text = tip(*self.data_at(position)) if tip and self.inside(position) else ""
+            if (row := self.row_at(*self.data_at(position))) is not None and self._pointer:
+                text = self._pointer.describe(row)
             QToolTip.showText(event.globalPos(), tooltip(text), self)
             return True
         return bool(super().viewportEvent(event))
@@ -245,7 +261,10 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if drag is None:
             super().mouseReleaseEvent(event)
         if pressed is not None:
-            self.clicked.emit(*self.data_at(event.position()))
+            x, y = self.data_at(event.position())
+            if drag is None and (row := self.row_at(x, y)) is not None and self._pointer:
+                self._pointer.offer(row, event.globalPosition().toPoint())
+            self.clicked.emit(x, y)
 
     @called_by_qt
     def leaveEvent(self, event: QEvent) -> None:

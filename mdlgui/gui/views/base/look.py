@@ -112,7 +112,7 @@ class Look:
         return self.choice("Rows", {part: part for part in parts_of(self.results)}, tip)
 
     def usual_positive(self) -> int:
-        return positive_class(self.data, self.results.experiment.positive)
+        return positive_class(self.data, self.results.experiment.positive) if self.data.classes else 0
 
     def contenders(self, tip: str, several: bool = False) -> list[Contender]:
         """The selected candidate, and any set against it, also from pinned runs on the same splits."""

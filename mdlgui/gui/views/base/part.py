@@ -146,6 +146,6 @@ class PartView(View):
             self.change(on_row(row))
 
     def _stopped(self) -> None:
-        self._request, results = (), self.session.results
+        self._patience, results = NOTICED_SECONDS, self.session.results
         if self._stale and self.isVisible() and results and results.stage != "validating":
             self._show(Page(text="Stopped.", interaction=replace(self._interaction, waits=np.inf)))

@@ -129,7 +129,7 @@ def mistakes_page(look: Look) -> Page:
     )
     show, part = look.choice(SHOW, {name: name for name in pictures}), look.part()
     field = look.contenders("Set another model beside this one.", several=show not in SHARES)
-    positive = look.usual_positive() if classes else 0
+    positive = look.usual_positive()
     # With many classes a matrix has every class's scores in its margins, and a click there picks one.
     if len(classes) == 2 or show in CURVES or (classes and POSITIVE in look.settings):
         options = {name: at for at, name in enumerate(classes)}

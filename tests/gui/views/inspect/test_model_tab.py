@@ -26,7 +26,7 @@ from mdlgui.engine.run.study import Study
 from mdlgui.gui.plotting.chart import Band, Cells, Line, Texts
 from mdlgui.gui.views.base.look import UNFINISHED, Look
 from mdlgui.gui.views.choose.tab import SelectionTab
-from mdlgui.gui.views.inspect.tab import FitPart, ModelTab
+from mdlgui.gui.views.inspect.tab import FitPart, ModelPart, ModelTab
 from mdlgui.gui.views.inspect.training import training_page
 from mdlgui.gui.views.inspect.tree import tree_page
 from mdlgui.gui.views.inspect.weight_images import images_page
@@ -107,12 +107,12 @@ def test_every_part_of_every_family_is_drawn(window, look, task, data):
 
 
 def test_the_chosen_part_returns_with_its_model(window, look):
-    view, _ = look("weights", "sine", G("linear"), G("knn"))
+    look("weights", "sine", G("linear"), G("knn"))
     tab = window.tabs.tab(ModelTab)
     window.session.pick(1)
     assert isinstance(tab.current, FitPart) and tab.bar.tabText(tab.bar.currentIndex()) == "Fit"
     window.session.pick(0)
-    assert tab.current is view
+    assert isinstance(tab.current, ModelPart)
 
 
 def test_half_trained_weights_are_shown_and_called_unfinished(qtbot, window, look):
