@@ -102,6 +102,11 @@ class Encoded(Length):
 
 
 def _encoded(sender: Sender, code: str, write: Callable[[Writer], object], monitor: Monitor) -> Encoded:
+    if sender.counts:
+        raise InputError(
+            f"Each row stands for as many cases as '{sender.counts}' says, and a code's file has one "
+            "target a row. To write one, give a table with a row for each case."
+        )
     writer, data = Writer(coding=True, monitor=monitor), sender.data
     sender.open(writer, code)
     write(writer)

@@ -10,6 +10,13 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.formatting import plural
+from mdlgui.engine.coding.readings import (
+    is_special,
+    read_formulas,
+    read_reading,
+    write_formulas,
+    write_reading,
+)
 from mdlgui.engine.coding.stream import Reader, Writer
 from mdlgui.engine.coding.targets import Alphabet, read_plain, write_plain
 from mdlgui.engine.data.assembly import MAX_CLASSES, draw_subsample
@@ -20,6 +27,7 @@ from mdlgui.engine.schemes import MAX_SEED
 # A file is at most 32 bytes longer than its bit count: 16 of header, 5 that close the range coder, and
 # 11 for the names. Names that need more are counted.
 UNCOUNTED_BITS = 88
+HAS_READINGS = 1  # in place of the number of classes, which is never 1; see `readings.py`
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,12 +76,19 @@ def inputs_table(data: Dataset) -> Table:
     origin, images = origin_of(data), data.x.dtype == np.uint8
     x = np.zeros((origin.rows, len(data.inputs)), data.x.dtype)
     x[data.source_rows if data.origin else slice(None)] = data.x
-    columns = tuple(
-        Column(item.name, "categorical", np.nan_to_num(values, nan=-1).astype(np.int32), item.levels)
-        if item.levels
-        else Column(item.name, "numeric", values)
-        for item, values in zip(data.inputs, list(x.T), strict=True)
-    )
+    formulas = dict(origin.formulas)
+
+    def column(item: Input, values: Array) -> Column:
+        made = Column(item.name, "numeric", values, formula=formulas.get(item.name, ""))
+        if not (levels := item.levels or item.order):
+            return made
+        return replace(
+            made, kind="categorical", values=np.nan_to_num(values, nan=-1).astype(np.int32), levels=levels
+        )
+
+    # Formulas that only other formulas read need not be worked out again, so they are there but empty.
+    between = [Input(name) for name in formulas.keys() - {item.name for item in data.inputs}]
+    columns = (*map(column, data.inputs, x.T), *(column(item, np.zeros(len(x))) for item in between))
     return Table("The data", columns, pixels=x if images else None)
 
 
@@ -81,12 +96,17 @@ def write_preamble(writer: Writer, data: Dataset, seed: int) -> None:
     origin = origin_of(data)
     writer.begin("names")
     writer.text(data.target)
+    if special := bool(origin.formulas) or any(map(is_special, data.inputs)):
+        writer.natural(HAS_READINGS, 1)
+        write_formulas(writer, origin, data.inputs)
     _write_classes(writer, data.file_classes)
     writer.flag(origin.dated)
     writer.natural(origin.rows, 6)
     _write_columns(
         writer, [item.name for item in data.inputs], [n for n in origin.columns if n != data.target]
     )
+    for item in data.inputs if special else ():
+        write_reading(writer, item)
     writer.flag(data.x.dtype == np.uint8)
     if data.x.dtype == np.uint8:
         writer.natural(data.image_shape[1] if data.image_shape else 0, 4)
@@ -108,13 +128,19 @@ def write_preamble(writer: Writer, data: Dataset, seed: int) -> None:
 
 
 def read_preamble(reader: Reader, table: Table) -> Preamble:
-    target, classes, dated, rows = reader.text(), _read_classes(reader), reader.flag(), reader.natural(6)
+    target, count = reader.text(), reader.natural(1, 2 * MAX_CLASSES)
+    if special := count == HAS_READINGS:
+        table, count = read_formulas(reader, table), reader.natural(1, 2 * MAX_CLASSES)
+    classes, dated, rows = _read_classes(reader, count), reader.flag(), reader.natural(6)
     if rows != table.rows:
         raise InputError(
             f"The code was made from {rows:,} rows, but {table.name} has {table.rows:,}. "
             "Give the data that was encoded, with all its rows."
         )
-    inputs = _read_columns(reader, table, target)
+    inputs = tuple(
+        read_reading(reader, column) if special else Input(column.name, column.levels)
+        for column in _read_columns(reader, table, target)
+    )
     x, shape = input_matrix(table, inputs), None
     if not reader.flag():
         x = x.astype(float, copy=False)
@@ -150,8 +176,7 @@ def _write_classes(writer: Writer, classes: tuple[str, ...]) -> None:
         writer.text(name)
 
 
-def _read_classes(reader: Reader) -> tuple[str, ...]:
-    count = reader.natural(1, 2 * MAX_CLASSES)
+def _read_classes(reader: Reader, count: int) -> tuple[str, ...]:
     reader.require(count != 1)
     first = reader.uniform(3) if count else 0
     return tuple(reader.text() if first == 2 else str(first + position) for position in range(count))
@@ -185,7 +210,7 @@ def _write_columns(writer: Writer, inputs: list[str], columns: list[str]) -> Non
         writer.uniform(_tag(name, bits), 1 << bits)
 
 
-def _read_columns(reader: Reader, table: Table, target: str) -> tuple[Input, ...]:
+def _read_columns(reader: Reader, table: Table, target: str) -> list[Column]:
     count, others = reader.natural(1) + 1, reader.natural(most=1 << 24) - 1
     columns = list(table.columns)
     if len(columns) > count:  # else a column of that name is an input, as in a file with no header
@@ -205,4 +230,4 @@ def _read_columns(reader: Reader, table: Table, target: str) -> tuple[Input, ...
             f"found among the columns of {table.name}. Give the data that was encoded, with no column added "
             "or renamed; the target may be left out."
         )
-    return tuple(Input(column.name, column.levels) for column in columns)
+    return columns

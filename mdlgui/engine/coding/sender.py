@@ -36,7 +36,7 @@ class Sender:
     def __init__(self, experiment: Experiment, data: Dataset) -> None:
         self.data = in_table_order(data)
         self.scale = experiment.scale or "standard"
-        self.seed = experiment.seed
+        self.seed, self.counts = experiment.seed, experiment.counts
         self.alphabet = Alphabet.of(self.data.y, len(data.classes)).spanning(self.data.y)
         self.symbols = self.alphabet.symbols(self.data.y)
 
