@@ -8,7 +8,7 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.experiment import Experiment
 from mdlgui.files.lessons.lesson import is_lesson, parse_lesson
-from mdlgui.files.lessons.settings import changed, settings_of_line
+from mdlgui.files.lessons.settings import changed, is_personal, settings_of_line
 from mdlgui.files.project import Project, load_project
 from mdlgui.files.project.contents import Lab
 
@@ -48,13 +48,13 @@ def start_of(text: str, experiment: Experiment) -> Experiment:
 def for_students(project: Project) -> Project:
     """With no right answers, and none of the instructor's own answers or pinned runs.
 
-    Results stay, to spare a slow machine the run, unless a step is to hide them.
+    Results stay, to spare a slow machine the run, unless they are to be hidden or each has their own.
     """
     text = project.lab.text or project.notes
     lesson = parse_lesson(text)
     start = start_of(text, project.lab.start or project.experiment)
     lab = Lab(text=lesson.for_students, start=start)
-    if start != project.experiment or any(step.hides_verdict for step in lesson.steps):
+    if start != project.experiment or is_personal(text) or any(step.hides_verdict for step in lesson.steps):
         return Project(start, project.tables, lab=lab)
     return replace(project, pinned=(), notes="", lab=lab)
 

@@ -8,21 +8,24 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import TypeAlias
 
-from mdlgui.files.lessons.questions import Question, Tolerance
+from mdlgui.files.lessons.live_numbers import in_full, names_in
+from mdlgui.files.lessons.questions import Question, Tolerance, readings
 
 Block: TypeAlias = str | Question  # a str is Markdown
 
 WHY, REVEAL = "Why?", "Submit, and show the results"
 UNOPENED = -1  # in place of the last stage shown of a step
+MOST_POINTS = 1000
 NUMBER_FIELD = "a number"  # what a student's copy has in place of the right number
 
 _TITLE = re.compile(r"#\s+(.*\S)")
 _STEP = re.compile(r"##\s+step\b[\s\d]*[:.]?\s*(.*)", re.IGNORECASE)
 _WHY = re.compile(r"###\s+why\??", re.IGNORECASE)
 _KEYWORD = re.compile(
-    r"(?:[-*>]\s+|\d+[.)]\s+)?[*_]*(set|try|hide|holds|question|answer)(?:\s*\d+)?[*_]*\s*:[*_]*\s*(.*)",
+    r"(?:[-*>]\s+|\d+[.)]\s+)?[*_]*(set|try|hide|holds|question|answer|points)(?:\s*\d+)?[*_]*\s*:[*_]*\s*(.*)",
     re.IGNORECASE,
 )
 _OPTION = re.compile(r"(?:[-*+]|\d+[.)])\s*\[\s*([xX]?)\s*\]\s*(.*\S)")
@@ -136,6 +139,8 @@ class _LessonParser:
             yield line
         else:
             self._add_text(line)
+            if option or (keyword and (keyword[1].lower() != "try" or "](" in text)):
+                self.lesson.problems.append(f"This line is not understood, and is shown as text: {text}")
             yield line
 
     def _add_structure(self, text: str) -> bool:
@@ -162,6 +167,13 @@ class _LessonParser:
             step.stages[-1].claims += [claim.strip() for claim in rest.split(";")]
         elif keyword == "try" and (link := _LINK.fullmatch(rest)):
             step.stages.append(Stage(link[1], link[2]))
+        elif (
+            keyword == "points"
+            and self.asked
+            and (points := readings(rest))
+            and 0 <= points[0] <= MOST_POINTS
+        ):
+            self._amend(points=float(points[0]))
         elif keyword == "question":
             self.count += 1
             self.asked, self.paragraph = step.stages[-1], "question"
@@ -196,15 +208,19 @@ class _LessonParser:
         if question.kind == "choice":
             if key in question.options:
                 self._amend(keys=(*question.keys, key))
-        elif key.lower() == NUMBER_FIELD or Tolerance.of(key):
+            else:
+                self.lesson.problems.append(
+                    f"Question {question.number} has no option '{key}', so that line marks none."
+                )
+        elif key.lower() == NUMBER_FIELD or Tolerance.of(in_full(key, dict.fromkeys(names_in(key), 1))):
             self._amend(kind="number", keys=() if key.lower() == NUMBER_FIELD else (key,))
             yield f"Answer: {NUMBER_FIELD}"
         else:
             self._amend(keys=(key,))
-            if re.match(r"[-−+]?\.?\d", key):
+            if re.match(r"[-−+]?\.?\d", key) or "{{" in key:
                 self.lesson.problems.append(
                     f"Question {question.number} is taken as free text. For a number, write only the number "
-                    "and its tolerance, as in 'Answer: 0.25 ± 0.01'."
+                    "and its tolerance, as in 'Answer: 0.25 ± 0.01' or 'Answer: {{validation}} ± 2%'."
                 )
 
     def finish(self, for_students: str) -> Lesson:
@@ -218,4 +234,10 @@ class _LessonParser:
         for step in lesson.steps:
             if step.hides_verdict and step.reveal == len(step.stages):
                 step.stages.append(Stage(REVEAL))
+            for at, (stage, following) in enumerate(pairwise(step.stages), 1):
+                hidden = step.hides_verdict and at == step.reveal
+                for question in stage.questions:
+                    # A live answer is about the screen as it is, and so is no guess at what a button brings.
+                    if hidden or (following.link and not question.live_names):
+                        stage.blocks[stage.blocks.index(question)] = replace(question, prediction=True)
         return lesson

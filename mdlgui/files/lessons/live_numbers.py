@@ -51,6 +51,16 @@ def filled(markdown: str, facts: Facts) -> str:
     return _PLACE.sub(spelt, markdown)
 
 
+def in_full(text: str, facts: Facts) -> str:
+    """As plain text, with enough digits to judge an answer by."""
+
+    def spelt(found: re.Match[str]) -> str:
+        value = facts.get(found[1], UNKNOWN)
+        return value if isinstance(value, str) else f"{value * (100 if found[2] else 1):.10g}{found[2]}"
+
+    return _PLACE.sub(spelt, text)
+
+
 def holds(claim: str, facts: Facts) -> bool:
     """A claim is a chain of comparisons between names, numbers, multiples (`2 * train`) and "texts"."""
     pieces = _SIGN.split(claim)

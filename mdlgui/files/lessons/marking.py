@@ -1,8 +1,12 @@
 """Marking: the hand-ins become one sheet, with a row for each."""
 
+import re
 import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from mdlgui.engine.base.errors import InputError
@@ -15,59 +19,121 @@ from mdlgui.engine.experiment import DataRef, Experiment
 from mdlgui.engine.run.candidates import describe
 from mdlgui.files.atomic import check_writable
 from mdlgui.files.csv_writing import write_csv
+from mdlgui.files.lessons.answer_key import right_answers
 from mdlgui.files.lessons.hand_ins import HandIn, find_hand_ins
 from mdlgui.files.lessons.labs import lesson_text, load_lesson, start_of
-from mdlgui.files.lessons.lesson import Lesson, parse_lesson
+from mdlgui.files.lessons.lesson import parse_lesson
 from mdlgui.files.lessons.questions import Question
-from mdlgui.files.lessons.settings import changed, settings_of_line, settings_of_link
+from mdlgui.files.lessons.settings import (
+    changed,
+    is_personal,
+    settings_of_line,
+    settings_of_link,
+    with_own_seed,
+)
 from mdlgui.files.project import Project, load_project
 from mdlgui.files.project.recipes import checksum
 from mdlgui.files.sources import load_table
 
 Row = dict[str, Cell]
 
-MARKS = {True: "right", False: "wrong", None: "read it"}
+MARKS, UNANSWERED = {True: "right", False: "wrong", None: "read it"}, "unanswered"
+TELLING_LETTERS = 20  # so many of one's own words are not another's by chance
+_CLASS = re.compile(r"Q\d+ class")
 
 
-def write_marks(lab: Path, source: Path, output: Path, monitor: Monitor) -> str:
-    """Write the marks as CSV, and say in a sentence what was done. `source` is a folder or a zip."""
-    project = load_lesson(lab, monitor.quiet())
+def write_marks(
+    lab: Path, source: Path, output: Path, monitor: Monitor, opened: Project | None = None
+) -> str:
+    """Write the marks as CSV, and say what was done. `source` is a folder or a zip.
+
+    The lab is read from its file, unless it is `opened` already.
+    """
+    project = opened or load_lesson(lab, monitor.quiet())
     with tempfile.TemporaryDirectory(prefix="mdlgui-") as scratch:
         hand_ins = find_hand_ins(source, Path(scratch), (lab, output), monitor.quiet())
         projects = [hand_in.project for hand_in in hand_ins if hand_in.project]
         check_writable(output, map(str, (lab, source, *projects)))
         sheet = mark(project, hand_ins, monitor)
     write_csv(output, sheet.header, sheet.rows)
+    columns = dict(zip(sheet.header, zip(*sheet.rows, strict=True), strict=True))
     sentences = [f"Marked {len(projects):,} file{plural(len(projects))} into {output}."]
     if absent := [hand_in.name for hand_in in hand_ins if hand_in.project is None]:
         sentences.append(f"There is no project to mark in {len(absent):,} more: {listed(absent, 5)}.")
-    if troubled := sum(bool(row[-1]) for row in sheet.rows):
-        sentences.append(f"See the column 'problem' for {troubled:,} of them.")
-    return " ".join(sentences)
+    for flag in ("problem", "blank", "same as"):
+        if flagged := sum(map(bool, columns[flag])):
+            sentences.append(f"See the column '{flag}' for {flagged:,} of them.")
+    how_it_went = [
+        f"{title.split()[0]}: {cells[0]}" for title, cells in columns.items() if _CLASS.fullmatch(title)
+    ]
+    return "\n".join([" ".join(sentences), *how_it_went])
 
 
 def mark(lab: Project, hand_ins: list[HandIn], monitor: Monitor) -> Sheet:
     """`lab` is the instructor's copy."""
-    lesson = parse_lesson(lesson_text(lab.lab, lab.notes))
+    text = lesson_text(lab.lab, lab.notes)
+    lesson = parse_lesson(text)
     if lab.lab.text and lesson.questions and not any(question.keys for question in lesson.questions):
         raise InputError("This is the students' copy of the lab, with no right answers. Give your own copy.")
     header = ["file", "name", "number"]
     for question in lesson.questions:
         header += [_answer_column(question), _mark_column(question)][: 1 + question.judged]
     header += ["right", "out of", "chosen model", "data changed", "notes", "problem"]
-    given = _data_given(lab, lesson)
+    header += ["total", "total out of", "points to read", "blank", "same as"]
+
+    @cache
+    def key_to(own_text: str) -> tuple[list[Question], set[str]]:
+        return right_answers(lab, own_text, monitor.quiet()), _data_given(lab, own_text)
+
+    key_to(with_own_seed(text, ""))  # a fault in the lab itself is said once, and at once
     rows: list[Row] = []
+    alike: defaultdict[Hashable, list[Row]] = defaultdict(list)
     for at, (name, path, problem) in enumerate(hand_ins):
         monitor.advance(at / len(hand_ins), f"marking {name}")
         row: Row = {"file": name, "problem": problem}
+        rows.append(row)
         try:
             if path is not None:
-                row |= _marked(load_project(path, monitor.quiet()), lesson, given)
+                project = load_project(path, monitor.quiet())
+                row |= {"name": project.lab.name, "number": project.lab.number}
+                row |= _marked(project, lesson.title, *key_to(with_own_seed(text, project.lab.number)))
+                if work := _own_work(project):
+                    alike[work].append(row)
         except InputError as error:
             row["problem"] = str(error)
-        rows.append(row)
     _note_repeated_numbers(rows)
-    return Sheet("Marks", header, [[row.get(column) for column in header] for row in rows])
+    for twins in alike.values():
+        for row in twins:
+            row["same as"] = (
+                listed([str(other["file"]) for other in twins if other is not row], 5) if twins[1:] else ""
+            )
+    of_class: Row = {f"Q{q.number} class": _how_the_class_did(q, rows) for q in lesson.questions}
+    return Sheet("Marks", [*header, *of_class], [[*map(row.get, header), *of_class.values()] for row in rows])
+
+
+def _how_the_class_did(question: Question, rows: list[Row]) -> str:
+    marks = Counter(row[_mark_column(question)] for row in rows if _mark_column(question) in row)
+    count, blank = marks.total(), f"{marks[UNANSWERED]:,} blank"
+    if not (question.judged and count):
+        return f"{count - marks[UNANSWERED]:,} answered, {blank}"
+    right = marks[MARKS[True]]
+    return f"{right:,} of {count:,} right ({right / count:.0%}), {blank}"
+
+
+def _own_work(project: Project) -> Hashable | None:
+    """What two hand-ins share if one is the other under a new name. None if nothing was answered.
+
+    Ticks and numbers agree among all who are right. So unless some words were written, the two must also
+    hold the very same run, which is known by how long it took.
+    """
+    answers = tuple((number, " ".join(answer.casefold().split())) for number, answer in project.lab.answers)
+    questions = parse_lesson(lesson_text(project.lab, project.notes)).questions
+    in_words = {question.number for question in questions if question.kind == "text"}
+    if sum(len(answer) for number, answer in answers if number in in_words) >= TELLING_LETTERS:
+        return answers
+    return (
+        (answers, project.notes, project.results and project.results.validation_seconds) if answers else None
+    )
 
 
 def _answer_column(question: Question) -> str:
@@ -78,19 +144,24 @@ def _mark_column(question: Question) -> str:
     return f"Q{question.number} mark"
 
 
-def _marked(project: Project, lesson: Lesson, given: set[str]) -> Row:
-    row: Row = {"name": project.lab.name, "number": project.lab.number}
+def _marked(project: Project, title: str, questions: list[Question], given: set[str]) -> Row:
+    row: Row = {}
     problems = []
-    answers = _answers_to(lesson, project)
-    if len(answers) < len(lesson.questions):
+    answers = _answers_to(title, questions, project)
+    if len(answers) < len(questions):
         problems.append("It has other questions than this lab." if answers else "It is not of this lab.")
-    judged = [question for question in lesson.questions if question.judged and question in answers]
+    judged = [question for question in questions if question.judged and question in answers]
     for question, answer in answers.items():
         row[_answer_column(question)] = answer
-        row[_mark_column(question)] = MARKS[question.is_right(answer)] if answer.strip() else "unanswered"
+        row[_mark_column(question)] = MARKS[question.is_right(answer)] if answer.strip() else UNANSWERED
     if judged:
         row["right"] = sum(question.is_right(answers[question]) is True for question in judged)
         row["out of"] = len(judged)
+    if answers:
+        for column, outcome in (("total", MARKS[True]), ("points to read", MARKS[None])):
+            row[column] = _points(one for one in answers if row[_mark_column(one)] == outcome)
+        row["total out of"] = _points(questions)
+        row["blank"] = ", ".join(f"Q{one.number}" for one, answer in answers.items() if not answer.strip())
     if project.results is not None:
         results, index = project.chosen()
         candidate = results.candidates[index]
@@ -105,29 +176,35 @@ def _marked(project: Project, lesson: Lesson, given: set[str]) -> Row:
     return row
 
 
-def _answers_to(lesson: Lesson, project: Project) -> dict[Question, str]:
+def _points(questions: Iterable[Question]) -> float:
+    total = round(float(sum(question.worth for question in questions)), 6)
+    return int(total) if total.is_integer() else total
+
+
+def _answers_to(title: str, questions: list[Question], project: Project) -> dict[Question, str]:
     """Questions are matched by their words, so the instructor may have reordered or added some since.
 
     In a lab of the same title and length they are matched by place, so a misprint may have been mended.
     """
     theirs = parse_lesson(lesson_text(project.lab, project.notes))
-    alike = theirs.title == lesson.title and len(theirs.questions) == len(lesson.questions)
+    alike = theirs.title == title and len(theirs.questions) == len(questions)
     unmatched, typed, answers = theirs.questions, dict(project.lab.answers), {}
-    for question in lesson.questions:
+    for question in questions:
         if twin := next((other for other in unmatched if other.prompt == question.prompt), None):
             unmatched.remove(twin)
             answers[question] = typed.get(twin.number, "")
     positions = {other.number for other in unmatched} if alike else set()
-    for question in lesson.questions:
+    for question in questions:
         if question not in answers and question.number in positions:
             answers[question] = typed.get(question.number, "")
     return answers
 
 
-def _data_given(lab: Project, lesson: Lesson) -> set[str]:
+def _data_given(lab: Project, text: str) -> set[str]:
     """Fingerprints of the lab's own data, and of any that its steps lead to."""
-    start = start_of(lesson_text(lab.lab, lab.notes), lab.lab.start or lab.experiment)
-    experiments, now = [start, lab.experiment], start
+    lesson, start = parse_lesson(text), start_of(text, lab.lab.start or lab.experiment)
+    personal = is_personal(lesson_text(lab.lab, lab.notes))
+    experiments, now = [start] if personal else [start, lab.experiment], start
     for step in lesson.steps:
         with suppress(InputError):  # the settings of a figure, or ones that the window refuses too
             if step.settings is not None:

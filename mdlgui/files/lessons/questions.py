@@ -1,9 +1,11 @@
 """A lesson's questions, and whether an answer is right."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
+
+from mdlgui.files.lessons.live_numbers import Facts, in_full, names_in
 
 _DECIMAL = r"[+-]?(?:\d{1,30}(?:\.\d{0,30})?|\.\d{1,30})(?:e[+-]?\d{1,3})?"
 _NUMBER = re.compile(rf"(?P<top>{_DECIMAL})(?:/(?P<bottom>{_DECIMAL}))?(?P<percent>%)?")
@@ -54,7 +56,8 @@ class Tolerance:
 class Question:
     """`keys` are the right options, or the right number as written, or a model answer in words.
 
-    A student's copy has no keys. `number` counts from 1 through the whole lesson.
+    A student's copy has no keys. `number` counts from 1 through the whole lesson. `points` are
+    those that the lesson states. A `prediction` is made before its result can be seen.
     """
 
     number: int
@@ -62,6 +65,22 @@ class Question:
     kind: Literal["choice", "number", "text"] = "text"
     options: tuple[str, ...] = ()
     keys: tuple[str, ...] = ()
+    points: float | None = None
+    prediction: bool = False
+
+    @property
+    def worth(self) -> float:
+        """A guess earns nothing either way, so that nobody gains by looking first."""
+        return self.points if self.points is not None else 0 if self.prediction else 1
+
+    @property
+    def live_names(self) -> set[str]:
+        """The live numbers in its right answer."""
+        return names_in(self.keys[0]) if self.kind == "number" and self.keys else set()
+
+    def given(self, facts: Facts) -> "Question":
+        """With these values for its live numbers."""
+        return replace(self, keys=(in_full(self.keys[0], facts),)) if self.live_names else self
 
     @property
     def judged(self) -> bool:

@@ -3,7 +3,10 @@
 The names are those of the command line's options. A lesson can name built-in data but never a file.
 """
 
+import hashlib
+import re
 import shlex
+import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeAlias
@@ -21,6 +24,21 @@ from mdlgui.files.lessons.lesson import Lesson
 Settings: TypeAlias = list[tuple[str, str]]
 
 SHOWING = ("figure", "tab", "pick", "cell")  # these change what is on screen, and not the experiment
+
+
+_OWN_SEED = re.compile(r"(?<=seed=)student\b", re.IGNORECASE)
+
+
+def is_personal(text: str) -> bool:
+    """Whether a lesson gives each student a sample or splits of their own, by `seed=student`."""
+    return bool(_OWN_SEED.search(text))
+
+
+def with_own_seed(text: str, number: str) -> str:
+    """A lesson as the student with this number gets it. 'IST 042' and 'ist042' are the same student."""
+    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", number).casefold()))
+    seed = int.from_bytes(hashlib.sha256(letters.encode()).digest()[:4], "big") % 10**9
+    return _OWN_SEED.sub(str(seed), text)
 
 
 def settings_of_line(line: str) -> Settings:
@@ -41,7 +59,9 @@ def uses_workbench(lesson: Lesson) -> bool:
 
 
 def _pairs(words: list[str]) -> Settings:
-    return [(name.lower(), value) for name, _, value in (word.partition("=") for word in words)]
+    """A seed that is still the student's is the instructor's, who has no number."""
+    pairs = (with_own_seed(word, "").partition("=") for word in words)
+    return [(name.lower(), value) for name, _, value in pairs]
 
 
 _GENERATOR: dict[str, tuple[str, Callable[[str], object]]] = {

@@ -12,7 +12,7 @@ from PySide6.QtGui import QAction
 from mdlgui.engine.experiment import Experiment
 from mdlgui.files.lessons.labs import MARKDOWN, for_students, lesson_text, load_lesson, start_of
 from mdlgui.files.lessons.lesson import hides_verdict, parse_lesson
-from mdlgui.files.lessons.settings import uses_workbench
+from mdlgui.files.lessons.settings import is_personal, uses_workbench
 from mdlgui.files.project import Project
 from mdlgui.files.project.contents import Lab
 from mdlgui.gui.dialogs import ask_for_folder
@@ -169,7 +169,8 @@ class Lessons:
 
     def _hiding(self) -> bool:
         lab = self.session.lab
-        return bool(lab.text) and hides_verdict(parse_lesson(lab.text), lab.reached)
+        unnumbered = is_personal(lab.text) and not lab.number
+        return unnumbered or (bool(lab.text) and hides_verdict(parse_lesson(lab.text), lab.reached))
 
     def _enable_commands(self) -> None:
         own, hiding, theirs = bool(self._own_text()), self._hiding(), bool(self.session.lab.text)

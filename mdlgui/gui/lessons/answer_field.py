@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from mdlgui.files.lessons.live_numbers import Facts
 from mdlgui.files.lessons.questions import Question
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.theme import SMALL_GAP
@@ -66,10 +67,10 @@ class AnswerField(QWidget):
             else:
                 widget.setEnabled(False)
 
-    def show_key(self) -> None:
-        """Where the lesson's text has the right answer."""
-        question = self.question
-        if question.judged:
+    def show_key(self, facts: Facts) -> None:
+        """Where the lesson's text has the right answer, and any live numbers in it are known."""
+        question = self.question.given(facts)
+        if question.judged and self.question.live_names <= facts.keys():
             right = question.is_right(self.answer)
             self.remark.say("✓ Right." if right else f"The answer: {' or '.join(question.keys)}")
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -14,6 +15,7 @@ from mdlgui.engine.experiment import Experiment
 from mdlgui.files.atomic import check_writable
 from mdlgui.files.lessons.labs import for_students, hand_in_name, lesson_text
 from mdlgui.files.lessons.lesson import parse_lesson
+from mdlgui.files.lessons.settings import is_personal
 from mdlgui.files.project import SUFFIX, Project, save_project
 from mdlgui.files.project.contents import Lab
 from mdlgui.gui.dialogs import ask_for_folder, ask_to_open, ask_to_save, confirm_replacing, tell
@@ -32,6 +34,7 @@ class HandInDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(420)
         self.name, self.number = QLineEdit(lab.name), QLineEdit(lab.number)
+        self.number.setReadOnly(is_personal(lab.text))  # the data was made from it
         self.buttons = QDialogButtonBox(Button.Save | Button.Cancel)
         form = QFormLayout(self)
         form.addRow(
@@ -133,10 +136,16 @@ class LabCommands:
         tell(self.frame, "Export for students", "\n\n".join([summary, *lesson.problems]))
 
     def mark(self, zipped: bool = False) -> None:
+        """By the lab that is open, if it is the instructor's copy. The marks go beside the hand-ins."""
         from mdlgui.files.lessons.marking import write_marks
 
-        frame, kinds = self.frame, f"Labs (*{SUFFIX} *.md)"
-        lab = ask_to_open(frame, "Your own copy of the lab, with the right answers", kinds)
+        frame, session = self.frame, self.session
+        is_own_copy = not session.lab.text and parse_lesson(lesson_text(session.lab, session.notes)).questions
+        opened = snapshot(session) if is_own_copy else None
+        lab = self.document.path or self.document.suggestion(SUFFIX) if opened else None
+        lab = lab or ask_to_open(
+            frame, "Your own copy of the lab, with the right answers", f"Labs (*{SUFFIX} *.md)"
+        )
         if lab is None:
             return
         if zipped:
@@ -145,7 +154,11 @@ class LabCommands:
             hand_ins = ask_for_folder(frame, "The folder of hand-ins")
         if hand_ins is None:
             return
-        suggestion = (hand_ins.parent if zipped else hand_ins) / "marks.csv"
-        if output := ask_to_save(frame, "Save the marks", suggestion, "Tables (*.csv)"):
-            work = partial(write_marks, lab, hand_ins, output)
-            self.session.runner.submit("marking", work, partial(tell, frame, "Marks"), title="Marking")
+
+        def work(monitor: Monitor) -> str:
+            # An earlier sheet may hold the instructor's own marks, so it is never replaced.
+            names = (f"{hand_ins.stem}-marks{f'-{again}' * (again > 1)}.csv" for again in count(1))
+            output = next(path for name in names if not (path := hand_ins.parent / name).exists())
+            return write_marks(lab, hand_ins, output, monitor, opened)
+
+        session.runner.submit("marking", work, partial(tell, frame, "Marks"), title="Marking")

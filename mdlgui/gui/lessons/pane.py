@@ -5,10 +5,19 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QPalette
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
 
 from mdlgui.files.lessons.lesson import WHY, Block, Stage
-from mdlgui.files.lessons.live_numbers import filled, holds
+from mdlgui.files.lessons.live_numbers import filled, holds, literal, names_in
 from mdlgui.gui.lessons.answer_field import AnswerField
 from mdlgui.gui.lessons.player import LessonPlayer
 from mdlgui.gui.lessons.texts import lesson_texts
@@ -19,6 +28,7 @@ from mdlgui.gui.widgets.text import NoteLabel, menu_text
 
 RESTORE = "step:restore"
 CHANGED = f"*The screen has changed, and the text is about the step as it was.* [Put it back]({RESTORE})"
+OWN_SAMPLE = "**This lab makes your data from your student number.** Check it: it cannot be changed later."
 WAITING = "*Waiting for the results…*"
 
 
@@ -46,12 +56,16 @@ class LessonPane(QWidget):
         self.area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.area.viewport().setBackgroundRole(QPalette.ColorRole.Base)
+        self.number = QLineEdit(placeholderText="Your student number")
+        self.number.setAccessibleName("Your student number")
+        self.number.textChanged.connect(self._enable_buttons)
         self._notice = Prose()
         self._notice.linkActivated.connect(self._follow)
         self.back, self.forward = QPushButton("Back"), styled(QPushButton(), "primary")
         self.back.setToolTip("Page Up")
         self.forward.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.back.clicked.connect(player.back)
+        self.number.returnPressed.connect(self.forward.click)
         self.forward.clicked.connect(self._go_on)
         buttons = QHBoxLayout()
         buttons.addWidget(self.back)
@@ -77,6 +91,7 @@ class LessonPane(QWidget):
         column.addWidget(self.title)
         column.addWidget(self.area, 1)
         column.addWidget(self._notice)
+        column.addWidget(self.number)
         column.addLayout(buttons)
         column.addLayout(links)
         self.setFocusProxy(self.forward)
@@ -93,9 +108,15 @@ class LessonPane(QWidget):
         column = QVBoxLayout(page := QWidget())
         column.setContentsMargins(0, SMALL_GAP, 0, 0)
         column.setSpacing(GAP)
+        for problem in lesson.problems if player.previewing else ():
+            column.addWidget(NoteLabel(problem, "warning"))
         if player.position == 0 and lesson.opening and not player.name:
             column.addWidget(self._prose(lesson.opening))
-        for stage in player.stages:
+        if player.needs_number:
+            self.title.say(title)
+            self.progress.say("")
+            column.addWidget(self._prose(OWN_SAMPLE))
+        for stage in [] if player.needs_number else player.stages:
             if stage.link or stage.button == WHY:
                 done = f"**{WHY}**" if stage.button == WHY else f"▸ [{stage.button}](<{stage.link}>)"
                 column.addWidget(self._prose(done))
@@ -128,11 +149,14 @@ class LessonPane(QWidget):
         player = self.player
         field = AnswerField(block, player.answer_to(block), partial(player.answer, block))
         number = "" if player.name else f"**{block.number}\\.** "
-        self._prose(number + block.prompt, stage, field.prompt)
+        points = "" if block.points is None else f" *({block.points:g} point{'s' * (block.points != 1)})*"
+        if player.previewing and block.prediction and block.points is None:
+            points = " *(a prediction, which earns no points)*"
+        self._prose(number + block.prompt + points, stage, field.prompt)
         if stage is not player.stages[-1]:
             field.lock()
             if player.stages[-1].button == WHY:
-                field.show_key()
+                field.show_key(player.facts_for(stage) or {})
         self.fields.append(field)
         return field
 
@@ -145,15 +169,27 @@ class LessonPane(QWidget):
             prose.setVisible(facts is not None or prose in prompts)
             prose.say(filled(markdown, facts or {}))
         if all(holds(claim, scene.facts) for stage in player.present_stages for claim in stage.claims):
-            self._notice.say("")
+            self._notice.say(self._unknown_names() if player.previewing else "")
         else:
             self._notice.say(CHANGED if scene.up_to_date or player.session.problem else WAITING)
         self._notice.setVisible(bool(self._notice.markdown))
         self._enable_buttons()
 
+    def _unknown_names(self) -> str:
+        """For the author, who would otherwise find only dots, or an answer that cannot be marked."""
+        scene, names = self.player.scene, set[str]()
+        for block in (block for stage in self.player.present_stages for block in stage.blocks):
+            names |= names_in(block) if isinstance(block, str) else names_in(block.prompt) | block.live_names
+        unknown = sorted(names - scene.facts.keys()) if scene.up_to_date and scene.facts else []
+        return f"*There is no live number here called {literal(', '.join(unknown))}.*" if unknown else ""
+
     def _enable_buttons(self) -> None:
         player, covered = self.player, self.player.scene.covered
-        if player.coming is not None:
+        self.number.setVisible(player.needs_number)
+        self.again.setVisible(not player.needs_number)
+        if player.needs_number:
+            label = "Begin"
+        elif player.coming is not None:
             label = player.coming.button
         elif not player.at_end:
             label = "Next step"
@@ -162,8 +198,10 @@ class LessonPane(QWidget):
         else:
             label = "Hand in…"
         self.forward.setText(menu_text(label))
-        self.forward.setEnabled(not player.needs_answer)
-        self.forward.setToolTip("Answer the question first." if player.needs_answer else "Page Down")
+        unanswered = player.needs_answer and not player.needs_number
+        unnumbered = player.needs_number and not any(map(str.isalnum, self.number.text()))
+        self.forward.setEnabled(not (unanswered or unnumbered))
+        self.forward.setToolTip("Answer the question first." if unanswered else "Page Down")
         self.back.setEnabled(player.position > 0 or (player.practice and len(player.stages) > 1))
         self.panels.setVisible(player.scene.figure is None and not covered)
         self.hand_in.setVisible(not player.name and not player.at_end and not covered)
@@ -174,7 +212,9 @@ class LessonPane(QWidget):
         return names[names.index(self.player.name) + 1]
 
     def _go_on(self) -> None:
-        if not self.player.at_end:
+        if self.player.needs_number:
+            self.player.begin_as(self.number.text().strip())
+        elif not self.player.at_end:
             self.player.forward()
         elif not self.player.name:
             self._commands["hand in"].trigger()

@@ -14,9 +14,11 @@ from mdlgui.files.lessons.questions import Question
 from mdlgui.files.lessons.settings import (
     SHOWING,
     Settings,
+    is_personal,
     settings_of_line,
     settings_of_link,
     uses_workbench,
+    with_own_seed,
 )
 from mdlgui.files.project.contents import Lab
 from mdlgui.gui.lessons.scene import LessonScene
@@ -52,6 +54,20 @@ class LessonPlayer(QObject):
     def practice(self) -> bool:
         """Only in a students' copy do the answers count: they come first, and stay as given."""
         return bool(self.name) or not self.lab.text
+
+    @property
+    def previewing(self) -> bool:
+        """The author is trying out their own text."""
+        return not self.name and not self.lab.text
+
+    @property
+    def needs_number(self) -> bool:
+        """A lab that gives each student their own sample cannot begin without their number."""
+        return not self.name and is_personal(self.lab.text) and not self.lab.number
+
+    def begin_as(self, number: str) -> None:
+        self._store(replace(self.lab, number=number, reached=()))
+        self.play()
 
     @property
     def position(self) -> int:
@@ -122,6 +138,10 @@ class LessonPlayer(QObject):
         self.scene.given = {self.session.experiment}
         if self.lab.start is None:
             self._store(replace(self.lab, start=self.session.experiment))
+        if self.needs_number:
+            self.scene.cover(True)
+            self.moved.emit()
+            return
         sets_up = self.name or self.lab.text or self.lesson.settings or self.step.settings
         self._open_step(self.position, keep_work=bool(self.lab.reached) or not sets_up)
 
@@ -138,7 +158,9 @@ class LessonPlayer(QObject):
 
     def forward(self) -> None:
         coming = self.coming
-        if self.needs_answer:
+        if self.needs_number:
+            self.document.say("Type your student number first.")
+        elif self.needs_answer:
             self.document.say("Answer the question first.")
         elif coming is not None:
             self._reach(self.position, len(self.stages), coming.link)
@@ -169,9 +191,9 @@ class LessonPlayer(QObject):
             self.document.say(f"MDL Lab does not open this link: {link}")
 
     def _text(self) -> str:
-        return (
-            lesson_texts()[self.name].source if self.name else self.lab.text or self.session.notes or NO_NOTES
-        )
+        if self.name:
+            return lesson_texts()[self.name].source
+        return with_own_seed(self.lab.text, self.lab.number) or self.session.notes or NO_NOTES
 
     def _store(self, lab: Lab) -> None:
         if self.name:
@@ -196,6 +218,7 @@ class LessonPlayer(QObject):
         texts = [block if isinstance(block, str) else block.prompt for block in blocks]
         claims = [claim for stage in self.stages for claim in stage.claims]
         names = names_in(" ".join([self.lesson.opening, *texts])) | names_claimed(" ".join(claims))
+        names = names.union(*(block.live_names for block in blocks if isinstance(block, Question)))
         self.scene.want(frozenset(names))
         self._remember_facts()
         self.moved.emit()

@@ -61,9 +61,9 @@ def test_steps_stages_and_questions_are_found(source):
     assert [(s.button, s.link) for s in measure.stages[1:]] == [("More rows", "set:rows=300"), (WHY, "")]
     assert measure.stages[2].claims == ["train < true", "rows = 300"]
     assert lesson.questions == [
-        Question(1, "Which degree wins?", "choice", ("low", "high"), ("high",)),
-        Question(2, "What is the error?", "number", keys=("0.731 ± 0.01",)),
-        Question(3, "Explain.", keys=("SECRET words",)),
+        Question(1, "Which degree wins?", "choice", ("low", "high"), ("high",), prediction=True),
+        Question(2, "What is the error?", "number", keys=("0.731 ± 0.01",), prediction=True),
+        Question(3, "Explain.", keys=("SECRET words",), prediction=True),
     ]
 
 

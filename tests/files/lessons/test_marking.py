@@ -7,14 +7,17 @@ import sys
 import zipfile
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from mdlgui.cli import main
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid, PointEdit
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import prepare
-from mdlgui.files.lessons.labs import for_students, hand_in_name
-from mdlgui.files.project import Project, save_project
+from mdlgui.files.lessons.labs import for_students, hand_in_name, start_of
+from mdlgui.files.lessons.lesson import parse_lesson
+from mdlgui.files.lessons.settings import with_own_seed
+from mdlgui.files.project import Project, load_project, save_project
 from mdlgui.files.sources import load_table
 
 TEXT = """\
@@ -81,6 +84,14 @@ def test_each_file_gets_a_row_and_text_stays_text(tmp_path, hand_in):
         ("data changed", "no"),
         ("notes", ""),
         ("problem", ""),
+        ("total", "2"),
+        ("total out of", "3"),
+        ("points to read", "1"),
+        ("blank", ""),
+        ("same as", ""),
+        ("Q1 class", "1 of 3 right (33%), 1 blank"),
+        ("Q2 class", "2 of 3 right (67%), 0 blank"),
+        ("Q3 class", "2 answered, 1 blank"),
     ]
     assert (second["name"], second["Q3: Why?"]) == ("'=1+2", "'@SUM(A1)")
     assert (second["Q1 mark"], second["Q2 mark"], second["right"]) == ("wrong", "read it", "0")
@@ -159,3 +170,80 @@ def test_a_file_name_in_latin_1_is_marked(hand_in, tmp_path):
 @pytest.mark.parametrize("name", ["प्रिया", "สมศักดิ์", "مُحَمَّد", "王芳", "Conceição"])
 def test_a_name_in_any_script_survives_in_the_files_name(name):
     assert hand_in_name(name, "7") == f"7-{name}"
+
+
+PERSONAL = """\
+# Own sample
+Set: data=sine data-seed=student model=polynomial degree=1,3 cv=loo
+
+## Step: Guess
+Question: Which will win?
+- [ ] 1
+- [x] 3
+
+Try: [Show the line](set:rows=20&pick=degree:1)
+
+Question: What is its held-out MSE?
+Answer: {{validation}} ± 0.1%
+Points: 2.5
+
+## Step: Back
+Set: start
+Question: And the winner's?
+Answer: {{winner.validation}} ± 0.1%
+"""
+
+
+def leave_one_out(text, number, rows, degree):
+    source = start_of(with_own_seed(text, number), Experiment()).data
+    x, t = (
+        c.values for c in load_table(replace(source, generator=replace(source.generator, rows=rows))).columns
+    )
+    fits = (np.polyfit(np.delete(x, at), np.delete(t, at), degree) for at in range(rows))
+    return f"{np.mean([(np.polyval(fit, x[at]) - t[at]) ** 2 for at, fit in enumerate(fits)]):.6f}"
+
+
+def test_each_student_is_marked_on_their_own_sample_whatever_their_file_says(tmp_path, hand_in):
+    (tmp_path / "own.md").write_text(PERSONAL, encoding="utf-8")
+    own = {n: (leave_one_out(PERSONAL, n, 20, 1), leave_one_out(PERSONAL, n, 30, 3)) for n in "12"}
+    hand_in("Ana 1", "1", *own["1"], text=PERSONAL)  # every file holds the results of other data
+    hand_in("Bo 2", "3", own["2"][0], text=PERSONAL)
+    hand_in("Cy 3", "3", *own["1"], text=PERSONAL)
+    rows = marks(tmp_path, "own.md")
+    assert [(row["total"], row["total out of"], row["blank"]) for row in rows] == [
+        ("3.5", "3.5", ""),
+        ("2.5", "3.5", "Q3"),
+        ("0", "3.5", ""),
+    ]
+    assert [row["right"] for row in rows] == ["2", "2", "1"] and rows[0]["data changed"] == "yes: other data"
+    assert with_own_seed(PERSONAL, "IST 042") == with_own_seed(PERSONAL, "ist042") != PERSONAL
+    assert "{{" not in for_students(Project(START, notes=PERSONAL)).lab.text
+
+
+def test_a_live_answer_that_does_not_exist_stops_the_marking(tmp_path, hand_in, capsys):
+    (tmp_path / "own.md").write_text(PERSONAL.replace("winner.validation", "winner.valid"), encoding="utf-8")
+    hand_in("Ana 1")
+    assert main(["mark", str(tmp_path / "own.md"), str(tmp_path / "in"), "-o", str(tmp_path / "m.csv")]) == 2
+    assert "question 3" in capsys.readouterr().err
+
+
+def test_a_copy_under_another_name_is_flagged_and_agreeing_is_not(tmp_path, hand_in):
+    first = load_project(path := hand_in("Ana 1", "high", "0.73"))
+    save_project(replace(first, lab=replace(first.lab, name="Al", number="9")), path.with_name("al.mdlproj"))
+    hand_in("Bo 2", "high", "0.73")
+    hand_in("Cy 3", "high", "0.73", "It follows the noise of these rows.")
+    hand_in("Di 4", "high", "0.73", "it follows the noise  of these rows.")
+    assert [row["same as"] for row in marks(tmp_path)] == [
+        "1/work.mdlproj",
+        "1/al.mdlproj",
+        "",
+        "4/work.mdlproj",
+        "3/work.mdlproj",
+    ]
+
+
+@pytest.mark.parametrize(
+    "line", ["Answer: about {{train}}", "Points: many", "Set: 40 rows", "Hide: all", "Try: [More](rows=40)"]
+)
+def test_a_line_that_is_not_understood_is_reported(line):
+    assert len(parse_lesson(f"# Lab\n## Step\nQuestion: How much?\n\n{line}").problems) == 1

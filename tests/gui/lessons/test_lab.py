@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QFileDialog
 
 from mdlgui.gui.lessons.lab_commands import HandInDialog
 from mdlgui.gui.lessons.texts import example_lab
+from mdlgui.gui.widgets.text import NoteLabel
 
 GROUNDS = "=1+1 <b>CV</b> & *stars*"
 
@@ -28,13 +29,20 @@ def files(monkeypatch, tmp_path):
     return tmp_path
 
 
-def test_the_example_lab_goes_from_the_instructor_to_the_student_and_back(student, window, files):
+def test_the_example_lab_goes_from_the_instructor_to_the_student_and_back(
+    student, window, files, monkeypatch
+):
     student.command("example lab")
     student.command("export for students")
     assert "judge 4 of the 6" in student.dialog.text()
     student.dialog.accept()
     student.open_file(next(files.glob("*-students.mdlproj")))
 
+    assert not student.pane.fields and not student.pane.forward.isEnabled()
+    instructors = window.session.experiment.data
+    student.pane.number.setText("007")
+    student.go_on()
+    assert window.session.experiment.data != instructors
     assert not window.verdict.isVisible() and not student.pane.forward.isEnabled()
     student.answer("10, the most flexible")
     student.go_on()
@@ -50,7 +58,7 @@ def test_the_example_lab_goes_from_the_instructor_to_the_student_and_back(studen
     student.go_on()
     dialog = window.findChild(HandInDialog)
     dialog.name.setText("Inês Sá")
-    dialog.number.setText("007")
+    assert dialog.number.isReadOnly() and dialog.number.text() == "007"
     dialog.buttons.button(QDialogButtonBox.StandardButton.Save).click()
     student.wait()
     student.dialog.accept()
@@ -62,15 +70,20 @@ def test_the_example_lab_goes_from_the_instructor_to_the_student_and_back(studen
     (files / "in" / "cut-short.mdlproj").write_bytes(
         (files / "in" / "007-Inês-Sá.mdlproj").read_bytes()[:900]
     )
+    student.command("example lab")
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", None)  # the lab that is open does the marking
+    (files / "in-marks.csv").write_text("the instructor's own")
     student.command("mark")
+    assert "Q3: 1 of 1 right" in student.dialog.text()
     student.dialog.accept()
-    with (files / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
+    with (files / "in-marks-2.csv").open(encoding="utf-8-sig", newline="") as file:
         marked, damaged = csv.DictReader(file)
     assert [marked[f"Q{number} mark"] for number in (1, 2, 3, 5)] == ["wrong", "right", "right", "right"]
     assert (marked["chosen model"], marked["data changed"]) == (
         f"Polynomial (degree {scores.validation.argmin()})",
         "no",
     )
+    assert (marked["total"], marked["total out of"], marked["blank"]) == ("3", "7", "Q4")
     assert f"'{GROUNDS}" in marked.values() and "damaged" in damaged["problem"]
 
 
@@ -86,3 +99,10 @@ def test_plots_side_by_side_are_equally_wide(student):
     student.go_on()
     widths = [plot.width() for plot in student.figure.page_widget.plots]
     assert len(widths) == 4 and max(widths) - min(widths) <= 1
+
+
+def test_the_preview_shows_what_is_not_understood(student, window):
+    window.session.set_notes("# Lab\n## Step\nQuestion: How?\nAnswer: {{winner.valid}} ± 2%\n\nPoints: some")
+    student.command("notes as lesson")
+    assert any("Points: some" in label.text() for label in student.pane.area.findChildren(NoteLabel))
+    assert "no live number here called winner.valid" in student.pane._notice.markdown.replace("\\", "")
