@@ -260,9 +260,9 @@ class Window(QMainWindow):
         self.tabs.turn_to(DataTab).offer_reading()
 
     def _decode(self, path: Path) -> None:
-        from mdlgui.gui.views.bits.code_file import CodeFileView
+        from mdlgui.gui.views.bits.lengths import BitsView
 
-        self.tabs.turn_to(CodeFileView).decode(path)
+        self.tabs.turn_to(BitsView).files.decode(path)
 
     def ask_for_file(self) -> None:
         if path := ask_to_open(self, "Open data or a project", DATA_FILES):

@@ -45,6 +45,10 @@ class Compression:
         saved: Array = self.no_model - self.lengths[index]
         return saved
 
+    def whole_saving(self, index: int) -> int:
+        """The difference of the two lengths as they are shown, so that a reader's subtraction agrees."""
+        return round(self.no_model_bits) - round(float(self.lengths[index][-1]))
+
     @property
     def ranking(self) -> list[int]:
         """The shortest first. Equal ones keep the order of the leaderboard."""

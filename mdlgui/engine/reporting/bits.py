@@ -16,8 +16,12 @@ def across_kinds(results: Results) -> Compression | None:
     return results.compression if several else None
 
 
+def whole(bits: float) -> str:
+    return f"{round(bits):,}".replace("-", "−")
+
+
 def in_bits(bits: float) -> str:
-    return f"{round(bits):,} bit{plural(round(bits))}"
+    return f"{whole(bits)} bit{plural(round(bits))}"
 
 
 def rows_coded(results: Results, compression: Compression) -> str:
@@ -84,7 +88,7 @@ def outlook(results: Results, compression: Compression) -> str:
     saved = compression.saved(leader)
     if compression.pick is None:
         return "No model makes the message shorter: these rows are too few to repay the learning."
-    lead = capitalised(f"{name} saves {'most, ' if others else ''}{in_bits(saved[-1])}")
+    lead = capitalised(f"{name} saves {'most, ' if others else ''}{in_bits(compression.whole_saving(leader))}")
     if not others or len(saved) < 2:
         return f"{lead}."
     last_rows = int(compression.sent[-1] - compression.sent[-2])

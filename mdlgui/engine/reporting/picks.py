@@ -13,8 +13,9 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.criteria import CRITERIA
+from mdlgui.engine.criteria.compression import COMPRESSION, Compression
 from mdlgui.engine.criteria.criterion import Unavailable
-from mdlgui.engine.reporting.bits import across_kinds
+from mdlgui.engine.reporting.bits import across_kinds, mdl_pick_in_words
 from mdlgui.engine.run.choosing import as_good_as_best
 from mdlgui.engine.run.results import Results
 
@@ -129,6 +130,22 @@ def pick_of(results: Results, name: str) -> Pick:
     else:
         status, brief, said = "disagrees", f"picks {label}", f"picks {label}{among}"
     return Pick(name, title, index, status, brief, f"{_subject([title])} {said}.", remark, caution)
+
+
+def compression_pick(results: Results) -> Pick:
+    """MDL's among several kinds of model. While their bits are being counted it has none."""
+    found = results.compression
+    if found is None or len(found.lengths) < 2 or (results.stage != "done" and _uncounted(results, found)):
+        reason = "It has not been computed." if results.stage == "done" else "It is still to come."
+        return Pick(COMPRESSION, "MDL", None, "silent", "has no value", reason, reason)
+    status: Status = "agrees" if found.pick == results.selected else "disagrees"
+    brief = "no model" if found.pick is None else results.family(found.pick).title
+    remark = "No model makes the message shorter." if found.pick is None else "Of each kind's best."
+    return Pick(COMPRESSION, "MDL", found.pick, status, brief, mdl_pick_in_words(results, found), remark)
+
+
+def _uncounted(results: Results, found: Compression) -> bool:
+    return len(found.lengths) < len({candidate.family for candidate in results.candidates})
 
 
 def _cannot_separate(results: Results, tied: list[int]) -> str:

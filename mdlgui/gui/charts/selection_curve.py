@@ -1,13 +1,17 @@
 """Scores across candidates: a curve along one parameter, a heatmap over two, or the candidates in a row."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
+from mdlgui.engine.analysis.contenders import bests, run_tags, same_problem
 from mdlgui.engine.analysis.neighbourhood import in_order, slice_through
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import significant, with_error
-from mdlgui.engine.base.parameters import Parameter
+from mdlgui.engine.base.parameters import Parameter, Value
+from mdlgui.engine.reporting.bits import across_kinds
 from mdlgui.engine.reporting.picks import picked, short_title
 from mdlgui.engine.run.candidates import settings_text
 from mdlgui.engine.run.results import Results
@@ -143,7 +147,7 @@ def _picks(results: Results, indices: Array, detailed: bool) -> dict[int, list[s
     """Per place in `indices`, the criteria that choose the candidate there, alone or in a tie."""
     positions = {index: position for position, index in enumerate(indices.tolist())}
     picks: dict[int, list[str]] = {}
-    for name in MARKERS if detailed else MAIN_CRITERIA:
+    for name in MARKERS if detailed else ["cv"] if across_kinds(results) else MAIN_CRITERIA:
         for index in picked(results, name) if len(results.candidates) > 1 else ():
             if index in positions:
                 picks.setdefault(positions[index], []).append(name)
@@ -151,13 +155,16 @@ def _picks(results: Results, indices: Array, detailed: bool) -> dict[int, list[s
 
 
 def _markers(results: Results, indices: Array, x: Array, detailed: bool) -> list[Mark]:
-    """A symbol per criterion, stacked at the top of the plot above its choice. A tie has several."""
+    """A symbol per criterion, at the top of the plot above its choice. A tie has several.
+
+    A line runs down from each, so that it is read as a place along the axis, and not as a score.
+    """
     spots: dict[str, list[int]] = {}
     picks = _picks(results, indices, detailed)
     for position, names in picks.items():
         for name in names:
             spots.setdefault(name, []).append(position)
-    marks: list[Mark] = []
+    marks: list[Mark] = [Rule(float(x[position]), colour="faint", style="solid") for position in picks]
     levels = np.zeros(len(indices), int)
     for name, positions in spots.items():
         level = levels[positions].max()
@@ -209,28 +216,50 @@ def _regions(results: Results, indices: Array, x: Array, parameter: Parameter) -
     return marks
 
 
-def curve(results: Results, index: int, parameter: Parameter, detailed: bool = True) -> CandidateMap:
-    indices = slice_through(results, index, parameter)
-    values = in_order(parameter, results.sweeps[results.candidates[index].entry][parameter])
-    x, axis = parameter_axis(parameter, values)
+def _pinned_sweeps(
+    results: Results, pinned: Sequence[Results], parameter: Parameter
+) -> dict[str, dict[Value, float]]:
+    """By its tag, each comparable pinned run's validation scores along this parameter, through its best."""
+    sweeps = {}
+    for run, tag in run_tags(results, pinned).items():
+        having = [best for best in bests(run) if parameter in run.sweeps[run.candidates[best].entry]]
+        if run is not results and having and same_problem(results, run):
+            indices = slice_through(run, having[0], parameter).tolist()
+            sweeps[tag] = {
+                run.candidates[at].params[parameter.name]: run.scores.validation[at] for at in indices
+            }
+    return sweeps
+
+
+def curve(
+    results: Results, index: int, parameter: Parameter, detailed: bool = True, pinned: Sequence[Results] = ()
+) -> CandidateMap:
+    indices, others = slice_through(results, index, parameter), _pinned_sweeps(results, pinned, parameter)
+    own = in_order(parameter, results.sweeps[results.candidates[index].entry][parameter])
+    values = in_order(parameter, tuple(dict.fromkeys(chain(own, *others.values()))))
+    places, axis = parameter_axis(parameter, values)
+    place_of = dict(zip(values, places.tolist(), strict=True))
+    x = np.array([place_of[value] for value in own])
     marks = [
         *_regions(results, indices, x, parameter),
         *_series(results, indices, x, parameter.kind != "choice", detailed),
         *_selection(results, index, indices, x, detailed),
     ]
+    scores = [*results.scores.train[indices], *results.scores.validation[indices]]
+    for colour, (tag, sweep) in enumerate(others.items()):
+        across, up = [place_of[value] for value in sweep], list(sweep.values())
+        marks.append(Line(across, up, 1.8, "dashed", colour=colour, name=tag))
+        scores += up
     title = f"{results.family(index).title}: {results.score.title} against {parameter.label}"
-    axes = (
-        axis,
-        score_axis(results, np.append(results.scores.train[indices], results.scores.validation[indices])),
-    )
+    axes = axis, score_axis(results, np.array(scores))
     return _mapped(results, title + _held(results, index, (parameter,)), axes, marks, indices, x)
 
 
 def side_by_side(results: Results, index: int, detailed: bool = True) -> CandidateMap:
     """The best candidate of each grid; for the selected one's grid, that one."""
     entry, firsts = results.candidates[index].entry, {c.entry: at for at, c in enumerate(results.candidates)}
-    bests = {grid: results.best_of(grid) for grid in firsts} | {entry: index}
-    indices = np.array([firsts[grid] if best is None else best for grid, best in bests.items()])
+    best_ones = {grid: results.best_of(grid) for grid in firsts} | {entry: index}
+    indices = np.array([firsts[grid] if best is None else best for grid, best in best_ones.items()])
     x = np.arange(len(indices))
     ticks = [(position, results.label(at)) for position, at in enumerate(indices.tolist())]
     marks: list[Mark] = [

@@ -75,9 +75,11 @@ def test_the_leaderboard_ranks_the_kinds_and_a_click_shows_ones_tuning(student, 
     results, tab = student.drop(table(3)), window.tabs.tab(SelectionTab)
     bests = best_of_each(results)
     assert window.session.automatic and kinds(tab) == sorted(bests, key=bests.get) and len(bests) == 4
-    assert window.verdict.headline.text().startswith("A polynomial") and tab.leaderboard.x() < tab.curve.x()
+    assert window.verdict.headline.text().startswith("A polynomial") and tab.leaderboard.x() < tab.mistakes.x()
     plot = tab.leaderboard.page_widget.plots[0]
     student.click_at(plot, np.mean(plot.chart.x.limits), kinds(tab).index("Nearest neighbours"))
+    assert tab.swap.text() == "Show its tuning" and not tab.curve.isVisible()
+    student.click(tab.swap)
     assert tab.curve.page.charts[0].title.startswith("Nearest neighbours: MSE against k")
     assert results.scores.validation[window.session.selected] == bests["Nearest neighbours"]
     assert "overfits" not in tab.curve.page.text
@@ -103,6 +105,7 @@ def test_it_fills_as_results_arrive_and_stop_keeps_them(qtbot, window, table, tr
     tab = window.tabs.tab(SelectionTab)
     window.shell.open_path(table(3))
     qtbot.waitUntil(lambda: "to come" in written(tab) and "So far" in window.verdict.headline.text())
+    qtbot.waitUntil(lambda: bool(window.session.results.grids_done))
     assert np.isfinite(best_of_each(window.session.results)["Linear"])
     if stopped:
         window.stop.trigger()

@@ -7,13 +7,12 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
-from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import SMALL_GAP
-from mdlgui.gui.views.base.look import fit_in_hand, why_no_fit
+from mdlgui.gui.views.base.look import fit_in_hand
 from mdlgui.gui.views.base.sliders import Sliders
 from mdlgui.gui.views.base.view import Chapter, Tab, View, Work
 from mdlgui.gui.widgets.fields import styled
@@ -24,20 +23,6 @@ V = TypeVar("V", bound=View)
 def saying(text: str) -> Work:
     """The work of a view that has only a reason to show."""
     return lambda _: Page(text=text)
-
-
-class ModelView(View):
-    """A view of the selected candidate's fit, for the kinds of model that it `suits`."""
-
-    def plan(self, results: Results, index: int) -> Work:
-        if (fit := fit_in_hand(results, index)) is None:
-            return saying(why_no_fit(results, index))
-        if not self.suits(results, fit.model):
-            return saying(f"{results.family(index).title} has nothing to show under {self.title}.")
-        return self.plan_fit(results, index, fit)
-
-    def plan_fit(self, results: Results, index: int, fit: Pipeline) -> Work:
-        raise NotImplementedError
 
 
 class PartedTab(Tab):

@@ -4,15 +4,16 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
-from mdlgui.engine.coding.sender import CODES
 from mdlgui.engine.data.dataset import recode
 from mdlgui.engine.data.edits import apply_edits
 from mdlgui.engine.data.overview import cell_text
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import Experiment
+from mdlgui.engine.reporting.bits import in_bits
 from mdlgui.engine.run.results import Results
 from mdlgui.files import CODE_SUFFIX
 from mdlgui.files.builtin import PREFIX
@@ -21,41 +22,47 @@ from mdlgui.gui.charts.bars import named_bars
 from mdlgui.gui.dialogs import ask_to_open, ask_to_save
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.view import View, Work
-from mdlgui.gui.widgets.fields import Choice, small_button
+from mdlgui.gui.views.base.view import Work
+from mdlgui.gui.widgets.fields import card
+from mdlgui.gui.widgets.page_widget import PageWidget
 
 KINDS = f"MDL Lab codes (*{CODE_SUFFIX})"
-INTRODUCTION = Page(
-    text="The bits in this tab are the size of a real file.\n\n"
-    "Write the code saves the targets with the help of the selected model, and decodes them again.\n"
-    "Decode a code recovers the targets of such a file from the inputs of the open data."
-)
 
 
 def written_page(path: Path, results: Results, index: int, code: str, monitor: Monitor) -> Page:
     report = write_code(path, results, index, code, monitor=monitor)
-    predicted, plain = report.encoded.total, report.encoded.no_model_bits
+    encoded, kind = report.encoded, "two-part" if code == "two-part" else "prequential"
+    shown = encoded.own.total - (encoded.parts["structure"] if kind == "prequential" else 0)
     sizes: tuple[tuple[str, float, str, str], ...] = (
-        ("predicted", predicted, "muted", "The sum of the message's parts."),
+        ("as plotted", shown, "total", "The part that depends on the model."),
+        (
+            "whole message",
+            encoded.total,
+            "total",
+            "With the names, digits and other rows that all pay alike.",
+        ),
         ("this file", 8 * report.file_bytes, "total", "The message, and a header with its checksums."),
-        ("no model", plain, "no_model", "By the targets' shares, or mean and spread; with no header."),
+        (
+            "no model",
+            encoded.no_model_bits,
+            "no_model",
+            "The whole message, by shares or by mean and spread.",
+        ),
         ("gzip", 8 * report.gzip_bytes, "muted", "The targets alone, packed without the inputs' help."),
         ("xz", 8 * report.xz_bytes, "muted", "The same with a stronger packer."),
     )
     names, bits, colours, _ = zip(*sizes, strict=True)
-    title = f"{path.name}: a {code} code under {results.label(index)}"
-    chart = named_bars(
-        title, "bytes", names, [b / 8 for b in bits], colours, [f"{b / 8:,.0f} bytes" for b in bits]
-    )
+    title = f"{path.name}: a {kind} code under {results.label(index)}"
+    chart = named_bars(title, "bits", names, bits, colours, list(map(in_bits, bits)))
     rows: list[list[Cell]] = [
         [name, size, size // 8 if isinstance(size, int) else size / 8, meaning]
         for name, size, _, meaning in sizes
     ]
     text = (
-        f"Saved as {path}. Decoding it from the inputs alone gave back every value of {results.data.target}."
+        f"Saved as {path}, in {report.file_bytes:,} bytes. Decoding it from the inputs alone gave back every "
+        f"value of {results.data.target} that it holds."
     )
-    text += f" Its header and ending add {report.file_bytes - predicted / 8:,.0f} bytes."
-    if code == "prequential":
+    if kind == "prequential":
         text += " It repeats the training, so it may not decode on another kind of computer."
     return Page((chart,), (Sheet(title, ["", "bits", "bytes", "what it is"], rows, digits=6),), text)
 
@@ -81,54 +88,45 @@ def decoded_page(path: Path, table: Table, experiment: Experiment, monitor: Moni
     return Page(sheets=(Sheet(f"{decoded.target}, decoded from {path.name}", header, rows),), text=text)
 
 
-class CodeFileView(View):
-    """It shows the last file written or decoded, until other data is opened."""
+class CodeFileDialog(QDialog):
+    """It opens on the file that has just been written or decoded."""
 
-    title = "File"
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.session, self.page, self.page_widget = session, Page(), PageWidget(folds=True)
+        self.setWindowTitle("The code's file")
+        self.resize(760, 420)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        column = QVBoxLayout(self)
+        column.addWidget(card(self.page_widget), 1)
+        column.addWidget(buttons)
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.code = Choice(lambda _: None, [(code, code) for code in CODES])
-        self.write_button = small_button("Write the code…", self._ask_to_write)
-        self.decode_button = small_button("Decode a code…", self._ask_to_decode)
-        self.add_control("Code", self.code)
-        self.add_control("", self.write_button)
-        self.add_control("", self.decode_button)
-        self._outcome = INTRODUCTION
-        session.opened.connect(self._forget)
-
-    def plan(self, results: Results, index: int) -> Work:
-        self.write_button.setEnabled(results.stage != "validating")
-        outcome = self._outcome
-        return lambda _: outcome
-
-    def write(self, path: Path) -> None:
+    def write(self, path: Path, code: str) -> None:
         if (results := self.session.results) is not None:
             self._submit(
-                partial(written_page, path, results, self.session.selected, self.code.value),
-                "Writing the code",
+                partial(written_page, path, results, self.session.selected, code), "Writing the code"
             )
 
     def decode(self, path: Path) -> None:
         if (table := self.session.setup.table) is not None:
             self._submit(partial(decoded_page, path, table, self.session.experiment), "Decoding")
 
+    def ask_to_write(self, code: str) -> None:
+        source = Path(self.session.experiment.data.source.removeprefix(PREFIX))
+        suggestion = source.with_name(source.stem + CODE_SUFFIX)
+        if path := ask_to_save(self.parentWidget() or self, "Write the code", suggestion, KINDS):
+            self.write(path, code)
+
+    def ask_to_decode(self) -> None:
+        if path := ask_to_open(self.parentWidget() or self, "Decode a code against the open data", KINDS):
+            self.decode(path)
+
     def _submit(self, work: Work, title: str) -> None:
         """In a lane of its own, so that it goes on when the student turns to another tab."""
-        self.session.runner.submit("code file", work, self._keep, title=title)
+        self.session.runner.submit("code file", work, self._show, title=title)
 
-    def _keep(self, page: Page) -> None:
-        self._outcome = page
-        self._show(page)
-
-    def _forget(self) -> None:
-        self._keep(INTRODUCTION)
-
-    def _ask_to_write(self) -> None:
-        source = Path(self.session.experiment.data.source.removeprefix(PREFIX))
-        if path := ask_to_save(self, "Write the code", source.with_name(source.stem + CODE_SUFFIX), KINDS):
-            self.write(path)
-
-    def _ask_to_decode(self) -> None:
-        if path := ask_to_open(self, "Decode a code against the open data", KINDS):
-            self.decode(path)
+    def _show(self, page: Page) -> None:
+        self.page = page
+        self.page_widget.show_page(page)
+        self.show()

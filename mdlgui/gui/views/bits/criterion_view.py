@@ -1,27 +1,32 @@
-"""What the views of criteria share: a row per candidate, their settings, and computing costly ones."""
+"""What the views of criteria share: a row per candidate, a picture, and computing costly ones."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from mdlgui.engine.analysis.leaderboard import leaderboard
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.criteria import CRITERIA
+from mdlgui.engine.criteria.compression import COMPRESSION
 from mdlgui.engine.criteria.criterion import ON_REQUEST, Assessment, Unavailable, is_on_request
 from mdlgui.engine.reporting.picks import pick_of, picked
 from mdlgui.engine.reporting.tables import distance_column
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.line_up import LineUp
-from mdlgui.gui.plotting.chart import Mark, Points
+from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Points, Rule
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.view import View
-from mdlgui.gui.widgets.fields import Choice, Number, check_box, small_button
+from mdlgui.gui.widgets.fields import small_button
 
 PRESS_COMPUTE = "It has not been computed, as that can take a while. Press Compute."
 
 
 def uncomputed(results: Results, name: str) -> bool:
+    if name == COMPRESSION:
+        counted = results.compression.lengths if results.compression else {}
+        return results.chosen_by == "cv" and len(counted) < len(leaderboard(results))
     return any(map(is_on_request, results.assessments.get(name, (ON_REQUEST,))))
 
 
@@ -63,6 +68,31 @@ def stars(line: LineUp, name: str, heights: Array, label: str) -> list[Mark]:
     return [star] if best.any() else []
 
 
+def trade_off(
+    line: LineUp, title: str, unit: str, parts: dict[str, Array], plain: float | None = None
+) -> Chart:
+    """The (candidates,) parts stacked on the first, which is the data's, with a star on the lowest total.
+
+    Along a sweep the axis need not begin at 0, where the noise that no model explains would flatten the rest.
+    """
+    edges = np.cumsum([values[line.indices] for values in parts.values()], axis=0)
+    x, total, (data, *others) = line.positions, edges[-1], parts
+    marks: list[Mark] = []
+    if len(x) == 1:
+        marks.append(line.bars(0 * total, edges[0], "data", data))
+    else:
+        marks += [Line(x, edges[0], colour="data", name=data), Points(x, edges[0], 5, "s", colour="data")]
+        marks += [Line(x, total, 2.8, colour="total", name="total"), Points(x, total, 6, colour="total")]
+    for name, colour, low, high in zip(others, ("model", "truth"), edges, edges[1:], strict=False):
+        marks.insert(0, replace(line.bars(low, high, colour, name), alpha=0.25))
+    if plain is not None:
+        marks.append(Rule(plain, vertical=False, width=1.6, colour="no_model", name="no model"))
+    if len(x) > 1:
+        best = total <= np.nanmin(total) + 1e-9
+        marks.append(Points(x[best], total[best], 16, "star", shift=(0, -15), name="shortest of these"))
+    return line.chart(title, Axis(unit), marks)
+
+
 def finding(results: Results, name: str, claim: str) -> str:
     """The `claim` about the criterion's pick, unless it has no pick of its own. Then why, and any caution."""
     pick, alone = pick_of(results, name), len(picked(results, name)) == 1
@@ -98,8 +128,7 @@ class CriterionView(View):
         return tuple(name for name in self.criteria() if results and ready and uncomputed(results, name))
 
     def _offer_computing(self) -> None:
-        self.compute.setVisible(bool(wanted := self._wanted()))
-        self.compute.setText("Compute " + ", ".join(CRITERIA[name].title for name in wanted))
+        self.compute.setVisible(bool(self._wanted()))
 
     def _compute(self) -> None:
         self.session.request_criteria(self._wanted())
@@ -122,34 +151,3 @@ class CriterionView(View):
     def _pick(self, row: int) -> None:
         if self._lines():
             self.session.pick(row)
-
-
-class TextbookSettings:
-    """Adds the fields of the textbook code to a view's controls."""
-
-    def __init__(self, view: View) -> None:
-        self.session = session = view.session
-        forms = (("count", "M·B"), ("l1", "B·‖w‖₁"), ("l2", "B·‖w‖₂²"))
-        self.form = Choice(lambda form: session.apply(textbook_form=form), forms, "The price of M weights w.")
-        self.bits = Number(
-            lambda bits: session.apply(bits_per_weight=bits), 0.001, 1e6, "Bits per weight.", 3
-        )
-        self.ridge = check_box(
-            "Add the ridge term",
-            lambda on: session.apply(textbook_ridge=on),
-            "Adds λ‖w‖², for the L2 λ, to the errors.",
-        )
-        controls = (("Weights cost", self.form), ("B", self.bits), ("", self.ridge))
-        self._groups = [view.add_control(*pair) for pair in controls]
-        session.edited.connect(self._follow)
-        self._follow()
-
-    def set_visible(self, visible: bool) -> None:
-        for group in self._groups:
-            group.setVisible(visible)
-
-    def _follow(self) -> None:
-        experiment = self.session.experiment
-        self.form.show_value(experiment.textbook_form)
-        self.bits.show_value(experiment.bits_per_weight)
-        self.ridge.setChecked(experiment.textbook_ridge)

@@ -1,134 +1,95 @@
-"""Each candidate's description length under one code, as its model bits and its data bits."""
+"""The part Bits: each kind's savings, or each candidate's length under one code, as model and data."""
 
 from functools import partial
 
 import numpy as np
 
-from mdlgui.engine.analysis.messages import no_model_bits
-from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.analysis.messages import own_bits, plain_bits
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.criteria import CRITERIA
+from mdlgui.engine.criteria.compression import COMPRESSION
+from mdlgui.engine.reporting.bits import in_bits
 from mdlgui.engine.run.results import Results
-from mdlgui.gui.charts.line_up import LineUp, along_sweep, each_at_its_best
-from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Points, Rule, Texts
+from mdlgui.gui.charts.line_up import along_sweep
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
+from mdlgui.gui.views.base.sliders import Sliders
 from mdlgui.gui.views.base.view import Work
+from mdlgui.gui.views.bits.code_file import CodeFileDialog
 from mdlgui.gui.views.bits.criterion_view import (
     CriterionView,
     LineUpPage,
-    TextbookSettings,
     criterion_sheet,
     finding,
     part_values,
-    stars,
+    trade_off,
     why_none,
 )
-from mdlgui.gui.widgets.fields import Choice, check_box
+from mdlgui.gui.views.bits.lecture_formula import FormulaControls, formula_page
+from mdlgui.gui.views.bits.savings import SavingsPage, savings_page
+from mdlgui.gui.widgets.fields import Choice, check_box, link_button, small_button
 
 CODES = {
-    "mdl": ("two-part (a real file)", "The model is sent first, and then the targets with its help."),
-    "prequential": (
-        "prequential (a real file)",
-        "No weights are sent: the receiver trains the model on the rows that it has so far.",
-    ),
-    "asymptotic": (
-        "asymptotic (a formula)",
-        "It is (k/2) log₂ N − log₂ L. For numbers L is a density, so only differences count.",
-    ),
-    "textbook": ("textbook (a formula)", "It adds the weights' price to the errors, as in hand exercises."),
+    COMPRESSION: "bits saved as the rows are sent",
+    "mdl": "the two-part code: model, then data",
+    "prequential": "the prequential code of every candidate",
+    "asymptotic": "(k/2) log₂ N − log₂ L",
+    "textbook": "the lecture's formula: M·B + errors",
 }
-FILES = ("mdl", "prequential")
+FILES = {COMPRESSION: COMPRESSION, "mdl": "two-part", "prequential": "prequential"}
 PARTS = {
-    "model": ("model", "The model itself."),
-    "prior": ("truth", "−log₂ p(w), for a Gaussian prior on the weights."),
-    "data": ("data", "The targets, given the model."),
+    "data": "The targets, given the model.",
+    "model": "The model itself.",
+    "prior": "−log₂ p(w), for a Gaussian prior on the weights.",
 }
-
-
-def _stacked(line: LineUp, parts: dict[str, Array], unit: str) -> list[Mark]:
-    """A negative part hangs below the axis."""
-    marks: list[Mark] = []
-    above, below = np.zeros((2, len(line.indices)))
-    for part, values in parts.items():
-        sizes = values[line.indices]
-        start = np.where(sizes < 0, below, above)
-        marks.append(line.bars(start, start + sizes, PARTS[part][0], f"{part} {unit}".strip()))
-        above, below = above + sizes.clip(min=0), below + sizes.clip(max=0)
-    return marks
-
-
-def _ranking(line: LineUp, totals: Array, unit: str, bars: list[Mark], plain: float) -> Chart:
-    """Lying bars, each with its total. One far longer than the shortest would squeeze the others."""
-    shown = totals[line.indices]
-    farthest = max(shown.max(), plain)
-    if shown.min() > 0:
-        farthest = min(farthest, 3 * max(shown.min(), plain))
-    labels = [f" {total:,.1f} " for total in shown.tolist()]
-    ends = Texts(np.clip(shown, 0, farthest), line.positions, labels, (-0.15, 0.5), card="paper")
-    limits = (0, 1.3 * farthest) if shown.min() > 0 else None
-    return line.chart("Each model's shortest description", Axis(unit, limits=limits), [*bars, ends])
-
-
-def _trade_off(line: LineUp, code: str, parts: dict[str, Array]) -> Chart:
-    """Most data bits are noise that no candidate explains. Left in, they would flatten the minimum."""
-    results, unit = line.results, CRITERIA[code].unit
-    shared = {"data": parts["data"], "model": np.nan_to_num(part_values(results, code, "names"))}
-    floors = {part: float(np.nanmin(values[line.indices])) for part, values in shared.items()}
-    beyond = {part: values - floors.get(part, 0.0) for part, values in parts.items()}
-    total = results.totals(code) - sum(floors.values())
-    marks: list[Mark] = []
-    for part, values in (beyond | {"total": total}).items():
-        colour, width = (PARTS[part][0], 1.8) if part in PARTS else ("total", 2.8)
-        marks.append(Line(line.positions, values[line.indices], width, colour=colour, name=part))
-        marks.append(Points(line.positions, values[line.indices], 6, colour=colour))
-    up = f"{unit or 'length'} beyond the {sum(floors.values()):,.0f} that all of these pay"
-    return line.chart("Model, data and total", Axis(up), marks + stars(line, code, total, "shortest"))
 
 
 def lengths_page(results: Results, index: int, code: str, monitor: Monitor) -> Page:
-    criterion = CRITERIA[code]
     if code not in results.choice:
-        return Page(text=f"{criterion.title}: {why_none(results, code, index)}")
-    totals, best, unit = results.totals(code), results.choice[code], criterion.unit
-    sweep, ranked = along_sweep(results, index, totals), each_at_its_best(results, index, totals)
-    line = ranked if len(ranked.indices) > 1 else sweep
-    parts = {p: values for p in PARTS if np.isfinite(values := part_values(results, code, p)).any()}
-    columns = [(f"total {unit}".strip(), criterion.formula, totals)]
-    columns += [(f"{part} {unit}".strip(), PARTS[part][1], parts[part]) for part in parts]
-    bars, plain = _stacked(line, parts, unit), 0.0
-    length = f"{totals[best]:,.1f} {unit}".strip()
-    sentences = [finding(results, code, f"The shortest is {results.label(best)}, at {length}.")]
-    if code in FILES:
-        plain = no_model_bits(results)
-        bars.append(Rule(plain, vertical=line.downwards, width=1.6, colour="no_model", name="with no model"))
+        return Page(text=why_none(results, code, index))
+    found = own_bits(results, code) if code in FILES else {p: part_values(results, code, p) for p in PARTS}
+    parts = {
+        part: found[part] for part in PARTS if np.any(np.nan_to_num(found.get(part, 0))) or part == "data"
+    }
+    totals, best = np.sum(list(parts.values()), axis=0), results.choice[code]
+    columns = [("total bits", CRITERIA[code].formula, totals)]
+    columns += [(f"{part} bits", PARTS[part], values) for part, values in parts.items()]
+    sentences = [
+        finding(results, code, f"The shortest is {results.label(best)}, at {in_bits(totals[best])}.")
+    ]
+    plain = plain_bits(results) if code in FILES else None
+    if plain is None:
+        sentences.append("For numbers L is a density, so only differences count.")
+    else:
+        useless = ": these rows are too few to repay what a model costs" if totals[best] >= plain else ""
+        sentences.append(f"With no model the targets take {in_bits(plain)}{useless}.")
+        if not useless and totals[index] > plain:
+            sentences.append(
+                f"Above that line, as with {results.label(index)}, a model costs more than it saves."
+            )
         columns.append(
             ("bits saved", "Against sending the targets without using the inputs.", plain - totals)
         )
-        useless = ", so none of these pays for itself" if totals[best] >= plain else ""
-        sentences.append(f"With no model the targets take {plain:,.1f} bits{useless}.")
-    if line.downwards:
-        drawn = [(_ranking(line, totals, unit or "length", bars, plain), line)]
-    else:
-        drawn = [(line.chart(f"Description length: {CODES[code][0]}", Axis(unit or "length"), bars), line)]
-    if np.isfinite(totals[sweep.indices]).sum() > 1:
-        drawn.insert(int(line.downwards), (_trade_off(sweep, code, parts), sweep))
-    charts, lines = zip(*drawn, strict=True)
-    sentences.append(CODES[code][1])
+        columns.append(
+            ("whole file, bits", "With the names and other things that all pay alike.", results.totals(code))
+        )
     if reason := why_none(results, code, index):
         named = results.family(index).title in reason
-        sentences.append(reason if named else f"{results.label(index)} has no bar. {reason}")
-    return LineUpPage(charts, (criterion_sheet(results, code, columns),), " ".join(sentences), lines)
+        sentences.append(reason if named else f"{results.label(index)} is not drawn. {reason}")
+    line = along_sweep(results, index, totals)
+    chart = trade_off(line, "Description length", "bits", parts, plain)
+    return LineUpPage((chart,), (criterion_sheet(results, code, columns),), " ".join(sentences), (line,))
 
 
-class LengthsView(CriterionView):
-    title = "Lengths"
+class BitsView(CriterionView):
+    title = "Bits"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.code = Choice(self.refresh, [(name, title) for name, (title, _) in CODES.items()])
-        self.add_control("Code", self.code)
-        self.textbook = TextbookSettings(self)
+        self._asked_for: str | None = None
+        self.code = Choice(self.show_code)
+        self.add_control("Show", self.code)
+        self.formula = FormulaControls(self)
         self.prior = check_box(
             "Add the prior's −log₂ p(w)",
             lambda on: session.apply(asymptotic_prior=on),
@@ -136,16 +97,61 @@ class LengthsView(CriterionView):
         )
         self._prior = self.add_control("", self.prior)
         self.add_control("", self.compute)
+        self.files = CodeFileDialog(session, self)
+        self.write_button = small_button(
+            "Write the file…",
+            lambda: self.files.ask_to_write(FILES[self.code.value]),
+            "Save the targets with the help of the selected model, and decode them again.",
+        )
+        self.decode_button = link_button(
+            "Decode a file…",
+            self.files.ask_to_decode,
+            "Recover its targets from the inputs of the open data.",
+        )
+        self._file_controls = [self.add_control("", one) for one in (self.write_button, self.decode_button)]
+        self.sliders = Sliders(session)
+        self.column.addWidget(self.sliders)
         session.edited.connect(self._follow)
+        session.opened.connect(lambda _: self.show_code(None))
         self._follow()
+
+    def show_code(self, code: str | None) -> None:
+        """None is the one that speaks for MDL in this run."""
+        self._asked_for = code
+        self.refresh()
 
     def _follow(self) -> None:
         self.prior.setChecked(self.session.experiment.asymptotic_prior)
 
     def criteria(self) -> list[str]:
-        return [self.code.value]
+        return [self.code.value] if self.code.value else []
 
     def plan(self, results: Results, index: int) -> Work:
-        self.textbook.set_visible(self.code.value == "textbook")
-        self._prior.setVisible(self.code.value == "asymptotic")
-        return partial(lengths_page, results, index, self.code.value)
+        codes = [code for code in CODES if code != COMPRESSION or results.study.plan.count]
+        several = len({candidate.family for candidate in results.candidates}) > 1
+        by_kind = several or (results.compression is not None and "mdl" not in results.choice)
+        usual = codes[0] if by_kind else "mdl"
+        code = self._asked_for if self._asked_for in codes else usual
+        self.code.offer((name, CODES[name]) for name in codes)
+        self.code.show_value(code)
+        for group in self.formula.groups:
+            group.setVisible(code == "textbook")
+        for group in self._file_controls:
+            group.setVisible(code in FILES)
+        self._prior.setVisible(code == "asymptotic")
+        self.sliders.setVisible(code != COMPRESSION)
+        counted = results.compression is not None or code != COMPRESSION
+        self.write_button.setEnabled(results.stage != "validating" and counted)
+        pages = {COMPRESSION: savings_page, "textbook": formula_page}
+        return (
+            partial(pages[code], results, index)
+            if code in pages
+            else partial(lengths_page, results, index, code)
+        )
+
+    def _pick_at(self, chart: int, x: float, y: float) -> None:
+        page, results = self.page, self.session.results
+        if isinstance(page, SavingsPage) and results and page.compression is results.compression:
+            self.session.pick(page.candidate_at(x, y))
+        else:
+            super()._pick_at(chart, x, y)

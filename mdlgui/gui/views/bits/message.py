@@ -8,14 +8,14 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
 from mdlgui.engine.analysis.messages import two_part_code
-from mdlgui.engine.base.formatting import figure
+from mdlgui.engine.base.formatting import figure, plural
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.coding.codecs.encoder import CODECS, two_part_seconds
 from mdlgui.engine.coding.messages import PART_HELP, Message
 from mdlgui.engine.coding.sender import MODEL_PARTS
-from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.fitting.pipeline import Pipeline
+from mdlgui.engine.reporting.bits import in_bits, whole
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import count_histogram
 from mdlgui.gui.charts.fit import curve_chart, drawable, regions_of
@@ -23,8 +23,8 @@ from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Points, Rule
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.look import why_no_fit
-from mdlgui.gui.views.base.parts import ModelView, saying
-from mdlgui.gui.views.base.view import Work
+from mdlgui.gui.views.base.parts import saying
+from mdlgui.gui.views.base.view import View, Work
 from mdlgui.gui.widgets.fields import small_button
 from mdlgui.gui.widgets.text import tooltip
 
@@ -40,10 +40,15 @@ class Messages:
         self.fit, self.known = results.fits[index], dict[int, Message]()
         assert self.fit is not None
         quick = two_part_seconds(results.data, [self.fit]) <= QUICK_SECONDS
-        wanted = [p for p in code.precisions if quick or p - code.best in (-4, -2, 0, 2, 4)]
+        wanted = [p for p in code.precisions if quick or p - code.best in (-12, -8, -6, -4, -2, 0, 2, 4)]
         for done, precision in enumerate(wanted):
             monitor.advance(0.7 + 0.3 * done / len(wanted))
             self.at(precision, monitor)
+
+    @property
+    def shortest(self) -> int:
+        """It is coarser than the code's `best` where rounding pays only by changing the model."""
+        return min(self.known, key=lambda at: (round(self.known[at].total, 6), at != self.code.best))
 
     def at(self, precision: int, monitor: Monitor) -> Message:
         if precision not in self.known:
@@ -77,25 +82,40 @@ def _rounded_model(results: Results, index: int, message: Message, monitor: Moni
 
 def _trade_off(messages: Messages, precision: int) -> Chart:
     code, x = messages.code, np.array(sorted(messages.known))
-    marks: list[Mark] = [Rule(code.no_model_bits, vertical=False, colour="no_model", name="no model")]
-    for name, colour, bits in (
-        ("model", "model", np.array([messages.known[at].model_bits for at in x])),
-        ("data", "data", np.array([messages.known[at].data_bits for at in x])),
-        ("total", "total", np.array([messages.known[at].total for at in x])),
+    lengths = {at: messages.known[at].own for at in x.tolist()}
+    marks: list[Mark] = [Rule(code.plain_bits, vertical=False, colour="no_model", name="no model")]
+    for name, bits in (
+        ("model", np.array([length.model_bits for length in lengths.values()])),
+        ("data", np.array([length.data_bits for length in lengths.values()])),
+        ("total", np.array([length.total for length in lengths.values()])),
     ):
         marks += [
-            Line(x, bits, colour=colour, name=name),
-            Points([precision], bits[x == precision], 9, colour=colour),
+            Line(x, bits, colour=name, name=name),
+            Points([precision], bits[x == precision], 9, colour=name),
         ]
-    marks.append(
-        Points([code.best], [messages.known[code.best].total], 16, "star", shift=(0, -17), name="best")
-    )
+    shortest = messages.shortest
+    marks.append(Points([shortest], [lengths[shortest].total], 16, "star", shift=(0, -17), name="shortest"))
+    if shortest != code.best:
+        kept = [lengths[code.best].total]
+        marks.append(Points([code.best], kept, 11, "s", shift=(0, -17), name="shortest that keeps the fit"))
     marks.append(Rule(precision, style="dotted", movable=True))
     # The finest weights of a large model cost so much that the minimum would be lost in a corner.
-    totals = {at: message.total for at, message in messages.known.items()}
-    ceiling = max(3 * totals[code.best], 1.1 * code.no_model_bits, 1.1 * totals[precision])
-    up = Axis("bits", limits=(0, ceiling) if max(totals.values()) > ceiling else None)
+    ceiling = max(3 * lengths[code.best].total, 1.1 * code.plain_bits, 1.1 * lengths[precision].total)
+    up = Axis("bits", limits=(0, ceiling) if max(one.total for one in lengths.values()) > ceiling else None)
     return Chart("Bits against precision", Axis("precision (coarse to fine)", whole=True), up, marks)
+
+
+def _finding(messages: Messages, precision: int) -> str:
+    code, shortest = messages.code, messages.shortest
+    here, least = (messages.known[at].own.total for at in (precision, shortest))
+    said = f"This message takes {in_bits(here)}, against {whole(code.plain_bits)} with no model"
+    said += ": at this precision the model costs more than it saves." if here > code.plain_bits else "."
+    if precision == shortest == code.best:
+        return f"{said} No precision is shorter."
+    if precision == shortest:
+        return f"{said} No precision is shorter, but this one rounds the model into a different one."
+    changed = ", by rounding the model into a different one" if shortest != code.best else ""
+    return f"{said} The star takes {whole(least)}{changed}."
 
 
 def message_page(
@@ -105,35 +125,27 @@ def message_page(
     code = messages.code
     precision = precision if precision is not None and precision in code.precisions else code.best
     message = messages.at(precision, monitor)
+    own = message.own
     rows: list[list[Cell]] = [
         [part, "model" if part in MODEL_PARTS else "data", bits, PART_HELP[part]]
-        for part, bits in message.parts.items()
+        for part, bits in own.parts.items()
     ]
-    rows.append(
-        ["total", "", message.total, f"With no model the targets take {code.no_model_bits:,.1f} bits."]
-    )
-    title = f"The message of {results.label(index)} at precision {precision}"
+    rows.append(["total", "", own.total, f"With no model the targets take {in_bits(code.plain_bits)}."])
     marked = frozenset((len(rows) - 1, column) for column in (0, 2))
+    shared = {part: bits for part, bits in message.parts.items() if part not in own.parts}
+    rows += [[part, "every model's", bits, PART_HELP[part]] for part, bits in shared.items()]
+    rows.append(["whole file", "", message.total, "Without its header."])
+    title = f"The message of {results.label(index)} at precision {precision}"
     sheet = Sheet(title, ["part", "counts as", "bits", "what it holds"], rows, marked=marked, digits=6)
     count, zeros = len(message.weights), np.count_nonzero(message.weights == 0)
-    text = f"Numbers sent for {results.label(index)}: {count:,}, with {zeros:,} rounded to 0."
-    text += "" if results.data.classes else f" The noise level σ is {figure(message.noise, 3)}."
-    excess = message.total - messages.known[code.best].total
-    if precision == code.best and message.total >= code.no_model_bits:
-        text += " Even at its best precision this model costs more bits than it saves."
-    elif precision == code.best:
-        text += " This precision gives the shortest message that keeps the fit."
-    elif excess < 0:
-        text += (
-            f" This is {-excess:,.1f} bits shorter, but rounding has changed the model, so it does not count."
-        )
-    else:
-        text += f" This is {excess:,.1f} bits longer than at the star."
+    noise = "" if results.data.classes else f", and σ = {figure(message.noise, 3)}"
+    sent = f"{results.label(index)} sends {count:,} number{plural(count)}, {zeros:,} of them 0{noise}."
+    text = f"{_finding(messages, precision)} {sent[0].upper()}{sent[1:]}"
     charts = _rounded_model(results, index, message, monitor), _trade_off(messages, precision)
     return MessagePage(charts, (sheet,), text, code.precisions, precision)
 
 
-class MessageView(ModelView):
+class MessageView(View):
     title = "Message"
 
     def __init__(self, session: Session) -> None:
@@ -156,15 +168,23 @@ class MessageView(ModelView):
         self._messages: Messages | None = None  # the worker's alone
 
     @staticmethod
-    def suits(results: Results, model: Model) -> bool:
-        return type(model) in CODECS
+    def unavailable(results: Results) -> str:
+        coded = results.stage == "validating" or any(
+            fit and type(fit.model) in CODECS for fit in results.fits
+        )
+        return "" if coded else "None of these models has a two-part code."
 
     def _choose(self, precision: int | None) -> None:
         self._chosen = precision
         self.refresh()
 
     def plan(self, results: Results, index: int) -> Work:
-        fit = results.fits[index]
+        fit, instead = results.fits[index], ""
+        if fit is not None and type(fit.model) not in CODECS and "mdl" in results.choice:
+            instead = (
+                f"{results.family(index).title} has no two-part code, so this is the shortest that there is. "
+            )
+            fit = results.fits[index := results.choice["mdl"]]
         if fit is None or results.stage == "validating":
             return saying(why_no_fit(results, index))
         if fit is not self._fit:
@@ -176,7 +196,8 @@ class MessageView(ModelView):
         def work(monitor: Monitor) -> Page:
             if self._messages is None or self._messages.fit is not fit:
                 self._messages = Messages(results, index, monitor)
-            return message_page(results, index, self._messages, chosen, monitor)
+            page = message_page(results, index, self._messages, chosen, monitor)
+            return replace(page, text=instead + page.text)
 
         return work
 

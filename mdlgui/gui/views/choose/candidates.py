@@ -2,6 +2,8 @@
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.criteria import CRITERIA
+from mdlgui.engine.reporting.bits import across_kinds
+from mdlgui.engine.reporting.picks import title_in
 from mdlgui.engine.reporting.tables import BEHIND, candidates_sheet
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.selection_curve import MAIN_CRITERIA
@@ -42,6 +44,8 @@ class CandidatesView(View):
         """Unless the user says otherwise: minor criteria, the true error, and totals that have a distance."""
         main = {*MAIN_CRITERIA, results.chosen_by, *(results.experiment.criteria or ())}
         minor = {criterion.title for name, criterion in CRITERIA.items() if name not in main}
+        if across_kinds(results):  # there the column "MDL" is another code's
+            minor = minor - {"MDL"} | {title_in(results, "mdl"), CRITERIA["evidence"].title}
         # Among other kinds of model, a forest's own score would be a column of dashes.
         aside = (
             ("true",)

@@ -6,20 +6,24 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from mdlgui.engine.base.parameters import value_text
-from mdlgui.engine.reporting.picks import Pick, pick_of
+from mdlgui.engine.criteria.compression import COMPRESSION
+from mdlgui.engine.reporting.picks import Pick, compression_pick, pick_of
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.selection_curve import MAIN_CRITERIA
 from mdlgui.gui.session import Session
+from mdlgui.gui.views.choose.leaderboard import has_leaderboard
 from mdlgui.gui.widgets.fields import small_button, styled
 from mdlgui.gui.widgets.flow_layout import FlowLayout
 from mdlgui.gui.widgets.terms import explained
 from mdlgui.gui.widgets.text import menu_text, tooltip
 
-LONGEST_ANSWER = 26  # characters
+LONGEST_ANSWER = 30  # characters
 
 
 def _answer(results: Results, pick: Pick) -> str:
     """What it picks, in the fewest words that tell that from the other candidates."""
+    if pick.name == COMPRESSION and pick.status != "silent":
+        return pick.brief
     if pick.index is None or pick.status == "partial":
         return "…"
     if pick.status == "tied" and results.stage != "validating":
@@ -32,6 +36,11 @@ def _answer(results: Results, pick: Pick) -> str:
     if several_kinds and (candidate.family != winner.family or candidate is winner):
         return results.family(pick.index).title
     return results.label(pick.index)
+
+
+def _pick(results: Results, name: str) -> Pick:
+    several_kinds = name == "mdl" and has_leaderboard(results) and results.experiment.criteria is None
+    return compression_pick(results) if several_kinds else pick_of(results, name)
 
 
 class CriterionChips(QWidget):
@@ -53,10 +62,15 @@ class CriterionChips(QWidget):
     def _refresh(self) -> None:
         results = self.session.results
         for name, chip in self.chips.items():
-            if results is None or len(results.candidates) == 1:
+            # Few kinds have an evidence, so among kinds it is left to its own part.
+            if (
+                results is None
+                or len(results.candidates) == 1
+                or (name == "evidence" and has_leaderboard(results))
+            ):
                 chip.hide()
                 continue
-            pick = pick_of(results, name)
+            pick = _pick(results, name)
             silent = pick.status in ("silent", "partial")
             ended = results.stage == "done" or not self.session.running
             # One that is still to come keeps its place, or the slider would change length under the hand.
@@ -71,5 +85,5 @@ class CriterionChips(QWidget):
 
     def _select(self, name: str) -> None:
         results = self.session.results
-        if results is not None and (index := pick_of(results, name).index) is not None:
+        if results is not None and (index := _pick(results, name).index) is not None:
             self.session.pick(None if index == results.selected else index)

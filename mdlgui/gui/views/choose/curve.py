@@ -1,5 +1,6 @@
 """The selection curve, or with two swept parameters the heatmap. A click selects a candidate."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -22,14 +23,29 @@ class CurvePage(Page):
     positions: CandidateMap | None = None
 
 
+def tuning_curves(results: Results, index: int) -> list[Parameter]:
+    """The swept parameters of a candidate's grid that have enough values, in an order, to make a curve."""
+    sweeps = results.sweeps[results.candidates[index].entry]
+    return [
+        parameter for parameter, values in sweeps.items() if parameter.kind != "choice" and len(values) > 2
+    ]
+
+
 def curve_page(
-    results: Results, index: int, along: tuple[Parameter, ...], detailed: bool, monitor: Monitor
+    results: Results,
+    index: int,
+    along: tuple[Parameter, ...],
+    detailed: bool,
+    pinned: Sequence[Results],
+    monitor: Monitor,
 ) -> CurvePage:
     if len(along) == 2:
         positions = heatmap(results, index, along[0], along[1], detailed)
     else:
         positions = (
-            curve(results, index, along[0], detailed) if along else side_by_side(results, index, detailed)
+            curve(results, index, along[0], detailed, pinned)
+            if along
+            else side_by_side(results, index, detailed)
         )
     hint = "Click to see another candidate." if len(results.candidates) > 1 else ""
     text = ""
@@ -72,9 +88,10 @@ class CurveView(View):
         if swept != self._sweeps:
             self._sweeps = swept
             # Beside a leaderboard a curve is read at a glance, and a heatmap is not.
-            self.along.show_value(tuple(swept[:1]) if has_leaderboard(results) else options[0][0])
+            curves = tuning_curves(results, index) or swept
+            self.along.show_value(tuple(curves[:1]) if has_leaderboard(results) else options[0][0])
         self._control.setVisible(len(options) > 1 and (self.detailed or not has_leaderboard(results)))
-        return partial(curve_page, results, index, self.along.value, self.detailed)
+        return partial(curve_page, results, index, self.along.value, self.detailed, self.session.pinned)
 
     def _pick(self, _: int, x: float, y: float) -> None:
         page, results = self.page, self.session.results

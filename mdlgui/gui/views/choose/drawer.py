@@ -1,6 +1,7 @@
-"""The drawer under the plots that holds the table of candidates, and the choice of its columns."""
+"""The drawer under the plots that holds all numbers: the table of candidates, and each criterion's pick."""
 
-from functools import cached_property, partial
+from functools import partial
+from typing import TypeVar, cast
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QVBoxLayout, QWidget
@@ -9,10 +10,14 @@ from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.base.sheet import Sheet
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP, SMALL_GAP
+from mdlgui.gui.views.base.view import View
 from mdlgui.gui.views.choose.candidates import CandidatesView
-from mdlgui.gui.widgets.fields import card, link_button
+from mdlgui.gui.views.choose.picks import PicksView
+from mdlgui.gui.widgets.fields import Choice, card, link_button
 from mdlgui.gui.widgets.icons import IconButton
 from mdlgui.gui.widgets.text import caption, menu_text
+
+V = TypeVar("V", bound=View)
 
 
 class Drawer(QWidget):
@@ -22,10 +27,16 @@ class Drawer(QWidget):
         super().__init__()
         card(self).setContentsMargins(GAP, SMALL_GAP, GAP, SMALL_GAP)
         self.session, self.is_open = session, False
+        self._built: dict[type[View], View] = {}
         self.handle = IconButton(
             "chevron-right", "All numbers", lambda: self.set_open(not self.is_open), "ink"
         )
         self.handle.show_text("All numbers")
+        self.table = Choice(
+            lambda _: self.set_open(True),
+            [(CandidatesView, "every candidate"), (PicksView, "each criterion's pick")],
+        )
+        self.table.setAccessibleName("Table")
         self.count = caption()
         self.columns = link_button("Columns", lambda: None, "Choose the columns. An export has them all.")
         self.menu = QMenu(self)
@@ -34,6 +45,7 @@ class Drawer(QWidget):
         self.columns.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self._heading = QHBoxLayout()
         self._heading.addWidget(self.handle)
+        self._heading.addWidget(self.table)
         self._heading.addWidget(self.count, 1)
         self._heading.addWidget(self.columns)
         column = self._column = QVBoxLayout(self)
@@ -43,19 +55,24 @@ class Drawer(QWidget):
         session.results_changed.connect(self._count)
         self.set_open(False)
 
-    @cached_property
+    def view(self, kind: type[V]) -> V:
+        if kind not in self._built:
+            view = self._built[kind] = kind(self.session)
+            view.setContentsMargins(0, 0, 0, 0)
+            view.hide()
+            self._column.addWidget(view, 1)
+        return cast(V, self._built[kind])
+
+    @property
     def candidates(self) -> CandidatesView:
-        view = CandidatesView(self.session)
-        view.setContentsMargins(0, 0, 0, 0)
-        view.hide()
-        self._column.addWidget(view, 1)
-        return view
+        return self.view(CandidatesView)
 
     def set_open(self, wanted: bool) -> None:
-        if wanted != self.is_open:
-            self.is_open = wanted
-            self.candidates.setVisible(wanted)
-        self.columns.setVisible(wanted)
+        self.is_open, shown = wanted, self.view(self.table.value) if wanted else None
+        for view in self._built.values():
+            view.setVisible(view is shown)
+        self.table.setVisible(wanted)
+        self.columns.setVisible(isinstance(shown, CandidatesView))
         self.handle.show_icon("chevron-down" if wanted else "chevron-right", "All numbers")
         self._column.activate()  # so that the drawer may shrink at once
         self.toggled.emit()

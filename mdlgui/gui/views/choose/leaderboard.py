@@ -1,4 +1,4 @@
-"""The leaderboard: each kind of model at its best, with its standard error. A click selects one."""
+"""The leaderboard: each kind of model at its best, with its error and its bits. A click selects one."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -11,12 +11,15 @@ from mdlgui.engine.analysis.leaderboard import Standing, leaderboard
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import significant, with_error
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.reporting.bits import bits_of, in_bits, whole
 from mdlgui.engine.reporting.expectation import guess_score
+from mdlgui.engine.reporting.naming import capitalised
+from mdlgui.engine.reporting.picks import compression_pick
 from mdlgui.engine.reporting.standings import TITLE
 from mdlgui.engine.run.candidates import Candidate
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.overrides import called_by_qt
-from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Mark, Points, Rule, Segments, Texts
+from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Mark, Points, Segments, Texts
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.view import View, Work
@@ -24,8 +27,9 @@ from mdlgui.gui.views.base.view import View, Work
 CLOSE = "too close to call"
 FEWEST_ROWS = 5  # two models keep the spacing of a longer list
 STEP_KEYS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
-LABEL_ROOM = 0.2  # of the axis, for the numbers beside the bars
-TOP = -1.1  # in rows, which leaves a line above the winner for the name of the shaded band
+# The chart runs from 0 to 1: the scores, room for their numbers, and the bars of bits.
+SCORES_END, SHADE_END, BITS_START, BITS_END = 0.42, 0.61, 0.65, 0.96
+HEADING, TOP = -1.45, -1.05  # in rows; under the headings is a line for the name of the shaded band
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,20 +62,62 @@ def _tip(results: Results, one: Standing) -> str:
     ]
     if np.isfinite(one.wins):
         lines.append(f"This kind comes first in {one.wins:.0%} of the resamplings of the held-out rows.")
+    if (bits := bits_of(results, one.index)) is not None:
+        lines.append(f"{in_bits(bits)}, if each row is sent with a model trained on those before it.")
     return "\n".join(lines)
 
 
-def _label(value: float, finished: bool, in_sight: bool) -> str:
-    so_far = "" if finished else " so far"
-    beyond = "" if in_sight else ", off the scale"
-    return f"   {significant(value)}{so_far}{beyond}"
+def _label(results: Results, one: Standing, in_sight: bool) -> str:
+    value = results.scores.validation[one.index]
+    text = f"{value:.1%}" if results.score.name in ("error", "accuracy") else significant(value)
+    return f"   {text}{'' if one.finished else ' so far'}{'' if in_sight else ' →'}"
+
+
+def _bits(results: Results, indices: list[int]) -> list[Mark]:
+    """A bar for each kind, from 0. MDL's pick is dark, and has its symbol."""
+    if (found := results.compression) is None:
+        return []
+    plain, pick = found.no_model_bits, compression_pick(results).index
+    longest = min(max([plain, *(float(bits[-1]) for bits in found.lengths.values())]), 1.3 * plain) or 1.0
+
+    def place(bits: float) -> float:
+        return BITS_START + (BITS_END - BITS_START) * min(bits / longest, 1)
+
+    sample = f"{found.rows:,}" if found.rows < results.data.rows else "the"
+    bottom = len(indices) - 0.5
+    marks: list[Mark] = [
+        Texts([1], [HEADING], [f"Bits to send {sample} answers"], (1, 0.5), colour="muted"),
+        Segments([place(plain)], [TOP + 0.3], [place(plain)], [bottom], 1.4, "dotted", colour="no_model"),
+        Texts([1], [bottom], [f"no model: {whole(plain)}"], (1, 0), colour="muted"),
+    ]
+    for row, index in enumerate(indices):
+        if (bits := found.bits(index)) is None:
+            marks.append(
+                Texts(
+                    [BITS_START], [row], [" –" if results.stage == "done" else " …"], (0, 0.5), colour="muted"
+                )
+            )
+            continue
+        best = index == pick
+        marks += [
+            Boxes(
+                [BITS_START],
+                [row - 0.28],
+                [place(bits)],
+                [row + 0.28],
+                colour="total",
+                alpha=0.75 if best else 0.3,
+            ),
+            Texts([BITS_START], [row], [f" {whole(bits)}{' ■' if best else ''}"], (0, 0.5), bold=best),
+        ]
+    return marks
 
 
 def _caption(errors: Array, close: Array) -> str:
     """The test pairs the kinds row by row, so a narrow loss can be clear where a wider one is not."""
     if (close[1:] & ~close[:-1]).any():
-        return "Bars are ± one standard error. A grey kind lost more steadily than the shaded ones below it."
-    return "Bars are ± one standard error." if errors.any() else ""
+        return "Lines are ± one standard error. A grey kind lost more steadily than the shaded ones below it."
+    return "Lines are ± one standard error." if errors.any() else ""
 
 
 def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
@@ -81,43 +127,47 @@ def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
     indices = [one.index for one in standings]
     values, errors = results.scores.validation[indices], np.nan_to_num(results.scores.standard_error[indices])
     low, high = _span(results, values, errors)
-    right = high + LABEL_ROOM * (high - low)
-    x, left_ends, right_ends = (np.clip(at, low, high) for at in (values, values - errors, values + errors))
+    x, left_ends, right_ends, guess = (
+        np.asarray(np.interp(at, (low, high), (0, SCORES_END)))
+        for at in (values, values - errors, values + errors, [guess_score(results)])
+    )
     y = np.arange(len(standings), dtype=float)
     close = np.array([one.close for one in standings])
     finished = np.array([one.finished for one in standings])
 
-    marks: list[Mark] = []
+    heading = "Mistakes" if results.score.name == "error" else capitalised(results.score.title)
+    marks: list[Mark] = [Texts([0], [HEADING], [f"{heading} on held-out rows"], (0, 0.5), colour="muted")]
     if close.sum() > 1:
-        sides = np.full(close.sum(), np.inf)
+        sides = np.full(close.sum(), SHADE_END)
         tops = np.where(y[close] == 0, TOP, y[close] - 0.5)
-        marks.append(Boxes(-sides, tops, sides, y[close] + 0.5, colour="tint", framed=False))
+        marks.append(Boxes(0 * sides, tops, sides, y[close] + 0.5, colour="tint", framed=False))
     for row, one in enumerate(standings):
         if one.model == results.candidates[index].family and index != results.selected:
             marks.append(
                 Boxes([-np.inf], [row - 0.5], [np.inf], [row + 0.5], "accent", alpha=0, framed=False)
             )
-    if low <= (guess := guess_score(results)) <= high:
-        marks.append(Rule(guess, colour="muted", name="guessing"))
+    if low <= guess_score(results) <= high:
+        marks.append(Segments(guess, [TOP + 0.3], guess, [len(y) - 0.5], 1.4, "dotted", colour="no_model"))
+        marks.append(Texts(guess, [len(y) - 0.5], ["guessing"], (0.5, 0), colour="muted"))
     if close.sum() > 1:
-        marks.append(Texts([np.inf], [TOP], [CLOSE], (1.04, -0.1), bold=True, colour="accent"))
+        marks.append(Texts([SHADE_END], [TOP], [CLOSE], (1.04, -0.1), bold=True, colour="accent"))
     for rows, colour, symbol in ((close, "validation", "o"), (~close & finished, "muted", "s")):
         marks.append(Segments(left_ends[rows], y[rows], right_ends[rows], y[rows], 2, colour=colour))
         marks.append(Points(x[rows], y[rows], 11 if symbol == "o" else 9, symbol, colour=colour))
     under_way = ~close & ~finished
     marks.append(Points(x[under_way], y[under_way], 9, hollow=True, colour="muted"))
     labels = [
-        _label(value, done, in_sight=low <= value <= high)
-        for value, done in zip(values.tolist(), finished, strict=True)
+        _label(results, one, low <= value <= high) for one, value in zip(standings, values, strict=True)
     ]
     marks.append(Texts(right_ends[:1], y[:1], labels[:1], (0, 0.5), bold=True))
     marks.append(Texts(right_ends[1:], y[1:], labels[1:], (0, 0.5), colour="muted"))
+    marks += _bits(results, indices)
 
     listed = {one.model for one in standings}
     absent = {c.family: at for at, c in enumerate(results.candidates) if c.family not in listed}
     rest = np.arange(len(absent)) + len(standings)
     state = " to come" if results.stage == "validating" else " could not be fitted"
-    marks.append(Texts(np.full(len(rest), low), rest, [state] * len(rest), (0, 0.5), colour="disabled"))
+    marks.append(Texts(0 * rest, rest, [state] * len(rest), (0, 0.5), colour="disabled"))
     indices += absent.values()
 
     def tip(_: float, at: float) -> str:
@@ -126,20 +176,17 @@ def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
             _tip(results, standings[row]) if row < len(standings) else results.failures.get(indices[row], "")
         )
 
-    better = "higher" if results.score.higher_is_better else "lower"
-    across = Axis(
-        f"{results.score.title} on held-out rows ({better} is better)", limits=(low, right), zooms=False
-    )
+    across = Axis(limits=(0, 1), hidden=True, zooms=False)
     down = Axis(
         ticks=[(row, results.family(at).title) for row, at in enumerate(indices)],
-        limits=(TOP, max(len(indices), FEWEST_ROWS) - 0.4),
+        limits=(HEADING - 0.4, max(len(indices), FEWEST_ROWS) + 0.25),
         inverted=True,
         zooms=False,
     )
     return LeaderboardPage(
         (Chart(TITLE, across, down, marks, tip),),
         text=_caption(errors, close[finished]),
-        hint="Click one to see how it was tuned.",
+        hint="Click a kind to see its mistakes and how it was tuned.",
         candidates=results.candidates,
         indices=tuple(indices),
     )

@@ -17,19 +17,33 @@ from mdlgui.engine.run.auto import plan_behind
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.fit import shows_fit
 from mdlgui.gui.overrides import called_by_qt
+from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.views.base.fit import FitView
+from mdlgui.gui.views.base.look import Look
+from mdlgui.gui.views.base.part import PartView
 from mdlgui.gui.views.base.sliders import Sliders
 from mdlgui.gui.views.base.view import Chapter, Tab, View
 from mdlgui.gui.views.choose.candidates import CandidatesView
 from mdlgui.gui.views.choose.criterion_chips import CriterionChips
-from mdlgui.gui.views.choose.curve import CurveView
+from mdlgui.gui.views.choose.curve import CurveView, tuning_curves
 from mdlgui.gui.views.choose.drawer import Drawer
 from mdlgui.gui.views.choose.leaderboard import LeaderboardView, has_leaderboard
+from mdlgui.gui.views.choose.picks import PicksView
 from mdlgui.gui.widgets.fields import link_button
 
 TWO_PLOTS = 46  # the width that they need, in heights of a line
+
+
+class GlanceView(PartView):
+    title = "Mistakes"
+
+    @staticmethod
+    def page_of(look: Look) -> Page:
+        from mdlgui.gui.views.inspect.mistakes import mistakes_at_a_glance
+
+        return mistakes_at_a_glance(look)
 
 
 class SelectionTab(Tab):
@@ -38,7 +52,8 @@ class SelectionTab(Tab):
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(session, parent)
         self.fit, self.curve, self.drawer = FitView(session), CurveView(session), Drawer(session)
-        self.leaderboard = LeaderboardView(session)
+        self.leaderboard, self.mistakes = LeaderboardView(session), GlanceView(session)
+        self._views: list[View] = [self.fit, self.curve, self.leaderboard, self.mistakes]
         self.leaderboard.clicked.connect(self._show_tuning)
         self._asked_for: View | None = None
         self._next: View = self.fit
@@ -74,10 +89,11 @@ class SelectionTab(Tab):
         down.addWidget(upper)
         down.addWidget(self.drawer)
         down.setStretchFactor(0, 1)
-        for view in (self.fit, self.curve, self.leaderboard):  # last, so that each is restyled only once
+        for view in self._views:  # last, so that each is restyled only once
             across.addWidget(view)
         self.leaderboard.hide()
-        across.setSizes([5000, 5000, 5000])
+        self.mistakes.hide()
+        across.setSizes([5000] * len(self._views))
         for splitter in (across, down):
             splitter.setChildrenCollapsible(False)
         upper.setMinimumSize(330, 220)
@@ -100,11 +116,11 @@ class SelectionTab(Tab):
 
     def _show_tuning(self) -> None:
         """A click on the leaderboard must show something, even where the leaderboard stands alone."""
-        if self.fit.isHidden() and self.curve.isHidden():
+        if sum(not view.isHidden() for view in self._views) == 1:
             self._turn_to(self._next)
 
     def _choose_plots(self) -> None:
-        """The fit and the curve. With several kinds of model, the leaderboard and one of those two.
+        """The fit and the curve. With several kinds of model, the leaderboard and one other picture.
 
         A leaderboard needs room for its names, so on a narrow tab the three take turns.
         """
@@ -116,15 +132,17 @@ class SelectionTab(Tab):
             return
         data = results.data
         one_curve = not data.classes and len(data.inputs) == 1 and shows_fit(data)
-        turns: list[View] = [self.fit]
-        if results.sweeps[results.candidates[self.session.selected].entry]:
-            turns.insert(int(one_curve), self.curve)
+        swept = results.sweeps[results.candidates[self.session.selected].entry]
+        turns: list[View] = [self.fit if shows_fit(data) else self.mistakes]
+        if tuning_curves(results, self.session.selected) or (swept and self.more.isChecked()):
+            turns.append(self.curve)
         narrow = self.width() < TWO_PLOTS * self.fontMetrics().height()
         if narrow:
             turns.insert(int(one_curve), self.leaderboard)
         shown = self._asked_for if self._asked_for in turns else turns[0]
         self._next = turns[(turns.index(shown) + 1) % len(turns)]
-        names = {self.fit: "Show its fit", self.curve: "Show its tuning", self.leaderboard: "Show all kinds"}
+        names: dict[View, str] = {self.curve: "Show its tuning", self.leaderboard: "Show all kinds"}
+        names |= {self.fit: "Show its fit", self.mistakes: "Show its mistakes"}
         self.swap.setText(names[self._next])
         self.swap.setVisible(len(turns) > 1)
         if narrow:
@@ -133,13 +151,19 @@ class SelectionTab(Tab):
             self._show_plots([shown, self.leaderboard] if one_curve else [self.leaderboard, shown])
 
     def _show_plots(self, wanted: list[View]) -> None:
-        views: list[View] = sorted((self.fit, self.curve, self.leaderboard), key=self._across.indexOf)
+        views = sorted(self._views, key=self._across.indexOf)
         if [view for view in views if not view.isHidden()] != wanted:
             for view in views:
                 view.setVisible(view in wanted)
             for position, view in enumerate(wanted):
                 self._across.insertWidget(position, view)
-            self._across.setSizes([5000, 5000, 5000])
+            shares = [8000 if view is self.leaderboard else 5000 for view in wanted]
+            self._across.setSizes(shares + [5000] * (len(views) - len(wanted)))
+
+    def follow_link(self, name: str) -> None:
+        if name == "picks":
+            self.drawer.table.show_value(PicksView)
+            self.drawer.set_open(True)
 
     def show_details(self, wanted: bool) -> None:
         self.more.setChecked(wanted)
@@ -188,9 +212,15 @@ class SelectionTab(Tab):
         """A report has the two plots that lead on the screen, and the rest on request."""
         views: list[View] = [self.curve, self.fit, self.candidates]
         tuned = bool(results.sweeps[results.candidates[index].entry])
-        usual = {self.curve: tuned, self.fit: True, self.leaderboard: True, self.candidates: False}
+        if has_leaderboard(results):
+            tuned = bool(tuning_curves(results, index))
+        usual = {self.curve: tuned, self.fit: True, self.leaderboard: True}
+        if len(results.candidates) > 1:
+            views.append(self.drawer.view(PicksView))
         if has_leaderboard(results):
             views.insert(0, self.leaderboard)
         return [
-            replace(chapter, usual=usual[view]) for view in views for chapter in view.chapters(results, index)
+            replace(chapter, usual=usual.get(view, False))
+            for view in views
+            for chapter in view.chapters(results, index)
         ]

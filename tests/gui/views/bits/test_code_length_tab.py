@@ -1,4 +1,4 @@
-"""The Code length tab's numbers, against plain numpy, scipy and the files that it writes."""
+"""The Bits and evidence tab's numbers, against plain numpy, scipy and the files that it writes."""
 
 import gzip
 
@@ -7,20 +7,18 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 from scipy.special import softmax
-from scipy.stats import multivariate_normal
+from scipy.stats import multivariate_normal, norm
 
-import mdlgui
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid, PointEdit
 from mdlgui.engine.models import FAMILIES
-from mdlgui.gui.views.bits import network_lengths
-from mdlgui.gui.views.bits.code_file import CodeFileView
+from mdlgui.gui.plotting.chart import Line, Texts
+from mdlgui.gui.session import OPENING
 from mdlgui.gui.views.bits.evidence import EvidenceView
-from mdlgui.gui.views.bits.lengths import LengthsView
+from mdlgui.gui.views.bits.lengths import BitsView
 from mdlgui.gui.views.bits.message import MessageView
-from mdlgui.gui.views.bits.network_lengths import NetworksView
-from mdlgui.gui.views.bits.picks import PicksView
-from mdlgui.gui.views.bits.tab import CodeLengthTab
+from mdlgui.gui.views.choose.picks import PicksView
+from mdlgui.gui.views.choose.tab import SelectionTab
 
 G = ModelGrid.of
 DEGREES = range(6)
@@ -34,7 +32,10 @@ def look(window):
         window.session.start(Experiment(data, models=models, **{"cv": "kfold:3"} | choices))
         window.settle()
         assert window.session.problem is None
-        view = window.tabs.turn_to(CodeLengthTab).turn_to(kind)
+        if kind is PicksView:
+            assert window.tabs.show_named("picks")
+            return window.tabs.tab(SelectionTab).drawer.view(kind), window.settle()
+        view = window.tabs.turn_to(kind)
         return view, window.settle()
 
     return look
@@ -54,52 +55,112 @@ def polynomials(data):
     return weights, np.array([((np.polyval(w, data.x[:, 0]) - data.y) ** 2).sum() for w in weights])
 
 
-def test_the_bars_stack_to_the_totals_and_a_click_selects(qtbot, window, look):
-    view, results = look(LengthsView, "moons", G("tree", depth="3,1,2"), G("knn"))
-    (lines, chart), totals = view.page.charts, results.totals("mdl")
-    data, model = named(chart, "data bits"), named(chart, "model bits")
-    np.testing.assert_allclose([data.y0, data.y1], [model.y1, totals[[1, 2, 0]]])
-    assert named(lines, "shortest").y == [np.nanmin(named(lines, "total").y)]
-    assert named(chart, "with no model").at == pytest.approx(200)  # a bit for each row
+def test_the_parts_stack_to_the_totals_and_a_click_selects(qtbot, window, look):
+    view, results = look(BitsView, "moons", G("tree", depth="3,1,2"), G("knn"), test_share=0.25)
+    view.code.choose("mdl")
+    window.settle()
+    (chart,), files = view.page.charts, results.totals("mdl")[[1, 2, 0]]
+    data, model, total = (named(chart, name) for name in ("data", "model", "total"))
+    np.testing.assert_allclose([data.y, total.y], [model.y0, model.y1])
+    assert np.ptp(files - total.y) < 1e-9 and (files - total.y).min() > 50  # the test rows are in the file
+    assert (
+        named(chart, "shortest of these").y == [total.y.min()]
+        and f"{total.y.min():.0f} bits" in view.page.text
+    )
+    assert named(chart, "no model").at == pytest.approx(150)  # a bit for each row
     assert "no two-part code" in view.page.sheets[0].remarks[3, 1]
     plot = view.page_widget.plot(0)
-    qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.position_of(2, 50))
+    qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.position_of(2, total.y[2]))
     assert window.session.selected == 0
 
 
-def test_model_bits_rise_data_bits_fall_and_the_minimum_can_be_seen(look):
-    view, results = look(LengthsView, "sine", G("polynomial", degree="0,3,10,20"))
-    model, data, total = (named(view.page.charts[0], name).y for name in ("model", "data", "total"))
-    assert (np.diff(model) > 0).all() and (np.diff(data) < 0).all() and total.argmin() == 1
-    np.testing.assert_allclose(total, model + data)
+def test_model_bits_rise_data_bits_fall_and_a_longer_message_is_explained(window, look):
+    view, results = look(BitsView, "sine", G("polynomial", degree="0,3,10,20"))
+    data, total = (named(view.page.charts[0], name).y for name in ("data", "total"))
+    assert (np.diff(total - data) > 0).all() and (np.diff(data) < 0).all() and total.argmin() == 1
     behind = results.totals("mdl") - results.totals("mdl").min()
-    np.testing.assert_allclose([total - total.min(), column(view.page, "Δ MDL (bits)")], [behind] * 2)
-    assert min(total[0], total[-1]) > 1.5 * total.min()
+    np.testing.assert_allclose(
+        [total - total.min(), column(view.page, "Δ MDL (bits)")], [behind] * 2, atol=1e-6
+    )
     assert column(view.page, "bits saved")[0] < 0 < column(view.page, "bits saved")[1]
+    assert "costs more than it saves" not in view.page.text
+    window.session.pick(0)
+    assert window.settle() and "costs more than it saves" in view.page.text
 
 
-@pytest.mark.parametrize("kind", [LengthsView, PicksView])
-def test_a_tie_and_a_lone_value_are_not_shown_as_picks(look, kind):
+def test_a_tie_and_a_lone_value_are_not_shown_as_picks(look):
     def said(*arguments):
-        page = look(kind, *arguments)[0].page
-        return f"{page.text} {[row for row in page.sheets[0].rows if row[0] == 'MDL']}"
+        rows = look(PicksView, *arguments, criteria=("cv", "mdl"))[0].page.sheets[0].rows
+        return str([row for row in rows if row[0] == "MDL"])
 
     assert "cannot separate" in said("diabetes", G("linear", l2="1e-6,1e-5,1e4"))
     alone = said("iris", G("knn"), G("naive-bayes"))
     assert "scored 1 of 2" in alone and "Naive Bayes" not in alone
 
 
-def test_several_models_are_ranked_by_their_shortest_and_a_click_shows_ones_sweep(qtbot, window, look):
-    view, results = look(LengthsView, "moons", G("tree", depth="3,1,2"), G("knn"), G("logistic", l2="1,9"))
-    totals, plot = results.totals("mdl"), view.page_widget.plot(0)
-    shortest = {"Decision tree": totals[:3].min(), "Logistic regression": totals[4:].min()}
-    names = [name for _, name in plot.chart.y.ticks]
-    assert names == sorted(shortest, key=shortest.get)
-    np.testing.assert_allclose(named(plot.chart, "data bits").x1, sorted(shortest.values()))
-    for row, name in enumerate(names):
-        qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=plot.position_of(50, row))
-        window.settle()
-        assert totals[window.session.selected] == shortest[name] and name in view.page.charts[1].title
+def texts(chart):
+    return {
+        text.strip(): y
+        for m in chart.marks
+        if isinstance(m, Texts)
+        for text, y in zip(m.texts, m.y, strict=True)
+    }
+
+
+def test_each_kind_has_a_line_a_bar_and_one_number_and_a_click_selects(qtbot, window, look):
+    view, results = look(BitsView, "moons", G("tree", depth="3,1,2"), G("knn"), G("logistic", l2="1,9"))
+    found, plot = results.compression, view.page_widget.plot(0)
+    ends = [mark.y[-1] for mark in plot.chart.marks if isinstance(mark, Line)]
+    assert sorted(ends) == pytest.approx(sorted([0, *(200 - found.bits(at) for at in found.lengths)]))
+    for index in found.lengths:
+        label = (
+            f"{'■ ' * (index == found.pick)}{results.family(index).title}  {200 - round(found.bits(index))}"
+        )
+        place = plot.position_of(220, texts(plot.chart)[label])
+        qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=place)
+        assert window.settle() and window.session.selected == index
+    tab = window.tabs.turn_to(SelectionTab)
+    window.settle()
+    written, rows = texts(tab.leaderboard.page.charts[0]), tab.leaderboard.page.indices
+    shortest = min(rows, key=found.bits)
+    assert [written[f"{found.bits(at):.0f}{' ■' * (at == shortest)}"] for at in rows] == [0, 1, 2]
+    assert "no model: 200" in written
+    assert tab.criteria.chips["mdl"].text() == f"■ MDL: {results.family(shortest).title}"
+
+
+def test_bits_that_were_not_asked_for_wait_for_their_button(window, look):
+    view, results = look(BitsView, "moons", G("tree"), G("knn"), criteria=("cv",))
+    assert results.compression is None and "Press Compute" in view.page.text
+    view.compute.click()
+    assert len(window.settle().compression.lengths) == 2 and view.page.charts and not view.compute.isVisible()
+
+
+def test_the_lectures_formula_picks_the_flat_line_until_the_errors_are_bits(window, look):
+    view, results = look(BitsView, OPENING.data, POWERS)
+    view.code.choose("textbook")
+    window.settle()
+    errors, price = polynomials(results.data)[1], 8 * (np.array(DEGREES) + 1)
+    in_bits = [
+        -norm(0, (sse / 30) ** 0.5).logpdf((sse / 30) ** 0.5) * 30 / np.log(2) + 30 * np.log2(1e4)
+        for sse in errors
+    ]
+    totals = [named(chart, "total").y for chart in view.page.charts]
+    np.testing.assert_allclose(totals, [price + errors, price + in_bits])
+    assert "formula picks degree 0, and the sum in bits picks degree 3" in view.page.text
+    view.formula.slider.setValue(5)
+    assert window.settle() and "B = 0.5 the formula picks degree 3" in view.page.text
+
+
+def test_the_star_is_at_the_minimum_even_where_that_changes_the_model(window, look):
+    view, _ = look(MessageView, "sine", G("polynomial", degree="25"), cv="none")
+    chart = view.page.charts[1]
+    total, kept, plain = (named(chart, name) for name in ("total", "shortest that keeps the fit", "no model"))
+    assert named(chart, "shortest").y == [total.y.min()] and total.y.min() < kept.y[0]
+    assert (
+        f"takes {kept.y[0]:.0f} bits" in view.page.text
+        and f"star takes {total.y.min():.0f}, by" in view.page.text
+    )
+    assert ("costs more than it saves" in view.page.text) == (kept.y[0] > plain.at)
 
 
 def test_each_models_probability_is_that_of_all_its_candidates(look):
@@ -110,32 +171,32 @@ def test_each_models_probability_is_that_of_all_its_candidates(look):
 
 
 def test_the_textbook_controls_change_the_bars_with_no_training(window, look, monkeypatch):
-    view, before = look(LengthsView, "sine", POWERS, scale="none")
+    view, before = look(BitsView, "sine", POWERS, scale="none")
     monkeypatch.setattr("mdlgui.gui.running.runs.CHEAP_SECONDS", 0)
     weights, errors = polynomials(before.data)
     view.code.choose("textbook")
-    view.textbook.bits.setValue(0.5)
+    view.formula.bits.setValue(0.5)
     for form, power in (("l1", 1), ("l2", 2), ("count", 0)):
-        view.textbook.form.choose(form)
+        view.formula.form.choose(form)
         assert window.settle().fits is before.fits and not window.session.outdated
         np.testing.assert_allclose(
             column(view.page, "total"), [0.5 * (abs(w) ** power).sum() for w in weights] + errors
         )
     window.session.undo()
-    assert window.settle().experiment.textbook_form == view.textbook.form.value == "l2"
+    assert window.settle().experiment.textbook_form == view.formula.form.value == "l2"
 
 
 def test_the_ridge_term_is_added_to_the_errors(window, look):
-    view, results = look(LengthsView, "sine", G("linear", l2="2"), scale="none")
+    view, results = look(BitsView, "sine", G("linear", l2="2"), scale="none")
     view.code.choose("textbook")
-    view.textbook.ridge.click()
+    view.formula.ridge.click()
     window.settle()
     x, y = results.data.x[:, 0] - results.data.x.mean(), results.data.y - results.data.y.mean()
     assert column(view.page, "data") == [pytest.approx(y @ y - (x @ y) ** 2 / (x @ x + 2))]
 
 
 def test_the_asymptotic_code_and_its_prior(window, look):
-    view, results = look(LengthsView, "sine", POWERS, scale="none")
+    view, results = look(BitsView, "sine", POWERS, scale="none")
     view.code.choose("asymptotic")
     view.prior.click()
     window.settle()
@@ -148,7 +209,7 @@ def test_the_asymptotic_code_and_its_prior(window, look):
 
 def test_a_costly_code_waits_for_its_button(window, look, monkeypatch):
     monkeypatch.setattr(CRITERIA["prequential"], "cheap", lambda fitted: False)
-    view, _ = look(LengthsView, "sine", POWERS)
+    view, _ = look(BitsView, "sine", POWERS)
     assert not view.compute.isVisible()
     view.code.choose("prequential")
     window.settle()
@@ -171,7 +232,7 @@ def test_the_precision_trades_weights_against_residuals(window, look):
     np.testing.assert_allclose(curve.y, np.polyval(polynomials(results.data)[0][3], curve.x), atol=0.02)
     assert coarse["weights"] < best["weights"] < fine["weights"]
     assert coarse["residuals"] > best["residuals"] > fine["residuals"]
-    assert best["total"] == pytest.approx(results.totals("mdl")[0]) == sum(best.values()) / 2
+    assert best["whole file"] == pytest.approx(results.totals("mdl")[0]) == best["total"] + best["digits"]
     assert best["total"] == pytest.approx(min(named(view.page.charts[1], "total").y))
     parts(0)
     assert np.ptp(named(view.page.charts[0], "rounded weights").y) == 0
@@ -196,36 +257,33 @@ def test_each_familys_message_adds_up_to_its_mdl(window, look, data):
         assert column(view.page, "bits")[-1] == pytest.approx(total)
     window.session.pick(len(models) - 1)
     window.settle()
-    assert not view.isVisible()  # nearest neighbours send no message
+    assert view.page.text.startswith("Nearest neighbours has no two-part code")
 
 
-@pytest.mark.parametrize(("code", "criterion"), [("two-part", "mdl"), ("prequential", "prequential")])
-def test_the_written_file_has_the_size_shown_and_decodes(
-    window, look, monkeypatch, tmp_path, code, criterion
-):
-    view, results = look(CodeFileView, "iris", G("naive-bayes"), criteria=("cv", criterion))
+@pytest.mark.parametrize("code", ["mdl", "prequential", "compression"])
+def test_the_written_file_has_the_size_shown_and_decodes(window, look, monkeypatch, tmp_path, code):
+    view, results = look(BitsView, "iris", G("naive-bayes"))
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "iris"), ""))
     view.code.choose(code)
+    window.settle()
     view.write_button.click()
     window.settle()
-    path, sizes = (
-        tmp_path / "iris.mdlcode",
-        dict(zip(*(column(view.page, t) for t in ("", "bytes")), strict=True)),
-    )
-    assert sizes["predicted"] * 8 == pytest.approx(results.totals(criterion)[0])
-    assert sizes["this file"] == path.stat().st_size < 1.01 * sizes["predicted"] + 32
+    path, page = tmp_path / "iris.mdlcode", view.files.page
+    sizes = dict(zip(column(page, ""), column(page, "bytes"), strict=True))
+    assert sizes["as plotted"] * 8 == pytest.approx(view.page.sheets[0].rows[0][1])
+    assert sizes["this file"] == path.stat().st_size < 1.01 * sizes["whole message"] + 32
     assert sizes["gzip"] == len(gzip.compress(results.data.y.astype(np.uint8).tobytes()))
-    window.tabs.setCurrentIndex(0)
+    view.files.close()
     window.shell.open_path(path)
     window.settle()
-    assert view.isVisible() and "They all equal" in view.page.text
-    assert column(view.page, "decoded") == [results.data.classes[at] for at in results.data.y]
+    assert view.files.isVisible() and "They all equal" in view.files.page.text
+    assert column(view.files.page, "decoded") == [results.data.classes[at] for at in results.data.y]
 
 
 def test_decoding_counts_changed_targets_and_refuses_other_inputs(window, look, tmp_path):
     added = PointEdit(30, (("x", 0.5), ("t", 0.25)))
-    view, _ = look(CodeFileView, "sine", POWERS, edits=(added,))
-    view.write(path := tmp_path / "sine.mdlcode")
+    view = look(BitsView, "sine", POWERS, edits=(added,))[0].files
+    view.write(path := tmp_path / "sine.mdlcode", "two-part")
     window.settle()
     window.session.apply(edits=(added, PointEdit(3, (("t", 9.0),))))
     window.settle()
@@ -270,31 +328,23 @@ def test_each_pick_stands_with_its_true_error(look):
     true = np.mean((np.polyval(weights[degree], x) - np.sin(2 * np.pi * x)) ** 2) + 0.25**2
     rows = {row[0]: row[1:] for row in view.page.sheets[0].rows}
     assert rows["BIC"][0] == f"degree {degree}" and rows["BIC"][2] == pytest.approx(true, rel=1e-3)
-    assert rows["MDL"][0] is None and "Press Compute" in rows["MDL"][-1]
+    assert rows["MDL"][0] is None and "not been computed" in rows["MDL"][-1]
 
 
-def test_three_networks_are_those_that_the_api_trains(window, look, monkeypatch):
-    monkeypatch.setattr(network_lengths, "CHEAP_SECONDS", 0)
-    data = DataRef("builtin:moons", generator=GeneratorOptions(rows=60))
-    view, results = look(
-        NetworksView, data, G("tree"), G("network", hidden="6", epochs="30"), criteria=("cv",)
-    )
-    view.l1.setValue(2)
-    window.settle()
-    assert not view.page.charts
-    view.train.click()
-    window.settle()
-    grids = [{"epochs": 0}, {}, {"l2": 1}, {"l1": 2}]
-    for grid, row in zip(grids, view.page.sheets[0].rows, strict=True):
-        models = {"network": {"hidden": 6, "epochs": 30} | grid}
-        found = mdlgui.select(
-            results.data.x, results.data.y, models=models, cv="none", criteria=["mdl"], task="classification"
-        )
-        (peer,) = found.to_dict()["candidates"]
-        assert row[2:4] == pytest.approx([peer["model_bits"], peer["data_bits"]])
-    zeros = column(view.page, "% zeros")
-    assert zeros[0] == zeros[1] == 0 < zeros[3]
-    assert [named(view.page.charts[1], name).y.sum() / 2 for name in ("no penalty", "L1 λ = 2")] == [18, 18]
-    view.code.choose("textbook")
-    window.settle()
-    assert column(view.page, "model") == [8 * 25] * 4
+@pytest.mark.parametrize("name", ["lengths", "file", "networks"])
+def test_stored_links_lead_to_the_two_part_code(window, look, name):
+    view, _ = look(BitsView, "moons", G("tree", depth="1..3"), G("knn"))
+    window.tabs.turn_to(EvidenceView)
+    assert window.tabs.show_named(name) and window.settle()
+    assert view.isVisible() and view.code.value == "mdl" and view.write_button.isVisible()
+
+
+def test_a_pinned_runs_sweep_shares_the_plot(window):
+    first = window.settle()
+    window.session.set_pinned((first,))
+    more = DataRef("builtin:sine", generator=GeneratorOptions(rows=100))
+    window.session.start(Experiment(more, models=(G("polynomial", degree="2..14"),)))
+    second, chart = window.settle(), window.tabs.tab(SelectionTab).curve.page.charts[0]
+    pinned, own = named(chart, "pin 1: 30 rows"), named(chart, "held-out rows")
+    np.testing.assert_array_equal([pinned.x, pinned.y], [range(11), first.scores.validation])
+    np.testing.assert_array_equal([own.x, own.y], [range(2, 15), second.scores.validation])
