@@ -37,6 +37,10 @@ class Score:
         """Multiplying by it makes lower better."""
         return -1.0 if self.higher_is_better else 1.0
 
+    def shortfall(self, value: float) -> float:
+        """How far a value is from a perfect score. Given that distance, it gives the value back."""
+        return 1 - value if self.higher_is_better else value
+
 
 def _with_count(total: Array, rows: int, *others: float) -> Array:
     statistics = np.empty((len(total), 2 + len(others)))

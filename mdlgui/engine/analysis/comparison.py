@@ -8,7 +8,7 @@ not, because splits share training rows. Nadeau and Bengio's corrected resampled
 import math
 from dataclasses import dataclass
 from itertools import combinations, islice
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -20,6 +20,10 @@ from mdlgui.engine.run.results import Results
 from mdlgui.engine.schemes import Plan
 
 LEVEL = 0.05
+ENOUGH_BLOCKS = 20  # with fewer, losing every bootstrap sample is no surprise
+FAR = 2  # times the other's distance from a perfect score
+
+Lead: TypeAlias = Literal["tie", "chance", "unconfirmed", "clear"]
 
 
 @dataclass(frozen=True)
@@ -88,36 +92,102 @@ def compare(a: Contender, b: Contender) -> Comparison | str:
     return Comparison(mean, count, paired, corrected)
 
 
+def lead_between(a: Contender, b: Contender) -> Lead:
+    """What the gap between two scores is worth. Every sentence about a lead takes it from here.
+
+    The corrected t-test decides. One wild split can hide any gap from it, so a model that is far behind on
+    every split is not called close: that lead is "unconfirmed". The winner's lead over guessing, and any
+    lead of the winner's that has no t-test, is judged by resampling the held-out rows.
+    """
+    found = _tested_lead(a, b)
+    if found == "clear" and (rival := _winners_rival(a, b)) and rival.index is not None:
+        # Rivals with one score get one verdict, the more careful.
+        twins = (Contender(a.run, at, "") for at in bests(a.run) if at != rival.index)
+        winner = b if rival is a else a
+        if any(_level(twin, rival) and _tested_lead(winner, twin) == "chance" for twin in twins):
+            return "chance"
+    return found
+
+
+def _level(a: Contender, b: Contender) -> bool:
+    return abs(a.validation - b.validation) <= 1e-12 * abs(a.validation) + a.run.score_rounding
+
+
+def _winners_rival(a: Contender, b: Contender) -> Contender | None:
+    """The other one, if one of the two won their common run."""
+    if a.run is not b.run or a.run.luck is None or a.run.selected not in (a.index, b.index):
+        return None
+    return b if a.index == a.run.selected else a
+
+
+def _tested_lead(a: Contender, b: Contender) -> Lead:
+    score, luck, rival = a.run.score, a.run.luck, _winners_rival(a, b)
+    if _level(a, b):
+        return "tie"
+    if luck and rival and rival.index is None:
+        return "clear" if luck.beats_guessing >= 1 - LEVEL else "chance"
+    if isinstance(found := compare(a, b), str):
+        if luck and rival and luck.blocks >= ENOUGH_BLOCKS and luck.level_with_winner[rival.index] < LEVEL:
+            return "clear"
+        return "chance"
+    if found.corrected.p < LEVEL:
+        return "clear"
+    better, worse = (a, b) if score.sign * found.difference < 0 else (b, a)
+    far = score.shortfall(worse.validation) >= FAR * score.shortfall(better.validation)
+    always = (score.sign * (worse.splits - better.splits) > 0).all()
+    return "unconfirmed" if far and always else "chance"
+
+
 def p_text(p: float) -> str:
     return "p < 0.0001" if p < 1e-4 else f"p = {p:#.3g}"
 
 
 def conclusion(a: Contender, b: Contender) -> str:
     """What may be concluded, and what may not."""
-    if isinstance(found := compare(a, b), str):
-        return f"There is no test of {a.label} against {b.label}. {found}"
+    found, verdict, rival = compare(a, b), lead_between(a, b), _winners_rival(a, b)
+    resampled = "is more than chance" if verdict == "clear" else "could be chance"
+    if isinstance(found, str):
+        by_rows = f" Resampling the held-out rows shows that the gap {resampled}."
+        judged = rival and verdict != "tie"
+        return f"There is no t-test of {a.label} against {b.label}. {found}{by_rows if judged else ''}"
     score, plain, corrected = a.run.score, p_text(found.paired.p), p_text(found.corrected.p)
     better, worse = (a, b) if score.sign * found.difference <= 0 else (b, a)
     lead = f"{better.label} leads {worse.label} by {significant(abs(found.difference))} in {score.title}."
-    if abs(found.difference) < 1e-12 * abs(a.validation):
+    if verdict == "tie":
         lead = f"{a.label} and {b.label} have the same mean {score.title}."
-    if found.corrected.p < LEVEL:
-        verdict = (
+    if rival and rival.index is None and (verdict == "clear") != (found.corrected.p < LEVEL):
+        return (
+            f"{lead} Resampling the held-out rows, and allowing for the luck of being picked, shows that "
+            f"this {resampled}. The corrected t-test sees only {found.splits:,} scores ({corrected})."
+        )
+    if verdict == "clear":
+        said = (
             f"That is significant at the {LEVEL:.0%} level by the corrected t-test ({corrected}, two-sided; "
             f"plain paired test, {plain}): you may conclude that it is better on data like this."
         )
+    elif verdict == "unconfirmed":
+        said = (
+            "It is ahead on every split, but by amounts that vary too much for the corrected t-test to "
+            f"confirm it ({corrected}, two-sided; plain paired test, {plain})."
+        )
+    elif found.corrected.p < LEVEL:
+        said = (
+            f"The corrected t-test gives {corrected}, but it cannot tell the winner from another model with "
+            "this very score. Chance could explain that one small p among several."
+        )
     else:
-        verdict = (
+        said = (
             f"Chance could explain that (corrected t-test, {corrected}, two-sided): "
             "you may conclude neither that one is better nor that they are equally good."
         )
-        verdict += f" The plain paired test gives {plain}"
+        said += f" The plain paired test gives {plain}"
         overconfident = found.paired.p < LEVEL
-        verdict += ", but it is too confident, as the splits share training rows." if overconfident else "."
+        said += ", but it is too confident, as the splits share training rows." if overconfident else "."
+    flattered = better.tuned and verdict != "tie"
     caveat = (
-        " The leader was picked as the best on these same splits, which flatters it." if better.tuned else ""
+        " The leader was picked as the best on these same splits, which flatters it." if flattered else ""
     )
-    return f"{lead} {verdict}{caveat}"
+    return f"{lead} {said}{caveat}"
 
 
 def tests_sheet(a: Contender, b: Contender, found: Comparison) -> Sheet:

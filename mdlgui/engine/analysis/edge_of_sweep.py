@@ -17,7 +17,6 @@ from mdlgui.engine.run.results import Results
 MOST_ADDED = 10
 FLAT = 1e-3  # a last step that gains less than this share of the loss has levelled out
 NOISE = 0.1  # and so has one that gains less than this many standard errors
-COARSE_NOISE = 0.5  # the same for `auto`, whose few long steps nearly always gain a little
 
 
 def edge_of_sweep(results: Results) -> Iterator[Check]:
@@ -29,8 +28,9 @@ def edge_of_sweep(results: Results) -> Iterator[Check]:
     if beats_guessing(results) is False and len(results.sweeps) > 1:
         return  # it leads by luck, so where it stands in its sweep says nothing
     error = np.nan_to_num(results.scores.standard_error[winner]) if results.chosen_by == "cv" else 0.0
-    plan = plan_behind(results.experiment)
-    noise = error * (COARSE_NOISE if plan and candidate.entry < len(plan.grids) else NOISE)
+    if (plan := plan_behind(results.experiment)) and candidate.entry < len(plan.grids):
+        return  # the user chose no sweep, and auto's end where going on seldom pays
+    noise = error * NOISE
     for parameter, values in results.sweeps[candidate.entry].items():
         ordered, line = in_order(parameter, values), slice_through(results, winner, parameter)
         if winner not in (line[0], line[-1]) or not _is_a_sweep(grid, parameter, ordered):

@@ -68,12 +68,22 @@ def seconds_to_judge(results: Results, index: int, part: Part) -> float:
     return seconds
 
 
+def shown_outputs(results: Results, index: int, outputs: Array) -> Array:
+    """Probabilities as they are delivered. Bare scores stay bare, so that their curves are scikit-learn's."""
+    return results.probabilities(index, outputs) if results.family(index).probabilistic else outputs
+
+
 def judged_rows(results: Results, index: int, part: Part, monitor: Monitor = SILENT) -> JudgedRows:
     """Held-out rows are pooled over the splits done so far. Raises InputError if there is nothing yet.
 
     The training rows are all rows, under the final fit. After a single split they are that split's, under
     its own fit, so that the matrix agrees with the training score.
     """
+    found = _with_raw_outputs(results, index, part, monitor)
+    return replace(found, outputs=shown_outputs(results, index, found.outputs))
+
+
+def _with_raw_outputs(results: Results, index: int, part: Part, monitor: Monitor) -> JudgedRows:
     data, plan, fit = results.data, results.study.plan, results.fits[index]
     if index in results.failures and (part == "held-out" or fit is None or plan.count == 1):
         raise InputError(f"{results.label(index)}: {results.failures[index]}")

@@ -5,14 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mdlgui.engine.analysis.comparison import LEVEL, compare
+from mdlgui.engine.analysis.comparison import LEVEL, Lead, lead_between
 from mdlgui.engine.analysis.contenders import Contender
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.run.choosing import PLAINEST_FIRST, lowest
 from mdlgui.engine.run.results import Results
-
-ENOUGH_BLOCKS = 20  # with fewer, losing every bootstrap sample is no surprise
 
 
 @dataclass(frozen=True)
@@ -21,6 +19,7 @@ class Standing:
 
     It is `close` if it cannot be told from the winner. `wins` is the share of the bootstrap samples that
     one of its candidates won, NaN if there are none. It is not `finished` while it has splits to go.
+    `remark` is its standing in a word or two.
     """
 
     model: str
@@ -28,6 +27,7 @@ class Standing:
     close: bool
     wins: float
     finished: bool = True
+    remark: str = ""
 
 
 def leaderboard(results: Results) -> list[Standing]:
@@ -37,11 +37,16 @@ def leaderboard(results: Results) -> list[Standing]:
     standings = []
     for model in dict.fromkeys(models.tolist()):
         own = models == model
-        best = winner if own[winner] else lowest(np.where(own, losses, np.nan), candidates)
+        if results.chosen_by == "cv":
+            best = results.best_among(own)
+        else:
+            best = winner if own[winner] else lowest(np.where(own, losses, np.nan), candidates)
         if best is not None:
             wins = math.nan if results.luck is None else float(results.luck.wins[own].sum())
             finished = results.grids_done is None or candidates[best].entry < results.grids_done
-            standings.append(Standing(model, best, is_close(results, best), wins, finished))
+            standings.append(
+                Standing(model, best, is_close(results, best), wins, finished, _remark(results, best))
+            )
     return sorted(standings, key=lambda one: (one.index != winner, not one.finished, losses[one.index]))
 
 
@@ -53,37 +58,50 @@ def losses_of(results: Results) -> Array:
     return (-1 if CRITERIA[name].higher_is_better else 1) * results.totals(name)
 
 
-def is_close(results: Results, index: int) -> bool:
-    """Whether chance could explain the winner's lead over a candidate.
+def lead_over(results: Results, index: int) -> Lead:
+    """What the gap between the winner and a candidate is worth."""
+    return lead_between(Contender(results, results.selected, ""), Contender(results, index, ""))
 
-    It could if the candidate draws level in some bootstrap samples, or if the corrected t-test says so.
-    On few splits that test misses even a tenfold gap, so it cannot save one that lost every sample.
-    """
+
+def outscores_winner(results: Results, index: int) -> bool:
+    """Under auto a candidate may make fewer mistakes than the winner, and lose by its probabilities."""
+    losses = losses_of(results)
+    return bool(losses[index] < losses[results.selected]) and lead_over(results, index) != "tie"
+
+
+def is_close(results: Results, index: int) -> bool:
+    """Whether the winner has no lead over a candidate that chance could not explain."""
     if index == results.selected:
         return True
     if results.luck is None:
         return False
-    level = results.luck.level_with_winner[index]
-    if level >= LEVEL:
-        return True
-    if level == 0 and results.luck.blocks >= ENOUGH_BLOCKS:
-        return False
-    test = compare(Contender(results, results.selected, ""), Contender(results, index, ""))
-    return not isinstance(test, str) and test.corrected.p >= LEVEL
+    return lead_over(results, index) in ("tie", "chance") or outscores_winner(results, index)
 
 
-def plainest_rival(results: Results, standings: list[Standing]) -> Standing | None:
-    """The plainest kind that is within one standard error of the winner, unless that is the winner's own."""
-    scores, winner = results.scores, results.selected
-    reach = np.nan_to_num(scores.standard_error[winner]) * (1 + 1e-9)
-    good = [
-        one
-        for one in standings
-        if one.close and abs(scores.validation[one.index] - scores.validation[winner]) <= reach
-    ]
+def _remark(results: Results, index: int) -> str:
+    if index == results.selected:
+        return "best"
+    if not is_close(results, index):
+        return ""
+    return {"tie": "same score", "chance": "too close to call"}.get(
+        lead_over(results, index), "fewer mistakes"
+    )
+
+
+def simplest_within_reach(results: Results) -> int:
+    """The simplest candidate of the plainest kind that is within one standard error of the winner."""
+    losses, winner = losses_of(results), results.selected
+    reach = np.nan_to_num(results.scores.standard_error[winner]) * (1 + 1e-9) + results.score_rounding
     order = {model: position for position, model in enumerate(PLAINEST_FIRST)}
-    plainest = min(good, key=lambda one: order.get(one.model, len(order)), default=None)
-    return None if plainest is None or plainest.index == winner else plainest
+
+    def plainness(index: int) -> tuple[int, bool, int]:
+        """Complexity is a rank within a sweep, so of the winner's kind only sweeps like its own count."""
+        candidate, own = results.candidates[index], results.candidates[winner]
+        unlike = candidate.family == own.family and results.sweeps[candidate.entry] != results.sweeps[own.entry]
+        return order.get(candidate.family, len(order)), unlike, candidate.complexity
+
+    near: list[int] = np.flatnonzero(losses <= losses[winner] + reach).tolist()
+    return min([winner, *near], key=plainness)
 
 
 def beats_guessing(results: Results) -> bool | None:
@@ -91,10 +109,47 @@ def beats_guessing(results: Results) -> bool | None:
 
     None where no rows were held out.
     """
-    return None if results.luck is None else results.luck.beats_guessing >= 1 - LEVEL
+    if results.luck is None:
+        return None
+    return max(results.luck.beats_guessing, results.luck.probabilities_beat_guessing) >= 1 - LEVEL
+
+
+def only_probabilities_beat_guessing(results: Results) -> bool:
+    """With a rare class, a model can know much and still do best always to name the commonest."""
+    return (
+        results.luck is not None and results.luck.beats_guessing < 1 - LEVEL and bool(beats_guessing(results))
+    )
 
 
 def corrected_score(results: Results) -> float:
     """The winner's validation score, made worse by as much as being picked has flattered it."""
     optimism = 0.0 if results.luck is None else results.luck.optimism
     return float(results.scores.validation[results.selected] + results.score.sign * optimism)
+
+
+def expected_range(results: Results, expected: float) -> tuple[float, float]:
+    """A 95% interval around the winner's expected score; NaN if nothing was held out.
+
+    A few splits say little about their own spread, so it also takes the spread over resampled rows. A share
+    of the rows gets Wilson's interval, which is not empty at 0. Any other loss is skewed, as a sum of
+    squares is, and gets an interval that is even on a log scale.
+    """
+    from scipy.special import stdtrit
+
+    luck, score, plan = results.luck, results.score, results.study.plan
+    if luck is None or not math.isfinite(expected):
+        return math.nan, math.nan
+    error = float(np.fmax(luck.spread, results.scores.standard_error[results.selected]))
+    t, loss = float(stdtrit(max(luck.blocks - 1, 1), 1 - LEVEL / 2)), max(score.shortfall(expected), 0.0)
+    if results.data.classes and not score.needs_probabilities:
+        loss, rows = min(loss, 1.0), float(min(results.data.rows, plan.count * plan.held_out))
+        if error > 0 and 0 < loss < 1:
+            rows = min(rows, loss * (1 - loss) / error**2)  # fewer, if rows of a group are alike
+        centre = (loss + t**2 / (2 * rows)) / (1 + t**2 / rows)
+        half = t * math.sqrt(loss * (1 - loss) / rows + (t / (2 * rows)) ** 2) / (1 + t**2 / rows)
+        ends = max(min(centre - half, loss), 0.0), min(max(centre + half, loss), 1.0)
+    else:
+        factor = math.exp(min(t * error / loss, 10)) if loss else 1.0
+        ends = loss / factor, loss * factor
+    low, high = sorted(map(score.shortfall, ends))
+    return low, high

@@ -4,12 +4,14 @@ import math
 
 import numpy as np
 
-from mdlgui.engine.analysis.leaderboard import corrected_score
+from mdlgui.engine.analysis.held_out import HeldOut, held_out
+from mdlgui.engine.analysis.judged_rows import shown_outputs
+from mdlgui.engine.analysis.leaderboard import corrected_score, expected_range
+from mdlgui.engine.analysis.thresholds import Thresholds
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import figure
+from mdlgui.engine.run.choosing import COUNTS_MISTAKES
 from mdlgui.engine.run.results import Results
-
-FLATTERING = {"leak", "test-overlap", "duplicates", "groups", "time-order"}  # kinds of check
 
 
 def about(value: float) -> str:
@@ -32,55 +34,97 @@ def guess_score(results: Results) -> float:
 
 
 def expectation(results: Results) -> str:
-    """One sentence, from the most honest estimate that the run has."""
+    """From the most honest estimate that the run has: the test set's, the nested or the corrected one."""
     winner, test = results.selected, results.data.test
+    doubt = next((check for check in results.checks if check.flatters), None)
+    but = f" That says little about new rows, as {doubt.brief}." if doubt and doubt.brief else ""
     if test is not None and math.isfinite(results.records[winner].test):
-        where = f"On the {test.rows:,} test rows"
-        return _sentence(
-            results, where, float(results.records[winner].test), _guess_on_test_set(results), test.y
-        )
-    if results.nested is not None:
-        score = results.nested.score
-    elif results.chosen_by == "cv":
-        score = corrected_score(results)
-    else:
+        score, guess = float(results.records[winner].test), _guess_on_test_set(results)
+        spoiled = doubt is not None and doubt.kind in ("leak", "test-overlap")
+        return _measured(results, f"On the {test.rows:,} test rows", score, guess, test.y) + but * spoiled
+    if results.chosen_by != "cv" and results.nested is None:
         return "No rows were held out, so there is no estimate of its error on new ones."
+    own, expected = results.records[winner].validation, corrected_score(results)
+    if results.nested is not None:
+        own = expected = results.nested.score
+    guess, y = guess_score(results), results.data.y
     # Where the data itself is in doubt, or nothing went wrong yet, promise nothing about new rows.
-    flattered = any(check.kind in FLATTERING for check in results.checks)
-    flawless = score == (1 if results.score.higher_is_better else 0)
-    where = "On held-out rows" if flattered or flawless else ""
-    return _sentence(results, where, score, guess_score(results), results.data.y)
+    if doubt or results.score.shortfall(expected) <= 1e-18 * abs(results.score.shortfall(guess)):
+        return _measured(results, "On held-out rows", own, guess, y) + but
+    low, high = sorted(expected_range(results, expected), key=results.score.shortfall)
+    if results.data.classes and results.score.name not in COUNTS_MISTAKES:
+        low, high = sorted((low, high))
+    likely = f" ({_figure(results, low, y)} to {_figure(results, high, y)})" if math.isfinite(high) else ""
+    amount = f"{_figure(results, expected, y)}{likely}"
+    if results.score.name in COUNTS_MISTAKES:
+        said = f"Expect it to get about {amount} of new rows wrong"
+    else:
+        said = f"Expect {_with_article(_measure(results))} of about {amount}"
+    return f"{said}; {_guessing(results, guess, y)}."
 
 
-def _sentence(results: Results, where: str, score: float, guess: float, y: Array) -> str:
-    name, title, guessing = results.score.name, results.score.title, guess_in_words(results)
-    if name in ("error", "accuracy"):
-        wrong, wrong_by_guess = (
-            _percent(value if name == "error" else 1 - value) for value in (score, guess)
-        )
-        own = (
-            f"{where} it gets {wrong} wrong" if where else f"Expect it to get about {wrong} of new rows wrong"
-        )
-        return f"{own}; {guessing} gets {wrong_by_guess} wrong."
+def _measured(results: Results, where: str, score: float, guess: float, y: Array) -> str:
+    """What did happen on some rows, whose targets are `y`."""
+    if results.score.name in COUNTS_MISTAKES:
+        said = f"it gets {_figure(results, score, y)} wrong"
+    elif not results.data.classes and _miss(results, score, y) <= 1e-9 * _miss(results, guess, y):
+        said = "it is exact"
+    else:
+        said = f"its {_measure(results)} is {_figure(results, score, y)}"
+    return f"{where} {said}; {_guessing(results, guess, y)}."
+
+
+def _guessing(results: Results, guess: float, y: Array) -> str:
+    if results.score.name in COUNTS_MISTAKES:
+        return f"{guess_in_words(results)} gets {_figure(results, guess, y)} wrong"
+    guessing = "guessing" if results.data.classes else guess_in_words(results)
+    return f"{guessing} gives {_figure(results, guess, y)}"
+
+
+def _measure(results: Results) -> str:
+    """What `_figure` is a figure of."""
     if results.data.classes:
-        own = f"{where} its {title} is" if where else f"Expect a {title} of about"
-        return f"{own} {about(score)}; guessing gives {about(guess)}."
-    miss, by_guess = (_typical_miss(name, value, y) for value in (score, guess))
-    own = f"{where} it is off by about" if where else "Expect to be off by about"
-    if miss <= 1e-9 * by_guess:
-        return f"It predicts the held-out rows exactly; {guessing} is off by {about(by_guess)}."
-    return f"{own} {about(miss)}; {guessing} is off by {about(by_guess)}."
+        return results.score.title
+    return "mean absolute error" if results.score.name == "mae" else "RMSE"
+
+
+def _with_article(measure: str) -> str:
+    return f"{'an' if measure == 'RMSE' else 'a'} {measure}"
+
+
+def _figure(results: Results, value: float, y: Array) -> str:
+    """A score as the share wrong, or in the target's own units, where it can be."""
+    if results.score.name in COUNTS_MISTAKES:
+        return _percent(results.score.shortfall(value))
+    return about(value if results.data.classes else _miss(results, value, y))
 
 
 def _percent(share: float) -> str:
     return f"{float(f'{100 * min(max(share, 0), 1):.2g}'):g}%"
 
 
-def _typical_miss(score_name: str, value: float, y: Array) -> float:
+def _miss(results: Results, value: float, y: Array) -> float:
     """The root mean squared error, or with MAE the mean absolute one."""
-    if score_name == "r2":
+    if results.score.name == "r2":
         return math.sqrt(max(1 - value, 0) * float(y.var()))
-    return math.sqrt(value) if score_name == "mse" else value
+    return math.sqrt(value) if results.score.name == "mse" else value
+
+
+def kept_predictions(results: Results) -> HeldOut | None:
+    """The winner's held-out predictions, if they can be had without training."""
+    winner = results.selected
+    return None if results.records[winner].held_out is None else held_out(results, winner)
+
+
+def ranking_of_rare_class(results: Results) -> tuple[str, float] | None:
+    """The rarest class, and the AUC with which the winner's held-out probabilities put its rows first."""
+    if (pooled := kept_predictions(results)) is None:
+        return None
+    y = results.data.y[pooled.rows]
+    classes, sizes = np.unique(y, return_counts=True)
+    rare = int(classes[sizes.argmin()])
+    scores = shown_outputs(results, results.selected, pooled.outputs)[:, rare]
+    return results.data.classes[rare], Thresholds.of(scores, y == rare).roc_area
 
 
 def loses_on_test_set(results: Results) -> bool:

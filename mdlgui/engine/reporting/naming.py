@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.base.notes import Note
 from mdlgui.engine.base.parameters import Parameter, Value, value_text
+from mdlgui.engine.run.candidates import has_effect
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.steps.log_target import LogTarget
 
@@ -45,21 +46,52 @@ PHRASES = {
     "keep": "with {value} input{s}",
     "components": "with {value} principal component{s}",
     "min_leaf": "with at least {value} row{s} per leaf",
-    "cuts": "with {value} cuts",
     "kernel": "with the {value} kernel",
+}
+# For a value of None. One that is not listed is left to the product, and reads "with automatic ...".
+UNSET = {
+    "depth": "with no limit on depth",
+    "leaves": "with no limit on leaves",
+    "keep": "with all inputs",
+    "components": "with no principal components",
+    "patience": "with no early stopping",
+    "ccp_alpha": "with no pruning α",
+    "significance": "with no test of significance",
+    "reach": "with no limit on reach",
 }
 MOST_SETTINGS = 2
 
 
 def kind_in_words(results: Results, index: int) -> str:
-    family = results.family(index)
+    family, params = results.family(index), results.candidates[index].params
+    if family.name == "forest" and params["cuts"] == "random":
+        return "a forest of extremely randomised trees"
+    if family.name == "logistic" and params["degree"] > 1:
+        return "polynomial logistic regression"
     return NOUNS.get(family.name, family.title)
 
 
-def candidate_in_words(results: Results, index: int) -> str:
-    """Its kind, and the settings that tell it from the other candidates of that kind."""
+def settings_in_effect(results: Results, index: int) -> list[Parameter]:
+    """Those that tell it from the other candidates of its kind, less any that made no difference."""
+    candidate, keep = results.candidates[index], results.candidates[index].params["keep"]
+    idle = {"cuts", "reach"}  # the first is in the kind's name, and the second changes no fit
+    if keep is not None and keep >= len(results.data.inputs):
+        idle.add("rank")
+    return [
+        parameter
+        for parameter in results.distinguishing(index)
+        if has_effect(candidate, parameter)
+        and parameter.name not in idle
+        and parameter.task in (None, results.data.task)
+    ]
+
+
+def candidate_in_words(results: Results, index: int, settings: Sequence[Parameter] | None = None) -> str:
+    """Its kind, and these `settings`: by default those in effect."""
     params = results.candidates[index].params
-    phrases = [_phrase(parameter, params[parameter.name]) for parameter in results.distinguishing(index)]
+    settings = settings_in_effect(results, index) if settings is None else settings
+    first = sorted(settings, key=lambda parameter: params[parameter.name] != "yes")  # such as a log target
+    phrases = [_phrase(parameter, params[parameter.name]) for parameter in first]
     words, last = [kind_in_words(results, index)], ""
     for phrase in sorted(phrases[:MOST_SETTINGS]):  # "of" before "with"
         preposition, rest = phrase.split(" ", 1)
@@ -74,7 +106,7 @@ def _phrase(parameter: Parameter, value: Value) -> str:
     if parameter is LogTarget.parameter:
         return "with a log target" if value == "yes" else "with the plain target"
     if value is None:
-        return f"with {parameter.label} left open"
+        return UNSET.get(parameter.name, f"with automatic {parameter.label}")
     template = PHRASES.get(parameter.name, "with {label} = {value}")
     return template.format(label=parameter.label, value=value_text(value), s=plural(1 if value == 1 else 2))
 

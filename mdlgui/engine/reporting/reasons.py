@@ -5,22 +5,38 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mdlgui.engine.analysis.comparison import Lead
 from mdlgui.engine.analysis.inspection.importances import Importances
 from mdlgui.engine.analysis.leaderboard import (
     Standing,
     beats_guessing,
     corrected_score,
-    is_close,
-    plainest_rival,
+    expected_range,
+    lead_over,
+    losses_of,
+    only_probabilities_beat_guessing,
+    outscores_winner,
+    simplest_within_reach,
 )
 from mdlgui.engine.base.formatting import plural, significant, with_error
 from mdlgui.engine.criteria.criterion import Assessment
-from mdlgui.engine.reporting.expectation import guess_in_words, guess_score
+from mdlgui.engine.reporting.expectation import about, guess_in_words, guess_score, kept_predictions
 from mdlgui.engine.reporting.naming import candidate_in_words, in_a_list, kind_in_words
-from mdlgui.engine.reporting.picks import Pick, count_scored, in_sentences, pick_of, second_opinions, ties_of
+from mdlgui.engine.reporting.picks import Pick, count_scored, in_sentences, pick_of, second_opinions
+from mdlgui.engine.run.choosing import as_good_as_best
 from mdlgui.engine.run.results import Results
 
 MOST_NAMED = 3
+# By whether the rivals have the better score, and by what the gap is worth.
+LEADS: dict[tuple[bool, Lead], str] = {
+    (True, "clear"): "It makes clearly more mistakes than {}.",
+    (True, "unconfirmed"): "On every split it makes more mistakes than {}.",
+    (True, "chance"): "It makes more mistakes than {}, which chance could explain.",
+    (False, "tie"): "It has the same score as {}.",
+    (False, "chance"): "Chance could explain its lead over {}.",
+    (False, "clear"): "It is clearly ahead of {}.",
+    (False, "unconfirmed"): "On every split it is ahead of {}, by amounts too uneven for a t-test.",
+}
 
 
 @dataclass(frozen=True)
@@ -43,12 +59,26 @@ def reasons_for(results: Results, standings: list[Standing], measured: Measured)
     paragraphs = {
         "How it was chosen": _choice(results, standings),
         "What it beat": _rivals(results, standings) + _against_guessing(results),
-        "A simpler choice": _simpler(results, standings) if real else [],
+        "A simpler choice": _simpler(results) if real else [],
         "The error to expect": _honest_scores(results),
         "Inputs that matter": _inputs(measured.inputs) if real else [],
         "What the bits say": (_bits(results, measured.no_model_bits) if real else []) + _opinions(results),
     }
     return tuple(Reason(topic, " ".join(sentences)) for topic, sentences in paragraphs.items() if sentences)
+
+
+def fitted_rows(results: Results) -> str:
+    return "all rows" if results.data.test is None else f"the {results.data.rows:,} training rows"
+
+
+def won_by_probabilities(results: Results) -> bool:
+    """Whether the score alone would not have made it the only winner."""
+    winner = results.selected
+    if not results.weighs_probabilities or math.isnan(results.records[winner].held_out_bits):
+        return False
+    losses = losses_of(results)
+    no_worse = np.flatnonzero(losses <= losses[winner] + 1e-12 * abs(losses[winner])).tolist()
+    return bool(set(no_worse) - {winner, *results.tied_with_winner})
 
 
 def _validation(results: Results, index: int) -> str:
@@ -61,19 +91,34 @@ def _choice(results: Results, standings: list[Standing]) -> list[str]:
     winner, count = results.selected, len(results.candidates)
     training = f"Its training {results.score.title} is {significant(results.scores.train[winner])}."
     if results.chosen_by is None or (count == 1 and results.chosen_by != "cv"):
-        return [f"{results.label(winner)} was fitted to all rows, with no validation.", training]
+        return [
+            f"{results.label(winner)} was fitted to {fitted_rows(results)}, with no validation.",
+            training,
+        ]
     if results.chosen_by != "cv":
         return [f"With no validation, {pick_of(results, results.chosen_by).sentence}", training]
     if count == 1:
         return [f"It was the only candidate. On held-out rows it has {_validation(results, winner)}."]
     who = "The holdout" if results.study.plan.count == 1 else "Cross-validation"
     kinds = f" of {len(standings)} kinds" if len(standings) > 1 else ""
-    sentences = [
-        f"{who} picks {results.label(winner)}: {_validation(results, winner)} on rows that it was not "
-        f"trained on, the best of {count:,} candidates{kinds}."
-    ]
-    if ties := ties_of(results, "cv"):
+    score = f"{_validation(results, winner)} on rows that it was not trained on"
+    picks = f"{who} picks {results.label(winner)}: {score}"
+    sentences = [f"{picks}, the best of {count:,} candidates{kinds}."]
+    if won_by_probabilities(results):
+        assert results.best_score is not None
+        near = len(as_good_as_best(losses_of(results), results.margin))
+        best = f"the best score ({significant(results.scores.validation[results.best_score])})"
+        sentences = [
+            f"{picks}.",
+            f"Of {count:,} candidates{kinds}, {near:,} "
+            f"{'are within two standard errors of' if results.margin else 'share'} {best}.",
+            "Among those, its probabilities for the held-out rows cost the fewest bits: "
+            f"{significant(results.records[winner].held_out_bits, 3)} a row.",
+        ]
+    if ties := results.tied_with_winner:
         sentences.append(f"It cannot separate this one from {len(ties):,} other{plural(len(ties))}.")
+    if (calibration := results.records[winner].calibration) and calibration.gain is not None:
+        sentences.append("Its probabilities are calibrated on the held-out rows.")
     return sentences
 
 
@@ -82,15 +127,14 @@ def _rivals(results: Results, standings: list[Standing]) -> list[str]:
         return []
     if len(standings) == 1:
         return _runner_up(results)
-    close = [one.index for one in standings[1:] if one.close]
-    beaten = [one.index for one in standings[1:] if not one.close]
-    sentences = []
-    if close:
-        sentences.append(f"Chance could explain its lead over {_with_gaps(results, close)}.")
-    if beaten:
-        sentences.append(f"It is clearly ahead of {_with_gaps(results, beaten)}.")
-    often = sorted((one for one in standings if one.wins >= 0.05), key=lambda one: -one.wins)[:MOST_NAMED]
-    if close and len(often) > 1:
+    alike: dict[tuple[bool, Lead], list[int]] = {}
+    for one in standings[1:]:
+        key = outscores_winner(results, one.index), lead_over(results, one.index)
+        alike.setdefault(key, []).append(one.index)
+    sentences = [text.format(_with_gaps(results, alike[key])) for key, text in LEADS.items() if key in alike]
+    often = [one for one in standings if one.close and one.wins >= 0.05]
+    if len(often) > 1:
+        often = sorted(often, key=lambda one: -one.wins)[:MOST_NAMED]
         shares = in_a_list([f"{kind_in_words(results, one.index)} in {one.wins:.0%}" for one in often])
         sentences.append(f"When the held-out rows are resampled, the winner is {shares} of the samples.")
     return sentences
@@ -98,12 +142,15 @@ def _rivals(results: Results, standings: list[Standing]) -> list[str]:
 
 def _gap(results: Results, index: int) -> str:
     validation = results.scores.validation
-    gap = abs(validation[index] - validation[results.selected])
-    return "a tie" if gap <= 1e-12 * abs(validation[index]) else f"by {significant(gap, 2)}"
+    return f"by {significant(abs(validation[index] - validation[results.selected]), 2)}"
 
 
 def _with_gaps(results: Results, indices: list[int]) -> str:
-    named = [f"{kind_in_words(results, index)} ({_gap(results, index)})" for index in indices[:MOST_NAMED]]
+    named = [
+        kind_in_words(results, index)
+        + ("" if lead_over(results, index) == "tie" else f" ({_gap(results, index)})")
+        for index in indices[:MOST_NAMED]
+    ]
     if more := len(indices) - len(named):
         named.append(f"{more} more kind{plural(more)}")
     return in_a_list(named)
@@ -111,11 +158,14 @@ def _with_gaps(results: Results, indices: list[int]) -> str:
 
 def _runner_up(results: Results) -> list[str]:
     losses = results.score.sign * results.scores.validation
-    losses[[results.selected, *ties_of(results, "cv")]] = np.nan
+    losses[[results.selected, *as_good_as_best(losses, results.score_rounding)]] = np.nan
     if not np.isfinite(losses).any():
         return []
     second = int(np.nanargmin(losses))
-    sure = "chance could explain" if is_close(results, second) else "is more than chance"
+    if losses[second] <= losses_of(results)[results.selected]:
+        return []
+    worth = {"clear": "is more than chance", "unconfirmed": "holds on every split"}
+    sure = worth.get(lead_over(results, second), "chance could explain")
     return [f"It leads the next best, {results.label(second)}, {_gap(results, second)}, which {sure}."]
 
 
@@ -123,6 +173,11 @@ def _against_guessing(results: Results) -> list[str]:
     if (beaten := beats_guessing(results)) is None or not math.isfinite(guess := guess_score(results)):
         return []
     guessing = f"{guess_in_words(results)} ({results.score.title} {significant(guess)})"
+    if only_probabilities_beat_guessing(results):
+        return [
+            f"That score does not set it apart from always {guessing}, since a rare class is seldom the "
+            "likeliest. Its probabilities do: they cost clearly fewer bits than the classes' shares."
+        ]
     if beaten:
         return [f"It is clearly better than always {guessing}."]
     if results.score.sign * (results.scores.validation[results.selected] - guess) >= 0:
@@ -130,18 +185,12 @@ def _against_guessing(results: Results) -> list[str]:
     return [f"Luck could explain its lead over always {guessing}."]
 
 
-def _simpler(results: Results, standings: list[Standing]) -> list[str]:
-    winner = results.selected
-    if results.chosen_by != "cv":
+def _simpler(results: Results) -> list[str]:
+    if results.chosen_by != "cv" or (index := simplest_within_reach(results)) == results.selected:
         return []
-    rival = plainest_rival(results, standings)
-    index = results.choice.get("one_se", winner) if rival is None else rival.index
-    if index == winner:
-        return []
-    same_kind = rival is None and len(standings) > 1
     return [
-        f"The simplest {'of its kind' if same_kind else 'model'} within one standard error is "
-        f"{candidate_in_words(results, index)} ({_validation(results, index)})."
+        f"The simplest model within one standard error is {candidate_in_words(results, index)} "
+        f"({_validation(results, index)})."
     ]
 
 
@@ -157,10 +206,26 @@ def _honest_scores(results: Results) -> list[str]:
         sentences.append(f"Nested cross-validation estimates {significant(results.nested.score)}.")
     if results.data.test is not None:
         sentences.append(f"On the test set its {title} is {significant(results.records[winner].test)}.")
-    if sentences and results.score.name == "mse":
-        sentences.append(
-            f"The square root of an MSE is the typical miss, in the units of “{results.data.target}”."
-        )
+    elif results.nested is None and not any(check.flatters for check in results.checks):
+        low, high = expected_range(results, corrected_score(results))
+        if low < high:
+            sentences.append(
+                f"A 95% interval for its {title} is {significant(low, 3)} to {significant(high, 3)}."
+            )
+    if not results.data.classes and results.chosen_by == "cv":
+        sentences += _misses(results)
+    return sentences
+
+
+def _misses(results: Results) -> list[str]:
+    """A few large misses can make the RMSE several times the typical one."""
+    sentences = []
+    if results.score.name == "mse":
+        sentences.append(f"The RMSE is the square root of the MSE, in the units of “{results.data.target}”.")
+    if (pooled := kept_predictions(results)) is not None:
+        median = float(np.median(np.abs(pooled.outputs - results.data.y[pooled.rows])))
+        if median > 1e-9 * results.data.y.std():
+            sentences.append(f"Half of its held-out misses are under about {about(median)}.")
     return sentences
 
 

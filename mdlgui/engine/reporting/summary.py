@@ -11,7 +11,7 @@ from mdlgui.engine.analysis.held_out import confusion_matrix, held_out
 from mdlgui.engine.analysis.inference.coefficients import coefficient_table
 from mdlgui.engine.analysis.inference.design import is_unpenalised
 from mdlgui.engine.analysis.inspection.importances import quick_importances
-from mdlgui.engine.analysis.leaderboard import beats_guessing, corrected_score, leaderboard
+from mdlgui.engine.analysis.leaderboard import beats_guessing, corrected_score, expected_range, leaderboard
 from mdlgui.engine.analysis.result_checks import all_checks
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.checks import as_json
@@ -51,6 +51,7 @@ def summarise(results: Results) -> dict[str, Any]:
         "rows": results.data.rows,
         "target": results.data.target,
         "features": experiment.features,
+        "unused": results.unused,
         "cv": experiment.cv,
         "groups": experiment.groups,
         "seed": experiment.seed,
@@ -61,7 +62,13 @@ def summarise(results: Results) -> dict[str, Any]:
         "checks": as_json(checks),
         "candidates": [candidate_json(results, index) for index in range(len(results.candidates))],
         "leaderboard": [
-            {"model": one.model, "index": one.index, "close": one.close, "wins": one.wins}
+            {
+                "model": one.model,
+                "index": one.index,
+                "close": one.close,
+                "wins": one.wins,
+                "splits": study.plan.count,
+            }
             for one in leaderboard(results)
         ],
         "baseline": {
@@ -121,6 +128,8 @@ def candidate_json(results: Results, index: int) -> dict[str, Any]:
         entry["inputs"] = [results.data.inputs[at].name for at in fit.kept_inputs()]
     if results.data.test is not None:
         entry["test"] = results.records[index].test
+    if math.isfinite(bits := results.records[index].held_out_bits):
+        entry["held_out_bits"] = bits
     if index in results.records.out_of_bag:
         entry["out_of_bag"] = results.records.out_of_bag[index]
     if results.data.truth is not None:
@@ -155,6 +164,7 @@ def _selected(results: Results) -> dict[str, Any]:
     index, data = results.selected, results.data
     fit, classes = results.fits[index], len(data.classes)
     selected: dict[str, Any] = {"index": index, "by": results.chosen_by, "expected": corrected_score(results)}
+    selected["expected_low"], selected["expected_high"] = expected_range(results, corrected_score(results))
     if fit is not None and (table := fit.coefficients()):
         selected["terms"], selected["coefficients"] = table
         selected["modelled"] = fit.modelled(data).target

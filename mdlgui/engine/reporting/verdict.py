@@ -3,14 +3,22 @@
 from dataclasses import dataclass
 
 from mdlgui.engine.analysis.inspection.importances import quick_importances
-from mdlgui.engine.analysis.leaderboard import Standing, beats_guessing, leaderboard, plainest_rival
+from mdlgui.engine.analysis.leaderboard import (
+    Standing,
+    beats_guessing,
+    lead_over,
+    leaderboard,
+    only_probabilities_beat_guessing,
+    simplest_within_reach,
+)
 from mdlgui.engine.base.formatting import plural, significant
 from mdlgui.engine.base.monitor import SILENT, Monitor
-from mdlgui.engine.reporting.expectation import expectation, loses_on_test_set
-from mdlgui.engine.reporting.naming import candidate_in_words, capitalised, kind_in_words
+from mdlgui.engine.reporting.expectation import expectation, loses_on_test_set, ranking_of_rare_class
+from mdlgui.engine.reporting.naming import candidate_in_words, capitalised, kind_in_words, settings_in_effect
 from mdlgui.engine.reporting.picks import chooser_title, ties_of
-from mdlgui.engine.reporting.reasons import Measured, Reason, reasons_for
+from mdlgui.engine.reporting.reasons import Measured, Reason, fitted_rows, reasons_for, won_by_probabilities
 from mdlgui.engine.run.results import Results
+from mdlgui.engine.steps.log_target import LogTarget
 
 IMPORTANCE_SECONDS = 4.0
 LIKELY = 0.8  # a winner that beats guessing in this share of the samples is in doubt, not dismissed
@@ -28,10 +36,10 @@ class Verdict:
         return f"{self.headline}. {self.subline}".strip()
 
 
-def verdict_of(results: Results, measured: Measured | None = None) -> Verdict:
+def verdict_of(results: Results, measured: Measured | None = None, running: bool = True) -> Verdict:
     """It is quick, because it measures nothing itself. Without `measured` it gives no reasons."""
     if results.stage == "validating":
-        return _so_far(results)
+        return _so_far(results, running)
     standings = leaderboard(results)
     reasons = () if measured is None else reasons_for(results, standings, measured)
     return Verdict(_headline(results, standings), _subline(results, standings), reasons)
@@ -48,15 +56,20 @@ def full_verdict(results: Results, monitor: Monitor = SILENT) -> Verdict:
 
 
 def _winner_in_words(results: Results) -> str:
-    """Among several kinds the kind is the news, except that a curve is known by its degree."""
-    several_kinds = len({candidate.family for candidate in results.candidates}) > 1
-    curve = [parameter.name for parameter in results.distinguishing(results.selected)] == ["degree"]
-    return (kind_in_words if several_kinds and not curve else candidate_in_words)(results, results.selected)
+    """Among several kinds the kind is the news, with any log target, and the degree of a plain curve."""
+    winner = results.selected
+    settings, params = settings_in_effect(results, winner), results.candidates[winner].params
+    if len({candidate.family for candidate in results.candidates}) > 1:
+        others = [parameter for parameter in settings if parameter is not LogTarget.parameter]
+        settings = others if [parameter.name for parameter in others] == ["degree"] else []
+        if params.get("log_target") == "yes":
+            settings.append(LogTarget.parameter)
+    return candidate_in_words(results, winner, settings)
 
 
-def _so_far(results: Results) -> Verdict:
+def _so_far(results: Results, running: bool) -> Verdict:
     if "cv" not in results.choice:
-        return Verdict("Training…")
+        return Verdict("Training…" if running else "Stopped before any model had a score")
     done = f"{results.splits_done:,} of {results.study.plan.count:,} splits"
     if results.grids_done:
         kinds = [candidate.family for candidate in results.candidates]
@@ -67,7 +80,10 @@ def _so_far(results: Results) -> Verdict:
             done = f"{results.grids_done} of {len(results.sweeps)} models"
     validation = significant(results.scores.validation[results.selected])
     score = f"{results.score.title} on held-out rows is {validation}"
-    return Verdict(f"So far, {_winner_in_words(results)} leads", f"After {done}, its {score}.")
+    name = _winner_in_words(results)
+    return Verdict(
+        f"So far, {name} leads" if running else f"When stopped, {name} led", f"After {done}, its {score}."
+    )
 
 
 def _headline(results: Results, standings: list[Standing]) -> str:
@@ -75,7 +91,7 @@ def _headline(results: Results, standings: list[Standing]) -> str:
     alone = len(results.candidates) == 1
     if results.chosen_by != "cv":
         if alone or results.chosen_by is None:
-            return capitalised(f"{name} was fitted to all rows, with no validation")
+            return capitalised(f"{name} was fitted to {fitted_rows(results)}, with no validation")
         chooser = chooser_title(results.chosen_by)
         if ties := len(ties_of(results, results.chosen_by)):
             return f"{chooser} cannot separate {name} from {ties:,} other candidate{plural(ties)}"
@@ -85,16 +101,24 @@ def _headline(results: Results, standings: list[Standing]) -> str:
             best = "" if alone else " scores best, but"
             return capitalised(f"{name}{best} may be no better than guessing")
         return capitalised(f"{name if alone else f'even the best model, {name},'} is no better than guessing")
+    if only_probabilities_beat_guessing(results):
+        return capitalised(f"{name} gives probabilities for {target} that beat guessing")
     if alone and results.luck is not None and loses_on_test_set(results):
         return capitalised(f"{name} beats guessing in validation, but not on the test rows")
     if alone:
         return capitalised(f"{name} predicts {target}{' better than guessing' if results.luck else ''}")
+    best = "best by its probabilities" if won_by_probabilities(results) else "best"
     if len(standings) == 1:
-        ties = len(ties_of(results, "cv"))
-        return capitalised(f"{name} predicts best{f', level with {_count(ties)} more' if ties else ''}")
-    rivals = sum(one.close for one in standings[1:])
-    company = f", with {_count(rivals)} close rival{plural(rivals)}" if rivals else ""
-    return capitalised(f"{name} predicts {target} best{company}")
+        ties = len(results.tied_with_winner)
+        return capitalised(f"{name} predicts {best}{f', level with {_count(ties)} more' if ties else ''}")
+    close = [one for one in standings[1:] if one.close]
+    ties = sum(lead_over(results, one.index) == "tie" for one in close)
+    rivals, company = len(close) - ties, ""
+    if ties:
+        company = f"; {_count(ties)} other kind{plural(ties)} {'has' if ties == 1 else 'have'} the same score"
+    elif rivals:
+        company = f", with {_count(rivals)} close rival{plural(rivals)}"
+    return capitalised(f"{name} predicts {target} {best}{company}")
 
 
 def _count(number: int) -> str:
@@ -103,10 +127,18 @@ def _count(number: int) -> str:
 
 def _subline(results: Results, standings: list[Standing]) -> str:
     sentences = [expectation(results)]
-    if results.chosen_by == "cv" and len(standings) == 1 and results.data.truth is None:
+    if only_probabilities_beat_guessing(results) and (ranking := ranking_of_rare_class(results)):
+        sentences.append(
+            f"But “{ranking[0]}” is rare, and it ranks those rows with an AUC of {ranking[1]:.2f}."
+        )
+    elif results.chosen_by == "cv" and len(standings) == 1 and results.data.truth is None:
         sentences.append("No other kind of model was tried.")
-    elif beats_guessing(results) and (rival := plainest_rival(results, standings)):
-        sentences.append(capitalised(f"{kind_in_words(results, rival.index)} is simpler, and about as good."))
+    elif beats_guessing(results):
+        simplest = simplest_within_reach(results)
+        if any(one.close and one.model == results.candidates[simplest].family for one in standings[1:]):
+            sentences.append(
+                capitalised(f"{kind_in_words(results, simplest)} is simpler, and about as good.")
+            )
     return " ".join(sentences)
 
 

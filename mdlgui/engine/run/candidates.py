@@ -86,11 +86,22 @@ def list_candidates(grids: tuple[ModelGrid, ...]) -> tuple[Candidate, ...]:
     return tuple(candidates)
 
 
+def has_effect(candidate: Candidate, parameter: Parameter) -> bool:
+    """False for a setting that another one has switched off, as keeping all inputs does the ranking."""
+    params = candidate.params
+    switched_on = {"rank": params.get("keep") is not None, "p": bool(params.get("lp"))}
+    if candidate.family == "svm":
+        poly = params["kernel"] == "poly"
+        switched_on |= {"gamma": params["kernel"] != "linear", "degree": poly, "constant": poly}
+    return switched_on.get(parameter.name, True)
+
+
 def settings_text(candidate: Candidate, shown: list[Parameter]) -> str:
     """'degree 3, L2 λ = 0.1': a symbol takes an equals sign."""
     return ", ".join(
         f"{p.label}{' =' if len(p.label.split()[-1]) == 1 else ''} {value_text(candidate.params[p.name])}"
         for p in shown
+        if has_effect(candidate, p)
     )
 
 

@@ -15,6 +15,10 @@ PLAINEST_FIRST = (
 )
 
 
+COUNTS_MISTAKES = ("error", "accuracy")
+STANDARD_ERRORS = 2  # under auto, candidates so near to the fewest mistakes are judged by their probabilities
+
+
 def as_good_as_best(losses: Array, negligible: float = 0.0) -> list[int]:
     """The candidates whose loss is the least, up to rounding and a `negligible` difference."""
     if not np.isfinite(losses).any():
@@ -35,6 +39,19 @@ def lowest(losses: Array, candidates: Sequence[Candidate], negligible: float = 0
     if not tied:
         return None
     return int(min(tied, key=lambda at: tie_rank(candidates[at])))
+
+
+def cheapest_of_best(losses: Array, bits: Array, candidates: Sequence[Candidate], margin: float) -> list[int]:
+    """Of those within `margin` of the least loss, the ones that cost the fewest `bits`; the pick is first.
+
+    A count of mistakes moves in coarse steps, and is blind to how sure a model was. The bits that its
+    probabilities cost on the same rows tell more. Where there are none, only the least loss counts.
+    """
+    near = np.full(len(losses), np.nan)
+    contenders = as_good_as_best(losses, margin)
+    near[contenders] = bits[contenders]
+    best = as_good_as_best(near) or as_good_as_best(losses)
+    return sorted(best, key=lambda at: tie_rank(candidates[at]))
 
 
 def within_one_standard_error(

@@ -3,7 +3,8 @@
 Among a hundred candidates one scores well by chance, so the best validation score flatters the winner.
 To measure by how much, repeat the choice without training anything:
 
-1. Draw a bootstrap sample of the rows, and pick the candidate whose held-out predictions are best on it.
+1. Draw a bootstrap sample of the rows, and pick a candidate by the run's own rule, from its held-out
+   predictions for them.
 2. Score that pick on the rows that the sample missed, which had no say in the choice.
 
 The mean of those scores is what picking the best really delivers (Tsamardinos, Greasidou and Borboudakis,
@@ -14,6 +15,7 @@ Rows are drawn in up to 100 blocks, which keeps the work small. A row that was h
 stays in one block, and so does a group. On large runs the splits themselves are the blocks.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -23,8 +25,10 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.one_thread import one_thread
+from mdlgui.engine.fitting.calibration import bits_of
 from mdlgui.engine.fitting.cross_validation import held_out_outputs
 from mdlgui.engine.run.choosing import tie_rank
+from mdlgui.engine.run.probabilities import has_rare_class, held_out_rows, row_bits
 from mdlgui.engine.run.results import Luck, Results
 from mdlgui.engine.schemes.forward import Forward
 
@@ -36,11 +40,16 @@ MANY_OUTPUTS = 2_000_000
 
 @dataclass(frozen=True, eq=False)
 class _Blocks:
-    """`all_statistics` is (blocks, contenders, sums): the `indices`, winner first, then the guesses."""
+    """`all_statistics` is (blocks, contenders, sums): the `indices`, winner first, then the guesses.
+
+    `bits` is (blocks, contenders), if probabilities count, and `sizes` the (blocks,) numbers of rows.
+    """
 
     indices: list[int]
     all_statistics: Array
     value: Callable[[Array], Array]
+    bits: Array | None = None
+    sizes: Array | None = None
 
 
 def with_luck(results: Results, monitor: Monitor, may_train: bool = True) -> Results:
@@ -75,38 +84,67 @@ def _resampled(results: Results, blocks: _Blocks) -> Luck:
         found[np.isnan(found)] = np.inf
         return found
 
-    # Ties are broken by the run's own rule. Giving them to the winner would use the rows that were missed.
+    # The run's own rule picks. Giving ties to the winner would use the rows that were missed.
     ranks = [tie_rank(results.candidates[at]) for at in blocks.indices]
     order = np.array(sorted(range(candidates), key=ranks.__getitem__))
-    inside = losses(times_drawn, order)
-    picks = order[inside.argmin(axis=1)]
+    inside, missed = losses(times_drawn, order), times_drawn == 0
+    chosen = _least(inside)
+    if blocks.bits is not None and results.weighs_probabilities:
+        chosen = _least(np.where(_least(inside, results.margin), times_drawn @ blocks.bits[:, order], np.inf))
+    picks = order[chosen.argmax(axis=1)]
     best_guess = candidates + int(losses(np.ones((1, count)), slice(candidates, None)).argmin())
     picked, place_of_pick = np.unique(picks, return_inverse=True)
-    outside = losses(times_drawn == 0, np.array([0, best_guess, *picked]))
-    of_guess, of_pick = outside[:, 1], outside[np.arange(len(picks)), 2 + place_of_pick]
-    scored = np.isfinite(outside[:, 0]) & np.isfinite(of_guess)
+    outside = losses(missed, np.array([0, best_guess, *picked]))
+    of_pick = outside[np.arange(len(picks)), 2 + place_of_pick]
+    of_winner, of_guess = losses(times_drawn, np.array([0, best_guess])).T
+    scored = np.isfinite(outside[:, :2]).all(axis=1) & np.isfinite(of_winner + of_guess)
     if not scored.any():
         return Luck(0.0, 0.0, *np.zeros((2, len(results.candidates))))
 
     # Taken against the winner's loss on the same rows, most of the sampling noise cancels.
-    of_winner, of_guess = outside[scored, 0], of_guess[scored]
-    excess = of_pick[scored] - of_winner
+    excess = (of_pick - outside[:, 0])[scored]
     # A wild curve can miss one row by any amount, and one such sample must not outweigh the rest.
     perfect = -1.0 if results.score.higher_is_better else 0.0
-    optimism = max(float(np.minimum(excess, of_guess - perfect).mean()), 0.0)
-    gain = of_guess - of_winner - optimism
-    rounding = 1e-9 * np.abs(of_guess)
-    beats_guess = np.where(np.abs(gain) <= rounding, 0.5, gain > 0)
+    optimism = max(float(np.minimum(excess, outside[scored, 1] - perfect).mean()), 0.0)
     wins, level = np.zeros((2, len(results.candidates)))
-    wins[blocks.indices] = np.bincount(picks, minlength=candidates) / len(picks)
-    level[np.array(blocks.indices)[order]] = (inside <= inside[:, order == 0]).mean(axis=0)
+    in_order = np.array(blocks.indices)[order]
+    wins[in_order] = (chosen / chosen.sum(axis=1, keepdims=True)).mean(axis=0)  # a tie is shared
+    level[in_order] = (inside <= inside[:, order == 0]).mean(axis=0)
     return Luck(
         optimism=optimism,
-        beats_guessing=float(beats_guess.mean()),
+        beats_guessing=_share_ahead(of_winner[scored] + optimism, of_guess[scored]),
         wins=wins,
         level_with_winner=level,
         blocks=count,
+        spread=float(of_winner[scored].std() * math.sqrt(count / (count - 1))),
+        probabilities_beat_guessing=_ahead_in_bits(blocks, times_drawn, picks)
+        if has_rare_class(results.data)
+        else 0.0,
     )
+
+
+def _least(losses: Array, margin: float = 0.0) -> Array:
+    """(samples, contenders) bool: those within `margin` of each sample's least loss."""
+    least = losses.min(axis=1, keepdims=True)
+    return np.asarray(losses <= least + 1e-12 * np.abs(least) + margin)
+
+
+def _share_ahead(own: Array, of_guess: Array) -> float:
+    """The share of the samples in which its loss is the lower. A tie counts half."""
+    tied = np.abs(own - of_guess) <= 1e-9 * np.abs(of_guess)
+    return float(np.where(tied, 0.5, own < of_guess).mean())
+
+
+def _ahead_in_bits(blocks: _Blocks, times_drawn: Array, picks: Array) -> float:
+    """The same test against guessing, on what the probabilities cost. The guess is the classes' shares."""
+    if blocks.bits is None or blocks.sizes is None:
+        return 0.0
+    inside, outside = (
+        weights @ blocks.bits / (weights @ blocks.sizes)[:, None]
+        for weights in (times_drawn, times_drawn == 0)
+    )
+    optimism = max(float((outside[np.arange(len(picks)), picks] - outside[:, 0]).mean()), 0.0)
+    return _share_ahead(inside[:, 0] + optimism, inside[:, len(blocks.indices)])
 
 
 def _blocks_of(results: Results, monitor: Monitor, may_train: bool) -> _Blocks | None:
@@ -116,7 +154,8 @@ def _blocks_of(results: Results, monitor: Monitor, may_train: bool) -> _Blocks |
     indices = list(dict.fromkeys([results.selected, *leaders, *ranked[np.isfinite(losses[ranked])].tolist()]))
     kept = {at: outputs for at in indices if (outputs := results.records[at].held_out) is not None}
     at_hand = len(kept) == len(indices)
-    small = at_hand and sum(outputs.size for outputs in kept.values()) <= MANY_OUTPUTS
+    needs_rows = results.margin > 0 or has_rare_class(results.data)
+    small = at_hand and (needs_rows or sum(outputs.size for outputs in kept.values()) <= MANY_OUTPUTS)
     splits, baseline = results.scores.splits, results.baseline.splits
     if not small and splits is not None and baseline is not None and splits.shape[1] >= (5 if at_hand else 3):
         return _blocks_of_splits(indices, np.concatenate([splits[indices], baseline]))
@@ -144,10 +183,7 @@ def _blocks_of_splits(indices: list[int], scores: Array) -> _Blocks:
 
 def _blocks_of_rows(results: Results, indices: list[int], outputs: list[Array], monitor: Monitor) -> _Blocks:
     job, random = results.study.job([results.selected]), np.random.default_rng(results.experiment.seed)
-    if job.plan.leaves_one_out:
-        rows = np.arange(results.data.rows)
-    else:
-        rows = np.concatenate([split.validation for split in job.plan])
+    rows = held_out_rows(job.plan)
     units, unit_of = np.unique(job.plan.rows.group_of[rows], return_inverse=True)
     if job.plan.scheme.name == Forward.name:  # neighbours in time are alike, so they stay together
         block_of = unit_of * min(BLOCKS_IN_TIME, len(units)) // len(units)
@@ -161,7 +197,15 @@ def _blocks_of_rows(results: Results, indices: list[int], outputs: list[Array], 
     for start, stop in pairwise(edges):
         monitor.check()
         all_statistics.append(job.statistics(y[start:stop], contenders[:, start:stop]))
-    return _Blocks(indices, np.array(all_statistics), results.score.value)
+    blocks = _Blocks(indices, np.array(all_statistics), results.score.value)
+    if not np.isfinite(results.records.held_out_bits[indices]).all():
+        return blocks
+    bits = [
+        row_bits(results.family(index), results.records[index].calibration, own, y)
+        for index, own in zip(indices, contenders, strict=False)
+    ]
+    bits.append(bits_of(contenders[len(indices)], y))
+    return replace(blocks, bits=np.add.reduceat(bits, edges[:-1], axis=1).T, sizes=np.diff(edges))
 
 
 def _guesses(results: Results, of_winner: Array, random: np.random.Generator) -> list[Array]:

@@ -1,5 +1,6 @@
 """Results: what a run has found so far. Read-only, and everything a view needs."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -21,8 +22,15 @@ from mdlgui.engine.fitting.accumulator import Scores
 from mdlgui.engine.fitting.family import Family
 from mdlgui.engine.fitting.pipeline import Pipeline, outputs_of, with_target_step
 from mdlgui.engine.models import family_named
+from mdlgui.engine.run.auto import follows_auto
 from mdlgui.engine.run.candidates import Candidate, describe, distinguishing_parameters, swept
-from mdlgui.engine.run.choosing import lowest, within_one_standard_error
+from mdlgui.engine.run.choosing import (
+    COUNTS_MISTAKES,
+    STANDARD_ERRORS,
+    cheapest_of_best,
+    lowest,
+    within_one_standard_error,
+)
 from mdlgui.engine.run.records import Records
 from mdlgui.engine.run.study import Study
 from mdlgui.engine.scores import Score, score_for
@@ -64,7 +72,8 @@ class Luck:
 
     `optimism` is by how much the winner's validation score flatters it. The others are shares of the
     samples: those whose pick beat guessing and, per candidate, those that it won and those in which it was
-    no worse than the winner. Each sample was drawn from so many `blocks` of rows.
+    no worse than the winner. Each sample was drawn from so many `blocks` of rows. `spread` is the standard
+    deviation of the winner's score over the samples. `probabilities_beat_guessing` is for a rare class.
     """
 
     optimism: float
@@ -72,6 +81,8 @@ class Luck:
     wins: Array
     level_with_winner: Array
     blocks: int = 0
+    spread: float = math.nan
+    probabilities_beat_guessing: float = 0.0
 
 
 @storable("results")
@@ -176,9 +187,19 @@ class Results:
         return np.array([item.total if isinstance(item, Assessment) else np.nan for item in answers])
 
     def best_of(self, entry: int) -> int | None:
-        """The best candidate of one grid, by cross-validation."""
-        inside = np.array([candidate.entry == entry for candidate in self.candidates])
-        return self._lowest_loss(np.where(inside, self.scores.validation, np.nan))
+        """The best candidate of one grid, by cross-validation. In the winner's grid it is the winner."""
+        return self.best_among(np.array([candidate.entry == entry for candidate in self.candidates]))
+
+    def best_among(self, inside: Array) -> int | None:
+        """Of the candidates in a (candidates,) mask: the winner, or else the one with the best score."""
+        if "cv" in self.choice and inside[self.choice["cv"]]:
+            return self.choice["cv"]
+        return next(iter(self._best(np.where(inside, self.scores.validation, np.nan))), None)
+
+    @cached_property
+    def automatic(self) -> bool:
+        """Whether `auto` planned the run, and its rules for probabilities hold."""
+        return follows_auto(self.experiment)
 
     @property
     def score_rounding(self) -> float:
@@ -186,17 +207,56 @@ class Results:
         share = {"mse": 1e-22, "rmse": 1e-11, "mae": 1e-11}.get(self.score.name, 0.0)
         return share * float(self.baseline.train[0])
 
-    def _lowest_loss(self, validation: Array) -> int | None:
-        return lowest(self.score.sign * validation, self.candidates, self.score_rounding)
+    def _best(self, validation: Array, margin: float = 0.0) -> list[int]:
+        """The pick, and then any that nothing separates from it."""
+        losses, bits = self.score.sign * validation, self.records.held_out_bits
+        if not (self.weighs_probabilities and np.isfinite(bits).any()):
+            bits, margin = np.zeros(len(losses)), self.score_rounding
+        return cheapest_of_best(losses, bits, self.candidates, margin)
+
+    @property
+    def weighs_probabilities(self) -> bool:
+        return self.automatic or self.experiment.ties_by_bits
+
+    @cached_property
+    def best_score(self) -> int | None:
+        """The candidate with the best validation score. Under auto it need not be the winner."""
+        return next(iter(self._best(self._finished_scores)), None)
+
+    @cached_property
+    def margin(self) -> float:
+        """How far behind the best score a candidate may be, and still win by its probabilities."""
+        best = self.best_score
+        if best is None or not self.automatic or self.score.name not in COUNTS_MISTAKES:
+            return 0.0
+        if math.isnan(self.records[best].held_out_bits):
+            return 0.0
+        share, error = self.records[best].validation, self.records[best].standard_error
+        if math.isnan(error):  # a single split: that of a share of its rows
+            error = math.sqrt(share * (1 - share) / self.study.plan.held_out)
+        return STANDARD_ERRORS * error
+
+    @property
+    def _finished_scores(self) -> Array:
+        """A score from the first few splits cannot stand against one from all of them."""
+        if not self.grids_done:
+            return self.scores.validation
+        finished = np.array([candidate.entry < self.grids_done for candidate in self.candidates])
+        return np.where(finished, self.scores.validation, np.nan)
+
+    @cached_property
+    def _winners(self) -> list[int]:
+        return self._best(self._finished_scores, self.margin)
+
+    @property
+    def tied_with_winner(self) -> list[int]:
+        """The candidates that cross-validation cannot separate from its pick, even by their probabilities."""
+        return sorted(self._winners[1:])
 
     @cached_property
     def choice(self) -> dict[str, int]:
         """The index that each criterion picks: 'cv', 'one_se', and the names in the registry."""
-        validation = self.scores.validation
-        if self.grids_done:  # a score from the first few splits cannot stand against one from all of them
-            finished = np.array([candidate.entry < self.grids_done for candidate in self.candidates])
-            validation = np.where(finished, validation, np.nan)
-        picks = {"cv": (best := self._lowest_loss(validation))}
+        picks = {"cv": (best := next(iter(self._winners), None))}
         if best is not None:
             losses = self.score.sign * self.scores.validation
             picks["one_se"] = within_one_standard_error(

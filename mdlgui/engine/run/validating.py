@@ -246,6 +246,7 @@ class Evaluation:
             baseline=self.baseline,
             warnings=(*study.warnings, *(Note("method", None, text) for text in remarks)),
             checks=study.checks,
+            unused=study.unused,
             validation_seconds=self.seconds,
             grids_done=None if final else self.grids_done,
         )

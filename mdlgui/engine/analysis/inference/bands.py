@@ -5,12 +5,13 @@ prediction interval is much wider than the confidence interval of the mean.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from mdlgui.engine.analysis.inference.coefficients import NO_NOISE
 from mdlgui.engine.analysis.inference.design import Design, design_of, why_no_tests
-from mdlgui.engine.analysis.inference.estimation import Estimate, estimate
+from mdlgui.engine.analysis.inference.estimation import Estimate, estimate, uneven_noise
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
@@ -21,6 +22,11 @@ from mdlgui.engine.run.results import Results
 class MeanIntervals:
     design: Design
     fit: Estimate
+
+    @cached_property
+    def doubt(self) -> str:
+        """To be said wherever an interval is."""
+        return uneven_noise(self.design, self.fit)
 
     def half_widths(self, x: Array) -> tuple[Array, Array]:
         """The (rows,) half-widths at 95%, for the mean and for a new row, at inputs in the file's units.

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from mdlgui.engine.analysis.inference.design import Design, design_of, why_no_tests
-from mdlgui.engine.analysis.inference.estimation import Estimate, estimate
+from mdlgui.engine.analysis.inference.design import Design, design_of, why_no_p_values
+from mdlgui.engine.analysis.inference.estimation import Estimate, estimate, uneven_noise
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
@@ -80,7 +80,7 @@ def coefficient_table(results: Results, index: int, monitor: Monitor = SILENT) -
     runs_away = variances[:, fit.unbounded].sum(axis=1) > 0.01 * variances.sum(axis=1)
     estimates, errors = np.full((2, scores, len(terms)), np.nan)
     estimates[:, fit.kept] = np.where(runs_away.reshape(scores, -1), np.nan, fit.weights @ to_own_units.T)
-    if not (objection := why_no_tests(results, index)):
+    if not (objection := why_no_p_values(results, index)):
         errors[:, fit.kept] = np.where(runs_away, np.nan, np.sqrt(variances.sum(axis=1))).reshape(scores, -1)
 
     statistic = estimates / errors
@@ -123,6 +123,7 @@ def _doubts(design: Design, fit: Estimate, terms: list[str], unbounded: list[str
             f"The terms further up already determine {listed(repeats, MOST_NAMED)}, so their effects cannot "
             f"be told apart. The table is of the fit without {'it' if len(repeats) == 1 else 'them'}."
         )
+    found.append(uneven_noise(design, fit))
     if inflated := _inflated(design, fit, terms):
         found.append(
             f"Other terms nearly determine {listed(inflated, MOST_NAMED)} (variance inflation over "

@@ -130,6 +130,22 @@ def why_no_tests(results: Results, index: int) -> str:
     return ""
 
 
+def why_no_p_values(results: Results, index: int) -> str:
+    """As `why_no_tests`, for single terms. A chain of nested fits is fixed beforehand, so its tests hold."""
+    sizes = {
+        _weight_count(results, at)
+        for at in range(len(results.candidates))
+        if is_linear_in_weights(results, at)
+    }
+    picked = index in results.choice.values() and len(sizes - {0}) > 1
+    if picked and not why_no_tests(results, index):
+        return (
+            "This size of model was picked because it fits these very rows best, so the usual standard "
+            "errors and p-values would flatter it, and are left out. Name it alone if you chose it first."
+        )
+    return why_no_tests(results, index)
+
+
 def assumptions(results: Results) -> str:
     """What every standard error here takes for granted."""
     noise = "" if results.data.classes else " and have noise of one size"

@@ -21,6 +21,7 @@ DEPENDENT = 1e-10  # a term with no more than this root mean square of its own r
 EXACT = 1e-24  # of Σt²: a residual sum of squares below this is rounding
 FLAT = 1e-7  # along a direction with a mean p(1 − p) below this, every row is classified with certainty
 MOST_STEPS, CONVERGED = 200, 1e-10
+UNEVEN_P, UNEVEN_RATIO = 0.01, 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,3 +131,35 @@ def _derivatives(
                 curvature[j, :, k] += terms.T @ (terms * (p[:, j] * ((j == k) - p[:, k]))[:, None])
                 curvature[k, :, j] = curvature[j, :, k]
     return loss, gradient.ravel(), curvature.reshape(weights.size, weights.size)
+
+
+def uneven_noise(design: Design, fit: Estimate) -> str:
+    """A warning if the residuals plainly differ in size, along the fitted value or along an input.
+
+    The rows are cut into quarters, and Levene's test asks whether their mean absolute residuals differ.
+    """
+    from scipy.special import fdtrc
+
+    if design.data.classes or fit.exact or design.data.rows < 40:
+        return ""
+    fitted = design.basis.design(design.x)[:, fit.kept] @ fit.weights[0]
+    sizes, ratio = np.abs(design.data.y - fitted), 0.0
+    directions = [fitted, *design.x.T[:20]]
+    for along in directions:
+        quarter = np.searchsorted(np.quantile(along, [0.25, 0.5, 0.75]), along)
+        quarter = np.unique(quarter, return_inverse=True)[1]
+        counts = np.bincount(quarter)
+        means = np.bincount(quarter, sizes) / counts
+        if len(counts) > 1 and counts.min() >= 10 and means.min() > 0:
+            between = counts @ np.square(means - sizes.mean()) / (len(counts) - 1)
+            within = np.square(sizes - means[quarter]).sum() / (len(sizes) - len(counts))
+            if fdtrc(len(counts) - 1, len(sizes) - len(counts), between / within) < UNEVEN_P / len(
+                directions
+            ):
+                ratio = max(ratio, means.max() / means.min())
+    if ratio < UNEVEN_RATIO:
+        return ""
+    return (
+        f"The intervals assume noise of one size, but the residuals are {ratio:.1f} times as large in one "
+        "part of the data as in another. So they are too narrow in the one, and too wide in the other."
+    )

@@ -12,7 +12,13 @@ from itertools import pairwise
 import numpy as np
 
 from mdlgui.engine.analysis.inference.coefficients import NO_NOISE
-from mdlgui.engine.analysis.inference.design import Design, design_of, is_unpenalised, why_no_tests
+from mdlgui.engine.analysis.inference.design import (
+    Design,
+    design_of,
+    is_unpenalised,
+    why_no_p_values,
+    why_no_tests,
+)
 from mdlgui.engine.analysis.inference.estimation import Estimate, estimate
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
@@ -67,6 +73,8 @@ def _constant(design: Design, monitor: Monitor) -> Estimate:
 def input_tests(results: Results, index: int, monitor: Monitor = SILENT) -> list[NestedTest]:
     """The candidate against itself without each input in turn, and last without them all."""
     design, whole = _testable(results, index, monitor)
+    if objection := why_no_p_values(results, index):
+        raise InputError(objection)
     sources, smaller = design.sources(), []
     for done, (name, columns) in enumerate(sources.items()):
         monitor.advance(done / len(sources))

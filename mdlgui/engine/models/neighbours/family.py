@@ -8,11 +8,14 @@ every k and both weightings.
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Parameter, Params
 from mdlgui.engine.fitting.cross_validation import CrossValidator, Job
 from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
+from mdlgui.engine.models.iterative.grouping import outputs_in_groups
 from mdlgui.engine.models.neighbours.leave_one_out import NeighboursLeaveOneOut
 from mdlgui.engine.models.neighbours.search import suits_k_d_tree
 from mdlgui.engine.models.neighbours.voting import Neighbours, outputs_together
@@ -53,23 +56,39 @@ class NearestNeighbours(Family):
             "choice",
             choices=("uniform", "distance"),
         ),
+        Parameter(
+            "ties",
+            "ties",
+            "Which of several equally near rows are asked. scikit-learn: those that it asks, which depends "
+            "on the order of the file. random: a draw, which a sorted file cannot bias.",
+            "scikit-learn",
+            "choice",
+            choices=("scikit-learn", "random"),
+            advanced=True,
+        ),
     )
 
     def fit_path(self, training: Training, grid: Sequence[Params]) -> list[Neighbours | Failure]:
         training.monitor.advance(1)
         rows = len(training.y)
+        remembered = {"scikit-learn": (training.x, training.y)}
+        if any(params["ties"] == "random" for params in grid):
+            order = np.random.default_rng(training.seed).permutation(rows)
+            remembered["random"] = training.x[order], training.y[order]
         return [
-            Neighbours(training.x, training.y, training.classes, params["k"], params["weights"])
+            Neighbours(*remembered[params["ties"]], training.classes, params["k"], params["weights"])
             if params["k"] <= rows
             else Failure(f"k is {params['k']:,}, but a split has only {rows:,} training rows. Lower k.")
             for params in grid
         ]
 
     def outputs(self, models: Sequence[Neighbours], x: Array, monitor: Monitor) -> Array:
-        return outputs_together(models, x, monitor)
+        return outputs_in_groups(
+            models, lambda model: id(model.x), lambda alike: list(outputs_together(alike, x, monitor))
+        )
 
     def shortcut(self, job: Job) -> CrossValidator | None:
-        fits = all(params["k"] < job.data.rows for params in job.grid)
+        fits = all(params["k"] < job.data.rows and params["ties"] != "random" for params in job.grid)
         return (
             NeighboursLeaveOneOut(job)
             if job.plan.leaves_one_out and job.data.rows > REFITTED_ROWS and fits

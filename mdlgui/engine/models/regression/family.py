@@ -53,7 +53,7 @@ class BasisFamily(Family):
         found: dict[int, BasisModel | Failure] = {at: Failure(text) for at, text in failures.items()}
         for done, sweep in enumerate(sweeps):
             monitor.advance(done / len(sweeps))
-            found.update(zip(sweep.positions, sweep.models(x, y, monitor), strict=True))
+            found.update(zip(sweep.positions, sweep.models(x, y, monitor, training.replayed), strict=True))
         return [found[position] for position in range(len(grid))]
 
     def outputs(self, models: Sequence[BasisModel], x: Array, monitor: Monitor) -> Array:

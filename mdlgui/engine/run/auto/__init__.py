@@ -11,6 +11,7 @@ from dataclasses import astuple, replace
 
 import numpy as np
 
+from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.formatting import duration
 from mdlgui.engine.base.notes import Note
@@ -20,7 +21,7 @@ from mdlgui.engine.experiment import AutoPlan, Experiment, ModelGrid
 from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.fitting.family import Shape
 from mdlgui.engine.models import FAMILIES
-from mdlgui.engine.run.auto.grids import LADDERS, LIKELY_WINNERS, DataSummary, Ladder
+from mdlgui.engine.run.auto.grids import LADDERS, LIKELY_WINNERS, DataSummary, Ladder, ladder_of
 from mdlgui.engine.run.candidates import list_candidates
 from mdlgui.engine.run.choosing import PLAINEST_FIRST
 from mdlgui.engine.run.defaults import default_scheme, scheme_for
@@ -45,6 +46,8 @@ WINNERS_WORTH = 4  # a kind that often wins is worth so many times another's sec
 MOST_BYTES = 3e9
 INSTANT = 0.4  # seconds; kinds as quick as this run first, plainest first
 SAMPLED_VALUES = 200_000
+REVISION = 2  # a stored plan of an earlier one keeps the rules that it was made under
+SKEWED = 1.0  # the skewness from which a log target is tried
 
 
 def is_auto(grid: ModelGrid) -> bool:
@@ -77,7 +80,7 @@ def with_auto_planned(experiment: Experiment, data: Dataset) -> Experiment:
     about_run = (experiment.cv, experiment.repeats, experiment.order_by, score.needs_probabilities)
     name = " ".join(map(str, (effort, *about_data, *about_run)))
     plan = experiment.auto_plan
-    if plan is None or plan.problem != name:
+    if plan is None or plan.problem != name or _needs_logarithm(plan) > bool(summary.log_spread):
         plan = _plan(name, effort, summary, experiment, data)
     own = tuple(grid for grid in grids if not is_auto(grid))
     return replace(experiment, models=(*plan.grids, *own), cv=plan.cv, auto_plan=plan)
@@ -87,6 +90,14 @@ def plan_behind(resolved: Experiment) -> AutoPlan | None:
     """The plan, if a resolved Experiment's models still begin with its grids."""
     plan = resolved.auto_plan
     return plan if plan and (resolved.models or ())[: len(plan.grids)] == plan.grids else None
+
+
+def follows_auto(resolved: Experiment) -> bool:
+    """Whether today's `auto` planned these models, or would have gone on to more had it not been stopped."""
+    plan, grids = resolved.auto_plan, resolved.models or ()
+    if plan is None or plan.revision < REVISION:
+        return False
+    return all(own == planned for own, planned in zip(grids, plan.grids, strict=False))
 
 
 def left_out_note(resolved: Experiment) -> tuple[Note, ...]:
@@ -110,7 +121,35 @@ def _summary(experiment: Experiment, data: Dataset) -> DataSummary:
             target_spread=1.0 if data.classes else _rounded(float(data.y.std()), 1e-11, 1e10),
             curve_points=len(np.unique(prepared)) if one_curve else 0,
             pictures=data.image_shape is not None,
+            log_spread=_log_spread(data),
+            equal_rows=_has_equal_rows(sample.x),
         )
+
+
+def _log_spread(data: Dataset) -> float:
+    """The standard deviation of ln y, if the target is positive and skewed, and its logarithm less so."""
+
+    def skewness(values: Array) -> float:
+        return float((((values - values.mean()) / values.std()) ** 3).mean())
+
+    if data.classes or data.y.min() <= 0 or data.y.min() == data.y.max():
+        return 0.0
+    logarithms = np.log(data.y)
+    helps = skewness(data.y / data.y.max()) > max(SKEWED, abs(skewness(logarithms)))
+    return _rounded(float(logarithms.std()), 1e-11, 1e10) if helps else 0.0
+
+
+def _needs_logarithm(plan: AutoPlan) -> bool:
+    return any("log_target" in dict(grid.settings) for grid in plan.grids)
+
+
+def _has_equal_rows(x: Array) -> bool:
+    """Or inputs with so few values that many rows are equally far from a given one."""
+    if x.dtype == np.uint8:
+        return False
+    x = np.nan_to_num(x)
+    most_values = int((np.diff(np.sort(x, axis=0), axis=0) != 0).sum(axis=0).max()) + 1
+    return most_values <= 20 or len(np.unique(x, axis=0)) < 0.9 * len(x)
 
 
 def _rounded(spread: float, lowest: float, highest: float) -> float:
@@ -133,9 +172,9 @@ def _plan(name: str, effort: str, summary: DataSummary, experiment: Experiment, 
         cv = _scheme(effort, data)
     splits = plan_splits(replace(experiment, cv=cv), data.to_split()).count
     ladders, left_out = {}, []
-    for kind, ladder_for in LADDERS.items():
+    for kind in LADDERS:
         family = FAMILIES[kind]
-        if data.task in family.tasks and (ladder := ladder_for(summary)):
+        if data.task in family.tasks and (ladder := ladder_of(kind, summary)):
             if score.needs_probabilities and not family.probabilistic:
                 left_out.append(f"{family.title} (no probabilities, so no {score.title})")
             else:
@@ -154,7 +193,9 @@ def _plan(name: str, effort: str, summary: DataSummary, experiment: Experiment, 
         why = f"it would add about {duration(needed)}" if math.isfinite(needed) else "too much data for it"
         left_out.append(f"{FAMILIES[kind].title} ({why})")
     order = sorted(chosen, key=lambda kind: (max(seconds(chosen[kind]), INSTANT), PLAINEST_FIRST.index(kind)))
-    return AutoPlan(name, tuple(grid for kind in order for grid in chosen[kind]), cv, tuple(left_out))
+    return AutoPlan(
+        name, tuple(grid for kind in order for grid in chosen[kind]), cv, tuple(left_out), REVISION
+    )
 
 
 def _seconds(grid: ModelGrid, shape: Shape, splits: int) -> float:

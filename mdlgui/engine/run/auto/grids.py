@@ -7,13 +7,13 @@ support vector machine's ε, follow the spread of the target or of the inputs.
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from mdlgui.engine.experiment import ModelGrid
 from mdlgui.engine.fitting.family import Shape
 
-Ladder: TypeAlias = list[list[ModelGrid]]  # each tier is one or two grids; none if the kind does not suit
+Ladder: TypeAlias = list[list[ModelGrid]]  # each tier is a few grids; none if the kind does not suit
 
 # On fewer rows their scores are so noisy that they win mostly by luck, and then predict worse.
 ROWS_FOR_BOOSTING, ROWS_FOR_NETWORK = 100, 500
@@ -27,6 +27,7 @@ class DataSummary:
 
     `input_variance` is the sum of the prepared columns' variances, and `target_spread` the target's standard
     deviation. `curve_points` is the number of distinct values of the only input, and 0 if there are several.
+    `log_spread` is the standard deviation of the target's logarithm, and 0 unless that is worth trying.
     """
 
     shape: Shape
@@ -35,6 +36,8 @@ class DataSummary:
     target_spread: float
     curve_points: int
     pictures: bool
+    log_spread: float = 0.0
+    equal_rows: bool = False
 
     @property
     def ridge_penalties(self) -> str:
@@ -85,13 +88,14 @@ def least_squares(summary: DataSummary) -> Ladder:
 
 def polynomial(summary: DataSummary) -> Ladder:
     shape = summary.shape
+    flat_outside = ModelGrid.of("polynomial", reach="0")
     if summary.curve_points:
         highest = min(10, summary.curve_points - 1, shape.rows * 4 // 5 - 2)
-        return _tiers(ModelGrid.of("polynomial", degree=f"2..{highest}")) if highest > 1 else []
+        return _tiers(flat_outside.with_setting("degree", f"2..{highest}")) if highest > 1 else []
     affordable = [d for d in (2, 3) if math.comb(shape.inputs + d, d) <= min(shape.rows / 3, 500)]
     if not affordable or summary.pictures or shape.inputs == 1:
         return []
-    grids = [ModelGrid.of("polynomial", degree=_listed(*affordable[:count])) for count in (1, 2)]
+    grids = [flat_outside.with_setting("degree", _listed(*affordable[:count])) for count in (1, 2)]
     return _tiers(*(grid.with_setting("l2", f"{summary.ridge_penalties}:7") for grid in grids))
 
 
@@ -123,7 +127,8 @@ def naive_bayes(summary: DataSummary) -> Ladder:
 
 def knn(summary: DataSummary) -> Ladder:
     counts = [k for k in (1, 3, 5, 9, 15, 25, 45) if k <= max(summary.shape.rows / 3, 1)]
-    return _tiers(ModelGrid.of("knn", k=_listed(*counts)))
+    grid = ModelGrid.of("knn", k=_listed(*counts))
+    return _tiers(grid.with_setting("ties", "random") if summary.equal_rows else grid)
 
 
 def tree(summary: DataSummary) -> Ladder:
@@ -218,3 +223,21 @@ LADDERS: dict[str, Callable[[DataSummary], Ladder]] = {
     "tree": tree,
     "knn": knn,
 }
+
+
+# A tree or a neighbour answers with a mean of targets, and gains least from a logarithm.
+ALSO_ON_LOG_SCALE = ("linear", "polynomial", "splines", "svm", "boosting")
+
+
+def ladder_of(kind: str, summary: DataSummary) -> Ladder:
+    """For a skewed target, each tier has its grids again with a log target, and in the logarithm's units."""
+    plain = LADDERS[kind](summary)
+    if not summary.log_spread or kind not in ALSO_ON_LOG_SCALE:
+        return plain
+
+    def logged(grid: ModelGrid) -> ModelGrid:
+        grid = grid.with_setting("log_target", "yes")
+        return grid.with_setting("reach", "1") if kind == "linear" else grid  # the line is an exponential
+
+    twins = LADDERS[kind](replace(summary, target_spread=summary.log_spread))
+    return [[*tier, *map(logged, twin)] for tier, twin in zip(plain, twins, strict=True)]

@@ -158,7 +158,7 @@ def test_active_set_survives_ties_and_duplicates(seed, rows, columns):
     for strength in (8, 2, 1, 1e-3, 4):
         prices = strength * (np.arange(columns) > 0)
         assert_lasso_minimum(matrix, target, lasso.solve(prices), prices, 1e-8)
-    assert lasso.resolved
+    assert lasso.converged
 
 
 @pytest.mark.parametrize(("p", "l1"), [(1.1, 0), (1.5, 0), (3, 0), (10, 0), (1.5, 2), (0.5, 0), (0.2, 1)])

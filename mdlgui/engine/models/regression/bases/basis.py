@@ -38,6 +38,11 @@ class Basis(ABC):
         """Its functions and its conversion hold no number above about 10 to this power."""
         return 0.0
 
+    @property
+    def magnifies_rounding(self) -> bool:
+        """Whether it has curves of several inputs, of which one may be a rounded function of the others."""
+        return self.bounded and len(self.low) > 1
+
     @abstractmethod
     def design(self, x: Array) -> Array:
         """(rows, size) float64, for (rows, inputs) prepared inputs."""

@@ -149,7 +149,8 @@ class FoldCrossValidator(SharedRows):
             # Solve for all candidates, with the penalty as each split's own scaling would have it.
             low, high, offset, spread = (part[batch] for part in scalings)
             roughness = np.array(list(map(basis.roughness, low, high, spread))) if sweep.smooths else None
-            problem = Problem(factor, basis.conversion(offset, spread), roughness, basis.bounded)
+            conversion = basis.conversion(offset, spread)
+            problem = Problem(factor, conversion, roughness, basis.bounded, noisy=basis.magnifies_rounding)
             solution = sweep.solve(problem, monitor)
             filled.cautions.update(
                 {sweep.positions[member]: text for member, text in solution.cautions.items()}

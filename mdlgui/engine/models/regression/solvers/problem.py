@@ -49,6 +49,7 @@ class Problem:
     `factor` is (splits, any, size + 1), upper triangular. `conversion` and `roughness` are those of the
     Basis, with a first axis for the splits; `roughness` is there only if some candidate needs it.
     `rows` are the design and the targets themselves, given for a single split that is small.
+    `noisy` is the Basis's `magnifies_rounding`.
     """
 
     factor: Array
@@ -56,6 +57,7 @@ class Problem:
     roughness: Array | None
     bounded: bool
     rows: tuple[Array, Array] | None = None
+    noisy: bool = False
 
     def penalised(self, size: int, first: int) -> Array:
         """(splits, size − first, size): from the design's weights to those that a penalty applies to."""

@@ -18,6 +18,9 @@ from mdlgui.engine.models.regression.solvers.penalty import Penalty
 from mdlgui.engine.models.regression.solvers.problem import Problem
 
 COLLINEAR = 1e-12  # a combination of columns this much shorter than they are is rounding
+# A file holds about seven digits. Where columns determine each other to that many, a curve can fit their
+# rounding, with huge weights that explode on the next row. scikit-learn's LinearRegression cuts here too.
+NEARLY_COLLINEAR = 1e-6
 REFINABLE = 1e6  # past this condition number, refinement adds more rounding than it removes
 LEAST_RATIO = 1e-12  # rounding in c grows by 1/√ρ, so weaker penalties get a factorisation of their own
 
@@ -72,6 +75,7 @@ class Ridge:
     def __init__(self, problem: Problem, path: PenaltyPath) -> None:
         self.path, self.size = path, int(path.sizes.max())
         self.span: Array | None = None
+        self.least = NEARLY_COLLINEAR if problem.noisy and path.strongest.absent else COLLINEAR
         rows = problem.factor.shape[1]
         wide = path.sizes.min() == self.size > rows + 1
         if wide and problem.conversion is None and not path.strongest.smoothness:
@@ -94,7 +98,7 @@ class Ridge:
         guarded[:, diagonal, diagonal] = np.where(np.abs(pivots) > COLLINEAR / 2, pivots, COLLINEAR / 2)
         inverse = np.linalg.inv(guarded)
         growth = np.einsum("smk,smk->sk", inverse, inverse).cumsum(axis=1)
-        self.sound = int((growth < COLLINEAR**-2).all(axis=0).sum())
+        self.sound = int((growth < self.least**-2).all(axis=0).sum())
         self.refinable = int((growth < REFINABLE**2).all(axis=0).sum())
         self.back = inverse / self.scale[..., None]
 
@@ -152,7 +156,7 @@ class Ridge:
     def _without_collinear(self, q: Array, size: int) -> tuple[Array, Array]:
         """Q₁ and T⁻¹ for the directions that rows can tell apart; the rest keep the weights smallest."""
         u, lengths, vt = np.linalg.svd(self.triangle[:, :size, :size])
-        kept, directions = (lengths > COLLINEAR)[:, None], vt.mT / self.scale[:, :size, None]
+        kept, directions = (lengths > self.least)[:, None], vt.mT / self.scale[:, :size, None]
         back = directions * (kept / np.maximum(lengths, COLLINEAR)[:, None])
         if (fewest := int(kept.sum(axis=2).min())) < size:
             free, penalised = (directions * ~kept)[..., fewest:], self.problem.penalised(size, 1)

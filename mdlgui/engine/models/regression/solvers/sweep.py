@@ -5,7 +5,7 @@ penalties in closed form (`ridge.py`), the others along a path (`power_penalty.p
 """
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -100,15 +100,18 @@ class Sweep:
             roughness,
             basis.bounded,
             (basis.design(x), y) if len(y) * self.sizes.sum() <= REFINED_WORK else None,
+            basis.magnifies_rounding,
         )
 
-    def models(self, x: Array, y: Array, monitor: Monitor) -> list[BasisModel]:
+    def models(self, x: Array, y: Array, monitor: Monitor, replayed: bool = False) -> list[BasisModel]:
         """Every member, fitted to the very rows that the basis was made for."""
-        return stoppable(partial(self._models, x, y, monitor), self.basis.size, monitor)
+        return stoppable(partial(self._models, x, y, monitor, replayed), self.basis.size, monitor)
 
     @np.errstate(all="ignore")
-    def _models(self, x: Array, y: Array, monitor: Monitor) -> list[BasisModel]:
+    def _models(self, x: Array, y: Array, monitor: Monitor, replayed: bool) -> list[BasisModel]:
         problem = self.problem(x, y, monitor)
+        if replayed:
+            problem = replace(problem, noisy=False)
         solution = self.solve(problem, monitor)
         weights, counts = solution.weights[0], solution.counts[0].tolist()
         errors = squared_errors(problem.factor, solution.weights)[0].tolist()
