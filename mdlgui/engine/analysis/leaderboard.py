@@ -97,7 +97,9 @@ def simplest_within_reach(results: Results) -> int:
     def plainness(index: int) -> tuple[int, bool, int]:
         """Complexity is a rank within a sweep, so of the winner's kind only sweeps like its own count."""
         candidate, own = results.candidates[index], results.candidates[winner]
-        unlike = candidate.family == own.family and results.sweeps[candidate.entry] != results.sweeps[own.entry]
+        unlike = (
+            candidate.family == own.family and results.sweeps[candidate.entry] != results.sweeps[own.entry]
+        )
         return order.get(candidate.family, len(order)), unlike, candidate.complexity
 
     near: list[int] = np.flatnonzero(losses <= losses[winner] + reach).tolist()

@@ -49,7 +49,7 @@ class Calibration:
             Calibration(floor, _best_gain(_logits(family, outputs, padding), y), padding)
             for padding in (PADDINGS if family.probabilistic else (0.0,))
         ]
-        return min(tried, key=lambda one: bits_of(one.probabilities(family, outputs), y).sum())
+        return min(tried, key=lambda one: class_bits(one.probabilities(family, outputs), y).sum())
 
     def probabilities(self, family: Family, outputs: Array) -> Array:
         """(rows, classes), from outputs of that shape."""
@@ -59,7 +59,7 @@ class Calibration:
         return np.asarray(raised / raised.sum(axis=1, keepdims=True))
 
 
-def bits_of(probabilities: Array, y: Array) -> Array:
+def class_bits(probabilities: Array, y: Array) -> Array:
     """(rows,) −log₂ p(actual class)."""
     return np.asarray(-np.log2(probabilities[np.arange(len(y)), y]))
 

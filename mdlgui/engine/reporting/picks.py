@@ -90,8 +90,9 @@ def ties_of(results: Results, name: str) -> list[int]:
     """The other candidates that it cannot separate from its pick."""
     if name not in results.choice or name == "one_se":
         return []
-    resolution = CRITERIA[name].resolution if name in CRITERIA else results.score_rounding
-    level = as_good_as_best(losses(results, name), resolution)
+    if name == "cv":
+        return results.tied_with_winner
+    level = as_good_as_best(losses(results, name), CRITERIA[name].resolution)
     return [index for index in level if index != results.choice[name]]
 
 

@@ -19,7 +19,7 @@ from mdlgui.engine.analysis.leaderboard import (
     simplest_within_reach,
 )
 from mdlgui.engine.base.formatting import plural, significant, with_error
-from mdlgui.engine.criteria.criterion import Assessment
+from mdlgui.engine.reporting.bits import bits_in_words
 from mdlgui.engine.reporting.expectation import about, guess_in_words, guess_score, kept_predictions
 from mdlgui.engine.reporting.naming import candidate_in_words, in_a_list, kind_in_words
 from mdlgui.engine.reporting.picks import Pick, count_scored, in_sentences, pick_of, second_opinions
@@ -50,7 +50,6 @@ class Measured:
     """What takes a moment to work out, and is left unsaid until then."""
 
     inputs: Importances | None = None
-    no_model_bits: float | None = None
 
 
 def reasons_for(results: Results, standings: list[Standing], measured: Measured) -> tuple[Reason, ...]:
@@ -62,7 +61,7 @@ def reasons_for(results: Results, standings: list[Standing], measured: Measured)
         "A simpler choice": _simpler(results) if real else [],
         "The error to expect": _honest_scores(results),
         "Inputs that matter": _inputs(measured.inputs) if real else [],
-        "What the bits say": (_bits(results, measured.no_model_bits) if real else []) + _opinions(results),
+        "What the bits say": bits_in_words(results) + _opinions(results),
     }
     return tuple(Reason(topic, " ".join(sentences)) for topic, sentences in paragraphs.items() if sentences)
 
@@ -236,26 +235,6 @@ def _inputs(inputs: Importances | None) -> list[str]:
     if not names:
         return ["No single input clearly matters: shuffling any one of them changes the score little."]
     return [f"Shuffling one input at a time shows that it relies most on {in_a_list(names[:MOST_NAMED])}."]
-
-
-def _bits(results: Results, no_model_bits: float | None) -> list[str]:
-    """The length of the winner's code. If it has none, that of the shortest two-part code."""
-    winner = results.selected
-    offers = (("mdl", winner), ("prequential", winner), ("mdl", results.choice.get("mdl")))
-    for name, index in offers:
-        if no_model_bits is None or index is None or name not in results.assessments:
-            continue
-        if isinstance(code := results.assessments[name][index], Assessment):
-            model_bits, total = round(code.parts["model"]), round(code.total)
-            how = f": {model_bits:,} for the model and {total - model_bits:,} for what it gets wrong"
-            if name == "prequential":
-                how = ", if the receiver trains it on the rows sent so far"
-            model = "this model" if index == winner else candidate_in_words(results, index)
-            return [
-                f"Writing down “{results.data.target}” takes {no_model_bits:,.0f} bits with no model, and "
-                f"{total:,} with {model}{how}."
-            ]
-    return []
 
 
 def _opinions(results: Results) -> list[str]:

@@ -12,7 +12,7 @@ TITLE = "Each kind of model at its best"
 def leaderboard_sheet(results: Results) -> Sheet:
     score, scores = results.score, results.scores
     rows: list[list[Cell]] = []
-    for position, one in enumerate(leaderboard(results)):
+    for one in leaderboard(results):
         settings = settings_text(results.candidates[one.index], results.distinguishing(one.index))
         rows.append(
             [
@@ -21,7 +21,7 @@ def leaderboard_sheet(results: Results) -> Sheet:
                 float(scores.standard_error[one.index]),
                 None if (bits := bits_of(results, one.index)) is None else round(bits),
                 f"{one.wins:.0%}" if one.wins >= 0 else "",
-                "best" if position == 0 else "too close to call" if one.close else "",
+                one.remark,
             ]
         )
     return Sheet(

@@ -20,6 +20,7 @@ from mdlgui.engine.criteria.criterion import Assessment
 from mdlgui.engine.data.positive import positive_class
 from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.fitting.shared_parameters import parameters_of
+from mdlgui.engine.reporting.bits import bits_of, compression_json
 from mdlgui.engine.reporting.naming import notes_on
 from mdlgui.engine.reporting.picks import CHOOSERS, count_scored, pick_of, ties_of
 from mdlgui.engine.reporting.verdict import verdict
@@ -68,6 +69,7 @@ def summarise(results: Results) -> dict[str, Any]:
                 "close": one.close,
                 "wins": one.wins,
                 "splits": study.plan.count,
+                "bits": bits_of(results, one.index),
             }
             for one in leaderboard(results)
         ],
@@ -75,7 +77,9 @@ def summarise(results: Results) -> dict[str, Any]:
             "train": results.baseline.train[0],
             "validation": results.baseline.validation[0],
             "beaten": beats_guessing(results),
+            "bits": bits_of(results, None),
         },
+        "compression": compression_json(results),
         "choice": {name: results.choice.get(name) for name in CHOOSERS},
         "scored": {name: count_scored(results, name) for name in CHOOSERS},
         "ties": {name: ties_of(results, name) for name in CHOOSERS},

@@ -7,7 +7,8 @@ from mdlgui.engine.base.sheet import Sheet
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import Unavailable
 from mdlgui.engine.fitting import out_of_bag, uncertainty
-from mdlgui.engine.reporting.picks import count_scored, distances, pick_of, picked, short_title
+from mdlgui.engine.reporting.bits import across_kinds
+from mdlgui.engine.reporting.picks import count_scored, distances, pick_of, picked, short_title, title_in
 from mdlgui.engine.run.results import Results
 
 BEHIND = "Δ "  # begins the title of a column of distances from the best
@@ -23,12 +24,13 @@ def _has_column(results: Results, name: str) -> bool:
 def distance_column(results: Results, name: str) -> tuple[str, str, Array]:
     """The title, tip and (candidates,) values of a criterion's distances from its best."""
     tip = f"How far behind the best it is, by {CRITERIA[name].title}. A small distance is a near tie."
-    return BEHIND + _title(name), tip, distances(results, name).round(9)
+    return BEHIND + _title(results, name), tip, distances(results, name).round(9)
 
 
-def _title(name: str) -> str:
+def _title(results: Results, name: str) -> str:
     criterion = CRITERIA[name]
-    return f"{criterion.title} ({criterion.unit})" if criterion.unit else criterion.title
+    title = title_in(results, name) if name == "mdl" else criterion.title
+    return f"{title} ({criterion.unit})" if criterion.unit else title
 
 
 def candidates_sheet(results: Results, with_distances: bool = False) -> Sheet:
@@ -62,7 +64,7 @@ def candidates_sheet(results: Results, with_distances: bool = False) -> Sheet:
     shown = [name for name in CRITERIA if _has_column(results, name)]
     for name in shown:
         tip = f"{CRITERIA[name].formula} {pick_of(results, name).caution}".strip()
-        own = [(_title(name), tip, results.totals(name))]
+        own = [(_title(results, name), tip, results.totals(name))]
         if with_distances and count_scored(results, name) > 1:
             own.append(distance_column(results, name))
         for column in own:
@@ -73,10 +75,16 @@ def candidates_sheet(results: Results, with_distances: bool = False) -> Sheet:
                     remarks[index, len(columns)] = answer.reason
     pickers: dict[int, list[str]] = {}
     marked = set[tuple[int, int]]()
+    if compression := across_kinds(results):
+        bits = np.array([compression.bits(index) for index in range(count)], float)
+        columns.append(("MDL (bits)", "Each kind's best, sent prequentially.", bits))
+        if compression.pick is not None:
+            pickers[compression.pick] = ["MDL"]
+            marked.add((compression.pick, len(columns)))
     for name in ("cv", "one_se", *shown) if count > 1 else ():
-        best = picked(results, name)
+        best, title = picked(results, name), title_in(results, name) if name == "mdl" else short_title(name)
         for index in best:
-            pickers.setdefault(index, []).append(short_title(name) + (" (tie)" if len(best) > 1 else ""))
+            pickers.setdefault(index, []).append(title + (" (tie)" if len(best) > 1 else ""))
             marked.update((index, column) for column in columns_of.get(name, ()))
     numbers = np.column_stack([values for _, _, values in columns]).tolist()
     return Sheet(

@@ -46,13 +46,10 @@ def verdict_of(results: Results, measured: Measured | None = None, running: bool
 
 
 def full_verdict(results: Results, monitor: Monitor = SILENT) -> Verdict:
-    """With the bits saved and, where measuring them is quick, the inputs that matter. Call it on a worker."""
-    from mdlgui.engine.analysis.messages import no_model_bits
-
+    """With the inputs that matter, where measuring them is quick. Call it on a worker."""
     worthwhile = len(results.data.inputs) > 1 and beats_guessing(results) is not False
     inputs = quick_importances(results, results.selected, IMPORTANCE_SECONDS, monitor) if worthwhile else None
-    priced = {"mdl", "prequential"} & results.choice.keys()
-    return verdict_of(results, Measured(inputs, no_model_bits(results) if priced else None))
+    return verdict_of(results, Measured(inputs))
 
 
 def _winner_in_words(results: Results) -> str:
@@ -129,7 +126,7 @@ def _subline(results: Results, standings: list[Standing]) -> str:
     sentences = [expectation(results)]
     if only_probabilities_beat_guessing(results) and (ranking := ranking_of_rare_class(results)):
         sentences.append(
-            f"But “{ranking[0]}” is rare, and it ranks those rows with an AUC of {ranking[1]:.2f}."
+            f"But “{ranking[0]}” is rare, and the model ranks such rows with an AUC of {ranking[1]:.2f}."
         )
     elif results.chosen_by == "cv" and len(standings) == 1 and results.data.truth is None:
         sentences.append("No other kind of model was tried.")

@@ -26,7 +26,6 @@ from mdlgui.engine.data.assembly import draw_subsample
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.fitting.family import Cost
-from mdlgui.engine.run.choosing import lowest
 from mdlgui.engine.run.results import Results
 
 SHARE_OF_RUN, LEAST_SECONDS = 0.5, 0.5
@@ -40,7 +39,7 @@ def kinds_at_their_best(results: Results) -> list[int]:
     losses, winner = results.score.sign * results.scores.validation, results.selected
     kinds = np.array([candidate.family for candidate in results.candidates])
     others = dict.fromkeys(kinds[kinds != kinds[winner]].tolist())
-    bests = (lowest(np.where(kinds == kind, losses, np.nan), results.candidates) for kind in others)
+    bests = (results.best_among(kinds == kind) for kind in others)
     return [winner, *sorted((index for index in bests if index is not None), key=losses.item)]
 
 

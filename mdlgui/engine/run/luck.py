@@ -25,7 +25,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.one_thread import one_thread
-from mdlgui.engine.fitting.calibration import bits_of
+from mdlgui.engine.fitting.calibration import class_bits
 from mdlgui.engine.fitting.cross_validation import held_out_outputs
 from mdlgui.engine.run.choosing import tie_rank
 from mdlgui.engine.run.probabilities import has_rare_class, held_out_rows, row_bits
@@ -204,7 +204,7 @@ def _blocks_of_rows(results: Results, indices: list[int], outputs: list[Array], 
         row_bits(results.family(index), results.records[index].calibration, own, y)
         for index, own in zip(indices, contenders, strict=False)
     ]
-    bits.append(bits_of(contenders[len(indices)], y))
+    bits.append(class_bits(contenders[len(indices)], y))
     return replace(blocks, bits=np.add.reduceat(bits, edges[:-1], axis=1).T, sizes=np.diff(edges))
 
 

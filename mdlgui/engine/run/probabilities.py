@@ -12,7 +12,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.fitting.calibration import Calibration, bits_of
+from mdlgui.engine.fitting.calibration import Calibration, class_bits
 from mdlgui.engine.fitting.cross_validation import held_out_outputs
 from mdlgui.engine.fitting.family import Family, LinearInWeights
 from mdlgui.engine.run.records import Records
@@ -37,7 +37,7 @@ def held_out_rows(plan: Plan) -> Array:
 
 def row_bits(family: Family, calibration: Calibration | None, outputs: Array, y: Array) -> Array:
     """(rows,) what each class costs. Even uncalibrated, one mistake must not cost infinitely much."""
-    return bits_of((calibration or Calibration.floor_only(len(y))).probabilities(family, outputs), y)
+    return class_bits((calibration or Calibration.floor_only(len(y))).probabilities(family, outputs), y)
 
 
 def with_probabilities(results: Results, monitor: Monitor, may_train: bool = True) -> Results:

@@ -1,19 +1,25 @@
 """Each claim of the verdict, on results so small that the right sentence is plain."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
+from mdlgui.engine.analysis.comparison import conclusion, pairs_of
+from mdlgui.engine.analysis.leaderboard import leaderboard
 from mdlgui.engine.checks.check import Check
-from mdlgui.engine.criteria.criterion import Assessment
-from mdlgui.engine.experiment import ModelGrid
+from mdlgui.engine.experiment import AutoPlan, ModelGrid
 from mdlgui.engine.reporting.reasons import Measured
 from mdlgui.engine.reporting.verdict import verdict_of
+from mdlgui.engine.run.candidates import list_candidates
+from mdlgui.engine.run.records import Records
 from tests.engine.reporting.hand_made import hand_made
 
 DEPTHS = [ModelGrid.of("tree", depth="1,2")]
 
 
-def reason(results, topic, no_model_bits=None):
-    reasons = verdict_of(results, Measured(no_model_bits=no_model_bits)).reasons
+def reason(results, topic):
+    reasons = verdict_of(results, Measured()).reasons
     return next((one.text for one in reasons if one.topic == topic), "")
 
 
@@ -34,12 +40,12 @@ def test_the_lead_over_the_runner_up(close, ending):
 @pytest.mark.parametrize(("score", "own", "guess"), [("error", 0.1, 0.4), ("accuracy", 0.9, 0.6)])
 def test_the_share_wrong_is_the_same_by_either_score(score, own, guess):
     said = verdict_of(hand_made(["lda"], [own], score=score, guess=guess)).subline
-    assert "about 10% of new rows wrong; guessing the commonest class gets 40% wrong." in said
+    assert "about 10% (5.5% to 18%) of new rows wrong; guessing the commonest class gets 40% wrong." in said
 
 
 def test_a_mean_squared_error_is_quoted_in_the_targets_units():
     said = verdict_of(hand_made(["linear"], [9.0], score="mse", guess=400.0)).subline
-    assert "about 3.0;" in said and "guessing the mean is off by 20." in said
+    assert "Expect an RMSE of about 3.0 (" in said and "guessing the mean gives 20." in said
 
 
 def test_the_plainest_close_rival_is_the_one_called_simpler():
@@ -53,14 +59,90 @@ def test_no_harder_rival_is_called_simpler():
     assert "simpler" not in verdict_of(results).subline and not reason(results, "A simpler choice")
 
 
-def test_the_models_bits_and_the_datas_bits_keep_their_places():
-    code = Assessment(70.0, {"model": 20.0, "data": 50.0})
-    said = reason(hand_made(["tree"], [0.1], assessments={"mdl": (code,)}), "What the bits say", 100.0)
-    assert "100 bits with no model, and 70 with this model: 20 for the model and 50 for what it gets" in said
-
-
 @pytest.mark.parametrize("kind", ["leak", "duplicates", "groups", "time-order", "test-overlap"])
 def test_nothing_is_promised_about_new_rows_where_the_data_flatters_the_score(kind):
-    results = hand_made(["lda"], [0.1], checks=(Check(kind, "x", "It flatters."),))
-    said = verdict_of(results).subline
-    assert said.startswith("On held-out rows it gets 10% wrong") and "new rows" not in said
+    results = hand_made(["lda"], [0.1], checks=(Check(kind, "x", "It flatters.", brief="'x' tells all"),))
+    said = verdict_of(replace(results, luck=replace(results.luck, optimism=0.05))).subline
+    assert said.startswith("On held-out rows it gets 10% wrong") and "Expect" not in said
+    assert "That says little about new rows, as 'x' tells all." in said
+    mended = replace(results, checks=(replace(results.checks[0], mended=True),))
+    assert verdict_of(mended).subline.startswith("Expect")
+
+
+def under_auto(results, bits):
+    """As if auto had planned it, and the held-out rows cost each candidate so many bits."""
+    plan = AutoPlan("", results.experiment.models, "kfold:5", revision=2)
+    return replace(with_bits(results, bits), experiment=replace(results.experiment, auto_plan=plan))
+
+
+def with_bits(results, bits):
+    records = [replace(one, held_out_bits=cost) for one, cost in zip(results.records.each, bits, strict=True)]
+    return replace(results, records=Records(tuple(records)))
+
+
+def test_auto_takes_the_best_probabilities_within_two_standard_errors_and_says_so():
+    plain = hand_made(["knn", "forest", "lda"], [0.10, 0.135, 0.145], close=[0])
+    results = under_auto(plain, [0.6, 0.5, 0.4])
+    assert (results.best_score, results.selected, with_bits(plain, [0.6, 0.5, 0.4]).selected) == (0, 1, 0)
+    assert verdict_of(results).headline.startswith("A random forest predicts “t” best by its probabilities")
+    said = reason(results, "How it was chosen")
+    assert "2 are within two standard errors of the best score (0.100)" in said and "0.500 a row" in said
+    assert "It makes more mistakes than the nearest-neighbour rule (by 0.035)" in reason(
+        results, "What it beat"
+    )
+
+
+def test_a_named_sweep_breaks_only_exact_ties_by_bits_and_a_released_project_does_not():
+    results = with_bits(hand_made([ModelGrid.of("tree", depth="1..3")], [0.1, 0.1, 0.101]), [0.6, 0.5, 0.4])
+    assert results.selected == 1 and "2 share the best score" in reason(results, "How it was chosen")
+    assert replace(results, experiment=replace(results.experiment, ties_by_bits=False)).selected == 0
+
+
+def test_a_tie_is_called_a_tie():
+    results = hand_made(["lda", "knn", "tree"], [0.1, 0.1, 0.1])
+    assert verdict_of(results).headline.endswith("best; two other kinds have the same score")
+    assert "same score as the nearest-neighbour rule and a decision tree." in reason(results, "What it beat")
+
+
+def test_the_simplest_within_one_standard_error_need_not_be_the_best_of_its_kind():
+    results = hand_made(
+        ["splines", ModelGrid.of("polynomial", degree="1..3")], [1, 2, 1.019, 1.01], score="mse"
+    )
+    assert "is a polynomial of degree 2 " in reason(results, "A simpler choice")
+
+
+def test_a_model_far_behind_on_every_split_is_not_close_though_one_wild_split_blinds_the_test():
+    results = hand_made(["linear", "polynomial"], [1, 2e5], score="mse", guess=9)
+    results = replace(results, records=results.records.changed(1, splits=np.array([2, 2, 2, 2, 1e6 - 8])))
+    assert not leaderboard(results)[1].close
+    assert "On every split it is ahead of a polynomial" in reason(results, "What it beat")
+    assert "ahead on every split" in conclusion(*pairs_of(results)[0])
+
+
+def test_rivals_with_one_score_get_one_verdict():
+    results = hand_made(["lda", "knn", "tree"], [0.1, 0.12, 0.12], close=[1])
+    assert [one.close for one in leaderboard(results)] == [True, True, True]
+    assert not any("you may conclude that" in conclusion(a, b) for a, b in pairs_of(results))
+
+
+@pytest.mark.parametrize(
+    ("grid", "name"),
+    [
+        (ModelGrid.of("tree", depth="1,2", rank="anova,forward"), "A decision tree of depth 1"),
+        (ModelGrid.of("network", patience="none,3"), "A neural network with no early stopping"),
+        (ModelGrid.of("forest", cuts="random,best"), "A forest of extremely randomised trees"),
+        (
+            ModelGrid.of("svm", kernel="linear,poly", degree="2,3"),
+            "A support vector machine with the linear kernel",
+        ),
+    ],
+)
+def test_the_winner_is_named_by_the_settings_that_had_an_effect(grid, name):
+    results = hand_made([grid], [0.1, 0.2, 0.3, 0.4][: len(list_candidates((grid,)))])
+    assert verdict_of(results).headline == f"{name} predicts best"
+
+
+def test_a_stopped_run_does_not_say_that_it_is_training():
+    for score, begins in ((np.nan, "Stopped before"), (0.1, "When stopped")):
+        results = hand_made(["lda"], [score], stage="validating")
+        assert verdict_of(results, running=False).headline.startswith(begins)

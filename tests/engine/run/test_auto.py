@@ -51,7 +51,7 @@ def test_it_finds_the_kind_that_made_the_data_and_the_inputs_that_matter(found):
     assert (found.best_model, found.best_params["degree"]) == ("polynomial", 2)
     assert answer["baseline"]["beaten"] is True
     assert set(list(answer["selected"]["importances"])[:2]) == {"x1", "x2"}
-    assert answer["verdict"].startswith("A polynomial predicts “y” best. Expect to be off by about 0.19")
+    assert answer["verdict"].startswith("A polynomial predicts “y” best. Expect an RMSE of about 0.")
     json.dumps(answer, allow_nan=False)
 
 
@@ -171,3 +171,36 @@ def test_stop_keeps_the_kinds_that_had_finished(monkeypatch):
 def test_a_wrong_setting_is_named(settings, message):
     with pytest.raises(mdlgui.InputError, match=message):
         mdlgui.select(*product(30), models={"auto": settings})
+
+
+def only(monkeypatch, *kinds):
+    monkeypatch.setattr(auto, "LADDERS", {kind: auto.LADDERS[kind] for kind in kinds})
+
+
+def test_a_skewed_target_is_tried_on_a_log_scale_and_no_other_is(monkeypatch):
+    only(monkeypatch, "linear", "tree")
+    x, noise = product(200)[0], np.random.default_rng(1).normal(0, 0.3, 200)
+    found = mdlgui.select(x, np.exp(x[:, 0] + noise), models="auto", criteria="cv")
+    assert found.to_dict()["verdict"].startswith("Linear regression with a log target predicts")
+    assert found.predict(1000 * x).max() < 1e6
+    for y in (10 + x[:, 0], np.exp(x[:, 0]) - 1):
+        assert all(candidate.params["log_target"] == "no" for candidate in planned(x, y).candidates)
+
+
+def test_its_polynomial_is_flat_beyond_the_data_and_a_named_one_is_not(monkeypatch):
+    only(monkeypatch, "polynomial")
+    x = np.linspace(-1, 1, 60)[:, None]
+    y, new = x[:, 0] ** 2 + np.random.default_rng(0).normal(0, 0.02, 60), np.array([[1.0], [10.0]])
+    found = mdlgui.select(x, y, models="auto", criteria="cv")
+    assert found.predict(new) == pytest.approx([1, 1], abs=0.1)
+    assert not found.to_dict()["checks"]  # such as that degree 2 is the smallest that was tried
+    named = mdlgui.select(x, y, models={"polynomial": {"degree": 2}}, criteria="cv")
+    assert named.predict(new) == pytest.approx([1, 100], rel=0.05)
+
+
+def test_a_sorted_file_does_not_mislead_its_neighbours(monkeypatch):
+    only(monkeypatch, "knn")
+    x = np.repeat([[0.0], [1.0]], 300, axis=0)
+    y = np.repeat(["a", "b", "b", "a"], [60, 240, 60, 240])  # each value's minority comes first
+    results = evaluate(planned(x, y, criteria=("cv",), as_is=True))
+    assert results.scores.validation[-1] == pytest.approx(0.2)

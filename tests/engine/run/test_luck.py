@@ -5,7 +5,7 @@ import pytest
 from sklearn.datasets import load_wine
 
 import mdlgui
-from mdlgui.engine.analysis.leaderboard import beats_guessing
+from mdlgui.engine.analysis.leaderboard import beats_guessing, corrected_score, expected_range
 from mdlgui.files.project import load_project
 
 MANY = {"knn": {"k": range(1, 31)}, "tree": {"depth": range(1, 7)}}
@@ -61,3 +61,25 @@ def test_a_released_project_gets_the_same_judgement():
     samples = sorted(Path(__file__).parents[2].glob("files/project/samples/**/*.mdlproj"))
     runs = [run for path in samples for run in load_project(path).runs if run.chosen_by == "cv"]
     assert runs and all(beats_guessing(run) is not None for run in runs)
+
+
+def test_a_lead_that_mcnemars_test_confirms_beats_guessing():
+    """On 150 held-out rows it mends 27 of the guess's mistakes and adds 9: p = 0.004."""
+    x = np.tile(np.repeat([1.0, 1, 0, 0], [27, 9, 26, 88]), 2)[:, None]
+    y = np.tile(np.repeat([1, 0, 1, 0], [27, 9, 26, 88]), 2)
+    halves = [(np.arange(150), np.arange(150, 300))]
+    found = mdlgui.select(x, y, models={"tree": {"depth": range(1, 8)}}, cv=halves, criteria="cv").to_dict()
+    assert found["baseline"]["beaten"] and found["selected"]["expected"] == pytest.approx(35 / 150)
+
+
+def test_the_range_holds_the_true_error_even_with_three_folds():
+    covered = []
+    for seed in range(60):
+        random = np.random.default_rng(seed)
+        x = random.normal(size=60)
+        y = x + random.normal(size=60)
+        slope, intercept = np.polyfit(x, y, 1)
+        results = mdlgui.select(x, y, models={"linear": {"l2": 0}}, cv=3, criteria="cv")._results
+        low, high = expected_range(results, corrected_score(results))
+        covered.append(low < 1 + (slope - 1) ** 2 + intercept**2 < high < 4 * low)
+    assert np.mean(covered) >= 0.85
