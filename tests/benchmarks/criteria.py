@@ -1,6 +1,6 @@
 """How often each criterion finds the truth, and how often a standard error covers the true error.
 
-    python tests/benchmarks/criteria.py [truth | invariance | coverage] [RUNS]
+    python tests/benchmarks/criteria.py [truth | invariance | coverage | ranges] [RUNS]
 
 Run r uses the seed r, so the figures do not depend on the computer. They stand in docs/criteria.md.
 """
@@ -10,6 +10,7 @@ import sys
 import numpy as np
 
 import mdlgui
+from mdlgui.engine.analysis.leaderboard import corrected_score, expected_range
 
 CRITERIA = ("cv", "aic", "aicc", "bic", "mdl", "evidence", "prequential", "cp", "adjusted-r2")
 DEGREES = {"polynomial": {"degree": range(10)}}
@@ -124,6 +125,33 @@ def coverage(runs=200, schemes=SCHEMES):
     return dict(zip(schemes, shares, strict=True))
 
 
+def range_covers(seed, classes, options):
+    """Whether the range of the error to expect holds the error of a tuned model on 5,000 new rows."""
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(5100, 3))
+    y = x[:, 0] + np.square(x[:, 1]) / 2 + random.normal(size=5100)
+    y = y > 0.5 if classes else y
+    models = {"knn": {"k": [3, 9, 25]}, "lda": {}} if classes else {"polynomial": {"degree": range(4)}}
+    found = mdlgui.select(x[:100], y[:100], models=models, criteria=["cv"], **options)
+    predicted = found.predict(x[100:])
+    true_error = np.mean(predicted != y[100:] if classes else np.square(predicted - y[100:]))
+    low, high = expected_range(found._results, corrected_score(found._results))
+    return low <= true_error <= high
+
+
+def ranges(runs=200):
+    schemes = {name: {"cv": name} for name in ("kfold:10", "kfold:5", "kfold:3", "holdout:0.2", "forward:5")}
+    schemes["kfold:10 by groups"] = {"cv": "kfold:10", "groups": np.arange(100) // 4}
+    columns = {
+        title: [
+            np.mean([range_covers(seed, classes, one) for seed in range(runs)]) for one in schemes.values()
+        ]
+        for title, classes in (("Numbers", False), ("Classes", True))
+    }
+    print_table("The range covers, %", schemes, columns)
+    return dict(zip(schemes, np.min(list(columns.values()), axis=0), strict=True))
+
+
 GOALS = {
     ("Cubic, N = 15", "mdl"): 0.8,
     ("Cubic, N = 15", "aicc"): 0.8,
@@ -135,17 +163,18 @@ GOALS = {
 
 
 def goals():
-    """Prints the three tables, and returns (met, text) for each goal."""
+    """Prints the tables, and returns (met, text) for each goal."""
     found = truth()
     rates = [(f"{name}, {title}", found[title][name], goal) for (title, name), goal in GOALS.items()]
     rates += [(f"same pick after {change}", shares.min(), 0.95) for change, shares in invariance().items()]
     covered = coverage()
     # Three scores say little about their own spread: even Student's t would cover only 81%.
     rates += [(f"coverage of {name}", covered[name], 0.7 if name == "kfold:3" else 0.85) for name in covered]
+    rates += [(f"range under {name}", share, 0.85) for name, share in ranges().items()]
     return [(share >= goal, f"{what}: {share:.0%} (goal {goal:.0%})") for what, share, goal in rates]
 
 
 if __name__ == "__main__":
-    parts = {"truth": truth, "invariance": invariance, "coverage": coverage}
+    parts = {"truth": truth, "invariance": invariance, "coverage": coverage, "ranges": ranges}
     for name in sys.argv[1:2] or parts:
         parts[name](*map(int, sys.argv[2:]))

@@ -11,6 +11,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.run.choosing import PLAINEST_FIRST, lowest
 from mdlgui.engine.run.results import Results
+from mdlgui.engine.schemes.forward import Forward
 
 
 @dataclass(frozen=True)
@@ -143,15 +144,22 @@ def expected_range(results: Results, expected: float) -> tuple[float, float]:
         return math.nan, math.nan
     error = float(np.fmax(luck.spread, results.scores.standard_error[results.selected]))
     t, loss = float(stdtrit(max(luck.blocks - 1, 1), 1 - LEVEL / 2)), max(score.shortfall(expected), 0.0)
+    rows = float(min(results.data.rows, plan.count * plan.held_out))
     if results.data.classes and not score.needs_probabilities:
-        loss, rows = min(loss, 1.0), float(min(results.data.rows, plan.count * plan.held_out))
+        loss = min(loss, 1.0)
         if error > 0 and 0 < loss < 1:
             rows = min(rows, loss * (1 - loss) / error**2)  # fewer, if rows of a group are alike
         centre = (loss + t**2 / (2 * rows)) / (1 + t**2 / rows)
         half = t * math.sqrt(loss * (1 - loss) / rows + (t / (2 * rows)) ** 2) / (1 + t**2 / rows)
         ends = max(min(centre - half, loss), 0.0), min(max(centre + half, loss), 1.0)
     else:
-        factor = math.exp(min(t * error / loss, 10)) if loss else 1.0
+        # Few rows may happen to hold no large miss. Squares of normal noise vary by √2 times their mean.
+        least = math.sqrt(2 / rows) / (2 if score.name in ("rmse", "mae") else 1)
+        factor = math.exp(min(t * max(error / loss, least), 10)) if loss else 1.0
         ends = loss / factor, loss * factor
-    low, high = sorted(map(score.shortfall, ends))
+    # The model delivered has learned from more rows than any split's, and may be better than they show.
+    unseen = 0.5 if plan.scheme.name == Forward.name else plan.held_out / results.data.rows
+    overfit = max(loss - score.shortfall(results.records[results.selected].train), 0.0) / 2
+    best = max(ends[0] - min(overfit * unseen, loss - ends[0]), ends[0] / 2)
+    low, high = sorted(map(score.shortfall, (best, ends[1])))
     return low, high

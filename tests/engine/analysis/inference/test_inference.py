@@ -170,3 +170,27 @@ def test_the_band_is_the_textbooks_and_is_absent_where_no_row_settles_it():
         np.array([[1.0], [5]])
     )
     assert np.isfinite(widths).tolist() == [True, False]
+
+
+def test_a_picked_degree_has_no_p_values_but_the_chain_of_degrees_is_still_tested():
+    experiment = Experiment(
+        models=(ModelGrid.of("polynomial", degree="1..3"),), cv="kfold:5", criteria=("cv",)
+    )
+    results = evaluate(Study.of(experiment, sample()))
+    table = coefficient_table(results, results.selected)
+    assert np.isnan(table.p).all() and "was picked because" in table.notes[0]
+    with pytest.raises(InputError, match="was picked because"):
+        input_tests(results, results.selected)
+    assert all(np.isfinite(test.p) for test in sequential_tests(results, results.selected)[1:])
+    assert np.isfinite(coefficient_table(results, 2).p).any()
+
+
+def test_intervals_are_doubted_only_where_the_noise_is_plainly_uneven():
+    data = sample()
+    noise = np.random.default_rng(1).normal(size=ROWS)
+    even, fanning = (
+        run(replace(data, y=data.x[:, 0] + size * noise), "linear") for size in (1, data.x[:, 0] ** 4 / 1e6)
+    )
+    assert not mean_intervals(even, 0).doubt
+    assert "assume noise of one size" in mean_intervals(fanning, 0).doubt
+    assert mean_intervals(fanning, 0).doubt in coefficient_table(fanning, 0).notes

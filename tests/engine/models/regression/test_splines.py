@@ -3,6 +3,8 @@ import pytest
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import SplineTransformer
 
+import mdlgui
+
 
 @pytest.mark.parametrize(("knots", "degree"), [(2, 1), (5, 3), (7, 2), (4, 5)])
 def test_splines_are_those_of_scikit_learn_inside_and_beyond_the_range(fit, sample, knots, degree):
@@ -33,3 +35,14 @@ def test_the_smoothness_penalty_is_the_integral_of_the_squared_slope(fit, sample
     integral = np.sum(np.diff(model.outputs(grid[:, None])) ** 2 / np.diff(grid))
     rough = basis.roughness(basis.low, basis.high, np.ones(1)) @ model.weights
     assert rough @ rough == pytest.approx(integral, rel=1e-4)
+
+
+@pytest.mark.parametrize("model", [{"splines": {"knots": 5}}, {"polynomial": {"degree": 5}}])
+def test_columns_that_determine_each_other_up_to_rounding_do_not_make_a_fit_explode(model):
+    random = np.random.default_rng(0)
+    radius, angle = random.uniform(-50, 50, 320), random.choice([12.5, 43, 63.5, 92.5, 102.5, 111, 133], 320)
+    east, north = (radius * along(np.radians(angle)) for along in (np.cos, np.sin))
+    x = np.column_stack([east, north, angle, radius]).astype(np.float32).astype(float)
+    y = 100 * np.tanh(north / 20) + random.normal(size=320)
+    found = mdlgui.select(x, y, models=model, criteria="cv").to_dict()
+    assert found["candidates"][0]["validation"] < y.var() / 10
