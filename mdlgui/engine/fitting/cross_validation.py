@@ -28,6 +28,7 @@ from mdlgui.engine.schemes import Plan
 from mdlgui.engine.schemes.scheme import Split
 from mdlgui.engine.scores import Score
 from mdlgui.engine.steps import REDUCING_STEPS, StepKind, first_unsupported, steps_for
+from mdlgui.engine.steps.expansions.widths import prepared_width
 
 
 @dataclass(frozen=True, eq=False)
@@ -230,5 +231,5 @@ def training_score(
 
 
 def shape_of(data: Dataset) -> Shape:
-    columns = sum(len(item.levels) or 1 for item in data.inputs)
-    return Shape(data.rows, columns, len(data.classes), data.x.dtype == np.uint8, columns - len(data.inputs))
+    columns, spare = prepared_width(data)
+    return Shape(data.rows, columns, len(data.classes), data.x.dtype == np.uint8, spare)

@@ -111,7 +111,7 @@ def _summary(experiment: Experiment, data: Dataset) -> DataSummary:
     shape = shape_of(data)
     sample = data.take(np.arange(0, data.rows, max(1, data.rows // max(SAMPLED_VALUES // shape.inputs, 50))))
     prepared = learn_preparation(sample, experiment.scale or "standard")[1].expanded()
-    numbers = sum(not item.levels for item in data.inputs)
+    numbers = sum(not (item.levels or item.form) for item in data.inputs)
     one_curve = len(data.inputs) == numbers == 1
     with np.errstate(over="ignore", invalid="ignore"):
         return DataSummary(
@@ -121,6 +121,7 @@ def _summary(experiment: Experiment, data: Dataset) -> DataSummary:
             target_spread=1.0 if data.classes else _rounded(float(data.y.std()), 1e-11, 1e10),
             curve_points=len(np.unique(prepared)) if one_curve else 0,
             pictures=data.image_shape is not None,
+            texts=any(item.form == "text" for item in data.inputs),
             log_spread=_log_spread(data),
             equal_rows=_has_equal_rows(sample.x),
         )

@@ -36,6 +36,7 @@ class DataSummary:
     target_spread: float
     curve_points: int
     pictures: bool
+    texts: bool = False
     log_spread: float = 0.0
     equal_rows: bool = False
 
@@ -93,7 +94,7 @@ def polynomial(summary: DataSummary) -> Ladder:
         highest = min(10, summary.curve_points - 1, shape.rows * 4 // 5 - 2)
         return _tiers(flat_outside.with_setting("degree", f"2..{highest}")) if highest > 1 else []
     affordable = [d for d in (2, 3) if math.comb(shape.inputs + d, d) <= min(shape.rows / 3, 500)]
-    if not affordable or summary.pictures or shape.inputs == 1:
+    if not affordable or summary.pictures or summary.texts or shape.inputs == 1:
         return []
     grids = [flat_outside.with_setting("degree", _listed(*affordable[:count])) for count in (1, 2)]
     return _tiers(*(grid.with_setting("l2", f"{summary.ridge_penalties}:7") for grid in grids))
@@ -101,7 +102,7 @@ def polynomial(summary: DataSummary) -> Ladder:
 
 def splines(summary: DataSummary) -> Ladder:
     shape = summary.shape
-    if summary.pictures or not summary.numbers or 8 * summary.numbers > shape.rows or shape.rows < 25:
+    if summary.pictures or summary.texts or not 0 < 8 * summary.numbers <= shape.rows or shape.rows < 25:
         return []
     knots = "3,5,8,12,20" if summary.curve_points > 60 else "3,5,8"
     lean = ModelGrid.of("splines", knots="5", l2="0.01..10:4")
@@ -120,6 +121,8 @@ def qda(summary: DataSummary) -> Ladder:
 
 
 def naive_bayes(summary: DataSummary) -> Ladder:
+    if summary.texts:
+        return _tiers(ModelGrid.of("naive-bayes", laplace="0.1,1"))
     return _tiers(
         ModelGrid.of("naive-bayes", var_smoothing="0.1") if summary.pictures else ModelGrid("naive-bayes")
     )
