@@ -21,7 +21,7 @@ from mdlgui.engine.schemes import Plan
 
 LEVEL = 0.05
 ENOUGH_BLOCKS = 20  # with fewer, losing every bootstrap sample is no surprise
-FAR = 2  # times the other's distance from a perfect score
+FAR = 5  # times the other's distance from a perfect score
 
 Lead: TypeAlias = Literal["tie", "chance", "unconfirmed", "clear"]
 
@@ -135,7 +135,7 @@ def _tested_lead(a: Contender, b: Contender) -> Lead:
     better, worse = (a, b) if score.sign * found.difference < 0 else (b, a)
     far = score.shortfall(worse.validation) >= FAR * score.shortfall(better.validation)
     always = (score.sign * (worse.splits - better.splits) > 0).all()
-    return "unconfirmed" if far and always else "chance"
+    return "unconfirmed" if far and always and not a.run.data.classes else "chance"
 
 
 def p_text(p: float) -> str:

@@ -65,7 +65,7 @@ def lead_over(results: Results, index: int) -> Lead:
 
 
 def outscores_winner(results: Results, index: int) -> bool:
-    """Under auto a candidate may make fewer mistakes than the winner, and lose by its probabilities."""
+    """Under auto a candidate may have a better score than the winner, and lose by its finer loss."""
     losses = losses_of(results)
     return bool(losses[index] < losses[results.selected]) and lead_over(results, index) != "tie"
 
@@ -84,9 +84,7 @@ def _remark(results: Results, index: int) -> str:
         return "best"
     if not is_close(results, index):
         return ""
-    return {"tie": "same score", "chance": "too close to call"}.get(
-        lead_over(results, index), "fewer mistakes"
-    )
+    return {"tie": "same score", "chance": "too close to call"}.get(lead_over(results, index), "better score")
 
 
 def simplest_within_reach(results: Results) -> int:
@@ -114,11 +112,11 @@ def beats_guessing(results: Results) -> bool | None:
     """
     if results.luck is None:
         return None
-    return max(results.luck.beats_guessing, results.luck.probabilities_beat_guessing) >= 1 - LEVEL
+    return max(results.luck.beats_guessing, results.luck.finer_beats_guessing) >= 1 - LEVEL
 
 
-def only_probabilities_beat_guessing(results: Results) -> bool:
-    """With a rare class, a model can know much and still do best always to name the commonest."""
+def only_finer_loss_beats_guessing(results: Results) -> bool:
+    """With a rare class or a skewed target, a model can know much and yet have the score of a guess."""
     return (
         results.luck is not None and results.luck.beats_guessing < 1 - LEVEL and bool(beats_guessing(results))
     )
@@ -154,8 +152,9 @@ def expected_range(results: Results, expected: float) -> tuple[float, float]:
         ends = max(min(centre - half, loss), 0.0), min(max(centre + half, loss), 1.0)
     else:
         # Few rows may happen to hold no large miss. Squares of normal noise vary by √2 times their mean.
+        own = score.shortfall(results.records[results.selected].validation)
         least = math.sqrt(2 / rows) / (2 if score.name in ("rmse", "mae") else 1)
-        factor = math.exp(min(t * max(error / loss, least), 10)) if loss else 1.0
+        factor = math.exp(min(t * max(error / own, least), 10)) if own > 0 else 1.0
         ends = loss / factor, loss * factor
     # The model delivered has learned from more rows than any split's, and may be better than they show.
     unseen = 0.5 if plan.scheme.name == Forward.name else plan.held_out / results.data.rows

@@ -11,6 +11,7 @@ from mdlgui.engine.analysis.thresholds import Thresholds
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.run.choosing import COUNTS_MISTAKES
+from mdlgui.engine.run.finer_losses import row_losses
 from mdlgui.engine.run.results import Results
 
 
@@ -55,11 +56,11 @@ def expectation(results: Results) -> str:
     if results.data.classes and results.score.name not in COUNTS_MISTAKES:
         low, high = sorted((low, high))
     likely = f" ({_figure(results, low, y)} to {_figure(results, high, y)})" if math.isfinite(high) else ""
-    amount = f"{_figure(results, expected, y)}{likely}"
+    amount = _figure(results, expected, y)
     if results.score.name in COUNTS_MISTAKES:
-        said = f"Expect it to get about {amount} of new rows wrong"
+        said = f"Expect it to get about {amount} of new rows wrong{likely}"
     else:
-        said = f"Expect {_with_article(_measure(results))} of about {amount}"
+        said = f"Expect {_with_article(_measure(results))} of about {amount}{likely}"
     return f"{said}; {_guessing(results, guess, y)}."
 
 
@@ -76,7 +77,7 @@ def _measured(results: Results, where: str, score: float, guess: float, y: Array
 
 def _guessing(results: Results, guess: float, y: Array) -> str:
     if results.score.name in COUNTS_MISTAKES:
-        return f"{guess_in_words(results)} gets {_figure(results, guess, y)} wrong"
+        return f"guessing gets {_figure(results, guess, y)} wrong"
     guessing = "guessing" if results.data.classes else guess_in_words(results)
     return f"{guessing} gives {_figure(results, guess, y)}"
 
@@ -116,15 +117,18 @@ def kept_predictions(results: Results) -> HeldOut | None:
     return None if results.records[winner].held_out is None else held_out(results, winner)
 
 
-def ranking_of_rare_class(results: Results) -> tuple[str, float] | None:
-    """The rarest class, and the AUC with which the winner's held-out probabilities put its rows first."""
+def finer_figures(results: Results) -> str:
+    """What shows the winner's worth where its score cannot: how it ranks a rare class, or its log error."""
     if (pooled := kept_predictions(results)) is None:
-        return None
-    y = results.data.y[pooled.rows]
+        return ""
+    winner, y = results.selected, results.data.y[pooled.rows]
+    if not results.data.classes:
+        own = math.sqrt(row_losses(results.family(winner), None, pooled.outputs, y).mean())
+        return f"On a log scale its RMSE is {about(own)}, and a guess's {about(float(np.log(y).std()))}."
     classes, sizes = np.unique(y, return_counts=True)
     rare = int(classes[sizes.argmin()])
-    scores = shown_outputs(results, results.selected, pooled.outputs)[:, rare]
-    return results.data.classes[rare], Thresholds.of(scores, y == rare).roc_area
+    area = Thresholds.of(shown_outputs(results, winner, pooled.outputs)[:, rare], y == rare).roc_area
+    return f"For the rare “{results.data.classes[rare]}” it has an AUC of {area:.2f}."
 
 
 def loses_on_test_set(results: Results) -> bool:

@@ -14,24 +14,30 @@ from mdlgui.engine.analysis.leaderboard import (
     expected_range,
     lead_over,
     losses_of,
-    only_probabilities_beat_guessing,
+    only_finer_loss_beats_guessing,
     outscores_winner,
     simplest_within_reach,
 )
 from mdlgui.engine.base.formatting import plural, significant, with_error
 from mdlgui.engine.reporting.bits import bits_in_words
-from mdlgui.engine.reporting.expectation import about, guess_in_words, guess_score, kept_predictions
+from mdlgui.engine.reporting.expectation import (
+    about,
+    finer_figures,
+    guess_in_words,
+    guess_score,
+    kept_predictions,
+)
 from mdlgui.engine.reporting.naming import candidate_in_words, in_a_list, kind_in_words
 from mdlgui.engine.reporting.picks import Pick, count_scored, in_sentences, pick_of, second_opinions
-from mdlgui.engine.run.choosing import as_good_as_best
+from mdlgui.engine.run.choosing import STANDARD_ERRORS, as_good_as_best
 from mdlgui.engine.run.results import Results
 
 MOST_NAMED = 3
 # By whether the rivals have the better score, and by what the gap is worth.
 LEADS: dict[tuple[bool, Lead], str] = {
-    (True, "clear"): "It makes clearly more mistakes than {}.",
-    (True, "unconfirmed"): "On every split it makes more mistakes than {}.",
-    (True, "chance"): "It makes more mistakes than {}, which chance could explain.",
+    (True, "clear"): "Its score is clearly worse than that of {}.",
+    (True, "unconfirmed"): "On every split its score is worse than that of {}.",
+    (True, "chance"): "Chance could explain that it scores worse than {}.",
     (False, "tie"): "It has the same score as {}.",
     (False, "chance"): "Chance could explain its lead over {}.",
     (False, "clear"): "It is clearly ahead of {}.",
@@ -70,10 +76,10 @@ def fitted_rows(results: Results) -> str:
     return "all rows" if results.data.test is None else f"the {results.data.rows:,} training rows"
 
 
-def won_by_probabilities(results: Results) -> bool:
+def won_by_finer_loss(results: Results) -> bool:
     """Whether the score alone would not have made it the only winner."""
     winner = results.selected
-    if not results.weighs_probabilities or math.isnan(results.records[winner].held_out_bits):
+    if not results.weighs_finer_losses or math.isnan(results.records[winner].finer_loss):
         return False
     losses = losses_of(results)
     no_worse = np.flatnonzero(losses <= losses[winner] + 1e-12 * abs(losses[winner])).tolist()
@@ -103,22 +109,27 @@ def _choice(results: Results, standings: list[Standing]) -> list[str]:
     score = f"{_validation(results, winner)} on rows that it was not trained on"
     picks = f"{who} picks {results.label(winner)}: {score}"
     sentences = [f"{picks}, the best of {count:,} candidates{kinds}."]
-    if won_by_probabilities(results):
-        assert results.best_score is not None
-        near = len(as_good_as_best(losses_of(results), results.margin))
-        best = f"the best score ({significant(results.scores.validation[results.best_score])})"
-        sentences = [
-            f"{picks}.",
-            f"Of {count:,} candidates{kinds}, {near:,} "
-            f"{'are within two standard errors of' if results.margin else 'share'} {best}.",
-            "Among those, its probabilities for the held-out rows cost the fewest bits: "
-            f"{significant(results.records[winner].held_out_bits, 3)} a row.",
-        ]
+    if won_by_finer_loss(results):
+        sentences = [f"{picks}.", f"Of {count:,} candidates{kinds}, {_finer_choice(results)}."]
     if ties := results.tied_with_winner:
         sentences.append(f"It cannot separate this one from {len(ties):,} other{plural(len(ties))}.")
     if (calibration := results.records[winner].calibration) and calibration.gain is not None:
         sentences.append("Its probabilities are calibrated on the held-out rows.")
     return sentences
+
+
+def _finer_choice(results: Results) -> str:
+    assert results.best_score is not None
+    near, how = len(as_good_as_best(losses_of(results), results.margin)), "share"
+    if results.margin:
+        errors = "one standard error" if STANDARD_ERRORS[results.score.name] == 1 else "two standard errors"
+        how = f"are within {errors} of"
+    why = "it is best on a log scale, where the few largest values do not decide"
+    if results.data.classes:
+        bits = significant(results.records[results.selected].finer_loss, 3)
+        why = f"its probabilities for the held-out rows cost the fewest bits: {bits} a row"
+    best = significant(results.scores.validation[results.best_score])
+    return f"{near:,} {how} the best score ({best}). Among those, {why}"
 
 
 def _rivals(results: Results, standings: list[Standing]) -> list[str]:
@@ -172,11 +183,11 @@ def _against_guessing(results: Results) -> list[str]:
     if (beaten := beats_guessing(results)) is None or not math.isfinite(guess := guess_score(results)):
         return []
     guessing = f"{guess_in_words(results)} ({results.score.title} {significant(guess)})"
-    if only_probabilities_beat_guessing(results):
-        return [
-            f"That score does not set it apart from always {guessing}, since a rare class is seldom the "
-            "likeliest. Its probabilities do: they cost clearly fewer bits than the classes' shares."
-        ]
+    if only_finer_loss_beats_guessing(results):
+        why = "the few largest values decide it. On a log scale it is clearly better"
+        if results.data.classes:
+            why = "a rare class is seldom the likeliest. Its probabilities cost clearly fewer bits"
+        return [f"That score does not set it apart from always {guessing}, since {why}."]
     if beaten:
         return [f"It is clearly better than always {guessing}."]
     if results.score.sign * (results.scores.validation[results.selected] - guess) >= 0:
@@ -225,6 +236,8 @@ def _misses(results: Results) -> list[str]:
         median = float(np.median(np.abs(pooled.outputs - results.data.y[pooled.rows])))
         if median > 1e-9 * results.data.y.std():
             sentences.append(f"Half of its held-out misses are under about {about(median)}.")
+    if results.on_log_scale and (finer := finer_figures(results)):
+        sentences.append(finer)
     return sentences
 
 

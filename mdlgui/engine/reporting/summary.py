@@ -132,8 +132,8 @@ def candidate_json(results: Results, index: int) -> dict[str, Any]:
         entry["inputs"] = [results.data.inputs[at].name for at in fit.kept_inputs()]
     if results.data.test is not None:
         entry["test"] = results.records[index].test
-    if math.isfinite(bits := results.records[index].held_out_bits):
-        entry["held_out_bits"] = bits
+    if math.isfinite(finer := results.records[index].finer_loss):
+        entry["held_out_bits" if results.data.classes else "squared_log_error"] = finer
     if index in results.records.out_of_bag:
         entry["out_of_bag"] = results.records.out_of_bag[index]
     if results.data.truth is not None:

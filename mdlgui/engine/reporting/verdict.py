@@ -8,15 +8,15 @@ from mdlgui.engine.analysis.leaderboard import (
     beats_guessing,
     lead_over,
     leaderboard,
-    only_probabilities_beat_guessing,
+    only_finer_loss_beats_guessing,
     simplest_within_reach,
 )
 from mdlgui.engine.base.formatting import plural, significant
 from mdlgui.engine.base.monitor import SILENT, Monitor
-from mdlgui.engine.reporting.expectation import expectation, loses_on_test_set, ranking_of_rare_class
+from mdlgui.engine.reporting.expectation import expectation, finer_figures, loses_on_test_set
 from mdlgui.engine.reporting.naming import candidate_in_words, capitalised, kind_in_words, settings_in_effect
 from mdlgui.engine.reporting.picks import chooser_title, ties_of
-from mdlgui.engine.reporting.reasons import Measured, Reason, fitted_rows, reasons_for, won_by_probabilities
+from mdlgui.engine.reporting.reasons import Measured, Reason, fitted_rows, reasons_for, won_by_finer_loss
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.steps.log_target import LogTarget
 
@@ -98,13 +98,17 @@ def _headline(results: Results, standings: list[Standing]) -> str:
             best = "" if alone else " scores best, but"
             return capitalised(f"{name}{best} may be no better than guessing")
         return capitalised(f"{name if alone else f'even the best model, {name},'} is no better than guessing")
-    if only_probabilities_beat_guessing(results):
-        return capitalised(f"{name} gives probabilities for {target} that beat guessing")
+    if only_finer_loss_beats_guessing(results):
+        if results.data.classes:
+            return capitalised(f"{name} gives probabilities for {target} that beat guessing")
+        return capitalised(f"{name} predicts {target} better than guessing, on a log scale")
     if alone and results.luck is not None and loses_on_test_set(results):
         return capitalised(f"{name} beats guessing in validation, but not on the test rows")
     if alone:
         return capitalised(f"{name} predicts {target}{' better than guessing' if results.luck else ''}")
-    best = "best by its probabilities" if won_by_probabilities(results) else "best"
+    best = "best"
+    if won_by_finer_loss(results):
+        best += " by its probabilities" if results.data.classes else " on a log scale"
     if len(standings) == 1:
         ties = len(results.tied_with_winner)
         return capitalised(f"{name} predicts {best}{f', level with {_count(ties)} more' if ties else ''}")
@@ -124,10 +128,8 @@ def _count(number: int) -> str:
 
 def _subline(results: Results, standings: list[Standing]) -> str:
     sentences = [expectation(results)]
-    if only_probabilities_beat_guessing(results) and (ranking := ranking_of_rare_class(results)):
-        sentences.append(
-            f"But “{ranking[0]}” is rare, and the model ranks such rows with an AUC of {ranking[1]:.2f}."
-        )
+    if only_finer_loss_beats_guessing(results) and (finer := finer_figures(results)):
+        sentences.append(finer)
     elif results.chosen_by == "cv" and len(standings) == 1 and results.data.truth is None:
         sentences.append("No other kind of model was tried.")
     elif beats_guessing(results):

@@ -16,7 +16,8 @@ PLAINEST_FIRST = (
 
 
 COUNTS_MISTAKES = ("error", "accuracy")
-STANDARD_ERRORS = 2  # under auto, candidates so near to the fewest mistakes are judged by their probabilities
+# Under auto, the finer loss chooses among the candidates within so many standard errors of the best score.
+STANDARD_ERRORS = {"error": 2, "accuracy": 2, "mse": 1, "rmse": 1, "r2": 1}
 
 
 def as_good_as_best(losses: Array, negligible: float = 0.0) -> list[int]:
@@ -41,15 +42,11 @@ def lowest(losses: Array, candidates: Sequence[Candidate], negligible: float = 0
     return int(min(tied, key=lambda at: tie_rank(candidates[at])))
 
 
-def cheapest_of_best(losses: Array, bits: Array, candidates: Sequence[Candidate], margin: float) -> list[int]:
-    """Of those within `margin` of the least loss, the ones that cost the fewest `bits`; the pick is first.
-
-    A count of mistakes moves in coarse steps, and is blind to how sure a model was. The bits that its
-    probabilities cost on the same rows tell more. Where there are none, only the least loss counts.
-    """
+def finest_of_best(losses: Array, finer: Array, candidates: Sequence[Candidate], margin: float) -> list[int]:
+    """Of those within `margin` of the least loss, the ones with the least `finer` loss; the pick is first."""
     near = np.full(len(losses), np.nan)
     contenders = as_good_as_best(losses, margin)
-    near[contenders] = bits[contenders]
+    near[contenders] = finer[contenders]
     best = as_good_as_best(near) or as_good_as_best(losses)
     return sorted(best, key=lambda at: tie_rank(candidates[at]))
 

@@ -13,8 +13,8 @@ from mdlgui.engine.fitting.cross_validation import (
     measure,
 )
 from mdlgui.engine.run.assessing import assess
+from mdlgui.engine.run.finer_losses import with_finer_losses
 from mdlgui.engine.run.luck import with_luck
-from mdlgui.engine.run.probabilities import with_probabilities
 from mdlgui.engine.run.results import Nested, Results
 from mdlgui.engine.run.reuse import reusable
 from mdlgui.engine.run.study import Study
@@ -39,7 +39,7 @@ def evaluate(
     """
     share = TRAINING / (1 + (study.experiment.nested or 0))
     results = Evaluation(study, publish, reusable(study, earlier)).validate_and_fit(monitor.part(0, share))
-    results = with_probabilities(results, monitor.quiet())
+    results = with_finer_losses(results, monitor.quiet())
     if validation_only:
         return results
     results = with_luck(results, monitor.quiet())

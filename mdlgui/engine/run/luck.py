@@ -25,10 +25,14 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.one_thread import one_thread
-from mdlgui.engine.fitting.calibration import class_bits
 from mdlgui.engine.fitting.cross_validation import held_out_outputs
 from mdlgui.engine.run.choosing import tie_rank
-from mdlgui.engine.run.probabilities import has_rare_class, held_out_rows, row_bits
+from mdlgui.engine.run.finer_losses import (
+    held_out_rows,
+    row_losses,
+    row_losses_of_guess,
+    score_may_hide_skill,
+)
 from mdlgui.engine.run.results import Luck, Results
 from mdlgui.engine.schemes.forward import Forward
 
@@ -42,13 +46,13 @@ MANY_OUTPUTS = 2_000_000
 class _Blocks:
     """`all_statistics` is (blocks, contenders, sums): the `indices`, winner first, then the guesses.
 
-    `bits` is (blocks, contenders), if probabilities count, and `sizes` the (blocks,) numbers of rows.
+    `finer` is (blocks, contenders) sums of any finer loss, and `sizes` the (blocks,) numbers of rows.
     """
 
     indices: list[int]
     all_statistics: Array
     value: Callable[[Array], Array]
-    bits: Array | None = None
+    finer: Array | None = None
     sizes: Array | None = None
 
 
@@ -89,8 +93,10 @@ def _resampled(results: Results, blocks: _Blocks) -> Luck:
     order = np.array(sorted(range(candidates), key=ranks.__getitem__))
     inside, missed = losses(times_drawn, order), times_drawn == 0
     chosen = _least(inside)
-    if blocks.bits is not None and results.weighs_probabilities:
-        chosen = _least(np.where(_least(inside, results.margin), times_drawn @ blocks.bits[:, order], np.inf))
+    if blocks.finer is not None and results.weighs_finer_losses:
+        chosen = _least(
+            np.where(_least(inside, results.margin), times_drawn @ blocks.finer[:, order], np.inf)
+        )
     picks = order[chosen.argmax(axis=1)]
     best_guess = candidates + int(losses(np.ones((1, count)), slice(candidates, None)).argmin())
     picked, place_of_pick = np.unique(picks, return_inverse=True)
@@ -117,8 +123,8 @@ def _resampled(results: Results, blocks: _Blocks) -> Luck:
         level_with_winner=level,
         blocks=count,
         spread=float(of_winner[scored].std() * math.sqrt(count / (count - 1))),
-        probabilities_beat_guessing=_ahead_in_bits(blocks, times_drawn, picks)
-        if has_rare_class(results.data)
+        finer_beats_guessing=_ahead_by_finer_loss(blocks, times_drawn, picks)
+        if score_may_hide_skill(results)
         else 0.0,
     )
 
@@ -135,12 +141,12 @@ def _share_ahead(own: Array, of_guess: Array) -> float:
     return float(np.where(tied, 0.5, own < of_guess).mean())
 
 
-def _ahead_in_bits(blocks: _Blocks, times_drawn: Array, picks: Array) -> float:
-    """The same test against guessing, on what the probabilities cost. The guess is the classes' shares."""
-    if blocks.bits is None or blocks.sizes is None:
+def _ahead_by_finer_loss(blocks: _Blocks, times_drawn: Array, picks: Array) -> float:
+    """The same test against guessing, by the finer loss."""
+    if blocks.finer is None or blocks.sizes is None:
         return 0.0
     inside, outside = (
-        weights @ blocks.bits / (weights @ blocks.sizes)[:, None]
+        weights @ blocks.finer / (weights @ blocks.sizes)[:, None]
         for weights in (times_drawn, times_drawn == 0)
     )
     optimism = max(float((outside[np.arange(len(picks)), picks] - outside[:, 0]).mean()), 0.0)
@@ -154,7 +160,7 @@ def _blocks_of(results: Results, monitor: Monitor, may_train: bool) -> _Blocks |
     indices = list(dict.fromkeys([results.selected, *leaders, *ranked[np.isfinite(losses[ranked])].tolist()]))
     kept = {at: outputs for at in indices if (outputs := results.records[at].held_out) is not None}
     at_hand = len(kept) == len(indices)
-    needs_rows = results.margin > 0 or has_rare_class(results.data)
+    needs_rows = results.margin > 0 or score_may_hide_skill(results)
     small = at_hand and (needs_rows or sum(outputs.size for outputs in kept.values()) <= MANY_OUTPUTS)
     splits, baseline = results.scores.splits, results.baseline.splits
     if not small and splits is not None and baseline is not None and splits.shape[1] >= (5 if at_hand else 3):
@@ -198,14 +204,14 @@ def _blocks_of_rows(results: Results, indices: list[int], outputs: list[Array], 
         monitor.check()
         all_statistics.append(job.statistics(y[start:stop], contenders[:, start:stop]))
     blocks = _Blocks(indices, np.array(all_statistics), results.score.value)
-    if not np.isfinite(results.records.held_out_bits[indices]).all():
+    if not np.isfinite(results.records.finer_losses[indices]).all():
         return blocks
-    bits = [
-        row_bits(results.family(index), results.records[index].calibration, own, y)
+    finer = [
+        row_losses(results.family(index), results.records[index].calibration, own, y)
         for index, own in zip(indices, contenders, strict=False)
     ]
-    bits.append(class_bits(contenders[len(indices)], y))
-    return replace(blocks, bits=np.add.reduceat(bits, edges[:-1], axis=1).T, sizes=np.diff(edges))
+    finer.append(row_losses_of_guess(y, len(results.data.classes)))
+    return replace(blocks, finer=np.add.reduceat(finer, edges[:-1], axis=1).T, sizes=np.diff(edges))
 
 
 def _guesses(results: Results, of_winner: Array, random: np.random.Generator) -> list[Array]:

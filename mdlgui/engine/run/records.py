@@ -23,7 +23,7 @@ class CandidateResult:
     `first_split` is an iterative model's fit to the first split, whose History has the validation loss.
     `held_out` and `test_outputs` are predictions, kept while they are small: see `held_out.py`.
     `true_error` is always the mean squared error or the error rate.
-    `held_out_bits` is what a held-out row's class costs on average, under any `calibration`.
+    `finer_loss` is a mean over the held-out rows, under any `calibration`: see `finer_losses.py`.
     A candidate with a `failure` has no validation score, though it may have a fit.
     """
 
@@ -42,7 +42,7 @@ class CandidateResult:
     caution: str = ""
     notes: tuple[str, ...] = ()  # on anything that departed from refitting each split in full
     calibration: Calibration | None = None
-    held_out_bits: float = math.nan
+    finer_loss: float = math.nan
 
 
 @storable("records")
@@ -78,8 +78,8 @@ class Records:
         return self._column("test")
 
     @cached_property
-    def held_out_bits(self) -> Array:
-        return self._column("held_out_bits")
+    def finer_losses(self) -> Array:
+        return self._column("finer_loss")
 
     @cached_property
     def true_error(self) -> Array:

@@ -22,12 +22,11 @@ from mdlgui.engine.fitting.accumulator import Scores
 from mdlgui.engine.fitting.family import Family
 from mdlgui.engine.fitting.pipeline import Pipeline, outputs_of, with_target_step
 from mdlgui.engine.models import family_named
-from mdlgui.engine.run.auto import follows_auto
+from mdlgui.engine.run.auto import follows_auto, needs_logarithm
 from mdlgui.engine.run.candidates import Candidate, describe, distinguishing_parameters, swept
 from mdlgui.engine.run.choosing import (
-    COUNTS_MISTAKES,
     STANDARD_ERRORS,
-    cheapest_of_best,
+    finest_of_best,
     lowest,
     within_one_standard_error,
 )
@@ -73,7 +72,7 @@ class Luck:
     `optimism` is by how much the winner's validation score flatters it. The others are shares of the
     samples: those whose pick beat guessing and, per candidate, those that it won and those in which it was
     no worse than the winner. Each sample was drawn from so many `blocks` of rows. `spread` is the standard
-    deviation of the winner's score over the samples. `probabilities_beat_guessing` is for a rare class.
+    deviation of the winner's score over the samples. `finer_beats_guessing` goes by the finer loss.
     """
 
     optimism: float
@@ -82,7 +81,7 @@ class Luck:
     level_with_winner: Array
     blocks: int = 0
     spread: float = math.nan
-    probabilities_beat_guessing: float = 0.0
+    finer_beats_guessing: float = 0.0
 
 
 @storable("results")
@@ -202,6 +201,12 @@ class Results:
         return follows_auto(self.experiment)
 
     @property
+    def on_log_scale(self) -> bool:
+        """Whether auto found the target skewed, and so also judges it by its logarithm."""
+        plan = self.experiment.auto_plan
+        return self.automatic and plan is not None and needs_logarithm(plan)
+
+    @property
     def score_rounding(self) -> float:
         """Exact fits differ only by rounding, which is tiny beside the baseline's error."""
         share = {"mse": 1e-22, "rmse": 1e-11, "mae": 1e-11}.get(self.score.name, 0.0)
@@ -209,13 +214,13 @@ class Results:
 
     def _best(self, validation: Array, margin: float = 0.0) -> list[int]:
         """The pick, and then any that nothing separates from it."""
-        losses, bits = self.score.sign * validation, self.records.held_out_bits
-        if not (self.weighs_probabilities and np.isfinite(bits).any()):
-            bits, margin = np.zeros(len(losses)), self.score_rounding
-        return cheapest_of_best(losses, bits, self.candidates, margin)
+        losses, finer = self.score.sign * validation, self.records.finer_losses
+        if not (self.weighs_finer_losses and np.isfinite(finer).any()):
+            finer, margin = np.zeros(len(losses)), self.score_rounding
+        return finest_of_best(losses, finer, self.candidates, margin)
 
     @property
-    def weighs_probabilities(self) -> bool:
+    def weighs_finer_losses(self) -> bool:
         return self.automatic or self.experiment.ties_by_bits
 
     @cached_property
@@ -225,16 +230,16 @@ class Results:
 
     @cached_property
     def margin(self) -> float:
-        """How far behind the best score a candidate may be, and still win by its probabilities."""
+        """How far behind the best score a candidate may be, and still win by its finer loss."""
         best = self.best_score
-        if best is None or not self.automatic or self.score.name not in COUNTS_MISTAKES:
+        if best is None or not self.automatic or self.score.name not in STANDARD_ERRORS:
             return 0.0
-        if math.isnan(self.records[best].held_out_bits):
+        if math.isnan(self.records[best].finer_loss):
             return 0.0
         share, error = self.records[best].validation, self.records[best].standard_error
         if math.isnan(error):  # a single split: that of a share of its rows
-            error = math.sqrt(share * (1 - share) / self.study.plan.held_out)
-        return STANDARD_ERRORS * error
+            error = math.sqrt(share * (1 - share) / self.study.plan.held_out) if self.data.classes else 0.0
+        return STANDARD_ERRORS[self.score.name] * error
 
     @property
     def _finished_scores(self) -> Array:
@@ -250,7 +255,7 @@ class Results:
 
     @property
     def tied_with_winner(self) -> list[int]:
-        """The candidates that cross-validation cannot separate from its pick, even by their probabilities."""
+        """The candidates that cross-validation cannot separate from its pick, even by a finer loss."""
         return sorted(self._winners[1:])
 
     @cached_property

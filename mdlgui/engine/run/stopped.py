@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.notes import Note
+from mdlgui.engine.run.finer_losses import with_finer_losses
 from mdlgui.engine.run.luck import with_luck
-from mdlgui.engine.run.probabilities import with_probabilities
 from mdlgui.engine.run.records import Records
 from mdlgui.engine.run.results import Results
 
@@ -31,4 +31,4 @@ def finished_part(partial: Results, monitor: Monitor) -> Results:
         grids_done=None,
         warnings=(note, *partial.warnings) if missed else partial.warnings,
     )
-    return with_luck(with_probabilities(results, monitor, may_train=False), monitor, may_train=False)
+    return with_luck(with_finer_losses(results, monitor, may_train=False), monitor, may_train=False)

@@ -32,6 +32,7 @@ from mdlgui.engine.fitting.cross_validation import (
 from mdlgui.engine.fitting.family import Failure
 from mdlgui.engine.fitting.out_of_bag import out_of_bag_scores
 from mdlgui.engine.fitting.pipeline import Pipeline, output_blocks
+from mdlgui.engine.run.auto import follows_auto
 from mdlgui.engine.run.records import CandidateResult, Records
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.run.study import Study
@@ -76,7 +77,9 @@ class Evaluation:
         study, data = self.study, self.study.data
         job = study.job(grid)
         per_candidate = study.plan.count * study.plan.held_out * max(len(data.classes), 1)
-        cheap_to_redo = not data.classes and isinstance(job.family, HasShortcut)
+        cheap_to_redo = not (data.classes or follows_auto(study.experiment)) and isinstance(
+            job.family, HasShortcut
+        )
         if cheap_to_redo and len(grid) * per_candidate > KEPT_REGRESSION_OUTPUTS:
             keep = False
         else:

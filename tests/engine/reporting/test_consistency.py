@@ -37,7 +37,7 @@ def test_the_verdict_the_leaderboard_and_the_comparisons_agree(seed, monkeypatch
     assert first["index"] == selected["index"]
     assert selected["expected_low"] <= selected["expected"] <= selected["expected_high"]
     assert ("no better than guessing" in said) != found["baseline"]["beaten"]
-    assert own <= np.nanmin(losses) + 1e-12 or "two standard errors" in said
+    assert own <= np.nanmin(losses) + 1e-12 or re.search("are within .* of the best score", said)
     assert sum(one["wins"] for one in found["leaderboard"]) == pytest.approx(1)
     between = {frozenset((one["a"], one["b"])): one for one in found["comparisons"]}
     for rival in rivals:
@@ -45,6 +45,8 @@ def test_the_verdict_the_leaderboard_and_the_comparisons_agree(seed, monkeypatch
         if losses[rival["index"]] <= own:
             assert rival["close"]
         else:
-            assert rival["close"] == bool(re.search("Chance could explain|could be chance|same", test)), test
+            assert rival["close"] == bool(
+                re.search("Chance could explain|could be chance|same mean|score the same", test)
+            ), test
     if "clearly ahead" in said:
         assert not all(rival["close"] for rival in rivals)

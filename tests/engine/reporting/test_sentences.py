@@ -40,7 +40,7 @@ def test_the_lead_over_the_runner_up(close, ending):
 @pytest.mark.parametrize(("score", "own", "guess"), [("error", 0.1, 0.4), ("accuracy", 0.9, 0.6)])
 def test_the_share_wrong_is_the_same_by_either_score(score, own, guess):
     said = verdict_of(hand_made(["lda"], [own], score=score, guess=guess)).subline
-    assert "about 10% (5.5% to 18%) of new rows wrong; guessing the commonest class gets 40% wrong." in said
+    assert "about 10% of new rows wrong (5.5% to 18%); guessing gets 40% wrong." in said
 
 
 def test_a_mean_squared_error_is_quoted_in_the_targets_units():
@@ -76,7 +76,7 @@ def under_auto(results, bits):
 
 
 def with_bits(results, bits):
-    records = [replace(one, held_out_bits=cost) for one, cost in zip(results.records.each, bits, strict=True)]
+    records = [replace(one, finer_loss=cost) for one, cost in zip(results.records.each, bits, strict=True)]
     return replace(results, records=Records(tuple(records)))
 
 
@@ -87,9 +87,7 @@ def test_auto_takes_the_best_probabilities_within_two_standard_errors_and_says_s
     assert verdict_of(results).headline.startswith("A random forest predicts “t” best by its probabilities")
     said = reason(results, "How it was chosen")
     assert "2 are within two standard errors of the best score (0.100)" in said and "0.500 a row" in said
-    assert "It makes more mistakes than the nearest-neighbour rule (by 0.035)" in reason(
-        results, "What it beat"
-    )
+    assert "it scores worse than the nearest-neighbour rule (by 0.035)" in reason(results, "What it beat")
 
 
 def test_a_named_sweep_breaks_only_exact_ties_by_bits_and_a_released_project_does_not():

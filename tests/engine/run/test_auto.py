@@ -204,3 +204,14 @@ def test_a_sorted_file_does_not_mislead_its_neighbours(monkeypatch):
     y = np.repeat(["a", "b", "b", "a"], [60, 240, 60, 240])  # each value's minority comes first
     results = evaluate(planned(x, y, criteria=("cv",), as_is=True))
     assert results.scores.validation[-1] == pytest.approx(0.2)
+
+
+def test_a_few_huge_values_neither_choose_the_model_nor_hide_its_worth(monkeypatch):
+    only(monkeypatch, "linear", "splines", "knn")
+    for seed in (2, 8):
+        random = np.random.default_rng(seed)
+        x = random.normal(size=(150, 4))
+        y = np.exp(1.5 * x[:, 0] + 0.75 * x[:, 1] + 0.8 * random.normal(size=150))
+        found = mdlgui.select(x, y, models="auto", criteria="cv")
+        assert found.to_dict()["baseline"]["beaten"] and found.predict(x).min() > 0
+        assert np.log(found.predict(x) / y).std() < 0.9

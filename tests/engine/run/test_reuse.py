@@ -22,7 +22,7 @@ def test_only_new_candidates_are_trained_and_the_results_are_those_of_a_fresh_ru
     first = run(FIRST)
     wider = replace(FIRST, models=(ModelGrid("lda"), ModelGrid.of("knn", k="1..4"), ModelGrid("tree")))
     again, fresh = run(wider, first), run(wider)
-    assert [record in first.records.each for record in again.records.each] == [1, 1, 0, 1, 0, 0]
+    assert [fit in first.fits for fit in again.fits] == [1, 1, 0, 1, 0, 0]
     np.testing.assert_array_equal(again.scores.splits, fresh.scores.splits)
     np.testing.assert_array_equal(again.records.test, fresh.records.test)
     assert (again.choice, again.luck.optimism) == (fresh.choice, fresh.luck.optimism)

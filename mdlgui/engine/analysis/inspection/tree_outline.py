@@ -51,6 +51,8 @@ class TreeOutline:
         item, level = self.sources[columns.source[column]], columns.level[column]
         if level >= 0:
             return item.name, f"{'=' if holds else '≠'} {item.levels[level]}"
+        if item.form == "word":
+            return item.name, f"= {'no' if holds else 'yes'}"
         scaled, offset, spread = (
             self.tree.nodes.threshold[node],
             columns.offset[column],

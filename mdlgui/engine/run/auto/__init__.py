@@ -80,7 +80,7 @@ def with_auto_planned(experiment: Experiment, data: Dataset) -> Experiment:
     about_run = (experiment.cv, experiment.repeats, experiment.order_by, score.needs_probabilities)
     name = " ".join(map(str, (effort, *about_data, *about_run)))
     plan = experiment.auto_plan
-    if plan is None or plan.problem != name or _needs_logarithm(plan) > bool(summary.log_spread):
+    if plan is None or plan.problem != name or needs_logarithm(plan) > bool(summary.log_spread):
         plan = _plan(name, effort, summary, experiment, data)
     own = tuple(grid for grid in grids if not is_auto(grid))
     return replace(experiment, models=(*plan.grids, *own), cv=plan.cv, auto_plan=plan)
@@ -140,7 +140,7 @@ def _log_spread(data: Dataset) -> float:
     return _rounded(float(logarithms.std()), 1e-11, 1e10) if helps else 0.0
 
 
-def _needs_logarithm(plan: AutoPlan) -> bool:
+def needs_logarithm(plan: AutoPlan) -> bool:
     return any("log_target" in dict(grid.settings) for grid in plan.grids)
 
 

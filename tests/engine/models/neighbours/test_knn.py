@@ -121,7 +121,11 @@ def test_the_leave_one_out_shortcut_equals_refitting(scale, gap, score, monkeypa
     )
     if score == "macro-f":
         data = replace(data, y=random.integers(0, 3, 24), classes=("u", "v", "w"))
-    grid = [{"k": k, "weights": weights} for k in (1, 4, 23) for weights in ("uniform", "distance")]
+    grid = [
+        {"k": k, "weights": weights, "ties": "scikit-learn"}
+        for k in (1, 4, 23)
+        for weights in ("uniform", "distance")
+    ]
     plan = plan_splits(Experiment(cv="loo"), Rows(data.y, data.classes))
     job = Job(KNN, grid, data, plan, score_for(score, data.task), scale, keep_outputs=True)
     fast, slow = ScoreAccumulator(job, 6), ScoreAccumulator(job, 6)
