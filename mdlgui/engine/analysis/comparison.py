@@ -21,7 +21,7 @@ from mdlgui.engine.schemes import Plan
 
 LEVEL = 0.05
 ENOUGH_BLOCKS = 20  # with fewer, losing every bootstrap sample is no surprise
-FAR = 5  # times the other's distance from a perfect score
+FAR = 2  # times the other's distance from a perfect score
 
 Lead: TypeAlias = Literal["tie", "chance", "unconfirmed", "clear"]
 

@@ -17,7 +17,7 @@ def test_a_criterion_that_scored_one_candidate_has_no_opinion():
     pick = pick_of(selection._results, "mdl")
     assert (pick.index, pick.status, pick.brief) == (None, "partial", "scored 1 of 3")
     assert selection.to_dict()["scored"]["mdl"] == 1
-    assert "MDL agrees" not in selection.to_dict()["verdict"]
+    assert "Two-part code agrees" not in selection.to_dict()["verdict"]
 
 
 def test_nor_does_it_choose_without_validation():

@@ -26,7 +26,7 @@ def test_only_new_candidates_are_trained_and_the_results_are_those_of_a_fresh_ru
     np.testing.assert_array_equal(again.scores.splits, fresh.scores.splits)
     np.testing.assert_array_equal(again.records.test, fresh.records.test)
     assert (again.choice, again.luck.optimism) == (fresh.choice, fresh.luck.optimism)
-    assert run(replace(FIRST, criteria=("bic",)), first).records.each == first.records.each
+    assert run(replace(FIRST, criteria=("bic",)), first).fits == first.fits
 
 
 @pytest.mark.parametrize(
