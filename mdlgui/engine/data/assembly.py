@@ -305,14 +305,11 @@ def _settle_gaps(
             )
         )
         return data.take(np.flatnonzero(~affected)), False
-    marked = any(item.marked for item in data.inputs)
+    how = "imputed with the training rows' mean, or commonest category"
+    if any(marked := [data.inputs[at].marked for at in np.flatnonzero(gaps.any(axis=0))]):
+        how = "marked as missing" if all(marked) else f"marked as missing, or else {how}"
     warnings.append(
-        Note(
-            "gaps",
-            None,
-            f"{prefix}{count} kept with missing values in {where}; these are imputed with the training rows' "
-            f"mean, or commonest category{'. Marked gaps are shown to the models too' if marked else ''}.",
-        )
+        Note("gaps", None, f"{prefix}{count} kept with missing values in {where}; these are {how}.")
     )
     return data, True
 

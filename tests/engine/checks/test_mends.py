@@ -13,6 +13,9 @@ from sklearn.pipeline import make_pipeline
 import mdlgui
 from mdlgui.cli import main
 from mdlgui.engine.checks.probe import held_out_errors
+from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
+from mdlgui.engine.run.study import prepare
+from mdlgui.files.memory import table_of
 from mdlgui.files.project import load_project
 from tests.engine.checks.test_checks import (
     AMOUNT,
@@ -27,6 +30,7 @@ from tests.engine.checks.test_checks import (
     table,
     walk,
 )
+from tests.files.project.sample import SAMPLES
 
 LINEAR = {"linear": {"l2": 0}}
 LOGISTIC = {"logistic": {"l2": 0.1}}
@@ -89,7 +93,9 @@ def test_telling_gaps_are_marked():
 def test_a_blank_category_is_a_category():
     job = drawn(["owner", "staff", "staff", "blank"])
     frame = table(AMOUNT + 30 * (job == "blank"), job=job)
-    assert select(frame.replace("blank", None)).best_score == pytest.approx(select(frame).best_score)
+    blank = select(frame.replace("blank", None))
+    assert blank.best_score == pytest.approx(select(frame).best_score)
+    assert "marked as missing" in repr(blank) and "imputed" not in repr(blank)
 
 
 @pytest.mark.parametrize("failures", [2, 10])
@@ -152,6 +158,13 @@ def test_a_saved_project_mends_alike_when_it_is_run_again(tmp_path, capsys):
     assert load_project(path).results.checks[0].mended
     main(["select", str(path), "--json", "--seed", "0"])
     assert json.loads(capsys.readouterr().out)["selected"] == found.to_dict()["selected"]
+
+
+def test_a_project_of_an_earlier_release_is_not_mended():
+    stored = load_project(SAMPLES / "release-1.1.mdlproj").experiment
+    again = Experiment(DataRef("t"), target="y", models=(ModelGrid("linear"),), declined=stored.declined)
+    for name in ("leak x: another unit", "duplicates None: a tenth twice", "missing-code x: 99"):
+        assert [check.mended for check in prepare(again, table_of(FAULTS[name])).checks] == [False]
 
 
 def test_a_last_category_is_no_sure_target(tmp_path, capsys):
