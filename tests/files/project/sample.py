@@ -20,9 +20,11 @@ from mdlgui.engine.experiment import (
     ModelGrid,
     PointEdit,
 )
+from mdlgui.engine.fitting.calibration import Calibration
 from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.reporting.summary import strict
 from mdlgui.engine.run.evaluate import evaluate
+from mdlgui.engine.run.records import Records
 from mdlgui.engine.run.study import prepare
 from mdlgui.files.memory import table_of
 from mdlgui.files.project import Project, save_project
@@ -75,15 +77,21 @@ def sample_project():
     pinned = run(classes)
     check = Check("sorted", "species", "The rows are sorted.", (Mend("Shuffle", {"shuffle": True}),))
     cells = "kind,size,price\n" + "".join(f"{'ab'[n % 2]},{n},{n * n + 1}\n" for n in range(12))
-    logged = (ModelGrid.of("linear", log_target="no,yes"),)
-    prices = run(Experiment(DataRef("prices", pasted=cells), models=logged, cv="kfold:2", subsample=11))
+    logged = (ModelGrid.of("linear", log_target="no,yes", reach="0"),)
+    prices = run(
+        Experiment(
+            DataRef("prices", pasted=cells), models=logged, cv="kfold:2", subsample=11, mark_gaps=("size",)
+        )
+    )
+    first, *others = pinned.results.records.each
+    records = Records((replace(first, calibration=Calibration(0.01)), *others))
     project = run(numbers)
     tables = project.tables + pinned.tables + images.tables + prices.tables
     return replace(
         project,
         tables=tables,
         picked=1,
-        pinned=(replace(pinned.results, checks=(check,)), images.results, prices.results),
+        pinned=(replace(pinned.results, checks=(check,), records=records), images.results, prices.results),
         notes="Notes: <b>λ</b> & so on\n",
     )
 
