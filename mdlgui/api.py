@@ -66,6 +66,7 @@ def select(
     without_rows: Sequence[int] | int = (),
     declined: Sequence[str] | str = (),
     as_is: bool = False,
+    finish: Sequence[str] | str = (),
     nested: int | None = None,
     sample_splits: int | None = None,
     subsample: int | None = None,
@@ -152,6 +153,8 @@ def select(
     as_is, declined
         Faults such as leaks and copied rows are mended, unless you have chosen the setting concerned.
         `as_is` mends nothing, and `declined` names checks to leave alone: "duplicates", "leak:Today".
+    finish
+        Kinds of model that "auto" must not stop early.
     nested
         The outer folds of nested cross-validation, which scores the whole selection fairly.
     sample_splits

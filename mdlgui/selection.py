@@ -122,8 +122,8 @@ class Selection:
             raise InputError("A regression has no probabilities. Use predict, or task='classification'.")
         if not self._results.gives_probabilities(self._best):
             raise InputError(
-                f"The winner, {family.name}, gives no probabilities. Use predict, or choose among models "
-                "that do, such as logistic."
+                f"The winner, {family.name}, gives probabilities only if held-out rows calibrate them. "
+                "Use predict, or choose among models that give their own, such as logistic."
             )
         return self._results.probabilities(self._best, self._outputs(X))
 

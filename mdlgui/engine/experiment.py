@@ -276,6 +276,9 @@ class Experiment:
     sample_splits: int | None = option(
         None, WHOLE, VALIDATING, "N", "N random splits of an exhaustive scheme"
     )
+    finish: tuple[str, ...] = option(
+        (), NAMES, VALIDATING, "A,B", "kinds of model that auto must not stop early"
+    )
     score: str | None = option(None, WORD, VALIDATING, help="{scores}")
     nested: int | None = option(
         None, WHOLE, VALIDATING, "K", "nested cross-validation with K outer folds", label="Outer folds"
