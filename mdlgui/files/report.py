@@ -1,17 +1,22 @@
-"""What a report says about the data and the method, and the report as one HTML file."""
+"""What a report says about the data and the method, and its one layout, for HTML and PDF alike."""
 
-import base64
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import PurePath
 from typing import TypeAlias
 
+import numpy as np
+
 from mdlgui.engine.analysis.contenders import other_pinned
 from mdlgui.engine.analysis.result_checks import all_checks
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.formatting import figure, plural
 from mdlgui.engine.base.option import several
 from mdlgui.engine.base.parameters import value_text
-from mdlgui.engine.base.sheet import Sheet, cell_text
+from mdlgui.engine.base.sheet import Cell, Sheet, cell_text
+from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import OPTIONS, Experiment
 from mdlgui.engine.models import family_named
@@ -20,9 +25,12 @@ from mdlgui.engine.reporting.verdict import Verdict
 from mdlgui.engine.run.candidates import grid_values
 from mdlgui.engine.run.results import Results
 from mdlgui.files.builtin import resource
+from mdlgui.files.column_texts import column_texts
 from mdlgui.version import __version__
 
-MOST_ROWS = 500
+TITLE, AUTHOR = "Title", "Author"
+MOST_ROWS, MOST_COLUMNS = 500, 100
+LINE_CHARACTERS = 115  # of a table on paper
 MOST_REMARKS = 8
 SCALINGS = {
     "standard": "inputs standardised, from the training rows of each split",
@@ -43,15 +51,31 @@ class Passage:
 
 @dataclass(frozen=True)
 class Opening:
-    """A report's words. `answer` stands before the figures, and `background` after them."""
+    """A report's words. `background` has the facts under "Data" and "Method", and `done` the mends."""
 
     title: str
     byline: str
     verdict: Verdict
     notes: str
-    answer: Facts = field(default_factory=dict)
+    doubts: Sequence[str] = ()
+    done: Sequence[str] = ()
     background: Facts = field(default_factory=dict)
+    columns: Sheet | None = None
     lesson: tuple[Passage, ...] = ()
+
+
+def split_notes(notes: str) -> tuple[str, dict[str, str]]:
+    """The student's free notes, and what they wrote for the report: by TITLE, AUTHOR or a figure's name.
+
+    Those follow the notes, each under a line such as `[Report: Author]`, and so are saved with the project.
+    """
+    free, *parts = re.split(r"^\[Report: (.+)\]$", notes, flags=re.MULTILINE)
+    return free.strip(), {name: text.strip() for name, text in zip(parts[::2], parts[1::2], strict=True)}
+
+
+def joined_notes(free: str, written: Mapping[str, str]) -> str:
+    parts = (f"[Report: {name}]\n{text.strip()}" for name, text in written.items() if text.strip())
+    return "\n\n".join(filter(None, (free, *parts)))
 
 
 def _listed(names: Sequence[str], most: int = 30) -> str:
@@ -94,24 +118,56 @@ def _pinned_method(run: Results) -> str:
     return " ".join(f"{sentence}." for sentence in sentences)
 
 
-def _filled(facts: Facts) -> Facts:
-    """Without the rows that have no text, and the headings that then have no rows."""
-    kept = {heading: [row for row in rows if row[1]] for heading, rows in facts.items()}
-    return {heading: rows for heading, rows in kept.items() if rows}
+def _summary(values: Array, levels: Sequence[str]) -> str:
+    if len(known := values[values >= 0 if levels else np.isfinite(values)]) == 0:
+        return "no values"
+    if levels:
+        counts = np.bincount(known.astype(int))
+        commonest = np.argsort(-counts, kind="stable")[: min(3, np.count_nonzero(counts))]
+        others = np.count_nonzero(counts) - len(commonest)
+        shares = [f"{levels[at][:30]} {counts[at] / len(known):.0%}" for at in commonest]
+        return ", ".join(shares) + (f", and {others:,} more" if others else "")
+    numbers = (
+        known.mean(),
+        known.std(ddof=min(1, len(known) - 1)),
+        np.median(known),
+        known.min(),
+        known.max(),
+    )
+    mean, spread, median, low, high = (
+        f"{x:,.0f}" if x % 1 == 0 and abs(x) < 1e9 else figure(x, 3) for x in numbers
+    )
+    return f"mean {mean}, s.d. {spread}, median {median}, from {low} to {high}"
+
+
+def _columns_sheet(data: Dataset) -> Sheet:
+    """The target, and the inputs unless they are pixels."""
+    columns = [(data.target, "target", data.y, data.classes)]
+    for at, item in enumerate(() if data.image_shape else data.inputs[:MOST_COLUMNS]):
+        columns.append((item.name, "category" if item.levels else "number", data.x[:, at], item.levels))
+    rows: list[list[Cell]] = [
+        [name, kind, _summary(values, levels), int(np.isnan(values).sum())]
+        for name, kind, values, levels in columns
+    ]
+    some = f" (the first {MOST_COLUMNS} inputs)" * (len(data.inputs) > MOST_COLUMNS and not data.image_shape)
+    return Sheet(
+        f"The columns, over the {data.rows:,} rows used{some}", ["column", "kind", "summary", "gaps"], rows
+    )
 
 
 def opening_of(
     results: Results, verdict: Verdict, index: int, table: Table, notes: str, pinned: Sequence[Results] = ()
 ) -> Opening:
+    import sklearn
+
     experiment, data, study = results.experiment, results.data, results.study
+    pixels = " × ".join(map(str, data.image_shape or ()))
     about_data = [
         ("Source", ". ".join(filter(None, (table.name, table.credit)))),
         ("How it was read", " ".join(table.notes)),
         ("Rows", f"{data.rows:,} used" + (f", and {data.test.rows:,} in the test set" if data.test else "")),
-        ("Target", f"{data.target} ({data.task})"),
-        ("Classes", _listed(data.classes)),
-        ("Inputs", _listed([item.name for item in data.inputs])),
-        *(("Note", note.message) for note in results.warnings),
+        ("Task", f"{data.task} of {data.target} from {len(data.inputs):,} input{plural(len(data.inputs))}"),
+        ("Images", pixels and f"{pixels} pixels"),
     ]
     cost = f"{len(study.candidates):,} candidates on {study.plan.count:,} splits"
     method = [
@@ -124,61 +180,96 @@ def opening_of(
         ("Cost", f"{cost}; a plain loop would train {study.plain_fits:,} models"),
         *((f"Pin {number}", _pinned_method(run)) for number, run in other_pinned(results, pinned).items()),
         ("Figures show", results.label(index) + (", picked by hand" if index != results.selected else "")),
-        *(("Note", text) for text in candidate_warnings(results)),
+        ("Notes", "\n".join(candidate_warnings(results))),
+        ("Software", f"MDL Lab {__version__}, scikit-learn {sklearn.__version__}, NumPy {np.__version__}"),
     ]
-    checks = [(check.kind.replace("-", " ").capitalize(), check.message) for check in all_checks(results)]
+    checks = all_checks(results)
+    facts = {"Data": about_data, "Method": method}
     return Opening(
-        f"Model selection: {table.name}",
-        f"MDL Lab {__version__}, {date.today().isoformat()}",
+        f"Predicting {data.target} in {table.name}",
+        date.today().isoformat(),
         verdict,
         notes.strip(),
-        answer=_filled({"Checks": checks, "Why": [(one.topic, one.text) for one in verdict.reasons]}),
-        background=_filled({"Data": about_data, "Method": method}),
+        doubts=[check.message for check in checks if not check.mended],
+        done=[note.message for note in (*(check for check in checks if check.mended), *results.warnings)],
+        background={heading: [row for row in rows if row[1]] for heading, rows in facts.items()},
+        columns=_columns_sheet(data),
     )
 
 
 @dataclass(frozen=True)
 class PrintedSheet:
-    """A Sheet in print, where there are no tooltips: remarks become footnotes."""
+    """A Sheet in print, where there are no tooltips: remarks become footnotes.
 
-    sheet: Sheet
-    rows: list[list[str]]
-    left: list[bool]
+    One that is too wide comes in several `pieces`, each with the first column again. A piece is its rows,
+    the header first, and a cell is its text and its style.
+    """
+
+    title: str
+    pieces: list[list[list[tuple[str, str]]]]
     footnotes: list[str]
 
 
 def printed(sheet: Sheet) -> PrintedSheet:
-    rows = [[cell_text(cell, sheet.digits) for cell in row] for row in sheet.rows[:MOST_ROWS]]
-    remarks = {position: text for position, text in sheet.remarks.items() if position[0] < MOST_ROWS}
+    """Columns in which most rows have nothing are left out, since they would be a page of dashes."""
+    rows, left, header = sheet.rows[:MOST_ROWS], sheet.text_columns(), sheet.header
+    texts = [
+        column_texts(title, [row[at] for row in rows], sheet.digits > 4) for at, title in enumerate(header)
+    ]
+    filled = [sum(text != cell_text(None) for text in column) for column in texts]
+    kept = [at for at, count in enumerate(filled) if 2 * count >= len(rows) or (count and len(rows) <= 12)]
+    remarks = {(row, at): text for (row, at), text in sheet.remarks.items() if row < len(rows) and at in kept}
     letters = dict(zip(dict.fromkeys(remarks.values()), "abcdefgh"[:MOST_REMARKS], strict=False))
-    for (row, column), text in remarks.items():
-        rows[row][column] += f" ({letters[text]})" if text in letters else ""
+    for (row, at), text in remarks.items():
+        texts[at][row] += f" ({letters[text]})" if text in letters else ""
     footnotes = [f"({letter}) {text}" for text, letter in letters.items()]
+    if sparse := [title for at, title in enumerate(header) if filled[at] and at not in kept]:
+        footnotes.append(f"Left out, since few rows have them: {', '.join(sparse)}.")
     if len(sheet.rows) > MOST_ROWS:
-        footnotes.append(
-            f"The first {MOST_ROWS} of {len(sheet.rows):,} rows. Saved as CSV, the table has all."
-        )
-    return PrintedSheet(sheet, rows, sheet.text_columns(), footnotes)
+        footnotes.append(f"The first {MOST_ROWS} of {len(sheet.rows):,} rows.")
+    widths = {at: 3 + min(max(map(len, [*header[at].split(), *texts[at], ""])), 45) for at in kept}
+    groups = [kept[:1]]
+    for at in kept[1:]:
+        if sum(widths[one] for one in (*groups[-1], at)) > LINE_CHARACTERS:
+            groups.append(kept[:1])
+        groups[-1].append(at)
+
+    def cell(row: int, at: int) -> tuple[str, str]:
+        style = ("words" if left[at] else "number") + " best" * ((row, at) in sheet.marked)
+        return header[at] if row < 0 else texts[at][row], style
+
+    pieces = [[[cell(row, at) for at in group] for row in range(-1, len(rows))] for group in groups]
+    return PrintedSheet(sheet.title, pieces, footnotes)
+
+
+@dataclass(frozen=True)
+class FigurePanel:
+    """One chart of a figure. `source` is the address of its picture."""
+
+    title: str
+    source: str
+    width: int
+    height: int
 
 
 @dataclass(frozen=True)
 class Section:
-    """`figures` pairs each title with its SVG."""
+    """A numbered figure with its caption and the student's comment, and then its tables."""
 
     title: str
-    figures: list[tuple[str, bytes]]
+    panels: Sequence[FigurePanel]
     text: str
+    comment: str
     sheets: Sequence[Sheet]
 
 
 def report_html(opening: Opening, sections: Sequence[Section], markdown: Callable[[str], str]) -> str:
-    """`markdown` gives the HTML of a lesson's text."""
+    """It keeps to the HTML that QTextDocument can print. `markdown` gives the HTML of a lesson's text."""
     from jinja2 import Environment, StrictUndefined
 
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
     environment.filters["markdown"] = markdown
     environment.filters["printed"] = printed
     template = environment.from_string(resource("report.html").read_text(encoding="utf-8"))

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP
-from mdlgui.gui.views import BITS, CHOOSE, DATA, TABS, TabEntry, entry_of
+from mdlgui.gui.views import BITS, CHOOSE, DATA, INSPECT, TABS, TabEntry, entry_of
 from mdlgui.gui.views.base.parts import PartedTab
 from mdlgui.gui.views.base.view import Chapter, Tab, View
 
@@ -95,8 +95,8 @@ class Tabs(QTabWidget):
         return True
 
     def usual_chapters(self) -> list[Chapter]:
-        """Those that a report has unasked, which are all on the Choose tab."""
-        return [chapter for chapter in self.chapters((CHOOSE,)) if chapter.usual]
+        """Those that a report has unasked, which are all on Choose and Inspect."""
+        return [chapter for chapter in self.chapters((CHOOSE, INSPECT)) if chapter.usual]
 
     def chapters(self, entries: Sequence[TabEntry] = TABS) -> list[Chapter]:
         """All that a report on the present results could have."""

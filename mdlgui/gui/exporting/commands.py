@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QMenu, QWidget
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Sheet
 from mdlgui.files.atomic import atomic_write, check_writable
+from mdlgui.files.lessons.lesson import is_lesson
 from mdlgui.files.sheet_writing import latex, tab_separated, write_sheet
 from mdlgui.gui.dialogs import ask_to_save
-from mdlgui.gui.exporting.chapters_dialog import ChaptersDialog
 from mdlgui.gui.exporting.figures import Figure, png
 from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.project.document import Document
@@ -37,7 +37,7 @@ class Exporting(QObject):
         super().__init__(shell.frame)
         self.document, self.tabs = document, tabs
         self.shell, self.session, self.menu = shell, shell.session, shell.menus["Export"]
-        self.dialog: ChaptersDialog | None = None
+        self.dialog: QDialog | None = None
         self._awaited: Path | None = None
         self._reports = [
             shell.command(
@@ -69,22 +69,30 @@ class Exporting(QObject):
             menu.addAction(f"Save as {KINDS[suffix].split()[0]}…", save)
 
     def report(self, suffix: str) -> None:
-        chapters = self.tabs.chapters()
-        dialog = self.dialog = ChaptersDialog(self.shell.frame, [(c.title, c.usual) for c in chapters])
+        from mdlgui.files.report import joined_notes, split_notes
+        from mdlgui.gui.exporting.report_dialog import ReportDialog
 
-        def accepted() -> None:
-            titles = dialog.ticked()
-            if path := self._ask("report", suffix):
-                self._write_report(path, titles)
+        free, written = split_notes(self.session.notes)
+        dialog = self.dialog = ReportDialog(self.shell.frame, self.tabs.chapters(), written)
 
-        dialog.accepted.connect(accepted)
+        def finished(accepted: int) -> None:
+            """What was written is kept even on Cancel, but not in notes that are an instructor's lesson."""
+            titles, now = dialog.ticked(), joined_notes(free, dialog.written)
+            if now != joined_notes(free, written) and not is_lesson(free):
+                self.session.set_notes(now)
+            if accepted and (path := self._ask("report", suffix)):
+                self._write_report(path, titles, dialog.written)
+
+        dialog.finished.connect(finished)
         dialog.open()
 
     def report_when_done(self, path: Path) -> None:
         self._awaited = path
         self._results_changed()
 
-    def _write_report(self, path: Path, titles: set[str] | None) -> None:
+    def _write_report(
+        self, path: Path, titles: set[str] | None, written: dict[str, str] | None = None
+    ) -> None:
         from mdlgui.gui.exporting.reporting import write_report
 
         if self._reports[0].isEnabled():
@@ -92,7 +100,7 @@ class Exporting(QObject):
                 chapters = self.tabs.usual_chapters()
             else:
                 chapters = [chapter for chapter in self.tabs.chapters() if chapter.title in titles]
-            write_report(self.session, chapters, path, partial(self._saved, path))
+            write_report(self.session, chapters, path, partial(self._saved, path), written)
 
     def _results_changed(self) -> None:
         results = self.session.results

@@ -1,6 +1,8 @@
 """Writing a report: pages are made on a worker, drawn on the GUI thread a step at a time, then saved."""
 
-from collections.abc import Callable, Generator, Sequence
+import base64
+from collections.abc import Callable, Generator, Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,8 +15,19 @@ from mdlgui.engine.reporting.verdict import Verdict, full_verdict
 from mdlgui.files.atomic import atomic_write
 from mdlgui.files.lessons.printing import with_lesson
 from mdlgui.files.project import Project
-from mdlgui.files.report import Opening, Section, opening_of, report_html
-from mdlgui.gui.exporting.typesetting import figures_of, report_pdf
+from mdlgui.files.report import (
+    AUTHOR,
+    TITLE,
+    FigurePanel,
+    Opening,
+    Section,
+    opening_of,
+    report_html,
+    split_notes,
+)
+from mdlgui.gui.exporting.figures import Figure
+from mdlgui.gui.exporting.printing import LINE, report_pdf
+from mdlgui.gui.plotting.chart import Cells, Chart
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.tabs import Tabs
@@ -22,54 +35,98 @@ from mdlgui.gui.views.base.view import Chapter, Work
 from mdlgui.gui.widgets.prose import printed_html
 
 LANE = "report"
-Steps = Generator[None, None, Callable[[], bytes]]
+SVG = "data:image/svg+xml;base64,"
+Steps = Generator[None, None, bytes]
 
 
-def _html_steps(opening: Opening, pages: Sequence[tuple[str, Page]]) -> Steps:
-    sections = []
-    for title, page in pages:
-        figures = []
-        for figure in figures_of(page):
+def _figures(charts: Sequence[Chart]) -> list[Figure]:
+    """Two stand side by side. One alone has the line to itself, unless its shape is compact."""
+    rows = max((len(chart.y.ticks or ()) for chart in charts), default=0)
+    height = min(max(110 + 26 * rows, 300), 520)
+    if len(charts) != 1:
+        return [
+            Figure(chart, LINE // 2 - 6, max(height, 370 * any(one.compact for one in charts)))
+            for chart in charts
+        ]
+    (chart,) = charts
+    if chart.compact:
+        return [Figure(chart, 480 if rows < 8 else 620, height if rows else 420)]
+    return [Figure(chart, LINE, 400 if chart.y.hidden else height)]
+
+
+def _subject(chart: Chart) -> Hashable:
+    """Equal for two charts that show the same. A matrix is known by its counts, whatever its title."""
+    first = next(iter(chart.marks), None)
+    return str(first.values.tolist()) if chart.compact and isinstance(first, Cells) else chart.title or chart
+
+
+def _once_each(pages: Mapping[str, Page], comments: Mapping[str, str]) -> Iterator[tuple[str, Page, str]]:
+    """Of a chart that several tabs have, the last and fullest stays. It takes over the others' comments."""
+    owner = {_subject(chart): title for title, page in pages.items() for chart in page.charts}
+    said = {title: [comments.get(title, "")] for title in pages}
+    sheets_seen: list[tuple[object, ...]] = []
+    for title, page in pages.items():
+        charts = tuple(chart for chart in page.charts if owner[_subject(chart)] == title)
+        sheets = tuple(sheet for sheet in page.sheets if (sheet.header, sheet.rows) not in sheets_seen)
+        sheets_seen += [(sheet.header, sheet.rows) for sheet in sheets]
+        if page.charts and not charts and not sheets:
+            said[owner[_subject(page.charts[0])]] += said[title]
+        else:
+            yield title, replace(page, charts=charts, sheets=sheets), "\n".join(filter(None, said[title]))
+
+
+def _steps(opening: Opening, pages: Mapping[str, Page], comments: Mapping[str, str], pdf: bool) -> Steps:
+    """A web page holds its figures as SVG. For a PDF they are only given their places."""
+    sections, figures = [], dict[str, Figure]()
+    for title, page, comment in _once_each(pages, comments):
+        panels = []
+        for figure in _figures(page.charts):
             yield
-            figures.append((figure.chart.title, figure.svg()))
-        sections.append(Section(title, figures, page.text, page.sheets))
-    html = {
-        passage.text: printed_html(passage.text) for passage in opening.lesson
-    }  # Qt's, so not on a worker
-    return lambda: report_html(opening, sections, html.__getitem__).encode()
-
-
-def _pdf_steps(opening: Opening, pages: Sequence[tuple[str, Page]]) -> Steps:
-    content = yield from report_pdf(opening, pages)
-    return lambda: content
+            source = f"figure-{len(figures)}" if pdf else SVG + base64.b64encode(figure.svg()).decode()
+            figures[source] = figure
+            panels.append(FigurePanel(figure.chart.title, source, figure.width, figure.height))
+        sections.append(Section(title, panels, page.text, comment, page.sheets))
+    html = report_html(opening, sections, printed_html)
+    return (yield from report_pdf(html, opening.title, figures)) if pdf else html.encode()
 
 
 def write_report(
-    session: Session, chapters: Sequence[Chapter], path: Path, done: Callable[[], object]
+    session: Session,
+    chapters: Sequence[Chapter],
+    path: Path,
+    done: Callable[[], object],
+    written: Mapping[str, str] | None = None,
 ) -> None:
-    """Of the results on screen. Each step is a task of the Runner, so Stop ends it at any point."""
+    """Of the results on screen. Each step is a task of the Runner, so Stop ends it at any point.
+
+    The title, the author and the comments are those in the notes, unless others are `written`.
+    """
     results, ran = session.results, session.results_setup
     index, table = (session.selected, ran.table) if results and ran else (0, None)
     notes, pinned, lab = session.notes, session.pinned, session.lab
+    free, in_notes = split_notes(notes)
+    own = in_notes if written is None else written
     works: list[tuple[str, Work]] = []
     submit = partial(session.runner.submit, f"{LANE} {path}", title=path.name)
 
-    def gather(monitor: Monitor) -> tuple[Opening, list[tuple[str, Page]]]:
-        pages = []
+    def gather(monitor: Monitor) -> tuple[Opening, dict[str, Page]]:
+        pages = {}
         for step, (title, work) in enumerate(works):
             try:
-                pages.append((title, work(monitor.part(step / len(works), (step + 1) / len(works), title))))
+                pages[title] = work(monitor.part(step / len(works), (step + 1) / len(works), title))
             except InputError as error:
-                pages.append((title, Page(text=str(error))))
+                pages[title] = Page(text=str(error))
         if results is None or table is None:  # a lab can be handed in without a run
-            opening = Opening("Lab", "", Verdict("The experiment was not run"), notes.strip())
+            opening = Opening("Lab", "", Verdict("The experiment was not run"), free)
         else:
-            opening = opening_of(results, full_verdict(results, monitor.quiet()), index, table, notes, pinned)
-        return with_lesson(opening, lab, notes), pages
+            opening = opening_of(results, full_verdict(results, monitor.quiet()), index, table, free, pinned)
+        opening = with_lesson(opening, lab, notes)
+        byline = " · ".join(filter(None, ("" if lab.name else own.get(AUTHOR), opening.byline)))
+        return replace(opening, title=own.get(TITLE) or opening.title, byline=byline), pages
 
-    def save(content: Callable[[], bytes], _: Monitor) -> None:
+    def save(content: bytes, _: Monitor) -> None:
         with atomic_write(path) as file:
-            file.write(content())
+            file.write(content)
 
     def advance(steps: Steps, _: object = None) -> None:
         try:
@@ -86,9 +143,8 @@ def write_report(
             works.append((chapter.title, chapter.plan()))
             submit(Monitor.check, plan_next)
         else:
-            submit(gather, lambda found: advance(steps_for(*found)))
+            submit(gather, lambda found: advance(_steps(*found, own, path.suffix.lower() == ".pdf")))
 
-    steps_for = _pdf_steps if path.suffix.lower() == ".pdf" else _html_steps
     submit(Monitor.check, plan_next)
 
 

@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pypdfium2
 import pytest
+import sklearn
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QContextMenuEvent, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
@@ -18,6 +19,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.gui.theme import DARK, use_theme
 from mdlgui.gui.views.choose.tab import SelectionTab
+from mdlgui.gui.views.inspect.tab import MistakesPart
 
 NAMES = ("<b>x</b>", "a<b & c", "=1+1", "<LOD")
 MARKUP = "<b>x</b>,a<b & c,class\n" + "".join(f"{n},{n * 7 % 5},{NAMES[2 + n % 2]}\n" for n in range(20))
@@ -132,9 +134,49 @@ def test_a_report_of_everything_keeps_the_users_text_as_text(window, saving, tmp
     assert "<script" not in page and "<b>" not in page and "http" not in re.sub('src="[^"]*"', "", page)
     drawings = [base64.b64decode(svg) for svg in re.findall(r'base64,([^"]+)"', page)]
     drawn = " ".join(text for svg in drawings for text in ElementTree.fromstring(svg).itertext())
-    assert len(titles) > 10 and all(name in drawn for name in NAMES)
-    for text in (*NAMES, *titles, "<script>alert(1)</script>", window.verdict.headline.text()):
+    assert len(titles) > 8 and all(name in drawn for name in NAMES)
+    for text in (*NAMES, "<script>alert(1)</script>", window.verdict.headline.text()):
         assert text in html.unescape(page) and text in printed
+
+
+def test_a_report_reads_like_a_paper_and_keeps_what_the_student_wrote(qtbot, window, saving):
+    models = (ModelGrid.of("logistic", l2="1,10"), ModelGrid.of("knn", k="1..15"), ModelGrid("lda"))
+    window.session.start(Experiment(DataRef("builtin:gaussians"), models=models, cv="kfold:3"))
+    window.session.set_notes("I chose it for its recall.")
+    data = window.settle().data
+    window.tabs.turn_to(MistakesPart).change({"Show": "errors at each threshold"})
+    window.findChild(QAction, "report pdf").trigger()
+    dialog = window.exporting.dialog
+    qtbot.keyClicks(dialog.lines["Title"], "Two clouds")
+    qtbot.keyClicks(dialog.lines["Author"], "Ada Byron")
+    for row in range(dialog.list.count()):
+        dialog.list.item(row).setCheckState(Qt.CheckState.Checked)
+    dialog.list.setCurrentItem(dialog.list.findItems("Inspect: Mistakes", Qt.MatchFlag.MatchExactly)[0])
+    qtbot.keyClicks(dialog.comment, "Few are missed.")
+    dialog.accept()
+    window.settle()
+    window.findChild(QAction, "report html").trigger()  # the dialog remembers, through the notes
+    window.exporting.dialog.accept()
+    window.settle()
+    printed = " ".join(pdf_text(saving(".pdf")).split())
+    page = html.unescape(re.sub(r"(?s)^.*<body>|<[^>]*>", "", saving(".html").read_text()))
+    for text in (printed, page):
+        order = ["Two clouds", "Ada Byron", "1. Answer", "2. Data", f"s.d. {data.x[:, 0].std(ddof=1):.3g}"]
+        order += ["3. Method", f"scikit-learn {sklearn.__version__}", "4. Results", "Figure 1.", "Figure 2."]
+        order += ["Few are missed.", "5. Discussion", "I chose it"]
+        places = [text.index(words) for words in order]
+        assert places == sorted(places) and text.count("Few are missed.") == 1
+        assert not re.search(r"(?i)\b(drag|click)|(?<![\w-])--[a-z]|(– ){6}|\[Report", text)
+    assert printed.count("Decision regions") == 1
+
+
+def test_the_same_matrix_is_printed_once(window, saving):
+    window.session.start(Experiment(DataRef("builtin:iris"), models=(ModelGrid("lda"),), cv="kfold:3"))
+    window.settle()
+    window.findChild(QAction, "report pdf").trigger()
+    window.exporting.dialog.accept()
+    window.settle()
+    assert pdf_text(saving(".pdf")).count("On held-out rows: LDA") == 1
 
 
 def test_the_command_line_writes_a_report_with_no_display(tmp_path):

@@ -1,14 +1,18 @@
 """The Inspect tab: what the selected candidate learned, and where it is wrong."""
 
+from dataclasses import replace
 from typing import ClassVar
 
+from mdlgui.engine.analysis.judged_rows import parts_of, seconds_to_judge
 from mdlgui.engine.fitting.model import Model
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.plotting.page import Settings
+from mdlgui.gui.running.runs import CHEAP_SECONDS
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.look import SHOW
 from mdlgui.gui.views.base.part import PartView
 from mdlgui.gui.views.base.parts import PartedTab
+from mdlgui.gui.views.base.view import Chapter
 from mdlgui.gui.views.inspect.cell_rows import ACTUAL, PREDICTED
 from mdlgui.gui.views.inspect.coefficients import P_VALUES
 from mdlgui.gui.views.inspect.fit import inputs_fit_page
@@ -81,3 +85,10 @@ class InputsPart(PartView):
 class ModelTab(PartedTab):
     title = "Inspect"
     parts = (FitPart, MistakesPart, ModelPart, InputsPart)
+
+    def chapters(self, results: Results, index: int) -> list[Chapter]:
+        """A report has the mistakes unasked, unless they take new training or the fit shows them already."""
+        quick = seconds_to_judge(results, index, parts_of(results)[0]) < CHEAP_SECONDS
+        usual = quick and bool(results.data.classes or len(results.data.inputs) > 1)
+        chapters = super().chapters(results, index)
+        return [replace(one, usual=usual and one.title.endswith(MistakesPart.title)) for one in chapters]
