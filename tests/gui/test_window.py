@@ -272,6 +272,10 @@ def test_the_fold_picture_is_the_splits(window):
 
     folds = window.tabs.turn_to(SplitsPart)
     window.settle()
+    blocks = next(mark for mark in folds.page.charts[0].marks if isinstance(mark, Cells)).values
+    np.testing.assert_array_equal(blocks, np.eye(10).repeat(3, axis=1))
+    folds.fields["Rows"].choose("in the file's order")
+    window.settle()
     picture = next(mark for mark in folds.page.charts[0].marks if isinstance(mark, Cells)).values
     expected = [held.tolist() for _, held in KFold(10, shuffle=True, random_state=0).split(range(30))]
     assert [np.flatnonzero(row).tolist() for row in picture] == expected

@@ -26,6 +26,7 @@ from mdlgui.gui.plotting.chart import (
     SYMBOLS,
     Axis,
     Band,
+    Boxes,
     Cells,
     Chart,
     Line,
@@ -153,8 +154,10 @@ def input_chart(
     if len(data.classes) > 2:
         marks = [drawn(outputs[:, label], label, name) for label, name in enumerate(data.classes)]
         return Chart("", across, Axis(measure, limits=limits), marks)
-    marks = class_dots(data, shown, np.column_stack([x, y == positive])) if probabilistic else []
     up = Axis(f"{measure} that {data.target} is {data.classes[positive]}", limits=limits)
+    if item.levels:
+        return Chart("", across, up, [Boxes(values - 0.3, [0], values + 0.3, outputs[:, positive], colour=0)])
+    marks = class_dots(data, shown, np.column_stack([x, y == positive])) if probabilistic else []
     return Chart("", across, up, [*marks, drawn(outputs[:, positive], "fit")])
 
 

@@ -53,7 +53,7 @@ def curve_points(curve: Thresholds, roc: bool) -> tuple[Array, Array]:
 def ranking_chart(curves: Mapping[str, Thresholds], roc: bool, position: int | None = None) -> Chart:
     """The ROC curves, or else the precision-recall curves. The first has a ring at the level `position`."""
     first, several = next(iter(curves.values())), len(curves) > 1
-    areas = [figure(curve.roc_area if roc else curve.average_precision, 3) for curve in curves.values()]
+    area = figure(first.roc_area if roc else first.average_precision, 3)
     guessing = [0, 1] if roc else first.precision[[-1, -1]]
     marks: list[Mark] = [Line([0, 1], guessing, 1, "dotted", colour="muted", name="guessing")]
     for at, (name, curve) in enumerate(curves.items()):
@@ -61,12 +61,10 @@ def ranking_chart(curves: Mapping[str, Thresholds], roc: bool, position: int | N
         if not roc:  # in steps, as its area is measured
             x, y = x.repeat(2)[1:-1], y[1:].repeat(2)
         colour, style = at if several else "ink", get_args(Style)[at % 3]
-        marks.append(Line(x, y, 2, style, colour=colour, name=f"{name}: {areas[at]}" * several))
+        marks.append(Line(x, y, 2, style, colour=colour, name=name * several))
     if position is not None:
         x, y = curve_points(first, roc)
         marks.append(Points([x[position]], [y[position]], 11, hollow=True, name="this threshold"))
     across, up = ("false positive rate", "true positive rate") if roc else ("recall", "precision")
-    title = ("ROC" if roc else "Precision-recall") + (
-        " curves, and their areas" if several else f": area {areas[0]}"
-    )
+    title = ("ROC" if roc else "Precision-recall") + (" curves" if several else f": area {area}")
     return Chart(title, Axis(across, limits=UNIT), Axis(up, limits=UNIT), marks, compact=True)

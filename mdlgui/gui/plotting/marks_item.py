@@ -287,7 +287,11 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
             return
         texts = mark.texts or ()
         longest = max((text for line in texts for text in line), key=len, default="")
-        font = self._fitting([longest], self.text_font, abs(x[1] - x[0]) - 3, abs(y[1] - y[0]))
+        large = QFont(self.text_font)
+        if columns <= 3:  # a few large numbers are the whole picture
+            large.setPointSizeF(1.3 * large.pointSizeF())
+            large.setBold(True)
+        font = self._fitting([longest], large, abs(x[1] - x[0]) - 3, abs(y[1] - y[0]))
         paper = self.theme.colour("paper").lightness()
         painter.setFont(font or self.text_font)
         for row, line in enumerate(rgba.tolist()):

@@ -22,6 +22,7 @@ class Control:
     value: Any
     tip: str = ""
     options: tuple[str, ...] = ()
+    rare: bool = False
 
 
 @dataclass(eq=False)

@@ -96,6 +96,8 @@ class Student:
 
     def ask(self, part, label, value=None):
         """Work one of a part's own controls."""
+        if label not in part.fields:
+            self.click(part.fields["More"])
         field = part.fields[label]
         if value is None:
             return self.click(field)

@@ -112,7 +112,7 @@ def test_a_cell_of_mnist_shows_its_digits(student, window):
     for batch in (digits[:35], digits[35:70]):
         chart = tab.page.charts[1]
         assert np.nansum(chart.marks[0].values) == batch.sum() and chart.title.startswith("4 → 9")
-        student.ask(tab, "More")
+        student.ask(tab, "Next rows")
 
 
 @pytest.fixture
@@ -165,7 +165,7 @@ def test_the_threshold_is_dragged_typed_and_optimised(qtbot, student, window):
     student.type(tab.fields["Threshold"], "high")
     assert "Type a number" in tab.page.text
     student.type(tab.fields["Threshold"], "0,25")
-    assert "at least 0.25" in tab.page.text
+    assert "threshold, 0.25" in tab.page.text
     student.ask(tab, "Least error")
     assert ((scores >= shown()) != data.y).sum() == min(((scores >= t) != data.y).sum() for t in scores)
     student.ask(tab, "Show", "the ROC curve")

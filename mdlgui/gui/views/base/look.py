@@ -79,11 +79,14 @@ class Look:
         )
         return replace(page, text=f"{fitted} {page.text}".strip())
 
-    def choice(self, label: str, options: Mapping[str, T], tip: str = "", usual: str = "") -> T:
-        """The first of the options is the default, unless the `usual` one is named."""
+    def choice(
+        self, label: str, options: Mapping[str, T], tip: str = "", usual: str = "", rare: bool = False
+    ) -> T:
+        """The first option is the default, unless the `usual` one is named. A `rare` one waits behind More."""
         text = next(text for text in (self.settings.get(label), usual, *options) if text in options)
         if len(options) > 1:
-            self.interaction.controls.append(Control("choice", label, text, tip, tuple(options)))
+            waits = rare and self.settings.get(label) is None
+            self.interaction.controls.append(Control("choice", label, text, tip, tuple(options), waits))
         return options[str(text)]
 
     def flag(self, label: str, tip: str = "", usual: bool = False) -> bool:

@@ -16,7 +16,7 @@ from mdlgui.gui.running.runs import CHEAP_SECONDS
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.look import NOTICED_SECONDS, Look
 from mdlgui.gui.views.base.view import WORKING, View, Work
-from mdlgui.gui.widgets.fields import Choice, Entry, check_box, small_button
+from mdlgui.gui.widgets.fields import Choice, Entry, check_box, link_button
 from mdlgui.gui.widgets.page_widget import PageWidget
 
 BESIDE_COLUMNS, BESIDE_ROWS = 6, 12  # narrow tables and long ones stand beside the picture, and others below
@@ -33,6 +33,7 @@ class PartView(View):
         self.fields: dict[str, Any] = {}  # by label, those on screen
         self._groups: dict[tuple[str, str], tuple[QWidget, Any]] = {}  # by kind and label
         self._interaction = Interaction()
+        self._pressed: dict[str, Settings] = {}  # what each button sets
         self._request: tuple[object, ...] = ()
         self._patience = NOTICED_SECONDS
         self.compute = QPushButton("&Compute")
@@ -99,6 +100,11 @@ class PartView(View):
         self.refresh()
 
     def _show_controls(self, controls: list[Control]) -> None:
+        if any(control.rare for control in controls):
+            more = self.settings.get("more", False)
+            controls = [control for control in controls if more or not control.rare]
+            controls.append(Control("button", "Less" if more else "More", {"more": not more}))
+        self._pressed = {control.label: control.value for control in controls}
         keys = [(control.kind, control.label) for control in controls]
         for key, (group, _) in self._groups.items():
             group.setVisible(key in keys)
@@ -128,11 +134,10 @@ class PartView(View):
         def set_to(value: object) -> None:
             self.change({label: value})
 
-        def press() -> None:
-            self.change(next(one.value for one in self._interaction.controls if one.label == label))
-
-        if control.kind in ("flag", "button"):
-            return check_box(label, set_to, tip) if control.kind == "flag" else small_button(label, press)
+        if control.kind == "flag":
+            return check_box(label, set_to, tip)
+        if control.kind == "button":
+            return link_button(label, lambda: self.change(self._pressed[label]))
         widget = Choice(set_to, tip=tip) if control.kind == "choice" else Entry(set_to, tip)
         widget.setMaximumWidth(self.fontMetrics().averageCharWidth() * (30 if control.options else 11))
         return widget

@@ -40,7 +40,11 @@ class PartedTab(Tab):
         self._suited = list(self.parts)
         self._offered = self._suited
         self._built: dict[type[View], View] = {}
-        self.bar, self.stack, self.sliders = styled(QTabBar(), "parts"), QStackedWidget(), Sliders(session)
+        self.bar, self.stack, self.sliders = (
+            styled(QTabBar(), "parts"),
+            QStackedWidget(),
+            Sliders(session, kinds_only=True),
+        )
         self.bar.setAccessibleName(f"Parts of {self.title}")
         self.bar.setExpanding(False)
         self.bar.setDrawBase(False)

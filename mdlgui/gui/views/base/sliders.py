@@ -116,9 +116,11 @@ class _Slider(QWidget):
 
 
 class Sliders(QWidget):
-    def __init__(self, session: Session) -> None:
+    """With `kinds_only`, someone who left the models to `auto` chooses among their bests, and no more."""
+
+    def __init__(self, session: Session, kinds_only: bool = False) -> None:
         super().__init__()
-        self.session = session
+        self.session, self._kinds_only = session, kinds_only
         self._all = False
         self.setObjectName("sliders")
         self.model = Choice(self._pick_grid, tip="Which model's candidates the plots show.")
@@ -165,7 +167,8 @@ class Sliders(QWidget):
                 titles = [f"{number}. {title}" for number, title in enumerate(titles, 1)]
             self.model.offer(zip(firsts, titles, strict=True))
             self.model.show_value(candidate.entry)
-            scales = self._scales(results, self.session.selected)
+            if not (self._kinds_only and self.session.automatic and len(firsts) > 1):
+                scales = self._scales(results, self.session.selected)
             for slider, scale in zip(self.sliders, scales, strict=False):
                 slider.show_scale(scale, candidate.params[scale.parameter.name])
         for position, slider in enumerate(self.sliders):

@@ -39,7 +39,7 @@ def cell_page(look: Look, judged: JudgedRows, actual: int, predicted: int) -> Pa
     of_cell, batch = look.settings.get("batch", (cell, 0))
     batch = batch if of_cell == cell else 0
     if len(found) > most:
-        look.button("More", {"batch": (cell, batch + 1)})
+        look.button("Next rows", {"batch": (cell, batch + 1)})
     start = batch % -(-len(found) // most) * most
     shown = found[start : start + most]
     rows, numbers = judged.rows[shown], (data.source_rows[judged.rows[shown]] + 1).tolist()

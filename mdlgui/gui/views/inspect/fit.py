@@ -126,7 +126,7 @@ def _curve_page(look: Look, along: int) -> Page:
     text = (
         ""
         if alone
-        else f"The line is the {mean} prediction for {len(rows)} rows, all given the same {item.name}."
+        else f"Drawn is the {mean} prediction for {len(rows)} rows, all given the same {item.name}."
     )
     if alone and not data.classes and isinstance(fit.model, SupportVectorModel):
         marks += tube_marks(look, values, means)

@@ -45,7 +45,7 @@ def _with_cell(look: Look, judged: JudgedRows, page: MatrixPage) -> Page:
         return {ACTUAL: None} if settings.items() <= look.settings.items() else settings
 
     look.interaction.on_click = clicked
-    if (actual := look.choice(ACTUAL, {"no class": None, "any class": ANY, **classes})) is None:
+    if (actual := look.choice(ACTUAL, {"no class": None, "any class": ANY, **classes}, rare=True)) is None:
         return replace(page, hint="Click a cell to see its rows.")
     predicted = look.choice(PREDICTED, {"wrong": ANY, **classes})
     chart, listed = page.charts[0], cell_page(look, judged, actual, predicted)
@@ -130,10 +130,10 @@ def mistakes_page(look: Look) -> Page:
     show, part = look.choice(SHOW, {name: name for name in pictures}), look.part()
     field = look.contenders("Set another model beside this one.", several=show not in SHARES)
     positive = look.usual_positive()
-    # With many classes a matrix has every class's scores in its margins, and a click there picks one.
-    if len(classes) == 2 or show in CURVES or (classes and POSITIVE in look.settings):
-        options = {name: at for at, name in enumerate(classes)}
-        positive = look.choice(POSITIVE, options, "It stands against all the others.", classes[positive])
+    if classes:
+        options, tip = {name: at for at, name in enumerate(classes)}, "It stands against all the others."
+        rare = len(classes) == 2 or show in SHARES
+        positive = look.choice(POSITIVE, options, tip, classes[positive], rare)
     judged = [look.judged(part, one) for one in field]
     if not all(np.array_equal(one.actual, judged[0].actual) for one in judged):
         raise InputError(f"These models have not predicted the same {part} rows, so they cannot be compared.")

@@ -10,7 +10,7 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.models.class_outputs import NEVER
 from mdlgui.gui.charts.boxes import short_name
-from mdlgui.gui.charts.confusion import confusion_chart, found_and_right
+from mdlgui.gui.charts.confusion import confusion_chart
 from mdlgui.gui.charts.thresholds import curve_points, errors_chart, ranking_chart
 from mdlgui.gui.plotting.page import Page, Settings
 from mdlgui.gui.views.base.look import Look
@@ -38,7 +38,7 @@ def _thresholds(judged: JudgedRows, positive: int) -> Thresholds:
 def threshold_page(
     look: Look, field: list[Contender], judged: list[JudgedRows], positive: int, show: str
 ) -> Page:
-    """One model's curve stands beside its matrix at a threshold. Several models' curves share their plots."""
+    """One model's curve stands beside its matrix at a threshold. Several models' curves share a plot."""
     classes, own = look.data.classes, judged[0]
     curves = {
         short_name(one, field): _thresholds(rows, positive) for one, rows in zip(field, judged, strict=True)
@@ -48,7 +48,8 @@ def threshold_page(
     names = classes[positive], classes[1 - positive] if len(classes) == 2 else "the rest"
     if len(field) > 1:
         text = f"“{names[0]}” against “{names[1]}”, on {own.description}. A larger area is better."
-        return Page((ranking_chart(curves, roc=True), ranking_chart(curves, roc=False)), (sheet,), text)
+        look.interaction.unfolded = True
+        return Page((ranking_chart(curves, roc=show != PRECISION_RECALL),), (sheet,), text)
     (curve,) = curves.values()
     if look.results.family(look.index).probabilistic:
         label, usual, span = f"P({names[0]})", 0.5, (0.0, 1.0)
@@ -84,6 +85,5 @@ def threshold_page(
     ]
     tips = ["The least is chosen on these very rows, so on new rows expect a few more."]
     sheets = arithmetic_sheet(matrix, names, 0), sheet, Sheet("Errors", ["threshold", "errors"], errors, tips)
-    text = f"A row is called “{names[0]}” when {label} is at least {threshold:.10g}. "
-    text += found_and_right(matrix, names, 0)
-    return MatrixPage(charts, sheets, text, names, 0, hint="Click the curve to move the threshold.")
+    text = f"A row is called “{names[0]}” when {label} is at least the threshold, {threshold:.10g}."
+    return MatrixPage(charts, sheets, text, names, 0, hint="Click the curve to move it.")

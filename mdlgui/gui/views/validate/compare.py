@@ -1,8 +1,10 @@
 """A ranking with box plots, and a paired test between two models, which may be of pinned runs."""
 
+from dataclasses import replace
+
 from mdlgui.engine.analysis.comparison import compare, conclusion, ranking_sheet, splits_sheet, tests_sheet
 from mdlgui.engine.analysis.contenders import line_up, run_tags, same_problem
-from mdlgui.gui.charts.boxes import box_chart, differences_chart
+from mdlgui.gui.charts.boxes import box_chart, differences_chart, short_name
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.views.base.look import SHOW, Look
 
@@ -24,7 +26,8 @@ def compare_page(look: Look) -> Page:
     others = {one.label: one for one in field if one is not a}
     testable = (label for label, one in others.items() if not isinstance(compare(a, one), str))
     b = look.choice("against B", others, usual=next(testable, ""))
-    text, chart, sheets = conclusion(a, b), box_chart(field, a, b), [ranking_sheet(field)]
+    briefly = (replace(one, label=short_name(one, field)) for one in (a, b))
+    text, chart, sheets = conclusion(*briefly), box_chart(field, a, b), [ranking_sheet(field)]
     if not isinstance(found := compare(a, b), str):
         if show == DIFFERENCES:
             chart, sheets = differences_chart(a, b), [splits_sheet(a, b)]

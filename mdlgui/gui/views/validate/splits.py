@@ -11,11 +11,12 @@ from mdlgui.engine.analysis.bootstrap import (
     scores_sheet,
     seconds_to_summarise,
 )
+from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.formatting import figure
-from mdlgui.engine.base.sheet import Cell, Sheet
+from mdlgui.engine.base.sheet import Cell, Sheet, cell_text
 from mdlgui.gui.charts.bars import histogram
-from mdlgui.gui.plotting.chart import Axis, Boxes, Cells, Chart, Mark, Rule, Segments, thinned
+from mdlgui.gui.plotting.chart import Axis, Boxes, Cells, Chart, Mark, Rule, thinned
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.views.base.look import SHOW, Look, why_no_fit
 
@@ -23,18 +24,29 @@ HELD_OUT, ESTIMATE = "the rows held out", "the .632 estimate"
 MOST_SPLITS = 100
 MOST_ROWS = 900
 MOST_CLASSES = 10
-MOST_UNSORTED_CLASSES = 4  # a band of more, in the file's order, is only noise
-MOST_DIVIDED_GROUPS = 60
+
+
+def _orders(look: Look) -> dict[str, Array]:
+    """Ways to line the rows up. Shuffled folds come one after another, to show that they never overlap."""
+    data, plan, order_by = look.data, look.results.study.plan, look.results.experiment.order_by
+    first_held = np.full(data.rows, MOST_SPLITS)
+    for number, split in enumerate(islice(plan, MOST_SPLITS)):
+        first_held[split.validation] = np.minimum(first_held[split.validation], number)
+    within = plan.rows.group_of if plan.grouped else data.y
+    by_split = {"by the split that first holds them out": np.lexsort((within, first_held))}
+    in_file = {f"in order of {order_by}" if order_by else "in the file's order": np.arange(data.rows)}
+    by_target = {f"sorted by {data.target}": np.argsort(data.y, kind="stable")}
+    return (
+        by_split | in_file if plan.shuffle and plan.scheme.name != "forward" else in_file | by_split
+    ) | by_target
 
 
 def _held_out_page(look: Look) -> Page:
     results, index, data, plan = look.results, look.index, look.data, look.results.study.plan
-    by_class, current = look.flag("Sort the rows by their target"), look.settings.get("split", -1)
+    count, current = min(plan.count, MOST_SPLITS), look.settings.get("split", -1)
     look.interaction.on_row = lambda row: {"split": row}
-    order = np.argsort(data.y, kind="stable") if by_class else np.arange(data.rows)
-    by_group = plan.grouped and not by_class and plan.scheme.name != "forward"
-    if by_group:
-        order = np.argsort(plan.rows.group_of, kind="stable")
+    orders = _orders(look)
+    across, order = look.choice("Rows", {name: (name, order) for name, order in orders.items()})
     shown = order[thinned(data.rows, MOST_ROWS)]
     classes = data.classes if len(data.classes) <= MOST_CLASSES else ()
     scores = results.scores.splits
@@ -49,7 +61,7 @@ def _held_out_page(look: Look) -> Page:
         score = None if scores is None else float(scores[index, number])
         row: list[Cell] = [number + 1, len(split.train), len(split.validation), score, *counts]
         rows.append(row)
-    count, right = len(rows), data.rows + 0.5
+    right = data.rows + 0.5
     parts, extent = np.array(picture), (0.5, 0.5, right, count + 0.5)
     marks: list[Mark] = [
         Boxes([], [], [], [], colour="train", alpha=0.25, name="trains"),
@@ -60,30 +72,22 @@ def _held_out_page(look: Look) -> Page:
     if count <= 30:
         edges = np.arange(1.5, count)
         marks.append(Boxes([0.5], edges - 0.04, [right], edges + 0.04, colour="paper"))
-    if by_group and len(plan.rows.group_sizes) <= MOST_DIVIDED_GROUPS:
-        ends = np.cumsum(plan.rows.group_sizes)[:-1] + 0.5
-        marks.append(Segments(ends, [0.5], ends, [count + 0.5], colour="paper"))
-    if classes and (by_class or len(classes) <= MOST_UNSORTED_CLASSES):
+    if classes:
         band = max(count / 14, 0.2)
         marks.append(Cells(data.y[shown][None], "classes", extent=(0.5, 0.4 - band, right, 0.4)))
         marks += [Boxes([], [], [], [], colour=at, name=f"class {name}") for at, name in enumerate(classes)]
     if 0 <= current < count:
         marks.append(Boxes([0.5], [current + 0.5], [right], [current + 1.5], "ink", 2.5, alpha=0))
-    across = "row"
-    if by_class:
-        across += f", sorted by {data.target}"
-    elif by_group:
-        across += f", grouped by {results.experiment.groups}"
-    elif results.experiment.order_by:
-        across += f", in order of {results.experiment.order_by}"
     if len(shown) < data.rows:
         across += f" ({len(shown):,} of {data.rows:,} drawn)"
     stride = 1 if count <= 20 else 5 if count <= 50 else 10
-    ticks = [(number, str(number)) for number in range(stride, count + 1, stride)]
+    scored = scores is not None and stride == 1
+    labels = [f"{row[0]}:  {cell_text(row[3], 3)}" if scored else str(row[0]) for row in rows]
+    ticks = list(enumerate(labels, 1))[stride - 1 :: stride]
     chart = Chart(
         plan.description + (f": the first {count} of {plan.count:,} splits" if count < plan.count else ""),
-        Axis(across, whole=True),
-        Axis("split", ticks=ticks, inverted=True),
+        Axis(f"rows {across}", whole=True),
+        Axis("split" + f", and its {results.score.title}" * scored, ticks=ticks, inverted=True),
         marks,
     )
     title = f"validation {results.score.title} of {results.label(index)}"
