@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mdlgui.engine.base.sheet import Cell, cell_text
 
-USUAL_DIGITS, MOST_DIGITS = 3, 5
+USUAL_DIGITS, MOST_DIGITS, MOST_IF_WHOLE = 3, 4, 6
 SMALLEST_PLAIN, LARGEST_PLAIN = 1e-6, 1e12
 SMALLEST_P = 0.0001
 
@@ -26,8 +26,8 @@ def column_texts(title: str, cells: Sequence[Cell], whole: bool = False) -> list
     def distinct(digits: int) -> int:
         return len({f"{number:.{digits}g}" for number in numbers})
 
-    different = distinct(MOST_DIGITS)
-    enough = next(count for count in range(USUAL_DIGITS, MOST_DIGITS + 1) if distinct(count) == different)
+    different = distinct(MOST_IF_WHOLE if whole else MOST_DIGITS)
+    enough = next(count for count in range(USUAL_DIGITS, MOST_IF_WHOLE + 1) if distinct(count) >= different)
     digits = 2 if title == "± s.e." else enough
     plain = all(SMALLEST_PLAIN <= abs(number) < LARGEST_PLAIN for number in numbers if number)
 

@@ -29,8 +29,8 @@ from mdlgui.files.column_texts import column_texts
 from mdlgui.version import __version__
 
 TITLE, AUTHOR = "Title", "Author"
-MOST_ROWS, MOST_COLUMNS = 500, 100
-LINE_CHARACTERS = 115  # of a table on paper
+MOST_ROWS, ROWS_UNDER_FIGURE, MOST_COLUMNS = 500, 40, 100
+LINE_CHARACTERS, WIDEST = 118, 60  # of a table on paper, and of one of its columns
 MOST_REMARKS = 8
 SCALINGS = {
     "standard": "inputs standardised, from the training rows of each split",
@@ -125,7 +125,7 @@ def _summary(values: Array, levels: Sequence[str]) -> str:
         counts = np.bincount(known.astype(int))
         commonest = np.argsort(-counts, kind="stable")[: min(3, np.count_nonzero(counts))]
         others = np.count_nonzero(counts) - len(commonest)
-        shares = [f"{levels[at][:30]} {counts[at] / len(known):.0%}" for at in commonest]
+        shares = [f"{levels[at][:30]}: {counts[at] / len(known):.0%}" for at in commonest]
         return ", ".join(shares) + (f", and {others:,} more" if others else "")
     numbers = (
         known.mean(),
@@ -198,48 +198,66 @@ def opening_of(
 
 
 @dataclass(frozen=True)
-class PrintedSheet:
-    """A Sheet in print, where there are no tooltips: remarks become footnotes.
-
-    One that is too wide comes in several `pieces`, each with the first column again. A piece is its rows,
-    the header first, and a cell is its text and its style.
-    """
+class PrintedColumn:
+    """Its `width` is in characters, and each of its `cells` is a text and whether that is bold."""
 
     title: str
-    pieces: list[list[list[tuple[str, str]]]]
+    words: bool
+    width: int
+    cells: list[tuple[str, bool]]
+
+
+@dataclass(frozen=True)
+class PrintedSheet:
+    """A Sheet in print, where remarks become footnotes. Its `pieces` each start with the first column."""
+
+    title: str
+    pieces: list[list[PrintedColumn]]
     footnotes: list[str]
 
 
-def printed(sheet: Sheet) -> PrintedSheet:
-    """Columns in which most rows have nothing are left out, since they would be a page of dashes."""
-    rows, left, header = sheet.rows[:MOST_ROWS], sheet.text_columns(), sheet.header
+def printed(sheet: Sheet, under_figure: bool = False) -> PrintedSheet:
+    """Rows with only a name are left out, and columns that most rows lack: they would be a page of dashes."""
+    header, left, dash = sheet.header, sheet.text_columns(), cell_text(None)
+    worthwhile = [at for at, row in enumerate(sheet.rows) if {*map(cell_text, row[1:])} - {dash, ""}]
+    rows = worthwhile[: ROWS_UNDER_FIGURE if under_figure else MOST_ROWS]
     texts = [
-        column_texts(title, [row[at] for row in rows], sheet.digits > 4) for at, title in enumerate(header)
+        dict(
+            zip(
+                rows,
+                column_texts(title, [sheet.rows[row][at] for row in rows], sheet.digits > 4),
+                strict=True,
+            )
+        )
+        for at, title in enumerate(header)
     ]
-    filled = [sum(text != cell_text(None) for text in column) for column in texts]
+    filled = [sum(text != dash for text in column.values()) for column in texts]
     kept = [at for at, count in enumerate(filled) if 2 * count >= len(rows) or (count and len(rows) <= 12)]
-    remarks = {(row, at): text for (row, at), text in sheet.remarks.items() if row < len(rows) and at in kept}
+    remarks = {(row, at): text for (row, at), text in sheet.remarks.items() if row in rows and at in kept}
     letters = dict(zip(dict.fromkeys(remarks.values()), "abcdefgh"[:MOST_REMARKS], strict=False))
     for (row, at), text in remarks.items():
         texts[at][row] += f" ({letters[text]})" if text in letters else ""
     footnotes = [f"({letter}) {text}" for text, letter in letters.items()]
     if sparse := [title for at, title in enumerate(header) if filled[at] and at not in kept]:
         footnotes.append(f"Left out, since few rows have them: {', '.join(sparse)}.")
-    if len(sheet.rows) > MOST_ROWS:
-        footnotes.append(f"The first {MOST_ROWS} of {len(sheet.rows):,} rows.")
-    widths = {at: 3 + min(max(map(len, [*header[at].split(), *texts[at], ""])), 45) for at in kept}
+    if len(rows) < len(sheet.rows):
+        which = "first" if len(rows) < len(worthwhile) else "only"
+        footnotes.append(f"The {which} {len(rows)} rows that have values, of {len(sheet.rows):,}.")
+    widths = {
+        at: 3 + min(max(map(len, [*header[at].split(), *texts[at].values(), ""])), WIDEST) for at in kept
+    }
     groups = [kept[:1]]
     for at in kept[1:]:
         if sum(widths[one] for one in (*groups[-1], at)) > LINE_CHARACTERS:
             groups.append(kept[:1])
         groups[-1].append(at)
-
-    def cell(row: int, at: int) -> tuple[str, str]:
-        style = ("words" if left[at] else "number") + " best" * ((row, at) in sheet.marked)
-        return header[at] if row < 0 else texts[at][row], style
-
-    pieces = [[[cell(row, at) for at in group] for row in range(-1, len(rows))] for group in groups]
-    return PrintedSheet(sheet.title, pieces, footnotes)
+    columns = {
+        at: PrintedColumn(
+            header[at], left[at], widths[at], [(texts[at][row], (row, at) in sheet.marked) for row in rows]
+        )
+        for at in kept
+    }
+    return PrintedSheet(sheet.title, [[columns[at] for at in group] for group in groups], footnotes)
 
 
 @dataclass(frozen=True)
@@ -263,7 +281,9 @@ class Section:
     sheets: Sequence[Sheet]
 
 
-def report_html(opening: Opening, sections: Sequence[Section], markdown: Callable[[str], str]) -> str:
+def report_html(
+    opening: Opening, sections: Sequence[Section], markdown: Callable[[str], str], on_paper: bool
+) -> str:
     """It keeps to the HTML that QTextDocument can print. `markdown` gives the HTML of a lesson's text."""
     from jinja2 import Environment, StrictUndefined
 
@@ -273,4 +293,4 @@ def report_html(opening: Opening, sections: Sequence[Section], markdown: Callabl
     environment.filters["markdown"] = markdown
     environment.filters["printed"] = printed
     template = environment.from_string(resource("report.html").read_text(encoding="utf-8"))
-    return template.render(opening=opening, sections=sections)
+    return template.render(opening=opening, sections=sections, on_paper=on_paper)

@@ -21,7 +21,9 @@ def _blocks(document: QTextDocument) -> Iterator[QTextBlock]:
 
 
 def _box(block: QTextBlock) -> QRectF:
-    return block.document().documentLayout().blockBoundingRect(block)
+    layout = block.document().documentLayout()
+    layout.documentSize()  # Qt lays out lazily, and crashes when asked about a line that it has not reached
+    return layout.blockBoundingRect(block)
 
 
 def _pictures(block: QTextBlock) -> Iterator[tuple[str, QRectF]]:

@@ -48,7 +48,7 @@ def _figures(charts: Sequence[Chart]) -> list[Figure]:
             Figure(chart, LINE // 2 - 6, max(height, 370 * any(one.compact for one in charts)))
             for chart in charts
         ]
-    (chart,) = charts
+    chart = replace(charts[0], title="")  # its caption has that
     if chart.compact:
         return [Figure(chart, 480 if rows < 8 else 620, height if rows else 420)]
     return [Figure(chart, LINE, 400 if chart.y.hidden else height)]
@@ -80,13 +80,13 @@ def _steps(opening: Opening, pages: Mapping[str, Page], comments: Mapping[str, s
     sections, figures = [], dict[str, Figure]()
     for title, page, comment in _once_each(pages, comments):
         panels = []
-        for figure in _figures(page.charts):
+        for chart, figure in zip(page.charts, _figures(page.charts), strict=True):
             yield
             source = f"figure-{len(figures)}" if pdf else SVG + base64.b64encode(figure.svg()).decode()
             figures[source] = figure
-            panels.append(FigurePanel(figure.chart.title, source, figure.width, figure.height))
+            panels.append(FigurePanel(chart.title, source, figure.width, figure.height))
         sections.append(Section(title, panels, page.text, comment, page.sheets))
-    html = report_html(opening, sections, printed_html)
+    html = report_html(opening, sections, printed_html, on_paper=pdf)
     return (yield from report_pdf(html, opening.title, figures)) if pdf else html.encode()
 
 

@@ -280,8 +280,7 @@ class MarksItem(pg.GraphicsWidget):  # type: ignore[misc]
         if rows * columns > MOST_RECTANGLES:
             upright = np.ascontiguousarray(rgba[:: 1 if y[0] < y[-1] else -1, :: 1 if x[0] < x[-1] else -1])
             if self.vector:  # viewers smooth embedded images, so give them large pixels
-                zoom = max(1, 1200 // max(rows, columns))
-                upright = upright.repeat(zoom, axis=0).repeat(zoom, axis=1)
+                upright = upright.repeat(max(600 // rows, 1), axis=0).repeat(max(1200 // columns, 1), axis=1)
             image = QImage(upright.data, upright.shape[1], upright.shape[0], QImage.Format.Format_RGBA8888)
             painter.drawImage(QRectF(QPointF(x[0], y[0]), QPointF(x[-1], y[-1])).normalized(), image.copy())
             return

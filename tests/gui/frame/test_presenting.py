@@ -4,10 +4,13 @@ import pytest
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
+from mdlgui.gui.plotting.marks_item import MarksItem
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.plotting.spotlight import Spotlight
 from mdlgui.gui.theme import LIGHT, use_theme
 from mdlgui.gui.views.choose.tab import SelectionTab
+from mdlgui.gui.views.inspect.tab import MistakesPart
 
 Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 
@@ -88,3 +91,22 @@ def test_a_plot_that_fills_the_window_goes_back_when_its_page_is_laid_out_anew(q
     qtbot.waitUntil(lambda: not window.findChildren(Spotlight))
     assert view.isAncestorOf(plot) and plot.isVisible()
     assert window.tabs.tab(SelectionTab).sliders.isVisible()
+
+
+def test_present_shows_the_plots_alone_and_loses_no_number_of_ten_classes(window, press, monkeypatch):
+    rows = "".join(f"{n % 10 + n / 30000},{n % 7},d{n % 10}\n" for n in range(10_000))
+    data, lda = DataRef("digits", pasted="a,b,digit\n" + rows), ModelGrid("lda")
+    window.session.start(Experiment(data, models=(lda,), cv="kfold:2", criteria=("cv",), as_is=True))
+    window.settle()
+    part = window.tabs.turn_to(MistakesPart)
+    press(Key.Key_F11)
+    window.showNormal()
+    window.resize(1280, 720)
+    window.settle()
+    assert not any(one.isVisible() for one in (window.toolbar, window.menuBar(), window.verdict, window.side))
+    fonts, fitting = [], MarksItem._fitting
+    monkeypatch.setattr(MarksItem, "_fitting", lambda *asked: fonts.append(fitting(*asked)) or fonts[-1])
+    part.page_widget.plots[0].grab()
+    assert len(fonts) > 50 and None not in fonts
+    press(Key.Key_F11)
+    assert window.toolbar.isVisible() and window.verdict.isVisible()

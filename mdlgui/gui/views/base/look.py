@@ -82,7 +82,7 @@ class Look:
     def choice(
         self, label: str, options: Mapping[str, T], tip: str = "", usual: str = "", rare: bool = False
     ) -> T:
-        """The first option is the default, unless the `usual` one is named. A `rare` one waits behind More."""
+        """The default is the `usual` option, or else the first. A `rare` one waits behind More."""
         text = next(text for text in (self.settings.get(label), usual, *options) if text in options)
         if len(options) > 1:
             waits = rare and self.settings.get(label) is None
