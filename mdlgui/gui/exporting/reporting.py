@@ -143,7 +143,9 @@ def write_report(
             works.append((chapter.title, chapter.plan()))
             submit(Monitor.check, plan_next)
         else:
-            submit(gather, lambda found: advance(_steps(*found, own, path.suffix.lower() == ".pdf")))
+            submit(
+                gather, lambda found: advance(_steps(found[0], found[1], own, path.suffix.lower() == ".pdf"))
+            )
 
     submit(Monitor.check, plan_next)
 

@@ -48,7 +48,7 @@ class VerdictBar(QWidget):
         row.addWidget(self.why, 0, Qt.AlignmentFlag.AlignBottom)
         session.words_due.connect(self._refresh)
         session.setup_changed.connect(self._follow_setup)
-        session.runner.busy_changed.connect(self._show_state)
+        session.runner.busy_changed.connect(self._follow_work)
         self._refresh()
 
     @cached_property
@@ -68,6 +68,13 @@ class VerdictBar(QWidget):
         else:
             self._refresh()
 
+    def _follow_work(self) -> None:
+        """Results that are not finished read differently once their run has stopped."""
+        if self.session.results is not None and self.session.results.stage == "validating":
+            self._refresh()
+        else:
+            self._show_state()
+
     def _verdict(self, results: Results | None) -> Verdict:
         """Finding the inputs that matter takes a moment, so it waits until the reasons are asked for."""
         if results is None:
@@ -80,7 +87,7 @@ class VerdictBar(QWidget):
             self.session.runner.submit(
                 "why", partial(full_verdict, results), partial(self._complete, results)
             )
-        return verdict_of(results, Measured() if self.why.isChecked() else None)
+        return verdict_of(results, Measured() if self.why.isChecked() else None, running=self.session.running)
 
     def _complete(self, results: Results, verdict: Verdict) -> None:
         if results is self.session.results:

@@ -156,7 +156,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     @property
     def _pointer(self) -> RowPointer | None:
-        return self.window().findChild(RowPointer)
+        found: RowPointer | None = self.window().findChild(RowPointer)
+        return found
 
     def _zoomed_by_hand(self) -> None:
         self.zoomed = True

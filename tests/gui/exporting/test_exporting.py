@@ -167,7 +167,7 @@ def test_a_report_reads_like_a_paper_and_keeps_what_the_student_wrote(qtbot, win
         places = [text.index(words) for words in order]
         assert places == sorted(places) and text.count("Few are missed.") == 1
         assert not re.search(r"(?i)\b(drag|click)|(?<![\w-])--[a-z]|(– ){6}|\[Report", text)
-    assert len(re.findall(r"Figure \d+\. Decision regions", printed)) == 1
+    assert len(re.findall(r"Figure \d+\. Decision regions: Nearest", printed)) == 1
 
 
 def test_the_same_matrix_is_printed_once(window, saving):

@@ -35,7 +35,7 @@ _kept: WeakKeyDictionary[Scores, dict[Hashable, tuple[Any, bool]]] = WeakKeyDict
 
 
 def why_no_fit(results: Results, index: int) -> str:
-    return results.failures.get(index, "Training…")
+    return results.failures.get(index, "This model has not been trained yet.")
 
 
 def fit_in_hand(results: Results, index: int) -> Pipeline | None:

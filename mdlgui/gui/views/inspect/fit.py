@@ -140,6 +140,7 @@ def _curve_page(look: Look, along: int) -> Page:
             marks.append(
                 Band(values[stretch], low[stretch], high[stretch], alpha=0.18, name="95% confidence")
             )
+    doubt = intervals.doubt if intervals else ""
     typed = None if item.levels or data.classes else look.number("Predict at", "A value of this input.")
     if typed is not None:
         at = np.array([typed])
