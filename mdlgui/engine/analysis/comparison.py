@@ -12,7 +12,14 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from mdlgui.engine.analysis.contenders import Contender, bests, contenders, same_problem, same_splits
+from mdlgui.engine.analysis.contenders import (
+    Contender,
+    bests,
+    contenders,
+    gap_between,
+    same_problem,
+    same_splits,
+)
 from mdlgui.engine.base.formatting import significant
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.fitting import uncertainty
@@ -72,6 +79,11 @@ def compare(a: Contender, b: Contender) -> Comparison | str:
             "A paired test needs both models on the same splits. "
             "Give both runs the same rows, scheme and seed."
         )
+    if shared := min(filter(None, (a.stopped_after, b.stopped_after)), default=0):
+        return (
+            f"Auto stopped one of them after {shared} of {plan.count} splits, as it was clearly behind the "
+            f"leader. On those rows their {score.title} differs by {significant(abs(gap_between(a, b)), 2)}."
+        )
     if plan.count < 2:
         return "One split gives one score each, and a t-test needs several. Use k-fold, or repeats."
     if len(a.splits) == 0 or len(b.splits) == 0:
@@ -100,7 +112,12 @@ def lead_between(a: Contender, b: Contender) -> Lead:
     lead of the winner's that has no t-test, is judged by resampling the held-out rows.
     """
     found = _tested_lead(a, b)
-    if found == "clear" and (rival := _winners_rival(a, b)) and rival.index is not None:
+    if (
+        found == "clear"
+        and (rival := _winners_rival(a, b))
+        and rival.index is not None
+        and not rival.stopped_after
+    ):
         # Rivals with one score get one verdict, the more careful.
         twins = (Contender(a.run, at, "") for at in bests(a.run) if at != rival.index)
         winner = b if rival is a else a
@@ -122,6 +139,8 @@ def _winners_rival(a: Contender, b: Contender) -> Contender | None:
 
 def _tested_lead(a: Contender, b: Contender) -> Lead:
     score, luck, rival = a.run.score, a.run.luck, _winners_rival(a, b)
+    if rival and rival.stopped_after:
+        return "clear"
     if _level(a, b):
         return "tie"
     if luck and rival and rival.index is None:
@@ -148,7 +167,7 @@ def conclusion(a: Contender, b: Contender) -> str:
     resampled = "is more than chance" if verdict == "clear" else "could be chance"
     if isinstance(found, str):
         by_rows = f" Resampling the held-out rows shows that the gap {resampled}."
-        judged = rival and verdict != "tie"
+        judged = rival and verdict != "tie" and not rival.stopped_after
         return f"There is no t-test of {a.label} against {b.label}. {found}{by_rows if judged else ''}"
     score, plain, corrected = a.run.score, p_text(found.paired.p), p_text(found.corrected.p)
     better, worse = (a, b) if score.sign * found.difference <= 0 else (b, a)
@@ -275,7 +294,7 @@ def comparisons_json(results: Results) -> list[dict[str, Any]]:
             {
                 "a": a.index,
                 "b": b.index,
-                "difference": a.validation - b.validation,
+                "difference": gap_between(a, b),
                 "t": paired.t,
                 "p": paired.p,
                 "p_a_better": paired.p_a_better,

@@ -65,12 +65,24 @@ class Contender:
         return found
 
     @property
+    def stopped_after(self) -> int:
+        """The splits that it had before it lost a race; 0 if it had all."""
+        return 0 if self.index is None else self.run.records[self.index].stopped_after
+
+    @property
     def tuned(self) -> bool:
         """It is the winner of a sweep, so its score is optimistic."""
         if self.index is None:
             return False
         entry = self.run.candidates[self.index].entry
         return bool(self.run.sweeps[entry]) and self.run.best_of(entry) == self.index
+
+
+def gap_between(a: Contender, b: Contender) -> float:
+    """A's score minus B's, on the splits that both had."""
+    if (a.stopped_after or b.stopped_after) and len(a.splits) == len(b.splits) > 0:
+        return float(np.nanmean(a.splits - b.splits))
+    return a.validation - b.validation
 
 
 def same_problem(first: Results, second: Results) -> bool:
@@ -147,6 +159,7 @@ def contenders(run: Results, indices: Sequence[int], tag: str = "") -> list[Cont
             index,
             label
             + (f" #{run.candidates[index].entry + 1}" if labels.count(label) > 1 else "")
+            + (", stopped early" if run.records[index].stopped_after else "")
             + (f" [{tag}]" if tag else ""),
         )
         for index, label in zip(indices, labels, strict=True)

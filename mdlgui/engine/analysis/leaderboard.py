@@ -20,7 +20,7 @@ class Standing:
 
     It is `close` if it cannot be told from the winner. `wins` is the share of the bootstrap samples that
     one of its candidates won, NaN if there are none. It is not `finished` while it has splits to go.
-    `remark` is its standing in a word or two.
+    `remark` is its standing in a word or two. It was given so many `splits`: not all, if it was `stopped`.
     """
 
     model: str
@@ -29,6 +29,8 @@ class Standing:
     wins: float
     finished: bool = True
     remark: str = ""
+    splits: int = 0
+    stopped: bool = False
 
 
 def leaderboard(results: Results) -> list[Standing]:
@@ -45,17 +47,22 @@ def leaderboard(results: Results) -> list[Standing]:
         if best is not None:
             wins = math.nan if results.luck is None else float(results.luck.wins[own].sum())
             finished = results.grids_done is None or candidates[best].entry < results.grids_done
+            close, stopped = is_close(results, best), results.records[best].stopped_after
+            splits = stopped or results.study.plan.count
             standings.append(
-                Standing(model, best, is_close(results, best), wins, finished, _remark(results, best))
+                Standing(model, best, close, wins, finished, _remark(results, best), splits, bool(stopped))
             )
-    return sorted(standings, key=lambda one: (one.index != winner, not one.finished, losses[one.index]))
+    shown = np.where(results.records.stopped_after, results.score.sign * results.scores.validation, losses)
+    return sorted(
+        standings, key=lambda one: (one.index != winner, not one.finished, one.stopped, shown[one.index])
+    )
 
 
 def losses_of(results: Results) -> Array:
     """(candidates,) values of the criterion that chose, with lower better."""
     name = results.chosen_by
     if name is None or name == "cv":
-        return results.score.sign * results.scores.validation
+        return results.score.sign * np.where(results.records.stopped_after, np.nan, results.scores.validation)
     return (-1 if CRITERIA[name].higher_is_better else 1) * results.totals(name)
 
 
@@ -82,6 +89,8 @@ def is_close(results: Results, index: int) -> bool:
 def _remark(results: Results, index: int) -> str:
     if index == results.selected:
         return "best"
+    if splits := results.records[index].stopped_after:
+        return f"stopped after {splits} of {results.study.plan.count} splits"
     if not is_close(results, index):
         return ""
     return {"tie": "same score", "chance": "too close to call"}.get(lead_over(results, index), "better score")

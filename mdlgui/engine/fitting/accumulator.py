@@ -1,6 +1,6 @@
 """Adding up a grid's SplitScores, split by split, into means and standard errors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -63,6 +63,19 @@ class ScoreAccumulator:
         self.cautions = scored.cautions | self.cautions
         self.notes.update(dict.fromkeys(scored.notes))
         self.done += count
+
+    def narrow(self, members: list[int]) -> None:
+        """From here on, only these candidates of the grid go on."""
+        self.job = replace(self.job, grid=[self.job.grid[member] for member in members])
+        self._train, self._sum, self._squares = (
+            sums[members] for sums in (self._train, self._sum, self._squares)
+        )
+        self._splits = None if self._splits is None else self._splits[members]
+        self._outputs = [outputs[members] for outputs in self._outputs]
+        self.failures, self.cautions = (
+            {at: texts[member] for at, member in enumerate(members) if member in texts}
+            for texts in (self.failures, self.cautions)
+        )
 
     def scores(self) -> Scores:
         done = self.done or np.nan

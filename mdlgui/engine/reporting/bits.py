@@ -88,7 +88,9 @@ def outlook(results: Results, compression: Compression) -> str:
     saved = compression.saved(leader)
     if compression.pick is None:
         return "No model makes the message shorter: these rows are too few to repay the learning."
-    lead = capitalised(f"{name} saves {'most, ' if others else ''}{in_bits(compression.whole_saving(leader))}")
+    lead = capitalised(
+        f"{name} saves {'most, ' if others else ''}{in_bits(compression.whole_saving(leader))}"
+    )
     if not others or len(saved) < 2:
         return f"{lead}."
     last_rows = int(compression.sent[-1] - compression.sent[-2])

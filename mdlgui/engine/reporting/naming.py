@@ -129,7 +129,8 @@ def candidate_warnings(results: Results) -> list[str]:
     """The failures and cautions, each text once, with the candidates it concerns."""
     concerned: dict[str, list[int]] = {}
     for index, text in sorted((results.records.cautions | results.failures).items()):
-        concerned.setdefault(text, []).append(index)
+        if not results.records[index].stopped_after:  # the leaderboard says that
+            concerned.setdefault(text, []).append(index)
     lines = [
         f"{results.label(indices[0])}{f' and {len(indices) - 1} more' if len(indices) > 1 else ''}: {text}"
         for text, indices in concerned.items()

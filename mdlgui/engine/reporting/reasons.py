@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mdlgui.engine.analysis.comparison import Lead
+from mdlgui.engine.analysis.contenders import Contender, gap_between
 from mdlgui.engine.analysis.inspection.importances import Importances
 from mdlgui.engine.analysis.leaderboard import (
     Standing,
@@ -142,6 +143,8 @@ def _rivals(results: Results, standings: list[Standing]) -> list[str]:
         key = outscores_winner(results, one.index), lead_over(results, one.index)
         alike.setdefault(key, []).append(one.index)
     sentences = [text.format(_with_gaps(results, alike[key])) for key, text in LEADS.items() if key in alike]
+    if stopped := sum(one.stopped for one in standings):
+        sentences.append(f"Auto stopped {stopped} kind{plural(stopped)} early, for being clearly behind.")
     often = [one for one in standings if one.close and one.wins >= 0.05]
     if len(often) > 1:
         often = sorted(often, key=lambda one: -one.wins)[:MOST_NAMED]
@@ -151,8 +154,8 @@ def _rivals(results: Results, standings: list[Standing]) -> list[str]:
 
 
 def _gap(results: Results, index: int) -> str:
-    validation = results.scores.validation
-    return f"by {significant(abs(validation[index] - validation[results.selected]), 2)}"
+    gap = gap_between(Contender(results, index, ""), Contender(results, results.selected, ""))
+    return f"by {significant(abs(gap), 2)}"
 
 
 def _with_gaps(results: Results, indices: list[int]) -> str:

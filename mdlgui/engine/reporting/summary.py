@@ -68,7 +68,7 @@ def summarise(results: Results) -> dict[str, Any]:
                 "index": one.index,
                 "close": one.close,
                 "wins": one.wins,
-                "splits": study.plan.count,
+                "splits": one.splits,
                 "bits": bits_of(results, one.index),
             }
             for one in leaderboard(results)
@@ -115,7 +115,11 @@ def candidate_json(results: Results, index: int) -> dict[str, Any]:
         "standard_error": scores.standard_error[index],
     }
     if results.study.plan.count <= MAX_LISTED_SPLITS:
-        entry["splits"] = [] if scores.splits is None else scores.splits[index]
+        entry["splits"] = (
+            []
+            if scores.splits is None
+            else scores.splits[index, : results.records[index].stopped_after or None]
+        )
     unavailable = {"cv": results.failures[index]} if index in results.failures else {}
     for name, criterion in CRITERIA.items():
         answer = results.assessments[name][index] if name in results.assessments else None
@@ -154,7 +158,7 @@ def _inference(results: Results, index: int) -> dict[str, Any]:
 
 
 def _importances(results: Results, index: int) -> dict[str, Any]:
-    found = quick_importances(results, index, max(IMPORTANCE_SECONDS, results.study.seconds))
+    found = quick_importances(results, index, max(IMPORTANCE_SECONDS, results.seconds))
     if found is None:
         return {"importances": None, "importance_errors": None}
     order = found.order()

@@ -46,7 +46,7 @@ def kinds_at_their_best(results: Results) -> list[int]:
 def compress(results: Results, monitor: Monitor, publish: Callable[[Results], None] | None) -> Results:
     """Whoever is shown partial results need not wait for them, and so gets every kind, however slow."""
     indices = kinds_at_their_best(results)
-    budget = max(SHARE_OF_RUN * results.study.seconds, LEAST_SECONDS)
+    budget = max(SHARE_OF_RUN * results.seconds, LEAST_SECONDS)
     rows, growth = _plan(results, indices, budget)
     costs = {index: _cost(results, index, rows, growth) for index in indices}
     if publish is None:

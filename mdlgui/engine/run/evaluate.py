@@ -38,7 +38,9 @@ def evaluate(
     A candidate that one of the `earlier` runs has trained under the same conditions is not trained again.
     """
     share = TRAINING / (1 + (study.experiment.nested or 0))
-    results = Evaluation(study, publish, reusable(study, earlier)).validate_and_fit(monitor.part(0, share))
+    results = Evaluation(study, publish, reusable(study, list(earlier))).validate_and_fit(
+        monitor.part(0, share)
+    )
     results = with_finer_losses(results, monitor.quiet())
     if validation_only:
         return results

@@ -18,6 +18,7 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.fitting.calibration import Calibration, class_bits
 from mdlgui.engine.fitting.cross_validation import held_out_outputs
 from mdlgui.engine.fitting.family import Family, LinearInWeights
+from mdlgui.engine.run.auto import planned_grids
 from mdlgui.engine.run.records import Records
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.schemes import Plan
@@ -75,9 +76,9 @@ def with_finer_losses(results: Results, monitor: Monitor, may_train: bool = True
 
 
 def _calibration(results: Results, index: int, outputs: Array, y: Array) -> Calibration | None:
-    family, plan = results.family(index), results.experiment.auto_plan
+    family = results.family(index)
     if family.probabilistic:
-        if not (results.automatic and plan and results.candidates[index].entry < len(plan.grids)):
+        if results.candidates[index].entry >= len(planned_grids(results.experiment)):
             return None
         # Under a score of probabilities, those delivered must be the ones that were scored.
         if isinstance(family, LinearInWeights) or results.score.needs_probabilities:

@@ -154,8 +154,9 @@ def _ahead_by_finer_loss(blocks: _Blocks, times_drawn: Array, picks: Array) -> f
 
 
 def _blocks_of(results: Results, monitor: Monitor, may_train: bool) -> _Blocks | None:
-    losses = results.score.sign * results.scores.validation
-    leaders = [best for entry in range(len(results.sweeps)) if (best := results.best_of(entry)) is not None]
+    losses = results.score.sign * results.finished_scores
+    bests = map(results.best_of, range(len(results.sweeps)))
+    leaders = [best for best in bests if best is not None and np.isfinite(losses[best])]
     ranked = np.argsort(losses, kind="stable")[:MOST_CANDIDATES]
     indices = list(dict.fromkeys([results.selected, *leaders, *ranked[np.isfinite(losses[ranked])].tolist()]))
     kept = {at: outputs for at in indices if (outputs := results.records[at].held_out) is not None}

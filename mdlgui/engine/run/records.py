@@ -24,7 +24,8 @@ class CandidateResult:
     `held_out` and `test_outputs` are predictions, kept while they are small: see `held_out.py`.
     `true_error` is always the mean squared error or the error rate.
     `finer_loss` is a mean over the held-out rows, under any `calibration`: see `finer_losses.py`.
-    A candidate with a `failure` has no validation score, though it may have a fit.
+    A candidate with a `failure` has no validation score, though it may have a fit. But one that lost
+    a race has the scores of the splits that it was `stopped_after`, and its `failure` says so.
     """
 
     train: float = math.nan
@@ -43,6 +44,7 @@ class CandidateResult:
     notes: tuple[str, ...] = ()  # on anything that departed from refitting each split in full
     calibration: Calibration | None = None
     finer_loss: float = math.nan
+    stopped_after: int = 0
 
 
 @storable("records")
@@ -80,6 +82,10 @@ class Records:
     @cached_property
     def finer_losses(self) -> Array:
         return self._column("finer_loss")
+
+    @cached_property
+    def stopped_after(self) -> Array:
+        return self._column("stopped_after")
 
     @cached_property
     def true_error(self) -> Array:

@@ -135,6 +135,15 @@ class Results:
         """Per grid, the parameters that take several values."""
         return [swept(grid) for grid in self.experiment.models or ()]
 
+    @property
+    def seconds(self) -> float:
+        """The study's forecast, less what stopping candidates early has saved."""
+        stopped, whole = self.records.stopped_after, self.study.plan.count + 1
+        shares = np.where(stopped > 0, stopped / whole, 1)
+        by_grid = [shares[self.study.members(entry)].mean() for entry in range(len(self.sweeps))]
+        seconds = np.array([cost.seconds for cost in self.study.costs])
+        return self.study.seconds * float(np.average(by_grid, weights=seconds + 1e-9))
+
     def family(self, index: int) -> Family:
         return family_named(self.candidates[index].family)
 
@@ -190,10 +199,12 @@ class Results:
         return self.best_among(np.array([candidate.entry == entry for candidate in self.candidates]))
 
     def best_among(self, inside: Array) -> int | None:
-        """Of the candidates in a (candidates,) mask: the winner, or else the one with the best score."""
+        """Of the candidates in a (candidates,) mask: the winner, or else the best, preferably of those not stopped."""
         if "cv" in self.choice and inside[self.choice["cv"]]:
             return self.choice["cv"]
-        return next(iter(self._best(np.where(inside, self.scores.validation, np.nan))), None)
+        through = inside & (self.records.stopped_after == 0)
+        best = (self._best(np.where(among, self.scores.validation, np.nan)) for among in (through, inside))
+        return next((index for found in best for index in found), None)
 
     @cached_property
     def automatic(self) -> bool:
@@ -203,8 +214,7 @@ class Results:
     @property
     def on_log_scale(self) -> bool:
         """Whether auto found the target skewed, and so also judges it by its logarithm."""
-        plan = self.experiment.auto_plan
-        return self.automatic and plan is not None and needs_logarithm(plan)
+        return self.automatic and needs_logarithm(self.experiment.auto_plan)
 
     @property
     def score_rounding(self) -> float:
@@ -226,7 +236,7 @@ class Results:
     @cached_property
     def best_score(self) -> int | None:
         """The candidate with the best validation score. Under auto it need not be the winner."""
-        return next(iter(self._best(self._finished_scores)), None)
+        return next(iter(self._best(self.finished_scores)), None)
 
     @cached_property
     def margin(self) -> float:
@@ -242,16 +252,16 @@ class Results:
         return STANDARD_ERRORS[self.score.name] * error
 
     @property
-    def _finished_scores(self) -> Array:
+    def finished_scores(self) -> Array:
         """A score from the first few splits cannot stand against one from all of them."""
-        if not self.grids_done:
-            return self.scores.validation
-        finished = np.array([candidate.entry < self.grids_done for candidate in self.candidates])
+        finished = self.records.stopped_after == 0
+        if self.grids_done:
+            finished &= np.array([candidate.entry < self.grids_done for candidate in self.candidates])
         return np.where(finished, self.scores.validation, np.nan)
 
     @cached_property
     def _winners(self) -> list[int]:
-        return self._best(self._finished_scores, self.margin)
+        return self._best(self.finished_scores, self.margin)
 
     @property
     def tied_with_winner(self) -> list[int]:
@@ -263,7 +273,7 @@ class Results:
         """The index that each criterion picks: 'cv', 'one_se', and the names in the registry."""
         picks = {"cv": (best := next(iter(self._winners), None))}
         if best is not None:
-            losses = self.score.sign * self.scores.validation
+            losses = self.score.sign * self.finished_scores
             picks["one_se"] = within_one_standard_error(
                 losses, self.scores.standard_error, self.candidates, best
             )

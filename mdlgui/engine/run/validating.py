@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 from threading import get_ident
 from typing import Any
 
@@ -32,7 +32,8 @@ from mdlgui.engine.fitting.cross_validation import (
 from mdlgui.engine.fitting.family import Failure
 from mdlgui.engine.fitting.out_of_bag import out_of_bag_scores
 from mdlgui.engine.fitting.pipeline import Pipeline, output_blocks
-from mdlgui.engine.run.auto import follows_auto
+from mdlgui.engine.run.auto import follows_auto, planned_grids
+from mdlgui.engine.run.racing import MOST_ROUNDS, clearly_behind, raced_grids
 from mdlgui.engine.run.records import CandidateResult, Records
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.run.study import Study
@@ -101,25 +102,87 @@ class Evaluation:
     def validate_and_fit(self, monitor: Monitor) -> Results:
         study = self.study
         self.baseline = baseline_scores(study.job([0]), monitor)
-        weights = np.array(
-            [cost.seconds * (entry in self.jobs) + 1e-3 for entry, cost in enumerate(study.costs)]
-        )
-        edges = np.concatenate([[0], np.cumsum(weights) / weights.sum()]).tolist()
-        validators = ((entry, cross_validator_for(job)) for entry, job in self.jobs.items())
-        for plain, group in groupby(validators, lambda pair: isinstance(pair[1], PlainCrossValidator)):
-            if plain and study.plan.count:
-                entries = [entry for entry, _ in group]
-                self._side_by_side(entries, monitor.part(edges[entries[0]], edges[entries[-1] + 1]))
-                continue
-            for entry, validator in group:
-                title = self.jobs[entry].family.title
-                self._alone(entry, validator, monitor.part(edges[entry], edges[entry + 1], title))
+        raced = [
+            entry for entry in raced_grids(study) if entry in self.jobs and self.jobs[entry].keep_outputs
+        ]
+        if raced:
+            quick = [entry for entry in self.waiting if entry < len(planned_grids(study.experiment))]
+            self._in_full([entry for entry in quick if entry not in raced], monitor.part(0, 0.05))
+            self._race(raced, monitor.part(0.05, 0.6))
+        self._in_full(list(self.waiting), monitor.part(0.6, 1) if raced else monitor)
         results = self._results(final=True)
         usable = np.isfinite(results.scores.validation) if study.plan.count else list(map(bool, results.fits))
         if not np.any(usable):
             index, reason = next(iter(results.failures.items()))
             raise InputError(f"{results.label(index)}: {reason}", "models")
         return results
+
+    def _in_full(self, entries: list[int], monitor: Monitor) -> None:
+        """The remaining splits of these grids, and their fits to all rows."""
+        weights = np.array([self.study.costs[entry].seconds + 1e-3 for entry in entries])
+        edges = np.concatenate([[0], np.cumsum(weights) / weights.sum()]).tolist()
+        parts = dict(zip(entries, pairwise(edges), strict=True))
+        validators = (
+            (
+                entry,
+                (PlainCrossValidator if self.accumulators[entry].done else cross_validator_for)(
+                    self.jobs[entry]
+                ),
+            )
+            for entry in entries
+        )
+        for plain, group in groupby(validators, lambda pair: isinstance(pair[1], PlainCrossValidator)):
+            if plain and self.study.plan.count:
+                alike = [entry for entry, _ in group]
+                self._side_by_side(alike, monitor.part(parts[alike[0]][0], parts[alike[-1]][1]))
+                continue
+            for entry, validator in group:
+                self._alone(entry, validator, monitor.part(*parts[entry], self.jobs[entry].family.title))
+
+    def _race(self, entries: list[int], monitor: Monitor) -> None:
+        """One split at a time, for as long as several grids are left in it: see `racing.py`."""
+        study, rounds = self.study, min(MOST_ROUNDS, self.study.plan.count - 1)
+        entries = sorted(entries, key=lambda entry: -study.costs[entry].seconds)  # so that no core idles
+        for done in range(rounds):
+            costs = [self.jobs[entry].cost() for entry in entries]
+            seconds = sum(cost.seconds for cost in costs)
+            steps = [
+                next(islice(PlainCrossValidator(self.jobs[entry]).steps(cost.seconds / seconds), done, None))
+                for entry, cost in zip(entries, costs, strict=True)
+            ]
+            workers = workers_for(seconds, len(steps), max(cost.peak_bytes for cost in costs))
+            part = monitor.part(1 - 0.3**done, 1 - 0.3 ** (done + 1))  # each round is much the quicker
+            with closing(side_by_side(steps, part, workers, self._offer)) as found:
+                for entry, scored in zip(entries, found, strict=True):
+                    self._add_splits(entry, [scored])
+            rows = np.concatenate([split.validation for split in islice(study.plan, done + 1)])
+            records = self._results(final=False).records.each
+            outputs = {
+                index: record.held_out[: len(rows)]
+                for index, record in enumerate(records)
+                if record.held_out is not None
+                and study.candidates[index].entry < len(planned_grids(study.experiment))
+            }
+            behind = clearly_behind(study, rows, outputs) if outputs else set()
+            for entry in entries:
+                self._stop(entry, behind)
+            if len(entries := [entry for entry in entries if entry in self.waiting]) < 2:
+                return
+
+    def _stop(self, entry: int, behind: set[int]) -> None:
+        accumulator, indices = self.accumulators[entry], self.grids[entry]
+        why = f"Stopped after {accumulator.done} of {self.study.plan.count} splits, being clearly behind."
+        for index, scores in zip(indices, self._scores(entry), strict=True):
+            if index in behind:
+                ended = {"failure": why, "stopped_after": accumulator.done, "fit": None, "held_out": None}
+                self._update(index, **scores | ended)
+        going_on = [member for member, index in enumerate(indices) if index not in behind]
+        if not going_on:
+            self.waiting.remove(entry)
+            return
+        self.grids[entry] = [indices[member] for member in going_on]
+        accumulator.narrow(going_on)
+        self.jobs[entry] = self._job(self.grids[entry])
 
     def _alone(self, entry: int, validator: CrossValidator, monitor: Monitor) -> None:
         """A shortcut shares work between its splits, and has all the cores for its matrices."""
@@ -137,22 +200,23 @@ class Evaluation:
         seconds = sum(cost.seconds for cost in costs)
         workers = workers_for(seconds, len(entries) * (splits + 1), max(cost.peak_bytes for cost in costs))
         # The final fit is the longest step. Started last, it would leave the other cores idle.
-        before_final = splits if workers == 1 else max(1, splits - workers)
+        done = {entry: self.accumulators[entry].done for entry in entries}
+        before_final = {at: max(1, splits - done[at] - (workers > 1) * workers) for at in entries}
 
         def steps() -> Iterator[WorkItem[Any]]:
             for entry, cost in zip(entries, costs, strict=True):
                 validator = PlainCrossValidator(self.jobs[entry])
-                share = (cost.seconds + 1e-9) / (seconds + 1e-9 * len(entries)) / (splits + 1)
-                split_steps = validator.steps(share)
-                yield from islice(split_steps, before_final)
+                share = (cost.seconds + 1e-9) / (seconds + 1e-9 * len(entries)) / (splits - done[entry] + 1)
+                split_steps = islice(validator.steps(share), done[entry], None)
+                yield from islice(split_steps, before_final[entry])
                 yield WorkItem(validator.refit, share, f"{validator.job.family.title}, fitting all rows")
                 yield from split_steps
 
         with closing(side_by_side(steps(), monitor, workers, self._offer)) as found:
             for entry in entries:
-                self._add_splits(entry, islice(found, before_final))
+                self._add_splits(entry, islice(found, before_final[entry]))
                 fits = next(found)
-                self._add_splits(entry, islice(found, splits - before_final))
+                self._add_splits(entry, islice(found, splits - done[entry] - before_final[entry]))
                 self._finish(entry, fits, monitor.quiet())
 
     def _add_splits(self, entry: int, found: Iterable[SplitScores]) -> None:

@@ -115,12 +115,16 @@ class StrokeNetwork:
         return self.network.intercept_mask()
 
 
+def suits_strokes(x: Array, shape: tuple[int, int] | None) -> bool:
+    return bool(shape is not None and shape[1] <= WIDEST and x.min() >= 0 and x.max() <= 1)
+
+
 def train_in_view(training: Training, grid: Sequence[Params]) -> Sequence[Model | Failure]:
     """`train_networks`, for entries that share their `view`."""
     if grid[0]["view"] == "plain":
         return train_networks(training, grid)
     shape, watch, show = training.image_shape, training.watch, training.show
-    if shape is None or shape[1] > WIDEST or training.x.min() < 0 or training.x.max() > 1:
+    if shape is None or not suits_strokes(training.x, shape):
         return [NO_IMAGES] * len(grid)
     x = strokes_of(training.x, shape, training.monitor)
     centre = x.mean(axis=0, dtype=float).astype(np.float32)

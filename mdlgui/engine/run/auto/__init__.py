@@ -21,6 +21,7 @@ from mdlgui.engine.experiment import AutoPlan, Experiment, ModelGrid
 from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.fitting.family import Shape
 from mdlgui.engine.models import FAMILIES
+from mdlgui.engine.models.networks.strokes import suits_strokes
 from mdlgui.engine.run.auto.grids import LADDERS, LIKELY_WINNERS, DataSummary, Ladder, ladder_of
 from mdlgui.engine.run.candidates import list_candidates
 from mdlgui.engine.run.choosing import PLAINEST_FIRST
@@ -100,6 +101,12 @@ def follows_auto(resolved: Experiment) -> bool:
     return all(own == planned for own, planned in zip(grids, plan.grids, strict=False))
 
 
+def planned_grids(resolved: Experiment) -> tuple[ModelGrid, ...]:
+    """The first of its models, which today's `auto` chose. The user named any others."""
+    plan = resolved.auto_plan
+    return (resolved.models or ())[: len(plan.grids)] if plan and follows_auto(resolved) else ()
+
+
 def left_out_note(resolved: Experiment) -> tuple[Note, ...]:
     plan = plan_behind(resolved)
     return (
@@ -121,6 +128,7 @@ def _summary(experiment: Experiment, data: Dataset) -> DataSummary:
             target_spread=1.0 if data.classes else _rounded(float(data.y.std()), 1e-11, 1e10),
             curve_points=len(np.unique(prepared)) if one_curve else 0,
             pictures=data.image_shape is not None,
+            strokes=suits_strokes(prepared, data.image_shape),
             texts=any(item.form == "text" for item in data.inputs),
             log_spread=_log_spread(data),
             equal_rows=_has_equal_rows(sample.x),
@@ -140,8 +148,8 @@ def _log_spread(data: Dataset) -> float:
     return _rounded(float(logarithms.std()), 1e-11, 1e10) if helps else 0.0
 
 
-def needs_logarithm(plan: AutoPlan) -> bool:
-    return any("log_target" in dict(grid.settings) for grid in plan.grids)
+def needs_logarithm(plan: AutoPlan | None) -> bool:
+    return plan is not None and any("log_target" in dict(grid.settings) for grid in plan.grids)
 
 
 def _has_equal_rows(x: Array) -> bool:

@@ -36,6 +36,7 @@ class DataSummary:
     target_spread: float
     curve_points: int
     pictures: bool
+    strokes: bool = False  # the pictures suit the network's view of that name
     texts: bool = False
     log_spread: float = 0.0
     equal_rows: bool = False
@@ -198,7 +199,9 @@ def boosting(summary: DataSummary) -> Ladder:
 def network(summary: DataSummary) -> Ladder:
     if summary.pictures:
         lean = ModelGrid.of("network", hidden="256")
-        return _tiers(lean, lean.with_setting("view", "plain,strokes"))
+        if not summary.strokes:
+            return _tiers(lean)
+        return _tiers(lean.with_setting("view", "strokes"), lean.with_setting("view", "plain,strokes"))
     if summary.shape.rows < ROWS_FOR_NETWORK:
         return []
     lean = ModelGrid.of("network", hidden="64", l2="0.1")
