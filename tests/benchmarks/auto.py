@@ -1,53 +1,28 @@
 """How good and how quick `auto` is: python -m tests.benchmarks auto-quality auto-speed
 
-Quality: on each of three 75/25 splits, `auto` chooses from the training rows alone. Its mean test error
-(error rate, or mean squared error) is divided by that of the best of four untuned scikit-learn models,
-picked in hindsight on those same test rows. Public tables take part if MDLGUI_REAL_DATA names their folder.
+Quality: on each of five 75/25 splits, `auto` chooses from the training rows alone. Its mean test error
+(error rate, or mean squared error) is divided by that of release 1.1's auto on the same rows, which
+`release-1.1.json` records. Above 1,000 rows it is also set against the best of four untuned scikit-learn
+models, picked in hindsight. Public tables take part if MDLGUI_REAL_DATA names their folder.
 """
 
-import os
+import json
 import time
 import warnings
 from pathlib import Path
 
 import numpy as np
 
-from mdlgui.engine.data.generators import GENERATORS
-from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid
+from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import prepare
 from mdlgui.files.memory import table_of
 from mdlgui.files.sources import load_tables
+from tests.benchmarks.peers import peak_megabytes
+from tests.benchmarks.quality_tables import tables
 
 AUTO = (ModelGrid("auto"),)
-SEEDS = (0, 1, 2)
-BUILT_IN = ("iris", "wine", "breast-cancer", "diabetes")
-PUBLIC = {
-    "Auto.csv": {"target": "mpg", "ignore": ("name",)},
-    "Hitters.csv": {"target": "Salary"},
-    "prostate.data": {"target": "lpsa", "ignore": ("train",)},
-    "winequality-red.csv": {"target": "quality", "task": "regression"},
-    "kin8nm-head.arff": {"target": "y"},
-    "Default.xlsx": {"target": "default"},
-    "titanic-train.csv": {"target": "Survived"},
-    "breast-cancer-ljubljana.csv": {},
-    "breast.w.arff": {},
-    "diabetes.arff": {},
-    "vote.arff": {},
-    "column_diagnosis.arff": {},
-    "heart-disease.csv": {"target": "target"},
-}
-
-
-def tables():
-    """By name, the Experiment's fields that say what to predict."""
-    found = {name: {"data": DataRef(f"builtin:{name}")} for name in BUILT_IN}
-    for name in ("sine", "moons"):
-        assert name in GENERATORS
-        found[name] = {"data": DataRef(f"builtin:{name}", generator=GeneratorOptions(rows=400))}
-    if folder := os.environ.get("MDLGUI_REAL_DATA"):
-        found |= {name: {"data": DataRef(str(Path(folder, name))), **roles} for name, roles in PUBLIC.items()}
-    return found
+SEEDS = range(5)
 
 
 def rivals(classes, seed):
@@ -88,31 +63,30 @@ def rival_errors(data, seed):
 
 
 def run_auto(fields, seed):
-    experiment = Experiment(**fields, models=AUTO, test_share=0.25, seed=seed, criteria=("cv",))
+    experiment = Experiment(**fields, models=AUTO, test_share=0.25, seed=seed, criteria=("cv",), as_is=True)
     return evaluate(prepare(experiment, *load_tables(experiment)), validation_only=True)
 
 
-def error_ratio(fields):
-    """The ratio, and the kinds that `auto` chose."""
-    runs = [run_auto(fields, seed) for seed in SEEDS]
-    ours = np.mean([run.test[run.selected] for run in runs])
-    best = np.mean(
-        [rival_errors(run.data, seed) for run, seed in zip(runs, SEEDS, strict=True)], axis=0
-    ).min()
-    # A rival that makes no mistake at all counts as making one, or the ratio would be infinite.
-    floor = 1 / (len(SEEDS) * runs[0].data.test.rows) if runs[0].data.classes else 0
-    return max(ours, floor) / max(best, floor), [run.candidates[run.selected].family for run in runs]
+def ratio(ours, theirs, data):
+    """No mistake at all counts as one, or the ratio would be infinite."""
+    floor = 1 / (len(SEEDS) * data.test.rows) if data.classes else 0
+    return max(ours, floor) / max(theirs, floor)
 
 
 def quality():
-    ratios = []
+    released, ratios = json.loads(Path(__file__).with_name("release-1.1.json").read_text()), []
     for name, fields in tables().items():
-        ratio, kinds = error_ratio(fields)
-        ratios.append(ratio)
-        yield ratio <= 1.2, f"{name}: {ratio:.3f} ({', '.join(kinds)})"
-    median, worst = np.median(ratios), max(ratios)
-    summary = f"{len(ratios)} tables: median {median:.3f} (at most 1.02), worst {worst:.3f} (at most 1.2)"
-    yield median <= 1.02 and worst <= 1.2, summary
+        runs = [run_auto(fields, seed) for seed in SEEDS]
+        ours, data = np.mean([run.records[run.selected].test for run in runs]), runs[0].data
+        ratios.append(ratio(ours, released[name], data))
+        text, to_peer = f"{name}: {ratios[-1]:.3f} of release 1.1's", 0
+        if data.rows + data.test.rows > 1000:
+            peers = np.mean([rival_errors(run.data, seed) for seed, run in enumerate(runs)], axis=0)
+            to_peer = ratio(ours, peers.min(), data)
+            text += f", {to_peer:.3f} of scikit-learn's best (at most 1.2)"
+        yield to_peer <= 1.2, text
+    mean = np.exp(np.log(ratios).mean())
+    yield mean <= 0.98, f"{len(ratios)} tables: geometric mean {mean:.3f} (at most 0.98)"
 
 
 def timed(rows, columns, classes):
@@ -128,15 +102,22 @@ def timed(rows, columns, classes):
             answers.append(time.perf_counter() - started)
 
     evaluate(prepare(Experiment(DataRef("the data"), models=AUTO), table), publish=publish)
-    return answers[0], time.perf_counter() - started
+    return answers[0], time.perf_counter() - started, peak_megabytes()
+
+
+def mnist():
+    started, experiment = time.perf_counter(), Experiment(DataRef("builtin:mnist"), models=AUTO)
+    results = evaluate(prepare(experiment, *load_tables(experiment)))
+    return results.records[results.selected].test, time.perf_counter() - started, peak_megabytes()
 
 
 def speed(alone):
     lines = []
-    for rows in (1000, 100_000):
+    for rows in (1000, 30_000, 100_000):
         for classes in (True, False):
-            first, total = alone(timed, rows, 20, classes)
+            first, total, peak = alone(timed, rows, 20, classes)
             task = "classes" if classes else "numbers"
-            text = f"{rows:,} × 20, {task}: first answer {first:.2f} s, done {total:.1f} s"
+            text = f"{rows:,} × 20, {task}: first answer {first:.2f} s, done {total:.1f} s, {peak:.0f} MB"
             lines.append((rows > 1000 or (first < 1 and total < 10), text))
-    return lines
+    wrong, total, peak = alone(mnist)
+    return [*lines, (wrong <= 0.007, f"MNIST: {wrong:.2%} wrong, {total:.1f} s, {peak:.0f} MB")]

@@ -199,7 +199,7 @@ class Results:
         return self.best_among(np.array([candidate.entry == entry for candidate in self.candidates]))
 
     def best_among(self, inside: Array) -> int | None:
-        """Of the candidates in a (candidates,) mask: the winner, or else the best, preferably of those not stopped."""
+        """Of the candidates in a (candidates,) mask: the winner, or the best. One that stopped comes last."""
         if "cv" in self.choice and inside[self.choice["cv"]]:
             return self.choice["cv"]
         through = inside & (self.records.stopped_after == 0)
