@@ -22,7 +22,15 @@ from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.fitting.family import Shape
 from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.models.networks.strokes import suits_strokes
-from mdlgui.engine.run.auto.grids import LADDERS, LIKELY_WINNERS, DataSummary, Ladder, ladder_of
+from mdlgui.engine.run.auto.grids import (
+    LADDERS,
+    LARGE_ROWS,
+    LIKELY_WINNERS,
+    QUICK_TIERS,
+    DataSummary,
+    Ladder,
+    ladder_of,
+)
 from mdlgui.engine.run.candidates import list_candidates
 from mdlgui.engine.run.choosing import PLAINEST_FIRST
 from mdlgui.engine.run.defaults import default_scheme, scheme_for
@@ -186,6 +194,8 @@ def _plan(name: str, effort: str, summary: DataSummary, experiment: Experiment, 
         if data.task in family.tasks and (ladder := ladder_of(kind, summary)):
             if score.needs_probabilities and not family.probabilistic:
                 left_out.append(f"{family.title} (no probabilities, so no {score.title})")
+            elif effort == "quick" and shape.rows > LARGE_ROWS and kind in QUICK_TIERS:
+                ladders[kind] = ladder[QUICK_TIERS[kind]]
             else:
                 ladders[kind] = ladder
     if summary.pictures and "network" in ladders:  # on pictures it is the one to beat

@@ -163,7 +163,7 @@ def forest(summary: DataSummary) -> Ladder:
     """More trees never overfit, so their number is a matter of time and is not swept."""
     shape = summary.shape
     lean = ModelGrid.of("forest", trees="100", inputs="sqrt" if shape.classes else "0.5")
-    if shape.rows > 20_000:
+    if shape.rows > LARGE_ROWS:
         lean = lean.with_setting("min_leaf", "3")
     both = lean.with_setting("cuts", "best,random")
     fullest = both.with_setting("trees", "300").with_setting("min_leaf", "1,4")
@@ -210,6 +210,8 @@ def network(summary: DataSummary) -> Ladder:
     return _tiers(lean, *fuller)
 
 
+# On a large table these kinds' later tiers take most of the wait and gain little, so only `thorough` has them.
+LARGE_ROWS, QUICK_TIERS = 20_000, {"forest": slice(1), "boosting": slice(-1)}
 LIKELY_WINNERS = ("logistic", "boosting", "svm")
 
 # The first that suits the data is always tried.
