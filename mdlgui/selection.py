@@ -122,7 +122,7 @@ class Selection:
             raise InputError("A regression has no probabilities. Use predict, or task='classification'.")
         if not self._results.gives_probabilities(self._best):
             raise InputError(
-                f"The winner, {family.name}, gives probabilities only if held-out rows calibrate them. "
+                f"The winner, {family.name}, has no probabilities without held-out rows to calibrate it. "
                 "Use predict, or choose among models that give their own, such as logistic."
             )
         return self._results.probabilities(self._best, self._outputs(X))

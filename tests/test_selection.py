@@ -71,7 +71,7 @@ def test_no_parameter_shares_a_column_with_a_score():
 @pytest.mark.parametrize(("y", "model"), [(X[:, 0], "linear"), (Y, "least-squares")])
 def test_probabilities_are_refused_where_there_are_none(y, model):
     with pytest.raises(mdlgui.InputError, match="no probabilities"):
-        mdlgui.select(X[:, 1:], y, models=model, cv=2, criteria="cv").predict_proba(X[:, 1:])
+        mdlgui.select(X[:, 1:], y, models=model, cv="none").predict_proba(X[:, 1:])
 
 
 def test_a_saved_selection_is_a_project_with_its_data_and_test_set(tmp_path, capsys):
