@@ -30,7 +30,7 @@ from mdlgui.version import __version__
 
 TITLE, AUTHOR = "Title", "Author"
 MOST_ROWS, ROWS_UNDER_FIGURE, MOST_COLUMNS = 500, 40, 100
-LINE_CHARACTERS, WIDEST = 118, 60  # of a table on paper, and of one of its columns
+LINE_CHARACTERS, WIDEST = 112, 66  # of a table on paper, and of one of its columns
 MOST_REMARKS = 8
 SCALINGS = {
     "standard": "inputs standardised, from the training rows of each split",

@@ -90,12 +90,10 @@ def _span(values: Array, margin: float) -> tuple[float, float]:
 
 
 def curve_inputs(data: Dataset, along: int = 0) -> Array:
-    """Where a fit is drawn: over the rows and the truth. Beyond them even a good polynomial shoots off."""
-    known = [
-        data.x[:, along],
-        *([data.truth.x[:, along]] if data.truth is not None and drawable(data) else []),
-    ]
-    return np.linspace(*_span(np.concatenate(known), 0), CURVE_POINTS)
+    """Where a fit is drawn: over all rows and the truth. Beyond them even a good polynomial shoots off."""
+    parts = (data, data.test, data.truth if drawable(data) else None)
+    known = np.concatenate([part.x[:, along] for part in parts if part is not None])
+    return np.linspace(*_span(known, 0), CURVE_POINTS)
 
 
 def dots(x: Array, y: Array, colour: str | int, name: str, rows: int, symbol: str = "o") -> Points:
@@ -219,7 +217,9 @@ def curve_chart(results: Results, index: int, monitor: Monitor, extras: bool = T
     return Chart(
         f"Fit: {results.label(index)}{sample_note(data.rows)}",
         Axis(data.inputs[0].name, limits=across),
-        Axis(data.target, limits=_span(data.y, 0.15)),
+        Axis(
+            data.target, limits=_span(data.y if data.test is None else np.append(data.y, data.test.y), 0.15)
+        ),
         marks,
     )
 

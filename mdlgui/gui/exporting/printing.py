@@ -13,7 +13,7 @@ from mdlgui.gui.theme import LIGHT, text_font
 WIDTH, HEIGHT, MARGIN = 920, 1301, 70
 LINE, DEPTH = WIDTH - 2 * MARGIN, HEIGHT - 2 * MARGIN
 TEXT_SIZE = 14
-FOLLOWING = 90  # the room for the first lines under a heading or a figure
+FOLLOWING = 70  # the room for the first lines under a heading or a figure
 
 
 def _blocks(document: QTextDocument) -> Iterator[QTextBlock]:

@@ -50,7 +50,7 @@ def _figures(charts: Sequence[Chart]) -> list[Figure]:
         ]
     chart = replace(charts[0], title="")  # its caption has that
     if chart.compact:
-        return [Figure(chart, 480 if rows < 8 else 620, height if rows else 420)]
+        return [Figure(chart, 480 if rows < 8 else 620, height if rows else 400)]
     return [Figure(chart, LINE, 400 if chart.y.hidden else height)]
 
 

@@ -22,6 +22,7 @@ from mdlgui.gui.plotting.chart import MOST_POINTS
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.session import Session
+from mdlgui.gui.views.base.look import why_no_fit
 from mdlgui.gui.views.base.view import View, Work
 from mdlgui.gui.widgets.page_widget import PageWidget
 from mdlgui.gui.widgets.text import menu_text
@@ -38,7 +39,7 @@ class FitPage(Page):
 def fit_page(results: Results, index: int, folds: bool, monitor: Monitor) -> FitPage:
     data, failure = results.data, results.failures.get(index, "")
     if (chart := fit_chart(results, index, monitor, folds)) is None:
-        return FitPage(text=failure or "Training…")
+        return FitPage(text=why_no_fit(results, index))
     editable = data if shows_fit(data) and data.rows <= MOST_POINTS else None
     rows = f"{data.rows:,} {'rows' if data.test is None else 'training rows'}"
     fitted = f"Fitted to all {rows}." if shows_fit(data) else ""

@@ -11,6 +11,7 @@ from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QWidget
 
+from mdlgui.engine.analysis.leaderboard import leaderboard
 from mdlgui.engine.analysis.neighbourhood import in_order, slice_through
 from mdlgui.engine.base.parameters import Parameter, Value, value_text
 from mdlgui.engine.run.results import Results
@@ -162,12 +163,16 @@ class Sliders(QWidget):
         if results is not None:
             candidate = results.candidates[self.session.selected]
             firsts = {c.entry: at for at, c in enumerate(results.candidates)}
+            if plain := self._kinds_only and self.session.automatic and len(firsts) > 1:
+                kinds = [*(standing.index for standing in leaderboard(results)), self.session.selected]
+                by_kind = {results.candidates[at].family: at for at in kinds}
+                firsts = {results.candidates[at].entry: at for at in by_kind.values()}
             titles = [results.family(at).title for at in firsts.values()]
             if len(set(titles)) < len(titles):
                 titles = [f"{number}. {title}" for number, title in enumerate(titles, 1)]
             self.model.offer(zip(firsts, titles, strict=True))
             self.model.show_value(candidate.entry)
-            if not (self._kinds_only and self.session.automatic and len(firsts) > 1):
+            if not plain:
                 scales = self._scales(results, self.session.selected)
             for slider, scale in zip(self.sliders, scales, strict=False):
                 slider.show_scale(scale, candidate.params[scale.parameter.name])

@@ -123,11 +123,8 @@ def _curve_page(look: Look, along: int) -> Page:
     )
     marks, beside = list(chart.marks), class_bells(look, along)
     mean = "geometric mean" if fit.target_step else "mean"
-    text = (
-        ""
-        if alone
-        else f"Drawn is the {mean} prediction for {len(rows)} rows, all given the same {item.name}."
-    )
+    text = f"Drawn is the {mean} prediction for {len(rows)} rows, all given the same {item.name}"
+    text = "" if alone else text + ("." if data.classes else "; the dots differ in other inputs too.")
     if alone and not data.classes and isinstance(fit.model, SupportVectorModel):
         marks += tube_marks(look, values, means)
     if intervals := _intervals(look):
@@ -140,7 +137,6 @@ def _curve_page(look: Look, along: int) -> Page:
             marks.append(
                 Band(values[stretch], low[stretch], high[stretch], alpha=0.18, name="95% confidence")
             )
-    doubt = intervals.doubt if intervals else ""
     typed = None if item.levels or data.classes else look.number("Predict at", "A value of this input.")
     if typed is not None:
         at = np.array([typed])
@@ -155,8 +151,10 @@ def _curve_page(look: Look, along: int) -> Page:
                 f" Its 95% confidence interval is {lower} to {upper}, and a new row's prediction interval "
             )
             text += f"{lowest} to {highest}. {assumptions(look.results)}"
-        if not values[0] <= typed <= values[-1]:
+        if not (data.x[:, along] <= typed).any() or not (data.x[:, along] >= typed).any():
             text += " That is outside the data, where nothing supports the curve."
+    if intervals and intervals.doubt:
+        text = f"{text} {intervals.doubt}".strip()
     if drawable(data) and not data.classes and isinstance(fit.model, BasisModel | NetworkModel):
         options = {"hidden": None, "as they are": False, "times their weights": True}
         if (weighted := look.choice("Functions", options, "The fit is a weighted sum of these.")) is not None:

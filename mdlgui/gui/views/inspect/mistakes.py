@@ -48,9 +48,9 @@ def _with_cell(look: Look, judged: JudgedRows, page: MatrixPage) -> Page:
     if (actual := look.choice(ACTUAL, {"no class": None, "any class": ANY, **classes}, rare=True)) is None:
         return replace(page, hint="Click a cell to see its rows.")
     predicted = look.choice(PREDICTED, {"wrong": ANY, **classes})
-    chart, listed = page.charts[0], cell_page(look, judged, actual, predicted)
+    order, listed = np.array([classes[name] for name in drawn]), cell_page(look, judged, actual, predicted)
+    chart = confusion_chart(judged.matrix[np.ix_(order, order)], drawn, page.charts[0].title)  # no margins
     if ANY not in (actual, predicted):
-        order = np.array([classes[name] for name in drawn])
         chart = replace(chart, marks=[*chart.marks, outline(np.outer(order == actual, order == predicted))])
     return Page((chart, *listed.charts), listed.sheets, listed.text or page.text)
 
@@ -91,7 +91,7 @@ def _residuals_page(field: list[Contender], judged: list[JudgedRows], show: str)
             spreads[short_name(one, field)] = spread = np.abs(residuals) if absolute else residuals
             means = residuals.mean(), np.abs(residuals).mean(), np.sqrt(np.square(residuals).mean())
             quantiles = np.quantile(spread, np.linspace(0, 1, 5)).tolist()
-            rows.append([one.label, len(residuals), *map(float, means), *quantiles])
+            rows.append([short_name(one, field), len(residuals), *map(float, means), *quantiles])
     if not spreads:
         raise InputError(f"The predictions of {field[0].label} are too large to draw.")
     header = ["model", "rows", "mean residual", "MAE", "RMSE", *QUANTILES]

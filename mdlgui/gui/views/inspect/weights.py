@@ -1,5 +1,7 @@
 """Looking at weights: their table, their sizes, and their path as a penalty grows."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mdlgui.engine.analysis.inference.design import is_linear_in_weights
@@ -100,6 +102,7 @@ def weights_page(look: Look) -> Page:
     penalty = look.choice("as", {**paths, "bars": None}, usual="bars" * (len(results.sweeps) > 2))
     scaled = several and look.flag("Table for scaled inputs", "As scikit-learn gives them behind a scaler.")
     chart = _bars(layer, output) if penalty is None else _path(look, penalty, layer, depth, output)
+    chart = replace(chart, title=f"{chart.title}: {look.label}")
     title = ", ".join(filter(None, (look.label, layer.title))) + ": weights"
     sheet = _sheet(layer, title, scaled, FLOAT32_DIGITS if isinstance(fit.model, NetworkModel) else DIGITS)
     sentences = []

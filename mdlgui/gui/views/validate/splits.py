@@ -33,7 +33,7 @@ def _orders(look: Look) -> dict[str, Array]:
     for number, split in enumerate(islice(plan, MOST_SPLITS)):
         first_held[split.validation] = np.minimum(first_held[split.validation], number)
     within = plan.rows.group_of if plan.grouped else data.y
-    by_split = {"by the split that first holds them out": np.lexsort((within, first_held))}
+    by_split = {"sorted by split": np.lexsort((within, first_held))}
     in_file = {f"in order of {order_by}" if order_by else "in the file's order": np.arange(data.rows)}
     by_target = {f"sorted by {data.target}": np.argsort(data.y, kind="stable")}
     return (
