@@ -10,6 +10,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.option import NAMES, WHOLE, several
+from mdlgui.engine.data.preparing.formulas import prepared_table, tied_to_target
 from mdlgui.engine.data.rows.comparisons import target_condition, with_target
 from mdlgui.engine.data.rows.grouping import group_column
 from mdlgui.engine.data.table import Table
@@ -18,7 +19,7 @@ from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import prepare
 from mdlgui.engine.schemes import MAX_SPLITS
 from mdlgui.engine.schemes.given import Given, listed_splits
-from mdlgui.files.memory import array_of, has_names, table_of, with_side_column
+from mdlgui.files.memory import array_of, has_names, table_of, with_side_column, with_strings_read
 from mdlgui.files.project import Project
 from mdlgui.files.starting_models import models_for_new
 from mdlgui.selection import Selection, TrainingColumns
@@ -45,6 +46,9 @@ def select(
     task: Task | None = None,
     features: Sequence[str | int] | str | None = None,
     ignore: Sequence[str | int] | str = (),
+    columns: Mapping[str, str] | None = None,
+    where: str | None = None,
+    levels: Mapping[str, Sequence[Any]] | None = None,
     seed: int = 0,
     repeats: int = 1,
     shuffle: bool = True,
@@ -87,8 +91,8 @@ def select(
     Parameters
     ----------
     X
-        A data frame, a dict of columns, an array, a sparse matrix or a list of rows. Text is a category, and
-        None or NaN a gap. An array's columns are called x1, x2 and so on.
+        A data frame, a dict of columns, an array, a sparse matrix or a list of rows. Strings are read as a
+        file's cells are, and None or NaN is a gap. An array's columns are called x1, x2 and so on.
     y
         One number or class for each row.
     target
@@ -110,6 +114,12 @@ def select(
     features, ignore
         The columns that are inputs, and those that are not: names, or numbers from 1. By default all are,
         but for identifiers, constants, and any that gives the target away.
+    columns
+        New columns, each from a formula: {"Family": "SibSp + Parch + 1"}. `predict` computes them too.
+    where
+        Use only the rows where this holds: "GrLivArea < 4000". It never filters the rows to predict.
+    levels
+        Ordered categories, which count as 0, 1, 2 and so on: {"Size": ["S", "M", "L"]}.
     seed
         For the splits and for training. It gives the rows that scikit-learn's `random_state` does.
     repeats
@@ -188,20 +198,28 @@ def select(
         raise InputError("Give either test or test_share, not both.")
     if test_rows is not None and (test is not None or test_share):
         raise InputError("Give test_rows in place of test or test_share, not beside them.")
-    table = table_of(X, y)
+    table = with_strings_read(table_of(X, y), target)
     names = [column.name for column in table.columns if column.name != table.target]
-    columns = TrainingColumns(names, has_names(X))
+    trained = TrainingColumns(names, has_names(X), table)
     target = table.target if target is None else str(target)
-    condition = target_condition(target, table)
-    predicted = table.column(condition.column if condition else target or "").name
-    labels = None if condition else array_of(_column_of(X, predicted, names) if y is None else y, "y").ravel()
+    prepared = prepared_table(table, Experiment(**chosen))
+    condition = target_condition(target, prepared)
+    predicted = prepared.column(condition.column if condition else target or "").name
+    labels = (
+        None
+        if condition or predicted not in table.by_name()
+        else array_of(_column_of(X, predicted, names) if y is None else y, "y").ravel()
+    )
     table, groups = with_side_column(table, groups, "groups")
     table, order_by = with_side_column(table, order_by, "order_by")
     splits = (
-        None if isinstance(cv, str | Real | None) else _splits(cv, X, table, target or "", labels, groups)
+        None
+        if isinstance(cv, str | Real | None)
+        else _splits(cv, X, prepared_table(table, Experiment(**chosen)), target or "", labels, groups)
     )
     if features is None and as_is:
-        features = [name for name in names if name != predicted]
+        no_inputs = {predicted, table.target, *tied_to_target(predicted, prepared)}
+        features = [name for name in prepared.by_name() if name not in no_inputs]
     experiment = Experiment(
         ref := DataRef("the data"),
         target=target,
@@ -218,10 +236,10 @@ def select(
     )
     held = None
     if test is not None:
-        held = columns.alike(test) if y is None else columns.alike(test[0], test[1], target)
+        held = trained.alike(test) if y is None else trained.alike(test[0], test[1], target)
     results = evaluate(prepare(experiment, table, held))
     tables = Project.tables_of(experiment, _detached(table), held and _detached(held))
-    return Selection(Project(experiment, tables, results), columns, labels)
+    return Selection(Project(experiment, tables, results), trained, labels)
 
 
 def _column_of(x: Any, name: str, names: list[str]) -> Any:

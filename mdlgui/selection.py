@@ -12,15 +12,15 @@ from mdlgui.engine.analysis.result_checks import all_checks
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.sheet import cell_text
-from mdlgui.engine.data.dataset import input_matrix, labels_of
+from mdlgui.engine.data.dataset import labels_of
 from mdlgui.engine.data.spelling import spelled_like
 from mdlgui.engine.data.table import Column, Table
 from mdlgui.engine.reporting.naming import notes_on
 from mdlgui.engine.reporting.summary import candidate_json, strict, summarise
 from mdlgui.engine.reporting.tables import candidates_sheet
 from mdlgui.engine.reporting.verdict import verdict
-from mdlgui.files.memory import has_names, table_of
-from mdlgui.files.predictions import by_position
+from mdlgui.files.memory import has_names, table_of, with_strings_read
+from mdlgui.files.predictions import by_position, file_inputs, for_new_rows, with_new_columns
 from mdlgui.files.project import SUFFIX, Project, is_project, save_project
 
 SHOWN_ROWS = 20  # in a notebook
@@ -29,15 +29,17 @@ NOT_COLUMNS = ("model", "params", "splits", "unavailable")  # of a candidate's J
 
 @dataclass(frozen=True, eq=False)
 class TrainingColumns:
-    """What later rows must match: the names of X's columns, and whether the caller gave them."""
+    """What later rows must match: the names of X's columns, whether the caller gave them, and their cells."""
 
     names: list[str]
     named: bool
+    table: Table
 
     def alike(self, x: Any, y: Any = None, target: str | None = None) -> Table:
         """Columns are matched by name if both tables have names, and otherwise by position."""
         table = table_of(x, y, target)
-        return table if self.named and has_names(x) else by_position(table, self.names)
+        table = table if self.named and has_names(x) else by_position(table, self.names)
+        return with_strings_read(table, target, self.table)
 
 
 def _as_given(classes: tuple[str, ...], target: Column, y: Array) -> Array:
@@ -135,9 +137,10 @@ class Selection:
         save_project(self._project, file)
 
     def _outputs(self, x: Any) -> Array:
-        inputs = self._results.data.inputs
-        table = spelled_like(self._columns.alike(x), inputs)
-        return self._results.outputs(self._best, input_matrix(table, inputs))
+        data = self._results.data
+        table = with_new_columns(spelled_like(self._columns.alike(x), file_inputs(data)), data)
+        results, rows = for_new_rows(self._results, self._best, table)
+        return results.outputs(self._best, rows)
 
     def _remarks(self) -> list[str]:
         """What was done unasked, and what is in doubt."""

@@ -22,7 +22,7 @@ def test_select_takes_and_explains_every_option_with_its_default():
 
 @pytest.mark.parametrize("name", [name for name, option in OPTIONS.items() if option.metavar])
 def test_a_lesson_and_the_command_line_read_a_value_alike(name):
-    text = {"missing_codes": "age=9", "prior": "1,2"}.get(name, "3")
+    text = {"missing_codes": "age=9", "columns": "b=a+1", "levels": "a=S,M", "prior": "1,2"}.get(name, "3")
     add_experiment_options(parser := argparse.ArgumentParser())
     typed = experiment_changes(parser.parse_args([OPTIONS[name].flag, text]))
     assert changed(Experiment(), [(name.replace("_", "-"), text)]) == Experiment(**typed) != Experiment()

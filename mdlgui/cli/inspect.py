@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from dataclasses import replace
 from typing import Any
 
 from mdlgui.cli.options import add_data_options, experiment_from
@@ -17,6 +18,7 @@ from mdlgui.engine.data.overview import (
     summarise_column,
     values_text,
 )
+from mdlgui.engine.data.preparing.formulas import prepared_table
 from mdlgui.engine.data.rows.comparisons import with_target
 from mdlgui.engine.data.table import Column, Table
 from mdlgui.engine.experiment import Experiment
@@ -33,9 +35,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    experiment = experiment_from(arguments)
+    experiment = replace(experiment_from(arguments), every_column=True)  # as auto, the default, takes them
     with progress() as monitor:
-        table = load_table(experiment.data, monitor)
+        table = prepared_table(load_table(experiment.data, monitor), experiment)
     try:
         examined = examine(experiment, table)
         found = describe(examined.resolved, table, examined.checks, unused_columns(examined, table))

@@ -8,6 +8,7 @@ from pathlib import Path
 from mdlgui.cli.options import data_ref, experiment_changes, experiment_from
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.data.preparing.formulas import prepared_table
 from mdlgui.engine.data.rows.comparisons import target_condition
 from mdlgui.engine.experiment import DataRef, ReadOptions
 from mdlgui.engine.run.study import adapt
@@ -33,6 +34,8 @@ def starting_project(arguments: argparse.Namespace, monitor: Monitor = SILENT) -
         experiment = replace(experiment, ignore=())
     if roles := {name: changes[name] for name in ("target", "task") if name in changes}:
         table, _ = load_tables(replace(experiment, test=None), monitor, dict(project.tables))
+        experiment = replace(experiment, columns=changes.get("columns", experiment.columns))
+        table = prepared_table(table, experiment)
         if "target" in roles:
             condition = target_condition(roles["target"], table)
             target = table.column(condition.column if condition else roles["target"]).name

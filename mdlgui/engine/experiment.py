@@ -9,7 +9,9 @@ from typing import Literal, TypeAlias, get_args
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.option import (
+    FORMULA_BY_NAME,
     NAMES,
+    NAMES_BY_COLUMN,
     NUMBER,
     NUMBER_BY_COLUMN,
     SWITCH,
@@ -162,6 +164,29 @@ class Experiment:
 
     data: DataRef = field(default_factory=DataRef)
     edits: tuple[PointEdit, ...] = ()
+    columns: tuple[tuple[str, str], ...] = option(
+        (),
+        FORMULA_BY_NAME,
+        COLUMNS_AND_ROWS,
+        "NAME=FORMULA",
+        "repeatable: a new column, as in 'Family = SibSp + Parch + 1'",
+        flag="--column",
+    )
+    where: str | None = option(
+        None, TEXT, COLUMNS_AND_ROWS, "CONDITION", "use only these rows, as in 'Area < 4000'"
+    )
+    levels: tuple[tuple[str, tuple[str, ...]], ...] = option(
+        (),
+        NAMES_BY_COLUMN,
+        COLUMNS_AND_ROWS,
+        "C=A,B",
+        "repeatable: an ordered category, lowest first",
+        columns=dict,
+    )
+    every_column: bool | None = (
+        None  # guessed inputs take in dates, texts and the like; by default, under auto
+    )
+    forms: tuple[tuple[str, str], ...] = ()  # by input, its use (data/preparing/forms.py); others are guessed
     target: str | None = option(
         None,
         TEXT,

@@ -77,7 +77,9 @@ def decode_file(content: bytes, ref: DataRef, table: Table, monitor: Monitor = S
     except InputError:
         first_release = content[len(MAGIC)] == 1
         text_columns = () if table.sheets else tuple(table.by_name())
-        earlier = replace(ref.reading, literal=first_release, whole_percents=text_columns)
+        earlier = replace(
+            ref.reading, literal=first_release, whole_percents=text_columns, words_as_written=True
+        )
         with suppress(InputError):
             again = load_table(replace(ref, reading=earlier), monitor, inputs_only=True)
             if not same_cells(table, again):

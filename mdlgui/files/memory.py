@@ -1,6 +1,5 @@
 """Tables from arrays and data frames that are already in memory."""
 
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -19,7 +18,6 @@ from mdlgui.engine.data.table import Column, Table, number_text
 from mdlgui.files.reading.cells import MISSING_WORDS
 from mdlgui.files.reading.remarks import quoted
 
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d)?)?")
 _GAPS = frozenset(("None", "nan", "NaN", "<NA>", "NaT"))  # how numpy's and pandas' missing values print
 
 
@@ -104,15 +102,7 @@ def _input(name: str, given: Any, warnings: list[Note]) -> Column:
     # As in scikit-learn, True is 1: pandas.get_dummies makes such columns.
     if values.dtype.kind in "bO":
         values = np.array([float(c) if isinstance(c, bool | np.bool_) else c for c in values], dtype=object)
-    return _as_numbers(_as_dates(_column(name, values)), warnings)
-
-
-def _as_dates(column: Column) -> Column:
-    """Dates that arrive as text such as 2023-01-31, as they do from pandas.read_csv."""
-    if column.levels and all(map(_ISO_DATE.fullmatch, column.levels)):
-        with suppress(ValueError):
-            return _column(column.name, np.array([*column.levels, "NaT"], "datetime64[s]")[column.values])
-    return column
+    return _as_numbers(_column(name, values), warnings)
 
 
 def _column(name: str, values: Array) -> Column:
@@ -174,3 +164,25 @@ def _as_numbers(column: Column, warnings: list[Note]) -> Column:
             )
         )
     return column
+
+
+def with_strings_read(table: Table, target: str | None = None, trained: Table | None = None) -> Table:
+    """Dates, durations, units and texts among its inputs, as in a file; or as in the `trained` table."""
+    if not any(column.coded and column.name not in (target, table.target) for column in table.columns):
+        return table
+    from mdlgui.files.reading.columns import read_as_cells  # arrays need no reader
+    from mdlgui.files.reading.remarks import Remarks
+
+    remarks, earlier = Remarks(), trained.by_name() if trained else {}
+
+    def read(column: Column) -> Column:
+        before = earlier.get(column.name)
+        if (
+            not column.levels
+            or column.name in (target, table.target)
+            or (trained and (before is None or not before.notation))
+        ):
+            return column
+        return read_as_cells(column, before.notation if before else "", remarks)
+
+    return remarks.attach(replace(table, columns=tuple(map(read, table.columns))))

@@ -13,7 +13,9 @@ from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.base.notes import Note
 from mdlgui.engine.data.assembly import LARGEST_VALUE
-from mdlgui.engine.data.dataset import Dataset, input_matrix
+from mdlgui.engine.data.dataset import Dataset, Input, input_matrix
+from mdlgui.engine.data.preparing.forms import with_texts_of
+from mdlgui.engine.data.preparing.formulas import with_formulas
 from mdlgui.engine.data.roles import names_identifier
 from mdlgui.engine.data.rows.arranging import count_rows
 from mdlgui.engine.data.spelling import spelled_like
@@ -23,6 +25,7 @@ from mdlgui.engine.run.results import Results
 from mdlgui.files.csv_writing import write_columns
 from mdlgui.files.sources import as_second_file, load_table
 
+FAR_SHARE = 0.25  # a curve of high degree has gone wild by then
 NOTHING_HELD_OUT = "No row is held out without validation. Choose a scheme such as k-fold."
 
 
@@ -38,23 +41,53 @@ def by_position(table: Table, names: Sequence[str]) -> Table:
     return replace(table, columns=(*renamed, *table.columns[count:]))
 
 
+def file_inputs(data: Dataset) -> tuple[Input, ...]:
+    """The columns that new rows must have: the inputs, or those that their formulas read."""
+    needed = {item.name: item for item in (*data.sources, *data.inputs)}
+    return tuple(item for name, item in needed.items() if name not in dict(data.formulas))
+
+
+def with_new_columns(table: Table, data: Dataset) -> Table:
+    """New rows with the formulas' columns, which take the place of any of the same name."""
+    if not data.formulas:
+        return table
+    new, has = {name.casefold() for name, _ in data.formulas}, set(map(str.casefold, table.by_name()))
+    if absent := [item.name for item in data.sources if item.name.casefold() not in has | new]:
+        raise InputError(f"{table.name} lacks the column {absent[0]}, which a new column is computed from.")
+    table = replace(table, columns=tuple(c for c in table.columns if c.name.casefold() not in new))
+    orders = tuple((item.name, item.order) for item in data.sources if item.order)
+    codes = tuple((item.name, code) for item in data.sources for code in item.missing_codes)
+    return with_formulas(table, data.formulas, orders, codes)
+
+
+def for_new_rows(results: Results, index: int, table: Table) -> tuple[Results, Array]:
+    """The table's (rows, inputs) matrix, and the results with that candidate ready for its texts."""
+    inputs, fit = with_texts_of(table, results.data.inputs), results.fits[index]
+    if fit is not None and inputs != results.data.inputs:
+        fit = replace(fit, preparation=fit.preparation.with_texts(inputs))
+        results = replace(results, records=results.records.changed(index, fit=fit))
+    return results, input_matrix(table, inputs)
+
+
 def read_new_rows(results: Results, ref: DataRef, monitor: Monitor = SILENT) -> Table:
-    """Read a file so that its cells mean what they meant in the training data."""
+    """Read a file so that its cells mean what they meant in the training data. No filter applies to it."""
     first, data = results.experiment.data.reading, results.data
     ref = replace(ref, reading=replace(ref.reading, every_row=True))
-    inputs, trained = data.inputs, data.origin.columns if data.origin else ()
+    inputs, new = file_inputs(data), dict(results.experiment.columns)
+    trained = [name for name in (data.origin.columns if data.origin else ()) if name not in new]
     if not _are_numbered(trained):
-        return spelled_like(load_table(as_second_file(ref, first, inputs), monitor), inputs)
+        table = load_table(as_second_file(ref, first, inputs), monitor)
+        return with_new_columns(spelled_like(table, inputs), data)
     # With no row of names, `column 2` is a place, and places shift when the target is left out.
     table = load_table(as_second_file(ref, first, ()), monitor.part(0, 0.5))
     if table.pixels is not None or not _are_numbered(list(table.by_name())):
-        return table
+        return with_new_columns(table, data)
     names = _names_in_training(table, data, trained)
     position_by = dict(zip(names, table.by_name(), strict=True))
     shifted = [replace(item, name=position_by[item.name]) for item in inputs]
     first = replace(first, kinds=tuple((position_by.get(name, ""), kind) for name, kind in first.kinds))
     table = load_table(as_second_file(ref, first, shifted), monitor.part(0.5, 1))
-    return spelled_like(by_position(replace(table, target=None), names), inputs)
+    return with_new_columns(spelled_like(by_position(replace(table, target=None), names), inputs), data)
 
 
 def _are_numbered(names: Sequence[str]) -> bool:
@@ -63,7 +96,7 @@ def _are_numbered(names: Sequence[str]) -> bool:
 
 def _names_in_training(table: Table, data: Dataset, trained: Sequence[str]) -> Sequence[str]:
     """The columns' names in the training data, for a table that may lack the target or unused columns."""
-    inputs = {item.name for item in data.inputs}
+    inputs = {item.name for item in file_inputs(data)}
     for names in (trained, [n for n in trained if n != data.target], [n for n in trained if n in inputs]):
         if len(names) == len(table.columns):
             return names
@@ -80,12 +113,17 @@ def write_predictions(
     path: Path,
     monitor: Monitor = SILENT,
     encoding: str = "utf-8-sig",
+    submission: bool = False,
 ) -> list[Note]:
-    """One line for each row of `table`, whatever it lacks. Returns what the user should be told."""
+    """One line for each row of `table`, whatever it lacks. Returns what the user should be told.
+
+    A `submission` has only the identifier and the prediction, under the target's name, as a contest asks.
+    """
     _check_finished(results, index)
+    results, x = for_new_rows(results, index, table)
     data, fit = results.data, results.fits[index]
     assert fit is not None
-    x = input_matrix(table, data.inputs)
+    see_notes = "The full predictions have a note on each." if submission else "See the note column."
     numbers = np.arange(table.rows) + 1 if table.row_numbers is None else table.row_numbers
     unread = np.isin(numbers, [number for number, _ in table.unreadable])
     notes, warnings = np.full(table.rows, "", object), list(table.warnings)
@@ -103,7 +141,7 @@ def write_predictions(
             Note(
                 "rows",
                 None,
-                f"{count_rows(int(unread.sum()))} not predicted. The note column says why.",
+                f"{count_rows(int(unread.sum()))} not predicted. {see_notes}",
                 rows=int(unread.sum()),
             )
         )
@@ -119,6 +157,11 @@ def write_predictions(
             (np.isnan(x) & used & ~huge, "missing value", filled),
             (huge & used, "value too large to compute with", filled),
             (unseen, "category unseen in training", "it counts as none of the known ones"),
+            (
+                far_outside(x, data) & used,
+                "value far outside the training range",
+                "the model has seen nothing like it",
+            ),
         ):
             affected = np.flatnonzero(cells.any(axis=1) & ~unread)
             for row in affected:
@@ -130,17 +173,23 @@ def write_predictions(
                     Note(
                         "rows",
                         None,
-                        f"{count_rows(len(affected))} predicted with a {what}; {handling}. "
-                        "See the note column.",
+                        f"{count_rows(len(affected))} predicted with a {what}; {handling}. {see_notes}",
                         rows=len(affected),
                     )
                 )
-    if data.classes and not results.gives_probabilities(index):
+    if data.classes and not submission and not results.gives_probabilities(index):
         warnings.append(Note("rows", None, f"{results.family(index).title} gives no class probabilities."))
     outputs = results.outputs(index, x, monitor.part(0, 0.6))
     answers = _answers(results, index, outputs)
     if unread.any():
         answers = [(name, np.where(unread, np.array(None), values)) for name, values in answers]
+    if submission:
+        named = [(column.name, _cells(column)) for column in identifiers_of(table, data)]
+        columns = [(*named, ("row", numbers))[0], (data.target, answers[0][1])]
+        write_columns(
+            path, columns, monitor.part(0.6, 1), "utf-8"
+        )  # a marking program may trip on a signature
+        return warnings
     if any(notes):
         answers.append(("note", notes))
     taken = {"row", "note", *(name for name, _ in answers)}
@@ -152,10 +201,23 @@ def write_predictions(
     return warnings
 
 
+def far_outside(x: Array, data: Dataset) -> Array:
+    """(rows, inputs) bool: the numbers that lie beyond the training range by more than a share of it."""
+    low, high = np.fmin.reduce(data.x), np.fmax.reduce(data.x)
+    measured = np.array([not (item.levels or item.order) for item in data.inputs]) & (high > low)
+    margin = FAR_SHARE * (high - low)
+    return np.asarray(measured & ((x < low - margin) | (x > high + margin)))
+
+
+def predictions_name(source: str, submission: bool) -> str:
+    """After the file that is predicted: test.csv gives test-submission.csv."""
+    return f"{Path(source.removesuffix('.gz')).stem}-{'submission' if submission else 'predictions'}.csv"
+
+
 def identifiers_of(table: Table, data: Dataset) -> list[Column]:
     """The columns that say which row is which: known by their names, or else by values that all differ."""
-    used = {name.casefold() for name in (data.target, *(item.name for item in data.inputs))}
-    unused = [column for column in table.columns if column.name.casefold() not in used and not column.empty]
+    used = {name.casefold() for name in (data.target, *(i.name for i in data.inputs if i.form != "text"))}
+    unused = [c for c in table.columns if c.name.casefold() not in used and not (c.empty or c.formula)]
     if named := [column for column in unused if names_identifier(column.name)]:
         return named
     if table.pixels is not None:

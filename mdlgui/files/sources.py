@@ -70,6 +70,7 @@ def as_second_file(ref: DataRef, first: ReadOptions, columns: Iterable[Column | 
         kinds=(*kinds, *given.kinds),
         notations=tuple(notations.items()),
         whole_percents=first.whole_percents,
+        words_as_written=first.words_as_written,
         usual_encoding=first.encoding or given.usual_encoding,
     )
     return replace(ref, reading=reading)

@@ -132,6 +132,7 @@ class Session(QObject):
         resolved = self.setup.resolved
         if self.automatic and changes.get("models") and not any(map(is_auto, changes["models"])):
             changes.setdefault("cv", resolved.cv)  # the plan's rows keep the plan's splits
+            changes.setdefault("every_column", resolved.every_column)  # and its inputs
         if any(changes.get(name) for name in SPLITTING) and self.setup.chosen == self.experiment:
             # Splits that the user sets are not mended, so the mends on screen become the user's own.
             changes.setdefault("groups", resolved.groups)

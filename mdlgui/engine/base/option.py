@@ -94,6 +94,14 @@ def _column_and_number(text: str) -> tuple[tuple[str, float]]:
     return ((column.strip(), float(number.replace("−", "-"))),)
 
 
+def _named(text: str) -> tuple[str, str]:
+    """Split at the first =, which is not that of a comparison."""
+    name, equals, rest = text.partition("=")
+    if not (equals and name.strip()) or rest.startswith("=") or name.endswith(("<", ">", "!")):
+        raise ValueError(text)
+    return name.strip().strip("`"), rest.strip()
+
+
 def _truth(value: Any) -> bool:
     return (False, True)[(False, True).index(value)]
 
@@ -121,5 +129,18 @@ NUMBER_BY_COLUMN = ValueKind(
     "a column and a number, such as age=999",
     _column_and_number,
     lambda given: tuple((str(column), float(number)) for column, number in dict(given).items()),
+    repeatable=True,
+)
+
+FORMULA_BY_NAME = ValueKind(
+    "a name and a formula, such as Family = SibSp + Parch + 1",
+    lambda text: (_named(text),),
+    lambda given: tuple((str(name), str(formula)) for name, formula in dict(given).items()),
+    repeatable=True,
+)
+NAMES_BY_COLUMN = ValueKind(
+    "a column and its levels from the lowest, such as Size=S,M,L",
+    lambda text: ((_named(text)[0], names(_named(text)[1])),),
+    lambda given: tuple((str(column), _names_given(levels)) for column, levels in dict(given).items()),
     repeatable=True,
 )

@@ -48,7 +48,8 @@ def _holds_labels(column: Column) -> bool:
 
 def _still_inputs(to_check: DataToCheck) -> Iterator[Check]:
     inputs = to_check.resolved.features or ()
-    reasons = screen(to_check.table, [inputs[position] for position in at_both_ends(len(inputs))])
+    texts = [item.name for item in to_check.data.inputs if item.form == "text"]
+    reasons = screen(to_check.table, [inputs[position] for position in at_both_ends(len(inputs))], texts)
     for name in reasons:
         if reasons[name] == IDENTIFIER:
             message = (

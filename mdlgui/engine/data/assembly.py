@@ -10,6 +10,17 @@ from mdlgui.engine.base.notes import Mend, Note
 from mdlgui.engine.data.dataset import Dataset, Input, Origin, input_matrix, labels_of
 from mdlgui.engine.data.edits import apply_edits
 from mdlgui.engine.data.overview import listed
+from mdlgui.engine.data.preparing.forms import AS_READ, input_of, with_texts_of
+from mdlgui.engine.data.preparing.formulas import (
+    NO_FILTER,
+    Codes,
+    check_orders,
+    columns_behind,
+    prepared_table,
+    rows_where,
+    without_codes,
+)
+from mdlgui.engine.data.preparing.record import PREPARED, preparation_notes
 from mdlgui.engine.data.rows.arranging import (
     count_rows,
     in_time_order,
@@ -35,7 +46,9 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
     warnings: list[Note] = []
     original = tuple(column.name for column in table.columns)
     codes = _missing_codes(experiment, table)
-    table = with_target(_without_codes(table, codes), experiment.target)
+    check_orders(without_codes(table, codes), experiment.levels)
+    table = prepared_table(table, experiment) if codes else table  # a code may have been found since
+    table = with_target(without_codes(table, codes), experiment.target)
     table, deleted = apply_edits(table, experiment.edits)
     if experiment.edits:
         warnings.append(
@@ -48,16 +61,24 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
         )
     columns = table.by_name()
     marked = {table.column(key).name for key in experiment.mark_gaps}
-    inputs = tuple(_input(columns[name], codes.get(name, ()), name in marked) for name in experiment.features)
+    forms = dict(experiment.forms)
+    inputs = tuple(_input(columns[name], forms.get(name, AS_READ), codes) for name in experiment.features)
+    inputs = tuple(
+        replace(item, marked=True) if item.name in marked and item.form != "text" else item for item in inputs
+    )
+    warnings += preparation_notes(experiment, inputs)
     target = columns[experiment.target]
     if test is not None:
-        test = with_target(_without_codes(test, codes), experiment.target)
+        test = with_target(without_codes(prepared_table(test, experiment), codes), experiment.target)
+        inputs = with_texts_of(test, inputs)
         test = spelled_like(replace(test, warnings=()), [*inputs, Input(target.name, target.levels)])
         warnings += [note.of_test_set() for note in test.warnings]
     test_target = None if test is None else _test_target(test, table, target)
     classes = _classes(target, test_target) if experiment.task == "classification" else ()
 
-    wanted = ~deleted & ~_rows_left_out(experiment, table, warnings)
+    wanted = (
+        ~deleted & ~rows_left_out(experiment, table, warnings) & _filtered(experiment, table, "", warnings)
+    )
     labelled = _labelled_rows(table, target, inputs, classes, wanted, "", warnings)
     policy = experiment.missing or ("impute" if any(item.marked for item in inputs) else None)
     data, impute = _settle_gaps(labelled, policy, "", warnings)
@@ -66,9 +87,8 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
     data = in_time_order(with_groups(data, experiment, table, warnings), experiment, table, warnings)
     held: Dataset | None = None
     if test is not None and test_target is not None:
-        held = _labelled_rows(
-            test, test_target, inputs, classes, np.ones(test.rows, bool), "Test set: ", warnings
-        )
+        wanted = _filtered(experiment, test, "Test set: ", warnings)
+        held = _labelled_rows(test, test_target, inputs, classes, wanted, "Test set: ", warnings)
         held, _ = _settle_gaps(held, "impute" if impute else experiment.missing, "Test set: ", warnings)
         if experiment.counts in test.by_name():
             held = one_row_a_case(held, test.column(experiment.counts))
@@ -99,10 +119,11 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
         )
     as_generated = (*experiment.features, target.name) == original and bool(classes) == target.coded
     truth = table.truth if as_generated else None
+    data = _with_sources(data, table, codes) if experiment.columns else data
     return replace(data, test=held if held and held.rows else None, truth=truth, origin=origin), warnings
 
 
-def _rows_left_out(experiment: Experiment, table: Table, warnings: list[Note]) -> Array:
+def rows_left_out(experiment: Experiment, table: Table, warnings: list[Note]) -> Array:
     """(rows,) bool."""
     left_out = np.zeros(table.rows, bool)
     for number in experiment.without_rows:
@@ -143,7 +164,11 @@ def _unseen_in_training(data: Dataset, test: Dataset) -> list[Note]:
         )
     for position, item in enumerate(data.inputs):
         codes = test.x[:, position]
-        if item.levels and (count := int((~np.isin(codes, data.x[:, position]) & ~np.isnan(codes)).sum())):
+        if (
+            item.levels
+            and not item.form
+            and (count := int((~np.isin(codes, data.x[:, position]) & ~np.isnan(codes)).sum()))
+        ):
             warnings.append(
                 Note(
                     "test-set",
@@ -169,35 +194,43 @@ def _origin(columns: tuple[str, ...], target: Column, labelled: Dataset, used: D
     return Origin(columns, rows, np.flatnonzero(blank), labelled.source_rows[aside], labelled.y[aside], dated)
 
 
-def _missing_codes(experiment: Experiment, table: Table) -> dict[str, tuple[float, ...]]:
-    codes: dict[str, tuple[float, ...]] = {}
-    for key, code in experiment.missing_codes:
-        column = table.column(key)
-        if column.coded:
-            raise InputError(
-                f"'{column.name}' holds words, so no number in it can stand for a missing value."
-            )
-        codes[column.name] = (*codes.get(column.name, ()), code)
-    return codes
+def _missing_codes(experiment: Experiment, table: Table) -> Codes:
+    """By the columns' exact names."""
+    codes = tuple((table.column(key), code) for key, code in experiment.missing_codes)
+    if worded := [column.name for column, _ in codes if column.coded]:
+        raise InputError(f"'{worded[0]}' holds words, so no number in it can stand for a missing value.")
+    return tuple((column.name, code) for column, code in codes)
 
 
-def _without_codes(table: Table, codes: dict[str, tuple[float, ...]]) -> Table:
-    columns = list(table.columns)
-    for position, column in enumerate(columns):
-        if column.name in codes and not column.coded:
-            columns[position] = replace(
-                column, values=np.where(np.isin(column.values, codes[column.name]), np.nan, column.values)
-            )
-    return replace(table, columns=tuple(columns)) if codes else table
-
-
-def _input(column: Column, missing_codes: tuple[float, ...], marked: bool) -> Input:
-    if len(column.levels) > MAX_LEVELS:
+def _input(column: Column, use: str, codes: Codes) -> Input:
+    item = input_of(column, use, tuple(code for name, code in codes if name == column.name))
+    if len(item.levels) > MAX_LEVELS and not item.form:
         raise InputError(
             f"Column '{column.name}' has {len(column.levels):,} different values, too many for a category "
             f"(the limit is {MAX_LEVELS:,}). Leave it out of the inputs."
         )
-    return Input(column.name, column.levels, column.notation, missing_codes, marked=marked)
+    return item
+
+
+def _with_sources(data: Dataset, table: Table, codes: Codes) -> Dataset:
+    """With what it takes to compute its new columns for other rows."""
+    behind = columns_behind((item.name for item in data.inputs if table.column(item.name).formula), table)
+    columns = [column for column in table.columns if column.name in behind]
+    return replace(
+        data,
+        formulas=tuple((column.name, column.formula) for column in columns if column.formula),
+        sources=tuple(_input(column, "text", codes) for column in columns),
+    )
+
+
+def _filtered(experiment: Experiment, table: Table, prefix: str, warnings: list[Note]) -> Array:
+    """(rows,) bool: those that the filter keeps."""
+    kept = rows_where(experiment.where, table)
+    if experiment.where:
+        count = int((~kept).sum())
+        message = f"{prefix}{count_rows(count)} left out by the filter {experiment.where}"
+        warnings.append(Note(PREPARED, None, message, (NO_FILTER,), rows=count))
+    return kept
 
 
 def _test_target(test: Table, table: Table, target: Column) -> Column:

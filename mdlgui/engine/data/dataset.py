@@ -53,8 +53,6 @@ class Origin:
     aside: Array
     aside_y: Array
     dated: bool = False  # the targets are days since 1970
-    formulas: tuple[tuple[str, str], ...] = ()  # the new columns that the inputs need, by name
-    sources: tuple[Input, ...] = ()  # the file's columns that those read
 
 
 @storable("dataset")
@@ -79,6 +77,8 @@ class Dataset:
     origin: Origin | None = None
     groups: Array | None = None
     unnamed_classes: tuple[str, ...] = ()  # the file's own values, where `classes` are names given to them
+    formulas: tuple[tuple[str, str], ...] = ()  # the new columns that the inputs need, by name
+    sources: tuple[Input, ...] = ()  # the columns that those are, or read
 
     @property
     def rows(self) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.data.dataset import labels_of
+from mdlgui.engine.data.preparing.forms import wordy_texts
 from mdlgui.engine.data.roles import guess_roles
 from mdlgui.engine.data.rows.comparisons import target_condition
 from mdlgui.engine.data.rows.grouping import group_column
@@ -58,8 +59,9 @@ def summarise_column(column: Column) -> ColumnSummary:
 def column_roles(resolved: Experiment, table: Table) -> dict[str, tuple[Role, str]]:
     """Each column's role and, if it is left out, the reason. `resolved` comes from `resolve_roles`."""
     condition = target_condition(resolved.target, table)
-    guessed = guess_roles(table, condition.column if condition else resolved.target)
-    reasons = guessed.reasons | screen(table, guessed.inputs)
+    every_column = bool(resolved.every_column)
+    guessed = guess_roles(table, condition.column if condition else resolved.target, every_column)
+    reasons = guessed.reasons | screen(table, guessed.inputs, wordy_texts(table) if every_column else ())
     if condition:
         reasons[condition.column] = "is compared to make the target"
     if (groups := group_column(resolved.groups, table)) is not None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.data.mutual_information import contingency, mutual_information
-from mdlgui.engine.data.prepared import PreparedRows
+from mdlgui.engine.data.prepared import PreparedRows, numeric_columns
 
 BLOCK_VALUES = 1_000_000
 INFORMATION_ROWS = 10_000  # mutual information is estimated on a sample of at most so many
@@ -46,24 +46,31 @@ def input_scores(training: PreparedRows, source: Array) -> InputScores:
     statistic, p, explained = (
         part[firsts] for part in _significance(training, CentredSums(training), categories)
     )
+    inputs, by_input = source[firsts], np.lexsort((-explained, p, source[firsts]))
+    starts = np.flatnonzero(np.diff(inputs, prepend=-1))
+    best = by_input[starts]  # of each input's parts
     return InputScores(
-        statistic=np.where(explained < 0, np.nan, statistic),
-        p=np.where(explained < 0, np.nan, p),
-        information=_information(training, firsts, categories),
+        statistic=np.where(explained < 0, np.nan, statistic)[best],
+        p=np.where(explained < 0, np.nan, p)[best],
+        information=np.maximum.reduceat(_information(training, firsts, categories), starts),
         order=_best_first(source[firsts], explained, -p),
     )
 
 
 def _layout(training: PreparedRows, source: Array) -> tuple[Array, dict[int, Array]]:
-    """Each input's first column, and by that column the (rows,) levels of each category."""
-    firsts = np.flatnonzero(np.diff(source, prepend=-1))
+    """The column of each number and the first of each category, and by that the category's (rows,) levels."""
+    numbers = np.flatnonzero(numeric_columns(len(source), training.one_hot))
+    firsts = np.union1d(numbers, [start for start, _ in training.one_hot]).astype(int)
     return firsts, {start: training.x[:, start:stop].argmax(axis=1) for start, stop in training.one_hot}
 
 
 def _best_first(inputs: Array, *scores: Array) -> Array:
-    """By the last of `scores`, then the one before. The later input wins a tie, as in SelectKBest."""
+    """By the last of `scores`, then the one before. The later input wins a tie, as in SelectKBest.
+
+    An input with several parts, such as a date or a text, stands where its best part does.
+    """
     ranked: Array = inputs[np.lexsort(scores)[::-1]]
-    return ranked
+    return ranked[np.sort(np.unique(ranked, return_index=True)[1])]
 
 
 class CentredSums:

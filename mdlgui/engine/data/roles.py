@@ -8,6 +8,8 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.data.dataset import labels_of
+from mdlgui.engine.data.preparing.forms import is_wordy
+from mdlgui.engine.data.preparing.formulas import tied_to_target
 from mdlgui.engine.data.table import Column, Table
 from mdlgui.engine.experiment import Task
 
@@ -42,13 +44,13 @@ class Roles:
     reasons: dict[str, str]
 
 
-def guess_roles(table: Table, target: str | None = None) -> Roles:
-    """`target`, if given, is the exact name of a column."""
+def guess_roles(table: Table, target: str | None = None, every_column: bool = False) -> Roles:
+    """`target`, if given, is the exact name of a column. `every_column` takes in dates and texts too."""
     target = target or table.target
     if table.pixels is not None and target:
         return Roles(target, tuple(c.name for c in table.columns if c.name != target), None, {})
     others = [column for column in table.columns if column.name != target]
-    split, reasons = _left_out(others, table)
+    split, reasons = _left_out(others, table, every_column)
     usable = [column for column in others if column.name not in reasons]
     likely = (name for name in table.likely_targets if any(column.name == name for column in others))
     target = target or next(likely, None) or customary_target(usable_columns(table))
@@ -59,6 +61,9 @@ def guess_roles(table: Table, target: str | None = None) -> Roles:
             wanted = column.name != split and column.name not in dict(table.set_aside)
             if wanted and not column.coded and not column.empty:
                 reasons.pop(column.name, None)
+    if not every_column and all(column.name in (target, *reasons) for column in others):
+        return guess_roles(table, target, every_column=True)  # such as a text and its class
+    reasons |= tied_to_target(target, table)
     inputs = tuple(column.name for column in others if column.name not in reasons and column.name != target)
     return Roles(target, inputs, None if split == target else split, reasons)
 
@@ -66,7 +71,7 @@ def guess_roles(table: Table, target: str | None = None) -> Roles:
 def usable_columns(table: Table) -> list[Column]:
     """Those that could be the target: no identifier, free text or constant, if enough others remain."""
     _, reasons = _left_out(list(table.columns), table)
-    usable = [column for column in table.columns if column.name not in reasons]
+    usable = [column for column in table.columns if column.name not in reasons and not column.formula]
     varying = [column for column in usable if _varies(column)]
     return varying if len(varying) > 1 else usable or list(table.columns)
 
@@ -76,10 +81,14 @@ def _varies(column: Column) -> bool:
     return bool((present != present[0]).any())
 
 
-def _left_out(columns: list[Column], table: Table) -> tuple[str | None, dict[str, str]]:
+def _left_out(
+    columns: list[Column], table: Table, every_column: bool = False
+) -> tuple[str | None, dict[str, str]]:
     """The column that marks the training rows, if any; and why it and others are no inputs."""
     split = next((column.name for column in columns if _marks_split(column)), None)
-    reasons = {column.name: reason for column in columns if (reason := _why_unused(column, table))}
+    reasons = {
+        column.name: reason for column in columns if (reason := _why_unused(column, table, every_column))
+    }
     if split:
         reasons[split] = "marks the training and test rows"
     return split, reasons
@@ -135,7 +144,7 @@ def _marks_split(column: Column) -> bool:
     return _training_levels(column.name, labels_of(column)[1]) is not None
 
 
-def _why_unused(column: Column, table: Table) -> str | None:
+def _why_unused(column: Column, table: Table, every_column: bool) -> str | None:
     if column.empty:
         return "has no values"
     if role := dict(table.set_aside).get(column.name):
@@ -143,11 +152,18 @@ def _why_unused(column: Column, table: Table) -> str | None:
     has_header = not all(_NAMELESS.fullmatch(other.name) for other in table.columns[:3])
     if has_header and _NAMELESS.fullmatch(column.name) and column.missing().mean() > 0.5:
         return "has no name and is mostly empty"  # such as notes beside a spreadsheet's table
-    if not (column.kind not in ("text", "date") if column.plain is None else column.plain):
-        held = {"date": "dates or times", "text": "names or free text", "numeric": "units or durations"}
-        return f"holds {held.get(column.kind, 'very many levels')}"
-    if _DATE_NAME.fullmatch(column.name) and not column.coded and np.nanmin(column.values) > 20_000:
-        return "holds dates as serial numbers"
+    if column.formula or column.order:  # the user has prepared it
+        return None
+    if (
+        column.kind == "text"
+        and not (is_wordy(column) or column.plain)
+        and len(column.levels) > 0.9 * table.rows
+    ):
+        return "names the rows"
+    if not every_column and (held := _needs_preparing(column)):
+        return f"holds {held}; auto uses it, and a named model only if it is made an input"
+    if column.kind == "date" or (column.kind == "text" and every_column and is_wordy(column)):
+        return None
     leading = column is table.columns[0]
     nameless = leading and _NAMELESS.fullmatch(column.name)
     counter, identifier = _COUNTER_NAME.fullmatch(column.name), _ID_NAME.fullmatch(column.name)
@@ -168,6 +184,15 @@ def _why_unused(column: Column, table: Table) -> str | None:
     if nameless and len(table.columns) > 5 and distinct > 0.9 and np.median(column.values) >= 1e5:
         return "looks like an identifier"
     return None
+
+
+def _needs_preparing(column: Column) -> str | None:
+    """What it holds, if that is no plain number or category."""
+    if not (column.kind not in ("text", "date") if column.plain is None else column.plain):
+        held = {"date": "dates or times", "text": "names or free text", "numeric": "units or durations"}
+        return held.get(column.kind, "very many levels")
+    serial = _DATE_NAME.fullmatch(column.name) and not column.coded and np.nanmin(column.values) > 20_000
+    return "dates as serial numbers" if serial else None
 
 
 def target_like_names(columns: list[Column]) -> list[str]:

@@ -6,7 +6,7 @@ read the values, and ask for more evidence the less the name says.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Literal
 
@@ -37,8 +37,11 @@ def words_of(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
-def screen(table: Table, inputs: Iterable[str]) -> dict[str, str]:
-    """The inputs to leave out, each with its reason. Something is always left to predict from."""
+def screen(table: Table, inputs: Iterable[str], texts: Collection[str] = ()) -> dict[str, str]:
+    """The inputs to leave out, each with its reason. Something is always left to predict from.
+
+    The `texts` are used by their words, so it does no harm that they all differ.
+    """
     if table.pixels is not None:
         return {}
     by_name = table.by_name()
@@ -46,7 +49,8 @@ def screen(table: Table, inputs: Iterable[str]) -> dict[str, str]:
     reasons = {column.name: CONSTANT for column in columns if is_constant(column)}
     if len(reasons) == len(columns):
         return {}
-    identifiers = {c.name: IDENTIFIER for c in columns if is_identifier(c, c is table.columns[0])}
+    judged = (column for column in columns if column.name not in texts and not column.formula)
+    identifiers = {c.name: IDENTIFIER for c in judged if is_identifier(c, c is table.columns[0])}
     # With nothing else to go by, a counter is what the target depends on.
     return reasons if len(reasons | identifiers) == len(columns) else reasons | identifiers
 

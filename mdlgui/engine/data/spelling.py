@@ -31,8 +31,8 @@ def spelled_like(table: Table, trained: Sequence[Input]) -> Table:
     columns, warnings = [], []
     for column in table.columns:
         item = by_name.get(column.name) or by_name.get(column.name.casefold())
-        if item and item.levels:
-            column, changed = _respelled(column, item.levels)
+        if item and (item.levels or item.order) and item.form != "text":
+            column, changed = _respelled(column, item.levels or item.order)
             if doubtful := [pair for pair in changed if not _surely_same(*pair)]:
                 examples = ", ".join(f"'{written}' as '{known}'" for written, known in doubtful[:3])
                 warnings.append(
@@ -43,7 +43,12 @@ def spelled_like(table: Table, trained: Sequence[Input]) -> Table:
                         f"{', …' if len(doubtful) > 3 else '.'}",
                     )
                 )
-        elif item and column.levels and {*map(spelling_key, column.levels)} <= {"true", "false"}:
+        elif (
+            item
+            and not item.levels
+            and column.levels
+            and {*map(spelling_key, column.levels)} <= {"true", "false"}
+        ):
             numbers = [float(spelling_key(level) == "true") for level in column.levels]
             column = Column(column.name, "numeric", np.array([*numbers, np.nan])[column.values])
         columns.append(column)

@@ -15,6 +15,8 @@ from mdlgui.engine.data.class_names import with_class_names
 from mdlgui.engine.data.dataset import Dataset, labels_of
 from mdlgui.engine.data.overview import column_roles
 from mdlgui.engine.data.positive import positive_class
+from mdlgui.engine.data.preparing.forms import EVERY_COLUMN, resolved_forms, wordy_texts
+from mdlgui.engine.data.preparing.formulas import prepared_table
 from mdlgui.engine.data.roles import guess_roles, guess_task
 from mdlgui.engine.data.rows.comparisons import target_condition, with_target
 from mdlgui.engine.data.rows.grouping import IDENTICAL_ROWS, group_column
@@ -95,6 +97,7 @@ class Study:
 
 def prepare(experiment: Experiment, table: Table, test: Table | None = None) -> Study:
     """Fill in the guesses, mend what the user has left open, and refuse whatever cannot be run."""
+    table = prepared_table(table, experiment)
     examined = examine(experiment, table, test)
     return checked(plan_study(*with_models(examined, table)), examined, table)
 
@@ -110,7 +113,10 @@ class Examined:
 
 
 def examine(chosen: Experiment, table: Table, test: Table | None = None) -> Examined:
-    """Every way of running or describing a table comes through here, so that all mend alike."""
+    """Every way of running or describing a table comes through here, so that all mend alike.
+
+    The `table` has been through `prepared_table`.
+    """
 
     @lru_cache(maxsize=1)
     def with_gaps(experiment: Experiment) -> tuple[Experiment, Dataset, tuple[Note, ...]]:
@@ -159,7 +165,10 @@ def resolve_roles(experiment: Experiment, table: Table) -> Experiment:
     """Name the target, the inputs, the split column and the task exactly."""
     condition = target_condition(experiment.target, table)
     named = condition.column if condition else experiment.target
-    roles = guess_roles(table, None if named is None else table.column(named).name)
+    every_column = experiment.every_column
+    if every_column is None:
+        every_column = any(map(is_auto, experiment.models or ())) and EVERY_COLUMN not in experiment.declined
+    roles = guess_roles(table, None if named is None else table.column(named).name, every_column)
     ignored = {table.column(key).name for key in experiment.ignore}
     groups = group_column(experiment.groups, table)
     if groups is not None:
@@ -169,10 +178,15 @@ def resolve_roles(experiment: Experiment, table: Table) -> Experiment:
         ignored.add(counts)
     if roles.target in ignored and experiment.target is None and len(ignored) < len(table.columns):
         rest = tuple(column for column in table.columns if column.name not in ignored)
-        roles = guess_roles(table, guess_roles(replace(table, columns=rest, target=None, pixels=None)).target)
+        roles = guess_roles(
+            table, guess_roles(replace(table, columns=rest, target=None, pixels=None)).target, every_column
+        )
     if experiment.features is None:
         features = tuple(name for name in roles.inputs if name not in ignored)
-        unhelpful = screen(table, features) if experiment.screen_inputs and not experiment.as_is else {}
+        texts = [name for name in wordy_texts(table) if every_column or table.column(name).plain is False]
+        unhelpful = (
+            screen(table, features, texts) if experiment.screen_inputs and not experiment.as_is else {}
+        )
         features = tuple(name for name in features if name not in unhelpful)
     else:
         names = table.by_name()
@@ -191,10 +205,14 @@ def resolve_roles(experiment: Experiment, table: Table) -> Experiment:
     split = roles.split if experiment.split_column is None else experiment.split_column
     if split and (split := table.column(split).name) in ignored.union(features):
         split = ""
+    features, columns = tuple(name for name in features if name not in ignored), table.by_name()
+    asked_for = every_column or experiment.features is not None
     return replace(
         experiment,
         target=target,
-        features=tuple(name for name in features if name not in ignored),
+        features=features,
+        every_column=every_column,
+        forms=resolved_forms(experiment, (columns[name] for name in features), asked_for),
         ignore=(),
         counts=counts,
         split_column=split or "",
@@ -222,6 +240,7 @@ def _task(experiment: Experiment, table: Table, target: str) -> Task:
 
 def adapt(experiment: Experiment, table: Table) -> Experiment:
     """Return to the guesses those choices that a change of target or task has made impossible."""
+    table = prepared_table(table, experiment)
     resolved = resolve_roles(replace(experiment, models=None, score=None), table)
     task = resolved.task
     classes = (

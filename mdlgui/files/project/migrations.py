@@ -11,6 +11,7 @@ from dataclasses import asdict
 from typing import Any, TypeAlias
 
 from mdlgui.engine.criteria.criterion import ON_REQUEST
+from mdlgui.engine.data.preparing.forms import EVERY_COLUMN
 from mdlgui.engine.experiment import SERIOUS_MENDS
 from mdlgui.files.project.version_1 import CONVERSIONS
 
@@ -24,7 +25,10 @@ def _to_version_2(entries: Entries) -> Entries:
     for experiment in _fields_of("experiment", entries):
         # One that was stored before inputs were screened must rerun with the inputs that it had.
         experiment.setdefault("screen_inputs", False)
-        experiment["declined"] = list(SERIOUS_MENDS)  # it was made before these were mended unasked
+        experiment["declined"] = [
+            *SERIOUS_MENDS,
+            EVERY_COLUMN,
+        ]  # it was made before these were mended unasked
         experiment.update(ties_by_bits=False, folds_by_rarest=True)
     for answer in _fields_of("unavailable", entries):
         if answer["reason"].endswith("(--criteria)."):

@@ -446,6 +446,8 @@ def read_as_cells(column: Column, notation: str, remarks: Remarks) -> Column:
     (found,) = reader.guess_all([column.name], [["\n".join(cells)]], ".")
     if found.coded:
         return replace(column, kind=found.kind, plain=True) if found.plain is False else column
+    if not (notation or found.kind == "date" or found.notation == MINUTES or UNIT_MARK in found.notation):
+        return column  # plain numbers were judged already, and may be a category by their type
     remarks.notes += own.notes
     remarks.warnings += own.warnings
-    return replace(found, notation=found.notation or NUMBERS, plain=True)
+    return replace(found, plain=len(column.levels) < len(column.values))  # as words, it would name the rows

@@ -10,6 +10,7 @@ from mdlgui.engine.analysis.contenders import other_pinned
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.data.dataset import same_rows
+from mdlgui.engine.data.preparing.record import PREPARED
 from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.run.results import Results
 from mdlgui.files.atomic import atomic_write
@@ -81,13 +82,28 @@ def write_script(
 
 def _source(results: Results, blocks: list[str], path: Path) -> str:
     data = results.data
-    body = "\n\n\n".join([reading_source(data, path), *definitions_for("\n".join(blocks)), *blocks])
+    body = "\n\n\n".join(
+        [
+            _preparation_comment(results) + reading_source(data, path),
+            *definitions_for("\n".join(blocks)),
+            *blocks,
+        ]
+    )
     title = (
         f'"""Model selection with scikit-learn 1.6 or later, as it was done in MDL Lab {__version__}.\n\n'
         f"{results.study.plan.description}. {data.rows:,} rows.\n"
         'The scores equal MDL Lab\'s, except where a comment says why they may not.\n"""'
     )
     return f"{title}\n\n{VERSION_CHECK}\n\n{imports_for(body)}\n\n{body}\n"
+
+
+def _preparation_comment(results: Results) -> str:
+    """What the data file has been through. Each line is a literal, so no text can leave its comment."""
+    done = [note.message for note in results.warnings if note.kind in (PREPARED, "rows")]
+    if any(item.form == "date" for item in results.data.inputs):
+        done.append("Dates are written as days since 1970.")
+    lines = ["# How the data was prepared:", *(f"#   {literal(text)[1:-1]}" for text in done), ""]
+    return "\n".join(lines) if done else ""
 
 
 def _blocks(results: Results, selected: int) -> list[str]:

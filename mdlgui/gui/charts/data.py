@@ -1,12 +1,18 @@
-"""A table before any model: two columns against each other, its images, and its classes' sizes."""
+"""A table before any model: one column against another, correlations, images, and the classes' sizes."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
+from mdlgui.engine.analysis.inspection.description import Groups, crossed
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.data.dataset import labels_of
 from mdlgui.engine.data.overview import cell_text, class_counts
 from mdlgui.engine.data.table import Column, Table
+from mdlgui.gui.charts.bars import histogram
+from mdlgui.gui.charts.boxes import five_numbers
 from mdlgui.gui.plotting.chart import (
+    MOST_POINTS,
     SYMBOLS,
     Axis,
     Boxes,
@@ -14,13 +20,14 @@ from mdlgui.gui.plotting.chart import (
     Chart,
     Mark,
     Points,
+    Segments,
     Texts,
     sample_note,
     thinned,
 )
 
 MOST_CLASSES = 10  # as many as there are colours
-MOST_TICKS = 12
+MOST_BINS = 30
 GRID_SIDE = 10
 
 
@@ -28,15 +35,8 @@ def _short(label: str) -> str:
     return label if len(label) <= 18 else label[:17] + "…"
 
 
-def _placed(column: Column, rows: Array, seed: int) -> tuple[Array, Axis]:
-    """Categories are spread a little, so that their points do not hide each other."""
+def _placed(column: Column, rows: Array) -> tuple[Array, Axis]:
     values = column.values[rows].astype(float)
-    if column.coded:
-        spread = np.where(
-            values < 0, np.nan, values + np.random.default_rng(seed).uniform(-0.25, 0.25, len(rows))
-        )
-        named = [(float(at), _short(level)) for at, level in enumerate(column.levels[:MOST_TICKS])]
-        return spread, Axis(column.name, ticks=named if len(column.levels) <= MOST_TICKS else [])
     values[np.abs(values) > 1e100] = np.nan  # no axis can span them
     if column.kind == "date" and len(known := np.sort(values[~np.isnan(values)])):
         ticks = [(float(at), cell_text(column, at)[:10]) for at in np.unique(known[[0, len(known) // 2, -1]])]
@@ -44,21 +44,114 @@ def _placed(column: Column, rows: Array, seed: int) -> tuple[Array, Axis]:
     return values, Axis(column.name)
 
 
-def scatter_chart(across: Column, up: Column, classes: Column | None) -> Chart:
+def scatter_chart(across: Column, up: Column, classes: Column | None, source_rows: Array) -> Chart:
+    """Of two columns of numbers, whose cells come from these rows of the table."""
     count = len(across.values)
     rows = thinned(count)
-    (x, x_axis), (y, y_axis) = _placed(across, rows, 0), _placed(up, rows, 1)
+    (x, x_axis), (y, y_axis), source = _placed(across, rows), _placed(up, rows), source_rows[rows]
     size, alpha = (7.0, 0.85) if count <= 200 else (4.5, 0.55)
-    marks: list[Mark] = [Points(x, y, size, colour="train", alpha=alpha)]
+    marks: list[Mark] = [Points(x, y, size, colour="train", alpha=alpha, rows=source)]
     if classes is not None:
         codes, names = labels_of(classes)
         if len(names) <= MOST_CLASSES:
             members = [codes[rows] == at for at in range(len(names))]
             marks = [
-                Points(x[of], y[of], size, SYMBOLS[at], colour=at, name=_short(name), alpha=alpha)
+                Points(
+                    x[of],
+                    y[of],
+                    size,
+                    SYMBOLS[at],
+                    colour=at,
+                    name=_short(name),
+                    alpha=alpha,
+                    rows=source[of],
+                )
                 for at, (name, of) in enumerate(zip(names, members, strict=True))
             ]
-    return Chart(f"Scatter plot{sample_note(count)}", x_axis, y_axis, marks)
+    return Chart(f"{up.name}, against {across.name}{sample_note(count)}", x_axis, y_axis, marks)
+
+
+def _group_axis(groups: Groups) -> Axis:
+    ticks = [(at, f"{_short(name)} ({len(rows):,})") for at, (name, rows) in enumerate(groups.items())]
+    return Axis(ticks=ticks, limits=(-0.6, max(len(groups), 3) - 0.4), inverted=True, zooms=False)
+
+
+def shares_chart(title: str, groups: Groups, classes: Groups) -> Chart:
+    """A bar for each group, divided among the classes."""
+    counts = crossed(groups, classes)
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    ends, places = shares.cumsum(axis=1), np.arange(len(groups))
+    marks: list[Mark] = []
+    for at, name in enumerate(classes):
+        share, end = shares[:, at], ends[:, at]
+        colour = at if at < MOST_CLASSES else "muted"
+        marks.append(Boxes(end - share, places - 0.36, end, places + 0.36, colour=colour, name=_short(name)))
+        percents = [f"{part:.0%}" for part in share]
+        marks.append(Texts(end - share / 2, places, percents, room=(share, 0.9), bold=True, colour="paper"))
+
+    def tip(x: float, y: float) -> str:
+        at = int(np.clip(round(y), 0, len(groups) - 1))
+        parts = (
+            f"{name}: {count:,} of {counts[at].sum():,}"
+            for name, count in zip(classes, counts[at], strict=True)
+        )
+        return "\n".join([list(groups)[at], *parts])
+
+    return Chart(title, Axis(limits=(0, 1), hidden=True, zooms=False), _group_axis(groups), marks, tip)
+
+
+def group_boxes_chart(title: str, groups: Groups, numbers: Column, source_rows: Array) -> Chart:
+    """A box plot for each group. The rows beyond its whiskers are drawn."""
+    values, across = _placed(numbers, np.arange(len(source_rows)))
+    marks: list[Mark] = []
+    for y, members in enumerate(groups.values()):
+        if len(rows := members[~np.isnan(values[members])]):
+            low, first, median, third, high = five_numbers(values[rows])
+            beyond = rows[(values[rows] < low) | (values[rows] > high)]
+            beyond = beyond[thinned(len(beyond), MOST_POINTS // len(groups))]
+            marks += [
+                Segments([low, third], [y, y], [first, high], [y, y], colour="train"),
+                Boxes([first], [y - 0.3], [third], [y + 0.3], "train", colour="train", alpha=0.18),
+                Segments([median], [y - 0.3], [median], [y + 0.3], 2.5, colour="train"),
+                Points(
+                    values[beyond],
+                    np.full(len(beyond), y),
+                    5,
+                    colour="train",
+                    alpha=0.6,
+                    rows=source_rows[beyond],
+                ),
+            ]
+    return Chart(title, across, _group_axis(groups), marks)
+
+
+def histograms_chart(title: str, numbers: Column, groups: Groups) -> Chart:
+    """One for each group, over the same bins."""
+    values, across = _placed(numbers, np.arange(len(numbers.values)))
+    known = values[~np.isnan(values)]
+    low, high = (known.min(), known.max()) if len(known) else (0, 1)
+    if high - low <= MOST_BINS and not (known % 1).any() and abs(high) < 1e12:
+        edges = np.arange(low - 0.5, high + 1)
+    else:
+        edges = np.linspace(low, high, int(np.clip(np.sqrt(len(known)), 5, MOST_BINS)) + 1)
+    marks: list[Mark] = []
+    for at, (name, rows) in enumerate(groups.items()):
+        heights = np.histogram(values[rows][~np.isnan(values[rows])], edges)[0]
+        marks += histogram(edges, heights, at if name else "train", _short(name))
+    return Chart(title, across, Axis("rows", whole=True), marks)
+
+
+def correlations_chart(names: Sequence[str], correlations: Array) -> Chart:
+    texts = [[f"{r:.2f}".replace("-", "−") if np.isfinite(r) else "" for r in row] for row in correlations]
+
+    def tip(x: float, y: float) -> str:
+        column, row = (int(np.clip(round(at), 0, len(names) - 1)) for at in (x, y))
+        return f"{names[row]} and {names[column]}: r = {texts[row][column] or 'undefined'}"
+
+    across = Axis(ticks=[(at, str(at + 1)) for at in range(len(names))])
+    down = Axis(ticks=[(at, f"{_short(name)}  {at + 1}") for at, name in enumerate(names)], inverted=True)
+    cells = Cells(np.nan_to_num(correlations), "diverging", (-1, 1), texts=texts)
+    return Chart("Correlations", across, down, [cells], tip)
 
 
 def images_chart(table: Table, classes: Column | None) -> Chart:

@@ -116,7 +116,7 @@ class DataPanel(Panel):
         self.refresh()
 
     def show_setup(self, setup: Setup) -> None:
-        resolved, table, ref = setup.resolved, setup.table, setup.chosen.data
+        resolved, table, ref = setup.resolved, setup.prepared, setup.chosen.data
         name = builtin_name(ref)
         own = [] if name else [(ref.source, PurePath(ref.source).name)]
         self.source.offer([*own, *((PREFIX + key, title) for key, title in TITLES.items())])
@@ -190,13 +190,15 @@ class DataPanel(Panel):
 
     def _show_test(self, setup: Setup) -> None:
         resolved = setup.resolved
-        options: list[tuple[object, str]] = [(0.0, "its own" if setup.table and setup.table.test else "none")]
+        options: list[tuple[object, str]] = [
+            (0.0, "its own" if setup.prepared and setup.prepared.test else "none")
+        ]
         current: object = resolved.test_share
         if resolved.test is not None:
             options.append((current := resolved.test, PurePath(resolved.test.source).name))
         elif resolved.split_column:
             options.append((current := "column", f"marked by {resolved.split_column}"))
-        condition = condition_in(resolved.test_rows, setup.table)
+        condition = condition_in(resolved.test_rows, setup.prepared)
         if resolved.test_rows:
             current = "where" if condition else "numbered"
         shares = sorted({*TEST_SHARES, resolved.test_share} - {0.0})
@@ -210,10 +212,10 @@ class DataPanel(Panel):
             ]
         )
         self.test.show_value(current)
-        if condition is not None and setup.table is not None:
-            self.test_column.offer((name, name) for name in setup.table.by_name())
+        if condition is not None and setup.prepared is not None:
+            self.test_column.offer((name, name) for name in setup.prepared.by_name())
             self.test_column.show_value(condition.column)
-            self.test_condition.show_condition(setup.table.column(condition.column), condition)
+            self.test_condition.show_condition(setup.prepared.column(condition.column), condition)
         self.test_numbers.show_value(resolved.test_rows or "")
         self.show_row(self.test_column, current == "where")
         self.show_row(self.test_condition, current == "where")
@@ -237,7 +239,7 @@ class DataPanel(Panel):
         self.session.apply(target=name, features=features or None, task=None, class_names=())
 
     def _choose_test(self, choice: object) -> None:
-        table = self.session.setup.table
+        table = self.session.setup.prepared
         if isinstance(choice, float):
             self.session.apply(test=None, test_share=choice, split_column="", test_rows=None)
         elif choice == "numbered" and table is not None:
@@ -256,7 +258,7 @@ class DataPanel(Panel):
             self.refresh()
 
     def _choose_test_column(self, name: str) -> None:
-        if (table := self.session.setup.table) is not None:
+        if (table := self.session.setup.prepared) is not None:
             self._test_on(first_condition(table.column(name), share_below=0.8))
 
     def _test_on(self, rows: Condition | str | None) -> None:

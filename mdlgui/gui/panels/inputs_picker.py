@@ -42,7 +42,9 @@ class InputsPicker(QPushButton):
             self.only,
             small_button("All", lambda: chosen(tuple(self._names))),
             small_button("None", lambda: chosen(())),
-            small_button("Guess", lambda: chosen(None), "Leave out row numbers, names, free text and dates."),
+            small_button(
+                "Guess", lambda: chosen(None), "Leave out only what cannot help, such as row numbers."
+            ),
         )
         content = QWidget()
         layout = QVBoxLayout(content)

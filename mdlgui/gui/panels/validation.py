@@ -134,7 +134,7 @@ class ValidationPanel(Panel):
         )
 
     def _show_columns(self, setup: Setup, forward: bool) -> None:
-        resolved, table = setup.resolved, setup.table
+        resolved, table = setup.resolved, setup.prepared
         columns = table.columns if table is not None and table.pixels is None else ()
         names = [(column.name, column.name) for column in columns if column.name != resolved.target]
         self.groups.offer([(None, "none"), (IDENTICAL_ROWS, IDENTICAL_ROWS), *names])

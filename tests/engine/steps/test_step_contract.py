@@ -69,10 +69,9 @@ def test_the_score_is_that_of_the_model_delivered_and_stored(tmp_path, step, nam
         DataRef("made"), models=(grid,), cv="kfold:3", criteria=("cv",), screen_inputs=False
     )
     experiment = replace(experiment, mark_gaps=("b",)) if step == "MarkGaps" else experiment
-    form = getattr(STEPS[step], "form", None)
-    study = prepare(replace(experiment, features=tuple(table.by_name())[:-1]), table)
-    inputs = tuple(replace(item, form=form) if item.name == "made" else item for item in study.data.inputs)
-    results = evaluate(replace(study, data=replace(study.data, inputs=inputs)))
+    if form := getattr(STEPS[step], "form", None):
+        experiment = replace(experiment, features=tuple(table.by_name())[:-1], forms=(("made", form),))
+    results = evaluate(prepare(experiment, table))
     data, job = results.data, results.study.job([0])
     assert STEPS[step] in results.fits[0].step_kinds
 

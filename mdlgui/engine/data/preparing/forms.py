@@ -8,6 +8,7 @@ an ordered category                its ranks
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -15,9 +16,10 @@ import numpy as np
 from mdlgui.engine.data.dataset import Form, Input, labels_of
 from mdlgui.engine.data.screening import words_of
 from mdlgui.engine.data.table import NUMBERS, WORDS, Column, Kind, Table
+from mdlgui.engine.experiment import Experiment
 
 AS_READ, CODE = "as read", "code"
-USES = (AS_READ, CODE, "date", "text", "pooled")
+EVERY_COLUMN = "every-column"  # declined, it leaves all columns as they were read
 
 MANY_LEVELS = 100
 COMMON_ROWS = 4  # a level in so many rows is common
@@ -62,6 +64,10 @@ def is_wordy(column: Column) -> bool:
     return words >= 1.5 * len(sample) > 0
 
 
+def wordy_texts(table: Table) -> list[str]:
+    return [column.name for column in table.columns if column.kind == "text" and is_wordy(column)]
+
+
 def kind_of_words(column: Column) -> Kind:
     """For one with many different cells: a category if some of them recur, and otherwise text."""
     counts = np.bincount(column.values[column.values >= 0], minlength=1)
@@ -78,20 +84,43 @@ def is_code(column: Column) -> bool:
     return not (values % 1).any() and 2 < len(np.unique(values)) <= len(values) / 3
 
 
-def use_of(column: Column, codes: bool = True) -> str:
-    """One of USES. Without `codes`, a number stays a number whatever its name."""
+def use_of(column: Column) -> str:
+    """AS_READ, CODE, or the form of its Input."""
     if column.order:
         return AS_READ
-    if column.kind == "date":
-        return "date"
-    if column.kind == "text":
-        return "text"
+    if column.kind in ("date", "text"):
+        return column.kind
     if column.coded:
         return "pooled" if len(column.levels) > MANY_LEVELS or column.plain is False else AS_READ
-    return CODE if codes and not column.formula and is_code(column) else AS_READ
+    return CODE if not column.formula and is_code(column) else AS_READ
 
 
-def input_of(column: Column, use: str, missing_codes: tuple[float, ...] = ()) -> Input:
+def resolved_forms(
+    experiment: Experiment, inputs: Iterable[Column], asked_for: bool
+) -> tuple[tuple[str, str], ...]:
+    """The use of each input that has any choice: the user's, or else a guess.
+
+    Inputs are `asked_for` under auto, and when the user lists them. Otherwise a model that the user has named
+    takes as they are the columns that it can, so that a lone date is still the x of a curve.
+    """
+    chosen, forms = dict(experiment.forms), {}
+    given_kinds = {key.casefold() for key, _ in experiment.data.reading.kinds}
+    for column in inputs:
+        use = use_of(column)
+        if column.name in chosen or use == AS_READ:
+            forms |= {column.name: chosen[column.name]} if column.name in chosen else {}
+            continue
+        usable_as_read = column.plain is not False if column.coded else not column.plain
+        keeps = usable_as_read and not (asked_for or column.formula)
+        if use == CODE:
+            keeps |= experiment.as_is or column.name.casefold() in given_kinds
+        elif use == "pooled":
+            keeps |= experiment.as_is and usable_as_read
+        forms[column.name] = AS_READ if keeps or EVERY_COLUMN in experiment.declined else use
+    return tuple(forms.items())
+
+
+def input_of(column: Column, use: str = AS_READ, missing_codes: tuple[float, ...] = ()) -> Input:
     item = Input(column.name, column.levels, column.notation, missing_codes)
     if column.order:
         return replace(
@@ -100,12 +129,16 @@ def input_of(column: Column, use: str, missing_codes: tuple[float, ...] = ()) ->
     if use == CODE and not column.coded:
         levels = tuple(sorted(labels_of(column)[1]))
         form: Form = "pooled" if len(levels) > MANY_LEVELS else ""
-        return replace(item, levels=levels, notation=item.notation or NUMBERS, form=form)
+        return replace(item, levels=levels, notation=NUMBERS, form=form)
     if use == "date" and column.kind == "date":
         return replace(item, form="date")
     if use in ("text", "pooled") and column.levels:
         return replace(item, form="text" if use == "text" else "pooled")
     return item
+
+
+def is_number_as_category(item: Input) -> bool:
+    return bool(item.levels) and item.notation == NUMBERS
 
 
 def with_texts_of(table: Table, inputs: tuple[Input, ...]) -> tuple[Input, ...]:

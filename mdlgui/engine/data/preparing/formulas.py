@@ -13,6 +13,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.notes import Mend
 from mdlgui.engine.data.dataset import labels_of, recode
 from mdlgui.engine.data.preparing.operations import (
     FUNCTIONS,
@@ -23,11 +24,14 @@ from mdlgui.engine.data.preparing.operations import (
 )
 from mdlgui.engine.data.preparing.parsing import FormulaError, Term, parse, written
 from mdlgui.engine.data.table import Column, Table
+from mdlgui.engine.experiment import Experiment
 
 Formulas: TypeAlias = tuple[tuple[str, str], ...]  # each new column's name and formula
 Orders: TypeAlias = tuple[tuple[str, tuple[str, ...]], ...]  # each ordered column's name and levels
+Codes: TypeAlias = tuple[tuple[str, float], ...]  # a column's name, and a number that stands for a gap in it
 
 MOST_NEW_COLUMNS = 200
+NO_FILTER = Mend("Remove the filter", {"where": None})
 
 
 def computed(formula: str, table: Table) -> Column:
@@ -84,24 +88,43 @@ def check_name(name: str, table: Table) -> None:
         raise InputError(f"There is a column '{name}' already. Give the new one another name.")
 
 
-def with_formulas(table: Table, formulas: Formulas, orders: Orders = ()) -> Table:
-    """Also in its test set. A table that has been through this comes back as it is."""
-    if len(formulas) > MOST_NEW_COLUMNS:
-        raise InputError(f"There are {len(formulas):,} new columns, and the limit is {MOST_NEW_COLUMNS}.")
-    if formulas and table.pixels is not None:
+def prepared_table(table: Table, experiment: Experiment) -> Table:
+    """As the rest of the engine takes it. Any new columns that it has are computed afresh."""
+    if len(experiment.columns) > MOST_NEW_COLUMNS:
+        raise InputError(
+            f"There are {len(experiment.columns):,} new columns, and the limit is {MOST_NEW_COLUMNS}."
+        )
+    if experiment.columns and table.pixels is not None:
         raise InputError("Images cannot have new columns.")
-    made = {(column.name, column.formula) for column in table.columns}
-    table = _with_orders(table, orders)
-    for name, formula in (pair for pair in formulas if pair not in made):
-        check_name(name, table)
+    if not (experiment.columns or experiment.levels):
+        return table
+    return with_formulas(table, experiment.columns, experiment.levels, experiment.missing_codes)
+
+
+def with_formulas(table: Table, formulas: Formulas, orders: Orders = (), codes: Codes = ()) -> Table:
+    """A formula sees a missing-value code as a gap."""
+    table = _with_orders(replace(table, columns=tuple(c for c in table.columns if not c.formula)), orders)
+    for place, (name, formula) in enumerate(formulas):
         try:
-            column = replace(computed(formula, table), name=name, plain=True)
-        except FormulaError as error:
-            raise _located(error, f"The new column '{name}' of {table.name}", formula) from None
+            check_name(name, table)
+            column = replace(computed(formula, without_codes(table, codes)), name=name, plain=True)
+        except InputError as error:
+            message = _located(error, f"The new column '{name}' of {table.name}", formula)
+            remedy = Mend(f"Remove '{name}'", {"columns": (*formulas[:place], *formulas[place + 1 :])})
+            raise InputError(message, remedy=remedy) from None
         table = _with_orders(replace(table, columns=(*table.columns, column)), orders)
-    if table.test is not None and (test := with_formulas(table.test, formulas, orders)) is not table.test:
-        return replace(table, test=test)
     return table
+
+
+def without_codes(table: Table, codes: Codes) -> Table:
+    """With gaps in place of the numbers that stand for them."""
+    if not codes:
+        return table
+    columns = table.by_name()
+    for key, code in codes:
+        if (name := _name_among(key, columns)) and not (column := columns[name]).coded:
+            columns[name] = replace(column, values=np.where(column.values == code, np.nan, column.values))
+    return replace(table, columns=tuple(columns.values()))
 
 
 def _with_orders(table: Table, orders: Orders) -> Table:
@@ -116,12 +139,17 @@ def check_orders(table: Table, orders: Orders) -> None:
     """The training data's levels must all have a place. In new rows, an unknown one is a gap."""
     for key, order in orders:
         column = table.column(key)
+        remedy = Mend("Forget the order", {"levels": tuple(pair for pair in orders if pair[0] != key)})
         if len(set(order)) < max(len(order), 2):
-            raise InputError(f"The order of '{column.name}' needs two levels or more, and each only once.")
+            raise InputError(
+                f"The order of '{column.name}' needs two levels or more, and each only once.", remedy=remedy
+            )
         if len(unplaced := np.flatnonzero(recode(column, order) == -1)):
             codes, labels = labels_of(column)
             absent = ", ".join(labels[code] for code in np.unique(codes[unplaced])[:8])
-            raise InputError(f"The order of '{column.name}' leaves out {absent}. List every level.")
+            raise InputError(
+                f"The order of '{column.name}' leaves out {absent}. List every level.", remedy=remedy
+            )
 
 
 def kept_by(formula: str, table: Table) -> Array:
@@ -138,15 +166,19 @@ def rows_where(where: str | None, table: Table) -> Array:
     try:
         kept = kept_by(where, table) if where else np.ones(table.rows, bool)
     except FormulaError as error:
-        raise _located(error, f"The filter on {table.name}", where or "") from None
+        raise InputError(
+            _located(error, f"The filter on {table.name}", where or ""), remedy=NO_FILTER
+        ) from None
     if where and not kept.any():
-        raise InputError(f"The filter {where} keeps no row of {table.name}. Change it.")
+        raise InputError(f"The filter {where} keeps no row of {table.name}. Change it.", remedy=NO_FILTER)
     return kept
 
 
-def _located(error: FormulaError, what: str, formula: str) -> InputError:
+def _located(error: InputError, what: str, formula: str) -> str:
+    if not isinstance(error, FormulaError):
+        return error.message
     piece = formula[error.start : error.stop][:40]
-    return InputError(f"{what} has a mistake at character {error.start + 1}, '{piece}'. {error.message}")
+    return f"{what} has a mistake at character {error.start + 1}, '{piece}'. {error.message}"
 
 
 def columns_behind(names: Iterable[str], table: Table) -> set[str]:

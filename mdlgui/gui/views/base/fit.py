@@ -93,7 +93,7 @@ class PointsPlot(Plot):
         return cells
 
     def _add(self, x: float, y: float, label: int | None = None) -> None:
-        data, table, edits = self._editable(), self.session.setup.table, self.session.experiment.edits
+        data, table, edits = self._editable(), self.session.setup.prepared, self.session.experiment.edits
         if data is None or table is None:
             return
         cells = self._cells(x, y)

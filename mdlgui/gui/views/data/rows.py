@@ -11,7 +11,7 @@ MOST_NAMING_COLUMNS = 2
 
 def describe_row(session: Session, row: int) -> str:
     """Its number, the cells that name it, and its target."""
-    table, target = session.setup.table, session.setup.resolved.target
+    table, target = session.setup.prepared, session.setup.resolved.target
     if table is None or row >= table.rows:
         return f"Row {row + 1:,}"
     naming = [c for c in table.columns if c.kind == "text" or names_identifier(c.name)][:MOST_NAMING_COLUMNS]
@@ -21,4 +21,8 @@ def describe_row(session: Session, row: int) -> str:
 
 
 def leave_out_row(session: Session, row: int) -> None:
-    session.apply(edits=with_edit(session.experiment.edits, PointEdit(row)))
+    chosen, table = session.experiment, session.setup.table
+    if table is not None and row >= table.rows:  # a point that was added on the plot
+        session.apply(edits=with_edit(chosen.edits, PointEdit(row)))
+    else:
+        session.apply(without_rows=tuple(dict.fromkeys((*chosen.without_rows, str(row + 1)))))

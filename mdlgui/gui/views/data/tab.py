@@ -1,6 +1,6 @@
-"""The Data tab: the table as it was read, what was skipped and why, and the means to read it otherwise.
+"""The Data tab: the columns and how each is used, a picture of one, the rows, and the means to prepare them.
 
-There is no separate preview. Each choice reads the source again, and this tab shows the table in use.
+There is no separate preview. Each choice changes the Experiment, and this tab shows the table in use.
 """
 
 from dataclasses import replace
@@ -8,71 +8,74 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontDatabase, QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QFontDatabase, QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
-    QFrame,
     QHBoxLayout,
+    QLabel,
+    QMenu,
     QPlainTextEdit,
-    QScrollArea,
     QSplitter,
     QVBoxLayout,
     QWidget,
 )
 
+from mdlgui.engine.analysis.inspection.description import brief_text
 from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.data.generators import GENERATORS
-from mdlgui.engine.data.overview import ColumnSummary, Role, column_roles, summarise_column
-from mdlgui.engine.data.rows.comparisons import with_target
+from mdlgui.engine.data.overview import class_counts
+from mdlgui.engine.data.preparing.forms import AS_READ
+from mdlgui.engine.data.preparing.formulas import prepared_table
 from mdlgui.engine.data.table import Kind, Table
 from mdlgui.engine.experiment import DataRef, Experiment, ReadOptions
 from mdlgui.engine.run.results import Results
 from mdlgui.files.builtin import builtin_name
 from mdlgui.files.reading.content import OPENING_BYTES, opening_text
 from mdlgui.files.reading.text import Text
-from mdlgui.gui.charts.data import classes_chart, images_chart, scatter_chart
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.page import Page
-from mdlgui.gui.plotting.plot import Plot
+from mdlgui.gui.plotting.row_pointer import RowPointer
+from mdlgui.gui.running.preparation import Setup
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.views.base.view import Chapter, Tab, Work
+from mdlgui.gui.views.data.pictures import RowsInUse, column_page, correlations_page
 from mdlgui.gui.views.data.reading import ReadingBar
-from mdlgui.gui.views.data.tables import CellsTable, ColumnsTable
-from mdlgui.gui.widgets.fields import Choice, card, check_box, link_button, row_of, small_button
-from mdlgui.gui.widgets.text import NoteLabel, caption
+from mdlgui.gui.views.data.tables import CellsTable, ColumnLine, ColumnsTable, sorted_rows
+from mdlgui.gui.views.data.uses import ColumnUses, use_word
+from mdlgui.gui.widgets.fields import Choice, card, check_box, link_button, row_of, small_button, styled
+from mdlgui.gui.widgets.page_widget import PageWidget
+from mdlgui.gui.widgets.text import ListLabel, caption
 
-REMARK_LINES = 3  # and it scrolls
 TEXT_LINES = 200
-LANES = SUMMARIES, CHARTS, TEXT = "data summaries", "data charts", "data text"
+LANES = COLUMNS, CHARTS, SORTING, TEXT = "data columns", "data charts", "data sorting", "data text"
 
 
-def summaries_of(table: Table, monitor: Monitor) -> list[ColumnSummary]:
-    summaries: list[ColumnSummary] = []
-    for column in table.columns:
-        monitor.advance(len(summaries) / len(table.columns))
-        summaries.append(summarise_column(column))
-    return summaries
+def column_lines(setup: Setup, monitor: Monitor) -> tuple[RowsInUse, list[ColumnLine]]:
+    assert setup.prepared is not None
+    rows, resolved = RowsInUse.of(setup.prepared, setup.resolved), setup.resolved
+    reasons = setup.study.unused if setup.study else {}
+    lines = []
+    for column in rows.table.columns[: len(setup.prepared.columns)]:
+        monitor.check()
+        use = use_word(column, resolved)
+        if use == "left out" and column.name in reasons:
+            about = reasons[column.name]
+        elif column is rows.classes and len(counts := class_counts(column)) <= 4:
+            about = ", ".join(f"{count:,} × {name}" for name, count in counts.items())
+        else:
+            about = column.formula or brief_text(column, dict(resolved.forms).get(column.name, AS_READ))
+        lines.append(ColumnLine(column.name, use, about))
+    return rows, lines
 
 
-def data_page(
-    table: Table, resolved: Experiment, across: str, up: str, monitor: Monitor
-) -> tuple[Page, dict[str, tuple[Role, str]]]:
-    """The charts, and the columns' roles."""
-    try:
-        columns = with_target(table, resolved.target).by_name()
-        roles = column_roles(resolved, table)
-    except InputError:  # the roles were refused
-        resolved, columns = Experiment(), table.by_name()
-        roles = column_roles(resolved, table)
-    classes = columns.get(resolved.target or "") if resolved.task == "classification" else None
-    if table.pixels is not None:
-        charts = [images_chart(table, classes)]
-    else:
-        charts = [scatter_chart(columns[across], columns[up], classes)]
-    monitor.check()
-    return Page((*charts, *([classes_chart(classes)] if classes else []))), roles
+def first_pair(table: Table, resolved: Experiment) -> tuple[str, str]:
+    """The column that is pictured before any is chosen, and the one that it is against."""
+    names = list(table.by_name())
+    return next(
+        (name for name in resolved.features or () if name in names), names[0]
+    ), resolved.target or names[-1]
 
 
 def numbered_text(ref: DataRef, monitor: Monitor) -> str:
@@ -81,6 +84,11 @@ def numbered_text(ref: DataRef, monitor: Monitor) -> str:
     text = opening_text(Path(ref.source), ref.reading.encoding) if ref.pasted is None else ref.pasted
     lines = islice(Text.of([text[:OPENING_BYTES]], ref.source).lines(monitor), TEXT_LINES)
     return "\n".join(f"{number:3} │ {line[:400]}" for number, line in enumerate(lines, 1))
+
+
+def _cells_key(table: Table) -> list[object]:
+    """Equal while the cells are, though formulas are computed afresh after each edit."""
+    return [(column.name, column.formula or id(column.values)) for column in table.columns]
 
 
 def _about_data(problem: InputError | None) -> bool:
@@ -94,8 +102,9 @@ class DataTab(Tab):
         super().__init__(session, parent)
         self.page = Page()
         self._table: Table | None = None
-        self._summarised: Table | None = None
-        self._plotted_for: object = None
+        self._rows: RowsInUse | None = None
+        self._target: str | None = None
+        self.uses = ColumnUses(self, session, self._set_kind)
         self.reading = ReadingBar(self._reread)
         self.as_text = check_box("Show as text", self.refresh, "The first lines of the source, numbered.")
         self.reading.last_row.addWidget(self.as_text)
@@ -104,54 +113,48 @@ class DataTab(Tab):
             self.refresh,
             "Set the separator, the decimal mark, the first row and more.",
         )
-        self.adjust.setCheckable(True)
-        self.warnings, self.notes = NoteLabel(colour="warning"), NoteLabel(colour="muted")
         self.back = small_button(
             "Back to the open data", lambda: session.start(session.experiment, "if cheap")
         )
-        self.columns, self.cells = ColumnsTable(self._set_kind, self._set_role), CellsTable()
+        self.new_column = link_button("+ New column", self.uses.edit_formula, "Compute one from the others.")
+        self.filter = link_button(
+            "Filter rows", self.uses.edit_filter, "Use only the rows where a condition holds."
+        )
+        self.put_back = link_button("", partial(session.apply, without_rows=()))
+        self.correlations = link_button("Correlations", self._plan_picture, "Of all the numbers at once.")
+        for link in (self.adjust, self.correlations):
+            link.setCheckable(True)
+        self.against = Choice(self._picture_column, tip="The column to picture it against.").narrow(10)
+        self.columns, self.cells, self.picture = ColumnsTable(self._menu_for), CellsTable(), PageWidget()
+        self.notes = ListLabel()
         self.text = QPlainTextEdit(readOnly=True, placeholderText="There is no plain text to show.")
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.across = Choice(self.refresh, tip="The column along the bottom of the plot.").narrow()
-        self.up = Choice(self.refresh, tip="The column up the side of the plot.").narrow()
-        self.plots = Plot(), Plot()
         self._lay_out()
-        self.columns.selectionModel().currentRowChanged.connect(
-            lambda index: self.cells.show_column(index.row())
-        )
+        self.columns.selectionModel().currentRowChanged.connect(self._picture_column)
+        self.cells.horizontalHeader().sortIndicatorChanged.connect(self._sort)
+        self.cells.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.cells.customContextMenuRequested.connect(self._offer_row)
         session.setup_changed.connect(self.refresh)
         session.stopped.connect(self._show_reading)
         session.opened.connect(lambda _: self.adjust.setChecked(False))
 
     def _lay_out(self) -> None:
-        self._remarks = QScrollArea(widgetResizable=True)
-        self._remarks.setFrameShape(QFrame.Shape.NoFrame)
-        self._remarks.setAccessibleName("How the data was read")
-        self._remarks.setWidget(remarks := _stacked(self.warnings, self.notes))
-        remarks.setAutoFillBackground(False)
-        self._remarks.viewport().setAutoFillBackground(False)
-        self.up.setAccessibleName("Column up the side")
-        self.across.setAccessibleName("Column along the bottom")
+        self.against.setAccessibleName("The column to picture it against")
         self.text.setAccessibleName("The first lines of the source")
-        self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._axes = row_of(self.up, caption("against"), self.across)
-        self._figures = card(_stacked(self._axes, *self.plots))
-        self.plots[1].setMinimumHeight(60)
-        tables = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        for table in (self.columns, self.cells, self.text):
-            tables.addWidget(table)
-        tables.setSizes([5000, 5000, 5000])
-        halves = QSplitter(childrenCollapsible=False)
-        halves.addWidget(card(_stacked(tables)))
-        halves.addWidget(self._figures)
-        halves.setSizes([6400, 3600])
+        self._pair = row_of(caption("against"), self.against)
+        self._upper = QSplitter(childrenCollapsible=False)
+        self._upper.addWidget(_card([_title("Columns"), None, self.new_column, self.filter], self.columns))
+        self._upper.addWidget(_card([self.correlations, None, self._pair], self.picture))
+        self._upper.setSizes([4600, 5400])
+        self._size = _title("")
+        halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        halves.addWidget(self._upper)
+        halves.addWidget(_card([self._size, self.put_back, self.notes, self.adjust], self.cells, self.text))
+        halves.setSizes([6700, 3300])
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(4)
-        column.addLayout(first_line := QHBoxLayout())
-        first_line.addWidget(self._remarks, 1)
-        first_line.addWidget(self.adjust, 0, Qt.AlignmentFlag.AlignTop)
         column.addWidget(self.reading)
         column.addWidget(self.back)
         column.addWidget(halves, 1)
@@ -164,21 +167,27 @@ class DataTab(Tab):
         if not self.isVisible():
             return
         session, setup = self.session, self.session.setup
-        table = None if session.unread else setup.table
+        table = None if session.unread else setup.prepared
         if not session.runner.active("open"):
             self._show_reading()
-        self._show_remarks(table)
-        self._fit_remarks()
         as_text = table is None or (self.as_text.isChecked() and self.reading.isVisible())
         self.text.setVisible(as_text)
         self.cells.setVisible(not as_text)
         self.back.setVisible(session.unread is not None)
-        for widget in (self.columns, self._figures):
-            widget.setVisible(table is not None)
+        self._upper.setVisible(table is not None)
+        left_out = len(setup.chosen.without_rows)
+        self.put_back.setText(f"Put back {left_out:,} row{plural(left_out)}")
+        self.put_back.setVisible(table is not None and left_out > 0)
+        self.notes.say([] if table is None else [text for text in (*table.notes, table.credit) if text])
         if as_text:
             session.runner.submit(TEXT, partial(numbered_text, self._ref), self._show_text)
-        if table is not None:
-            self._show_table(table, setup.resolved)
+        if table is None:
+            self._size.setText(f"{Path(self._ref.source).name} could not be read. Try other choices above.")
+            return
+        for widget in (self.new_column, self.filter, self.correlations, self._pair):
+            widget.setVisible(table.pixels is None)
+        self.filter.setText("Change the filter" if setup.chosen.where else "Filter rows")
+        session.runner.submit(COLUMNS, partial(column_lines, setup), partial(self._show_table, table))
 
     def offer_reading(self) -> None:
         self.adjust.setChecked(True)
@@ -188,10 +197,13 @@ class DataTab(Tab):
         ran = self.session.results_setup
 
         def plan() -> Work:
+            return partial(page, self.columns.current or "", self.against.value)
+
+        def page(name: str, against: str, monitor: Monitor) -> Page:
             assert ran is not None and ran.table is not None
-            self._offer_axes(ran.table, ran.resolved)
-            page = partial(data_page, ran.table, ran.resolved, self.across.value, self.up.value)
-            return lambda monitor: page(monitor)[0]
+            table = prepared_table(ran.table, ran.resolved)
+            pair = (name, against) if name in table.by_name() else first_pair(table, ran.resolved)
+            return column_page(RowsInUse.of(table, ran.resolved), *pair)
 
         return [Chapter("A look at the data", plan)]
 
@@ -206,98 +218,75 @@ class DataTab(Tab):
         self.adjust.setVisible(from_file and not needed)
         self.reading.setVisible(from_file and self.adjust.isChecked())
 
-    def _show_remarks(self, table: Table | None) -> None:
-        setup = self.session.setup
-        if table is None:
-            self.warnings.say("")
-            self.notes.say(f"{Path(self._ref.source).name} could not be read. Try other choices below.")
-            return
-        self.warnings.say("\n".join(note.message for note in (setup.study or table).warnings))
-        size = f"{table.name}: {table.rows:,} rows, {len(table.columns):,} columns."
-        self.notes.say(" ".join((size, *table.notes, table.credit)))
-
-    def _fit_remarks(self) -> None:
-        width = self.width() - self.adjust.sizeHint().width() - 3 * GAP
-        needed = sum(note.heightForWidth(width) + 2 for note in (self.warnings, self.notes) if note.text())
-        self._remarks.setFixedHeight(min(needed, REMARK_LINES * self.fontMetrics().lineSpacing()) + 4)
-
-    @called_by_qt
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fit_remarks()
-
-    def _show_table(self, table: Table, resolved: Experiment) -> None:
-        runner = self.session.runner
-        if table is not self._table:
-            self._table, self._summarised = table, None
-            runner.cancel(SUMMARIES)
+    def _show_table(self, table: Table, found: tuple[RowsInUse, list[ColumnLine]]) -> None:
+        """The user's choice of picture stays until the target changes, or a new column asks to be seen."""
+        (rows, lines), earlier = found, self._table
+        names = [column.name for column in rows.table.columns]
+        name, against = first_pair(table, rows.resolved)
+        if earlier is not None and rows.resolved.target == self._target:
+            new = [
+                column.name
+                for column in table.columns
+                if column.formula and column.name not in earlier.by_name()
+            ]
+            name = next((n for n in (*new, self.columns.current) if n in table.by_name()), name) or name
+            against = self.against.value if self.against.value in names else against
+        if earlier is None or _cells_key(earlier) != _cells_key(table):
+            self.session.runner.cancel(SORTING)
             self.cells.show_table(table)
-            self.columns.show_table(table, table.pixels is not None or builtin_name(self._ref) in GENERATORS)
-        if table is not self._summarised and not runner.active(SUMMARIES):
-            runner.submit(SUMMARIES, partial(summaries_of, table), partial(self._show_summaries, table))
-        self._offer_axes(table, resolved)
-        runner.submit(
-            CHARTS, partial(data_page, table, resolved, self.across.value, self.up.value), self._draw
-        )
+        self._table, self._rows, self._target = table, rows, rows.resolved.target
+        self.cells.show_kept(rows.source_rows)
+        kept = len(rows.source_rows)
+        self._size.setText(f"{f'{kept:,} of ' if kept < table.rows else ''}{table.rows:,} rows")
+        self.against.offer(zip(names, names, strict=True))
+        self.against.show_value(against)
+        self.columns.show_lines(lines, name)
+        self._plan_picture()
 
-    def _offer_axes(self, table: Table, resolved: Experiment) -> None:
-        """The user's axes stay until the columns or the target change."""
-        columns = table.by_name()
-        self._axes.setVisible(table.pixels is None)
-        if (subject := (list(columns), resolved.target, resolved.task)) == self._plotted_for:
+    def _picture_column(self, *_: object) -> None:
+        self.correlations.setChecked(False)
+        self.cells.show_column(self.columns.currentIndex().row())
+        self._plan_picture()
+
+    def _plan_picture(self) -> None:
+        rows, name, against = self._rows, self.columns.current, self.against.value
+        self.correlations.setText("Back to one column" if self.correlations.isChecked() else "Correlations")
+        if rows is None or name not in rows.table.by_name():
             return
-        self._plotted_for = subject
-        inputs = sorted(
-            (n for n in resolved.features or () if n in columns),
-            key=lambda name: (columns[name].coded, len(set(columns[name].values[:30].tolist())) < 6),
-        )
-        target = [resolved.target] if resolved.target in columns else []
-        best = [*inputs[: 2 if resolved.task == "classification" else 1], *target, *columns, *columns]
-        for choice, name in zip((self.across, self.up), best, strict=False):
-            choice.offer(zip(columns, columns, strict=True))
-            choice.show_value(name)
+        pictured = partial(column_page, rows, name or "", against)
+        page = partial(correlations_page, rows) if self.correlations.isChecked() else pictured
+        self.session.runner.submit(CHARTS, lambda _: page(), self._draw)
 
-    def _show_summaries(self, table: Table, summaries: list[ColumnSummary]) -> None:
-        self._summarised = table
-        self.columns.show_summaries(summaries)
+    def _draw(self, page: Page) -> None:
+        self.page = page
+        self.picture.show_page(page)
 
     def _show_text(self, text: str) -> None:
         if text != self.text.toPlainText():
             self.text.setPlainText(text)
 
-    def _draw(self, found: tuple[Page, dict[str, tuple[Role, str]]]) -> None:
-        self.page, roles = found
-        self.columns.show_roles(roles)
-        for plot, chart in zip(self.plots, self.page.charts, strict=False):
-            plot.show_chart(chart)
-        bars = len(self.page.charts[1].y.ticks or ()) if len(self.page.charts) > 1 else 0
-        self.plots[1].setVisible(bars > 0)
-        self.plots[1].setFixedHeight((bars + 3) * (self.fontMetrics().height() + 1))
+    def _sort(self, position: int, order: Qt.SortOrder) -> None:
+        self.session.runner.cancel(SORTING)
+        if position < 0 or self._table is None:
+            self.cells.show_order(None)
+            return
+        rows = partial(sorted_rows, self._table.columns[position], order == Qt.SortOrder.DescendingOrder)
+        self.session.runner.submit(SORTING, lambda _: rows(), self.cells.show_order)
+
+    def _offer_row(self, position: QPoint) -> None:
+        pointer, line = self.window().findChild(RowPointer), self.cells.rowAt(position.y())
+        if pointer is not None and line >= 0:
+            pointer.offer(self.cells.row_on(line), self.cells.viewport().mapToGlobal(position))
+
+    def _menu_for(self, name: str) -> QMenu:
+        assert self._table is not None
+        return self.uses.menu(self._table.by_name()[name])
 
     def _reread(self, options: ReadOptions) -> None:
         self.session.reread(replace(self._ref, reading=options))
 
     def _set_kind(self, name: str, kind: Kind) -> None:
         self.reading.change("kinds", tuple((dict(self.reading.options.kinds) | {name: kind}).items()))
-
-    def _set_role(self, name: str, role: Role) -> None:
-        session, setup = self.session, self.session.setup
-        if setup.table is None:
-            return
-        if role == "target":
-            features = tuple(other for other in session.experiment.features or () if other != name)
-            session.apply(target=name, features=features or None, task=None)
-            return
-        inputs = set(setup.resolved.features or ()) - {name} | ({name} if role == "input" else set())
-        changes: dict[str, object] = {}
-        if role == "split":
-            changes = {"split_column": name, "test": None, "test_share": 0.0, "test_rows": None}
-        elif name == setup.resolved.split_column:
-            changes = {"split_column": ""}
-        if role == "input" and name == setup.resolved.groups:
-            changes["groups"] = None
-        features = tuple(other for other in setup.table.by_name() if other in inputs)
-        session.apply(target=setup.resolved.target, features=features, ignore=(), **changes)
 
     @called_by_qt
     def showEvent(self, event: QShowEvent) -> None:
@@ -311,11 +300,22 @@ class DataTab(Tab):
             self.session.runner.cancel(lane)
 
 
-def _stacked(*widgets: QWidget) -> QWidget:
-    stack = QWidget()
-    layout = QVBoxLayout(stack)
+def _title(text: str) -> QLabel:
+    return styled(QLabel(text, textFormat=Qt.TextFormat.PlainText), "title")
+
+
+def _card(heading: list[QWidget | None], *contents: QWidget) -> QWidget:
+    """In the `heading`, None is the room between its left and its right."""
+    layout = QVBoxLayout(box := card(QWidget()))
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(2)
-    for widget in widgets:
-        layout.addWidget(widget)
-    return stack
+    layout.addLayout(line := QHBoxLayout())
+    line.setSpacing(2 * GAP)
+    for widget in heading:
+        if widget is None:
+            line.addStretch()
+        else:
+            line.addWidget(widget, int(isinstance(widget, ListLabel)))
+    for widget in contents:
+        layout.addWidget(widget, 1)
+    return box

@@ -1,33 +1,31 @@
 """The Data tab's two tables: the cells, and one line about each column. Both fetch only what is seen."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QRectF, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QPainter
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QSize, Qt
+from PySide6.QtGui import QFont, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
     QMenu,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
 )
 
-from mdlgui.engine.data.overview import ROLES, ColumnSummary, Role, cell_text, values_text
-from mdlgui.engine.data.table import KINDS, Column, Kind, Table
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.data.dataset import ranks
+from mdlgui.engine.data.overview import cell_text
+from mdlgui.engine.data.table import Column, Table
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.theme import theme_of
 from mdlgui.gui.widgets.sheet_table import ROOT, Index, PlainTable
 from mdlgui.gui.widgets.text import tooltip
 
-TITLES = ("column", "kind", "role", "missing", "histogram", "values")
-NAME, KIND, ROLE, MISSING, HISTOGRAM, VALUES = range(len(TITLES))
+NAME, USE, ABOUT = range(3)
 MEASURED_COLUMNS = 60
 _ITEM = Qt.ItemDataRole
-_DISPLAY, _TIP, _ALIGN, _INK = map(
-    int, (_ITEM.DisplayRole, _ITEM.ToolTipRole, _ITEM.TextAlignmentRole, _ITEM.ForegroundRole)
+_DISPLAY, _TIP, _ALIGN, _INK, _FONT = map(
+    int, (_ITEM.DisplayRole, _ITEM.ToolTipRole, _ITEM.TextAlignmentRole, _ITEM.ForegroundRole, _ITEM.FontRole)
 )
 _RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
@@ -38,6 +36,11 @@ class _CellsModel(QAbstractTableModel):
         self.view = view
         self.columns: tuple[Column, ...] = ()
         self.rows = 0
+        self.order: Array | None = None  # the table's row on each line, once it is sorted
+        self.kept: Array | None = None  # (rows,) bool
+
+    def row_on(self, line: int) -> int:
+        return line if self.order is None else int(self.order[line])
 
     @called_by_qt
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -47,9 +50,9 @@ class _CellsModel(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.columns)
 
-    def text(self, row: int, position: int) -> str:
+    def text(self, line: int, position: int) -> str:
         column = self.columns[position]
-        return cell_text(column, column.values[row])
+        return cell_text(column, column.values[self.row_on(line)])
 
     @called_by_qt
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
@@ -57,15 +60,24 @@ class _CellsModel(QAbstractTableModel):
             return self.text(index.row(), index.column()) or "missing"
         if role == _ALIGN:
             return None if self.columns[index.column()].coded else _RIGHT
-        if role == _INK:
-            return None if self.text(index.row(), index.column()) else theme_of(self.view).colour("problem")
+        left_out = self.kept is not None and not self.kept[self.row_on(index.row())]
+        if role == _FONT and left_out:
+            font = QFont(self.view.font())
+            font.setStrikeOut(True)
+            return font
+        if role == _INK and (left_out or not self.text(index.row(), index.column())):
+            return theme_of(self.view).colour("muted")
         return tooltip(self.text(index.row(), index.column())[:1000]) if role == _TIP else None
 
     @called_by_qt
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if role not in (_DISPLAY, _TIP):
             return None
-        text = self.columns[section].name if orientation == Qt.Orientation.Horizontal else str(section + 1)
+        text = (
+            self.columns[section].name
+            if orientation == Qt.Orientation.Horizontal
+            else str(self.row_on(section) + 1)
+        )
         return text if role == _DISPLAY else tooltip(text)
 
 
@@ -76,7 +88,15 @@ class _Header(QHeaderView):
         return self.sectionSizeFromContents(0) if self.count() else QSize(0, 0)
 
 
+def sorted_rows(column: Column, descending: bool) -> Array:
+    """Gaps come last either way, and equal cells keep their order."""
+    keys = ranks(column, column.order) if column.order else column.values.astype(float)
+    return np.argsort(np.where(column.missing(), np.nan, -keys if descending else keys), kind="stable")
+
+
 class CellsTable(PlainTable):
+    """A click on a column's name asks for a sort: rising, then falling, then the file's order again."""
+
     def __init__(self) -> None:
         super().__init__(_Header)
         self._model = _CellsModel(self)
@@ -85,169 +105,115 @@ class CellsTable(PlainTable):
         # With whole rows or columns selected, Qt's headers would visit every one of a million cells.
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.horizontalHeader().setSortIndicatorShown(True)
+        self.horizontalHeader().setSortIndicatorClearable(True)
+        self.horizontalHeader().setSectionsClickable(True)
+        self.horizontalHeader().sectionPressed.disconnect()  # it would select a million cells
         self.verticalHeader().show()
+
+    def row_on(self, line: int) -> int:
+        return self._model.row_on(line)
+
+    def show_order(self, order: Array | None) -> None:
+        self._model.order = order
+        self.verticalHeader().viewport().update()
+        self.viewport().update()
+
+    def show_kept(self, source_rows: Array) -> None:
+        self._model.kept = np.zeros(self._model.rows, bool)
+        self._model.kept[source_rows] = True
+        self.viewport().update()
 
     def show_table(self, table: Table) -> None:
         model, measure = self._model, self.fontMetrics().horizontalAdvance
         model.beginResetModel()
-        model.columns, model.rows = table.columns, table.rows
+        model.columns, model.rows, model.order, model.kept = table.columns, table.rows, None, None
         model.endResetModel()
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.verticalHeader().setFixedWidth(measure(str(table.rows)) + 16)
         self.horizontalHeader().setDefaultSectionSize(measure("pixel000") + 20)
         sample = range(0, table.rows, table.rows // 10 + 1)
         for position, column in enumerate(table.columns[:MEASURED_COLUMNS]):
             texts = (column.name, "missing", *(model.text(row, position) for row in sample))
-            self.setColumnWidth(position, min(max(measure(text[:60]) for text in texts) + 18, 260))
+            self.setColumnWidth(position, min(max(measure(text[:60]) for text in texts) + 28, 260))
 
     def show_column(self, position: int) -> None:
         self.scrollTo(self._model.index(max(self.rowAt(0), 0), position))
+
+
+class ColumnLine(NamedTuple):
+    name: str
+    use: str
+    about: str
 
 
 class _ColumnsModel(QAbstractTableModel):
     def __init__(self, view: PlainTable) -> None:
         super().__init__(view)
         self.view = view
-        self.columns: tuple[Column, ...] = ()
-        self.roles: dict[str, tuple[Role, str]] = {}
-        self.summaries: list[ColumnSummary] = []
-        self.fixed_kinds = False
+        self.lines: list[ColumnLine] = []
 
     @called_by_qt
     def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.columns)
+        return len(self.lines)
 
     @called_by_qt
     def columnCount(self, parent: Index = ROOT) -> int:
-        return len(TITLES)
-
-    def role(self, row: int) -> tuple[Role | None, str]:
-        return self.roles.get(self.columns[row].name, (None, ""))
-
-    def text(self, row: int, field: int) -> str:
-        column, (role, reason) = self.columns[row], self.role(row)
-        if field == NAME:
-            return column.name
-        if field == KIND:
-            return column.kind + (" ▾" if not self.fixed_kinds else "")
-        if field == ROLE:
-            return f"{role} ▾" if role else ""
-        if not self.summaries or field == HISTOGRAM:
-            return ""
-        if field == MISSING:
-            return f"{self.summaries[row].missing:,}"
-        return (f"{reason}; " if reason else "") + values_text(column, self.summaries[row], rounded=True)
+        return len(ColumnLine._fields)
 
     @called_by_qt
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        line, field = self.lines[index.row()], index.column()
         if role == _DISPLAY:
-            return self.text(index.row(), index.column())
-        if role == _ALIGN:
-            return _RIGHT if index.column() == MISSING else None
-        if role == _INK:
-            colour = {"ignored": "muted", "target": "accent"}.get(self.role(index.row())[0] or "")
-            return colour and theme_of(self.view).colour(colour)
+            return f"{line.use} ▾" if field == USE else line[field]
+        if role == _INK and (line.use == "left out" or field == ABOUT):
+            return theme_of(self.view).colour("muted")
         if role == _TIP:
-            text = self.text(index.row(), VALUES if index.column() == HISTOGRAM else index.column())
-            return tooltip("Click, or press Enter, to change it." if text.endswith("▾") else text)
+            return tooltip("Click, or press Enter, to change it." if field == USE else line[field][:1000])
         return None
-
-    @called_by_qt
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
-        return TITLES[section] if role == _DISPLAY and orientation == Qt.Orientation.Horizontal else None
-
-
-class _Histograms(QStyledItemDelegate):
-    def __init__(self, model: _ColumnsModel) -> None:
-        super().__init__(model.view)
-        self._model = model
-
-    @called_by_qt
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        super().paint(painter, option, index)
-        counts = self._model.summaries[index.row()].counts.tolist() if self._model.summaries else []
-        if any(counts):
-            selected = option.state & QStyle.StateFlag.State_Selected
-            colour = theme_of(self._model.view).colour("paper" if selected else "accent")
-            box = QRectF(option.rect).adjusted(8, 2, -4, -2)
-            step = box.width() / len(counts)
-            for position, count in enumerate(counts):
-                height = max(box.height() * count / max(counts), 1 if count else 0)
-                painter.fillRect(
-                    QRectF(box.left() + position * step, box.bottom() - height, step - 1, height), colour
-                )
 
 
 class ColumnsTable(PlainTable):
-    """A click on a kind or a role, or Enter, offers the others."""
+    """A line for each column. A click on its use, or Enter, opens the menu that `menu_for` its name gives."""
 
-    def __init__(self, set_kind: Callable[[str, Kind], None], set_role: Callable[[str, Role], None]) -> None:
+    def __init__(self, menu_for: Callable[[str], QMenu]) -> None:
         super().__init__()
-        self._model = _ColumnsModel(self)
-        self._set_kind, self._set_role = set_kind, set_role
+        self._model, self._menu_for = _ColumnsModel(self), menu_for
         self.setModel(self._model)
         self.setAccessibleName("The columns of the data")
-        self.setItemDelegateForColumn(HISTOGRAM, _Histograms(self._model))
+        self.horizontalHeader().hide()
         self.horizontalHeader().setStretchLastSection(True)
-        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        measure = self.fontMetrics().horizontalAdvance
-        for field, text in (
-            (KIND, "categorical ▾"),
-            (ROLE, "ignored ▾"),
-            (MISSING, "missing"),
-            (HISTOGRAM, "histogram"),
-        ):
-            self.setColumnWidth(field, measure(text) + 18)
-        self.clicked.connect(self._offer)
+        self.setColumnWidth(USE, self.fontMetrics().horizontalAdvance("category ▾") + 24)
+        self.clicked.connect(lambda index: index.column() == USE and self._offer(index.row()))
 
-    def show_table(self, table: Table, fixed_kinds: bool) -> None:
-        """The selection and the scroll stay if the columns are the same ones, read in another way."""
-        model = self._model
-        model.summaries, model.fixed_kinds = [], fixed_kinds
-        if [column.name for column in model.columns] == list(table.by_name()):
-            model.columns = table.columns
+    @property
+    def current(self) -> str | None:
+        row = self.currentIndex().row()
+        return self._model.lines[row].name if 0 <= row < len(self._model.lines) else None
+
+    def show_lines(self, lines: list[ColumnLine], current: str) -> None:
+        """The scroll stays if the columns are the same ones."""
+        model, names = self._model, [line.name for line in lines]
+        if [line.name for line in model.lines] == names:
+            model.lines = lines
             self.viewport().update()
-            return
-        model.beginResetModel()
-        model.columns, model.roles = table.columns, {}
-        model.endResetModel()
-        self.setMaximumHeight((len(table.columns) + 2) * self.verticalHeader().defaultSectionSize())
-        longest = max(("column", *table.by_name()), key=len)
-        self.setColumnWidth(NAME, min(self.fontMetrics().horizontalAdvance(longest[:60]) + 18, 190))
+        else:
+            model.beginResetModel()
+            model.lines = lines
+            model.endResetModel()
+            self.setColumnWidth(
+                NAME, min(self.fontMetrics().horizontalAdvance(max(names, key=len)[:60]) + 24, 190)
+            )
+        if current != self.current:
+            self.setCurrentIndex(model.index(names.index(current), NAME))
 
-    def show_roles(self, roles: dict[str, tuple[Role, str]]) -> None:
-        self._model.roles = roles
-        self.viewport().update()
-
-    def show_summaries(self, summaries: list[ColumnSummary]) -> None:
-        self._model.summaries = summaries
-        self.viewport().update()
-
-    def _offer(self, index: Index) -> None:
-        column, role = self._model.columns[index.row()], self._model.role(index.row())[0]
-        entries: list[tuple[str, Callable[[], None]]] = []
-        if index.column() == KIND and not self._model.fixed_kinds:
-            entries = [(kind, partial(self._set_kind, column.name, kind)) for kind in KINDS]
-        elif index.column() == ROLE and role:
-            entries = [(other, partial(self._set_role, column.name, other)) for other in ROLES]
-        if not entries:
-            return
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for text, choose in entries:
-            action = menu.addAction(text, choose)
-            action.setCheckable(True)
-            action.setChecked(text in (column.kind, role))
-            action.setEnabled(index.column() == KIND or role != "target")
-        if index.column() == ROLE and role == "target":
-            menu.addAction("Make another column the target first").setEnabled(False)
-        menu.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft()))
+    def _offer(self, row: int) -> None:
+        corner = self.visualRect(self._model.index(row, USE)).bottomLeft()
+        self._menu_for(self._model.lines[row].name).popup(self.viewport().mapToGlobal(corner))
 
     @called_by_qt
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (
-            event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
-            and self.currentIndex().isValid()
-        ):
-            self._offer(self.currentIndex())
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and self.current:
+            self._offer(self.currentIndex().row())
         else:
             super().keyPressEvent(event)
