@@ -66,7 +66,7 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
     inputs = tuple(
         replace(item, marked=True) if item.name in marked and item.form != "text" else item for item in inputs
     )
-    warnings += preparation_notes(experiment, inputs)
+    warnings += preparation_notes(experiment, table, inputs)
     target = columns[experiment.target]
     if test is not None:
         test = with_target(without_codes(prepared_table(test, experiment), codes), experiment.target)

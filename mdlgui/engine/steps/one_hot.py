@@ -29,7 +29,7 @@ class OneHotEncoding(Step):
 
     @classmethod
     def wanted(cls, params: Params, data: Dataset) -> bool:
-        return any(item.levels for item in data.inputs)
+        return any(item.levels or item.form == "date" for item in data.inputs)
 
     @classmethod
     def learn(cls, rows: TrainingRows) -> "OneHotEncoding":

@@ -12,7 +12,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
-from mdlgui.engine.data.preparing.forms import is_free, kind_of_words
+from mdlgui.engine.data.preparing.forms import holds_times_of_day, is_free, kind_of_words
 from mdlgui.engine.data.roles import names_identifier
 from mdlgui.engine.data.spelling import TRUTH_WORDS, spelling_key
 from mdlgui.engine.data.table import KINDS, NUMBERS, WORDS, Column, Kind, number_text
@@ -329,7 +329,7 @@ class ColumnReader:
                 )
             found = found or (self._minutes(column) if guessing and not may_be_ratios(column) else None)
             return found and _as_plain_as_words(found)
-        times_of_day = found.kind == "date" and 0 <= np.nanmin(found.values) <= np.nanmax(found.values) < 1
+        times_of_day = holds_times_of_day(found)
         if (
             guessing
             and times_of_day

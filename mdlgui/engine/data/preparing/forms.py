@@ -75,6 +75,11 @@ def kind_of_words(column: Column) -> Kind:
     return "categorical" if in_common_levels >= (0.5 if is_wordy(column) else 0.05) else "text"
 
 
+def holds_times_of_day(column: Column) -> bool:
+    """They are held as moments of the first day of 1970."""
+    return column.kind == "date" and not ((column.values < 0) | (column.values >= 1)).any()
+
+
 def is_code(column: Column) -> bool:
     """Whole numbers that recur, under a name such as zip_code, store_id or MSSubClass."""
     words = words_of(column.name)

@@ -165,7 +165,7 @@ class FormulaDialog(QDialog):
             )
         else:
             check_name(result.name, table)
-            message = f"In {rows}: {brief_text(result)}."
+            message = f"In {rows}: {brief_text(result)}"
         read = [table.column(name) for name in dict.fromkeys(parse(formula).columns())][:4]
         columns = read if self._filters else [result, *read]
         cells: list[list[Cell]] = [

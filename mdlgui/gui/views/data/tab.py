@@ -178,7 +178,9 @@ class DataTab(Tab):
         left_out = len(setup.chosen.without_rows)
         self.put_back.setText(f"Put back {left_out:,} row{plural(left_out)}")
         self.put_back.setVisible(table is not None and left_out > 0)
-        self.notes.say([] if table is None else [text for text in (*table.notes, table.credit) if text])
+        self.notes.say(
+            [] if table is None else [text.rstrip(".") for text in (*table.notes, table.credit) if text]
+        )
         if as_text:
             session.runner.submit(TEXT, partial(numbered_text, self._ref), self._show_text)
         if table is None:
