@@ -76,19 +76,16 @@ def inputs_table(data: Dataset) -> Table:
     origin, images = origin_of(data), data.x.dtype == np.uint8
     x = np.zeros((origin.rows, len(data.inputs)), data.x.dtype)
     x[data.source_rows if data.origin else slice(None)] = data.x
-    formulas = dict(origin.formulas)
 
     def column(item: Input, values: Array) -> Column:
-        made = Column(item.name, "numeric", values, formula=formulas.get(item.name, ""))
+        made = Column(item.name, "numeric", values)
         if not (levels := item.levels or item.order):
             return made
         return replace(
             made, kind="categorical", values=np.nan_to_num(values, nan=-1).astype(np.int32), levels=levels
         )
 
-    # Formulas that only other formulas read need not be worked out again, so they are there but empty.
-    between = [Input(name) for name in formulas.keys() - {item.name for item in data.inputs}]
-    columns = (*map(column, data.inputs, x.T), *(column(item, np.zeros(len(x))) for item in between))
+    columns = tuple(map(column, data.inputs, x.T))
     return Table("The data", columns, pixels=x if images else None)
 
 
@@ -96,9 +93,9 @@ def write_preamble(writer: Writer, data: Dataset, seed: int) -> None:
     origin = origin_of(data)
     writer.begin("names")
     writer.text(data.target)
-    if special := bool(origin.formulas) or any(map(is_special, data.inputs)):
+    if special := bool(data.formulas) or any(map(is_special, data.inputs)):
         writer.natural(HAS_READINGS, 1)
-        write_formulas(writer, origin, data.inputs)
+        write_formulas(writer, data)
     _write_classes(writer, data.file_classes)
     writer.flag(origin.dated)
     writer.natural(origin.rows, 6)

@@ -7,7 +7,7 @@ date or a text, which columns a formula has added. A message that needs none of 
 from dataclasses import replace
 
 from mdlgui.engine.coding.stream import Reader, Undecodable, Writer
-from mdlgui.engine.data.dataset import Form, Input, Origin, labels_of
+from mdlgui.engine.data.dataset import Dataset, Form, Input, labels_of
 from mdlgui.engine.data.preparing.formulas import with_formulas
 from mdlgui.engine.data.table import WORDS, Column, Table
 
@@ -30,26 +30,30 @@ def _read_texts(reader: Reader) -> tuple[str, ...]:
     return tuple(reader.text() for _ in range(reader.natural(most=MOST_TEXTS)))
 
 
-def write_formulas(writer: Writer, origin: Origin, inputs: tuple[Input, ...]) -> None:
-    """With the order of any ordered column that they read."""
-    orders = [(item.name, *item.order) for item in (*origin.sources, *inputs) if item.order]
-    for lists in (origin.formulas, orders if origin.formulas else []):
+def write_formulas(writer: Writer, data: Dataset) -> None:
+    """With the order and the missing codes of the columns that they read."""
+    orders = [(item.name, *item.order) for item in data.sources if item.order]
+    codes = [(item.name, repr(float(code))) for item in data.sources for code in item.missing_codes]
+    for lists in (data.formulas, orders, codes):
         writer.natural(len(lists))
         for texts in lists:
             _write_texts(writer, texts)
 
 
 def read_formulas(reader: Reader, table: Table) -> Table:
-    """The table with their columns."""
-    formulas, orders = (
-        [_read_texts(reader) for _ in range(reader.natural(most=MOST_TEXTS))] for _ in range(2)
+    """The table with their columns, unless it has them."""
+    formulas, orders, codes = (
+        [_read_texts(reader) for _ in range(reader.natural(most=MOST_TEXTS))] for _ in range(3)
     )
-    reader.require(all(len(pair) == 2 for pair in formulas) and all(orders))
-    return with_formulas(
-        table,
-        tuple((name, formula) for name, formula in formulas),
-        tuple((one[0], one[1:]) for one in orders),
-    )
+    reader.require(all(len(pair) == 2 for pair in (*formulas, *codes)) and all(orders))
+    if not formulas or formulas[-1][0] in table.by_name():
+        return table
+    try:
+        numbers = tuple((name, float(code)) for name, code in codes)
+    except ValueError:
+        raise Undecodable from None
+    named = tuple((name, formula) for name, formula in formulas)
+    return with_formulas(table, named, tuple((one[0], one[1:]) for one in orders), numbers)
 
 
 def write_reading(writer: Writer, item: Input) -> None:

@@ -17,7 +17,7 @@ from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.reporting.summary import summarise
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import prepare
-from mdlgui.files.memory import table_of
+from mdlgui.files.memory import table_of, with_strings_read
 from mdlgui.files.project import Project, load_project, migrations, recipes, save_project
 from tests.files.project.sample import SAMPLES, numbers_of, run, sample_project
 
@@ -54,10 +54,31 @@ def assert_same(one, other):
         assert one == other or (one != one and other != other)
 
 
+def prepared_project():
+    """Its runs have the steps and the calibration that the sample's lack."""
+    rows = np.arange(40)
+    x = {
+        "day": np.datetime64("2024-01-01") + rows * 7 % 40,
+        "note": [f"{('bad', 'good')[row % 2]} item {row}" for row in rows],
+        "town": [f"t{row % 5}" for row in rows],
+        "size": np.where(rows % 9, rows % 7, np.nan),
+    }
+    experiment = Experiment(
+        features=tuple(x), forms=(("town", "pooled"),), mark_gaps=("size",), cv="kfold:3", criteria=("cv",)
+    )
+    first, second = (
+        evaluate(prepare(replace(experiment, models=(grid,)), with_strings_read(table_of(x, y))))
+        for grid, y in ((ModelGrid.of("linear", l2="1", reach="0"), rows / 3), (ModelGrid("svm"), rows % 2))
+    )
+    return Project(first.experiment, results=first, pinned=(second,))
+
+
 def test_every_value_comes_back_bit_for_bit(sample, tmp_path):
-    again = reopened(sample, tmp_path)
-    assert_same(sample, again)
-    assert {entry.get("type") for entry in entries_of(tmp_path / "a.mdlproj")} >= set(STORABLE)
+    types = set()
+    for project in (sample, prepared_project()):
+        assert_same(project, reopened(project, tmp_path))
+        types |= {entry.get("type") for entry in entries_of(tmp_path / "a.mdlproj")}
+    assert types >= set(STORABLE)
 
 
 def test_every_storable_type_is_registered_before_a_project_is_opened():

@@ -49,6 +49,13 @@ from mdlgui.gui.widgets.page_widget import PageWidget
 from mdlgui.gui.widgets.text import ListLabel, caption
 
 TEXT_LINES = 200
+PREPARING = (
+    "columns",
+    "where",
+    "levels",
+    "forms",
+    "without_rows",
+)  # the Experiment's fields that this tab sets
 LANES = COLUMNS, CHARTS, SORTING, TEXT = "data columns", "data charts", "data sorting", "data text"
 
 
@@ -104,6 +111,7 @@ class DataTab(Tab):
         self._table: Table | None = None
         self._rows: RowsInUse | None = None
         self._target: str | None = None
+        self._shown = session.setup.chosen
         self.uses = ColumnUses(self, session, self._set_kind)
         self.reading = ReadingBar(self._reread)
         self.as_text = check_box("Show as text", self.refresh, "The first lines of the source, numbered.")
@@ -167,7 +175,7 @@ class DataTab(Tab):
         if not self.isVisible():
             return
         session, setup = self.session, self.session.setup
-        table = None if session.unread else setup.prepared
+        table, self._shown = None if session.unread else setup.prepared, setup.chosen
         if not session.runner.active("open"):
             self._show_reading()
         as_text = table is None or (self.as_text.isChecked() and self.reading.isVisible())
@@ -190,6 +198,13 @@ class DataTab(Tab):
             widget.setVisible(table.pixels is None)
         self.filter.setText("Change the filter" if setup.chosen.where else "Filter rows")
         session.runner.submit(COLUMNS, partial(column_lines, setup), partial(self._show_table, table))
+
+    def is_being_edited(self) -> bool:
+        """Whether the newest choices were made here, so that the user wants to see their effect."""
+        chosen, focus = self.session.setup.chosen, self.window().focusWidget() or self
+        prepared = any(getattr(chosen, name) != getattr(self._shown, name) for name in PREPARING)
+        edited = prepared or (chosen != self._shown and self.isAncestorOf(focus))
+        return self.reading.isAncestorOf(focus) or (edited and chosen.data == self._shown.data)
 
     def offer_reading(self) -> None:
         self.adjust.setChecked(True)

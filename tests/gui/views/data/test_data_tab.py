@@ -17,7 +17,8 @@ PETS = "id,<b>size</b>,legs,class\n" + "".join(
 )
 PRICES = [100 + 3 * row + row * 37 % 61 for row in range(40)]
 HOUSES = "area,grade,roof,sold,price\n" + "".join(
-    f"{50 + row},{('Ex', 'Gd', 'TA', 'TA')[row % 4]},{('Fa', 'TA', 'Gd')[row % 3]},{('yes', 'no')[row % 2]},{price}\n"
+    f"{50 + row},{('Ex', 'Gd', 'TA', 'TA')[row % 4]},{('Fa', 'TA', 'Gd')[row % 3]},"
+    f"{('yes', 'no')[row % 2]},{price}\n"
     for row, price in enumerate(PRICES)
 )
 
@@ -30,6 +31,7 @@ def opened(window, tmp_path):
         (tmp_path / "table.csv").write_text(text, encoding="utf-8")
         window.session.open(DataRef(str(tmp_path / "table.csv")), "never")
         window.settle()
+        window.tabs.setCurrentIndex(1)
         tab = window.tabs.turn_to(DataTab)
         window.settle()
         return tab
