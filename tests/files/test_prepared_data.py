@@ -1,4 +1,4 @@
-"""Dates, texts, codes, formulas, filters and orders, from a file to the script, the code and the submission."""
+"""Dates, texts, codes, formulas, filters and orders, from a file to the script and the submission."""
 
 import csv
 import io
@@ -47,7 +47,7 @@ def houses():
         "grade": np.array(["low", "mid", "high"])[grade],
         "Area": [f"{size} m2" for size in area],
     }
-    price = 2 * area + 50 * nice + 40 * (days.weekday == 5) + 10 * grade + random.normal(0, 1, ROWS)
+    price = 2 * area + 50 * nice + 40 * (days.day_of_week == 5) + 10 * grade + random.normal(0, 1, ROWS)
     return pd.DataFrame(frame | {"price": np.round(price, 1)})
 
 
@@ -102,7 +102,7 @@ def test_auto_uses_every_column_and_a_named_model_keeps_its_inputs(path):
 @pytest.mark.parametrize(
     "options",
     [
-        "--model linear l2=1 --model knn k=1 --model forest trees=3",
+        "--model linear l2=1 --model linear l2=9 reach=0 --model forest trees=3",
         "--target price>250 --model naive-bayes --model logistic l2=1 --score log-loss",
     ],
 )

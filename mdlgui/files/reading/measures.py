@@ -84,7 +84,7 @@ def plain_date(cell: str) -> str:
         (r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3"),
         (r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? | (?:UTC|GMT)$| at(?= \d)|:$", ""),
         (r"(?<=\d)(?:st|nd|rd|th)\b(?: of)?", ""),
-        (r"^([a-z]{3,9})[-., ]+(\d{4})$", r"\2 \1"),
+        (r"^([a-z]{3,9})[-., ]+(\d{4})$", r"1 \1 \2"),
     ):
         cell = re.sub(pattern, plain, cell, flags=re.IGNORECASE)
     return cell

@@ -91,5 +91,5 @@ def zipped(*names):
 def test_a_zip_that_holds_one_table(read, cells):
     table = read(zipped("d/", "d/README.md", "d/t.csv", "__MACOSX/d/._t.csv"), "d.zip")
     assert cells(table) == {"a": [1, 3], "b": [2, 4]} and "'d/t.csv'" in table.notes[0]
-    with pytest.raises(InputError, match="2 files .'train.csv', 'test.csv'.. Unpack it"):
+    with pytest.raises(InputError, match=r"2 files .'train.csv', 'test.csv'.. Unpack it"):
         read(zipped("train.csv", "test.csv"))
