@@ -22,7 +22,7 @@ def test_json_describes_every_column(inspect):
     keys = ("name", "kind", "role", "missing", "mean", "max")
     assert [tuple(column[key] for key in keys) for column in found["columns"]] == [
         ("id", "numeric", "ignored", 0, 2, 3),
-        ("when", "date", "ignored", 1, None, "2024-02-01"),
+        ("when", "date", "input", 1, None, "2024-02-01"),
         ("x", "numeric", "input", 1, 3, 4.5),
         ("class", "categorical", "target", 0, None, None),
     ]

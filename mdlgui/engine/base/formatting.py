@@ -7,7 +7,7 @@ def figure(value: float, digits: int = 4) -> str:
     """A number for people: so many significant digits, and a dash for none."""
     if not math.isfinite(value):
         return "–"
-    if 10 ** (digits - 1) <= abs(value) < 1e9:
+    if 10 ** (digits - 1) <= abs(value) < 1e13:
         return f"{value:,.0f}".replace("-", "−")
     text = f"{value:#.{digits}g}".replace(".e", "e").removesuffix(".") if value else "0"
     return "−" + text[1:] if text.startswith("-") else text
