@@ -16,7 +16,7 @@ PUBLIC = {
     "prostate.data": {"target": "lpsa", "ignore": ("train",)},
     "winequality-red.csv": {"target": "quality", "task": "regression"},
     "kin8nm-head.arff": {"target": "y"},
-    "Default.xlsx": {"target": "default"},
+    "Default.xlsx": {"target": "default", "subsample": 2000},
     "titanic-train.csv": {"target": "Survived", "ignore": ("PassengerId", "Name", "Ticket", "Cabin")},
     "breast-cancer-ljubljana.csv": {},
     "breast.w.arff": {},

@@ -210,7 +210,7 @@ def network(summary: DataSummary) -> Ladder:
     return _tiers(lean, *fuller)
 
 
-# On a large table these kinds' later tiers take most of the wait and gain little, so only `thorough` has them.
+# On a large table these kinds' later tiers take most of the wait for little gain. Only `thorough` has them.
 LARGE_ROWS, QUICK_TIERS = 20_000, {"forest": slice(1), "boosting": slice(-1)}
 LIKELY_WINNERS = ("logistic", "boosting", "svm")
 
