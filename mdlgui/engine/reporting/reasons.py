@@ -38,7 +38,7 @@ MOST_NAMED = 3
 LEADS: dict[tuple[bool, Lead], str] = {
     (True, "clear"): "Its score is clearly worse than that of {}.",
     (True, "unconfirmed"): "On every split its score is worse than that of {}.",
-    (True, "chance"): "Chance could explain that it scores worse than {}.",
+    (True, "chance"): "It scores worse than {}, but that could be chance.",
     (False, "tie"): "It has the same score as {}.",
     (False, "chance"): "Chance could explain its lead over {}.",
     (False, "clear"): "It is clearly ahead of {}.",

@@ -59,7 +59,8 @@ def _winner_in_words(results: Results) -> str:
     if len({candidate.family for candidate in results.candidates}) > 1:
         others = [parameter for parameter in settings if parameter is not LogTarget.parameter]
         settings = others if [parameter.name for parameter in others] == ["degree"] else []
-        if params.get("log_target") == "yes":
+        said_later = won_by_finer_loss(results) or only_finer_loss_beats_guessing(results)
+        if params.get("log_target") == "yes" and not said_later:
             settings.append(LogTarget.parameter)
     return candidate_in_words(results, winner, settings)
 

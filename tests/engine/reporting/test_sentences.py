@@ -87,7 +87,7 @@ def test_auto_takes_the_best_probabilities_within_two_standard_errors_and_says_s
     assert verdict_of(results).headline.startswith("A random forest predicts “t” best by its probabilities")
     said = reason(results, "How it was chosen")
     assert "2 are within two standard errors of the best score (0.100)" in said and "0.500 a row" in said
-    assert "it scores worse than the nearest-neighbour rule (by 0.035)" in reason(results, "What it beat")
+    assert "It scores worse than the nearest-neighbour rule (by 0.035)" in reason(results, "What it beat")
 
 
 def test_a_named_sweep_breaks_only_exact_ties_by_bits_and_a_released_project_does_not():

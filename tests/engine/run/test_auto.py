@@ -181,7 +181,8 @@ def test_a_skewed_target_is_tried_on_a_log_scale_and_no_other_is(monkeypatch):
     only(monkeypatch, "linear", "tree")
     x, noise = product(200)[0], np.random.default_rng(1).normal(0, 0.3, 200)
     found = mdlgui.select(x, np.exp(x[:, 0] + noise), models="auto", criteria="cv")
-    assert found.to_dict()["verdict"].startswith("Linear regression with a log target predicts")
+    assert (found.best_model, found.best_params["log_target"]) == ("linear", "yes")
+    assert " log " in found.to_dict()["verdict"].split(".")[0]
     assert found.predict(1000 * x).max() < 1e6
     for y in (10 + x[:, 0], np.exp(x[:, 0]) - 1):
         assert all(candidate.params["log_target"] == "no" for candidate in planned(x, y).candidates)

@@ -248,4 +248,5 @@ def ladder_of(kind: str, summary: DataSummary) -> Ladder:
         return grid.with_setting("reach", "1") if kind == "linear" else grid  # the line is an exponential
 
     twins = LADDERS[kind](replace(summary, target_spread=summary.log_spread))
-    return [[*tier, *map(logged, twin)] for tier, twin in zip(plain, twins, strict=True)]
+    both = [[*tier, *map(logged, twin)] for tier, twin in zip(plain, twins, strict=True)]
+    return [list(map(logged, twins[0])), *both] if both and kind == "boosting" else both  # it is dear
