@@ -144,13 +144,11 @@ def expected_range(results: Results, expected: float) -> tuple[float, float]:
     of the rows gets Wilson's interval, which is not empty at 0. Any other loss is skewed, as a sum of
     squares is, and gets an interval that is even on a log scale.
     """
-    from scipy.special import stdtrit
-
     luck, score, plan = results.luck, results.score, results.study.plan
     if luck is None or not math.isfinite(expected):
         return math.nan, math.nan
     error = float(np.fmax(luck.spread, results.scores.standard_error[results.selected]))
-    t, loss = float(stdtrit(max(luck.blocks - 1, 1), 1 - LEVEL / 2)), max(score.shortfall(expected), 0.0)
+    t, loss = _student_t(max(luck.blocks - 1, 1)), max(score.shortfall(expected), 0.0)
     rows = float(min(results.data.rows, plan.count * plan.held_out))
     if results.data.classes and not score.needs_probabilities:
         loss = min(loss, 1.0)
@@ -171,3 +169,8 @@ def expected_range(results: Results, expected: float) -> tuple[float, float]:
     best = max(ends[0] - min(overfit * unseen, loss - ends[0]), ends[0] / 2)
     low, high = sorted(map(score.shortfall, (best, ends[1])))
     return low, high
+
+
+def _student_t(freedom: int) -> float:
+    """Its 97.5% point by Fisher's series, which spares the first headline the import of scipy."""
+    return sum(term / freedom**power for power, term in enumerate((1.960, 2.372, 2.823, 2.556, 1.590, 1.4)))

@@ -19,11 +19,13 @@ from mdlgui.engine.fitting.calibration import Calibration, class_bits
 from mdlgui.engine.fitting.cross_validation import held_out_outputs
 from mdlgui.engine.fitting.family import Family, LinearInWeights
 from mdlgui.engine.run.auto import planned_grids
+from mdlgui.engine.run.choosing import as_good_as_best
 from mdlgui.engine.run.records import Records
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.schemes import Plan
 
 RARE = 0.5  # of the commonest class's rows
+MANY_OUTPUTS = 2_000_000
 
 
 def score_may_hide_skill(results: Results) -> bool:
@@ -66,11 +68,19 @@ def with_finer_losses(results: Results, monitor: Monitor, may_train: bool = True
     if best not in kept and may_train and needed:
         kept[best] = held_out_outputs(results.study.job([best]), monitor)
     y = results.data.y[held_out_rows(results.study.plan)] if kept else np.empty(0)
+    priced = set(kept) if comparable else set()
+    large = sum(outputs.size for outputs in kept.values()) > MANY_OUTPUTS
+    if large and not (results.automatic or score_may_hide_skill(results)):  # it could only break a tie
+        priced &= set(as_good_as_best(results.score.sign * results.scores.validation))
     for index, outputs in kept.items():
         monitor.check()
-        if index not in results.failures and np.isfinite(outputs).all():
+        if index not in results.failures and np.isfinite(outputs.sum(dtype=float)):
             calibration = _calibration(results, index, outputs, y) if results.data.classes else None
-            loss = row_losses(results.family(index), calibration, outputs, y).mean() if comparable else np.nan
+            loss = (
+                row_losses(results.family(index), calibration, outputs, y).mean()
+                if index in priced
+                else np.nan
+            )
             records[index] = replace(records[index], calibration=calibration, finer_loss=float(loss))
     return replace(results, records=Records(tuple(records)))
 

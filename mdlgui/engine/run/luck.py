@@ -28,6 +28,7 @@ from mdlgui.engine.base.one_thread import one_thread
 from mdlgui.engine.fitting.cross_validation import held_out_outputs
 from mdlgui.engine.run.choosing import tie_rank
 from mdlgui.engine.run.finer_losses import (
+    MANY_OUTPUTS,
     held_out_rows,
     row_losses,
     row_losses_of_guess,
@@ -39,7 +40,6 @@ from mdlgui.engine.schemes.forward import Forward
 SAMPLES = 400
 BLOCKS, BLOCKS_IN_TIME = 100, 30
 MOST_CANDIDATES = 200  # the best so many; the others would not win a sample
-MANY_OUTPUTS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,7 +23,7 @@ BLOCKS, SURE = 40, 3.0
 
 
 def raced_grids(study: Study) -> list[int]:
-    """Auto's slow grids. In forward splits the first has too few training rows to judge by."""
+    """Auto's slow grids, but for the first, which gives an early answer. Forward splits are not raced."""
     experiment, plan = study.experiment, study.plan
     large = plan.held_out >= FEWEST_ROWS and len(plan.rows.group_sizes) >= FEWEST_ROWS
     if not (large and plan.scheme.partitions and plan.count > 2):
@@ -31,7 +31,7 @@ def raced_grids(study: Study) -> list[int]:
     return [
         entry
         for entry, grid in enumerate(planned_grids(experiment))
-        if study.costs[entry].seconds > WORTH_RACING and grid.family not in experiment.finish
+        if entry and study.costs[entry].seconds > WORTH_RACING and grid.family not in experiment.finish
     ]
 
 

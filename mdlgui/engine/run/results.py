@@ -196,7 +196,12 @@ class Results:
 
     def best_of(self, entry: int) -> int | None:
         """The best candidate of one grid, by cross-validation. In the winner's grid it is the winner."""
-        return self.best_among(np.array([candidate.entry == entry for candidate in self.candidates]))
+        return self._grid_bests[entry]
+
+    @cached_property
+    def _grid_bests(self) -> list[int | None]:
+        entries = np.array([candidate.entry for candidate in self.candidates])
+        return [self.best_among(entries == entry) for entry in range(len(self.sweeps))]
 
     def best_among(self, inside: Array) -> int | None:
         """Of the candidates in a (candidates,) mask: the winner, or the best. One that stopped comes last."""

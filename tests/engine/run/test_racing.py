@@ -48,13 +48,13 @@ def test_the_winner_and_its_judgement_are_those_of_the_full_run(classes, noise):
 def test_it_says_who_stopped_whatever_the_cores_and_after_saving(tmp_path, monkeypatch):
     results = run()
     said = summarise(results)
-    line = next(one for one in said["leaderboard"] if one["model"] == "linear")
+    line = next(one for one in said["leaderboard"] if one["model"] == "knn")
     assert (line["splits"], line["close"], said["leaderboard"][0]["splits"]) == (1, False, 5)
     pair = next(
-        one for one in said["comparisons"] if (one["a"], one["b"]) == (line["index"], results.selected)
+        one for one in said["comparisons"] if (one["a"], one["b"]) == (results.selected, line["index"])
     )
     first = results.scores.splits[:, 0]
-    assert pair["difference"] == pytest.approx(first[line["index"]] - first[results.selected])
+    assert pair["difference"] == pytest.approx(first[results.selected] - first[line["index"]])
     assert "early, for being clearly behind" in said["verdict"] and not said["warnings"]
     save_project(Project(AUTO, results=results), tmp_path / "a.mdlproj")
     assert leaderboard(load_project(tmp_path / "a.mdlproj").results) == leaderboard(results)

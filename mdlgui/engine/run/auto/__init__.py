@@ -193,7 +193,7 @@ def _plan(name: str, effort: str, summary: DataSummary, experiment: Experiment, 
         family = FAMILIES[kind]
         if data.task in family.tasks and (ladder := ladder_of(kind, summary)):
             if score.needs_probabilities and not family.probabilistic:
-                left_out.append(f"{family.title} (no probabilities, so no {score.title})")
+                left_out.append(f"{family.title} (no probabilities of its own, so no {score.title})")
             elif effort == "quick" and shape.rows > LARGE_ROWS and kind in QUICK_TIERS:
                 ladders[kind] = ladder[QUICK_TIERS[kind]]
             else:
