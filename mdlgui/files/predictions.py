@@ -153,8 +153,10 @@ def write_predictions(
             fit.preparation.unseen_levels(x),
         )
         filled = "the training rows' mean or commonest category stands in"
+        gaps, marked = np.isnan(x) & used & ~huge, np.array([item.marked for item in data.inputs])
         for cells, what, handling in (
-            (np.isnan(x) & used & ~huge, "missing value", filled),
+            (gaps & ~marked, "missing value", filled),
+            (gaps & marked, "marked gap", "the model has learned what such gaps say"),
             (huge & used, "value too large to compute with", filled),
             (unseen, "category unseen in training", "it counts as none of the known ones"),
             (

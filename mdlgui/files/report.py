@@ -10,6 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from mdlgui.engine.analysis.contenders import other_pinned
+from mdlgui.engine.analysis.inspection.description import brief_text
 from mdlgui.engine.analysis.result_checks import all_checks
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import figure, plural
@@ -17,7 +18,7 @@ from mdlgui.engine.base.option import several
 from mdlgui.engine.base.parameters import value_text
 from mdlgui.engine.base.sheet import Cell, Sheet, cell_text
 from mdlgui.engine.data.dataset import Dataset
-from mdlgui.engine.data.table import Table
+from mdlgui.engine.data.table import Column, Table
 from mdlgui.engine.experiment import OPTIONS, Experiment
 from mdlgui.engine.models import family_named
 from mdlgui.engine.reporting.naming import candidate_warnings
@@ -140,13 +141,23 @@ def _summary(values: Array, levels: Sequence[str]) -> str:
     return f"mean {mean}, s.d. {spread}, median {median}, from {low} to {high}"
 
 
+def _summary_of(kind: str, values: Array, levels: Sequence[str]) -> str:
+    if kind == "date":
+        return brief_text(Column("", "date", values[~np.isnan(values)]))
+    return (
+        f"{len(np.unique(values[values >= 0])):,} different" if kind == "text" else _summary(values, levels)
+    )
+
+
 def _columns_sheet(data: Dataset) -> Sheet:
     """The target, and the inputs unless they are pixels."""
     columns = [(data.target, "target", data.y, data.classes)]
     for at, item in enumerate(() if data.image_shape else data.inputs[:MOST_COLUMNS]):
-        columns.append((item.name, "category" if item.levels else "number", data.x[:, at], item.levels))
+        kind = "ordered" if item.order else "category" if item.levels else "number"
+        kind = item.form if item.form in ("date", "text") else kind
+        columns.append((item.name, kind, data.x[:, at], item.levels or item.order))
     rows: list[list[Cell]] = [
-        [name, kind, _summary(values, levels), int(np.isnan(values).sum())]
+        [name, kind, _summary_of(kind, values, levels), int(np.isnan(values).sum())]
         for name, kind, values, levels in columns
     ]
     some = f" (the first {MOST_COLUMNS} inputs)" * (len(data.inputs) > MOST_COLUMNS and not data.image_shape)

@@ -5,6 +5,7 @@ import io
 import json
 import runpy
 from contextlib import redirect_stdout
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -15,11 +16,13 @@ from sklearn.naive_bayes import GaussianNB, MultinomialNB
 
 import mdlgui
 from mdlgui.cli import main
-from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
+from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid, ReadOptions
 from mdlgui.engine.fitting.pipeline import fit_grid
 from mdlgui.engine.models import FAMILIES
+from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import prepare
 from mdlgui.engine.steps.expansions import words
+from mdlgui.files.code_file import write_code
 from mdlgui.files.sources import load_table
 
 ROWS = 150
@@ -226,3 +229,15 @@ def test_words_and_levels_are_learned_from_the_training_rows_alone(path):
 
 def test_a_long_table_gets_fewer_words():
     assert all(rows * words.word_limits(rows, 1)[1] <= words.MOST_CELLS for rows in (10**3, 10**5, 10**6))
+
+
+def test_a_code_from_before_units_were_read_still_decodes(path, tmp_path):
+    ref = DataRef(str(path), ReadOptions(words_as_written=True))
+    chosen = Experiment(
+        ref, features=("Area",), models=(ModelGrid.of("linear", l2="1"),), declined=("every-column",)
+    )
+    results = evaluate(prepare(replace(chosen, criteria=("cv",)), load_table(ref)))
+    assert results.data.inputs[0].levels
+    write_code(tmp_path / "c.mdlcode", results, 0)
+    run("decode", tmp_path / "c.mdlcode", path, "-o", tmp_path / "out.csv")
+    assert [float(line["price"]) for line in lines_of(tmp_path / "out.csv")] == houses().price.tolist()

@@ -137,6 +137,12 @@ def _adaboost(choice: CandidateSource) -> Translation:
 
 def _neighbours(choice: CandidateSource) -> Translation:
     model = call(f"KNeighbors{choice.kind}", choice.text["k"], f"weights={choice.text['weights']}")
+    if choice.params["ties"] == "random":
+        remark = (
+            "Among rows at the same distance MDL Lab draws at random. scikit-learn goes by their order, "
+            "so in a sorted file its scores can be much worse."
+        )
+        return Translation((model,), remark)
     return Translation(
         (model,), "Among rows at the same distance, scikit-learn may ask others than MDL Lab does."
     )
