@@ -47,7 +47,7 @@ _CODE_WORDS = frozenset(
         "branch",
         "station",
         "route",
-        "subclass",
+        "class",
     ]
 )
 
@@ -108,7 +108,8 @@ def resolved_forms(
     Inputs are `asked_for` under auto, and when the user lists them. Otherwise a model that the user has named
     takes as they are the columns that it can, so that a lone date is still the x of a curve.
     """
-    chosen, forms = dict(experiment.forms), {}
+    chosen = dict(experiment.forms)
+    forms: dict[str, str] = {}
     given_kinds = {key.casefold() for key, _ in experiment.data.reading.kinds}
     for column in inputs:
         use = use_of(column)

@@ -110,7 +110,7 @@ class FormulaDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._filters, self._rows, self._table = name is None, table.rows, first_rows_of(table, COMPUTED_ROWS)
         self.setWindowTitle("Filter rows" if self._filters else "Edit the column" if name else "New column")
-        self.name, self.formula = QLineEdit(name or "", enabled=not name), FormulaField(table)
+        self.name, self.formula = QLineEdit(name or "", readOnly=bool(name)), FormulaField(table)
         self.formula.setText(formula)
         self.marked = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.message, self.preview = NoteLabel(), SheetTable()
@@ -129,6 +129,7 @@ class FormulaDialog(QDialog):
         for widget in (examples, self.marked, self.message, self.preview, buttons):
             layout.addWidget(widget, int(widget is self.preview))
         self.resize(620, 380)
+        (self.name if name == "" else self.formula).setFocus()
         self.name.textChanged.connect(self._check)
         self.formula.textChanged.connect(self._check)
         self._check()

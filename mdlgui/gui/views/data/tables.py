@@ -184,7 +184,7 @@ class ColumnsTable(PlainTable):
         self.horizontalHeader().hide()
         self.horizontalHeader().setStretchLastSection(True)
         self.setColumnWidth(USE, self.fontMetrics().horizontalAdvance("category ▾") + 24)
-        self.clicked.connect(lambda index: index.column() == USE and self._offer(index.row()))
+        self.clicked.connect(lambda index: self._offer(index.row()) if index.column() == USE else None)
 
     @property
     def current(self) -> str | None:
