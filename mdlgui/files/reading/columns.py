@@ -26,6 +26,7 @@ from mdlgui.files.reading.measures import (
     are_durations,
     may_be_ratios,
     minutes,
+    most_strays,
     plain_date,
     shared_unit,
     without_unit,
@@ -142,7 +143,7 @@ class ColumnReader:
             kind or self._notation(name)
         ):  # the first cells may mislead, in a table sorted by this column
             found = read_numbers(bare, ".", self._number_marks(), self.monitor)
-            if sum(not is_number(cell) for cell in found.strays.values()) > STRAY_SHARE * len(found.values):
+            if sum(not is_number(cell) for cell in found.strays.values()) > most_strays(len(found.values)):
                 return ""
         chunks[:] = bare
         self.remarks.notes.append(f"Column '{name}' is read as numbers, without their unit, {quoted(unit)}.")

@@ -8,11 +8,11 @@ import numpy as np
 
 from mdlgui.engine.data.screening import words_of
 from mdlgui.engine.data.table import Column
+from mdlgui.files.reading.cells import tidy
 from mdlgui.files.reading.numbers import is_number
 
 MINUTES = "minutes"  # the notation of durations
 UNIT_MARK = "|"  # in a notation it stands between the decimal mark and the unit
-SHARE_WITH_UNIT = 0.9
 
 _UNIT = r"(?:[^\W\d_]|[°µ])[\w./°²³]{0,11}(?: [^\W\d_]{1,6}\.?)?"
 _WITH_UNIT = re.compile(
@@ -31,11 +31,16 @@ LONGEST_RACE = 8 * 60  # minutes. Times that all lie before 08:00:00 are hardly 
 
 def _number_and_unit(cell: str) -> tuple[str, str]:
     """The unit is in lower case and singular, and empty if there is none."""
-    found = _WITH_UNIT.fullmatch(cell.strip()) if len(cell) < 60 else None
+    found = _WITH_UNIT.fullmatch(tidy(cell)) if len(cell) < 60 else None
     if found is None or is_number(cell):  # such as 1e5, or 20 °C
         return cell, ""
     unit = (found["unit"] or found["money"]).casefold().rstrip(".")
     return found["number"] or found["amount"], unit.removesuffix("s") if len(unit) > 2 else unit
+
+
+def most_strays(cells: int) -> int:
+    """Among so many cells, how many may lack the unit: a tenth, or one in five or more."""
+    return max(cells // 10, int(cells >= 5))
 
 
 def shared_unit(cells: Sequence[str]) -> str:
@@ -43,7 +48,7 @@ def shared_unit(cells: Sequence[str]) -> str:
     unit, rows = Counter(_number_and_unit(cell)[1] for cell in cells).most_common(1)[0] if cells else ("", 0)
     varied = len(set(cells)) > max(2, min(5, len(cells) / 2))
     is_code = bool(re.search(r"\d\d|\d\D", unit))  # 20140502T000000, or 2h 50m
-    return unit if varied and rows >= SHARE_WITH_UNIT * len(cells) and not is_code else ""
+    return unit if varied and len(cells) - rows <= most_strays(len(cells)) and not is_code else ""
 
 
 def without_unit(chunk: str, unit: str) -> str:
