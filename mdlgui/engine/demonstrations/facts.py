@@ -6,11 +6,13 @@ import numpy as np
 
 from mdlgui.engine.analysis.class_scores import commonest_mistakes, per_class
 from mdlgui.engine.analysis.judged_rows import judged_rows, parts_of
+from mdlgui.engine.analysis.messages import own_bits
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import value_text
 from mdlgui.engine.criteria.criterion import Assessment
 from mdlgui.engine.fitting.model import Weighted
+from mdlgui.engine.reporting.naming import kind_in_words
 from mdlgui.engine.run.choosing import lowest
 from mdlgui.engine.run.results import Results
 
@@ -42,6 +44,14 @@ def facts_of(results: Results, index: int, wanted: Collection[str], monitor: Mon
         if at is not None:
             facts |= {f"{who}.{name}": value for name, value in _about(results, at).items()}
     facts |= _about(results, index)
+    if (found := results.compression) is not None and found.lengths:
+        facts["no-model"], facts["shortest.bits"] = (
+            round(found.no_model_bits),
+            round(found.bits(found.ranking[0]) or 0),
+        )
+        facts["shortest.kind"] = kind_in_words(results, found.ranking[0])
+    if "message" in wanted and np.isfinite(results.totals("mdl")[index]):
+        facts["message"] = round(sum(part[index] for part in own_bits(results, "mdl").values()))
     if data.classes and any(name.startswith(ABOUT_CLASSES) for name in wanted):
         facts |= _about_classes(results, index, monitor)
     return facts

@@ -8,7 +8,7 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.experiment import Experiment
 from mdlgui.files.lessons.lesson import is_lesson, parse_lesson
-from mdlgui.files.lessons.settings import changed, is_personal, settings_of_line
+from mdlgui.files.lessons.settings import AS_WRITTEN, changed, is_personal, settings_of_line
 from mdlgui.files.project import Project, load_project
 from mdlgui.files.project.contents import Lab
 
@@ -36,7 +36,7 @@ def load_lesson(path: Path, monitor: Monitor = SILENT) -> Project:
         raise InputError(f"{path.name} is not in UTF-8. Save it again with that encoding.") from None
     if not is_lesson(text):
         text = f"# {path.stem}\n\n{text}"
-    return Project(start_of(text, Experiment()), notes=text)
+    return Project(start_of(text, AS_WRITTEN), notes=text)
 
 
 def start_of(text: str, experiment: Experiment) -> Experiment:

@@ -14,7 +14,7 @@ from urllib.parse import unquote
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.demonstrations.teaching_data import TEACHING_DATA
-from mdlgui.engine.experiment import OPTIONS, DataRef, Experiment, ModelGrid
+from mdlgui.engine.experiment import OPTIONS, SERIOUS_MENDS, DataRef, Experiment, ModelGrid
 from mdlgui.engine.fitting.shared_parameters import parameters_of
 from mdlgui.engine.models import FAMILIES, family_named
 from mdlgui.engine.run.auto import AUTO
@@ -24,6 +24,9 @@ from mdlgui.files.lessons.lesson import Lesson
 Settings: TypeAlias = list[tuple[str, str]]
 
 SHOWING = ("figure", "tab", "pick", "cell")  # these change what is on screen, and not the experiment
+
+# A lesson's text was written about certain numbers, so nothing is mended unless it says `declined=`.
+AS_WRITTEN = Experiment(declined=SERIOUS_MENDS, ties_by_bits=False, folds_by_rarest=True)
 
 
 _OWN_SEED = re.compile(r"(?<=seed=)student\b", re.IGNORECASE)
@@ -81,7 +84,7 @@ def changed(experiment: Experiment, settings: Settings, guessed: tuple[ModelGrid
     for name, text in settings:
         try:
             if name == "data":
-                experiment = Experiment(_data(text))
+                experiment = replace(AS_WRITTEN, data=_data(text))
             elif name == "model":
                 earlier = experiment.models or () if named_a_model else ()
                 experiment, named_a_model = replace(experiment, models=(*earlier, _model(text))), True

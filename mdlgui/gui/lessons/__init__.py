@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
 
-from mdlgui.engine.experiment import Experiment
 from mdlgui.files.lessons.labs import MARKDOWN, for_students, lesson_text, load_lesson, start_of
 from mdlgui.files.lessons.lesson import hides_verdict, parse_lesson
-from mdlgui.files.lessons.settings import is_personal, uses_workbench
+from mdlgui.files.lessons.settings import AS_WRITTEN, is_personal, uses_workbench
 from mdlgui.files.project import Project
 from mdlgui.files.project.contents import Lab
 from mdlgui.gui.dialogs import ask_for_folder
@@ -83,6 +82,7 @@ class Lessons:
 
         player = LessonPlayer(self.workbench)
         player.moved.connect(self._enable_commands)
+        player.moved.connect(self._note_if_done)
         return LessonPane(player, self.commands, self.open)
 
     @cached_property
@@ -107,7 +107,7 @@ class Lessons:
         source = lesson_texts()[name].source
 
         def take_over() -> None:
-            self.document.adopt(Project(start_of(source, Experiment())), None)
+            self.document.adopt(Project(start_of(source, AS_WRITTEN)), None)
             self._play(name)
 
         if uses_workbench(parse_lesson(source)):
@@ -144,7 +144,14 @@ class Lessons:
             self._put_away()
 
     def show_gallery(self) -> None:
-        self.gallery.offer(self.folder)
+        self.gallery.offer(self.folder, self._is_done)
+
+    def _is_done(self, name: str) -> bool:
+        return bool(self._preferences.get(f"lessons done/{name}", str))
+
+    def _note_if_done(self) -> None:
+        if (player := self.pane.player).name and player.at_end and not self._is_done(player.name):
+            self._preferences.put({f"lessons done/{player.name}": "yes"})
 
     def _play(self, name: str) -> None:
         panels = self.workbench.panels

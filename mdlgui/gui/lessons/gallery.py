@@ -5,10 +5,12 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import (
     QDialog,
     QFrame,
     QGridLayout,
+    QLabel,
     QListWidget,
     QPushButton,
     QScrollArea,
@@ -19,6 +21,7 @@ from PySide6.QtWidgets import (
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.files.builtin import resource
 from mdlgui.files.lessons.labs import MARKDOWN
 from mdlgui.files.project import SUFFIX
 from mdlgui.gui.lessons.texts import lesson_texts
@@ -41,9 +44,9 @@ def lessons_in(folder: Path, _: Monitor) -> list[Path]:
 
 
 class _LessonCard(QPushButton):
-    """Its height follows its two texts, which wrap."""
+    """Its height follows its picture and its two texts, which wrap."""
 
-    def __init__(self, heading: str, question: str) -> None:
+    def __init__(self, name: str, heading: str, question: str) -> None:
         super().__init__()
         self.setAccessibleName(heading)
         self.setAccessibleDescription(question)
@@ -52,11 +55,19 @@ class _LessonCard(QPushButton):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.MinimumExpanding)
         column = QVBoxLayout(self)
         column.setSpacing(SMALL_GAP)
-        for note in (NoteLabel(heading, bold=True), NoteLabel(question, "muted")):
+        picture, self.heading, self._title = QLabel(), NoteLabel(heading, bold=True), heading
+        pixels = QPixmap(str(resource("lessons", f"{name}.png")))
+        pixels.setDevicePixelRatio(2)
+        picture.setPixmap(pixels)
+        for note in (picture, self.heading, NoteLabel(question, "muted")):
             note.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             note.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             column.addWidget(note)
         column.addStretch()
+
+    def mark(self, done: bool) -> None:
+        self.heading.say(f"{self._title}  ✓" if done else self._title)
+        self.setAccessibleName(f"{self._title}, done" if done else self._title)
 
 
 class Gallery(QDialog):
@@ -84,9 +95,9 @@ class Gallery(QDialog):
         area.setWidget(page := QWidget())
         grid = QGridLayout(page)
         grid.setContentsMargins(0, 0, 0, 0)
-        self.cards: dict[str, QPushButton] = {}
+        self.cards: dict[str, _LessonCard] = {}
         for position, (name, (heading, question, opening)) in enumerate(offered.items()):
-            card = self.cards[name] = _LessonCard(heading, question)
+            card = self.cards[name] = _LessonCard(name.replace(" ", "-"), heading, question)
             card.clicked.connect(partial(self._choose, opening))
             grid.addWidget(card, *divmod(position, COLUMNS))
         self.where, self.projects = NoteLabel(colour="muted"), QListWidget()
@@ -101,7 +112,9 @@ class Gallery(QDialog):
         self._paths: list[Path] = []
         shell.closing.connect(self.close)
 
-    def offer(self, folder: Path | None) -> None:
+    def offer(self, folder: Path | None, is_done: Callable[[str], bool]) -> None:
+        for name, card in self.cards.items():
+            card.mark(is_done(name))
         self._list("", [])
         if folder is not None:
             self.runner.submit(

@@ -234,7 +234,9 @@ class LessonPlayer(QObject):
         """The step's own settings, and then those of the buttons that were pressed."""
         opening, own = settings_of_line(self.lesson.settings), settings_of_line(self.step.settings or "")
         pressed = [pair for stage in self.stages for pair in _settings_of_button(stage)]
-        if "figure" in dict(own):
+        if "figure" in dict(own) and "data" in dict(pressed):  # a button has led from the figure to data
+            self.scene.apply(pressed)
+        elif "figure" in dict(own):
             self.scene.apply(own + pressed)
         elif "figure" in dict(opening) and "data" not in dict(own):
             self.scene.apply(opening + own + pressed)

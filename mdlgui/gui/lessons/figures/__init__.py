@@ -5,7 +5,7 @@ from mdlgui.gui.lessons.figures.bayes import Bayes
 from mdlgui.gui.lessons.figures.bias_variance import BiasVariance
 from mdlgui.gui.lessons.figures.consistency import Consistency
 from mdlgui.gui.lessons.figures.misclassification import Misclassification
-from mdlgui.gui.lessons.figures.paradox import Paradox
+from mdlgui.gui.lessons.figures.paradox import Digits, Paradox
 from mdlgui.gui.lessons.figures.penalties import Budget, Roughness, WeightPaths
 from mdlgui.gui.lessons.figures.precision_recall import PrecisionRecall
 from mdlgui.gui.lessons.figures.razor import Razor
@@ -17,6 +17,7 @@ from mdlgui.gui.lessons.figures.trees import Trees
 FIGURES: dict[str, type[LessonFigure]] = {
     "matrix": PrecisionRecall,
     "boundary": Misclassification,
+    "digits": Digits,
     "seeds": Seeds,
     "strings": Regularity,
     "razor": Razor,

@@ -12,7 +12,7 @@ from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters, setter
 from mdlgui.gui.plotting.chart import Axis, Boxes, Cells, Chart, Mark, Points, Rule
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.view import Work
-from mdlgui.gui.widgets.fields import Entry, Number
+from mdlgui.gui.widgets.fields import Choice, Entry, Number
 
 COLOURS = (2, 3, 4)  # after those of the two classes
 
@@ -50,7 +50,7 @@ def _rules_chart(found: EvidenceSpread, position: int) -> Chart:
     )
 
 
-def bayes_page(word: str, noise: float, _: Monitor) -> LessonPage:
+def bayes_page(word: str, noise: float, evidence_shown: bool, _: Monitor) -> LessonPage:
     found = spread(noise)
     position = found.position_by(word)
     evidence, fit = found.evidence[:, position], found.fit[:, position]
@@ -74,10 +74,13 @@ def bayes_page(word: str, noise: float, _: Monitor) -> LessonPage:
     facts: dict[str, str | int | float] = {
         "labels": _word(found.labels[position].tolist()),
         "winner": names[winner],
+        "noise": noise,
     }
     for name, at in (*zip(names, range(len(names)), strict=True), ("winner", winner)):
         facts[f"{name}.rules"], facts[f"{name}.fit"] = int(found.rules[at]), fit[at]
         facts[f"{name}.evidence"], facts[f"{name}.share"] = evidence[at], shares[at]
+    if not evidence_shown:
+        return LessonPage((_rules_chart(found, position),), facts=facts)
     return LessonPage((_evidence_chart(found, position), _rules_chart(found, position)), (sheet,), "", facts)
 
 
@@ -92,16 +95,18 @@ class Bayes(LessonFigure):
         self.noise.show_value(0.05)
         self.add_control("Your data", self.labels).setMaximumWidth(200)
         self.add_control("Chance of a wrong label", self.noise)
+        self.view = Choice(self.refresh, [("evidence", "the evidence"), ("rules", "the rules alone")])
+        self.add_control("Show", self.view)
         self.page_widget.plot(0).rule_moved.connect(self._move)
         self.page_widget.clicked.connect(self._clicked)
         self.page_widget.share_width((5, 3), ())
         self.page_widget.splitter.setSizes([7800, 2200])
 
     def work(self) -> Work:
-        return partial(bayes_page, self.labels.text(), self.noise.value())
+        return partial(bayes_page, self.labels.text(), self.noise.value(), self.view.value == "evidence")
 
     def setters(self) -> Setters:
-        return {"labels": self._label, "noise": setter(self.noise)}
+        return {"labels": self._label, "noise": setter(self.noise), "show": self.view.choose}
 
     def _label(self, word: str) -> None:
         self.labels.setText(word)
@@ -112,7 +117,7 @@ class Bayes(LessonFigure):
         self._label(_word(labels[np.clip(round(x) - 1, 0, len(labels) - 1)].tolist()))
 
     def _clicked(self, chart: int, x: float, _: float) -> None:
-        if chart == 0:
+        if chart == 0 and self.view.value == "evidence":
             self._move(x)
         elif isinstance(self.page, LessonPage) and 0 <= round(x) < POINTS:
             letters = enumerate(str(self.page.facts["labels"]))

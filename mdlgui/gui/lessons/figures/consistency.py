@@ -20,7 +20,7 @@ from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import Choice, Number
 
 SHOW_EVERY = 0.3  # seconds
-OUTCOMES = (("too simple", "train"), ("true degree", "faint"), ("too complex", "validation"))
+OUTCOMES = (("too simple", "faint"), ("true degree", "total"), ("too complex", 0))
 
 
 def consistency_page(picks: Array, order: int) -> LessonPage:
@@ -66,6 +66,25 @@ def sample_page(order: int, noise: float, rows: int) -> LessonPage:
     return LessonPage((Chart(title, Axis("x"), Axis("t"), [Points(x.values, t.values, colour="train")]),))
 
 
+def growth_page(order: int, noise: float, _: Monitor) -> LessonPage:
+    """What the true degree's last weight saves in expectation, (N/2) log₂ of the errors' ratio, and costs."""
+    x, t = (
+        column.values
+        for column in GENERATORS["polynomial"].table(GeneratorOptions(2000, 0, 0, order)).columns
+    )
+    missed = np.mean((t - np.polyval(np.polyfit(x, t, order - 1), x)) ** 2) if order else 0.0
+    rows = np.geomspace(SIZES[0], SIZES[-1], 100)
+    saving, price = rows / 2 * np.log2(1 + missed / noise**2), np.log2(rows) / 2
+    marks = [
+        Line(rows, saving, 2.6, colour="total", name="a true weight saves ∝ N"),
+        Line(rows, price, 2.6, name="BIC, MDL: ½ log₂ N"),
+        Line(rows, 0 * rows + 1 / np.log(2), style="dashed", colour="muted", name="AIC: a fixed price"),
+    ]
+    up = Axis("bits", limits=(0, 4 * price[-1]))
+    chart = Chart("What one more weight saves in error, and what it costs", Axis("rows N"), up, marks)
+    return LessonPage((chart,), facts={"saving": saving[-1], "price": price[-1]})
+
+
 def simulate(
     order: int, noise: float, count: int, most_rows: int, show: Callable[[Page], None], monitor: Monitor
 ) -> Page:
@@ -91,13 +110,18 @@ class Consistency(LessonFigure):
         self.add_number("Noise", self.noise, 0.5)
         self.add_number("Data sets", self.count, 50)
         self.add_control("Rows up to", self.rows)
+        self.view = Choice(self.restart, [("picks", "the picks"), ("growth", "saving and price")])
+        self.add_control("Show", self.view)
 
     def work(self) -> Work:
         settings = int(self.order.value()), self.noise.value(), int(self.count.value()), self.rows.value
+        if self.view.value == "growth":
+            return partial(growth_page, *settings[:2])
         return self.live(partial(simulate, *settings))
 
     def setters(self) -> Setters:
         return {
+            "show": self.view.choose,
             "noise": setter(self.noise),
             "order": setter(self.order),
             "sets": setter(self.count),

@@ -55,12 +55,12 @@ def _ball(free: Array, best: Array, p: float) -> Chart:
     upper = upper[upper[:, 0].argsort()]
     marks: list[Mark] = [
         *(Rule(0, vertical, style="solid", colour="faint") for vertical in (True, False)),
-        Band(upper[:, 0], -upper[:, 1], upper[:, 1], colour="train", alpha=0.35, name="allowed"),
+        Band(upper[:, 0], -upper[:, 1], upper[:, 1], colour=0, alpha=0.35, name="allowed"),
     ]
     for share in (0.15, 0.5, 1):
         x, y = penalties.contour(free, share * excess).T
-        marks.append(Line(x, y, 1 + (share == 1), colour="validation", name="equal error"))
-    marks.append(Points(free[:1], free[1:], 8, colour="validation"))
+        marks.append(Line(x, y, 1 + (share == 1), colour=1, name="equal error"))
+    marks.append(Points(free[:1], free[1:], 8, colour=1))
     marks.append(Points(best[:1], best[1:], 20, "star", hollow=True, name="best allowed"))
     axes = Axis("w₁", limits=(-1.5, 2)), Axis("w₂", limits=(-1.15, 2.8))
     return Chart(f"The ball of p = {p:g}", *axes, marks, square=True)
@@ -127,6 +127,10 @@ def paths_page(position: int, both: bool, _: Monitor) -> LessonPage:
         marks.append(Rule(strengths[position], colour="muted"))
         marks.append(Points(np.full(inputs, strengths[position]), paths[position], 7))
         title = f"{name.upper()}: {zero.sum()} of {inputs} weights are exactly 0" if both else "Under L2"
+        if both and not zero.any():
+            title = (
+                f"{name.upper()}: no weight is 0; the smallest is {figure(np.abs(paths[position]).min(), 2)}"
+            )
         reach = 1.1 * max(float(np.abs(found).max()) for found in _paths().values())
         charts.append(Chart(title, Axis("λ", log=True), Axis("weight", limits=(-reach, reach)), marks))
         facts |= {"weights": inputs, f"{name}.zeros": int(zero.sum())}

@@ -31,8 +31,8 @@ LENGTHS = (60, 500, LONGEST)
 WAYS: dict[str, str | int] = {
     "as text": "muted",
     "packed": "muted",
-    **dict.fromkeys(COMPRESSORS, "train"),
-    "program": 2,
+    **dict.fromkeys(COMPRESSORS, 0),
+    "program": "total",
 }
 MOST_WRITTEN = 100  # symbols that are written into their cells
 SAMPLE_TEXT = "Type or paste anything here. It is only measured, and never run."
@@ -69,9 +69,11 @@ def regularity_page(
     caption = f"{title}: {len(specimen.text):,} symbols"
     if chosen == "mandelbrot":
         caption += f", magnified ×{ZOOM**view.depth:,}. Click to zoom"
-    amounts, colours = list(bits.values()), [WAYS[way] for way in bits]
+    longest = 1.3 * sorted(bits.values())[-2]  # or the text's bar would flatten the others
+    texts = [f"{amount:,}{' →' if amount > longest else ''}" for amount in bits.values()]
+    lengths = np.minimum(list(bits.values()), longest)
     bars = named_bars(
-        "Ways to write it down", "bits", list(bits), amounts, colours, [f"{n:,}" for n in amounts]
+        "Ways to write it down", "bits", list(bits), lengths, [WAYS[way] for way in bits], texts
     )
     packer = min(COMPRESSORS, key=bits.__getitem__)
     facts: dict[str, str | int | float] = {

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from mdlgui.engine.analysis.inspection.tree_outline import TreeOutline
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.demonstrations.teaching_data import chessboard
@@ -14,6 +15,7 @@ from mdlgui.files.lessons.live_numbers import filled
 from mdlgui.files.sources import load_table
 from mdlgui.gui.charts.bars import named_bars
 from mdlgui.gui.charts.fit import fit_chart
+from mdlgui.gui.charts.tree import tree_map
 from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters
 from mdlgui.gui.plotting.chart import Chart
 from mdlgui.gui.session import Session
@@ -32,6 +34,7 @@ MODELS = {
 LINE_UPS = {
     "full": ("a full tree", ("full",)),
     "trees": ("three trees", ("full", "early", "pruned")),
+    "questions": ("the pruned tree's questions", ("pruned",)),
     "stump": ("one question", ("stump",)),
     "boosting": ("boosting", ("stump", "few", "many")),
 }
@@ -58,6 +61,10 @@ def trees_page(points: str, names: tuple[str, ...], monitor: Monitor) -> LessonP
         if chart := fit_chart(results, at, monitor, folds=False):
             across, up = (replace(axis, hidden=True) for axis in (chart.x, chart.y))
             charts.append(replace(chart, title=title, x=across, y=up))
+        if names == ("pruned",) and fit is not None and isinstance(fit.model, Tree):
+            charts.append(
+                tree_map(TreeOutline(fit.model, fit, results.data), "Its questions", "Gini index").chart
+            )
     if len(names) > 1:
         errors = results.scores.validation
         titles, texts = (

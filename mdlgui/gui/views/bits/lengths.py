@@ -120,6 +120,9 @@ class BitsView(CriterionView):
         self._asked_for = code
         self.refresh()
 
+    def follow_link(self, name: str) -> None:
+        self.show_code(None)
+
     def _follow(self) -> None:
         self.prior.setChecked(self.session.experiment.asymptotic_prior)
 
