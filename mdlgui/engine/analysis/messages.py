@@ -26,11 +26,6 @@ def two_part_code(
     )
 
 
-def no_model_bits(results: Results) -> float:
-    """As a TwoPartCode's, but quick, and there for every family."""
-    return Sender(results.experiment, results.data).no_model_bits
-
-
 def plain_bits(results: Results) -> float:
     """The targets with no model: the number to hold `own_bits` against."""
     sender = Sender(results.experiment, results.data)

@@ -11,10 +11,11 @@ from mdlgui.gui.charts.bars import histogram
 from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters, setter
 from mdlgui.gui.plotting.chart import Axis, Boxes, Cells, Chart, Mark, Points, Rule
 from mdlgui.gui.session import Session
+from mdlgui.gui.theme import Colour
 from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import Choice, Entry, Number
 
-COLOURS = (2, 3, 4)  # after those of the two classes
+COLOURS: tuple[Colour, ...] = (2, 3, "muted")  # after those of the two classes
 
 
 def _word(labels: list[int]) -> str:

@@ -77,10 +77,10 @@ def growth_page(order: int, noise: float, _: Monitor) -> LessonPage:
     saving, price = rows / 2 * np.log2(1 + missed / noise**2), np.log2(rows) / 2
     marks = [
         Line(rows, saving, 2.6, colour="total", name="a true weight saves ∝ N"),
-        Line(rows, price, 2.6, name="BIC, MDL: ½ log₂ N"),
+        Line(rows, price, 2.6, name="BIC's price: ½ log₂ N"),
         Line(rows, 0 * rows + 1 / np.log(2), style="dashed", colour="muted", name="AIC: a fixed price"),
     ]
-    up = Axis("bits", limits=(0, 4 * price[-1]))
+    up = Axis("bits", limits=(0, 8 * price[-1]))
     chart = Chart("What one more weight saves in error, and what it costs", Axis("rows N"), up, marks)
     return LessonPage((chart,), facts={"saving": saving[-1], "price": price[-1]})
 

@@ -57,6 +57,8 @@ def lengths_page(results: Results, index: int, code: str, monitor: Monitor) -> P
     sentences = [
         finding(results, code, f"The shortest is {results.label(best)}, at {in_bits(totals[best])}.")
     ]
+    if len(results.candidates) == 1:
+        sentences = [f"The message takes {in_bits(totals[best])}."]
     plain = plain_bits(results) if code in FILES else None
     if plain is None:
         sentences.append("For numbers L is a density, so only differences count.")
