@@ -29,6 +29,7 @@ from mdlgui.engine.fitting.family import Cost
 from mdlgui.engine.run.results import Results
 
 SHARE_OF_RUN, LEAST_SECONDS = 0.5, 0.5
+LONG_SECONDS, LONG_SHARE = 2.0, 0.1  # a long run takes a sample rather than half as long again
 FINE, COARSE = 150, 200  # the growth from one block's end to the next, in percent
 SAMPLES = (100_000, 50_000, 20_000, 10_000, 5_000, 2_000)
 FIRST_SHARE = 128  # with classes, no model is trained on less than about this fraction of the rows
@@ -47,7 +48,7 @@ def compress(results: Results, monitor: Monitor, publish: Callable[[Results], No
     """Whoever is shown partial results need not wait for them, and so gets every kind, however slow."""
     indices = kinds_at_their_best(results)
     budget = max(SHARE_OF_RUN * results.seconds, LEAST_SECONDS)
-    rows, growth = _plan(results, indices, budget)
+    rows, growth = _plan(results, indices, min(budget, LONG_SECONDS + LONG_SHARE * results.seconds))
     costs = {index: _cost(results, index, rows, growth) for index in indices}
     if publish is None:
         costs = _affordable(costs, budget)

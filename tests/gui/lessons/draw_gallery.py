@@ -6,9 +6,6 @@ python tests/gui/lessons/draw_gallery.py
 import time
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage
-
 from mdlgui.files.builtin import resource
 from mdlgui.gui.app import application
 from mdlgui.gui.lessons.texts import lesson_texts
@@ -18,7 +15,8 @@ from mdlgui.gui.session import OPENING
 from mdlgui.gui.theme import LIGHT, use_theme
 from mdlgui.gui.window import Window
 
-WIDTH, HEIGHT = 400, 150  # twice the size on screen
+WIDTH, HEIGHT = 400, 120  # twice the size on screen
+EDGE = 26  # pixels cut off at the sides, with the frame and the corner's button
 
 
 def main():
@@ -45,11 +43,11 @@ def main():
         marks = [replace(mark, name="") for mark in chart.marks if not isinstance(mark, Texts)]
         across, up = (replace(axis, hidden=True, label="") for axis in (chart.x, chart.y))
         plot = Plot()
-        plot.setFixedSize(WIDTH, HEIGHT)
+        plot.setFixedSize(WIDTH + 2 * EDGE, HEIGHT + 8)
         plot.show_chart(replace(chart, title="", x=across, y=up, marks=marks))
         plot.show()
         settle()
-        picture = plot.grab().toImage().convertToFormat(QImage.Format.Format_Indexed8, Qt.ThresholdDither)
+        picture = plot.grab().copy(EDGE, 4, WIDTH, HEIGHT)
         picture.save(str(resource("lessons", f"{name}.png")))
         plot.close()
     window.shell.close_guards.clear()

@@ -43,16 +43,19 @@ def _spread(heights: Array, gap: float) -> Array:
 
 
 def _sheet(results: Results, found: Compression) -> Sheet:
+    """A row for each kind. What it saved on the last block shows how well the finished model does."""
+    last = found.rows - int(np.append(0, found.sent)[-2])
     rows: list[list[Cell]] = [
-        [results.label(index), found.bits(index), *found.saved(index)[::-1].tolist()]
+        [
+            results.label(index),
+            found.bits(index),
+            found.saved(index)[-1],
+            np.diff(found.saved(index), prepend=0)[-1],
+        ]
         for index in found.ranking
     ]
-    header = ["model", "bits", *(f"saved on {sent:,} rows" for sent in found.sent[::-1])]
-    return Sheet(
-        "Bits saved as the rows are sent",
-        header,
-        [*rows, ["no model", found.no_model_bits, *[0.0] * len(found.sent)]],
-    )
+    header = ["model", "bits", "bits saved", f"of those, on the last {last:,} rows"]
+    return Sheet("Bits of each kind", header, [*rows, ["no model", found.no_model_bits, 0.0, 0.0]])
 
 
 def savings_page(results: Results, index: int, monitor: Monitor) -> Page:

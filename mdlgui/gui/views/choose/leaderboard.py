@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
-from mdlgui.engine.analysis.leaderboard import Standing, leaderboard
+from mdlgui.engine.analysis.leaderboard import Standing, leaderboard, outscores_winner
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.formatting import significant, with_error
+from mdlgui.engine.base.formatting import with_error
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.reporting.bits import bits_of, in_bits, whole
 from mdlgui.engine.reporting.expectation import guess_score
@@ -18,6 +18,7 @@ from mdlgui.engine.reporting.picks import compression_pick
 from mdlgui.engine.reporting.standings import TITLE
 from mdlgui.engine.run.candidates import Candidate
 from mdlgui.engine.run.results import Results
+from mdlgui.files.column_texts import column_texts
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Mark, Points, Segments, Texts
 from mdlgui.gui.plotting.page import Page
@@ -60,6 +61,8 @@ def _tip(results: Results, one: Standing) -> str:
         results.label(one.index),
         f"{results.score.title} {with_error(scores.validation[one.index], scores.standard_error[one.index])}",
     ]
+    if one.stopped:
+        lines.append(f"It was clearly behind, and was {one.remark}.")
     if np.isfinite(one.wins):
         lines.append(f"This kind comes first in {one.wins:.0%} of the resamplings of the held-out rows.")
     if (bits := bits_of(results, one.index)) is not None:
@@ -67,10 +70,15 @@ def _tip(results: Results, one: Standing) -> str:
     return "\n".join(lines)
 
 
-def _label(results: Results, one: Standing, in_sight: bool) -> str:
-    value = results.scores.validation[one.index]
-    text = f"{value:.1%}" if results.score.name in ("error", "accuracy") else significant(value)
-    return f"   {text}{'' if one.finished else ' so far'}{'' if in_sight else ' →'}"
+def _labels(results: Results, standings: list[Standing], low: float, high: float) -> list[str]:
+    values = [float(results.scores.validation[one.index]) for one in standings]
+    texts = column_texts("", [float(f"{value:.3g}") for value in values])
+    if results.score.name in ("error", "accuracy"):
+        texts = [f"{value:.1%}" for value in values]
+    return [
+        f"   {text}{'' if one.finished else ' so far'}{'' if low <= value <= high else ' →'}"
+        for one, value, text in zip(standings, values, texts, strict=True)
+    ]
 
 
 def _bits(results: Results, indices: list[int]) -> list[Mark]:
@@ -92,29 +100,25 @@ def _bits(results: Results, indices: list[int]) -> list[Mark]:
     ]
     for row, index in enumerate(indices):
         if (bits := found.bits(index)) is None:
-            marks.append(
-                Texts(
-                    [BITS_START], [row], [" –" if results.stage == "done" else " …"], (0, 0.5), colour="muted"
-                )
-            )
+            blank = " –" if results.stage == "done" else " …"
+            marks.append(Texts([BITS_START], [row], [blank], (0, 0.5), colour="muted"))
             continue
         best = index == pick
+        sides = [BITS_START], [row - 0.28], [place(bits)], [row + 0.28]
         marks += [
-            Boxes(
-                [BITS_START],
-                [row - 0.28],
-                [place(bits)],
-                [row + 0.28],
-                colour="total",
-                alpha=0.75 if best else 0.3,
-            ),
+            Boxes(*sides, colour="total", alpha=0.75 if best else 0.3),
             Texts([BITS_START], [row], [f" {whole(bits)}{' ■' if best else ''}"], (0, 0.5), bold=best),
         ]
     return marks
 
 
-def _caption(errors: Array, close: Array) -> str:
+def _caption(results: Results, standings: list[Standing], errors: Array, close: Array) -> str:
     """The test pairs the kinds row by row, so a narrow loss can be clear where a wider one is not."""
+    if results.stage != "validating" and any(outscores_winner(results, one.index) for one in standings):
+        finer = "probabilities" if results.data.classes else "errors"
+        return (
+            f"Lines are ± one standard error. The scores nearly tie, so a finer look at the {finer} decided."
+        )
     if (close[1:] & ~close[:-1]).any():
         return "Lines are ± one standard error. A grey kind lost more steadily than the shaded ones below it."
     return "Lines are ± one standard error." if errors.any() else ""
@@ -123,7 +127,7 @@ def _caption(errors: Array, close: Array) -> str:
 def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
     standings = [one for one in leaderboard(results) if np.isfinite(results.scores.validation[one.index])]
     if not standings:
-        return Page(text="Training…")
+        return Page(text="No kind of model has a score yet.")
     indices = [one.index for one in standings]
     values, errors = results.scores.validation[indices], np.nan_to_num(results.scores.standard_error[indices])
     low, high = _span(results, values, errors)
@@ -156,9 +160,7 @@ def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
         marks.append(Points(x[rows], y[rows], 11 if symbol == "o" else 9, symbol, colour=colour))
     under_way = ~close & ~finished
     marks.append(Points(x[under_way], y[under_way], 9, hollow=True, colour="muted"))
-    labels = [
-        _label(results, one, low <= value <= high) for one, value in zip(standings, values, strict=True)
-    ]
+    labels = _labels(results, standings, low, high)
     marks.append(Texts(right_ends[:1], y[:1], labels[:1], (0, 0.5), bold=True))
     marks.append(Texts(right_ends[1:], y[1:], labels[1:], (0, 0.5), colour="muted"))
     marks += _bits(results, indices)
@@ -176,17 +178,22 @@ def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
             _tip(results, standings[row]) if row < len(standings) else results.failures.get(indices[row], "")
         )
 
+    stopped = {one.index for one in standings if one.stopped}
     across = Axis(limits=(0, 1), hidden=True, zooms=False)
     down = Axis(
-        ticks=[(row, results.family(at).title) for row, at in enumerate(indices)],
+        ticks=[
+            (row, results.family(at).title + " (stopped)" * (at in stopped)) for row, at in enumerate(indices)
+        ],
         limits=(HEADING - 0.4, max(len(indices), FEWEST_ROWS) + 0.25),
         inverted=True,
         zooms=False,
     )
     return LeaderboardPage(
         (Chart(TITLE, across, down, marks, tip),),
-        text=_caption(errors, close[finished]),
-        hint="Click a kind to see its mistakes and how it was tuned.",
+        text=_caption(results, standings, errors, close[finished]),
+        hint="Click a stopped kind to finish it."
+        if stopped
+        else "Click a kind to see its mistakes and tuning.",
         candidates=results.candidates,
         indices=tuple(indices),
     )
@@ -212,6 +219,10 @@ class LeaderboardView(View):
 
     def _pick(self, _: int, x: float, y: float) -> None:
         self._select_row(round(y))
+        session, results = self.session, self.session.results
+        if self._rows() and results and results.records[session.selected].stopped_after:
+            session.apply(finish=(*session.experiment.finish, results.candidates[session.selected].family))
+            session.run()
         self.clicked.emit()
 
     def step(self, by: int) -> None:

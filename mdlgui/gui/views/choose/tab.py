@@ -43,7 +43,10 @@ class GlanceView(PartView):
     def page_of(look: Look) -> Page:
         from mdlgui.gui.views.inspect.mistakes import mistakes_at_a_glance
 
-        return mistakes_at_a_glance(look)
+        page = mistakes_at_a_glance(look)
+        chart, *others = page.charts
+        title = chart.title.replace(look.label, look.results.family(look.index).title)  # for a narrow card
+        return replace(page, charts=(replace(chart, title=title), *others))
 
 
 class SelectionTab(Tab):
