@@ -193,7 +193,7 @@ def test_its_polynomial_is_flat_beyond_the_data_and_a_named_one_is_not(monkeypat
     x = np.linspace(-1, 1, 60)[:, None]
     y, new = x[:, 0] ** 2 + np.random.default_rng(0).normal(0, 0.02, 60), np.array([[1.0], [10.0]])
     found = mdlgui.select(x, y, models="auto", criteria="cv")
-    assert found.predict(new) == pytest.approx([1, 1], abs=0.1)
+    assert found.predict(new) == pytest.approx([1, 1.1**2], abs=0.1)
     assert not found.to_dict()["checks"]  # such as that degree 2 is the smallest that was tried
     named = mdlgui.select(x, y, models={"polynomial": {"degree": 2}}, criteria="cv")
     assert named.predict(new) == pytest.approx([1, 100], rel=0.05)

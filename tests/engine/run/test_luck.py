@@ -83,3 +83,10 @@ def test_the_range_holds_the_true_error_even_with_three_folds():
         low, high = expected_range(results, corrected_score(results))
         covered.append(low < 1 + (slope - 1) ** 2 + intercept**2 < high < 4 * low)
     assert np.mean(covered) >= 0.85
+
+
+def test_kinds_that_tie_exactly_share_the_wins_however_many_candidates_they_have():
+    x = np.repeat([[0.0], [1.0]], 20, axis=0)
+    models = {"tree": {"depth": range(1, 6)}, "knn": {"k": 1}}
+    found = mdlgui.select(x, 3 * x[:, 0] + 0.5, models=models, task="regression", criteria="cv", as_is=True)
+    assert [one["wins"] for one in found.to_dict()["leaderboard"]] == pytest.approx([0.5, 0.5])

@@ -90,7 +90,8 @@ def least_squares(summary: DataSummary) -> Ladder:
 
 def polynomial(summary: DataSummary) -> Ladder:
     shape = summary.shape
-    flat_outside = ModelGrid.of("polynomial", reach="0")
+    # It follows its curve for three rows' spacing, as far as a held-out row at the edge is likely to lie.
+    flat_outside = ModelGrid.of("polynomial", reach=_listed(min(3 / shape.rows, 0.15)))
     if summary.curve_points:
         highest = min(10, summary.curve_points - 1, shape.rows * 4 // 5 - 2)
         return _tiers(flat_outside.with_setting("degree", f"2..{highest}")) if highest > 1 else []
