@@ -46,7 +46,9 @@ def held_out_rows(plan: Plan) -> Array:
 def row_losses(family: Family, calibration: Calibration | None, outputs: Array, y: Array) -> Array:
     """(rows,) bits, or squared errors of the logarithm. No one row may cost infinitely much."""
     if outputs.ndim == 1:
-        return np.asarray(np.square(np.log(np.maximum(outputs, y.min() / 10) / y)))
+        return np.asarray(
+            np.square(np.log(np.maximum(outputs, y.min() / 10) / y)).round(12)
+        )  # exact fits tie
     return class_bits((calibration or Calibration.floor_only(len(y))).probabilities(family, outputs), y)
 
 

@@ -231,8 +231,8 @@ class Results:
         """The pick, and then any that nothing separates from it."""
         losses, finer = self.score.sign * validation, self.records.finer_losses
         if not (self.weighs_finer_losses and np.isfinite(finer).any()):
-            finer, margin = np.zeros(len(losses)), self.score_rounding
-        return finest_of_best(losses, finer, self.candidates, margin)
+            finer, margin = np.zeros(len(losses)), 0.0
+        return finest_of_best(losses, finer, self.candidates, max(margin, self.score_rounding))
 
     @property
     def weighs_finer_losses(self) -> bool:
