@@ -219,7 +219,7 @@ CASES = {
         partial(validated, LEAST_SQUARES, "stratified:5", shuffle=False, scale="none"),
         ridge_classifier,
         near(min, 2e-4, "least error"),
-        35,
+        1,
     ),
     "logistic": Case(mnist, partial(tested, "logistic"), logistic, reaches(0.925), 10),
     "logistic-folds": Case(
@@ -234,11 +234,11 @@ CASES = {
         partial(validated, "logistic", "kfold:2", scale="none"),
         partial(two_folds_and_refit, "logistic"),
         no_worse,
-        15,
+        1,
     ),
     "network": Case(mnist, partial(tested, NETWORK), network, reaches(0.98), 1.5),
     "network-folds": Case(
-        mnist, partial(validated, NETWORK, "kfold:2"), partial(two_folds_and_refit, "network"), no_worse, 3.5
+        mnist, partial(validated, NETWORK, "kfold:2"), partial(two_folds_and_refit, "network"), no_worse, 1
     ),
     "neighbours": Case(
         mnist,
