@@ -124,6 +124,8 @@ def _summary(values: Array, levels: Sequence[str]) -> str:
         return "no values"
     if levels:
         counts = np.bincount(known.astype(int))
+        if counts.max() < 0.05 * len(known):
+            return f"{np.count_nonzero(counts):,} different values"
         commonest = np.argsort(-counts, kind="stable")[: min(3, np.count_nonzero(counts))]
         others = np.count_nonzero(counts) - len(commonest)
         shares = [f"{levels[at][:30]}: {counts[at] / len(known):.0%}" for at in commonest]

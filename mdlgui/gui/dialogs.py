@@ -5,10 +5,11 @@ import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-MOST_LINES, MOST_CHARACTERS = 8, 600  # in a message box, which cannot scroll
+MOST_LINES, MOST_CHARACTERS = 6, 400  # of the start of a long message
+TEXT_WIDTH = 380  # pixels; a message box gives its text at least so many
 DATA_FILES = (
     "All files (*);;Tables (*.csv *.tsv *.tab *.txt *.data *.dat *.arff *.libsvm *.svm *.xlsx *.xls *.ods "
     "*.json *.jsonl *.npy *.npz *.mat *.gz *.zip)"
@@ -37,10 +38,12 @@ def ask_for_folder(parent: QWidget, title: str) -> Path | None:
 
 
 def _message_box(parent: QWidget | None, icon: QMessageBox.Icon, title: str, text: str) -> QMessageBox:
-    """Of a long text it shows the start. All of it is under "Show Details", which scrolls."""
-    start = "\n".join(text.splitlines()[:MOST_LINES])[:MOST_CHARACTERS]
-    box = QMessageBox(icon, title, start, parent=parent)
-    if len(start) < len(text.rstrip()):
+    """Of a text too tall for the screen it shows the start. All is under "Show Details", which scrolls."""
+    box = QMessageBox(icon, title, text, parent=parent)
+    metrics, screen = box.fontMetrics(), box.screen().availableSize()
+    wrapped = metrics.boundingRect(QRect(0, 0, TEXT_WIDTH, 0), Qt.TextFlag.TextWrapAnywhere, text)
+    if wrapped.height() > 0.7 * screen.height():
+        start = "\n".join(text.splitlines()[:MOST_LINES])[:MOST_CHARACTERS]
         box.setText(f"{start.rstrip()} …")
         box.setDetailedText(text)
     box.setTextFormat(Qt.TextFormat.PlainText)

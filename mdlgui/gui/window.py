@@ -58,8 +58,10 @@ from mdlgui.gui.views.data.rows import describe_row, leave_out_row
 from mdlgui.gui.widgets.fields import Entry
 from mdlgui.gui.widgets.focus_order import move_focus
 from mdlgui.gui.widgets.sheet_table import SheetTable
+from mdlgui.gui.widgets.terms import address_of, terms_of
 
 PAGE_KEYS = {Qt.Key.Key_PageUp: -1, Qt.Key.Key_PageDown: 1}
+MOST_TERMS = 5  # in a right click's menu
 TITLE_BAR = 32  # pixels
 
 
@@ -272,6 +274,17 @@ class Window(QMainWindow):
         if path := ask_for_folder(self, "Open a folder of IDX files"):
             self.shell.open_path(path)
 
+    def _add_terms(self, menu: QMenu, widget: Plot | SheetTable) -> None:
+        """Links to the glossary, for the terms that a plot or a table uses."""
+        if isinstance(widget, Plot):
+            axes = widget.chart.x, widget.chart.y
+            words = [axis.label for axis in axes] + [text for axis in axes for _, text in axis.ticks or ()]
+        else:
+            words = widget.sheet.header
+        menu.addSeparator()
+        for term in terms_of(". ".join([widget.accessibleName(), *words]))[:MOST_TERMS]:
+            menu.addAction(f"What is “{term}”?", partial(self.help.show, address_of(term)))
+
     def _paste(self) -> None:
         self.session.open(DataRef("Pasted cells", pasted=QApplication.clipboard().text()))
 
@@ -288,6 +301,7 @@ class Window(QMainWindow):
                 widget.fill_menu(menu, *widget.data_at(QPointF(widget.mapFrom(self, event.pos()))))
                 menu.addSeparator()
             self.exporting.fill_menu(menu, widget)
+            self._add_terms(menu, widget)
             if self.presenting.action.isChecked():
                 menu.addAction("Stop &presenting", self.presenting.leave)
             menu.popup(event.globalPos())

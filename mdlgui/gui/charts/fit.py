@@ -154,7 +154,9 @@ def input_chart(
         return Chart("", across, Axis(measure, limits=limits), marks)
     up = Axis(f"{measure} that {data.target} is {data.classes[positive]}", limits=limits)
     if item.levels:
-        return Chart("", across, up, [Boxes(values - 0.3, [0], values + 0.3, outputs[:, positive], colour=0)])
+        return Chart(
+            "", across, up, [Boxes(values - 0.3, [0], values + 0.3, outputs[:, positive], colour=positive)]
+        )
     marks = class_dots(data, shown, np.column_stack([x, y == positive])) if probabilistic else []
     return Chart("", across, up, [*marks, drawn(outputs[:, positive], "fit")])
 

@@ -29,16 +29,17 @@ MOST_OF_A_KIND = 3  # further notes of one kind are counted, until they are aske
 def heading_of(note: Note) -> str:
     if isinstance(note, Check):
         return DONE if note.mended else DOUBTS
-    return REMARKS
+    return DONE if note.kind in ("prepared", "gaps") else REMARKS
 
 
 def one_line(notes: Sequence[Note]) -> str:
     """The worst doubt; or else what was done; or else the first note. `notes` are in the Review's order."""
-    done = [note for note in notes if isinstance(note, Check) and note.mended]
+    done = [note for note in notes if heading_of(note) == DONE]
     if heading_of(notes[0]) != DONE or len(done) == 1:
         return notes[0].message
-    example = next((f", such as: {check.brief}" for check in done if check.brief), "")
-    return f"{len(done)} things were done to the data{example}."
+    briefs = (note.brief for note in done if isinstance(note, Check) and note.brief)
+    example = next(briefs, done[0].message.removesuffix("."))
+    return f"{len(done)} things were done to the data, such as: {example}."
 
 
 class CheckStrip(QWidget):

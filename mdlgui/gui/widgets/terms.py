@@ -29,10 +29,18 @@ def _terms_in(text: str) -> re.Pattern[str]:
     return re.compile(rf"\b({'|'.join(spellings) or '(?!)'})s?\b", re.IGNORECASE)
 
 
+def terms_of(text: str) -> list[str]:
+    """The glossary's terms in this text, as keys of its `definitions`."""
+    return list(dict.fromkeys(map(_key, _terms_in(text).findall(text))))
+
+
 def explained(text: str) -> str:
     """The definitions of the terms in this text, for a tooltip."""
-    terms = dict.fromkeys(map(_key, _terms_in(text).findall(text)))
-    return "\n\n".join(definitions()[term] for term in terms)
+    return "\n\n".join(definitions()[term] for term in terms_of(text))
+
+
+def address_of(term: str) -> str:
+    return f"glossary.md#{term.replace(' ', '-')}"
 
 
 def with_links(texts: list[str]) -> list[str]:
@@ -44,6 +52,6 @@ def with_links(texts: list[str]) -> list[str]:
         if term in seen:
             return match[0]
         seen.add(term)
-        return f'<a href="glossary.md#{term.replace(" ", "-")}" style="text-decoration: none">{match[0]}</a>'
+        return f'<a href="{address_of(term)}" style="text-decoration: none">{match[0]}</a>'
 
     return [_terms_in(text).sub(link, html.escape(text, quote=False)) for text in texts]

@@ -189,3 +189,8 @@ def test_the_command_line_writes_a_report_with_no_display(tmp_path):
     text = pdf_text(tmp_path / "r.pdf")
     assert "seed 7" in text and len(pypdfium2.PdfDocument(tmp_path / "r.pdf")) <= 2
     assert re.search(r"Cross-validation picks degree \d+: MSE [\d.]+", done.stdout)[0] in text
+
+
+def test_a_right_click_leads_from_a_plots_term_to_the_glossary(window):
+    right_click(window, window.tabs.tab(SelectionTab).curve.page_widget.plots[0], "What is “mse”")
+    assert window.help.manual.reader.textCursor().block().text() == "MSE"

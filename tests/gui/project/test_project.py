@@ -233,7 +233,7 @@ def test_a_home_that_cannot_be_written_is_no_obstacle(start, tmp_path, choose):
 def test_the_script_and_the_predictions_follow_the_picked_candidate(window, data, choose, tmp_path):
     opened(window, data)
     window.session.pick(0)  # degree 0, which predicts the mean
-    (tmp_path / "new.csv").write_text("x\n3\n100\n")
+    (tmp_path / "new.csv").write_text("x\n3\n10\n")
     choose(tmp_path / "new.csv", tmp_path / "out.csv", tmp_path / "held.csv", tmp_path / "s.py", data)
     do(window, "predict")
     predicted = [float(line.split(",")[1]) for line in (tmp_path / "out.csv").read_text().splitlines()[1:]]

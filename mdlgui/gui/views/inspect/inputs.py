@@ -25,6 +25,7 @@ from mdlgui.gui.charts.bars import named_bars
 from mdlgui.gui.charts.image_grid import image_grid
 from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Mark, Segments
 from mdlgui.gui.plotting.page import Page, named_rows
+from mdlgui.gui.theme import Colour
 from mdlgui.gui.views.base.look import SHOW, Look, fit_in_hand
 from mdlgui.gui.views.inspect.components import components_page
 from mdlgui.gui.views.inspect.tree import impurity_shares
@@ -34,13 +35,19 @@ SUBSETS, COMPONENTS = "the inputs kept at each size", "the principal components"
 
 
 def _ranking(
-    title: str, names: Sequence[str], columns: Mapping[str, Array], order: Array, tips: list[str]
+    title: str,
+    names: Sequence[str],
+    columns: Mapping[str, Array],
+    order: Array,
+    tips: list[str],
+    clear: Array | None = None,
 ) -> Page:
-    """Bars of the first column, and a table of all, with the inputs in this order."""
+    """Bars of the first column, and a table of all, in this order. Bars that are not `clear` are grey."""
     (unit, amounts), shown = next(iter(columns.items())), order[:MOST_BARS]
     lengths = np.nan_to_num(amounts[shown], posinf=0)
     some = f" (the first {MOST_BARS})" * (len(shown) < len(order))
-    chart = named_bars(title + some, unit, [names[at] for at in shown], lengths, [0] * len(shown))
+    colours: list[Colour] = [0 if clear is None or clear[at] else "faint" for at in shown]
+    chart = named_bars(title + some, unit, [names[at] for at in shown], lengths, colours)
     if "± s.e." in columns:
         errors, places = columns["± s.e."][shown], np.arange(len(shown))
         whiskers = Segments(lengths - errors, places, lengths + errors, places, name="± 1 standard error")
@@ -60,7 +67,12 @@ def _shuffling_page(look: Look) -> Page:
     ]
     columns = {unit: found.worsening, "± s.e.": found.standard_error}
     page = _ranking(
-        f"What shuffling an input costs, on {found.rows}", found.names, columns, found.order(), tips
+        f"What shuffling an input costs, on {found.rows}",
+        found.names,
+        columns,
+        found.order(),
+        tips,
+        found.clear(),
     )
     if data.image_shape:
         image = np.zeros(len(data.inputs))
