@@ -134,7 +134,7 @@ class Tabs(QTabWidget):
         """Someone who is correcting how the file is read wants to see the effect."""
         from mdlgui.gui.views.data.tab import DataTab
 
-        return self.tab(DataTab).reading.isAncestorOf(self.window().focusWidget() or self)
+        return self.tab(DataTab).is_being_edited()
 
 
 def _part_named(name: str) -> type[Tab] | None:

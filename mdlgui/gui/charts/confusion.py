@@ -44,7 +44,7 @@ def _largest(values: Array) -> float:
 
 def _margin(classes: int) -> float:
     """The width of a row or column of totals, in cells."""
-    return min(0.17 * classes, 1.15 if classes <= 10 else 1.3)
+    return min(0.27 * classes, 1.4)
 
 
 def _margin_places(classes: int) -> Array:

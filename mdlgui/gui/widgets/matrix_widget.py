@@ -9,6 +9,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.gui.charts.confusion import confusion_chart, lit, score_at
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.theme import magnification
 from mdlgui.gui.widgets.page_widget import PageWidget
 
 
@@ -33,9 +34,11 @@ class MatrixWidget(PageWidget):
 
     class_chosen = Signal(int)  # by a click on its scores in the matrix's margins
 
+    _matrix: MatrixPage | None = None
+    _share = 0  # of the width, in percent
+
     def __init__(self, folds: bool = False) -> None:
         super().__init__(sheets_beside=True, folds=folds)
-        self._matrix: MatrixPage | None = None
         self._lit: tuple[str, int] | None = None
         self.arithmetic = self.table(0)
         self.arithmetic.setMouseTracking(True)
@@ -44,16 +47,30 @@ class MatrixWidget(PageWidget):
         self.arithmetic.installEventFilter(self)
         self.plot(0).hovered.connect(lambda x, y: self._light(self._score_at(x, y)))
         self.plot(0).clicked.connect(self._clicked)
-        self.splitter.setSizes([5400, 4600])
+        self._sheets.setMinimumWidth(160)
 
     def show_page(self, page: Page) -> None:
         self._matrix, self._lit = page if isinstance(page, MatrixPage) else None, None
         super().show_page(page)
+        self._share_width()
         if self._matrix is not None:
             self.arithmetic.fit_height()
             self.arithmetic.resizeColumnsToContents()
         else:
             self.arithmetic.setMaximumHeight(1 << 20)
+
+    def _share_width(self) -> None:
+        """In large type a matrix of many classes needs most of the room, or its numbers would not fit."""
+        crowded = self._matrix is not None and len(self._matrix.classes) > 5 and magnification() > 1.2
+        if (share := 76 if crowded else 54) != self._share:
+            self._share = share
+            self.splitter.setSizes([100 * share, 100 * (100 - share)])
+
+    @called_by_qt
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._share_width()
 
     def _score_at(self, x: float, y: float) -> tuple[str, int] | None:
         """A matrix that is drawn without margins has no limits on its axes."""

@@ -194,6 +194,8 @@ class SheetTable(PlainTable):
         super().fit_to_font()
         if self.model() is not None:
             self._fit_columns(may_shrink=True)
+            if self.minimumHeight() == self.maximumHeight():
+                self.fit_height()
             self.leave_out(self._left_out)
 
     def fit_height(self) -> None:
