@@ -24,7 +24,6 @@ from mdlgui.files.lessons.live_numbers import holds
 from mdlgui.gui.help.pages import read_pages
 from mdlgui.gui.lessons.texts import lesson_texts
 from mdlgui.gui.session import OPENING
-from mdlgui.gui.tabs import parts_of_tab
 from mdlgui.gui.views import TABS
 
 PAGES = read_pages()
@@ -100,7 +99,7 @@ def test_the_numbers_of_the_coin():
 
 
 def test_every_screen_that_the_manual_names_exists():
-    screens = {(tab.title, part.title.split()[0]) for tab in TABS for part in parts_of_tab(tab.kind())}
+    screens = {(tab.title, part.title.split()[0]) for tab in TABS for part in getattr(tab.kind(), "parts", ())}
     named = re.findall(
         rf"({'|'.join(tab.title for tab in TABS)}) [>→] (\w+)", " ".join(" ".join(PAGES.values()).split())
     )
