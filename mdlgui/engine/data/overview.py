@@ -1,13 +1,12 @@
 """A table described column by column, for `mdlgui inspect` and the Data tab."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, TypeAlias
 
 import numpy as np
 
-from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.data.dataset import labels_of
+from mdlgui.engine.data.preparing.calendar import MOST_DAYS
 from mdlgui.engine.data.preparing.forms import wordy_texts
 from mdlgui.engine.data.roles import guess_roles
 from mdlgui.engine.data.rows.comparisons import target_condition
@@ -17,22 +16,15 @@ from mdlgui.engine.data.table import Column, Table, number_text
 from mdlgui.engine.experiment import Experiment
 
 Role: TypeAlias = Literal["target", "input", "split", "ignored"]
-ROLES: tuple[Role, ...] = get_args(Role)
 
-BINS = 16
 END_OF_9999 = 253_402_300_800  # seconds; databases write the moment before it for 'never'
-MOST_DAYS = 1e9  # from 1970; a number beyond it is no date
 
 
 @dataclass(frozen=True, eq=False)
 class ColumnSummary:
-    """`counts` is (bars,): a histogram from `low` to `high`, or how often the commonest levels occur.
-
-    The numbers are None for a coded column, and for one with no values.
-    """
+    """The numbers are None for a coded column, and for one with no values."""
 
     missing: int
-    counts: Array
     mean: float | None = None
     low: float | None = None
     high: float | None = None
@@ -41,19 +33,12 @@ class ColumnSummary:
 def summarise_column(column: Column) -> ColumnSummary:
     present = column.values if column.values.dtype.kind == "u" else column.values[~column.missing()]
     missing = len(column.values) - len(present)
-    if column.kind == "text" or not len(present):
-        return ColumnSummary(missing, np.zeros(0, int))
-    if column.coded:
-        return ColumnSummary(missing, np.sort(np.bincount(present))[::-1][:BINS])
+    if column.coded or not len(present):
+        return ColumnSummary(missing)
     values = present.astype(float, copy=False)
     low, high = float(values.min()), float(values.max())
-    # Halved and divided first, so that nothing overflows near the largest float.
-    half_range = high / 2 - low / 2
-    bars = int(high - low) + 1 if half_range < BINS / 2 and (values == np.floor(values)).all() else BINS
-    positions = ((values / 2 - low / 2) / (half_range or 1.0) * bars).astype(int)
-    counts = np.bincount(np.minimum(positions, bars - 1), minlength=bars)
-    mean = values.mean() if max(-low, high) < 1e290 else (values / len(values)).sum()
-    return ColumnSummary(missing, counts, float(mean), low, high)
+    mean = values.mean() if max(-low, high) < 1e290 else (values / len(values)).sum()  # so as not to overflow
+    return ColumnSummary(missing, float(mean), low, high)
 
 
 def column_roles(resolved: Experiment, table: Table) -> dict[str, tuple[Role, str]]:
@@ -102,7 +87,7 @@ def cell_text(column: Column, value: float) -> str:
     return moment[11:] if timeless else moment.removesuffix(" 00:00:00")
 
 
-def values_text(column: Column, summary: ColumnSummary, rounded: bool = False) -> str:
+def values_text(column: Column, summary: ColumnSummary) -> str:
     if column.coded:
         return f"{len(column.levels):,} different: {listed([level[:24] for level in column.levels[:4]], 3)}"
     if summary.low is None or summary.high is None or summary.mean is None:
@@ -111,9 +96,7 @@ def values_text(column: Column, summary: ColumnSummary, rounded: bool = False) -
         return f"always {cell_text(column, summary.low)}"
     if column.kind == "date":
         return f"{cell_text(column, summary.low)} to {cell_text(column, summary.high)}"
-    mean = figure(summary.mean, 3) if rounded else f"{summary.mean:.6g}"
-    low, high = (f"{end:.{3 if rounded and abs(end) < 100 else 7}g}" for end in (summary.low, summary.high))
-    return f"{low} to {high}, mean {mean}"
+    return f"{summary.low:.7g} to {summary.high:.7g}, mean {summary.mean:.6g}"
 
 
 def listed(items: list[str], most: int) -> str:
