@@ -19,7 +19,7 @@ from mdlgui.engine.reporting.bits import bits_in_words, outlook
 from mdlgui.engine.run import compressing
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import prepare
-from mdlgui.files.code_file import decode_bytes, file_bytes
+from mdlgui.files.code_file import decode_bytes, file_bytes, write_code
 from mdlgui.files.sources import load_table
 
 G = ModelGrid.of
@@ -162,3 +162,29 @@ def test_rows_put_aside_are_not_among_what_a_model_gets_wrong():
     sentences = [bits_in_words(run(table, G("naive-bayes"), test_share=share))[0] for share in (0, 0.2)]
     whole, part = (int(text.split(" for what it gets wrong")[0].split()[-1]) for text in sentences)
     assert part < 1.2 * whole and "takes 190 bits with no model" in sentences[1]
+
+
+def test_dates_texts_marked_gaps_and_formulas_are_read_alike_at_both_ends(tmp_path):
+    random = np.random.default_rng(0)
+    lines = ["when,review,zip_code,age,size,y"]
+    for row in range(150):
+        good, age = random.integers(2), random.choice(["", "-999", *map(str, range(20, 30))])
+        review = f"{['poor', 'great'][good]} value for money number {row}"
+        day = np.datetime64("2020-01-01") + random.integers(700)
+        lines.append(
+            f"{day},{review},{random.integers(5) * 7},{age},{'SML'[row % 3]},{5 * good + random.normal():.1f}"
+        )
+    (path := tmp_path / "t.csv").write_text("\n".join(lines))
+    table = load_table(DataRef(str(path)))
+    choices = {"mark_gaps": ("age",), "missing_codes": (("age", -999.0),)}
+    choices |= {
+        "columns": (("big", "size > 'S'"), ("twice", "2 * big")),
+        "levels": (("size", ("S", "M", "L")),),
+    }
+    names = (*(column.name for column in table.columns[:-1]), "twice")
+    results = run(table, G("linear", l2="1"), G("tree", depth="2"), features=names, **choices)
+    inputs = {item.name: item for item in results.data.inputs}
+    assert (inputs["when"].form, inputs["review"].form, inputs["age"].marked) == ("date", "text", True)
+    assert inputs["zip_code"].levels and results.compression.saved(results.selected)[-1] > 50
+    assert_decodes(results, table)
+    write_code(tmp_path / "a.mdlcode", results, results.selected, COMPRESSION)

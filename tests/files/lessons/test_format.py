@@ -1,5 +1,7 @@
 """The lesson format, its settings and live numbers, and the judging of answers."""
 
+from dataclasses import replace
+
 import pytest
 
 from mdlgui.engine.base.errors import InputError
@@ -7,7 +9,7 @@ from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, Mode
 from mdlgui.files.lessons.lesson import REVEAL, WHY, is_lesson, parse_lesson
 from mdlgui.files.lessons.live_numbers import filled, holds
 from mdlgui.files.lessons.questions import Question
-from mdlgui.files.lessons.settings import changed, settings_of_line, settings_of_link
+from mdlgui.files.lessons.settings import AS_WRITTEN, changed, settings_of_line, settings_of_link
 
 SOURCE = """\
 # Curves
@@ -101,8 +103,9 @@ def test_numbers_are_judged_as_students_type_them(key, right, wrong, unreadable)
 def test_settings_change_the_experiment():
     line = 'data=moons rows=50 model=knn k=1..5 model=tree depth=2 k=3 groups="a b" shuffle=no tab=folds'
     found = changed(Experiment(seed=4), settings_of_line(line))
-    assert found == Experiment(
-        DataRef("builtin:moons", generator=GeneratorOptions(rows=50)),
+    assert found == replace(
+        AS_WRITTEN,
+        data=DataRef("builtin:moons", generator=GeneratorOptions(rows=50)),
         models=(ModelGrid.of("knn", k="3"), ModelGrid.of("tree", depth="2")),
         groups="a b",
         shuffle=False,

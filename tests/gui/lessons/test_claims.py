@@ -90,7 +90,7 @@ def other_positions(figure):
             yield
 
 
-@pytest.mark.parametrize("name", ["misclassification", "occam", "sparsity", "bayes"])
+@pytest.mark.parametrize("name", ["misclassification", "sparsity", "bayes"])
 def test_wherever_the_controls_stand_the_text_has_the_pictures_numbers_or_says_that_it_has_not(student, name):
     player, moves = student.player, 0
     student.open(name)

@@ -105,7 +105,7 @@ def test_it_fills_as_results_arrive_and_stop_keeps_them(qtbot, window, table, tr
     tab = window.tabs.tab(SelectionTab)
     window.shell.open_path(table(3))
     qtbot.waitUntil(lambda: "to come" in written(tab) and "So far" in window.verdict.headline.text())
-    qtbot.waitUntil(lambda: bool(window.session.results.grids_done))
+    qtbot.waitUntil(lambda: (window.session.results.grids_done or 0) >= 2)  # one kind is no leaderboard
     assert np.isfinite(best_of_each(window.session.results)["Linear"])
     if stopped:
         window.stop.trigger()
