@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mdlgui.engine.base.errors import Cancelled, InputError
+from mdlgui.engine.base.errors import NEVER_DAMAGE, Cancelled, InputError, looks_like_a_bug
 from mdlgui.engine.base.free_memory import free_memory
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.run.luck import with_luck
@@ -73,14 +73,14 @@ def load_project(path: Path, monitor: Monitor = SILENT) -> Project:
     try:
         with file, zipfile.ZipFile(file) as archive:
             project = _read(path, archive, monitor)
-    except (InputError, Cancelled):
+    except NEVER_DAMAGE:
         raise
     except Exception as error:  # damage can surface as nearly any exception of zipfile, json or numpy
         raise _damaged(path, error) from error
     try:
         check_project(project, monitor.quiet())
         return _with_luck(project, monitor.quiet())
-    except Cancelled:
+    except (Cancelled, ImportError, NameError, MemoryError):
         raise
     except Exception as error:
         raise _damaged(path, error) from error
@@ -132,6 +132,11 @@ def _check_sizes(path: Path, sizes: dict[str, int], advice: str) -> None:
 
 
 def _damaged(path: Path, error: Exception) -> InputError:
+    if looks_like_a_bug(error):  # which is also how a project that was edited by hand shows
+        return InputError(
+            f"{path.name} could not be opened ({error!r:.100}). Either it is damaged, or this is a fault of "
+            "MDL Lab. Keep the file, and try an earlier copy or a newer MDL Lab."
+        )
     detail = f" ({error})" if type(error) is ValueError else ""
     return InputError(
         f"{path.name} is damaged, or is not an MDL Lab project{detail}. "

@@ -44,6 +44,10 @@ _OTHER_PROGRAMS = (
 )
 
 
+def cut_short(name: str) -> str:
+    return f"{name} is damaged or cut short. Copy or download it again."
+
+
 def read_blocks(path: Path, monitor: Monitor) -> deque[bytes]:
     try:
         with path.open("rb") as file:
@@ -65,7 +69,7 @@ def read_blocks(path: Path, monitor: Monitor) -> deque[bytes]:
                     raise limits.too_many_bytes(path.name, "unpacks to" if packed else "is", limit)
             return blocks
     except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise InputError(f"{path.name} is damaged or cut short. Copy or download it again.") from None
+        raise InputError(cut_short(path.name)) from None
     except FileNotFoundError:
         raise InputError(f"There is no file {path}. Check its name and folder.") from None
     except OSError as error:

@@ -1,14 +1,12 @@
 """A zip file that holds one table, as a download often does."""
 
 import io
-import lzma
 import re
 import zipfile
-import zlib
 from collections import deque
 from functools import partial
 
-from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.errors import InputError, damage_reported
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.files.reading import limits
 from mdlgui.files.reading.content import BLOCK, BlockFile
@@ -40,8 +38,6 @@ def unzipped(blocks: deque[bytes], name: str, monitor: Monitor) -> tuple[deque[b
         raise InputError(f"{name} is a zip file with {held}.")
     if members[0].file_size > limits.MAX_UNPACKED_BYTES:  # zipfile reads no more than is declared
         raise limits.too_many_bytes(name, "unpacks to", limits.MAX_UNPACKED_BYTES)
-    try:
-        with archive.open(members[0]) as file:
-            return deque(iter(partial(file.read, BLOCK), b"")), members[0].filename
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError):
-        raise InputError(f"{name} is damaged, or needs a password. Unpack it, and open the table.") from None
+    problem = f"{name} is damaged, or needs a password. Unpack it, and open the table."
+    with damage_reported(problem), archive.open(members[0]) as file:
+        return deque(iter(partial(file.read, BLOCK), b"")), members[0].filename

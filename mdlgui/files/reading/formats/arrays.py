@@ -11,14 +11,14 @@ from typing import IO, Any
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.errors import Cancelled, InputError
+from mdlgui.engine.base.errors import InputError, damage_reported
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.data.table import Column, Kind, Table
 from mdlgui.engine.experiment import ReadOptions
 from mdlgui.files.reading import limits
 from mdlgui.files.reading.cells import chunk_of
 from mdlgui.files.reading.columns import ColumnReader, chosen_kinds, column_names
-from mdlgui.files.reading.content import BlockFile
+from mdlgui.files.reading.content import BlockFile, cut_short
 from mdlgui.files.reading.images import as_images
 from mdlgui.files.reading.numbers import is_number
 from mdlgui.files.reading.remarks import Remarks, quoted
@@ -45,18 +45,16 @@ def read_arrays(blocks: deque[bytes], name: str, options: ReadOptions, monitor: 
     """With X_train and y_train, the arrays X_test and y_test become the test set."""
     loaders = {_MAT: _from_matlab, _NPY: _from_npy, b"PK": _from_npz}
     load = next(loader for start, loader in loaders.items() if blocks[0].startswith(start))
-    try:
-        with io.BufferedReader(BlockFile(blocks, monitor)) as file:
+    with damage_reported(cut_short(name)), io.BufferedReader(BlockFile(blocks, monitor)) as file:
+        try:
             arrays = dict(load(file, name))
-    except (InputError, Cancelled):
-        raise
-    except Exception as error:  # damage can surface as nearly any exception of numpy, scipy or zipfile
-        if "pickle" in str(error):
+        except ValueError as error:
+            if "pickle" not in str(error):
+                raise
             raise InputError(
                 f"{name} holds Python objects, and loading those could run code. Save arrays of numbers or "
                 "of strings, or a CSV file."
             ) from None
-        raise InputError(f"{name} is damaged or cut short. Copy or download it again.") from error
     arrays = {key: _as_classes(array) if _is_target(key) else array for key, array in arrays.items()}
     parts = _by_part(arrays)
     chosen = parts["tr"] or parts["te"] or parts["va"]

@@ -16,15 +16,16 @@ Merged: TypeAlias = tuple[tuple[int, int], tuple[int, int]]  # (top, left) and (
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
+def is_ods(data: bytes) -> bool:
+    return data.startswith(b"PK") and "content.xml" in zipfile.ZipFile(io.BytesIO(data)).namelist()
+
+
 def merged_ranges(sheet: CalamineSheet, data: bytes, monitor: Monitor) -> list[Merged]:
     """calamine lists them for xlsx and xls, but not for ods."""
-    if sheet.merged_cell_ranges or not data.startswith(b"PK"):
+    if not is_ods(data):
         return sheet.merged_cell_ranges or []
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if "content.xml" not in archive.namelist():
-            return []
-        with archive.open("content.xml") as content:
-            return _in_ods(content, sheet.name, monitor)
+    with zipfile.ZipFile(io.BytesIO(data)).open("content.xml") as content:
+        return _in_ods(content, sheet.name, monitor)
 
 
 def _in_ods(content: IO[bytes], sheet: str, monitor: Monitor) -> list[Merged]:

@@ -3,8 +3,7 @@
 import io
 import re
 import zipfile
-import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 from posixpath import basename
@@ -12,9 +11,9 @@ from typing import IO
 from xml.etree import ElementTree
 
 import numpy as np
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
-from mdlgui.engine.base.errors import InputError
+from mdlgui.engine.base.errors import InputError, damage_reported
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.notes import Note
 from mdlgui.engine.data.table import Table, number_text
@@ -23,7 +22,7 @@ from mdlgui.files.reading import limits
 from mdlgui.files.reading.cells import Row
 from mdlgui.files.reading.content import FORMATS
 from mdlgui.files.reading.formats.delimited import read_delimited
-from mdlgui.files.reading.formats.merged_cells import Merged, merged_ranges, unmerged_rows
+from mdlgui.files.reading.formats.merged_cells import Merged, is_ods, merged_ranges, unmerged_rows
 from mdlgui.files.reading.grid import Grid
 from mdlgui.files.reading.remarks import counted
 from mdlgui.files.reading.text import Text
@@ -38,15 +37,20 @@ def is_workbook(data: bytes) -> bool:
 
 
 def read_workbook(data: bytes, name: str, options: ReadOptions, monitor: Monitor) -> Table:
-    try:
+    with damage_reported(f"{name} is damaged, or is not a spreadsheet. {FORMATS}"):
         too_large = _check_archive(data, name, monitor) if data.startswith(_ZIP) else {}
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheet = _choose_sheet(book, name, options.sheet, too_large, monitor)
+        try:
+            book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        except PasswordError:
+            raise InputError(f"{name} is protected by a password. Save a copy without one.") from None
+
+        def load(sheet: str) -> CalamineSheet:
+            if sheet in too_large:
+                raise too_large[sheet]
+            return book.get_sheet_by_name(sheet, load_merged_cells=not is_ods(data))
+
+        sheet = _choose_sheet(book, name, options.sheet, load, monitor)
         merged = [] if options.literal else merged_ranges(sheet, data, monitor)
-    except PasswordError:
-        raise InputError(f"{name} is protected by a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, KeyError, ElementTree.ParseError):
-        raise InputError(f"{name} is damaged, or is not a spreadsheet. {FORMATS}") from None
     sheets = tuple(book.sheet_names)
     others = ", ".join(f"'{other}'" for other in sheets if other != sheet.name)
     rows = _rows(sheet, merged, name, options.decimal or ".", monitor.part(0, 0.6))
@@ -135,7 +139,7 @@ def _sheet_members(archive: zipfile.ZipFile) -> dict[str, str]:
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     members = {link.get("Id"): files.get(basename(link.get("Target", ""))) for link in links}
     return {
-        sheet.attrib["name"]: member
+        sheet.get("name", ""): member
         for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
         for key, link in sheet.items()
         if key.endswith("}id") and (member := members.get(link))
@@ -168,15 +172,13 @@ def _cells_up_to(column: bytes, row: int) -> int:
 
 
 def _choose_sheet(
-    book: CalamineWorkbook, name: str, wanted: str | None, too_large: dict[str, InputError], monitor: Monitor
+    book: CalamineWorkbook,
+    name: str,
+    wanted: str | None,
+    load: Callable[[str], CalamineSheet],
+    monitor: Monitor,
 ) -> CalamineSheet:
     """The wanted one by name or number; else the first visible one that could hold a table."""
-
-    def load(sheet: str) -> CalamineSheet:
-        if sheet in too_large:
-            raise too_large[sheet]
-        return book.get_sheet_by_name(sheet)
-
     if wanted is not None:
         known = {str(position): sheet for position, sheet in enumerate(book.sheet_names, 1)}
         known |= {sheet.strip().casefold(): sheet for sheet in book.sheet_names}
