@@ -99,7 +99,9 @@ def test_the_numbers_of_the_coin():
 
 
 def test_every_screen_that_the_manual_names_exists():
-    screens = {(tab.title, part.title.split()[0]) for tab in TABS for part in getattr(tab.kind(), "parts", ())}
+    screens = {
+        (tab.title, part.title.split()[0]) for tab in TABS for part in getattr(tab.kind(), "parts", ())
+    }
     named = re.findall(
         rf"({'|'.join(tab.title for tab in TABS)}) [>→] (\w+)", " ".join(" ".join(PAGES.values()).split())
     )
