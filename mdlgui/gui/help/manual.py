@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QTextFrameFormat,
     QTextTable,
 )
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from mdlgui.gui.help.pages import EARLIER_NAMES, PARTS, anchor_of, manual_folder, read_pages, title_of
 from mdlgui.gui.overrides import called_by_qt
@@ -94,11 +94,9 @@ class Manual(QWidget):
         self.page = next(iter(self.pages))
         self._trail: list[tuple[str, int]] = []
         self.reader, self.remark = _PageReader("Manual page"), NoteLabel(colour="warning")
-        self.contents = QListWidget()
-        self.contents.setWordWrap(True)
-        self.contents.setSpacing(2)
+        self.contents = QTreeWidget(headerHidden=True, indentation=14)
         self.contents.setAccessibleName("Pages")
-        self.entries: dict[str, QListWidgetItem] = {}
+        self.entries: dict[str, QTreeWidgetItem] = {}
         self._list_pages()
         self.search = QLineEdit(placeholderText="Search; Enter finds the next", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the manual")
@@ -119,19 +117,22 @@ class Manual(QWidget):
         self._turn_to(self.page)
 
     def _list_pages(self) -> None:
+        """A part stays folded until one of its pages is shown, so a student first sees only their own."""
         bold = self.contents.font()
         bold.setBold(True)
         for part, names in PARTS.items():
-            heading = QListWidgetItem(part, self.contents)
-            heading.setFont(bold)
-            heading.setFlags(Qt.ItemFlag.NoItemFlags)
+            heading = QTreeWidgetItem(self.contents, [part])
+            heading.setFont(0, bold)
             for name in names:
-                self.entries[name] = QListWidgetItem(title_of(self.pages[name]), self.contents)
-                self.entries[name].setData(Qt.ItemDataRole.UserRole, name)
+                self.entries[name] = QTreeWidgetItem(heading, [title_of(self.pages[name])])
+                self.entries[name].setData(0, Qt.ItemDataRole.UserRole, name)
 
-    def _entry_chosen(self, entry: QListWidgetItem | None) -> None:
-        if entry is not None:
-            self.go(entry.data(Qt.ItemDataRole.UserRole))
+    def _entry_chosen(self, entry: QTreeWidgetItem | None) -> None:
+        if entry is None:
+            return
+        entry.setExpanded(True)
+        if name := entry.data(0, Qt.ItemDataRole.UserRole):
+            self.go(name)
 
     def go(self, address: str) -> None:
         name, _, anchor = address.partition("#")
@@ -165,6 +166,8 @@ class Manual(QWidget):
         matching = self._matching()
         for name, entry in self.entries.items():
             entry.setHidden(name not in matching)
+        if self.search.text():
+            self.contents.expandAll()
         self.remark.say("" if matching else f"No page has '{self.search.text()}'.")
 
     def _find_next(self) -> None:

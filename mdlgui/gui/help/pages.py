@@ -5,15 +5,20 @@ from importlib.resources import files
 from pathlib import Path
 
 PARTS = {
-    "Tutorial": ("tutorial.md",),
+    "For students": (
+        "tutorial.md",
+        "first-project.md",
+        "doing-a-lab.md",
+        "window.md",
+        "glossary.md",
+        "installing.md",
+    ),
     "For instructors": ("instructors.md", "lessons.md", "lab-administrators.md"),
     "Reference": (
-        "installing.md",
-        "window.md",
         "data.md",
+        "checks.md",
         "auto.md",
         "validation.md",
-        "checks.md",
         "judging.md",
         "criteria.md",
         "codes.md",
@@ -27,7 +32,6 @@ PARTS = {
         "script.md",
         "command-line.md",
         "performance.md",
-        "glossary.md",
         "code-map.md",
         "changelog.md",
     ),

@@ -6,6 +6,7 @@ from PySide6.QtGui import QAction, QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
+from mdlgui import gui
 from mdlgui.gui.help.pages import PARTS, anchor_of, manual_folder, read_pages
 from mdlgui.gui.lessons.texts import lesson_texts
 from mdlgui.version import __version__
@@ -59,9 +60,36 @@ def test_the_contents_and_the_readme_list_every_page_once(window):
     window.help.show("looking-at-models.md#the-model-tab")  # as a stored lesson has it
     manual = window.help.manual
     assert manual.page == "window.md"
-    manual.contents.setCurrentItem(manual.entries["tutorial.md"])
     QTest.keyClick(manual.contents, Qt.Key.Key_Down)
-    assert manual.page == "instructors.md"
+    assert manual.page == "glossary.md"
+
+
+def test_f1_lists_the_students_pages_and_unfolds_the_rest_when_they_are_wanted(window):
+    window.findChild(QAction, "manual").trigger()
+    manual = window.help.manual
+
+    def listed():
+        return [name for name, entry in manual.entries.items() if entry.parent().isExpanded()]
+
+    assert listed() == list(PARTS["For students"])
+    manual.go("criteria.md")
+    assert "criteria.md" in listed() and "lessons.md" not in listed()
+    manual.search.setText("Points:")
+    assert "lessons.md" in listed() and not manual.entries["lessons.md"].isHidden()
+
+
+def test_the_students_pages_name_no_flag_and_no_json():
+    pages = read_pages()
+    assert not [name for name in PARTS["For students"] if re.search(r"--[a-z]|JSON", pages[name])]
+
+
+def test_the_controls_that_the_students_pages_name_are_in_the_window():
+    source = "".join(path.read_text("utf-8") for path in Path(gui.__file__).parent.rglob("*.py"))
+    labels = {label.replace("&", "").rstrip("…") for label in re.findall(r'"([^"\n]+)"', source)}
+    pages = read_pages()
+    text = " ".join(pages[name] for name in ("first-project.md", "doing-a-lab.md", "window.md"))
+    named = set(re.findall(r"\*\*(.+?)\*\*", " ".join(text.split())))
+    assert len(named) > 15 and named - labels == set()
 
 
 def test_searching_goes_from_page_to_page(window):

@@ -67,7 +67,6 @@ def test_the_numbers_of_the_opening_sample(window):
     } == {3}
     assert not not_in_tutorial(
         *rows,
-        f"--data-seed {OPENING.data.generator.seed}`",
         f"{', '.join(folds)} and {last}. Their mean, {np.mean(candidates[3]['splits']):.3f},",
         f"but scores {candidates[9]['validation']:.3f}",
         f"an MSE of {mse:.5f}",
