@@ -24,7 +24,7 @@ from mdlgui.gui.widgets.fields import row_of, small_button
 from mdlgui.gui.widgets.text import NoteLabel
 from mdlgui.gui.widgets.text_browser import TextBrowser
 
-CONTENTS_WIDTH, IMAGE_WIDTH = 240, 700
+CONTENTS_WIDTH, MARGINS = 240, 80
 
 
 class _PageReader(TextBrowser):
@@ -77,10 +77,9 @@ class _PageReader(TextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         """A picture, made to fit."""
         image, density = QImage(str(manual_folder() / QUrl(name).path())), self.devicePixelRatioF()
-        if image.width() > IMAGE_WIDTH:
-            image = image.scaledToWidth(
-                round(IMAGE_WIDTH * density), Qt.TransformationMode.SmoothTransformation
-            )
+        room = self.window().width() - CONTENTS_WIDTH - MARGINS
+        if image.width() > room:
+            image = image.scaledToWidth(round(room * density), Qt.TransformationMode.SmoothTransformation)
             image.setDevicePixelRatio(density)
         return image
 
@@ -95,6 +94,7 @@ class Manual(QWidget):
         self._trail: list[tuple[str, int]] = []
         self.reader, self.remark = _PageReader("Manual page"), NoteLabel(colour="warning")
         self.contents = QTreeWidget(headerHidden=True, indentation=14)
+        self.contents.setStyleSheet("QTreeView::item { padding: 3px 0 }")
         self.contents.setAccessibleName("Pages")
         self.entries: dict[str, QTreeWidgetItem] = {}
         self._list_pages()

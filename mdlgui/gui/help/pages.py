@@ -10,6 +10,7 @@ PARTS = {
         "first-project.md",
         "doing-a-lab.md",
         "window.md",
+        "formulas.md",
         "glossary.md",
         "installing.md",
     ),

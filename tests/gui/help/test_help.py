@@ -41,7 +41,7 @@ def test_the_manual_follows_its_own_links_and_no_others(window):
     picture = reader.document().resource(
         QTextDocument.ResourceType.ImageResource.value, QUrl("images/selection.png")
     )
-    assert 500 < picture.width() < reader.viewport().width()
+    assert 0.8 < picture.width() / reader.viewport().width() < 1
     reader.anchorClicked.emit(QUrl("criteria.md#aic-and-bic"))
     assert reader.textCursor().block().text() == "AIC and BIC"
     assert 0 <= reader.cursorRect().top() < 40
@@ -61,7 +61,7 @@ def test_the_contents_and_the_readme_list_every_page_once(window):
     manual = window.help.manual
     assert manual.page == "window.md"
     QTest.keyClick(manual.contents, Qt.Key.Key_Down)
-    assert manual.page == "glossary.md"
+    assert manual.page == "formulas.md"
 
 
 def test_f1_lists_the_students_pages_and_unfolds_the_rest_when_they_are_wanted(window):

@@ -118,7 +118,7 @@ def test_the_example_lesson_holds_and_has_the_live_numbers_that_are_listed(windo
     lesson = parse_lesson(source)
     assert [question.kind for question in lesson.questions if question.judged] == ["choice", "number"]
     results = results_of(window, start_of(source, Experiment()))
-    facts = facts_of(results, candidate_with(results, "degree:12"), (), SILENT)
+    facts = facts_of(results, candidate_with(results, "degree:12"), ["message"], SILENT)
     claims = lesson.steps[0].stages[-1].claims
     assert len(claims) == 2 and all(holds(claim, facts) for claim in claims)
     assert lesson.questions[1].is_right(str(facts["weights"] + 1))
@@ -136,3 +136,22 @@ def test_the_model_that_the_code_map_adds_is_scikit_learns_nearest_centroid(tmp_
     x, y = load_iris(return_X_y=True)
     found = mdlgui.select(x, y, models={"centroids": {"width": [1, 10]}}, scale="none", criteria="cv")
     np.testing.assert_array_equal(found.predict(x), NearestCentroid().fit(x, y).predict(x))
+
+
+def test_every_formula_that_the_manual_shows_can_be_computed():
+    cells = re.findall(r"(?m)\| `+ ?(.+?) ?`+ \|$", PAGES["formulas.md"])
+    table = {
+        "Lot Area": np.arange(12) * 500,
+        "Sex": ["male", "female"] * 6,
+        "Pclass": [1, 2, 3] * 4,
+        "Title": ["Mr", "Miss", "Mrs"] * 4,
+        "Name": ["Braund, Mr. Owen", "Laina, Miss. Eva"] * 6,
+        "Age": [None, *range(5, 82, 7)],
+        "Fare": np.arange(1, 13),
+        "Date": [f"2024-01-{day:02}" for day in range(1, 13)],
+    }
+    columns = {f"new {at}": formula for at, formula in enumerate(cells)}
+    found = mdlgui.select(
+        table, np.arange(12) / 7, columns=columns, features=list(columns), models="tree", cv=2, criteria="cv"
+    )
+    assert len(columns) > 5 and found.to_dict()["features"] == list(columns)
