@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import mdlgui
-from mdlgui.engine.analysis.messages import no_model_bits
+from mdlgui.engine.coding.sender import Sender
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.run.study import prepare
 from mdlgui.files.sources import load_tables
@@ -212,6 +212,10 @@ def test_test_rows_that_are_training_rows(experiment, tmp_path):
     table(ILL)[:30].to_csv(path := tmp_path / "test.csv", index=False)
     (check,) = checks_of(experiment(table(ILL), test=DataRef(str(path))))
     assert check.kind == "test-overlap" and check.message.startswith("30 of the 30 test rows")
+
+
+def no_model_bits(results):
+    return Sender(results.experiment, results.data).no_model_bits
 
 
 def test_a_rare_class_that_is_never_found_saves_no_bits():
