@@ -139,7 +139,7 @@ def test_the_model_that_the_code_map_adds_is_scikit_learns_nearest_centroid(tmp_
 
 
 def test_every_formula_that_the_manual_shows_can_be_computed():
-    cells = re.findall(r"(?m)\| `+ ?(.+?) ?`+ \|$", PAGES["formulas.md"])
+    cells = re.findall(r"(?m)\| `+ ?([^|]+?) ?`+ \|$", PAGES["formulas.md"])
     table = {
         "Lot Area": np.arange(12) * 500,
         "Sex": ["male", "female"] * 6,
