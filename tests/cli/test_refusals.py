@@ -22,7 +22,7 @@ def test_the_bootstrap_with_one_group_left(tmp_path, capsys):
 
 def test_nested_folds_with_no_inner_validation_are_compared_with_guessing(capsys):
     assert main(["select", "builtin:iris", "--model", "lda", "--cv", "none", "--nested", "3"]) == 0
-    assert "commonest class gets 67% wrong" in " ".join(capsys.readouterr().out.split())
+    assert "guessing gets 67% wrong" in " ".join(capsys.readouterr().out.split())
 
 
 @pytest.mark.parametrize("last", ["9999-12-31 23:59:59.997", "31/12/9999 23:59:59.9999999"])

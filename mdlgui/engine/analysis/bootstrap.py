@@ -22,7 +22,7 @@ from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.fitting.cross_validation import shape_of, training_score
 from mdlgui.engine.fitting.model import HasCoefficients
-from mdlgui.engine.fitting.pipeline import Pipeline, fit_grid
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.schemes.bootstrap import Bootstrap
 
@@ -64,14 +64,14 @@ def is_bootstrap(results: Results) -> bool:
 
 
 def seconds_to_summarise(results: Results, index: int) -> float:
-    job, fit = results.study.job([index]), results.fits[index]
+    job, fit = results.job(index), results.fits[index]
     refits = job.plan.count if fit is not None and _coefficients(fit, job.data) else 0
     return job.family.cost(shape_of(job.data), job.grid, refits).seconds
 
 
 def bootstrap_summary(results: Results, index: int, monitor: Monitor = SILENT) -> BootstrapSummary | None:
     """None under another scheme, or for a candidate that failed."""
-    job, fit = results.study.job([index]), results.fits[index]
+    job, fit = results.job(index), results.fits[index]
     if not is_bootstrap(results) or fit is None or index in results.failures:
         return None
     training = float(training_score(job, [fit], job.data, monitor.quiet())[0][0])
@@ -79,8 +79,7 @@ def bootstrap_summary(results: Results, index: int, monitor: Monitor = SILENT) -
     values: dict[str, list[float]] = {term: [] for term in estimates}
     for done, split in enumerate(job.plan if estimates else ()):
         monitor.advance(done / job.plan.count)
-        rows = job.data.take(split.train)
-        (refit,) = fit_grid(job.family, job.grid, rows, job.scale, job.seed, monitor.quiet())
+        (refit,) = job.fit(job.data.take(split.train), monitor.quiet(), done)
         if isinstance(refit, Pipeline):
             found = _coefficients(refit, job.data)
             for term in estimates:

@@ -28,6 +28,7 @@ from mdlgui.engine.schemes import Plan
 
 LEVEL = 0.05
 ENOUGH_BLOCKS = 20  # with fewer, losing every bootstrap sample is no surprise
+SELDOM = 0.01  # of the bootstrap samples
 FAR = 2  # times the other's distance from a perfect score
 
 Lead: TypeAlias = Literal["tie", "chance", "unconfirmed", "clear"]
@@ -107,9 +108,10 @@ def compare(a: Contender, b: Contender) -> Comparison | str:
 def lead_between(a: Contender, b: Contender) -> Lead:
     """What the gap between two scores is worth. Every sentence about a lead takes it from here.
 
-    The corrected t-test decides. One wild split can hide any gap from it, so a model that is far behind on
-    every split is not called close: that lead is "unconfirmed". The winner's lead over guessing, and any
-    lead of the winner's that has no t-test, is judged by resampling the held-out rows.
+    The corrected t-test decides. But it sees only a few scores, and one wild split can hide any gap from it.
+    So a model that is behind on every split is not called close if it is far behind, or hardly ever level
+    with the winner when the held-out rows are resampled: that lead is "unconfirmed". The winner's lead over
+    guessing, and any lead of the winner's that has no t-test, is judged by that resampling alone.
     """
     found = _tested_lead(a, b)
     if (
@@ -154,7 +156,9 @@ def _tested_lead(a: Contender, b: Contender) -> Lead:
     better, worse = (a, b) if score.sign * found.difference < 0 else (b, a)
     far = score.shortfall(worse.validation) >= FAR * score.shortfall(better.validation)
     always = (score.sign * (worse.splits - better.splits) > 0).all()
-    return "unconfirmed" if far and always and not a.run.data.classes else "chance"
+    by_rows = luck and rival is worse and luck.blocks >= ENOUGH_BLOCKS
+    never_level = luck and by_rows and luck.level_with_winner[worse.index] < SELDOM
+    return "unconfirmed" if always and (never_level or (far and not a.run.data.classes)) else "chance"
 
 
 def p_text(p: float) -> str:

@@ -32,7 +32,7 @@ def held_out(results: Results, index: int, monitor: Monitor = SILENT) -> HeldOut
     if outputs is None:
         if results.stage == "validating":
             return None
-        outputs = held_out_outputs(results.study.job([index]), monitor)
+        outputs = held_out_outputs(results.job(index), monitor)
     if plan.leaves_one_out:
         return HeldOut(np.arange(len(outputs)), np.arange(len(outputs)), outputs)
     parts = []

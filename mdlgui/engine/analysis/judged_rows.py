@@ -12,7 +12,7 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.fitting.cross_validation import shape_of
-from mdlgui.engine.fitting.pipeline import Pipeline, fit_grid, outputs_of
+from mdlgui.engine.fitting.pipeline import Pipeline, outputs_of
 from mdlgui.engine.run.results import Results
 
 Part: TypeAlias = Literal["held-out", "test", "training"]
@@ -53,7 +53,7 @@ def parts_of(results: Results) -> list[Part]:
 
 def seconds_to_judge(results: Results, index: int, part: Part) -> float:
     """A forecast for `judged_rows`."""
-    job, shape = results.study.job([index]), shape_of(results.data)
+    job, shape = results.job(index), shape_of(results.data)
     if results.stage == "validating" or (part == "test" and results.records[index].test_outputs is not None):
         return 0.0
     if part == "held-out":
@@ -103,9 +103,9 @@ def _with_raw_outputs(results: Results, index: int, part: Part, monitor: Monitor
     whole = JudgedRows(data, np.arange(data.rows), np.empty(0), "training rows")
     if plan.count != 1:
         return replace(whole, outputs=results.outputs(index, data.x, monitor))
-    job, rows = results.study.job([index]), next(iter(plan)).train
+    job, rows = results.job(index), next(iter(plan)).train
     train = data.take(rows)
-    (own,) = fit_grid(job.family, job.grid, train, job.scale, job.seed, monitor.part(0, 0.8))
+    (own,) = job.fit(train, monitor.part(0, 0.8), split=0)
     if not isinstance(own, Pipeline):
         raise InputError(own.reason)
     outputs = outputs_of(job.family, own, train.x, len(data.classes), monitor.part(0.8, 1))

@@ -13,7 +13,6 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.fitting.cross_validation import measure, shape_of, training_score
 from mdlgui.engine.fitting.family import Failure
-from mdlgui.engine.fitting.pipeline import fit_grid
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.schemes import Plan, plan_of
 from mdlgui.engine.schemes.kfold import KFold
@@ -54,7 +53,7 @@ def sizes_for(plan: Plan) -> Array:
 
 
 def seconds_to_learn(results: Results, index: int) -> float:
-    job, plan, shape = results.study.job([index]), plan_for(results), shape_of(results.data)
+    job, plan, shape = results.job(index), plan_for(results), shape_of(results.data)
     each = [
         job.family.cost(replace(shape, rows=size), job.grid, 0).seconds for size in sizes_for(plan).tolist()
     ]
@@ -62,7 +61,7 @@ def seconds_to_learn(results: Results, index: int) -> float:
 
 
 def learning_curve(results: Results, index: int, monitor: Monitor = SILENT) -> LearningCurve:
-    job, plan, data = results.study.job([index]), plan_for(results), results.data
+    job, plan, data = results.job(index), plan_for(results), results.data
     sizes, count = sizes_for(plan), min(plan.count, MOST_SPLITS)
     train, validation = np.full((2, len(sizes), count), np.nan)
     edges = np.append(0, np.cumsum(sizes)) / sizes.sum()
@@ -78,7 +77,7 @@ def learning_curve(results: Results, index: int, monitor: Monitor = SILENT) -> L
             step = monitor.part(begin, end, f"split {number + 1} of {count}, {size:,} rows")
             step.advance(0)
             rows = data.take(order[:size])
-            fits = fit_grid(job.family, job.grid, rows, job.scale, job.seed, step.part(0, 0.8))
+            fits = job.fit(rows, step.part(0, 0.8))
             if isinstance(fits[0], Failure):
                 failures[size] = fits[0].reason
                 train[position] = validation[position] = np.nan

@@ -17,7 +17,7 @@ SEEDS = 20
 
 def scores_by_seed(results: Results, index: int, cv: str, monitor: Monitor) -> Array:
     """(SEEDS,) validation scores of one candidate under a scheme, with the rows shuffled by each seed."""
-    job, scores = results.study.job([index]), []
+    job, scores = results.job(index), []
     for seed in range(SEEDS):
         monitor.advance(seed / SEEDS)
         experiment = replace(results.experiment, cv=cv, seed=seed, shuffle=True, repeats=1)

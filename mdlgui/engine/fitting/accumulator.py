@@ -1,15 +1,19 @@
 """Adding up a grid's SplitScores, split by split, into means and standard errors."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, is_dataclass, replace
 
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.fitting.cross_validation import Job, SplitScores
+from mdlgui.engine.fitting.family import Failure
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.fitting.uncertainty import error_from_deviation, standard_error
 
 KEPT_SPLIT_SCORES = 10_000_000  # candidates × splits; past it only the running sums are kept
+KEPT_FITS, KEPT_FIT_BYTES = 2000, 40_000_000  # of one grid, over all its splits
 
 
 @storable("scores")
@@ -42,6 +46,7 @@ class ScoreAccumulator:
         kept = not job.pooled and 0 < candidates_in_run * job.plan.count <= KEPT_SPLIT_SCORES
         self._splits = np.full((size, job.plan.count), np.nan) if kept else None
         self._outputs: list[Array] = []
+        self._fits: list[Sequence[Pipeline | Failure]] = []
 
     def add(self, scored: SplitScores) -> None:
         count = scored.validation.shape[1]
@@ -59,10 +64,20 @@ class ScoreAccumulator:
             )
         if scored.outputs is not None:
             self._outputs.append(scored.outputs)
+        if scored.fits and len(self._fits) == self.done and (self.done or self._can_keep(scored.fits)):
+            self._fits.append(scored.fits)
         self.failures = scored.failures | self.failures
         self.cautions = scored.cautions | self.cautions
         self.notes.update(dict.fromkeys(scored.notes))
         self.done += count
+
+    def _can_keep(self, fits: Sequence[Pipeline | Failure]) -> bool:
+        splits = self.job.plan.count
+        return splits * len(fits) <= KEPT_FITS and splits * sum(_array_sizes(fits).values()) <= KEPT_FIT_BYTES
+
+    def fits_of(self, member: int) -> tuple[Pipeline | Failure, ...]:
+        """One for each split so far, if they are small enough to keep."""
+        return tuple(fits[member] for fits in self._fits)
 
     def narrow(self, members: list[int]) -> None:
         """From here on, only these candidates of the grid go on."""
@@ -72,6 +87,7 @@ class ScoreAccumulator:
         )
         self._splits = None if self._splits is None else self._splits[members]
         self._outputs = [outputs[members] for outputs in self._outputs]
+        self._fits = [[fits[member] for member in members] for fits in self._fits]
         self.failures, self.cautions = (
             {at: texts[member] for at, member in enumerate(members) if member in texts}
             for texts in (self.failures, self.cautions)
@@ -101,3 +117,11 @@ class ScoreAccumulator:
         if len(self._outputs) > 1:
             self._outputs = [np.concatenate(self._outputs, axis=1)]
         return [None if at in self.failures else row for at, row in enumerate(self._outputs[0])]
+
+
+def _array_sizes(value: object) -> dict[int, int]:
+    """The bytes of each array inside a value, by its identity, since the models of a path share arrays."""
+    if isinstance(value, np.ndarray):
+        return {id(value): value.nbytes}
+    parts = vars(value).values() if is_dataclass(value) else value if isinstance(value, list | tuple) else ()
+    return {key: size for part in parts for key, size in _array_sizes(part).items()}

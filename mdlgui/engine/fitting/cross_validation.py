@@ -33,7 +33,11 @@ from mdlgui.engine.steps.expansions.widths import prepared_width
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """One family's grid on one Dataset. With `keep_outputs`, SplitScores carry the held-out outputs."""
+    """One family's grid on one Dataset. With `keep_outputs`, SplitScores carry the held-out outputs.
+
+    `trained` holds, for each candidate, any fits that it already has: to the first splits, or to every split
+    and then to all rows.
+    """
 
     family: Family
     grid: Sequence[Params]
@@ -44,6 +48,15 @@ class Job:
     seed: int = 0
     keep_outputs: bool = False
     show: Callable[[int, Pipeline], None] | None = None
+    trained: Sequence[Sequence[Pipeline | Failure]] = ()
+
+    def fit(
+        self, rows: Dataset, monitor: Monitor, split: int | None = None, watch: Dataset | None = None
+    ) -> list[Pipeline | Failure]:
+        """Every candidate fitted to `rows`. Say which `split` they train, and no work is done twice."""
+        if split is not None and split < min(map(len, self.trained), default=0):
+            return [own[split] for own in self.trained]
+        return fit_grid(self.family, self.grid, rows, self.scale, self.seed, monitor, watch, self.show)
 
     @property
     def pooled(self) -> bool:
@@ -95,7 +108,8 @@ class SplitScores:
     `train` and `validation` are (candidates, splits), NaN for a candidate in `failures`; `train` may
     be (candidates, 1), the mean over these splits. `statistics` are the held-out rows', summed over them,
     needed only by a pooled Job. `outputs` is (candidates, their validation rows in order[, classes]).
-    `notes` tell the user of anything that departs from refitting each split in full.
+    `notes` tell the user of anything that departs from refitting each split in full. `fits` are those of a
+    single split.
     """
 
     train: Array
@@ -151,17 +165,15 @@ class PlainCrossValidator:
         """Each split as a piece of work, with this share of the progress bar."""
         job = self.job
         for number, split in enumerate(job.plan):
-            work = partial(self.scored, split, watched=number == 0 and job.family.iterative)
+            work = partial(self.scored, split, number=number)
             yield WorkItem(work, share, f"{job.family.title}, split {number + 1:,} of {job.plan.count:,}")
 
-    def scored(self, split: Split, monitor: Monitor, watched: bool = False) -> SplitScores:
+    def scored(self, split: Split, monitor: Monitor, number: int | None = None) -> SplitScores:
         """One split; a shortcut calls it for those that it cannot serve."""
         job = self.job
         train, held_out = job.data.take(split.train), job.data.take(split.validation)
-        watch = held_out if watched else None
-        fits = fit_grid(
-            job.family, job.grid, train, job.scale, job.seed, monitor.part(0, 0.8), watch, job.show
-        )
+        watch = held_out if number == 0 and job.family.iterative else None
+        fits = job.fit(train, monitor.part(0, 0.8), number, watch)
         train_score, notes = training_score(job, fits, train, monitor.part(0.8, 0.9))
         statistics, outputs = measure(job, fits, held_out, monitor.part(0.9, 1), job.keep_outputs)
         return SplitScores(
@@ -172,12 +184,11 @@ class PlainCrossValidator:
             failures={at: fit.reason for at, fit in enumerate(fits) if isinstance(fit, Failure)},
             cautions=cautions_of(fits),
             notes=notes,
-            fits=fits if watch else (),
+            fits=() if number is None else fits,
         )
 
     def refit(self, monitor: Monitor) -> list[Pipeline | Failure]:
-        job = self.job
-        return fit_grid(job.family, job.grid, job.data, job.scale, job.seed, monitor, show=job.show)
+        return self.job.fit(self.job.data, monitor, self.job.plan.count)
 
 
 def held_out_outputs(job: Job, monitor: Monitor) -> Array:

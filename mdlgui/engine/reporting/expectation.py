@@ -141,7 +141,7 @@ def loses_on_test_set(results: Results) -> bool:
 
 
 def _guess_on_test_set(results: Results) -> float:
-    data, job = results.data, results.study.job([results.selected])
+    data, job = results.data, results.job(results.selected)
     assert data.test is not None
     guess = np.bincount(data.y, minlength=len(data.classes)) / data.rows if data.classes else data.y.mean()
     outputs = np.broadcast_to(guess, (1, data.test.rows, *np.shape(guess)))

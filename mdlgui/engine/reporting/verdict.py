@@ -22,7 +22,7 @@ from mdlgui.engine.steps.log_target import LogTarget
 
 IMPORTANCE_SECONDS = 4.0
 LIKELY = 0.8  # a winner that beats guessing in this share of the samples is in doubt, not dismissed
-COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
 @dataclass(frozen=True)
@@ -107,20 +107,23 @@ def _headline(results: Results, standings: list[Standing]) -> str:
         return capitalised(f"{name} beats guessing in validation, but not on the test rows")
     if alone:
         return capitalised(f"{name} predicts {target}{' better than guessing' if results.luck else ''}")
-    best = "best"
-    if won_by_finer_loss(results):
-        best += " by its probabilities" if results.data.classes else " on a log scale"
+    best = f"predicts {target} best"
+    if won_by_finer_loss(results):  # another may have a better score
+        best = f"is the best choice for {target}" if results.data.classes else f"{best} on a log scale"
     if len(standings) == 1:
         ties = len(results.tied_with_winner)
-        return capitalised(f"{name} predicts {best}{f', level with {_count(ties)} more' if ties else ''}")
+        best = best.replace(f" {target} ", " ")
+        return capitalised(f"{name} {best}{f', level with {_count(ties)} more' if ties else ''}")
     close = [one for one in standings[1:] if one.close]
     ties = sum(lead_over(results, one.index) == "tie" for one in close)
     rivals, company = len(close) - ties, ""
     if ties:
         company = f"; {_count(ties)} other kind{plural(ties)} {'has' if ties == 1 else 'have'} the same score"
+    elif rivals == len(standings) - 1 > 1:
+        company = f", but all {_count(len(standings))} kinds are too close to call"
     elif rivals:
         company = f", with {_count(rivals)} close rival{plural(rivals)}"
-    return capitalised(f"{name} predicts {target} {best}{company}")
+    return capitalised(f"{name} {best}{company}")
 
 
 def _count(number: int) -> str:

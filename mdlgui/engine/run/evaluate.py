@@ -9,14 +9,12 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.base.notes import Note
 from mdlgui.engine.criteria import CRITERIA
-from mdlgui.engine.fitting.cross_validation import (
-    measure,
-)
+from mdlgui.engine.fitting.cross_validation import measure
 from mdlgui.engine.run.assessing import assess
 from mdlgui.engine.run.finer_losses import with_finer_losses
 from mdlgui.engine.run.luck import with_luck
 from mdlgui.engine.run.results import Nested, Results
-from mdlgui.engine.run.reuse import reusable
+from mdlgui.engine.run.reuse import earlier_work
 from mdlgui.engine.run.study import Study
 from mdlgui.engine.run.validating import Evaluation
 from mdlgui.engine.schemes import Plan, plan_of
@@ -38,9 +36,8 @@ def evaluate(
     A candidate that one of the `earlier` runs has trained under the same conditions is not trained again.
     """
     share = TRAINING / (1 + (study.experiment.nested or 0))
-    results = Evaluation(study, publish, reusable(study, list(earlier))).validate_and_fit(
-        monitor.part(0, share)
-    )
+    evaluation = Evaluation(study, publish, *earlier_work(study, earlier))
+    results = evaluation.validate_and_fit(monitor.part(0, share))
     results = with_finer_losses(results, monitor.quiet())
     if validation_only:
         return results

@@ -68,7 +68,7 @@ def with_finer_losses(results: Results, monitor: Monitor, may_train: bool = True
     comparable = len(kept) + len(results.failures) >= len(records)
     needed = results.data.classes and (results.automatic or not results.family(best).probabilistic)
     if best not in kept and may_train and needed:
-        kept[best] = held_out_outputs(results.study.job([best]), monitor)
+        kept[best] = held_out_outputs(results.job(best), monitor)
     y = results.data.y[held_out_rows(results.study.plan)] if kept else np.empty(0)
     priced = set(kept) if comparable else set()
     large = sum(outputs.size for outputs in kept.values()) > MANY_OUTPUTS

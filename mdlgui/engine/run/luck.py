@@ -174,9 +174,7 @@ def _blocks_of(results: Results, monitor: Monitor, may_train: bool) -> _Blocks |
         indices = list(dict.fromkeys([results.selected, *leaders]))
     if not may_train and not kept.keys() >= set(indices):
         return None
-    held_out = [
-        kept[at] if at in kept else held_out_outputs(results.study.job([at]), monitor) for at in indices
-    ]
+    held_out = [kept[at] if at in kept else held_out_outputs(results.job(at), monitor) for at in indices]
     return _blocks_of_rows(results, indices, held_out, monitor)
 
 
@@ -193,7 +191,7 @@ def _blocks_of_splits(indices: list[int], scores: Array) -> _Blocks:
 
 
 def _blocks_of_rows(results: Results, indices: list[int], outputs: list[Array], monitor: Monitor) -> _Blocks:
-    job, random = results.study.job([results.selected]), np.random.default_rng(results.experiment.seed)
+    job, random = results.job(results.selected), np.random.default_rng(results.experiment.seed)
     rows = held_out_rows(job.plan)
     units, unit_of = np.unique(job.plan.rows.group_of[rows], return_inverse=True)
     if job.plan.scheme.name == Forward.name:  # neighbours in time are alike, so they stay together

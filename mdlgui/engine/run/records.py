@@ -1,16 +1,17 @@
 """What training has found about each candidate: one record apiece, which a later run may take over."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.storable import storable
+from mdlgui.engine.base.storable import NOT_STORED, storable
 from mdlgui.engine.fitting.accumulator import Scores
 from mdlgui.engine.fitting.calibration import Calibration
+from mdlgui.engine.fitting.family import Failure
 from mdlgui.engine.fitting.pipeline import Pipeline
 
 
@@ -21,6 +22,7 @@ class CandidateResult:
 
     `fit` is on all rows; while validating it is None, or a half-trained stand-in for the views.
     `first_split` is an iterative model's fit to the first split, whose History has the validation loss.
+    `split_fits` are its fits to the splits, kept in memory while they are small.
     `held_out` and `test_outputs` are predictions, kept while they are small: see `held_out.py`.
     `true_error` is always the mean squared error or the error rate.
     `finer_loss` is a mean over the held-out rows, under any `calibration`: see `finer_losses.py`.
@@ -45,6 +47,7 @@ class CandidateResult:
     calibration: Calibration | None = None
     finer_loss: float = math.nan
     stopped_after: int = 0
+    split_fits: tuple[Pipeline | Failure, ...] = field(default=(), metadata=NOT_STORED)
 
 
 @storable("records")

@@ -1,7 +1,7 @@
 """Results: what a run has found so far. Read-only, and everything a view needs."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -19,6 +19,7 @@ from mdlgui.engine.criteria.criterion import Assessment, Unavailable
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.experiment import Experiment
 from mdlgui.engine.fitting.accumulator import Scores
+from mdlgui.engine.fitting.cross_validation import Job
 from mdlgui.engine.fitting.family import Family
 from mdlgui.engine.fitting.pipeline import Pipeline, outputs_of, with_target_step
 from mdlgui.engine.models import family_named
@@ -143,6 +144,10 @@ class Results:
         by_grid = [shares[self.study.members(entry)].mean() for entry in range(len(self.sweeps))]
         seconds = np.array([cost.seconds for cost in self.study.costs])
         return self.study.seconds * float(np.average(by_grid, weights=seconds + 1e-9))
+
+    def job(self, index: int) -> Job:
+        """For more work on one candidate, without training again the splits whose fits were kept."""
+        return replace(self.study.job([index]), trained=[self.records[index].split_fits])
 
     def family(self, index: int) -> Family:
         return family_named(self.candidates[index].family)

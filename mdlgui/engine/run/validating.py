@@ -48,9 +48,13 @@ class Evaluation:
     """The growing state of one evaluation, from which read-only Results are cut."""
 
     def __init__(
-        self, study: Study, publish: Callable[[Results], None] | None, reused: Mapping[int, CandidateResult]
+        self,
+        study: Study,
+        publish: Callable[[Results], None] | None,
+        reused: Mapping[int, CandidateResult],
+        trained: Mapping[int, Sequence[Pipeline | Failure]],
     ) -> None:
-        self.study, self.publish = study, publish
+        self.study, self.publish, self.trained = study, publish, trained
         blank = CandidateResult()
         self.records = [reused.get(index, blank) for index in range(len(study.candidates))]
         members = (study.members(entry) for entry in range(study.candidates[-1].entry + 1))
@@ -86,7 +90,8 @@ class Evaluation:
         else:
             keep = len(study.candidates) * per_candidate <= KEPT_OUTPUTS
         show = None if self.publish is None else partial(self._show, grid)
-        return replace(job, keep_outputs=keep, show=show)
+        trained = [self.trained.get(index, ()) for index in grid]
+        return replace(job, keep_outputs=keep, show=show, trained=trained)
 
     def _show(self, grid: list[int], member: int, fit: Pipeline) -> None:
         """Of several splits in training only one is drawn, or the picture would jump between them."""
@@ -222,9 +227,10 @@ class Evaluation:
     def _add_splits(self, entry: int, found: Iterable[SplitScores]) -> None:
         started = time.perf_counter()
         for scored in found:
+            watched = self.accumulators[entry].done == 0 and self.jobs[entry].family.iterative
             self.accumulators[entry].add(scored)
             for index, fit in zip(self.grids[entry], scored.fits, strict=False):
-                if isinstance(fit, Pipeline):
+                if watched and isinstance(fit, Pipeline):
                     self._update(index, first_split=fit)
             self.shown, self.changed = None, True
             self._offer()
@@ -277,6 +283,7 @@ class Evaluation:
                 "standard_error": error,
                 "splits": None if scores.splits is None else scores.splits[member],
                 "held_out": outputs,
+                "split_fits": accumulator.fits_of(member),
                 "failure": accumulator.failures.get(member, ""),
                 "caution": accumulator.cautions.get(member, ""),
                 "notes": notes,

@@ -84,7 +84,7 @@ def test_auto_takes_the_best_probabilities_within_two_standard_errors_and_says_s
     plain = hand_made(["knn", "forest", "lda"], [0.10, 0.135, 0.145], close=[0])
     results = under_auto(plain, [0.6, 0.5, 0.4])
     assert (results.best_score, results.selected, with_bits(plain, [0.6, 0.5, 0.4]).selected) == (0, 1, 0)
-    assert verdict_of(results).headline.startswith("A random forest predicts “t” best by its probabilities")
+    assert verdict_of(results).headline.startswith("A random forest is the best choice for “t”")
     said = reason(results, "How it was chosen")
     assert "2 are within two standard errors of the best score (0.100)" in said and "0.500 a row" in said
     assert "It scores worse than the nearest-neighbour rule (by 0.035)" in reason(results, "What it beat")

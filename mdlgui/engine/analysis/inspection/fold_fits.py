@@ -4,7 +4,7 @@ from itertools import islice
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.fitting.cross_validation import shape_of
-from mdlgui.engine.fitting.pipeline import Pipeline, fit_grid
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.run.results import Results
 
 MOST_FITS = 10
@@ -13,12 +13,12 @@ MOST_SECONDS = 0.15
 
 def fold_fits(results: Results, index: int, monitor: Monitor) -> list[Pipeline]:
     """The fits to the first few splits; none if they would keep the user waiting."""
-    job = results.study.job([index])
+    job = results.job(index)
     count = min(job.plan.count, MOST_FITS)
     if job.data.rows > 20_000 or job.family.cost(shape_of(job.data), job.grid, count).seconds > MOST_SECONDS:
         return []
     fits = [
-        fit_grid(job.family, job.grid, job.data.take(split.train), job.scale, job.seed, monitor.quiet())[0]
-        for split in islice(job.plan, count)
+        job.fit(job.data.take(split.train), monitor.quiet(), number)[0]
+        for number, split in enumerate(islice(job.plan, count))
     ]
     return [fit for fit in fits if isinstance(fit, Pipeline)]

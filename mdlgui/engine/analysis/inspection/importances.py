@@ -21,7 +21,7 @@ from mdlgui.engine.data.ranking import rank_inputs
 from mdlgui.engine.fitting.accumulator import Scores
 from mdlgui.engine.fitting.cross_validation import Job, shape_of
 from mdlgui.engine.fitting.family import Failure
-from mdlgui.engine.fitting.pipeline import Pipeline, fit_grid, outputs_of, prepared_for
+from mdlgui.engine.fitting.pipeline import Pipeline, outputs_of, prepared_for
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.schemes import Plan, plan_splits
 
@@ -122,13 +122,13 @@ def _job(results: Results, index: int) -> Job:
     """Refits get the very inputs that the final fit keeps. Choosing anew, they would explain other models."""
     if results.stage == "validating":
         raise InputError("The inputs are shuffled when the run ends.")
-    job, fit, data = results.study.job([index]), results.fits[index], results.data
+    job, fit, data = results.job(index), results.fits[index], results.data
     if index in results.failures or fit is None:
         raise InputError(f"{results.label(index)}: {results.failures.get(index, 'It has no fit.')}")
     if data.test or data.image_shape or len(kept := fit.kept_inputs()) == len(data.inputs):
         return job
     data = replace(data, x=data.x[:, kept], inputs=tuple(data.inputs[at] for at in kept))
-    return replace(job, data=data, grid=[job.grid[0] | {"keep": None}])
+    return replace(job, data=data, grid=[job.grid[0] | {"keep": None}], trained=())
 
 
 def _effort(results: Results, index: int) -> Effort:
@@ -223,8 +223,9 @@ def _fits_and_rows(
         return
     for done, split in enumerate(islice(effort.plan, effort.splits)):
         step = monitor.part(done / effort.splits, (done + 1) / effort.splits)
-        train = job.data.take(split.train)
-        (fit,) = fit_grid(job.family, job.grid, train, job.scale, job.seed, step.part(0, 0.5))
+        (fit,) = job.fit(
+            job.data.take(split.train), step.part(0, 0.5), done if effort.plan is job.plan else None
+        )
         if isinstance(fit, Failure):
             raise InputError(fit.reason)
         share = -(-effort.rows // effort.splits)

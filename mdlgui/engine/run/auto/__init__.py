@@ -52,6 +52,7 @@ BUDGETS = {"quick": 4.5, "thorough": 36.0}  # seconds of one core, for up to 1,0
 MOST_GROWTH = 20  # a larger table gets a larger budget, up to this multiple
 SMALL_SHARE = 0.04  # of the budget
 WINNERS_WORTH = 4  # a kind that often wins is worth so many times another's seconds
+OUTSIDERS_SHARE = 1 / 6  # of the budget: the most that any other kind gets on a large table, under `quick`
 MOST_BYTES = 3e9
 INSTANT = 0.4  # seconds; kinds as quick as this run first, plainest first
 SAMPLED_VALUES = 200_000
@@ -179,7 +180,7 @@ def _scheme(effort: str, data: Dataset) -> str:
     rows = data.rows if effort == "quick" else data.rows / 8
     if rows > 200_000:
         return "holdout:0.2"
-    return default_scheme(data, folds=10 if rows <= 400 else 5 if rows <= 30_000 else 3)
+    return default_scheme(data, folds=10 if rows <= 400 else 5 if rows <= LARGE_ROWS else 3)
 
 
 def _plan(name: str, effort: str, summary: DataSummary, experiment: Experiment, data: Dataset) -> AutoPlan:
@@ -187,14 +188,16 @@ def _plan(name: str, effort: str, summary: DataSummary, experiment: Experiment, 
     cv = scheme_for(experiment.cv, data, bool(experiment.order_by))
     if not (experiment.cv or experiment.order_by):
         cv = _scheme(effort, data)
-    splits = plan_splits(replace(experiment, cv=cv), data.to_split()).count
+    splits = plan_splits(replace(experiment, cv=cv), data.to_split())
+    summary = replace(summary, fewest_rows=splits.trained)
+    hurried = effort == "quick" and shape.rows > LARGE_ROWS
     ladders, left_out = {}, []
     for kind in LADDERS:
         family = FAMILIES[kind]
         if data.task in family.tasks and (ladder := ladder_of(kind, summary)):
             if score.needs_probabilities and not family.probabilistic:
                 left_out.append(f"{family.title} (no probabilities of its own, so no {score.title})")
-            elif effort == "quick" and shape.rows > LARGE_ROWS and kind in QUICK_TIERS:
+            elif hurried and kind in QUICK_TIERS:
                 ladders[kind] = ladder[QUICK_TIERS[kind]]
             else:
                 ladders[kind] = ladder
@@ -202,11 +205,11 @@ def _plan(name: str, effort: str, summary: DataSummary, experiment: Experiment, 
         ladders = {"network": ladders.pop("network")} | ladders
 
     def seconds(grids: list[ModelGrid]) -> float:
-        return sum(_seconds(grid, shape, splits) for grid in grids)
+        return sum(_seconds(grid, shape, splits.count) for grid in grids)
 
     size = shape.rows / 1000 * math.sqrt(max(shape.inputs / 20, 1))
     budget = BUDGETS[effort] * min(max(size, 1), MOST_GROWTH)
-    chosen = _shared_out(ladders, seconds, budget)
+    chosen = _shared_out(ladders, seconds, budget, OUTSIDERS_SHARE if hurried else 1)
     for kind in (kind for kind in ladders if kind not in chosen):
         needed = seconds(ladders[kind][0])
         why = f"it would add about {duration(needed)}" if math.isfinite(needed) else "too much data for it"
@@ -227,7 +230,10 @@ def _seconds(grid: ModelGrid, shape: Shape, splits: int) -> float:
 
 
 def _shared_out(
-    ladders: dict[str, Ladder], seconds: Callable[[list[ModelGrid]], float], budget: float
+    ladders: dict[str, Ladder],
+    seconds: Callable[[list[ModelGrid]], float],
+    budget: float,
+    outsiders_share: float,
 ) -> dict[str, list[ModelGrid]]:
     """Per kind that is tried, its grids.
 
@@ -243,7 +249,9 @@ def _shared_out(
         return cost <= max(budget - spent, SMALL_SHARE * budget)
 
     for kind in others:
-        if affordable(costs[kind][0]):
+        if affordable(costs[kind][0]) and (
+            kind in LIKELY_WINNERS or costs[kind][0] <= outsiders_share * budget
+        ):
             tiers[kind] = 0
             spent += costs[kind][0]
     for tier in range(1, max(map(len, ladders.values()))):

@@ -40,6 +40,7 @@ class DataSummary:
     texts: bool = False
     log_spread: float = 0.0
     equal_rows: bool = False
+    fewest_rows: float = math.inf  # that any split trains on
 
     @property
     def ridge_penalties(self) -> str:
@@ -131,7 +132,8 @@ def naive_bayes(summary: DataSummary) -> Ladder:
 
 
 def knn(summary: DataSummary) -> Ladder:
-    counts = [k for k in (1, 3, 5, 9, 15, 25, 45) if k <= max(summary.shape.rows / 3, 1)]
+    most = max(min(summary.shape.rows / 3, summary.fewest_rows), 1)
+    counts = [k for k in (1, 3, 5, 9, 15, 25, 45) if k <= most]
     grid = ModelGrid.of("knn", k=_listed(*counts))
     return _tiers(grid.with_setting("ties", "random") if summary.equal_rows else grid)
 
