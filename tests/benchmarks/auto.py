@@ -1,28 +1,39 @@
-"""How good and how quick `auto` is: python -m tests.benchmarks auto-quality auto-speed
+"""How good and how quick `auto` is: python -m tests.benchmarks auto-quality auto-speed auto-reuse
 
 Quality: on each of five 75/25 splits, `auto` chooses from the training rows alone. Its mean test error
-(error rate, or mean squared error) is divided by that of release 1.1's auto on the same rows, which
-`release-1.1.json` records. Above 1,000 rows it is also set against the best of four untuned scikit-learn
-models, picked in hindsight. Public tables take part if MDLGUI_REAL_DATA names their folder.
+(error rate, or mean squared error) is divided by that of release 1.1's auto on the same rows. Above 1,000
+rows it is also set against the best of four untuned scikit-learn models, picked in hindsight. Public tables
+take part if MDLGUI_REAL_DATA names their folder, and on those MDL's pick is scored too.
+
+Speed: the whole command, on a file. `release-1.1.json` has that release's errors, and its seconds on the
+machine that docs/performance.md describes.
 """
 
+import io
 import json
+import tempfile
 import time
 import warnings
+from contextlib import redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from mdlgui.cli import main
+from mdlgui.engine.base.monitor import SILENT
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
+from mdlgui.engine.run.compressing import compress
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import prepare
 from mdlgui.files.memory import table_of
 from mdlgui.files.sources import load_tables
 from tests.benchmarks.peers import peak_megabytes
-from tests.benchmarks.quality_tables import tables
+from tests.benchmarks.quality_tables import PUBLIC, tables
 
 AUTO = (ModelGrid("auto"),)
 SEEDS = range(5)
+RELEASED = json.loads(Path(__file__).with_name("release-1.1.json").read_text())
 
 
 def rivals(classes, seed):
@@ -73,51 +84,100 @@ def ratio(ours, theirs, data):
     return max(ours, floor) / max(theirs, floor)
 
 
+def mdl_picks(runs, ours):
+    """Where MDL picks no model, the winner stands in."""
+    picks = [compress(run, SILENT, lambda _: None).compression.pick for run in runs]
+    agreed = sum(pick == run.selected for pick, run in zip(picks, runs, strict=True))
+    errors = [
+        run.records[run.selected if pick is None else pick].test
+        for pick, run in zip(picks, runs, strict=True)
+    ]
+    return f"; MDL agrees on {agreed} splits, and its picks have {np.mean(errors):.4g} against {ours:.4g}"
+
+
 def quality():
-    released, ratios = json.loads(Path(__file__).with_name("release-1.1.json").read_text()), []
+    ratios = []
     for name, fields in tables().items():
         runs = [run_auto(fields, seed) for seed in SEEDS]
         ours, data = np.mean([run.records[run.selected].test for run in runs]), runs[0].data
-        ratios.append(ratio(ours, released[name], data))
+        ratios.append(ratio(ours, RELEASED["errors"][name], data))
         text, to_peer = f"{name}: {ratios[-1]:.3f} of release 1.1's", 0
         if data.rows + data.test.rows > 1000:
             peers = np.mean([rival_errors(run.data, seed) for seed, run in enumerate(runs)], axis=0)
             to_peer = ratio(ours, peers.min(), data)
             text += f", {to_peer:.3f} of scikit-learn's best (at most 1.2)"
-        yield to_peer <= 1.2, text
+        yield to_peer <= 1.2, text + (mdl_picks(runs, ours) if name in PUBLIC else "")
     mean = np.exp(np.log(ratios).mean())
     yield mean <= 0.98, f"{len(ratios)} tables: geometric mean {mean:.3f} (at most 0.98)"
 
 
-def timed(rows, columns, classes):
-    """Seconds until the first kind has all its splits, and until the run is done."""
+def generated(rows, classes):
     random = np.random.default_rng(0)
-    x = random.normal(size=(rows, columns))
+    x = random.normal(size=(rows, 20))
     y = x[:, 0] + np.sin(2 * x[:, 1]) + x[:, 2] * x[:, 3] + random.normal(0, 0.5, rows)
-    table = table_of(x, np.where(y > 0, "yes", "no") if classes else y)
-    answers, started = [], time.perf_counter()
+    return x, (y > 0).astype(int) if classes else y
+
+
+def command(source):
+    """It runs in a new process, so its time includes most imports."""
+    started = time.perf_counter()
+    with redirect_stdout(io.StringIO()) as printed:
+        main(["select", source, "--model", "auto"])
+    winner = printed.getvalue().split("standing\n")[1].splitlines()[0]
+    return time.perf_counter() - started, peak_megabytes(), " ".join(winner.split())
+
+
+def first_answer():
+    """Seconds until the first kind has all its splits."""
+    answers, table, started = [], table_of(*generated(1000, True)), time.perf_counter()
 
     def publish(partial):
         if partial.grids_done != 0:
             answers.append(time.perf_counter() - started)
 
     evaluate(prepare(Experiment(DataRef("the data"), models=AUTO), table), publish=publish)
-    return answers[0], time.perf_counter() - started, peak_megabytes()
-
-
-def mnist():
-    started, experiment = time.perf_counter(), Experiment(DataRef("builtin:mnist"), models=AUTO)
-    results = evaluate(prepare(experiment, *load_tables(experiment)))
-    return results.records[results.selected].test, time.perf_counter() - started, peak_megabytes()
+    return answers[0]
 
 
 def speed(alone):
-    lines = []
-    for rows in (1000, 30_000, 100_000):
-        for classes in (True, False):
-            first, total, peak = alone(timed, rows, 20, classes)
-            task = "classes" if classes else "numbers"
-            text = f"{rows:,} × 20, {task}: first answer {first:.2f} s, done {total:.1f} s, {peak:.0f} MB"
-            lines.append((rows > 1000 or (first < 1 and total < 10), text))
-    wrong, total, peak = alone(mnist)
-    return [*lines, (wrong <= 0.007, f"MNIST: {wrong:.2%} wrong, {total:.1f} s, {peak:.0f} MB")]
+    first = alone(first_answer)
+    yield first < 1, f"1,000 × 20: a first answer after {first:.2f} s (1)"
+    with tempfile.TemporaryDirectory() as folder:
+        for name, goal in {"1000": 1, "30000": 3, "100000": 3, "mnist": 1.5}.items():
+            source = "builtin:mnist" if name == "mnist" else str(Path(folder, "table.csv"))
+            if name != "mnist":
+                header = ",".join([*(f"x{column}" for column in range(20)), "y"])
+                table = np.column_stack(generated(int(name), True))
+                np.savetxt(source, table, "%.5g", ",", header=header, comments="")
+            seconds, peak, winner = alone(command, source)
+            gain = RELEASED["seconds"][name] / seconds
+            yield (
+                gain >= goal,
+                f"{name}: {seconds:.1f} s, {peak:.0f} MB, {gain:.1f}x release 1.1 ({goal}); {winner}",
+            )
+
+
+def reuse():
+    """After a run of `auto`, an edit should take a small part of its time."""
+    table, first = (
+        table_of(*generated(1000, True)),
+        Experiment(DataRef("the data"), models=AUTO, criteria=("cv",)),
+    )
+
+    def timed(experiment, *earlier):
+        started = time.perf_counter()
+        return evaluate(prepare(experiment, table), earlier=earlier), time.perf_counter() - started
+
+    results, whole = timed(first)
+    edits = {
+        "adding a model": replace(first, models=(*AUTO, ModelGrid("perceptron"))),
+        "changing the score": replace(first, score="macro-f"),
+    }
+    times = {name: timed(edited, results)[1] for name, edited in edits.items()}
+    return [
+        (
+            seconds < whole / 3,
+            f"{name}: {seconds:.2f} s after a run of {whole:.1f} s, {peak_megabytes():.0f} MB",
+        )
+        for name, seconds in times.items()
+    ]

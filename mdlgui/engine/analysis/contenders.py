@@ -185,7 +185,7 @@ def line_up(results: Results, index: int, pinned: Sequence[Results], many: bool)
     for run, tag in run_tags(results, pinned).items():
         indices = bests(run) if same_problem(results, run) else []
         if run is results:
-            leaders = np.argsort(run.score.sign * run.scores.validation, kind="stable")[: LEADERS * many]
+            leaders = np.argsort(run.losses("cv"), kind="stable")[: LEADERS * many]
             indices = list(dict.fromkeys([*indices, index, *leaders.tolist()]))
         field += contenders(run, indices, tag)
     return ranked([*field, baseline_of(results)])

@@ -8,7 +8,6 @@ import numpy as np
 from mdlgui.engine.analysis.comparison import LEVEL, Lead, lead_between
 from mdlgui.engine.analysis.contenders import Contender
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.run.choosing import PLAINEST_FIRST, lowest
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.schemes.forward import Forward
@@ -36,10 +35,8 @@ class Standing:
 def leaderboard(results: Results) -> list[Standing]:
     """Best first, by the criterion that chose. A kind that it could not score is left out."""
     losses, winner, candidates = losses_of(results), results.selected, results.candidates
-    models = np.array([candidate.family for candidate in candidates])
     standings = []
-    for model in dict.fromkeys(models.tolist()):
-        own = models == model
+    for model, own in results.kinds.items():
         if results.chosen_by == "cv":
             best = results.best_among(own)
         else:
@@ -52,7 +49,7 @@ def leaderboard(results: Results) -> list[Standing]:
             standings.append(
                 Standing(model, best, close, wins, finished, _remark(results, best), splits, bool(stopped))
             )
-    shown = np.where(results.records.stopped_after, results.score.sign * results.scores.validation, losses)
+    shown = results.losses(results.chosen_by)
     return sorted(
         standings, key=lambda one: (one.index != winner, not one.finished, one.stopped, shown[one.index])
     )
@@ -60,10 +57,7 @@ def leaderboard(results: Results) -> list[Standing]:
 
 def losses_of(results: Results) -> Array:
     """(candidates,) values of the criterion that chose, with lower better."""
-    name = results.chosen_by
-    if name is None or name == "cv":
-        return results.score.sign * np.where(results.records.stopped_after, np.nan, results.scores.validation)
-    return (-1 if CRITERIA[name].higher_is_better else 1) * results.totals(name)
+    return np.where(results.records.stopped_after, np.nan, results.losses(results.chosen_by))
 
 
 def lead_over(results: Results, index: int) -> Lead:

@@ -1,20 +1,14 @@
 """The checks that need finished Results. The window calls them on its own thread, so they train nothing."""
 
-from collections.abc import Callable, Iterable
-
 from mdlgui.engine.analysis.edge_of_sweep import edge_of_sweep
 from mdlgui.engine.analysis.imbalance import unfound_class
 from mdlgui.engine.checks import worst_first
 from mdlgui.engine.checks.check import Check
 from mdlgui.engine.run.results import Results
 
-RESULT_CHECKS: tuple[Callable[[Results], Iterable[Check]], ...] = (unfound_class, edge_of_sweep)
-
 
 def check_results(results: Results) -> tuple[Check, ...]:
-    if results.stage == "validating":
-        return ()
-    return tuple(check for find in RESULT_CHECKS for check in find(results))
+    return () if results.stage == "validating" else (*unfound_class(results), *edge_of_sweep(results))
 
 
 def all_checks(results: Results) -> tuple[Check, ...]:

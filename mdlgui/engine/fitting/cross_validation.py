@@ -93,6 +93,9 @@ class Job:
             seconds = (splits + 1) * sum(self.family.cost(shape, grid, 0).seconds for grid in grids)
         return Cost(seconds, peak_bytes)
 
+    def split_text(self, number: int) -> str:
+        return f"{self.family.title}, split {number + 1:,} of {self.plan.count:,}"
+
     def statistics(self, y: Array, outputs: Array) -> Array:
         """(candidates, sums), from (rows,) targets and (candidates, rows[, classes]) outputs."""
         with np.errstate(over="ignore", invalid="ignore"):
@@ -166,7 +169,7 @@ class PlainCrossValidator:
         job = self.job
         for number, split in enumerate(job.plan):
             work = partial(self.scored, split, number=number)
-            yield WorkItem(work, share, f"{job.family.title}, split {number + 1:,} of {job.plan.count:,}")
+            yield WorkItem(work, share, job.split_text(number))
 
     def scored(self, split: Split, monitor: Monitor, number: int | None = None) -> SplitScores:
         """One split; a shortcut calls it for those that it cannot serve."""

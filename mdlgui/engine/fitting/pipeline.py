@@ -51,9 +51,6 @@ class Pipeline:
         """The rows with the target as the model sees it, and under that name. For explaining the model."""
         return with_target_step(data, self.target_step)
 
-    def to_model_scale(self, y: Array) -> Array:
-        return y if self.target_step is None else self.target_step.transform(y)
-
     def to_file_units(self, predictions: Array) -> Array:
         return predictions if self.target_step is None else self.target_step.inverse(predictions)
 

@@ -15,6 +15,7 @@ from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.fitting.family import Cost, Family, Shape, Training
 from mdlgui.engine.steps.components import learn_components
+from mdlgui.engine.steps.expansions.widths import widths_by_input
 from mdlgui.engine.steps.preparation import Preparation
 from mdlgui.engine.steps.select import KeepColumns
 from mdlgui.engine.steps.subsets import best_subsets, exhaustive_seconds
@@ -95,7 +96,7 @@ def reduced(
 
 def _widths(data: Dataset) -> list[int]:
     """Each input's columns in a least-squares fit."""
-    return [max(len(item.levels) - 1, 1) for item in data.inputs]
+    return [max(sum(parts) - sum(width > 1 for width in parts), 1) for parts in widths_by_input(data)]
 
 
 def reduced_cost(family: Family, grid: Sequence[Params], data: Dataset, shape: Shape, splits: int) -> Cost:

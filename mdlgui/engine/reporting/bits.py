@@ -12,8 +12,7 @@ FARTHEST_FORECAST = 3  # times the rows that there are
 
 def across_kinds(results: Results) -> Compression | None:
     """The Compression, where it and not the two-part code speaks for MDL: among several kinds of model."""
-    several = any(candidate.family != results.candidates[0].family for candidate in results.candidates)
-    return results.compression if several else None
+    return results.compression if len(results.kinds) > 1 else None
 
 
 def whole(bits: float) -> str:
@@ -65,7 +64,7 @@ def _length(results: Results, rows: str, plain: float, bits: float, how: str) ->
 def mdl_pick_in_words(results: Results, compression: Compression) -> str:
     """Which kind has the shortest code and, if that is not the winner, how the two can differ."""
     pick, winner = compression.pick, results.selected
-    kinds, coded = len({candidate.family for candidate in results.candidates}), len(compression.lengths)
+    kinds, coded = len(results.kinds), len(compression.lengths)
     if coded < 2:
         return "No other kind of model has its bits counted, so MDL has nothing to compare."
     among = f", of the {coded} kinds whose bits were counted" if coded < kinds else ""

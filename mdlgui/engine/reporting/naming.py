@@ -47,6 +47,7 @@ PHRASES = {
     "components": "with {value} principal component{s}",
     "min_leaf": "with at least {value} row{s} per leaf",
     "kernel": "with the {value} kernel",
+    "rank": "with the {value} ranking",
 }
 # For a value of None. One that is not listed is left to the product, and reads "with automatic ...".
 UNSET = {

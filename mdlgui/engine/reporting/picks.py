@@ -13,7 +13,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.criteria import CRITERIA
-from mdlgui.engine.criteria.compression import COMPRESSION, Compression
+from mdlgui.engine.criteria.compression import COMPRESSION
 from mdlgui.engine.criteria.criterion import Unavailable
 from mdlgui.engine.reporting.bits import across_kinds, mdl_pick_in_words
 from mdlgui.engine.run.choosing import as_good_as_best
@@ -63,16 +63,9 @@ def short_title(name: str) -> str:
     return {"cv": "CV", "one_se": "1 s.e."}.get(name) or chooser_title(name).removesuffix(" MDL")
 
 
-def losses(results: Results, name: str) -> Array:
-    """(candidates,) values of one of CHOOSERS, turned so that lower is better; NaN where it has none."""
-    if name in CRITERIA:
-        return -results.totals(name) if CRITERIA[name].higher_is_better else results.totals(name)
-    return results.score.sign * results.scores.validation
-
-
 def distances(results: Results, name: str) -> Array:
     """(candidates,) how far each is behind the best by this criterion."""
-    values = losses(results, name)
+    values = results.losses(name)
     return values - np.nanmin(values) if np.isfinite(values).any() else values
 
 
@@ -83,7 +76,7 @@ def picked(results: Results, name: str) -> list[int]:
 
 
 def count_scored(results: Results, name: str) -> int:
-    return int(np.isfinite(losses(results, name)).sum()) if name in results.choice else 0
+    return int(np.isfinite(results.losses(name)).sum()) if name in results.choice else 0
 
 
 def ties_of(results: Results, name: str) -> list[int]:
@@ -92,8 +85,8 @@ def ties_of(results: Results, name: str) -> list[int]:
         return []
     if name == "cv":
         return results.tied_with_winner
-    level = as_good_as_best(losses(results, name), CRITERIA[name].resolution)
-    return [index for index in level if index != results.choice[name]]
+    level = as_good_as_best(results.losses(name), CRITERIA[name].resolution)
+    return results.others(level, results.choice[name])
 
 
 def pick_of(results: Results, name: str) -> Pick:
@@ -116,7 +109,7 @@ def pick_of(results: Results, name: str) -> Pick:
         return Pick(name, title, None, "partial", coverage, sentence, remark, caution)
     if ties:
         remark = f"It cannot separate {len(ties) + 1:,} candidates. {remark}".strip()
-    if not math.isfinite(losses(results, name)[results.selected]):
+    if not math.isfinite(results.losses(name)[results.selected]):
         status, brief = "partial", coverage
         said = f"{coverage} candidates, and not the winner"
         if not ties:
@@ -136,17 +129,17 @@ def pick_of(results: Results, name: str) -> Pick:
 def compression_pick(results: Results) -> Pick:
     """MDL's among several kinds of model. While their bits are being counted it has none."""
     found = results.compression
-    if found is None or len(found.lengths) < 2 or (results.stage != "done" and _uncounted(results, found)):
+    if (
+        found is None
+        or len(found.lengths) < 2
+        or (results.stage != "done" and len(found.lengths) < len(results.kinds))
+    ):
         reason = "It has not been computed." if results.stage == "done" else "It is still to come."
         return Pick(COMPRESSION, "MDL", None, "silent", "has no value", reason, reason)
     status: Status = "agrees" if found.pick == results.selected else "disagrees"
     brief = "no model" if found.pick is None else results.family(found.pick).title
     remark = "No model makes the message shorter." if found.pick is None else "Of each kind's best."
     return Pick(COMPRESSION, "MDL", found.pick, status, brief, mdl_pick_in_words(results, found), remark)
-
-
-def _uncounted(results: Results, found: Compression) -> bool:
-    return len(found.lengths) < len({candidate.family for candidate in results.candidates})
 
 
 def _cannot_separate(results: Results, tied: list[int]) -> str:

@@ -67,7 +67,9 @@ def reasons_for(results: Results, standings: list[Standing], measured: Measured)
         "What it beat": _rivals(results, standings) + _against_guessing(results),
         "A simpler choice": _simpler(results) if real else [],
         "The error to expect": _honest_scores(results),
-        "Inputs that matter": _inputs(measured.inputs) if real else [],
+        "Inputs that matter": _inputs(measured.inputs)
+        if real and not only_finer_loss_beats_guessing(results)
+        else [],
         "What the bits say": bits_in_words(results) + _opinions(results),
     }
     return tuple(Reason(topic, " ".join(sentences)) for topic, sentences in paragraphs.items() if sentences)
@@ -170,7 +172,7 @@ def _with_gaps(results: Results, indices: list[int]) -> str:
 
 
 def _runner_up(results: Results) -> list[str]:
-    losses = results.score.sign * results.scores.validation
+    losses = results.losses("cv")
     losses[[results.selected, *as_good_as_best(losses, results.score_rounding)]] = np.nan
     if not np.isfinite(losses).any():
         return []
@@ -249,7 +251,7 @@ def _inputs(inputs: Importances | None) -> list[str]:
         return []
     names = [f"“{name}”" for name in inputs.that_matter()]
     if not names:
-        return ["No single input clearly matters: shuffling any one of them changes the score little."]
+        return ["No single input clearly matters: chance could explain what shuffling it does to the score."]
     return [f"Shuffling one input at a time shows that it relies most on {in_a_list(names[:MOST_NAMED])}."]
 
 

@@ -12,6 +12,7 @@ from mdlgui.engine.reporting.picks import count_scored, distances, pick_of, pick
 from mdlgui.engine.run.results import Results
 
 BEHIND = "Δ "  # begins the title of a column of distances from the best
+LEFT_OUT = "Shown without the names and whatever else all models pay alike."
 ONLY_ON_REQUEST = ("cp", "adjusted-r2")  # the table is wide enough; the JSON and the picks have them
 
 
@@ -65,6 +66,10 @@ def candidates_sheet(results: Results, with_distances: bool = False) -> Sheet:
     for name in shown:
         tip = f"{CRITERIA[name].formula} {pick_of(results, name).caution}".strip()
         own = [(_title(results, name), tip, results.totals(name))]
+        if name in ("mdl", "prequential"):
+            from mdlgui.engine.analysis.messages import own_bits
+
+            own = [(own[0][0], f"{tip} {LEFT_OUT}", np.sum(list(own_bits(results, name).values()), axis=0))]
         if with_distances and count_scored(results, name) > 1:
             own.append(distance_column(results, name))
         for column in own:

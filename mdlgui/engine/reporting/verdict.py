@@ -56,7 +56,7 @@ def _winner_in_words(results: Results) -> str:
     """Among several kinds the kind is the news, with any log target, and the degree of a plain curve."""
     winner = results.selected
     settings, params = settings_in_effect(results, winner), results.candidates[winner].params
-    if len({candidate.family for candidate in results.candidates}) > 1:
+    if len(results.kinds) > 1:
         others = [parameter for parameter in settings if parameter is not LogTarget.parameter]
         settings = others if [parameter.name for parameter in others] == ["degree"] else []
         said_later = won_by_finer_loss(results) or only_finer_loss_beats_guessing(results)
@@ -70,10 +70,9 @@ def _so_far(results: Results, running: bool) -> Verdict:
         return Verdict("Training…" if running else "Stopped before any model had a score")
     done = f"{results.splits_done:,} of {results.study.plan.count:,} splits"
     if results.grids_done:
-        kinds = [candidate.family for candidate in results.candidates]
         waiting = {c.family for c in results.candidates if c.entry >= results.grids_done}
-        if finished := len(set(kinds) - waiting):
-            done = f"{finished} of {len(set(kinds))} kinds of model"
+        if finished := len(results.kinds) - len(waiting):
+            done = f"{finished} of {len(results.kinds)} kinds of model"
         else:
             done = f"{results.grids_done} of {len(results.sweeps)} models"
     validation = significant(results.scores.validation[results.selected])
@@ -147,8 +146,7 @@ def _subline(results: Results, standings: list[Standing]) -> str:
 
 def advice(results: Results) -> str:
     """For the command line and Python. The window has a button in its place."""
-    one_kind = len({candidate.family for candidate in results.candidates}) == 1
-    return "The model “auto” tries every suitable kind." if one_kind else ""
+    return "The model “auto” tries every suitable kind." if len(results.kinds) == 1 else ""
 
 
 def verdict(results: Results) -> str:

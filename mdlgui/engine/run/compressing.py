@@ -37,10 +37,8 @@ FIRST_SHARE = 128  # with classes, no model is trained on less than about this f
 
 def kinds_at_their_best(results: Results) -> list[int]:
     """A candidate for each kind of model, the winner first."""
-    losses, winner = results.score.sign * results.scores.validation, results.selected
-    kinds = np.array([candidate.family for candidate in results.candidates])
-    others = dict.fromkeys(kinds[kinds != kinds[winner]].tolist())
-    bests = (results.best_among(kinds == kind) for kind in others)
+    losses, winner = results.losses("cv"), results.selected
+    bests = (results.best_among(own) for own in results.kinds.values() if not own[winner])
     return [winner, *sorted((index for index in bests if index is not None), key=losses.item)]
 
 

@@ -73,7 +73,7 @@ def with_finer_losses(results: Results, monitor: Monitor, may_train: bool = True
     priced = set(kept) if comparable else set()
     large = sum(outputs.size for outputs in kept.values()) > MANY_OUTPUTS
     if large and not (results.automatic or score_may_hide_skill(results)):  # it could only break a tie
-        priced &= set(as_good_as_best(results.score.sign * results.scores.validation))
+        priced &= set(as_good_as_best(results.losses("cv")))
     for index, outputs in kept.items():
         monitor.check()
         if index not in results.failures and np.isfinite(outputs.sum(dtype=float)):

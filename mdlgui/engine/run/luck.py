@@ -114,10 +114,9 @@ def _resampled(results: Results, blocks: _Blocks) -> Luck:
     optimism = max(float(np.minimum(excess, outside[scored, 1] - perfect).mean()), 0.0)
     wins, level = np.zeros((2, len(results.candidates)))
     in_order = np.array(blocks.indices)[order]
-    kinds = np.array([results.candidates[at].family for at in in_order])
     shares = chosen.astype(float)  # a tie is shared among the kinds, and then within each
-    for kind in set(kinds.tolist()):
-        shares[:, kinds == kind] /= np.maximum(chosen[:, kinds == kind].sum(axis=1, keepdims=True), 1)
+    for kind in (own[in_order] for own in results.kinds.values()):
+        shares[:, kind] /= np.maximum(chosen[:, kind].sum(axis=1, keepdims=True), 1)
     wins[in_order] = (shares / shares.sum(axis=1, keepdims=True)).mean(axis=0)
     level[in_order] = (inside <= inside[:, order == 0]).mean(axis=0)
     return Luck(

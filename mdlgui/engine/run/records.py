@@ -50,6 +50,11 @@ class CandidateResult:
     split_fits: tuple[Pipeline | Failure, ...] = field(default=(), metadata=NOT_STORED)
 
 
+def _column(name: str) -> "cached_property[Array]":
+    """One field of every record, as a (candidates,) array."""
+    return cached_property(lambda records: np.array([getattr(one, name) for one in records.each], float))
+
+
 @storable("records")
 @dataclass(frozen=True, eq=False)
 class Records:
@@ -57,42 +62,25 @@ class Records:
 
     each: tuple[CandidateResult, ...]
 
+    _train, _validation, _standard_error = map(_column, ("train", "validation", "standard_error"))
+    test, true_error = _column("test"), _column("true_error")
+    finer_losses, stopped_after = _column("finer_loss"), _column("stopped_after")
+
     def __getitem__(self, index: int) -> CandidateResult:
         return self.each[index]
 
     def changed(self, index: int, **changes: Any) -> "Records":
         return Records((*self.each[:index], replace(self.each[index], **changes), *self.each[index + 1 :]))
 
-    def _column(self, name: str) -> Array:
-        return np.array([getattr(record, name) for record in self.each], float)
-
     @cached_property
     def scores(self) -> Scores:
         splits = [record.splits for record in self.each if record.splits is not None]
         table = np.array(splits) if len(splits) == len(self.each) else None
-        return Scores(
-            self._column("train"), self._column("validation"), self._column("standard_error"), table
-        )
+        return Scores(self._train, self._validation, self._standard_error, table)
 
     @cached_property
     def fits(self) -> tuple[Pipeline | None, ...]:
         return tuple(record.fit for record in self.each)
-
-    @cached_property
-    def test(self) -> Array:
-        return self._column("test")
-
-    @cached_property
-    def finer_losses(self) -> Array:
-        return self._column("finer_loss")
-
-    @cached_property
-    def stopped_after(self) -> Array:
-        return self._column("stopped_after")
-
-    @cached_property
-    def true_error(self) -> Array:
-        return self._column("true_error")
 
     @cached_property
     def failures(self) -> dict[int, str]:

@@ -136,6 +136,12 @@ class Results:
         """Per grid, the parameters that take several values."""
         return [swept(grid) for grid in self.experiment.models or ()]
 
+    @cached_property
+    def kinds(self) -> dict[str, Array]:
+        """By name, each kind of model with the (candidates,) mask of its own."""
+        families = np.array([candidate.family for candidate in self.candidates])
+        return {kind: families == kind for kind in dict.fromkeys(families.tolist())}
+
     @property
     def seconds(self) -> float:
         """The study's forecast, less what stopping candidates early has saved."""
@@ -198,6 +204,12 @@ class Results:
         """(candidates,) values of a criterion, NaN where it has none."""
         answers = self.assessments.get(criterion) or [None] * len(self.candidates)
         return np.array([item.total if isinstance(item, Assessment) else np.nan for item in answers])
+
+    def losses(self, name: str | None) -> Array:
+        """(candidates,) values of a criterion, or else validation scores, turned so that lower is better."""
+        if name in CRITERIA:
+            return -self.totals(name) if CRITERIA[name].higher_is_better else self.totals(name)
+        return self.score.sign * self.scores.validation
 
     def best_of(self, entry: int) -> int | None:
         """The best candidate of one grid, by cross-validation. In the winner's grid it is the winner."""
@@ -276,7 +288,11 @@ class Results:
     @property
     def tied_with_winner(self) -> list[int]:
         """The candidates that cross-validation cannot separate from its pick, even by a finer loss."""
-        return sorted(self._winners[1:])
+        return self.others(self._winners[1:], self.selected)
+
+    def others(self, indices: list[int], index: int) -> list[int]:
+        """Without those that differ from this candidate only in settings that have no effect."""
+        return sorted(at for at in indices if self.label(at) != self.label(index))
 
     @cached_property
     def choice(self) -> dict[str, int]:
@@ -288,8 +304,7 @@ class Results:
                 losses, self.scores.standard_error, self.candidates, best
             )
         for name in self.assessments:
-            sign = -1 if CRITERIA[name].higher_is_better else 1
-            picks[name] = lowest(sign * self.totals(name), self.candidates, 1e-6 * CRITERIA[name].resolution)
+            picks[name] = lowest(self.losses(name), self.candidates, 1e-6 * CRITERIA[name].resolution)
         return {name: index for name, index in picks.items() if index is not None}
 
     @property

@@ -5,11 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import mdlgui
 from mdlgui.engine.analysis.comparison import conclusion, pairs_of
 from mdlgui.engine.analysis.leaderboard import leaderboard
 from mdlgui.engine.checks.check import Check
 from mdlgui.engine.experiment import AutoPlan, ModelGrid
 from mdlgui.engine.reporting.reasons import Measured
+from mdlgui.engine.reporting.tables import candidates_sheet
 from mdlgui.engine.reporting.verdict import verdict_of
 from mdlgui.engine.run.candidates import list_candidates
 from mdlgui.engine.run.records import Records
@@ -144,3 +146,25 @@ def test_a_stopped_run_does_not_say_that_it_is_training():
     for score, begins in ((np.nan, "Stopped before"), (0.1, "When stopped")):
         results = hand_made(["lda"], [score], stage="validating")
         assert verdict_of(results, running=False).headline.startswith(begins)
+
+
+def test_where_every_kind_is_close_the_headline_says_so():
+    results = hand_made(["forest", "logistic", "knn"], [0.10, 0.11, 0.12], close=[1, 2])
+    assert verdict_of(results).headline.endswith("but all three kinds are too close to call")
+
+
+@pytest.mark.parametrize(("level", "close"), [(0.0, False), (0.05, True)])
+def test_a_kind_that_is_behind_on_every_split_and_in_every_resample_is_not_close(level, close):
+    results = hand_made(["forest", "knn"], [0.40, 0.46])
+    uneven = results.records[0].splits + np.array([0.01, 0.01, 0.01, 0.07, 0.2])
+    luck = replace(results.luck, level_with_winner=np.array([1, level]))
+    results = replace(results, records=results.records.changed(1, splits=uneven), luck=luck)
+    assert leaderboard(results)[1].close == close
+
+
+def test_a_setting_with_no_effect_makes_no_tie_and_the_table_quotes_the_sentences_bits():
+    x = np.random.default_rng(0).normal(size=(60, 3))
+    found = mdlgui.select(x, x[:, 0] > 0, models={"tree": {"depth": [2], "rank": ["anova", "forward"]}})
+    said, sheet = found.to_dict()["verdict"], candidates_sheet(found._results)
+    assert "cannot separate" not in said and "level with" not in said
+    assert f"and {sheet.rows[0][sheet.header.index('MDL (bits)')]:.0f} with this model" in said

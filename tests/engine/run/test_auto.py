@@ -216,3 +216,18 @@ def test_a_few_huge_values_neither_choose_the_model_nor_hide_its_worth(monkeypat
         found = mdlgui.select(x, y, models="auto", criteria="cv")
         assert found.to_dict()["baseline"]["beaten"] and found.predict(x).min() > 0
         assert np.log(found.predict(x) / y).std() < 0.9
+
+
+def test_its_neighbours_suit_the_smallest_split():
+    study = planned(*product(144), cv="forward:5")
+    assert max(one.params["k"] for one in study.candidates if one.family == "knn") == 15  # of 24 rows
+
+
+def test_a_dear_outsider_on_a_large_table_is_left_to_the_thorough_effort():
+    x, y = product(100_000, 20)
+    thorough = (ModelGrid.of("auto", effort="thorough"),)
+    quick = planned(x, y > 0, as_is=True)
+    assert "knn" in kinds(planned(x, y > 0, as_is=True, models=thorough)) - kinds(quick)
+    assert any(
+        "Not tried" in note.message and "Nearest neighbours" in note.message for note in quick.warnings
+    )

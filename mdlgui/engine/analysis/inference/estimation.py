@@ -12,15 +12,17 @@ import numpy as np
 
 from mdlgui.engine.analysis.inference.design import Design
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.stoppable import stoppable
+from mdlgui.engine.models.class_outputs import log_loss, score_count, softmax
+from mdlgui.engine.models.linear_classifiers.logistic.curvature import log_loss_hessian
+from mdlgui.engine.models.linear_classifiers.logistic.newton import LogisticProblem
 from mdlgui.engine.models.regression.solvers.problem import reduce_rows, triangle_of
 
 DEPENDENT = 1e-10  # a term with no more than this root mean square of its own repeats the earlier ones
 EXACT = 1e-24  # of Σt²: a residual sum of squares below this is rounding
 FLAT = 1e-7  # along a direction with a mean p(1 − p) below this, every row is classified with certainty
-MOST_STEPS, CONVERGED = 200, 1e-10
+CONVERGED = 1e-13  # far finer than predicting needs, so that a weight with no limit is seen to have none
 UNEVEN_P, UNEVEN_RATIO = 0.01, 1.5
 
 
@@ -80,57 +82,28 @@ def _estimate(design: Design, monitor: Monitor) -> Estimate:
 
 
 def _logistic(design: Design, factor: Array, kept: Array, inverse: Array, monitor: Monitor) -> Estimate:
-    """Newton's method on the orthonormal terms Φ·R⁻¹, whose curvatures are then means of p(1 − p)."""
+    """Solved on the orthonormal terms Φ·R⁻¹, whose curvatures are then means of p(1 − p)."""
     present, y = np.unique(design.data.y, return_inverse=True)
-    scores, step_rows = len(present) - 1, 200_000 // (len(kept) * len(present)) + 1
-    blocks = []
-    for start in range(0, len(y), step_rows):
+    terms, step = np.empty((len(kept), len(y))), 200_000 // len(kept) + 1
+    for start in range(0, len(y), step):
         monitor.check()
-        rows = slice(start, start + step_rows)
-        blocks.append((design.basis.design(design.x[rows])[:, kept] @ inverse, y[rows]))
+        terms[:, start : start + step] = (
+            inverse.T @ design.basis.design(design.x[start : start + step])[:, kept].T
+        )
 
-    weights = np.zeros((scores, len(kept)))
-    loss, gradient, curvature = _derivatives(blocks, weights, monitor)
-    for _ in range(MOST_STEPS):
-        curvatures, directions = np.linalg.eigh(curvature)
-        curvatures = np.maximum(curvatures, 1e-15)
-        step = directions @ (gradient @ directions / curvatures)
-        gain, step = gradient @ step, step.reshape(weights.shape)
-        if gain < CONVERGED:
-            weights = weights - step
-            break
-        while not (tried := _derivatives(blocks, weights - step, monitor))[0] <= loss * (1 + 1e-14):
-            if not (step.any() and np.isfinite(step).all()):  # halving it would never end
-                raise InputError(
-                    "The weights' standard errors cannot be computed. Scale the inputs.", "models"
-                )
-            step /= 2
-        weights, (loss, gradient, curvature) = weights - step, tried
-
-    root = np.kron(np.eye(scores), inverse) @ (directions / np.sqrt(curvatures))
+    problem = LogisticProblem(terms, y, l2=0, l1=0, monitor=monitor, tolerance=CONVERGED)
+    with np.errstate(all="ignore"):
+        weights, _ = problem.solve(np.zeros((score_count(len(present)), len(kept))), lambda *_: None)
+    scores = weights @ terms
+    curvature = log_loss_hessian(terms, softmax(scores), monitor)
+    if len(weights) > 1:  # the first class is the reference, with weights of 0
+        weights, curvature = weights[1:] - weights[0], curvature[len(kept) :, len(kept) :]
+    curvatures, directions = np.linalg.eigh(curvature)
+    root = np.kron(np.eye(len(weights)), inverse) @ (directions / np.sqrt(np.maximum(curvatures, 1e-15)))
+    deviance = 2 * float(log_loss(scores, y))
     return Estimate(
-        factor, kept, weights @ inverse.T, root, curvatures < FLAT, 2 * loss, len(y) - weights.size
+        factor, kept, weights @ inverse.T, root, curvatures < FLAT, deviance, len(y) - weights.size
     )
-
-
-def _derivatives(
-    blocks: list[tuple[Array, Array]], weights: Array, monitor: Monitor
-) -> tuple[float, Array, Array]:
-    """−ln likelihood, with its gradient and its matrix of curvatures for the flattened weights."""
-    scores, size = weights.shape
-    loss, gradient, curvature = 0.0, np.zeros((scores, size)), np.zeros((scores, size, scores, size))
-    for terms, y in blocks:
-        monitor.check()
-        logits = np.column_stack([np.zeros(len(y)), terms @ weights.T])
-        logs = logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
-        loss -= float(logs[np.arange(len(y)), y].sum())
-        p = np.exp(logs[:, 1:])
-        gradient += (p - (y[:, None] == np.arange(1, scores + 1))).T @ terms
-        for j in range(scores):
-            for k in range(j + 1):
-                curvature[j, :, k] += terms.T @ (terms * (p[:, j] * ((j == k) - p[:, k]))[:, None])
-                curvature[k, :, j] = curvature[j, :, k]
-    return loss, gradient.ravel(), curvature.reshape(weights.size, weights.size)
 
 
 def uneven_noise(design: Design, fit: Estimate) -> str:

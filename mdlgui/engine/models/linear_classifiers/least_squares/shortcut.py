@@ -4,12 +4,10 @@ Each fold's Moments are summed once. A training part is the merger of the other 
 follows from the same Moments, so nothing is learned from the rows that are held out.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import accumulate, islice
-from typing import Any
+from itertools import accumulate, islice, repeat
 
 import numpy as np
 
@@ -42,60 +40,38 @@ def ridge_shortcut(job: Job) -> "RidgeCrossValidator | None":
 
 @dataclass(eq=False)
 class RidgeCrossValidator:
-    """For data with no gaps. `final` holds the fits to all rows, once the splits have found them."""
+    """For data with no gaps. `whole` are the Moments of all rows, once the folds have given them."""
 
     job: Job
-    final: list[Pipeline] | None = field(default=None, init=False)
+    whole: Moments | None = field(default=None, init=False)
 
     def split_scores(self, monitor: Monitor) -> Iterator[SplitScores]:
-        plan = self.job.plan
-        if not merges_folds(plan.folds, len(self._unscaled.columns)):
-            separate = (partial(self._scored, split, None) for split in plan)
-            yield from self._splits(separate, 0, plan.count, self._fit_all, monitor)
-            return
-        splits, ahead = iter(plan), iter(plan)
-        for first in range(0, plan.count, plan.folds):
-            part = monitor.part(first / plan.count, (first + plan.folds) / plan.count)
-            held = [split.validation for split in islice(ahead, plan.folds)]
-            steps = (WorkItem(partial(self._moments, rows), 1 / len(held)) for rows in held)
-            folds = list(side_by_side(steps, part.part(0, 0.3), self._workers))
-            after = list(accumulate(reversed(folds)))
-            refit = partial(self._fits, after.pop())
-            trainings = zip(_without_each(folds, after), islice(splits, plan.folds), strict=True)
-            merged = (partial(self._scored, split, moments) for moments, split in trainings)
-            yield from self._splits(merged, first, plan.folds, refit, part.part(0.3, 1))
+        job, count, cost = self.job, self.job.plan.count, self.job.cost()
+        workers = workers_for(cost.seconds, count, cost.peak_bytes)
+        merging = merges_folds(job.plan.folds, len(self._unscaled.columns))
+        trainings = self._merged_folds(monitor.quiet(), workers) if merging else repeat(None, count)
+        steps = (
+            WorkItem(partial(self._scored, split, moments), 1 / count, job.split_text(number))
+            for number, (split, moments) in enumerate(zip(job.plan, trainings, strict=True))
+        )
+        return side_by_side(steps, monitor, workers)
 
     def refit(self, monitor: Monitor) -> list[Pipeline | Failure]:
-        return [*(self.final or self._fit_all(monitor))]
+        return [*self._fits(self.whole or self._moments(slice(None), monitor), monitor)]
 
-    def _fit_all(self, monitor: Monitor) -> list[Pipeline]:
-        return self._fits(self._moments(slice(None), monitor), monitor)
-
-    @cached_property
-    def _workers(self) -> int:
-        cost = self.job.cost()
-        return workers_for(cost.seconds, self.job.plan.count + 1, cost.peak_bytes)
-
-    def _splits(
-        self,
-        splits: Iterable[Callable[[Monitor], SplitScores]],
-        first: int,
-        count: int,
-        refit: Callable[[Monitor], list[Pipeline]],
-        monitor: Monitor,
-    ) -> Iterator[SplitScores]:
-        """So many splits side by side, and with the Plan's last ones the fit to all rows."""
-        total = self.job.plan.count
-
-        def steps() -> Iterator[WorkItem[Any]]:
-            for number, work in enumerate(splits, first + 1):
-                yield WorkItem(work, 1 / count, f"{self.job.family.title}, split {number:,} of {total:,}")
-            if first + count == total:
-                yield WorkItem(refit, 0, f"{self.job.family.title}, fitting all rows")
-
-        with closing(side_by_side(steps(), monitor, self._workers)) as found:
-            yield from islice(found, count)
-            self.final = next(found, None)
+    def _merged_folds(self, monitor: Monitor, workers: int) -> Iterator[Moments]:
+        """Those of each split's training rows: the folds before it, merged with the folds after it."""
+        plan, splits = self.job.plan, iter(self.job.plan)
+        for _ in range(plan.count // plan.folds):
+            steps = (
+                WorkItem(partial(self._moments, one.validation), 0) for one in islice(splits, plan.folds)
+            )
+            folds = list(side_by_side(steps, monitor, workers))
+            after = list(accumulate(reversed(folds)))  # the last one, the last two, …
+            self.whole = after.pop()
+            yield after.pop()
+            for before in accumulate(folds[:-1]):
+                yield before + after.pop() if after else before
 
     def _scored(self, split: Split, moments: Moments | None, monitor: Monitor) -> SplitScores:
         """`moments` are the training rows', if known."""
@@ -128,10 +104,3 @@ class RidgeCrossValidator:
         preparation = replace(unscaled, steps=steps)
         solve = partial(ridge_path, moments, offset, spread, [params["l2"] for params in self.job.grid])
         return [Pipeline(preparation, model) for model in stoppable(solve, len(spread), monitor)]
-
-
-def _without_each(folds: Sequence[Moments], after: list[Moments]) -> Iterator[Moments]:
-    """For each fold, those before it merged with those after it. `after` merges the last one, two, …"""
-    yield after.pop()
-    for before in accumulate(folds[:-1]):
-        yield before + after.pop() if after else before

@@ -26,7 +26,6 @@ from mdlgui.engine.models.linear_classifiers.logistic.curvature import (
 State = Literal["converged", "separable", "unfinished"]
 
 MAX_STEPS = 300
-TOLERANCE = 1e-9  # the share of the objective that one more step may promise to save
 CAUTIONS = {
     "converged": "",
     "separable": "Some training rows can be separated perfectly from another class, so without a penalty "
@@ -55,6 +54,7 @@ class LogisticProblem:
     l2: float
     l1: float
     monitor: Monitor
+    tolerance: float = 1e-9  # the share of the objective that one more step may promise to save
 
     def start(self) -> Array:
         """The best (scores, columns) weights that ignore the inputs."""
@@ -81,7 +81,7 @@ class LogisticProblem:
             if found is not None:
                 weights, scores, value = found
                 stepped(weights, (value - self.penalty(weights)) / len(self.y))
-            if abs(promised) <= TOLERANCE * scale * (1 if found else 1000):
+            if abs(promised) <= self.tolerance * scale * (1 if found else 1000):
                 # At a true minimum the steps vanish. Where none exists the loss stops falling all the
                 # same, while each step still adds about 1 to scores of about 20.
                 running = not penalised and (np.abs(step @ self.design) > 0.005 * (1 + np.abs(scores))).any()
