@@ -15,7 +15,7 @@ from mdlgui.engine.base.notes import Mend
 from mdlgui.engine.checks.check import Check, CheckKind, DataToCheck
 from mdlgui.engine.checks.counts import count_target, counted_cases
 from mdlgui.engine.checks.duplicates import duplicates, overlap_with_test
-from mdlgui.engine.checks.extremes import extreme_inputs, extreme_target
+from mdlgui.engine.checks.extremes import extreme_inputs, extreme_target, row_of_totals
 from mdlgui.engine.checks.gaps import telling_gaps
 from mdlgui.engine.checks.guesses import check_guesses
 from mdlgui.engine.checks.leak import leaks
@@ -27,6 +27,7 @@ from mdlgui.engine.experiment import Experiment
 
 # Cells come first, then rows, since a code or a count changes what the later checks see.
 DATA_CHECKS: tuple[Callable[[DataToCheck], Iterable[Check]], ...] = (
+    row_of_totals,
     counted_cases,
     count_target,
     check_guesses,

@@ -24,6 +24,7 @@ CheckKind: TypeAlias = Literal[
     "sorted",
     "counts",
     "count-target",
+    "totals",
     "missing-code",
     "extreme",
     "telling-gaps",

@@ -12,7 +12,8 @@ from mdlgui.engine.data.table import Column
 
 MOST_VALUES = 20  # of a column that a table of frequencies is broken down by
 
-_FREQUENCIES = {"freq", "frequency", "count", "counts", "n", "cases", "anzahl", "effectif", "frecuencia"}
+_FREQUENCIES = {"freq", "frequency", "count", "counts", "n", "total", "anzahl", "effectif", "frecuencia"}
+_CASES = {"cases", "people", "persons", "individuals", "respondents", "patients", "observations"}
 _COUNTING = {"count", "counts", "nb", "cnt", "anzahl", "visits", "claims", "goals", "children", "accidents"}
 _GRADING = {"grade", "rating", "stage", "level", "type", "quality", "class", "label", "group", "code", "id"}
 
@@ -46,7 +47,7 @@ def counted_cases(to_check: DataToCheck) -> Iterator[Check]:
 
 def _could_count(column: Column) -> bool:
     words = set(words_of(column.name)) - {"number", "no", "num", "of", "case", "row"}
-    if column.kind != "numeric" or len(words) != 1 or not words <= _FREQUENCIES:
+    if column.kind != "numeric" or len(words) != 1 or not words <= _FREQUENCIES | _CASES:
         return False
     values = column.values
     return bool(((values >= 0) & (values % 1 == 0)).all() and len(np.unique(values)) > 2)

@@ -29,6 +29,26 @@ CLEAR_SPACE = 0.35  # the same, on the scale that shortens a tail
 DECIDES = 0.2  # of the squared error
 
 
+def row_of_totals(to_check: DataToCheck) -> Iterator[Check]:
+    """A spreadsheet's last row of sums. The reader skips one that says "Total"; this one says nothing."""
+    table = to_check.table
+    if table.rows < 5 or table.pixels is not None or table.rows - 1 not in to_check.data.source_rows:
+        return
+    numbers = [column.values for column in table.columns if column.kind == "numeric"][:MOST_COLUMNS]
+    sums = sum(map(_ends_with_sum, numbers))
+    if 2 * sums > len(numbers) and (sums > 1 or table.rows >= FEWEST_ROWS):
+        fact = f"Row {table.rows:,} is the sum of the rows above it"
+        remedy = Mend("Leave it out", {"without_rows": (*to_check.chosen.without_rows, str(table.rows))})
+        check = Check("totals", None, f"{fact}, but is used as data.", (remedy,))
+        yield to_check.mend(check, f"{fact}, so it is left out.", "left out the totals", "Use it anyway")
+
+
+def _ends_with_sum(values: Array) -> bool:
+    above, last = values[:-1], values[-1]
+    with np.errstate(over="ignore", invalid="ignore"):
+        return bool(last > np.fmax.reduce(above) and np.isclose(np.nansum(above), last))
+
+
 def extreme_inputs(to_check: DataToCheck) -> Iterator[Check]:
     data = to_check.data
     if data.x.dtype == np.uint8 or to_check.table.truth:

@@ -24,7 +24,7 @@ MOST_REPORTED = 3  # more columns are told of together
 FAR = 5  # times the range of the other values
 PLAINLY_BETTER = 0.05  # of the squared error
 
-_CODE = re.compile(r"-?(9+(\.9+)?|9+[678]|66+|77+|88+)|-[1-8]|-[1-9]00+|-3276[78]|32767|65535")
+_CODE = re.compile(r"0|-?(9+(\.9+)?|9+[678]|66+|77+|88+)|-[1-8]|-[1-9]00+|-3276[78]|32767|65535")
 
 
 class _Suspects(NamedTuple):
@@ -44,15 +44,16 @@ class _Suspects(NamedTuple):
 
     @property
     def impossible(self) -> bool:
-        """Below zero where nothing else is, or many times the whole range away."""
+        """Below zero where nothing else is, or many times the whole range away. A 0 is always possible."""
         far = FAR * (self.high - self.low)
-        return all(code < 0 <= self.low or not self.low - far < code < self.high + far for code in self.codes)
+        apart = (code < 0 <= self.low or not self.low - far < code < self.high + far for code in self.codes)
+        return all(apart) and 0 not in self.codes
 
 
 def codes_in_target(to_check: DataToCheck) -> Iterator[Check]:
     """Validation cannot judge these: any far target is hard to predict."""
     rows = to_check.sample.rows
-    if not rows.classes and (found := _Suspects.among(rows.target, rows.y)):
+    if not rows.classes and (found := _Suspects.among(rows.target, rows.y)) and found.codes != [0]:
         yield _check(to_check, [found], found.impossible)
 
 
@@ -73,7 +74,10 @@ def codes_in_inputs(to_check: DataToCheck) -> Iterator[Check]:
             sure.append(one)
         elif not follows_trend(some, position, odd):
             plain = one.impossible or known.issuperset(one.codes)
-            (sure if plain or better_as_gaps(some, position, odd, PLAINLY_BETTER) else doubtful).append(one)
+            if plain or better_as_gaps(some, position, odd, PLAINLY_BETTER):
+                sure.append(one)
+            elif one.codes != [0]:  # a 0 is too often real to be worth a doubt
+                doubtful.append(one)
     for columns in (sure, doubtful):
         for together in [columns] if len(columns) > MOST_REPORTED else [[one] for one in columns]:
             yield _check(to_check, together, columns is sure)
@@ -136,6 +140,8 @@ def _stands_apart(codes: Array, rest: Array, occurrences: int) -> bool:
     gap, width = abs(rest[0] - code), np.ptp(rest)
     step = np.median(np.abs(np.diff(rest)))
     only_negative = code < 0 <= rest.min() and len(rest) >= 5
+    if code == 0:  # as for a blood pressure that was not taken
+        return bool(repeated and len(rest) >= 10 and gap >= max(0.5 * width, 5 * step))
     if abs(code) < 10:  # 9, −1 and their like are also everyday numbers
         if only_negative:
             far = repeated or (gap >= 2 * width and rest.min() >= 1)

@@ -14,6 +14,7 @@ from mdlgui.engine.base.notes import Mend
 from mdlgui.engine.checks.check import Check, DataToCheck
 from mdlgui.engine.checks.sample import Sample, at_both_ends
 from mdlgui.engine.data.assembly import DROP_BELOW
+from mdlgui.engine.data.preparing.forms import holds_dates
 from mdlgui.engine.data.screening import TIME_WORDS, words_of
 from mdlgui.engine.data.table import Column
 from mdlgui.engine.schemes import parse_scheme
@@ -24,15 +25,8 @@ ALIKE = 0.5  # by a number called a time, which may yet be a duration
 ALIKE_WITH_NO_CLOCK = 0.8
 CLASSES_ALIKE_WITH_NO_CLOCK = 0.6  # a series that hovers at a boundary changes class often
 _CLOCK_WORDS = TIME_WORDS | {"seconds", "minutes", "hours", "days", "datum", "fecha", "zeit", "frame", "tick"}
-_ORIGINS = {
-    "birth",
-    "born",
-    "dob",
-    "birthday",
-    "birthdate",
-    "built",
-    "model",
-}  # these give an age, not a moment
+# These give an age, not a moment.
+_ORIGINS = {"birth", "born", "dob", "birthday", "birthdate", "built", "model"}
 
 
 def time_order(to_check: DataToCheck) -> Iterator[Check]:
@@ -92,9 +86,7 @@ def _is_clock(column: Column, sample: Sample) -> bool:
 
 
 def _is_dated(column: Column) -> bool:
-    return column.kind == "date" or not {"date", "timestamp", "datetime", "year"}.isdisjoint(
-        words_of(column.name)
-    )
+    return holds_dates(column) or bool({"date", "timestamp", "datetime", "year"} & {*words_of(column.name)})
 
 
 def _goes_round(column: Column, sample: Sample) -> bool:

@@ -131,7 +131,7 @@ def rows_left_out(experiment: Experiment, table: Table, warnings: list[Note]) ->
             raise InputError(f"There is no row '{number}' to leave out. The rows are 1 to {table.rows:,}.")
         left_out[int(number) - 1] = True
     if count := int(left_out.sum()):
-        message = f"{count_rows(count)} left out by choice: {listed(list(experiment.without_rows), 10)}."
+        message = f"{count_rows(count)} left out: {listed(list(experiment.without_rows), 10)}."
         warnings.append(Note("rows", None, message, (Mend("Put back", {"without_rows": ()}),), rows=count))
     return left_out
 

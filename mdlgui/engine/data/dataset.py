@@ -9,7 +9,8 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.storable import storable
-from mdlgui.engine.data.table import Column, Table, Truth, number_text
+from mdlgui.engine.data.preparing.calendar import days_from_numbers
+from mdlgui.engine.data.table import NUMBERS, Column, Table, Truth, number_text
 from mdlgui.engine.experiment import Task
 from mdlgui.engine.schemes.scheme import Rows
 
@@ -171,6 +172,8 @@ def _input_values(item: Input, column: Column, table: Table) -> Array:
         )
     if column.coded:
         return np.full(table.rows, np.nan)
+    if item.form == "date" and item.notation == NUMBERS and column.kind == "numeric":
+        return days_from_numbers(column.values)
     if item.missing_codes:
         return np.where(np.isin(column.values.astype(float), item.missing_codes), np.nan, column.values)
     return column.values

@@ -12,6 +12,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.data.preparing.calendar import SERIAL_OF_1970, SERIAL_OF_2100
 from mdlgui.engine.data.preparing.forms import holds_times_of_day, is_free, kind_of_words
 from mdlgui.engine.data.roles import names_identifier
 from mdlgui.engine.data.spelling import TRUTH_WORDS, spelling_key
@@ -387,9 +388,9 @@ class ColumnReader:
         if not len(numbers):
             return column
         found = f"Column '{column.name}' held dates in the training data, but has {number_text(numbers[0])}."
-        if dates.SERIAL_OF_1970 <= numbers.min() <= numbers.max() < dates.SERIAL_OF_2100:
+        if SERIAL_OF_1970 <= numbers.min() <= numbers.max() < SERIAL_OF_2100:
             self.remarks.warn(f"{found} Such numbers are read as a spreadsheet's dates.", column.name)
-            return Column(column.name, "date", column.values - dates.SERIAL_OF_1970)
+            return Column(column.name, "date", column.values - SERIAL_OF_1970)
         self.remarks.warn(f"{found} Such numbers count as days since 1970; write them as dates.", column.name)
         return column
 

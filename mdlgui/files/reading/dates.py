@@ -14,7 +14,6 @@ _YEAR = r"(?P<y>\d{4}|\d\d)"
 _GAP = r"[-/., ]{1,2}"
 _DAY = r"(?P<d>\d{1,2})"
 ANY_ORDER = "dates"  # the notation of dates that say nothing of how 01/02 is to be read
-SERIAL_OF_1970, SERIAL_OF_2100 = 25_569, 73_051  # a spreadsheet counts days from the end of 1899
 _DURATION = re.compile(r"(?:(?P<d>-?\d+) days?,? \+?)?(?P<h>\d+):(?P<min>[0-5]\d):(?P<s>[0-5]\d(?:\.\d+)?)")
 
 

@@ -139,7 +139,7 @@ class Grid:
         table = Table(self.name, tuple(columns))
         if images := as_images(table, matrix, self.monitor):
             return self.remarks.attach(images)
-        self.remarks.warnings.extend(doubts_about(table, self.options, self.monitor))
+        self.remarks.warnings.extend(doubts_about(table, self.options))
         return self.remarks.attach(table)
 
     def _transposed(self, rows: Iterator[Row]) -> Iterator[Row]:

@@ -71,9 +71,9 @@ def minutes(cell: str) -> float:
 
 
 def may_be_ratios(column: Column) -> bool:
-    """60:40 is an hour and 40 seconds only where the column's name or its other cells speak of time."""
+    """60:40 is an hour and 40 seconds only if the name says time, or the cells are too varied for ratios."""
     timed = {"time", *_DURATION_WORDS}.intersection(words_of(column.name))
-    return not timed and all(cell.count(":") == 1 for cell in column.levels)
+    return not timed and len(column.levels) < 20 and all(cell.count(":") == 1 for cell in column.levels)
 
 
 def are_durations(clock: Column, cells: Sequence[str]) -> bool:

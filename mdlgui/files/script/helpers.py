@@ -103,14 +103,14 @@ class PartsOfDates(TransformerMixin, BaseEstimator):
 
 
 class CommonLevels(TransformerMixin, BaseEstimator):
-    """Keeps up to 200 levels that have 4 training rows or more. All others become one level, ''."""
+    """Keeps up to 200 levels that have 2 training rows or more. All others become one level, ''."""
 
     def __init__(self, names):
         self.names = names
 
     def fit(self, X, y=None):
         counts = {name: X[name].value_counts().sort_index() for name in self.names}
-        self.kept_ = {name: (-n[n >= 4]).sort_values(kind="stable").index[:200] for name, n in counts.items()}
+        self.kept_ = {name: (-n[n >= 2]).sort_values(kind="stable").index[:200] for name, n in counts.items()}
         return self
 
     def transform(self, X):

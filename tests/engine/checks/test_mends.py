@@ -9,6 +9,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import KFold, LeaveOneOut, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import mdlgui
 from mdlgui.cli import main
@@ -43,6 +44,9 @@ def select(frame, models=LINEAR, **options):
 
 def checks(selection):
     return {check["kind"]: check for check in selection.to_dict()["checks"]}
+
+
+SCALED_LINE = make_pipeline(StandardScaler(), LinearRegression())
 
 
 def by_hand(frame, model=None):
@@ -188,3 +192,45 @@ def test_the_quick_model_leaves_one_row_out():
     x, y = np.column_stack([noise(1), noise(2)])[:30], AMOUNT[:30]
     expected = y - cross_val_predict(LinearRegression(), x, y, cv=LeaveOneOut())
     assert held_out_errors(x, y[:, None])[:, 0] == pytest.approx(expected, abs=0.1)
+
+
+def test_a_last_row_of_sums_is_left_out():
+    frame = table(AMOUNT).abs()
+    summed = pd.concat([frame, frame.sum().to_frame().T], ignore_index=True)
+    found = select(summed, score="mse")
+    assert found.best_score == pytest.approx(by_hand(frame))
+    assert checks(found)["totals"]["message"].endswith("is the sum of the rows above it, so it is left out.")
+    kept = select(summed, score="mse", as_is=True)
+    assert kept.best_score == pytest.approx(by_hand(summed)) and not checks(kept)["totals"]["mended"]
+
+
+def test_a_zero_is_a_gap_only_where_validation_plainly_improves():
+    pressure, unread = (120 + 10 * noise(7)).round(), ROW % 10 == 0
+    with_zeros = np.where(unread, 0, pressure)
+    coded = select(table(AMOUNT + pressure, x=with_zeros), score="mse")
+    assert checks(coded)["missing-code"]["mended"]
+    assert (
+        coded.best_score == select(table(AMOUNT + pressure, x=np.where(unread, np.nan, pressure))).best_score
+    )
+    for real in (table(AMOUNT + with_zeros, x=with_zeros), table(AMOUNT, x=with_zeros)):
+        assert "missing-code" not in checks(select(real))
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("date", lambda days: days.strftime("%Y%m%d").astype(int)),
+        ("order date", lambda days: (days - pd.Timestamp("1899-12-30")).days),
+        ("timestamp", lambda days: (days - pd.Timestamp(0)).days * 86_400),
+        ("time", lambda days: (days - pd.Timestamp(0)).days * 86_400_000),
+    ],
+)
+def test_a_date_that_is_written_as_a_number_is_a_date(name, written):
+    days = pd.date_range("2020-02-20", periods=len(ROW))
+    frame = table(AMOUNT + 30 * (days.day_of_week >= 5))
+    plain, numbered = frame.assign(**{name: days}), frame.assign(**{name: written(days)})
+    found, expected = (select(rows, features=["a", name], cv=5) for rows in (numbered, plain))
+    assert found.best_score == pytest.approx(expected.best_score)
+    assert found.predict(numbered) == pytest.approx(expected.predict(plain))
+    as_is = select(numbered, features=["a", name], as_is=True, score="mse")
+    assert as_is.best_score == pytest.approx(by_hand(numbered[["a", name, "y"]], SCALED_LINE))

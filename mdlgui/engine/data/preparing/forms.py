@@ -14,6 +14,7 @@ from dataclasses import replace
 import numpy as np
 
 from mdlgui.engine.data.dataset import Form, Input, labels_of
+from mdlgui.engine.data.preparing.calendar import days_from_numbers
 from mdlgui.engine.data.screening import words_of
 from mdlgui.engine.data.table import NUMBERS, WORDS, Column, Kind, Table
 from mdlgui.engine.experiment import Experiment
@@ -24,32 +25,8 @@ EVERY_COLUMN = "every-column"  # declined, it leaves all columns as they were re
 MANY_LEVELS = 100
 COMMON_ROWS = 4  # a level in so many rows is common
 SAMPLED_LEVELS = 500
-_CODE_WORDS = frozenset(
-    [
-        "zip",
-        "zipcode",
-        "postcode",
-        "postalcode",
-        "postal",
-        "pincode",
-        "plz",
-        "cep",
-        "fips",
-        "code",
-        "id",
-        "category",
-        "type",
-        "region",
-        "district",
-        "department",
-        "dept",
-        "store",
-        "branch",
-        "station",
-        "route",
-        "class",
-    ]
-)
+_PLACES = "zip zipcode postcode postalcode postal pincode plz cep fips region district county neighborhood"
+_KINDS = "code id category type class department dept store branch station route occupation"
 
 
 def is_free(levels: int, present: int) -> bool:
@@ -83,18 +60,31 @@ def holds_times_of_day(column: Column) -> bool:
 def is_code(column: Column) -> bool:
     """Whole numbers that recur, under a name such as zip_code, store_id or MSSubClass."""
     words = words_of(column.name)
-    if column.kind != "numeric" or not _CODE_WORDS.intersection([*words[-1:], "".join(words[-2:])]):
+    endings = {*words[-1:], "".join(words[-2:])}
+    if column.kind != "numeric" or endings.isdisjoint(f"{_PLACES} {_KINDS}".split()):
         return False
     values = column.values[~column.missing()]
     return not (values % 1).any() and 2 < len(np.unique(values)) <= len(values) / 3
+
+
+def holds_dates(column: Column) -> bool:
+    """As the file has them, or as numbers such as 20210411 or 1618099200, under a name that says so."""
+    words = set(words_of(column.name))
+    if column.kind != "numeric" or words.isdisjoint({"date", "datetime", "timestamp", "day", "time"}):
+        return column.kind == "date"
+    numbers = column.values[~column.missing()]
+    least = 0 if "date" in words else 1e7  # a time of 45,000 is more often how long something took
+    return bool(len(numbers) and numbers.min() > least and not np.isnan(days_from_numbers(numbers)).any())
 
 
 def use_of(column: Column) -> str:
     """AS_READ, CODE, or the form of its Input."""
     if column.order:
         return AS_READ
-    if column.kind in ("date", "text"):
-        return column.kind
+    if column.kind == "text":
+        return "text"
+    if holds_dates(column):
+        return "date"
     if column.coded:
         return "pooled" if len(column.levels) > MANY_LEVELS or column.plain is False else AS_READ
     return CODE if not column.formula and is_code(column) else AS_READ
@@ -118,7 +108,7 @@ def resolved_forms(
             continue
         usable_as_read = column.plain is not False if column.coded else not column.plain
         keeps = usable_as_read and not (asked_for or column.formula)
-        if use == CODE:
+        if column.kind == "numeric":  # a code, or a date
             keeps |= experiment.as_is or column.name.casefold() in given_kinds
         elif use == "pooled":
             keeps |= experiment.as_is and usable_as_read
@@ -136,8 +126,8 @@ def input_of(column: Column, use: str = AS_READ, missing_codes: tuple[float, ...
         levels = tuple(sorted(labels_of(column)[1]))
         form: Form = "pooled" if len(levels) > MANY_LEVELS else ""
         return replace(item, levels=levels, notation=NUMBERS, form=form)
-    if use == "date" and column.kind == "date":
-        return replace(item, form="date")
+    if use == "date" and not column.coded:
+        return replace(item, form="date", notation=NUMBERS if column.kind == "numeric" else item.notation)
     if use in ("text", "pooled") and column.levels:
         return replace(item, form="text" if use == "text" else "pooled")
     return item

@@ -16,7 +16,8 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.data.dataset import labels_of, ranks, recode
-from mdlgui.engine.data.preparing.calendar import hours_of, month_of, weekday_of, year_of
+from mdlgui.engine.data.preparing.calendar import days_from_numbers, hours_of, month_of, weekday_of, year_of
+from mdlgui.engine.data.preparing.forms import holds_dates
 from mdlgui.engine.data.table import Column, Kind, number_text
 
 MOST_JOINED_CHARACTERS = 10_000
@@ -62,6 +63,8 @@ def numbers_in(column: Column) -> Array:
 def _days_in(column: Column) -> Array:
     if column.kind == "date" or column.empty:
         return numbers_in(column)
+    if holds_dates(column):
+        return days_from_numbers(column.values)
     try:
         moments = [datetime.fromisoformat(text).replace(tzinfo=None) for text in labels_of(column)[1]]
     except ValueError:

@@ -208,6 +208,7 @@ def _plan(name: str, effort: str, summary: DataSummary, experiment: Experiment, 
         return sum(_seconds(grid, shape, splits.count) for grid in grids)
 
     size = shape.rows / 1000 * math.sqrt(max(shape.inputs / 20, 1))
+    size *= 2 if summary.texts else 1  # or the words would crowd out boosting, which often wins on them
     budget = BUDGETS[effort] * min(max(size, 1), MOST_GROWTH)
     chosen = _shared_out(ladders, seconds, budget, OUTSIDERS_SHARE if hurried else 1)
     for kind in (kind for kind in ladders if kind not in chosen):

@@ -1,6 +1,6 @@
 """A category with hundreds of levels keeps the common ones, and pools the rest as "other".
 
-A level with a row or two tells a model nothing that it could trust. It is scikit-learn's
+A level with a single row tells a model little that it could trust. It is scikit-learn's
 OneHotEncoder(min_frequency=…, max_categories=…), and a level that training never saw is "other" too.
 """
 
@@ -11,12 +11,11 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.data.dataset import Input
-from mdlgui.engine.data.preparing.forms import COMMON_ROWS
 from mdlgui.engine.steps.expansions.expansion import Expansion
 from mdlgui.engine.steps.impute import level_counts
 from mdlgui.engine.steps.step import TrainingRows
 
-MOST_LEVELS = 200
+FEWEST_ROWS, MOST_LEVELS = 2, 200
 OTHER = "(other)"
 
 
@@ -24,7 +23,7 @@ def common_levels(category: Array) -> Array:
     """The ascending indices of the common levels among a category's (rows,) indices."""
     counts = level_counts(category)
     commonest = np.argsort(-counts, kind="stable")[:MOST_LEVELS]
-    return np.sort(commonest[counts[commonest] >= COMMON_ROWS])
+    return np.sort(commonest[counts[commonest] >= FEWEST_ROWS])
 
 
 @storable("pooling")
