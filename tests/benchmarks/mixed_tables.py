@@ -33,6 +33,22 @@ TABLES = {
     "tate_text": ("modeldata", "year", ["id"]),
     "Sacramento": ("modeldata", "price", []),
     "movielens": ("dslabs", "rating", []),
+    "hotel_rates": ("modeldata", "avg_price_per_room", []),
+    "polls_us_election_2016": (
+        "dslabs",
+        "rawpoll_clinton",
+        ["adjpoll_clinton", "adjpoll_trump", "adjpoll_johnson", "adjpoll_mcmullin"],
+    ),
+    "loans_full_schema": (
+        "openintro",
+        "interest_rate",
+        ["grade", "sub_grade", "installment", "paid_total", "paid_principal", "paid_interest"],
+    ),
+    "mn_police_use_of_force": ("openintro", "age", []),
+    "get_it_dunn_run": ("openintro", "run_time_minutes", []),
+    "epa2021": ("openintro", "comb_mpg", ["city_mpg", "hwy_mpg"]),
+    "fastfood": ("openintro", "sodium", []),
+    "mlb": ("openintro", "salary", []),
 }
 
 
@@ -93,7 +109,7 @@ def main(names):
             boosted, linear = (error_of(found, actual, classes) for found in skrubs(*frames, target, classes))
         ratios.append(own / min(boosted, linear))
         print(
-            f"{name:13} {ratios[-1]:.3f}  ours {own:.4g} ({family}), skrub {boosted:.4g} and {linear:.4g}",
+            f"{name:22} {ratios[-1]:.3f}  ours {own:.4g} ({family}), skrub {boosted:.4g} and {linear:.4g}",
             flush=True,
         )
     mean = float(np.exp(np.mean(np.log(ratios))))

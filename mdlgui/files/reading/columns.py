@@ -23,6 +23,7 @@ from mdlgui.files.reading.cells import MISSING_NUMBERS, MISSING_WORDS, tidy
 from mdlgui.files.reading.levels import coded_batches, coded_column, numbers_as_labels
 from mdlgui.files.reading.measures import (
     MINUTES,
+    SHORTENED,
     UNIT_MARK,
     are_durations,
     may_be_ratios,
@@ -147,7 +148,12 @@ class ColumnReader:
             if sum(not is_number(cell) for cell in found.strays.values()) > most_strays(len(found.values)):
                 return ""
         chunks[:] = bare
-        self.remarks.notes.append(f"Column '{name}' is read as numbers, without their unit, {quoted(unit)}.")
+        how = (
+            "with K a thousand and M a million"
+            if unit == SHORTENED
+            else f"without their unit, {quoted(unit)}"
+        )
+        self.remarks.notes.append(f"Column '{name}' is read as numbers, {how}.")
         return unit
 
     def _may_be_numbers(self, name: str, chunks: list[str], kind: Kind | None) -> bool:

@@ -19,6 +19,9 @@ _WITH_UNIT = re.compile(
     rf"(?P<number>[-+−]?(?:\d[\d.,' ]*)?\d) ?(?P<unit>{_UNIT})"
     r"|(?P<money>Rs\.?|USD|EUR|GBP|INR|CHF) ?(?P<amount>\d[\d.,' ]*)"
 )
+SHORTENED = "K and M"  # the unit of a column such as €950K, €1.2M
+_SHORTENED = re.compile(r"([$€£]? ?\d[\d.,]*) ?([kKMB]?)")  # a small m is metres
+_EXPONENTS = {"": "", "k": "e3", "m": "e6", "b": "e9"}
 _AMOUNT = r"(\d+(?:\.\d+)?) ?"
 _SPELLED_DURATION = re.compile(
     rf"p?(?:{_AMOUNT}d(?:ays?)?[, ]*)?t?(?:{_AMOUNT}h(?:(?:ou)?rs?)?[., ]*)?"
@@ -45,6 +48,9 @@ def most_strays(cells: int) -> int:
 
 def shared_unit(cells: Sequence[str]) -> str:
     """The one unit that nearly all these cells have. A few that recur, such as 3 stars, are a category."""
+    suffixes = [found[2].lower() for cell in cells if (found := _SHORTENED.fullmatch(cell))]
+    if {"k", "m"} <= set(suffixes) and len(cells) - len(suffixes) <= most_strays(len(cells)):
+        return SHORTENED
     unit, rows = Counter(_number_and_unit(cell)[1] for cell in cells).most_common(1)[0] if cells else ("", 0)
     varied = len(set(cells)) > max(2, min(5, len(cells) / 2))
     is_code = bool(re.search(r"\d\d|\d\D", unit))  # 20140502T000000, or 2h 50m
@@ -54,6 +60,9 @@ def shared_unit(cells: Sequence[str]) -> str:
 def without_unit(chunk: str, unit: str) -> str:
     """A cell with another unit stays as it is, and so will be no number."""
     cells = chunk.split("\n")
+    if unit == SHORTENED:
+        found = ((cell, _SHORTENED.fullmatch(cell.strip())) for cell in cells)
+        return "\n".join(parts[1] + _EXPONENTS[parts[2].lower()] if parts else cell for cell, parts in found)
     parts = {cell: _number_and_unit(cell) for cell in set(cells)}
     return "\n".join(parts[cell][0] if parts[cell][1] == unit else cell for cell in cells)
 
