@@ -110,7 +110,7 @@ def _write_when_done(window: "Window", arguments: argparse.Namespace, outputs: O
     if report := getattr(arguments, "--report"):
         window.exporting.report_when_done(report)
     if outputs := [(output, path) for output, path in outputs if output.flag != "--report"]:
-        window.run_exports.when_done(partial(write_outputs, outputs), getattr(arguments, "--save"))
+        window.exporting.when_done(partial(write_outputs, outputs), getattr(arguments, "--save"))
 
 
 def _show_when_ready(window: "Window") -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+Button = QMessageBox.StandardButton
 MOST_LINES, MOST_CHARACTERS = 6, 400  # of the start of a long message
 TEXT_WIDTH = 380  # pixels; a message box gives its text at least so many
 DATA_FILES = (
@@ -53,19 +54,32 @@ def _message_box(parent: QWidget | None, icon: QMessageBox.Icon, title: str, tex
 
 def tell(parent: QWidget | None, title: str, text: str) -> QMessageBox:
     box = _message_box(parent, QMessageBox.Icon.Information, title, text)
-    box.setStandardButtons(QMessageBox.StandardButton.Ok)
+    box.setStandardButtons(Button.Ok)
     box.open()
     return box
 
 
 def confirm(parent: QWidget, question: str, agree: str, answered: Callable[[bool], object]) -> None:
     """Ask before a step that may do harm. Enter and Escape both decline."""
-    yes, cancel = QMessageBox.StandardButton.Yes, QMessageBox.StandardButton.Cancel
+    yes, cancel = Button.Yes, Button.Cancel
     box = _message_box(parent, QMessageBox.Icon.Question, "MDL Lab", question)
     box.setStandardButtons(yes | cancel)
     box.button(yes).setText(agree)
     box.setDefaultButton(cancel)
     box.finished.connect(lambda answer: answered(answer == yes))
+    box.open()
+
+
+def ask_about_loss(
+    parent: QWidget, question: str, safe: str, lossy: str, answered: Callable[[int], None]
+) -> None:
+    """The answer is Save for the `safe` choice, Discard for the `lossy` one, or else Cancel."""
+    box = _message_box(parent, QMessageBox.Icon.Question, "MDL Lab", question)
+    box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
+    box.button(Button.Save).setText(safe)
+    box.button(Button.Discard).setText(lossy)
+    box.setDefaultButton(Button.Save)
+    box.finished.connect(answered)
     box.open()
 
 

@@ -1,7 +1,7 @@
 """The Session: the state of one window. Panels edit it, views draw it, and `runs.py` computes it."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -16,7 +16,7 @@ from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, Mode
 from mdlgui.engine.run.auto import is_auto
 from mdlgui.engine.run.results import Results
 from mdlgui.engine.run.stopped import finished_part
-from mdlgui.files.project.contents import Lab
+from mdlgui.files.project.contents import Lab, Project
 from mdlgui.files.sources import load_table
 from mdlgui.files.starting_models import models_for_new
 from mdlgui.gui.history import KeptRun, UndoStep, same_source
@@ -141,6 +141,11 @@ class Session(QObject):
         if (experiment := replace(self.experiment, **changes)) != self.experiment:
             self.start(experiment, "if cheap")
 
+    def predict(self, target: str) -> None:
+        """If the user's only input becomes the target, the inputs are guessed afresh."""
+        features = tuple(other for other in self.experiment.features or () if other != target)
+        self.apply(target=target, features=features or None, task=None, class_names=())
+
     def begin(self, experiment: Experiment) -> None:
         """Run the window's first Experiment, which is no undo step."""
         self._go(experiment, "now")
@@ -185,37 +190,27 @@ class Session(QObject):
         self._embedded.pop(ref, None)
         self._go(replace(self.experiment, test=ref, test_share=0.0, test_rows=None), "if cheap")
 
-    def restore(
-        self,
-        experiment: Experiment,
-        tables: Mapping[DataRef, Table],
-        results: Results | None = None,
-        picked: int | None = None,
-        pinned: tuple[Results, ...] = (),
-        notes: str = "",
-        lab: Lab | None = None,
-    ) -> None:
-        """Start over from stored work. `tables` hold the data of `experiment` and of `results`."""
+    def restore(self, project: Project) -> None:
+        """Start over from stored work."""
+        tables, results = dict(project.tables), project.results
         self._past.clear()
         self._future.clear()
-        self._tables, self._embedded, self._adapting = {}, dict(tables), False
+        self._tables, self._embedded, self._adapting = {}, tables, False
         self._overtaken = None
-        self.keep_saved(tables, results, picked)
+        self.keep_saved(project)
         self.results = results
         self.results_setup = self._saved.setup if self._saved else None
-        self.picked, self.pinned, self.notes = picked, pinned, notes
-        self.lab = lab or Lab()
-        self._go(experiment, "if cheap" if results is None else "never")
+        self.picked, self.pinned, self.notes = project.picked, project.pinned, project.notes
+        self.lab = project.lab
+        self._go(project.experiment, "if cheap" if results is None else "never")
         self.results_changed.emit()
         self.restored.emit()
 
-    def keep_saved(
-        self, tables: Mapping[DataRef, Table], results: Results | None, picked: int | None
-    ) -> None:
+    def keep_saved(self, project: Project) -> None:
         """Hold on to what the project's file has, so that Undo finds it again with no reading and no run."""
-        known = self.tables
+        known, tables, results = self.tables, dict(project.tables), project.results
         self._embedded |= {ref: table for ref, table in tables.items() if known.get(ref) is table}
-        self._saved = None if results is None else KeptRun.from_tables(results, tables, picked)
+        self._saved = None if results is None else KeptRun.from_tables(results, tables, project.picked)
 
     def run(self) -> None:
         self._go(self.experiment, "now")

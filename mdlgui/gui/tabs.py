@@ -12,16 +12,16 @@ from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.views import BITS, CHOOSE, DATA, INSPECT, TABS, TabEntry, entry_of
+from mdlgui.gui.views.base.part import PartView
 from mdlgui.gui.views.base.parts import PartedTab
-from mdlgui.gui.views.base.view import Chapter, Tab, View
+from mdlgui.gui.views.base.view import Chapter, Tab
 
 T = TypeVar("T", bound=Tab)
 
 PREPARE_EVERY_MS = 150
 
 # Stored lessons link to tabs by these names too.
-EARLIER_NAMES = {"selection": CHOOSE, "picks": CHOOSE, "code length": BITS, "lengths": BITS}
-EARLIER_NAMES |= {"file": BITS, "networks": BITS}
+EARLIER_NAMES = {"selection": CHOOSE, "picks": CHOOSE, "code length": BITS}
 
 
 class Tabs(QTabWidget):
@@ -67,7 +67,7 @@ class Tabs(QTabWidget):
             self._built[entry] = entry.kind()(self.session, holder)
             layout.addWidget(self._built[entry])
         found = self._built[entry]
-        if isinstance(found, PartedTab) and issubclass(kind, View):
+        if isinstance(found, PartedTab) and issubclass(kind, PartView):
             found = found.part(kind)
         assert isinstance(found, kind)
         return found
@@ -75,7 +75,7 @@ class Tabs(QTabWidget):
     def turn_to(self, kind: type[T]) -> T:
         entry = entry_of(kind)
         home = self.tab(entry.kind())
-        if isinstance(home, PartedTab) and issubclass(kind, View):
+        if isinstance(home, PartedTab) and issubclass(kind, PartView):
             home.turn_to(kind)
         self.setCurrentIndex(TABS.index(entry))
         return self.tab(kind)
@@ -103,7 +103,7 @@ class Tabs(QTabWidget):
         results = self.session.results
         assert results is not None
         tabs = [self.tab(entry.kind()) for entry in entries]
-        return [chapter for tab in tabs for chapter in tab.chapters(results, self.session.selected)]
+        return [chapter for tab in tabs for chapter in tab.chapters(results)]
 
     @called_by_qt
     def event(self, event: QEvent) -> bool:
@@ -140,6 +140,4 @@ class Tabs(QTabWidget):
 def _part_named(name: str) -> type[Tab] | None:
     tabs = (entry.kind() for entry in TABS)
     parts = (part for tab in tabs if issubclass(tab, PartedTab) for part in tab.parts)
-    return next(
-        (part for part in parts if name == part.title.lower() or name in getattr(part, "links", ())), None
-    )
+    return next((part for part in parts if name == part.title.lower() or name in part.links), None)

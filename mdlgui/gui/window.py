@@ -26,7 +26,6 @@ from mdlgui.gui.app import hold_collection
 from mdlgui.gui.dialogs import DATA_FILES, ask_for_folder, ask_to_open, tell
 from mdlgui.gui.dropping import FileDrops
 from mdlgui.gui.exporting.commands import Exporting
-from mdlgui.gui.exporting.handing_in import RunExports
 from mdlgui.gui.frame.check_strip import CheckStrip
 from mdlgui.gui.frame.notes import NotesPane
 from mdlgui.gui.frame.presenting import Presenting
@@ -98,7 +97,6 @@ class Window(QMainWindow):
         self.main_column.insertWidget(0, self.project.carried_over)
         if self.project.autosave is not None:
             self.main_column.insertWidget(0, self.project.autosave)
-        self.run_exports = RunExports(shell, self.project.document)
         self.exporting = Exporting(shell, self.project.document, self.tabs)
         workbench = Workbench(
             shell=shell,
@@ -262,9 +260,9 @@ class Window(QMainWindow):
         self.tabs.turn_to(DataTab).offer_reading()
 
     def _decode(self, path: Path) -> None:
-        from mdlgui.gui.views.bits.lengths import BitsView
+        from mdlgui.gui.views.bits.code_file import decode
 
-        self.tabs.turn_to(BitsView).files.decode(path)
+        decode(self.session, path)
 
     def ask_for_file(self) -> None:
         if path := ask_to_open(self, "Open data or a project", DATA_FILES):
@@ -314,7 +312,8 @@ class Window(QMainWindow):
         elif by := PAGE_KEYS.get(Qt.Key(event.key())):
             for sliders in self.findChildren(Sliders):
                 sliders.step(by)
-            self.tabs.tab(SelectionTab).step(by)
+            if (choose := self.tabs.tab(SelectionTab)).sliders.isHidden():
+                choose.step(by)
         else:
             super().keyPressEvent(event)
 

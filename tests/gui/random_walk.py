@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
 from mdlgui.engine.base.monitor import SILENT
 from mdlgui.engine.experiment import DataRef, Experiment
 from mdlgui.engine.reporting.verdict import verdict_of
+from mdlgui.files.project import Project
 from mdlgui.gui.lessons.figure import LessonFigure
 from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.running.runner import REST_MS
@@ -181,7 +182,7 @@ class Walker(ExitStack):
 
     def resting_size(self, process):
         """Bytes in use with the opening example alone."""
-        self.window.session.restore(Experiment(DataRef()), {})
+        self.window.session.restore(Project(Experiment(DataRef())))
         for position in (*range(self.window.tabs.count()), 1):
             self.window.tabs.setCurrentIndex(position)
             settle(self.window)

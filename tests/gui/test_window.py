@@ -25,7 +25,7 @@ LEFT = Qt.MouseButton.LeftButton
 @pytest.fixture
 def tab(window):
     tab = window.tabs.tab(SelectionTab)
-    tab.drawer.set_open(True)
+    tab.show_numbers(True)
     return tab
 
 
@@ -53,7 +53,11 @@ def assert_shows_degree(window, tab, degree):
     data, fit = window.settle().data, tab.fit.page.charts[0].marks[-1]
     expected = np.polynomial.Polynomial.fit(data.x[:, 0], data.y, degree)(fit.x)
     np.testing.assert_allclose(fit.y, expected, atol=1e-8)
-    assert tab.candidates.table.currentIndex().row() == tab.sliders.sliders[0].slider.value() == degree
+    assert (
+        tab.numbers.page_widget.table(0).currentIndex().row()
+        == tab.sliders.sliders[0].slider.value()
+        == degree
+    )
 
 
 def test_it_opens_on_the_sine_solved(window, tab):
@@ -66,7 +70,11 @@ def test_it_opens_on_the_sine_solved(window, tab):
 
 
 def test_curve_slider_and_table_select_one_candidate_without_a_rerun(qtbot, window, tab):
-    results, plot, table = window.session.results, tab.curve.page_widget.plots[0], tab.candidates.table
+    results, plot, table = (
+        window.session.results,
+        tab.curve.page_widget.plots[0],
+        tab.numbers.page_widget.table(0),
+    )
     qtbot.mouseClick(plot.viewport(), LEFT, pos=plot.position_of(2, 0.3))
     assert_shows_degree(window, tab, 2)
     qtbot.keyClick(tab.sliders.sliders[0].slider, Qt.Key.Key_Right)

@@ -1,14 +1,12 @@
 """Bars for a few named amounts, and the outline of a histogram."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.gui.plotting.chart import Axis, Band, Boxes, Chart, Line, Mark, Numbers, Rule, Texts
 from mdlgui.gui.theme import Colour
-
-LINEAR_COUNTS = 100
 
 
 def named_bars(
@@ -43,17 +41,3 @@ def histogram(edges: Array, heights: Array, colour: Colour, name: str = "", floo
         Band(x, np.full(len(x), floor), y, colour=colour, alpha=0.2),
         Line(x, y, 1.8, colour=colour, name=name),
     ]
-
-
-def count_histogram(title: str, across: Axis, edges: Array, weights: Mapping[str, Array]) -> Chart:
-    """How many weights fall in each bin, on a scale that shows a few beside a great many zeros."""
-    counts = [np.histogram(values, edges)[0] for values in weights.values()]
-    tallest = max(int(heights.max()) for heights in counts)
-    floor = 0.6 if tallest > LINEAR_COUNTS else 0
-    marks = [
-        mark
-        for position, (name, heights) in enumerate(zip(weights, counts, strict=True))
-        for mark in histogram(edges, heights, position, name, floor)[len(weights) > 1 :]
-    ]
-    up = Axis("weights (log scale)", log=True) if floor else Axis("weights", whole=True)
-    return Chart(title, across, up, marks)

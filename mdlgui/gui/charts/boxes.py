@@ -32,17 +32,21 @@ def five_numbers(scores: Array) -> tuple[float, float, float, float, float]:
     return float(inside.min(initial=first)), first, median, third, float(inside.max(initial=third))
 
 
-def box_marks(scores: Array, y: float, colour: Colour) -> list[Mark]:
+def box_outline(scores: Array, y: float, colour: Colour) -> list[Mark]:
     low, first, median, third, high = five_numbers(scores)
-    shown = thinned(len(scores), MOST_DOTS)
-    spread = np.linspace(-0.7 * HALF, 0.7 * HALF, len(shown))  # so that equal scores do not hide each other
     return [
         Segments([low, third], [y, y], [first, high], [y, y], colour=colour),
         Segments([low, high], [y - HALF / 2], [low, high], [y + HALF / 2], colour=colour),
         Boxes([first], [y - HALF], [third], [y + HALF], colour, colour=colour, alpha=0.18),
         Segments([median], [y - HALF], [median], [y + HALF], 2.5, colour=colour),
-        Points(scores[shown], y + spread, 5.5 if len(shown) <= 30 else 3.5, colour=colour, alpha=0.75),
     ]
+
+
+def box_marks(scores: Array, y: float, colour: Colour) -> list[Mark]:
+    """With its dots, which are spread so that equal scores do not hide each other."""
+    shown = scores[thinned(len(scores), MOST_DOTS)]
+    heights, size = y + np.linspace(-0.7 * HALF, 0.7 * HALF, len(shown)), 5.5 if len(shown) <= 30 else 3.5
+    return [*box_outline(scores, y, colour), Points(shown, heights, size, colour=colour, alpha=0.75)]
 
 
 def short_name(one: Contender, field: list[Contender]) -> str:

@@ -9,8 +9,9 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.data.dataset import labels_of
 from mdlgui.engine.data.overview import cell_text, class_counts
 from mdlgui.engine.data.table import Column, Table
-from mdlgui.gui.charts.bars import histogram
-from mdlgui.gui.charts.boxes import five_numbers
+from mdlgui.gui.charts.bars import histogram, named_bars
+from mdlgui.gui.charts.boxes import box_outline, five_numbers
+from mdlgui.gui.charts.fit import dots
 from mdlgui.gui.plotting.chart import (
     MOST_POINTS,
     SYMBOLS,
@@ -19,8 +20,6 @@ from mdlgui.gui.plotting.chart import (
     Cells,
     Chart,
     Mark,
-    Points,
-    Segments,
     Texts,
     sample_note,
     thinned,
@@ -49,25 +48,14 @@ def scatter_chart(across: Column, up: Column, classes: Column | None, source_row
     count = len(across.values)
     rows = thinned(count)
     (x, x_axis), (y, y_axis), source = _placed(across, rows), _placed(up, rows), source_rows[rows]
-    size, alpha = (7.0, 0.85) if count <= 200 else (4.5, 0.55)
-    marks: list[Mark] = [Points(x, y, size, colour="train", alpha=alpha, rows=source)]
-    if classes is not None:
-        codes, names = labels_of(classes)
-        if len(names) <= MOST_CLASSES:
-            members = [codes[rows] == at for at in range(len(names))]
-            marks = [
-                Points(
-                    x[of],
-                    y[of],
-                    size,
-                    SYMBOLS[at],
-                    colour=at,
-                    name=_short(name),
-                    alpha=alpha,
-                    rows=source[of],
-                )
-                for at, (name, of) in enumerate(zip(names, members, strict=True))
-            ]
+    marks: list[Mark] = [dots(x, y, "train", "", count, rows=source)]
+    codes, names = labels_of(classes) if classes else (source, ())
+    if 0 < len(names) <= MOST_CLASSES:
+        members = [codes[rows] == at for at in range(len(names))]
+        marks = [
+            dots(x[of], y[of], at, _short(name), count, SYMBOLS[at], source[of])
+            for at, (name, of) in enumerate(zip(names, members, strict=True))
+        ]
     return Chart(f"{up.name}, against {across.name}{sample_note(count)}", x_axis, y_axis, marks)
 
 
@@ -106,22 +94,20 @@ def group_boxes_chart(title: str, groups: Groups, numbers: Column, source_rows: 
     marks: list[Mark] = []
     for y, members in enumerate(groups.values()):
         if len(rows := members[~np.isnan(values[members])]):
-            low, first, median, third, high = five_numbers(values[rows])
+            low, *_, high = five_numbers(values[rows])
             beyond = rows[(values[rows] < low) | (values[rows] > high)]
             beyond = beyond[thinned(len(beyond), MOST_POINTS // len(groups))]
-            marks += [
-                Segments([low, third], [y, y], [first, high], [y, y], colour="train"),
-                Boxes([first], [y - 0.3], [third], [y + 0.3], "train", colour="train", alpha=0.18),
-                Segments([median], [y - 0.3], [median], [y + 0.3], 2.5, colour="train"),
-                Points(
+            marks += box_outline(values[rows], y, "train")
+            marks.append(
+                dots(
                     values[beyond],
                     np.full(len(beyond), y),
-                    5,
-                    colour="train",
-                    alpha=0.6,
+                    "train",
+                    "",
+                    MOST_POINTS,
                     rows=source_rows[beyond],
-                ),
-            ]
+                )
+            )
     return Chart(title, across, _group_axis(groups), marks)
 
 
@@ -181,11 +167,5 @@ def classes_chart(target: Column) -> Chart:
     if len(counts) > MOST_CLASSES:
         title = f"Rows in the {MOST_CLASSES} largest of {len(counts):,} classes"
         counts = sorted(counts, key=lambda item: -item[1])[:MOST_CLASSES]
-    sizes = [size for _, size in counts]
-    marks: list[Mark] = [
-        Boxes([0], [at - 0.4], [size], [at + 0.4], colour=at) for at, size in enumerate(sizes)
-    ]
-    marks.append(Texts(sizes, range(len(sizes)), [f" {size:,}" for size in sizes], (0, 0.5)))
-    ticks = [(float(at), _short(name)) for at, (name, _) in enumerate(counts)]
-    across = Axis(limits=(0, 1.3 * max([*sizes, 1])), hidden=True)
-    return Chart(title, across, Axis(ticks=ticks, inverted=True), marks)
+    names, sizes = [_short(name) for name, _ in counts], [size for _, size in counts]
+    return named_bars(title, "rows", names, sizes, range(len(sizes)), [f"{size:,}" for size in sizes])

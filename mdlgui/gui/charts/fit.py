@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 
-from mdlgui.engine.analysis.held_out import held_out
 from mdlgui.engine.analysis.inspection.fold_fits import fold_fits
 from mdlgui.engine.analysis.judged_rows import JudgedRows
 from mdlgui.engine.base.arrays import Array
@@ -15,13 +14,11 @@ from mdlgui.engine.criteria.criterion import Assessment
 from mdlgui.engine.criteria.evidence import predictive_band
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.positive import positive_class
-from mdlgui.engine.fitting.cross_validation import shape_of
 from mdlgui.engine.fitting.pipeline import outputs_of
 from mdlgui.engine.models.class_outputs import NEVER
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import histogram
-from mdlgui.gui.charts.confusion import confusion_chart, positive_first
 from mdlgui.gui.plotting.chart import (
     SYMBOLS,
     Axis,
@@ -41,7 +38,7 @@ from mdlgui.gui.theme import Colour
 CURVE_POINTS, CURVE_MARGIN = 300, 0.04
 REGION_CELLS = 140
 FEWEST_VALUES = 7
-MOST_PREDICTED, MOST_DOTS = 5000, 1500
+MOST_DOTS = 1500
 MOST_BAND_WORK = 50_000_000  # rows × weights²
 
 
@@ -63,23 +60,30 @@ def shows_fit(data: Dataset) -> bool:
     return drawable(data) and (not data.classes or len(spreading_inputs(data)) == 2)
 
 
+def one_probability(data: Dataset) -> bool:
+    """Whether a fit is one curve: of two classes, against one numeric input."""
+    return len(data.classes) == 2 and len(data.inputs) == 1 and not data.inputs[0].levels
+
+
 def plane_of(data: Dataset) -> tuple[Array, Array]:
     """The (rows,) coordinates of `drawable` data."""
     return data.x[:, 0], data.x[:, 1] if data.classes else data.y
 
 
 def fit_chart(results: Results, index: int, monitor: Monitor, folds: bool = True) -> Chart | None:
-    """None if there is nothing to draw yet. `folds` adds the band and the curves of the first splits."""
-    data, fit = results.data, results.fits[index]
-    if fit and len(data.classes) == 2 and len(data.inputs) == 1 and not data.inputs[0].levels:
+    """None where the rows are no points in a plane. `folds` adds the band and the first splits' curves."""
+    data, fit, label = results.data, results.fits[index], results.label(index)
+    predict = partial(results.outputs, index, monitor=monitor.quiet())
+    if fit and one_probability(data):
         values, positive = curve_inputs(data), positive_class(data, results.experiment.positive)
-        outputs = results.outputs(index, values[:, None], monitor.quiet())
-        chart = input_chart(data, 0, values, outputs, results.family(index).probabilistic, positive)
-        return replace(chart, title=f"Fit: {results.label(index)}{sample_note(data.rows)}")
-    if not shows_fit(results.data):
-        return predictions_chart(results, index, monitor)
-    if results.data.classes:
-        return regions_chart(results, index, monitor)
+        chart = input_chart(
+            data, 0, values, predict(values[:, None]), results.family(index).probabilistic, positive
+        )
+        return replace(chart, title=f"Fit: {label}{sample_note(data.rows, MOST_DOTS)}")
+    if not shows_fit(data):
+        return None
+    if data.classes:
+        return regions_of(data, predict if fit else None, f"Decision regions: {label}")
     return curve_chart(results, index, monitor, folds)
 
 
@@ -96,16 +100,19 @@ def curve_inputs(data: Dataset, along: int = 0) -> Array:
     return np.linspace(*_span(known, 0), CURVE_POINTS)
 
 
-def dots(x: Array, y: Array, colour: str | int, name: str, rows: int, symbol: str = "o") -> Points:
-    size, alpha = (7.5, 0.9) if rows <= 150 else (5.5, 0.65) if rows <= 1500 else (4, 0.45)
-    return Points(x, y, size, symbol, colour=colour, name=name, alpha=alpha)
+def dots(
+    x: Array, y: Array, colour: Colour, name: str, count: int, symbol: str = "o", rows: Array | None = None
+) -> Points:
+    """Smaller and paler, the larger the `count` of them on the plot."""
+    size, alpha = (7.5, 0.9) if count <= 150 else (5.5, 0.65) if count <= 1000 else (4.5, 0.5)
+    return Points(x, y, size, symbol, rows=rows, colour=colour, name=name, alpha=alpha)
 
 
 def row_dots(
     data: Dataset, rows: Array, x: Array, y: Array, colour: Colour, name: str = "", symbol: str = "o"
 ) -> Points:
     """Dots that know which of the data's `rows` they are."""
-    return replace(dots(x, y, colour, name, data.rows, symbol), rows=data.source_rows[rows])
+    return dots(x, y, colour, name, data.rows, symbol, data.source_rows[rows])
 
 
 def class_dots(data: Dataset, rows: Array, places: Array) -> list[Mark]:
@@ -226,14 +233,6 @@ def curve_chart(results: Results, index: int, monitor: Monitor, extras: bool = T
     )
 
 
-def regions_chart(results: Results, index: int, monitor: Monitor) -> Chart:
-    """In the plane of the two inputs."""
-    predict = (
-        None if results.fits[index] is None else partial(results.outputs, index, monitor=monitor.quiet())
-    )
-    return regions_of(results.data, predict, f"Decision regions: {results.label(index)}")
-
-
 def regions_of(
     data: Dataset,
     predict: Callable[[Array], Array] | None,
@@ -258,32 +257,6 @@ def regions_of(
         Axis(data.inputs[along[1]].name, limits=up),
         marks,
     )
-
-
-def _at_hand(results: Results, index: int, monitor: Monitor) -> JudgedRows | None:
-    """The most telling predictions that need no new training."""
-    data, plan = results.data, results.study.plan
-    if results.records[index].held_out is not None and (pooled := held_out(results, index, monitor)):
-        return JudgedRows(data, pooled.rows, pooled.outputs, "held-out rows")
-    if data.test is not None and (kept := results.records[index].test_outputs) is not None and not plan.count:
-        return JudgedRows(data.test, np.arange(data.test.rows), kept, "test rows")
-    if results.fits[index] is None:
-        return None
-    most = min(results.family(index).scored_training_rows(shape_of(data)), MOST_PREDICTED)
-    rows = thinned(data.rows, most)
-    name = "training rows" + ("" if len(rows) == data.rows else f" ({len(rows):,} of them)")
-    return JudgedRows(data, rows, results.outputs(index, data.x[rows], monitor.quiet()), name)
-
-
-def predictions_chart(results: Results, index: int, monitor: Monitor) -> Chart | None:
-    if (judged := _at_hand(results, index, monitor)) is None:
-        return None
-    data, title = results.data, f"On {judged.description}: {results.label(index)}"
-    if not data.classes:
-        return against_actual(judged, title)
-    positive = positive_class(data, results.experiment.positive)
-    matrix, classes, _ = positive_first(judged.matrix, data.classes, positive)
-    return confusion_chart(matrix, classes, title)
 
 
 def judged_dots(judged: JudgedRows, x: Array, y: Array) -> Points:

@@ -48,10 +48,10 @@ class LineUp:
         sides = (-far, at - 0.5, far, at + 0.5) if self.downwards else (at - 0.5, -far, at + 0.5, far)
         marks = [Boxes(*sides, colour="tint", framed=False), *marks]
         if self.downwards:
-            return Chart(title, values, self.axis, marks, tip)
+            return Chart(title, values, self.axis, marks, tip, candidate_at=self.candidate_at)
         if len(self.results.sweeps) > 1:
             title += f": {self.results.family(int(self.indices[0])).title}"
-        return Chart(title, self.axis, values, marks, tip)
+        return Chart(title, self.axis, values, marks, tip, candidate_at=self.candidate_at)
 
 
 def along_sweep(results: Results, index: int, losses: Array) -> LineUp:

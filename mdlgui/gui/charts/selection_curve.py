@@ -1,7 +1,6 @@
 """Scores across candidates: a curve along one parameter, a heatmap over two, or the candidates in a row."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
@@ -36,33 +35,20 @@ MAIN_CRITERIA = {"cv": "★", "mdl": "■", "evidence": "▲"}  # their MARKERS,
 MOST_DOTS = 30
 
 
-@dataclass(frozen=True, eq=False)
-class CandidateMap:
-    """A chart, and where the candidates `indices` are in it: along `x`, and for a heatmap along `y` too."""
-
-    chart: Chart
-    indices: Array
-    x: Array
-    y: Array | None = None
-
-    def candidate_at(self, x: float, y: float) -> int:
-        return _nearest(self.indices, self.x, self.y, self.chart.x.log, x, y)
-
-
-def _nearest(indices: Array, xs: Array, ys: Array | None, log: bool, x: float, y: float) -> int:
-    distance = np.abs(np.log(xs) - np.log(max(x, 1e-300)) if log else xs - x)
-    return int(indices[(distance if ys is None else distance + np.abs(ys - y)).argmin()])
-
-
 def _mapped(
-    results: Results, title: str, axes: tuple[Axis, Axis], marks: list[Mark], *positions: Array
-) -> CandidateMap:
-    indices, xs, ys = positions[0], positions[1], positions[2] if len(positions) > 2 else None
+    results: Results, title: str, axes: tuple[Axis, Axis], marks: list[Mark], indices: Array, *places: Array
+) -> Chart:
+    """The candidates `indices` stand at these `places`: along x, and in a heatmap along y too."""
+
+    def candidate_at(x: float, y: float) -> int:
+        across = np.log(places[0] / max(x, 1e-300)) if axes[0].log else places[0] - x
+        up = places[1] - y if len(places) > 1 else 0
+        return int(indices[(np.abs(across) + np.abs(up)).argmin()])
 
     def tip(x: float, y: float) -> str:
-        return _description(results, _nearest(indices, xs, ys, axes[0].log, x, y))
+        return _description(results, candidate_at(x, y))
 
-    return CandidateMap(Chart(title, *axes, marks, tip), indices, xs, ys)
+    return Chart(title, *axes, marks, tip, candidate_at=candidate_at)
 
 
 def _description(results: Results, index: int) -> str:
@@ -233,7 +219,7 @@ def _pinned_sweeps(
 
 def curve(
     results: Results, index: int, parameter: Parameter, detailed: bool = True, pinned: Sequence[Results] = ()
-) -> CandidateMap:
+) -> Chart:
     indices, others = slice_through(results, index, parameter), _pinned_sweeps(results, pinned, parameter)
     own = in_order(parameter, results.sweeps[results.candidates[index].entry][parameter])
     values = in_order(parameter, tuple(dict.fromkeys(chain(own, *others.values()))))
@@ -255,7 +241,7 @@ def curve(
     return _mapped(results, title + _held(results, index, (parameter,)), axes, marks, indices, x)
 
 
-def side_by_side(results: Results, index: int, detailed: bool = True) -> CandidateMap:
+def side_by_side(results: Results, index: int, detailed: bool = True) -> Chart:
     """The best candidate of each grid; for the selected one's grid, that one."""
     entry, firsts = results.candidates[index].entry, {c.entry: at for at, c in enumerate(results.candidates)}
     best_ones = {grid: results.best_of(grid) for grid in firsts} | {entry: index}
@@ -273,9 +259,7 @@ def side_by_side(results: Results, index: int, detailed: bool = True) -> Candida
     return _mapped(results, title, axes, marks + _markers(results, indices, x, detailed), indices, x)
 
 
-def heatmap(
-    results: Results, index: int, across: Parameter, up: Parameter, detailed: bool = True
-) -> CandidateMap:
+def heatmap(results: Results, index: int, across: Parameter, up: Parameter, detailed: bool = True) -> Chart:
     grid = slice_through(results, index, up, across)
     sweeps, score = results.sweeps[results.candidates[index].entry], results.score
     part = "validation" if results.study.plan.count else "training"

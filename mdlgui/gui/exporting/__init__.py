@@ -1,1 +1,1 @@
-"""Figures, tables and the report, as files and on the clipboard."""
+"""Figures, tables, the report, the script and predictions, as files and on the clipboard."""

@@ -1,7 +1,7 @@
 """The commands that export, in the Export menu and on a right click."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -10,15 +10,21 @@ from PySide6.QtWidgets import QApplication, QDialog, QMenu, QWidget
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Sheet
+from mdlgui.engine.experiment import DataRef
 from mdlgui.files.atomic import atomic_write, check_writable
 from mdlgui.files.lessons.lesson import is_lesson
+from mdlgui.files.predictions import predictions_name, read_new_rows, write_held_out, write_predictions
+from mdlgui.files.project import Project
 from mdlgui.files.sheet_writing import latex, tab_separated, write_sheet
-from mdlgui.gui.dialogs import ask_to_save
+from mdlgui.gui.dialogs import DATA_FILES, ask_to_open, ask_to_save, confirm_replacing, tell
 from mdlgui.gui.exporting.figures import Figure, png
 from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.project.document import Document
+from mdlgui.gui.project.project_file import ProjectFile
+from mdlgui.gui.project.snapshot import snapshot
 from mdlgui.gui.shell import Shell
 from mdlgui.gui.tabs import Tabs
+from mdlgui.gui.views.base.view import Chapter
 from mdlgui.gui.widgets.sheet_table import SheetTable
 from mdlgui.gui.widgets.text import menu_text
 
@@ -29,28 +35,36 @@ KINDS = {
     ".csv": "CSV",
     ".tex": "LaTeX",
     ".html": "HTML page",
+    ".py": "Python script",
 }
 
 
 class Exporting(QObject):
+    """Each command works on the results on screen, and on their selected candidate."""
+
     def __init__(self, shell: Shell, document: Document, tabs: Tabs) -> None:
         super().__init__(shell.frame)
-        self.document, self.tabs = document, tabs
-        self.shell, self.session, self.menu = shell, shell.session, shell.menus["Export"]
+        self.frame, self.session, self.document, self.tabs = shell.frame, shell.session, document, tabs
         self.dialog: QDialog | None = None
-        self._awaited: Path | None = None
+        self._awaited: list[Callable[[Project], None]] = []
+        menu = shell.menus["Export"] = shell.menus["File"].addMenu("&Export")
+        command = partial(shell.command, menu)
         self._reports = [
-            shell.command(
-                "Export", f"A report as {text}…", f"report {suffix[1:]}", partial(self.report, suffix), keys
-            )
-            for text, suffix, keys in (("P&DF", ".pdf", "Ctrl+P"), ("H&TML", ".html", ""))
+            command("A report as P&DF…", "report pdf", partial(self.report, ".pdf"), "Ctrl+P"),
+            command("A report as H&TML…", "report html", partial(self.report, ".html")),
         ]
-        self.menu.insertActions(self.menu.actions()[0], self._reports)
-        self.menu.addSeparator()
-        self.on_screen = self.menu.addMenu("&Figures and tables on screen")
+        self._of_the_run = [
+            command("A scikit-learn &script…", "export script", self.script),
+            command("&Predictions for a new file…", "predict", partial(self.predict, submission=False)),
+            command("A s&ubmission file…", "export submission", partial(self.predict, submission=True)),
+        ]
+        self._held_out = command("&Held-out predictions…", "export held-out", self.held_out)
+        menu.addSeparator()
+        self.on_screen = menu.addMenu("&Figures and tables on screen")
         self.on_screen.aboutToShow.connect(self._list_exhibits)
-        self.session.results_changed.connect(self._results_changed)
-        self._results_changed()
+        self.session.results_changed.connect(self._follow_results)
+        self.session.edited.connect(self._follow_results)  # reading a file again disowns its results
+        self._follow_results()
 
     def fill_menu(self, menu: QMenu, widget: Plot | SheetTable) -> None:
         """What is exported is what the widget shows now."""
@@ -73,81 +87,143 @@ class Exporting(QObject):
         from mdlgui.gui.exporting.report_dialog import ReportDialog
 
         free, written = split_notes(self.session.notes)
-        dialog = self.dialog = ReportDialog(self.shell.frame, self.tabs.chapters(), written)
+        dialog = self.dialog = ReportDialog(self.frame, self.tabs.chapters(), written)
 
         def finished(accepted: int) -> None:
             """What was written is kept even on Cancel, but not in notes that are an instructor's lesson."""
             titles, now = dialog.ticked(), joined_notes(free, dialog.written)
             if now != joined_notes(free, written) and not is_lesson(free):
                 self.session.set_notes(now)
-            if accepted and (path := self._ask("report", suffix)):
-                self._write_report(path, titles, dialog.written)
+            if (
+                accepted
+                and (path := self._ask(self._name("report", suffix)))
+                and self._reports[0].isEnabled()
+            ):
+                chapters = [chapter for chapter in self.tabs.chapters() if chapter.title in titles]
+                self._write_report(path, chapters, dialog.written)
 
         dialog.finished.connect(finished)
         dialog.open()
 
+    def script(self) -> None:
+        from mdlgui.files.script import script_data_files, write_script
+
+        (results, index), pinned = snapshot(self.session).chosen(), self.session.pinned
+
+        def work(path: Path, monitor: Monitor) -> list[str]:
+            beside = " and ".join(file.name for file in write_script(results, index, path, monitor, pinned))
+            return [f"The script reads {beside}, saved beside it. Keep them together."]
+
+        self._save(self.document.suggestion("_sklearn.py"), work, partial(script_data_files, results, pinned))
+
+    def predict(self, submission: bool) -> None:
+        results, index = snapshot(self.session).chosen()
+        if source := ask_to_open(self.frame, f"Rows for {results.label(index)} to predict", DATA_FILES):
+
+            def work(path: Path, monitor: Monitor) -> list[str]:
+                check_writable(path, [str(source)])
+                table = read_new_rows(results, DataRef(str(source)), monitor.part(0, 0.3))
+                notes = write_predictions(
+                    results, index, table, path, monitor.part(0.3, 1), submission=submission
+                )
+                return [note.message for note in notes]
+
+            self._save(source.with_name(predictions_name(source.name, submission)), work)
+
+    def held_out(self) -> None:
+        work = partial(write_held_out, *snapshot(self.session).chosen())
+        self._save(self.document.suggestion("-held-out.csv"), work)
+
     def report_when_done(self, path: Path) -> None:
-        self._awaited = path
-        self._results_changed()
+        self._awaited.append(lambda _: self._write_report(path, self.tabs.usual_chapters()))
+        self._follow_results()
+
+    def when_done(self, write: Callable[[Project, Monitor], None], saved_as: Path | None) -> None:
+        """Write the command line's outputs as soon as there are finished results."""
+
+        def work(project: Project, monitor: Monitor) -> tuple[Project, ProjectFile | None]:
+            write(project, monitor)
+            return project, saved_as and ProjectFile.as_it_is(saved_as)
+
+        def done(saved: tuple[Project, ProjectFile | None]) -> None:
+            if saved_as:
+                self.document.mark(*saved)
+
+        submit = partial(self.session.runner.submit, "outputs", stoppable=False)
+        self._awaited.append(lambda project: submit(partial(work, project), done))
+        self._follow_results()
 
     def _write_report(
-        self, path: Path, titles: set[str] | None, written: dict[str, str] | None = None
+        self, path: Path, chapters: list[Chapter], written: dict[str, str] | None = None
     ) -> None:
         from mdlgui.gui.exporting.reporting import write_report
 
-        if self._reports[0].isEnabled():
-            if titles is None:
-                chapters = self.tabs.usual_chapters()
-            else:
-                chapters = [chapter for chapter in self.tabs.chapters() if chapter.title in titles]
-            write_report(self.session, chapters, path, partial(self._saved, path), written)
+        write_report(self.session, chapters, path, partial(self._saved, path, None), written)
 
-    def _results_changed(self) -> None:
-        results = self.session.results
+    def _follow_results(self) -> None:
+        project, shown = snapshot(self.session), self.session.results
+        results = shown if shown is project.results else None
         for action in self._reports:
-            action.setEnabled(results is not None and results.stage != "validating")
-        if self._awaited is not None and results is not None and results.stage == "done":
-            path, self._awaited = self._awaited, None
-            self._write_report(path, None)
+            action.setEnabled(shown is not None and shown.stage != "validating")
+        for action in self._of_the_run:
+            action.setEnabled(results is not None)
+        self._held_out.setEnabled(results is not None and results.experiment.cv != "none")
+        while self._awaited and results is not None and results.stage == "done":
+            self._awaited.pop()(project)
 
     def _list_exhibits(self) -> None:
         for old in self.on_screen.findChildren(QMenu):
             old.deleteLater()
         self.on_screen.clear()
-        for widget in self.shell.frame.findChildren(QWidget):
+        for widget in self.frame.findChildren(QWidget):
             if isinstance(widget, Plot | SheetTable) and widget.isVisible():
                 kind = "Figure" if isinstance(widget, Plot) else "Table"
                 self.fill_menu(
                     self.on_screen.addMenu(menu_text(f"{kind}: {widget.accessibleName()[:70]}")), widget
                 )
 
-    def _ask(self, title: str, suffix: str) -> Path | None:
+    def _name(self, title: str, suffix: str) -> Path:
         name = re.sub(r"\W+", "-", title.lower())[:50].strip("-")
-        suggestion = self.document.suggestion(f"-{name}{suffix}")
-        return ask_to_save(self.shell.frame, "Save", suggestion, f"{KINDS[suffix]} (*{suffix})")
+        return self.document.suggestion(f"-{name}{suffix}")
+
+    def _ask(self, suggestion: Path) -> Path | None:
+        return ask_to_save(
+            self.frame, "Save", suggestion, f"{KINDS[suggestion.suffix]} (*{suggestion.suffix})"
+        )
 
     def _save_figure(self, figure: Figure, suffix: str) -> None:
-        if path := self._ask(figure.chart.title, suffix):
-            drawn = figure.image() if suffix == ".png" else figure.svg() if suffix == ".svg" else figure.pdf()
+        drawn = figure.image() if suffix == ".png" else figure.svg() if suffix == ".svg" else figure.pdf()
 
-            def write() -> None:
-                with atomic_write(path) as file:
-                    file.write(drawn if isinstance(drawn, bytes) else png(drawn))
+        def write(path: Path, _: Monitor) -> None:
+            with atomic_write(path) as file:
+                file.write(drawn if isinstance(drawn, bytes) else png(drawn))
 
-            self._save(path, write)
+        self._save(self._name(figure.chart.title, suffix), write, stoppable=False)
 
     def _save_sheet(self, sheet: Sheet, suffix: str) -> None:
-        if path := self._ask(sheet.title, suffix):
-            self._save(path, partial(write_sheet, sheet, path))
+        self._save(self._name(sheet.title, suffix), lambda path, _: write_sheet(sheet, path), stoppable=False)
 
-    def _save(self, path: Path, write: Callable[[], None]) -> None:
-        inputs = [ref.source for ref in self.session.tables]
+    def _save(
+        self,
+        suggestion: Path,
+        work: Callable[[Path, Monitor], list[str] | None],
+        beside: Callable[[Path], Sequence[Path]] = lambda path: (),
+        stoppable: bool = True,
+    ) -> None:
+        """`work` writes a file and any `beside` it, and returns whatever the user should be told."""
+        if (path := self._ask(suggestion)) is None:
+            return
+        inputs, others = [ref.source for ref in self.session.tables], beside(path)
 
-        def work(_: Monitor) -> None:
-            check_writable(path, inputs)
-            write()
+        def checked(monitor: Monitor) -> list[str] | None:
+            for target in (path, *others):
+                check_writable(target, inputs)
+            return work(path, monitor)
 
-        self.session.runner.submit(f"export {path}", work, lambda _: self._saved(path), stoppable=False)
+        submit = partial(self.session.runner.submit, f"export {path}", title=path.name, stoppable=stoppable)
+        confirm_replacing(self.frame, others, lambda: submit(checked, partial(self._saved, path)))
 
-    def _saved(self, path: Path) -> None:
+    def _saved(self, path: Path, remarks: list[str] | None) -> None:
         self.document.say(f"Saved {path}")
+        if remarks:
+            tell(self.frame, "MDL Lab", "\n\n".join([f"Saved {path.name}.", *remarks]))

@@ -31,7 +31,7 @@ from mdlgui.gui.plotting.chart import Cells, Chart
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.tabs import Tabs
-from mdlgui.gui.views.base.view import Chapter, Work
+from mdlgui.gui.views.base.view import Chapter
 from mdlgui.gui.widgets.prose import printed_html
 
 LANE = "report"
@@ -106,16 +106,13 @@ def write_report(
     notes, pinned, lab = session.notes, session.pinned, session.lab
     free, in_notes = split_notes(notes)
     own = in_notes if written is None else written
-    works: list[tuple[str, Work]] = []
     submit = partial(session.runner.submit, f"{LANE} {path}", title=path.name)
 
     def gather(monitor: Monitor) -> tuple[Opening, dict[str, Page]]:
         pages = {}
-        for step, (title, work) in enumerate(works):
-            try:
-                pages[title] = work(monitor.part(step / len(works), (step + 1) / len(works), title))
-            except InputError as error:
-                pages[title] = Page(text=str(error))
+        for step, chapter in enumerate(chapters):
+            share = monitor.part(step / len(chapters), (step + 1) / len(chapters), chapter.title)
+            pages[chapter.title] = chapter.work(share)
         if results is None or table is None:  # a lab can be handed in without a run
             opening = Opening("Lab", "", Verdict("The experiment was not run"), free)
         else:
@@ -136,18 +133,7 @@ def write_report(
         else:
             submit(Monitor.check, partial(advance, steps))
 
-    def plan_next(_: object = None) -> None:
-        """One at a time, as a chapter may have to build its view."""
-        if len(works) < len(chapters):
-            chapter = chapters[len(works)]
-            works.append((chapter.title, chapter.plan()))
-            submit(Monitor.check, plan_next)
-        else:
-            submit(
-                gather, lambda found: advance(_steps(found[0], found[1], own, path.suffix.lower() == ".pdf"))
-            )
-
-    submit(Monitor.check, plan_next)
+    submit(gather, lambda found: advance(_steps(found[0], found[1], own, path.suffix.lower() == ".pdf")))
 
 
 def write_report_alone(project: Project, path: Path) -> None:
@@ -158,16 +144,7 @@ def write_report_alone(project: Project, path: Path) -> None:
     session.runner.refused.connect(lambda error: endings.append(error))
     session.runner.busy_changed.connect(lambda: loop.quit() if session.runner.idle else None)
     try:
-        results, picked = project.results, project.picked
-        session.restore(
-            project.experiment,
-            dict(project.tables),
-            results,
-            picked,
-            project.pinned,
-            project.notes,
-            project.lab,
-        )
+        session.restore(project)
         write_report(session, tabs.usual_chapters(), path, lambda: endings.append(None))
         loop.exec()
     finally:

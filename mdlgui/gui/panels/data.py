@@ -47,9 +47,9 @@ class DataPanel(Panel):
         )
         self.seed = Number(partial(self._generate, "seed"), 0, MAX_SEED, "Another seed draws another sample.")
         self.order = Number(partial(self._generate, "order"), 0, MAX_ORDER, "The true polynomial's degree.")
-        self.target = Choice(self._choose_target, tip="The column to predict.").narrow()
+        self.target = Choice(session.predict, tip="The column to predict.").narrow()
         self.comparison = ConditionForm(
-            lambda condition: self._choose_target(str(condition or self.target.value)),
+            lambda condition: session.predict(str(condition or self.target.value)),
             "Predict whether a comparison holds: two classes, no and yes.",
             unset="its value",
         )
@@ -232,11 +232,6 @@ class DataPanel(Panel):
 
     def _draw_again(self) -> None:
         self._generate("seed", (self.session.experiment.data.generator.seed + 1) % MAX_SEED)
-
-    def _choose_target(self, name: str) -> None:
-        """If the user's only input becomes the target, the inputs are guessed afresh."""
-        features = tuple(other for other in self.session.experiment.features or () if other != name)
-        self.session.apply(target=name, features=features or None, task=None, class_names=())
 
     def _choose_test(self, choice: object) -> None:
         table = self.session.setup.prepared

@@ -151,7 +151,10 @@ class Axis:
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """`tip(x, y)` gives the tooltip under the pointer. With `square`, both axes have the same scale."""
+    """`tip(x, y)` gives the tooltip under the pointer, and `candidate_at(x, y)` the one that a click selects.
+
+    With `square`, both axes have the same scale.
+    """
 
     title: str
     x: Axis
@@ -160,6 +163,7 @@ class Chart:
     tip: Callable[[float, float], str] | None = None
     square: bool = False
     compact: bool = False  # on paper it is about as tall as it is wide
+    candidate_at: Callable[[float, float], int] | None = None
 
 
 def thinned(rows: int, most: int = MOST_POINTS) -> Array:

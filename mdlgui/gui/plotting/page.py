@@ -1,37 +1,43 @@
 """A Page: the figures, tables and words that a view has to show, and that a report takes over."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.gui.plotting.chart import Chart
+from mdlgui.gui.session import Session
 
-Settings: TypeAlias = dict[
-    str, Any
-]  # by a control's label: the text chosen or typed, or whether it is ticked
+Settings: TypeAlias = dict[str, Any]  # by a control's label, what was chosen, typed or ticked
+Change: TypeAlias = Settings | Callable[[Session], object]  # to the view alone, or to the whole window
 
 
 @dataclass(frozen=True)
 class Control:
-    """`value` is what it shows now. For a button, it is the Settings that pressing it makes."""
+    """`value` is what it shows now, and `change` gives what a new value does.
 
-    kind: Literal["choice", "flag", "entry", "button"]
+    A choice has `options` to list, and a slider `options` to step through.
+    """
+
+    kind: Literal["choice", "flag", "entry", "slider", "button"]
     label: str
     value: Any
+    change: Callable[[Any], Change]
     tip: str = ""
-    options: tuple[str, ...] = ()
+    options: Sequence[Any] = ()
     rare: bool = False
 
 
 @dataclass(eq=False)
 class Interaction:
-    """What the user can change about a Page. A click on a chart, or on a table's row, makes Settings too."""
+    """What the user can change about a Page, by its controls or by a click on a chart or a table's row."""
 
     controls: list[Control] = field(default_factory=list)
-    on_click: Callable[[int, float, float], Settings] | None = None
-    on_row: Callable[[int], Settings] | None = None
+    on_click: Callable[[int, float, float], Change] | None = None
+    on_row: Callable[[int], Change] | None = None
+    row: int | None = None  # the current one of the first table
+    hidden: set[str] = field(default_factory=set)  # the titles of columns that only an export has
     unfolded: bool = False  # its tables were asked for
     waits: float = 0  # the seconds of work that it needs and has not done
 

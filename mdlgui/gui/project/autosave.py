@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
@@ -15,33 +14,23 @@ from mdlgui.gui.project.document import Document
 from mdlgui.gui.project.slot import Slot
 from mdlgui.gui.project.snapshot import snapshot, with_all_tables
 from mdlgui.gui.shell import Shell
-from mdlgui.gui.widgets.text import NoteLabel
+from mdlgui.gui.widgets.notice import Notice
 
 DELAY_MS = 2000
 REST = 10  # times as long as the last autosave took, so that a large project costs a tenth of a core
 
 
-class Autosave(QFrame):
-    """As a widget it is the offer: a strip above the verdict, which blocks nothing."""
+class Autosave(Notice):
+    """As a widget it is the offer."""
 
     def __init__(self, shell: Shell, document: Document, folder: Path) -> None:
-        super().__init__()
+        super().__init__({"Recover": self._recover, "Delete it": self._delete, "Later": lambda: self.hide()})
         self.document, self.session, self.runner = document, shell.session, shell.session.runner
         self.folder, self.slot = folder, Slot(folder)
         self.offered: Slot | None = None
         self._holding = self._warned = False
         self.timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self.timer.timeout.connect(self._write)
-        self.text = NoteLabel(bold=True)
-        self.setFrameShape(QFrame.Shape.StyledPanel)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(6, 3, 6, 3)
-        row.addWidget(self.text, 1)
-        self.buttons: dict[str, QPushButton] = {}
-        for title, slot in (("Recover", self._recover), ("Delete it", self._delete), ("Later", self.hide)):
-            self.buttons[title] = QPushButton(title)
-            self.buttons[title].clicked.connect(slot)
-            row.addWidget(self.buttons[title])
         document.changed.connect(self._changed)
         shell.closing.connect(self._leave)
         self._look(None)

@@ -3,41 +3,25 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
-
 from mdlgui.engine.experiment import DataRef
 from mdlgui.engine.run.results import Results
 from mdlgui.files.project.contents import Project
 from mdlgui.gui.history import same_source
 from mdlgui.gui.project.document import Document, data_name
-from mdlgui.gui.widgets.text import NoteLabel
+from mdlgui.gui.widgets.notice import Notice
 
 
-class CarriedOver(QFrame):
-    """A strip above the verdict, which blocks nothing.
-
-    What the user leaves behind can be saved first. It also returns with its data, by Undo or by opening that.
-    """
+class CarriedOver(Notice):
+    """What the user leaves behind can be saved first. It returns with its data, by Undo or by opening."""
 
     def __init__(self, document: Document) -> None:
-        super().__init__()
+        super().__init__({"Keep them": self._dismiss, "Leave them behind": self._leave_behind})
         self.document = document
         self.session = session = document.session
         self._work = document.present_work()  # on the data that the notes were written about
         self._data = session.experiment.data
         self._origin: DataRef | None = None  # of the work that the notice is about
         self._left: list[tuple[DataRef, str, tuple[Results, ...]]] = []
-        self.text = NoteLabel(bold=True)
-        self.keep, self.leave = QPushButton("Keep them"), QPushButton("Leave them behind")
-        self.keep.clicked.connect(self._dismiss)
-        self.leave.clicked.connect(self._leave_behind)
-        self.setFrameShape(QFrame.Shape.StyledPanel)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(6, 3, 6, 3)
-        row.addWidget(self.text, 1)
-        row.addWidget(self.keep)
-        row.addWidget(self.leave)
-        self.hide()
         session.edited.connect(self._follow_data)
         session.restored.connect(self._start_over)
         document.changed.connect(self._follow_work)

@@ -13,11 +13,11 @@ from mdlgui.engine.experiment import DataRef, Experiment
 from mdlgui.engine.run.stopped import lacks_models
 from mdlgui.files.builtin import TITLES, builtin_name
 from mdlgui.files.project import SUFFIX, Project, load_project
-from mdlgui.gui.dialogs import ask_to_open, ask_to_save
+from mdlgui.gui.dialogs import Button, ask_about_loss, ask_to_open, ask_to_save
 from mdlgui.gui.history import same_source
 from mdlgui.gui.project.project_file import ProjectFile
 from mdlgui.gui.project.recent import RecentFiles
-from mdlgui.gui.project.saving import Button, Saver, ask_about_loss
+from mdlgui.gui.project.saving import Saver
 from mdlgui.gui.project.snapshot import snapshot
 from mdlgui.gui.running.runs import AUTO_SECONDS, CHEAP_SECONDS
 from mdlgui.gui.session import OPENING
@@ -114,21 +114,13 @@ class Document(QObject):
     def adopt(self, project: Project, file: ProjectFile | None, unsaved: bool = False) -> None:
         """Put this work in place of the window's."""
         self._generation += 1
-        self.session.restore(
-            project.experiment,
-            dict(project.tables),
-            project.results,
-            project.picked,
-            project.pinned,
-            project.notes,
-            project.lab,
-        )
+        self.session.restore(project)
         self.mark(None if unsaved else project, file)
 
     def mark(self, saved: Project | None, file: ProjectFile | None) -> None:
         self.saved, self._file = saved, file
         if saved is not None and file is not None:
-            self.session.keep_saved(dict(saved.tables), saved.results, saved.picked)
+            self.session.keep_saved(saved)
             self.recent.add(file.path)
         self._refresh()
 

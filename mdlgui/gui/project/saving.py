@@ -4,8 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtCore import QObject
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
@@ -13,27 +12,12 @@ from mdlgui.engine.data.table import same_cells
 from mdlgui.engine.run.stopped import lacks_models
 from mdlgui.files.builtin import builtin_name
 from mdlgui.files.project import Project, save_project
+from mdlgui.gui.dialogs import Button, ask_about_loss
 from mdlgui.gui.project.project_file import ProjectFile, locked, unused_name
 from mdlgui.gui.project.snapshot import with_all_tables
 from mdlgui.gui.shell import Shell
 
-Button = QMessageBox.StandardButton
 LANE = "save"
-
-
-def ask_about_loss(
-    parent: QWidget, question: str, safe: str, lossy: str, answered: Callable[[int], None]
-) -> None:
-    """The answer is Save for the `safe` choice, Discard for the `lossy` one, or else Cancel."""
-    buttons = Button.Save | Button.Discard | Button.Cancel
-    box = QMessageBox(QMessageBox.Icon.Question, "MDL Lab", question, buttons, parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.button(Button.Save).setText(safe)
-    box.button(Button.Discard).setText(lossy)
-    box.setDefaultButton(Button.Save)
-    box.finished.connect(answered)
-    box.open()
 
 
 class Saver(QObject):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 from mdlgui.engine.base.sheet import Sheet, cell_text
 from mdlgui.files.column_texts import column_texts
 from mdlgui.gui.overrides import called_by_qt
+from mdlgui.gui.theme import theme_of
 from mdlgui.gui.widgets.text import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -19,11 +20,11 @@ WIDEST_COLUMN = 36  # times the height of a line
 WIDE_HEADER = 70  # characters; past it the titles take two lines
 _ROLE = Qt.ItemDataRole
 # Qt asks for seven roles of every cell that it paints, and comparing enums is slow.
-_DISPLAY, _TIP, _ALIGN, _FONT = (
-    int(role) for role in (_ROLE.DisplayRole, _ROLE.ToolTipRole, _ROLE.TextAlignmentRole, _ROLE.FontRole)
+DISPLAY, TIP, ALIGN, FONT, INK = map(
+    int, (_ROLE.DisplayRole, _ROLE.ToolTipRole, _ROLE.TextAlignmentRole, _ROLE.FontRole, _ROLE.ForegroundRole)
 )
-_LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-_RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
 
 def _on_two_lines(title: str) -> str:
@@ -35,8 +36,9 @@ def _on_two_lines(title: str) -> str:
 
 
 class _SheetModel(QAbstractTableModel):
-    def __init__(self, parent: QTableView) -> None:
-        super().__init__(parent)
+    def __init__(self, view: "SheetTable") -> None:
+        super().__init__(view)
+        self.view = view
         self.sheet = Sheet("", [], [])
         self._written: tuple[Sheet, dict[int, list[str]]] = self.sheet, {}  # by column
         self.titles: list[str] = []
@@ -63,30 +65,30 @@ class _SheetModel(QAbstractTableModel):
         return f"{text}*" if (row, column) in self.sheet.remarks else text
 
     @called_by_qt
-    def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        if role == _DISPLAY:
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role == DISPLAY:
             return self.text(index.row(), index.column())
-        if role == _ALIGN:
-            return _LEFT if isinstance(self.sheet.rows[index.row()][index.column()], str) else _RIGHT
-        if role == _FONT:
+        if role == ALIGN:
+            return LEFT if isinstance(self.sheet.rows[index.row()][index.column()], str) else RIGHT
+        if role == FONT:
             return self.bold if (index.row(), index.column()) in self.sheet.marked else None
-        if role == _TIP:
+        if role == INK and self.view.is_muted(index.row(), index.column()):
+            return theme_of(self.view).colour("muted")
+        if role == TIP:
             row, column = index.row(), index.column()
-            parts = (
-                self.sheet.remarks.get((row, column), "") or cell_text(self.sheet.rows[row][column], 10),
-            )
-            return tooltip("\n".join(filter(None, (*parts, *self.sheet.tips[column : column + 1]))))
+            about = self.sheet.remarks.get((row, column)) or cell_text(self.sheet.rows[row][column], 10)
+            return tooltip("\n".join(filter(None, (about, *self.sheet.tips[column : column + 1]))))
         return None
 
     @called_by_qt
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
-        if role in (_DISPLAY, _TIP) and orientation == Qt.Orientation.Horizontal:
-            if role == _DISPLAY:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role in (DISPLAY, TIP) and orientation == Qt.Orientation.Horizontal:
+            if role == DISPLAY:
                 worded = any(isinstance(row[section], str) for row in self.sheet.rows[:1])
                 return ("  " if section and worded else "") + self.titles[section]
             return tooltip("".join(self.sheet.tips[section : section + 1]))
-        if role == _ALIGN and self.sheet.rows and section < len(self.sheet.rows[0]):
-            return _LEFT if isinstance(self.sheet.rows[0][section], str) else _RIGHT
+        if role == ALIGN and self.sheet.rows and section < len(self.sheet.rows[0]):
+            return LEFT if isinstance(self.sheet.rows[0][section], str) else RIGHT
         return None
 
 
@@ -152,16 +154,17 @@ class SheetTable(PlainTable):
             model.beginResetModel()
             wrap = sum(len(title) + 3 for title in sheet.header) > WIDE_HEADER
             first = sheet.rows[0] if sheet.rows else sheet.header
-            model.sheet, model.titles = (
-                sheet,
-                [
-                    _on_two_lines(title) if wrap and not isinstance(cell, str) else title
-                    for title, cell in zip(sheet.header, first, strict=True)
-                ],
-            )
+            model.sheet = sheet
+            model.titles = [
+                _on_two_lines(title) if wrap and not isinstance(cell, str) else title
+                for title, cell in zip(sheet.header, first, strict=True)
+            ]
             model.endResetModel()
         self._fit_columns(may_shrink=not same_shape)
         self.leave_out(self._left_out)
+
+    def is_muted(self, row: int, column: int) -> bool:
+        return False
 
     def has_values(self, column: int) -> bool:
         cells = (row[column] for row in self.sheet.rows)

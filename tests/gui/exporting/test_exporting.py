@@ -101,9 +101,12 @@ def test_every_format_looks_like_the_light_screen_even_in_the_dark(window, savin
 
 
 def test_a_table_keeps_every_digit(window, saving):
-    window.tabs.tab(SelectionTab).drawer.set_open(True)
+    window.tabs.tab(SelectionTab).show_numbers(True)
     window.settle()
-    table, expected = window.tabs.tab(SelectionTab).candidates.table, window.session.results.scores.validation
+    table, expected = (
+        window.tabs.tab(SelectionTab).numbers.page_widget.table(0),
+        window.session.results.scores.validation,
+    )
     right_click(window, table, "Save as CSV")
     right_click(window, table, "Copy the table")
     for rows in (

@@ -226,13 +226,13 @@ def test_notes_and_pinned_runs_do_not_follow_to_other_data_unnoticed(window, hom
     session.set_pinned(pinned)
     open_other_data(window)
     assert notice.isVisible() and f"notes and pinned run from {data.name}" in notice.text.text()
-    notice.leave.click()
+    notice.buttons["Leave them behind"].click()
     answer(window, Button.Discard)
     assert (session.notes, session.pinned, notice.isVisible()) == ("", (), False)
     do(window, "undo")
     assert (session.notes, session.pinned, notice.isVisible()) == ("about the first table", pinned, False)
     do(window, "redo")
-    notice.keep.click()
+    notice.buttons["Keep them"].click()
     assert (session.notes, notice.isVisible()) == ("about the first table", False)
 
 
@@ -278,7 +278,7 @@ def test_two_windows_share_their_recent_files(start, tmp_path):
 def test_edited_notes_are_saved_before_they_are_left_behind(window, homework):
     window.session.set_notes("written after the last save")
     open_other_data(window)
-    window.project.carried_over.leave.click()
+    window.project.carried_over.buttons["Leave them behind"].click()
     assert homework.name in answer(window, Button.Save)
     assert window.session.notes == ""
     stored = load_project(homework)

@@ -215,8 +215,8 @@ def test_the_settings_of_the_first_release_still_hold(start, tmp_path):
     window = start()
     assert theme_of(window) is DARK and window.splitter.sizes()[0] == 290
     assert window.width() <= max(window.screen().size().width(), window.minimumSizeHint().width())
-    drawer = window.tabs.tab(SelectionTab).drawer
-    assert drawer.height() < 3 * window.fontMetrics().height()  # the table had a third of the tab
+    tab = window.tabs.tab(SelectionTab)
+    assert tab.fit.height() > 0.8 * tab.height()  # the table had a third of the tab
 
 
 def test_a_home_that_cannot_be_written_is_no_obstacle(start, tmp_path, choose):

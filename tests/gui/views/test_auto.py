@@ -75,9 +75,7 @@ def test_the_leaderboard_ranks_the_kinds_and_a_click_shows_ones_tuning(student, 
     results, tab = student.drop(table(3)), window.tabs.tab(SelectionTab)
     bests = best_of_each(results)
     assert window.session.automatic and kinds(tab) == sorted(bests, key=bests.get) and len(bests) == 4
-    assert (
-        window.verdict.headline.text().startswith("A polynomial") and tab.leaderboard.x() < tab.mistakes.x()
-    )
+    assert window.verdict.headline.text().startswith("A polynomial") and tab.leaderboard.x() < tab.fit.x()
     plot = tab.leaderboard.page_widget.plots[0]
     student.click_at(plot, np.mean(plot.chart.x.limits), kinds(tab).index("Nearest neighbours"))
     assert tab.swap.text() == "Show its tuning" and not tab.curve.isVisible()

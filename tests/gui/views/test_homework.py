@@ -153,7 +153,7 @@ def test_neighbours_against_naive_bayes_with_and_without_scaling(student, window
     student.choose(validation.score, "accuracy")
     scale(student, "none")
     data, tab = student.run().data, student.turn_to(ComparePart)
-    student.click(tab.pin)
+    student.ask(tab, "Pin this run")
     scale(student, "min-max")
     student.run()
     for tag, scaler in (("pin 1: unscaled", None), ("min-max", MinMaxScaler())):
@@ -200,14 +200,14 @@ def test_ridge_and_lasso_against_lambda_with_error_bars(student, window, begin):
     student.set(models.cards[0], "l2", "0.1..1e4:6")
     student.set(student.add_model("Linear"), "l1", "1..1e5:6")
     data, tab = student.run().data, student.turn_to(SelectionTab)
-    student.click(tab.drawer.handle)
+    student.click(tab.all_numbers)
     categories = [bool(column.levels) for column in data.inputs]
     prepare = make_column_transformer((OneHotEncoder(), categories), remainder=StandardScaler())
     for first, model in (
         (0, lambda weight, rows: Ridge(weight)),
         (6, lambda weight, rows: Lasso(weight / 2 / rows, tol=1e-10, max_iter=10**6)),
     ):
-        student.click_row(tab.candidates.table, first)
+        student.click_row(tab.numbers.page_widget.table(0), first)
         chart = tab.curve.page.charts[0]
         line, band = drawn(chart, "held-out"), next(m for m in chart.marks if isinstance(m, Band))
         errors = []

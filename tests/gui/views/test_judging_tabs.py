@@ -231,8 +231,8 @@ def test_a_score_that_is_no_probability_starts_at_zero(student, window):
 def test_a_pinned_run_is_tested_only_on_the_same_splits(student, window):
     start(window, "builtin:wine", ModelGrid("knn"))
     tab = student.turn_to(ComparePart)
-    student.click(tab.pin)
-    assert not tab.pin.isEnabled() and len(tab.page.charts[0].y.ticks) == 2
+    student.ask(tab, "Pin this run")
+    assert "Pin this run" not in tab.fields and len(tab.page.charts[0].y.ticks) == 2
     window.session.apply(scale="standard")
     window.settle()
     assert (tab.fields["Test A"].value, tab.fields["against B"].value) == (
@@ -251,8 +251,7 @@ def test_a_pinned_run_is_tested_only_on_the_same_splits(student, window):
     student.ask(tab, "Show", "the best of each model")
     student.ask(tab, "against B", "Nearest neighbours [pin 1: unscaled, seed 0]")
     assert "same splits" in tab.page.text and not tab.page_widget.tables[1].isVisible()
-    tab.pins.actions()[0].trigger()
-    window.settle()
+    student.ask(tab, "Unpin 1")
     assert window.session.pinned == () and len(tab.page.charts[0].y.ticks) == 2
 
 

@@ -7,6 +7,7 @@ setting's present value, and puts its control on the screen. So a page has just 
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -22,13 +23,15 @@ from mdlgui.engine.data.positive import positive_class
 from mdlgui.engine.fitting.accumulator import Scores
 from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.run.results import Results
-from mdlgui.gui.plotting.page import Control, Interaction, Page, Settings
+from mdlgui.gui.plotting.page import Change, Control, Interaction, Page, Settings
+from mdlgui.gui.session import Session
 
 T = TypeVar("T")
 NOTICED_SECONDS = 0.3
 KEPT_QUICK_ONES = 12  # per run; what took longer is kept for as long as the run is
 MOST_LISTED = 100  # candidates
 SHOW = "Show"  # the label of the choice between a part's pictures
+DETAILED = "detailed"
 UNFINISHED = "The run has not finished, so this is not the final model."
 # Keyed by the Scores, which stay one object while criteria are added to the Results.
 _kept: WeakKeyDictionary[Scores, dict[Hashable, tuple[Any, bool]]] = WeakKeyDictionary()
@@ -45,6 +48,19 @@ def fit_in_hand(results: Results, index: int) -> Pipeline | None:
     )
 
 
+def edit(**options: Any) -> Change:
+    """Of the Experiment, as one undo step."""
+    return partial(Session.apply, **options)
+
+
+def typed_number(text: str) -> float:
+    """NaN if it is none."""
+    with suppress(ValueError):
+        if abs(value := float(text.replace(",", ".").replace("−", "-"))) < 1e30:
+            return value
+    return np.nan
+
+
 @dataclass(eq=False)
 class Look:
     """Work of more seconds than its `patience` is not started: the Page then says how long it would take."""
@@ -54,6 +70,7 @@ class Look:
     settings: Settings = field(default_factory=dict)
     pinned: tuple[Results, ...] = ()
     patience: float = np.inf
+    running: bool = False  # more of the results are on their way
     monitor: Monitor = SILENT
     interaction: Interaction = field(default_factory=Interaction)
 
@@ -64,6 +81,11 @@ class Look:
     @property
     def label(self) -> str:
         return self.results.label(self.index)
+
+    @property
+    def detailed(self) -> bool:
+        """Whether Choose's More is pressed."""
+        return bool(self.settings.get(DETAILED))
 
     @property
     def fit(self) -> Pipeline:
@@ -79,6 +101,9 @@ class Look:
         )
         return replace(page, text=f"{fitted} {page.text}".strip())
 
+    def ask(self, control: Control) -> None:
+        self.interaction.controls.append(control)
+
     def choice(
         self, label: str, options: Mapping[str, T], tip: str = "", usual: str = "", rare: bool = False
     ) -> T:
@@ -86,26 +111,41 @@ class Look:
         text = next(text for text in (self.settings.get(label), usual, *options) if text in options)
         if len(options) > 1:
             waits = rare and self.settings.get(label) is None
-            self.interaction.controls.append(Control("choice", label, text, tip, tuple(options), waits))
+            self.ask(Control("choice", label, text, lambda new: {label: new}, tip, tuple(options), waits))
         return options[str(text)]
 
     def flag(self, label: str, tip: str = "", usual: bool = False) -> bool:
         ticked = bool(self.settings.get(label, usual))
-        self.interaction.controls.append(Control("flag", label, ticked, tip))
+        self.ask(Control("flag", label, ticked, lambda new: {label: new}, tip))
         return ticked
 
     def number(self, label: str, tip: str, usual: float | None = None) -> float | None:
         typed = self.settings.get(label) or ("" if usual is None else f"{usual:g}")
-        self.interaction.controls.append(Control("entry", label, typed, tip))
-        with suppress(ValueError):
-            if abs(value := float(typed.replace(",", ".").replace("−", "-"))) < 1e30:
-                return value
-        if typed:
+        self.ask(Control("entry", label, typed, lambda new: {label: new}, tip))
+        if typed and np.isnan(typed_number(typed)):
             raise InputError(f"“{typed}” will not do for “{label}”. Type a number, such as 0.3.")
-        return None
+        return typed_number(typed) if typed else None
 
-    def button(self, label: str, sets: Settings) -> None:
-        self.interaction.controls.append(Control("button", label, sets))
+    def button(self, label: str, change: Change, tip: str = "") -> None:
+        self.ask(Control("button", label, None, lambda _: change, tip))
+
+    def option_flag(self, label: str, option: str, tip: str) -> None:
+        """A tick for one of the Experiment's options."""
+        ticked = getattr(self.results.experiment, option)
+        self.ask(Control("flag", label, ticked, lambda new: edit(**{option: new}), tip))
+
+    def select(self, index: int) -> Change:
+        """A click on a page that newer results have overtaken selects nothing."""
+
+        def pick(session: Session) -> None:
+            if session.results and session.results.candidates is self.results.candidates:
+                session.pick(None if index == session.results.selected else index)
+
+        return pick
+
+    def select_by_rows(self) -> None:
+        """For a page whose first table has a row for each candidate."""
+        self.interaction.row, self.interaction.on_row = self.index, self.select
 
     def part(self) -> Part:
         tip = (

@@ -1,6 +1,5 @@
-"""A tab of several parts, each a View, with a bar of its own to turn between them."""
+"""A tab of several parts, each a PartView, with a bar of its own to turn between them."""
 
-from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker
@@ -9,20 +8,15 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.overrides import called_by_qt
-from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import SMALL_GAP
 from mdlgui.gui.views.base.look import fit_in_hand
+from mdlgui.gui.views.base.part import PartView
 from mdlgui.gui.views.base.sliders import Sliders
-from mdlgui.gui.views.base.view import Chapter, Tab, View, Work
+from mdlgui.gui.views.base.view import Chapter, Tab
 from mdlgui.gui.widgets.fields import styled
 
-V = TypeVar("V", bound=View)
-
-
-def saying(text: str) -> Work:
-    """The work of a view that has only a reason to show."""
-    return lambda _: Page(text=text)
+V = TypeVar("V", bound=PartView)
 
 
 class PartedTab(Tab):
@@ -31,15 +25,15 @@ class PartedTab(Tab):
     Most parts show the candidate that the sliders select. Those that `stand_alone` have no sliders.
     """
 
-    parts: tuple[type[View], ...] = ()
-    stand_alone: tuple[type[View], ...] = ()
+    parts: tuple[type[PartView], ...] = ()
+    stand_alone: tuple[type[PartView], ...] = ()
 
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(session, parent)
-        self._wanted: type[View] | None = None
+        self._wanted: type[PartView] | None = None
         self._suited = list(self.parts)
         self._offered = self._suited
-        self._built: dict[type[View], View] = {}
+        self._built: dict[type[PartView], PartView] = {}
         self.bar, self.stack, self.sliders = (
             styled(QTabBar(), "parts"),
             QStackedWidget(),
@@ -61,10 +55,10 @@ class PartedTab(Tab):
         self._follow()
 
     @property
-    def current(self) -> View:
+    def current(self) -> PartView:
         return self.part(self._current_kind())
 
-    def _current_kind(self) -> type[View]:
+    def _current_kind(self) -> type[PartView]:
         """The user's part returns as soon as it suits the model again."""
         return self._wanted if self._wanted and self._wanted in self._offered else self._offered[0]
 
@@ -81,11 +75,12 @@ class PartedTab(Tab):
         self._follow()
         return self.part(kind)
 
-    def chapters(self, results: Results, index: int) -> list[Chapter]:
-        def plan(kind: type[View]) -> Work:
-            return self.part(kind).plan(results, index)
-
-        return [Chapter(f"{self.title}: {kind.title}", partial(plan, kind)) for kind in self._offered]
+    def chapters(self, results: Results) -> list[Chapter]:
+        settings = {kind: view.settings for kind, view in self._built.items()}
+        return [
+            Chapter(f"{self.title}: {kind.title}", kind.work_for(self.session, settings.get(kind, {})))
+            for kind in self._offered
+        ]
 
     def _follow(self) -> None:
         if (results := self.session.results) is not None:

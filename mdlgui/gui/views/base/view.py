@@ -22,7 +22,6 @@ from mdlgui.gui.widgets.text import caption
 Work: TypeAlias = Callable[[Monitor], Page]
 
 WORKING = Page(text="Working…")
-STOPPED = Page(text="Stopped. Press Run to go on.")
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Chapter:
     """Something that a tab can put into a report. The `usual` ones go in unasked."""
 
     title: str
-    plan: Callable[[], Work]
+    work: Work
     usual: bool = False
 
 
@@ -51,7 +50,7 @@ class Tab(QWidget):
         """Why this tab has nothing to say about these results, if so. It is then absent."""
         return ""
 
-    def chapters(self, results: Results, index: int) -> list[Chapter]:
+    def chapters(self, results: Results) -> list[Chapter]:
         return []
 
     def follow_link(self, name: str) -> None:
@@ -103,13 +102,6 @@ class View(Tab):
         """
         raise NotImplementedError
 
-    def on_screen(self, work: Work) -> Work:
-        """What to do for the screen in place of the planned work, which a report does as it is."""
-        return work
-
-    def chapters(self, results: Results, index: int) -> list[Chapter]:
-        return [Chapter(self.title, lambda: self.plan(results, index))]
-
     def draw(self, page: Page) -> None:
         self.page_widget.show_page(page)
 
@@ -128,7 +120,7 @@ class View(Tab):
             self._stale = True
         # During a drag or a live run requests come faster than pages, and each must get to finish.
         live = session.dragging or results.stage == "validating"
-        work = self.on_screen(self.plan(results, session.selected))
+        work = self.plan(results, session.selected)
         session.runner.submit(self._lane, work, self._show, self._refuse, interrupt=not live)
 
     def _show(self, page: Page) -> None:
@@ -146,11 +138,7 @@ class View(Tab):
         self._show(Page(text=str(error)))
 
     def _stopped(self) -> None:
-        """What was drawn before belongs to other results, unless it is an earlier step of a live run."""
-        results = self.session.results
-        if self._stale and self.isVisible() and results and results.stage != "validating":
-            self._show(STOPPED)
-            self._stale = True
+        """Stop has ended the work for the next page."""
 
     @called_by_qt
     def showEvent(self, event: QShowEvent) -> None:

@@ -2,8 +2,10 @@
 
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
 
 from mdlgui.engine.base.monitor import Monitor
@@ -22,6 +24,7 @@ from mdlgui.gui.charts.bars import named_bars
 from mdlgui.gui.dialogs import ask_to_open, ask_to_save
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
+from mdlgui.gui.views.base.look import Look
 from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import card
 from mdlgui.gui.widgets.page_widget import PageWidget
@@ -91,42 +94,44 @@ def decoded_page(path: Path, table: Table, experiment: Experiment, monitor: Moni
 class CodeFileDialog(QDialog):
     """It opens on the file that has just been written or decoded."""
 
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, page: Page) -> None:
         super().__init__(parent)
-        self.session, self.page, self.page_widget = session, Page(), PageWidget(folds=True)
+        self.page, widget = page, PageWidget(folds=True)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("The code's file")
         self.resize(760, 420)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
         column = QVBoxLayout(self)
-        column.addWidget(card(self.page_widget), 1)
+        column.addWidget(card(widget), 1)
         column.addWidget(buttons)
+        widget.show_page(page)
 
-    def write(self, path: Path, code: str) -> None:
-        if (results := self.session.results) is not None:
-            self._submit(
-                partial(written_page, path, results, self.session.selected, code), "Writing the code"
-            )
 
-    def decode(self, path: Path) -> None:
-        if (table := self.session.setup.table) is not None:
-            self._submit(partial(decoded_page, path, table, self.session.experiment), "Decoding")
+def _window(session: Session) -> QWidget:
+    return cast(QWidget, session.parent())
 
-    def ask_to_write(self, code: str) -> None:
-        source = Path(self.session.experiment.data.source.removeprefix(PREFIX))
-        suggestion = source.with_name(source.stem + CODE_SUFFIX)
-        if path := ask_to_save(self.parentWidget() or self, "Write the code", suggestion, KINDS):
-            self.write(path, code)
 
-    def ask_to_decode(self) -> None:
-        if path := ask_to_open(self.parentWidget() or self, "Decode a code against the open data", KINDS):
-            self.decode(path)
+def _submit(session: Session, work: Work, title: str) -> None:
+    """In a lane of its own, so that it goes on when the student turns to another tab."""
+    session.runner.submit(
+        "code file", work, lambda page: CodeFileDialog(_window(session), page).show(), title=title
+    )
 
-    def _submit(self, work: Work, title: str) -> None:
-        """In a lane of its own, so that it goes on when the student turns to another tab."""
-        self.session.runner.submit("code file", work, self._show, title=title)
 
-    def _show(self, page: Page) -> None:
-        self.page = page
-        self.page_widget.show_page(page)
-        self.show()
+def ask_to_write(look: Look, code: str, session: Session) -> None:
+    source = Path(look.results.experiment.data.source.removeprefix(PREFIX))
+    if path := ask_to_save(
+        _window(session), "Write the code", source.with_name(source.stem + CODE_SUFFIX), KINDS
+    ):
+        _submit(session, partial(written_page, path, look.results, look.index, code), "Writing the code")
+
+
+def decode(session: Session, path: Path) -> None:
+    if (table := session.setup.table) is not None:
+        _submit(session, partial(decoded_page, path, table, session.experiment), "Decoding")
+
+
+def ask_to_decode(session: Session) -> None:
+    if path := ask_to_open(_window(session), "Decode a code against the open data", KINDS):
+        decode(session, path)

@@ -1,33 +1,29 @@
 """The Bayesian evidence: its two parts, the models' posterior probabilities, and the predictive band."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.criterion import Assessment
 from mdlgui.engine.criteria.evidence import model_probabilities
+from mdlgui.engine.reporting.picks import picked
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.fit import band_marks, curve_chart, drawable
 from mdlgui.gui.charts.line_up import LineUp, along_sweep, each_at_its_best
 from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Points, Texts
-from mdlgui.gui.plotting.page import Page
-from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.view import Work
-from mdlgui.gui.views.bits.criterion_view import (
-    CriterionView,
-    LineUpPage,
+from mdlgui.gui.plotting.page import Change, Control, Page
+from mdlgui.gui.views.base.look import Look, edit, typed_number
+from mdlgui.gui.views.base.part import PartView
+from mdlgui.gui.views.bits.criteria import (
     criterion_sheet,
     finding,
+    offer_computing,
     part_values,
-    stars,
     uncomputed,
     why_none,
 )
-from mdlgui.gui.widgets.fields import Number, check_box
 
 NAME = "evidence"
 COLUMNS = {
@@ -52,7 +48,40 @@ def _posterior_chart(line: LineUp, probabilities: Array) -> Chart:
     return line.chart("Posterior probabilities", axis, [line.bars(0 * shares, shares, "total"), *labels])
 
 
-def evidence_page(results: Results, index: int, monitor: Monitor) -> Page:
+def _offer_prior(look: Look) -> None:
+    """When they are fixed, α and β start from the selected candidate's estimates."""
+    results, prior = look.results, look.results.experiment.prior
+    answer = results.assessments[NAME][look.index] if NAME in results.assessments else None
+    known = answer.details if isinstance(answer, Assessment) else {}
+    alpha, beta = prior or (float(f"{known.get(part, 1):.3g}") for part in ("alpha", "beta"))
+
+    def fix(*precisions: float) -> Change:
+        valid = all(precision > 0 for precision in precisions)
+        return edit(prior=tuple(np.clip(precisions, LEAST, GREATEST).tolist())) if valid else {}
+
+    tip = "Otherwise the targets say what is likely for each candidate."
+    look.ask(
+        Control(
+            "flag", "Fix α and β", bool(prior), lambda on: fix(alpha, beta) if on else edit(prior=None), tip
+        )
+    )
+    if prior:
+        look.ask(
+            Control(
+                "entry", "α", f"{alpha:.10g}", lambda text: fix(typed_number(text), beta), COLUMNS["alpha"][1]
+            )
+        )
+        look.ask(
+            Control(
+                "entry", "β", f"{beta:.10g}", lambda text: fix(alpha, typed_number(text)), COLUMNS["beta"][1]
+            )
+        )
+
+
+def evidence_page(look: Look) -> Page:
+    results, index, monitor = look.results, look.index, look.monitor
+    _offer_prior(look)
+    offer_computing(look, NAME)
     if NAME not in results.choice:
         return Page(text=f"Evidence: {why_none(results, NAME, index)}")
     totals, best = results.totals(NAME), results.choice[NAME]
@@ -68,17 +97,10 @@ def evidence_page(results: Results, index: int, monitor: Monitor) -> Page:
         ("Occam factor", "model", values["occam"]),
         ("their sum: ln evidence", "total", totals),
     ):
-        marks.append(
-            Line(
-                line.positions,
-                series[line.indices],
-                2.5 if colour == "total" else 1.5,
-                colour=colour,
-                name=name,
-            )
-        )
-        marks.append(Points(line.positions, series[line.indices], 6, colour=colour))
-    marks += stars(line, NAME, totals, "highest")
+        x, y, width = line.positions, series[line.indices], 2.5 if colour == "total" else 1.5
+        marks += [Line(x, y, width, colour=colour, name=name), Points(x, y, 6, colour=colour)]
+    if (highest := np.isin(line.indices, picked(results, NAME))).any():
+        marks.append(Points(x[highest], y[highest], 16, "star", shift=(0, -15), name="highest"))
     charts = [
         line.chart("ln evidence and its parts", Axis("natural logarithm"), marks),
         _posterior_chart(posterior, probabilities),
@@ -104,25 +126,13 @@ def evidence_page(results: Results, index: int, monitor: Monitor) -> Page:
     text += " More weights improve the fit, but spread the prior thinner, which the Occam factor charges for."
     if reason := why_none(results, NAME, index):
         text += f" {results.label(index)} has none. {reason}"
-    return LineUpPage(tuple(charts), (criterion_sheet(results, NAME, columns),), text, (line, posterior))
+    return Page(tuple(charts), (criterion_sheet(look, NAME, columns),), text)
 
 
-class EvidenceView(CriterionView):
+class EvidenceView(PartView):
     title = "Evidence"
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.fixed = check_box(
-            "Fix α and β", self._fix, "Otherwise the targets say what is likely for each candidate."
-        )
-        self.alpha, self.beta = (
-            Number(self._set, LEAST, GREATEST, COLUMNS[part][1], decimals=15) for part in ("alpha", "beta")
-        )
-        self.add_control("", self.fixed)
-        self._groups = self.add_control("α", self.alpha), self.add_control("β", self.beta)
-        self.add_control("", self.compute)
-        session.edited.connect(self._follow)
-        self._follow()
+    page_of = staticmethod(evidence_page)
+    caption_lines = 2
 
     @staticmethod
     def unavailable(results: Results) -> str:
@@ -131,32 +141,3 @@ class EvidenceView(CriterionView):
         return (
             why_none(results, NAME, results.selected) if hopeless and results.experiment.prior is None else ""
         )
-
-    def _follow(self) -> None:
-        prior = self.session.experiment.prior
-        self.fixed.setChecked(prior is not None)
-        for group in self._groups:
-            group.setVisible(prior is not None)
-        for field, value in zip((self.alpha, self.beta), prior or (), strict=False):
-            field.show_value(value)
-
-    def _fix(self, fixed: bool) -> None:
-        """They start from the selected candidate's estimates."""
-        results = self.session.results
-        answer = (
-            results.assessments[NAME][self.session.selected]
-            if results and NAME in results.assessments
-            else None
-        )
-        known = answer.details if isinstance(answer, Assessment) else {}
-        start = (min(max(float(f"{known.get(part, 1):.3g}"), LEAST), GREATEST) for part in ("alpha", "beta"))
-        self.session.apply(prior=tuple(start) if fixed else None)
-
-    def _set(self, _: float) -> None:
-        self.session.apply(prior=(self.alpha.value(), self.beta.value()))
-
-    def criteria(self) -> list[str]:
-        return [NAME]
-
-    def plan(self, results: Results, index: int) -> Work:
-        return partial(evidence_page, results, index)

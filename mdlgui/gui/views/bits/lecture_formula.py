@@ -10,20 +10,16 @@ bits. So halving the squared errors saves N/2 bits, however small they were, and
 import math
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSlider
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import significant
-from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.coding.targets import Alphabet
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.line_up import along_sweep
-from mdlgui.gui.plotting.page import Page
-from mdlgui.gui.views.base.view import View
-from mdlgui.gui.views.bits.criterion_view import LineUpPage, criterion_sheet, part_values, trade_off, why_none
-from mdlgui.gui.widgets.fields import Choice, Number, check_box
+from mdlgui.gui.plotting.page import Change, Control, Page
+from mdlgui.gui.views.base.look import Look, edit, typed_number
+from mdlgui.gui.views.bits.criteria import criterion_sheet, part_values, trade_off, why_none
 
 NAME = "textbook"
 FORMS = {"count": "M·B", "l1": "B·‖w‖₁", "l2": "B·‖w‖₂²"}
@@ -38,7 +34,25 @@ def errors_in_bits(results: Results, squared_errors: Array) -> Array:
     )
 
 
-def formula_page(results: Results, index: int, monitor: Monitor) -> Page:
+def _offer_settings(look: Look) -> None:
+    price, form = look.results.experiment.bits_per_weight, FORMS[look.results.experiment.textbook_form]
+    names = {text: name for name, text in FORMS.items()}
+
+    def charge(bits: float) -> Change:
+        return edit(bits_per_weight=float(bits)) if 0 < bits <= 1e6 else {}
+
+    look.ask(Control("slider", "B", price, charge, "Bits per weight.", PRICES))
+    look.ask(Control("entry", "=", f"{price:g}", lambda text: charge(typed_number(text)), "Bits per weight."))
+    tip = "The price of M weights w."
+    look.ask(
+        Control("choice", "Weights cost", form, lambda text: edit(textbook_form=names[text]), tip, [*names])
+    )
+    look.option_flag("Add the ridge term", "textbook_ridge", "Adds λ‖w‖², for the L2 λ, to the errors.")
+
+
+def formula_page(look: Look) -> Page:
+    results, index = look.results, look.index
+    _offer_settings(look)
     if NAME not in results.choice:
         return Page(text=why_none(results, NAME, index))
     price, errors = (part_values(results, NAME, part) for part in ("model", "data"))
@@ -77,42 +91,4 @@ def formula_page(results: Results, index: int, monitor: Monitor) -> Page:
             f"{said}, and {other}. Errors must be turned into bits before they can be added to bits: here "
             f"the squared errors fall by {significant(fall)}, which is worth {significant(saving)} bits."
         )
-    return LineUpPage(tuple(charts), (criterion_sheet(results, NAME, columns),), text, (line,) * len(charts))
-
-
-class FormulaControls:
-    """Adds the formula's settings to a view's controls."""
-
-    def __init__(self, view: View) -> None:
-        self.session = session = view.session
-        self.form = Choice(
-            lambda form: session.apply(textbook_form=form), FORMS.items(), "The price of M weights w."
-        )
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setRange(0, len(PRICES) - 1)
-        self.slider.setPageStep(1)
-        self.slider.setMinimumWidth(180)
-        self.slider.valueChanged.connect(lambda at: session.apply(bits_per_weight=float(PRICES[at])))
-        self.slider.sliderPressed.connect(session.begin_drag)
-        self.slider.sliderReleased.connect(session.end_drag)
-        self.bits = Number(
-            lambda bits: session.apply(bits_per_weight=bits), 0.001, 1e6, "Bits per weight.", 3
-        )
-        self.bits.setAccessibleName("Bits per weight")
-        self.ridge = check_box(
-            "Add the ridge term",
-            lambda on: session.apply(textbook_ridge=on),
-            "Adds λ‖w‖², for the L2 λ, to the errors.",
-        )
-        controls = (("B", self.slider), ("", self.bits), ("Weights cost", self.form), ("", self.ridge))
-        self.groups = [view.add_control(*pair) for pair in controls]
-        session.edited.connect(self._follow)
-        self._follow()
-
-    def _follow(self) -> None:
-        experiment = self.session.experiment
-        self.form.show_value(experiment.textbook_form)
-        self.bits.show_value(experiment.bits_per_weight)
-        self.ridge.setChecked(experiment.textbook_ridge)
-        with QSignalBlocker(self.slider):
-            self.slider.setValue(int(np.searchsorted(PRICES, experiment.bits_per_weight)))
+    return Page(tuple(charts), (criterion_sheet(look, NAME, columns),), text)

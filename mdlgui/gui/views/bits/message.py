@@ -1,35 +1,36 @@
 """The selected candidate's two-part message taken apart, at any precision of its weights."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSlider
 
+from mdlgui.engine.analysis.contenders import Contender
 from mdlgui.engine.analysis.messages import two_part_code
+from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.formatting import figure, plural
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.coding.codecs.encoder import CODECS, two_part_seconds
 from mdlgui.engine.coding.messages import PART_HELP, Message
 from mdlgui.engine.coding.sender import MODEL_PARTS
-from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.reporting.bits import in_bits, whole
 from mdlgui.engine.run.results import Results
-from mdlgui.gui.charts.bars import count_histogram
+from mdlgui.gui.charts.bars import histogram
 from mdlgui.gui.charts.fit import curve_chart, drawable, regions_of
 from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Points, Rule
-from mdlgui.gui.plotting.page import Page
-from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.look import why_no_fit
-from mdlgui.gui.views.base.parts import saying
-from mdlgui.gui.views.base.view import View, Work
-from mdlgui.gui.widgets.fields import small_button
-from mdlgui.gui.widgets.text import tooltip
+from mdlgui.gui.plotting.page import Control, Page, Settings
+from mdlgui.gui.views.base.look import Look, why_no_fit
+from mdlgui.gui.views.base.part import PartView
 
 QUICK_SECONDS = 1.0
-MOST_BINS = 41
+MOST_BINS, LINEAR_COUNTS = 41, 100
+
+
+def _seconds(results: Results, index: int) -> float:
+    if (fit := results.fits[index]) is None or results.stage == "validating":
+        raise InputError(why_no_fit(results, index))
+    return two_part_seconds(results.data, [fit])
 
 
 class Messages:
@@ -37,9 +38,8 @@ class Messages:
 
     def __init__(self, results: Results, index: int, monitor: Monitor) -> None:
         self.code = code = two_part_code(results, index, monitor.part(0, 0.7, "Searching the precision"))
-        self.fit, self.known = results.fits[index], dict[int, Message]()
-        assert self.fit is not None
-        quick = two_part_seconds(results.data, [self.fit]) <= QUICK_SECONDS
+        self.known = dict[int, Message]()
+        quick = _seconds(results, index) <= QUICK_SECONDS
         wanted = [p for p in code.precisions if quick or p - code.best in (-12, -8, -6, -4, -2, 0, 2, 4)]
         for done, precision in enumerate(wanted):
             monitor.advance(0.7 + 0.3 * done / len(wanted))
@@ -56,12 +56,6 @@ class Messages:
         return self.known[precision]
 
 
-@dataclass(frozen=True, eq=False)
-class MessagePage(Page):
-    precisions: range = range(0)
-    precision: int = 0
-
-
 def _rounded_model(results: Results, index: int, message: Message, monitor: Monitor) -> Chart:
     data, predict = results.data, partial(message.outputs, monitor=monitor.quiet())
     if not drawable(data):
@@ -69,7 +63,10 @@ def _rounded_model(results: Results, index: int, message: Message, monitor: Moni
         width = 2 * (reach // MOST_BINS) + 1
         edges = (np.arange(-(reach // width) - 1, reach // width + 3) - 0.5) * width
         across = Axis("weight, in steps", whole=True)
-        return count_histogram("The whole numbers that are sent", across, edges, {"": message.weights})
+        counts = np.histogram(message.weights, edges)[0]
+        floor = 0.6 if counts.max() > LINEAR_COUNTS else 0  # a few must show beside a great many zeros
+        up = Axis("weights (log scale)", log=True) if floor else Axis("weights", whole=True)
+        return Chart("The whole numbers that are sent", across, up, histogram(edges, counts, 0, floor=floor))
     if data.classes:
         return regions_of(data, predict, "Decision regions of the rounded model")
     chart = curve_chart(results, index, monitor, extras=False)
@@ -118,12 +115,32 @@ def _finding(messages: Messages, precision: int) -> str:
     return f"{said} The star takes {whole(least)}{changed}."
 
 
-def message_page(
-    results: Results, index: int, messages: Messages, precision: int | None, monitor: Monitor
-) -> MessagePage:
-    """A `precision` of None is the best one."""
-    code = messages.code
-    precision = precision if precision is not None and precision in code.precisions else code.best
+def _precision(look: Look, messages: Messages) -> int:
+    """The user's choice holds for one model, and is made by the slider or on the second chart."""
+    precisions = messages.code.precisions
+    chosen_for, chosen = look.settings.get("precision", (None, 0))
+    precision = int(chosen if chosen_for is messages.code else messages.code.best)
+
+    def choose(value: float) -> Settings:
+        return {"precision": (messages.code, round(np.clip(value, precisions[0], precisions[-1])))}
+
+    tip = "Each step to the right rounds the weights √2 times more finely."
+    look.ask(Control("slider", "Precision of the weights", precision, choose, tip, precisions))
+    if precision != messages.code.best:
+        look.button("Best precision", choose(messages.code.best))
+    look.interaction.on_click = lambda chart, x, _: choose(x) if chart == 1 else {}
+    return precision
+
+
+def message_page(look: Look) -> Page:
+    results, index, monitor, instead = look.results, look.index, look.monitor, ""
+    if (fit := results.fits[index]) and type(fit.model) not in CODECS and "mdl" in results.choice:
+        instead = (
+            f"{results.family(index).title} has no two-part code, so this is the shortest that there is. "
+        )
+        index = results.choice["mdl"]
+    messages = look.costly("Its message", _seconds(results, index), Messages, Contender(results, index, ""))
+    code, precision = messages.code, _precision(look, messages)
     message = messages.at(precision, monitor)
     own = message.own
     rows: list[list[Cell]] = [
@@ -140,32 +157,15 @@ def message_page(
     count, zeros = len(message.weights), np.count_nonzero(message.weights == 0)
     noise = "" if results.data.classes else f", and σ = {figure(message.noise, 3)}"
     sent = f"{results.label(index)} sends {count:,} number{plural(count)}, {zeros:,} of them 0{noise}."
-    text = f"{_finding(messages, precision)} {sent[0].upper()}{sent[1:]}"
+    text = f"{instead}{_finding(messages, precision)} {sent[0].upper()}{sent[1:]}"
     charts = _rounded_model(results, index, message, monitor), _trade_off(messages, precision)
-    return MessagePage(charts, (sheet,), text, code.precisions, precision)
+    return Page(charts, (sheet,), text)
 
 
-class MessageView(View):
+class MessageView(PartView):
     title = "Message"
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.precision = QSlider(Qt.Orientation.Horizontal)
-        self.precision.setPageStep(2)
-        self.precision.setMinimumWidth(300)
-        self.precision.setToolTip(tooltip("Each step to the right rounds the weights √2 times more finely."))
-        self.precision.valueChanged.connect(self._choose)
-        self.best = small_button("Best precision", partial(self._choose, None))
-        self.add_control("Precision of the weights", self.precision)
-        self.add_control("", self.best)
-        self.page_widget.plot(1).rule_moved.connect(
-            lambda x: self.precision.setValue(round(np.clip(x, -1e6, 1e6)))
-        )
-        self.page_widget.splitter.setSizes([6700, 3300])
-        self.page_widget.note.reserve(1)
-        self._chosen: int | None = None
-        self._fit: Pipeline | None = None
-        self._messages: Messages | None = None  # the worker's alone
+    page_of = staticmethod(message_page)
+    caption_lines = 1
 
     @staticmethod
     def unavailable(results: Results) -> str:
@@ -173,38 +173,3 @@ class MessageView(View):
             fit and type(fit.model) in CODECS for fit in results.fits
         )
         return "" if coded else "None of these models has a two-part code."
-
-    def _choose(self, precision: int | None) -> None:
-        self._chosen = precision
-        self.refresh()
-
-    def plan(self, results: Results, index: int) -> Work:
-        fit, instead = results.fits[index], ""
-        if fit is not None and type(fit.model) not in CODECS and "mdl" in results.choice:
-            instead = (
-                f"{results.family(index).title} has no two-part code, so this is the shortest that there is. "
-            )
-            fit = results.fits[index := results.choice["mdl"]]
-        if fit is None or results.stage == "validating":
-            return saying(why_no_fit(results, index))
-        if fit is not self._fit:
-            self._fit, self._chosen = fit, None
-            self.precision.setEnabled(False)
-        chosen = self._chosen
-        self.best.setEnabled(chosen is not None)
-
-        def work(monitor: Monitor) -> Page:
-            if self._messages is None or self._messages.fit is not fit:
-                self._messages = Messages(results, index, monitor)
-            page = message_page(results, index, self._messages, chosen, monitor)
-            return replace(page, text=instead + page.text)
-
-        return work
-
-    def draw(self, page: Page) -> None:
-        super().draw(page)
-        self.precision.setEnabled(isinstance(page, MessagePage) and len(page.precisions) > 1)
-        if isinstance(page, MessagePage) and not self._stale:
-            with QSignalBlocker(self.precision):
-                self.precision.setRange(page.precisions[0], page.precisions[-1])
-                self.precision.setValue(page.precision)

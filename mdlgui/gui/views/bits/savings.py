@@ -1,35 +1,19 @@
 """Learning is compression: the bits that each kind of model has saved, against the rows sent so far."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.criteria.compression import Compression
 from mdlgui.engine.reporting.bits import in_bits, outlook, rows_coded, whole
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Segments, Texts
 from mdlgui.gui.plotting.page import Page
-from mdlgui.gui.views.bits.criterion_view import PRESS_COMPUTE
+from mdlgui.gui.views.base.look import Look
+from mdlgui.gui.views.bits.criteria import PRESS_COMPUTE
 
 LABEL_LINES = 17  # that fit one above the other
 LABEL_ROOM = 0.36  # beside the lines, as a share of their length
-
-
-@dataclass(frozen=True, eq=False)
-class SavingsPage(Page):
-    """`labels` has the height of each candidate's name."""
-
-    compression: Compression | None = None
-    labels: tuple[tuple[int, float], ...] = ()
-
-    def candidate_at(self, x: float, y: float) -> int:
-        found, heights = self.compression, dict(self.labels)
-        if found is not None and x <= found.rows:
-            heights = {index: float(np.interp(x, found.sent, found.saved(index))) for index in heights}
-        return min(heights, key=lambda index: abs(heights[index] - y))
 
 
 def _spread(heights: Array, gap: float) -> Array:
@@ -58,7 +42,8 @@ def _sheet(results: Results, found: Compression) -> Sheet:
     return Sheet("Bits of each kind", header, [*rows, ["no model", found.no_model_bits, 0.0, 0.0]])
 
 
-def savings_page(results: Results, index: int, monitor: Monitor) -> Page:
+def savings_page(look: Look) -> Page:
+    results, index = look.results, look.index
     if (found := results.compression) is None or not found.lengths:
         return Page(text=PRESS_COMPUTE if results.stage == "done" else "The bits follow the answer.")
     kinds, sent = found.ranking, np.append(0, found.sent)
@@ -97,10 +82,13 @@ def savings_page(results: Results, index: int, monitor: Monitor) -> Page:
     )
     up = Axis("bits saved", limits=(min(bottom, places.min()) - gap, max(top, places.max()) + gap))
     title = f"Learning is compression: bits saved as the rows are sent{rows_coded(results, found)}"
-    return SavingsPage(
-        (Chart(title, across, up, marks),),
-        (_sheet(results, found),),
-        f"Each row is sent with a model trained on those before it. {outlook(results, found)}",
-        compression=found,
-        labels=tuple(zip(kinds, places[:-1].tolist(), strict=True)),
+
+    def candidate_at(x: float, y: float) -> int:
+        """The nearest line, or beyond their ends the nearest name."""
+        heights = places[:-1] if x > sent[-1] else np.array([np.interp(x, sent, line) for line in saved])
+        return kinds[int(np.abs(heights - y).argmin())]
+
+    text = f"Each row is sent with a model trained on those before it. {outlook(results, found)}"
+    return Page(
+        (Chart(title, across, up, marks, candidate_at=candidate_at),), (_sheet(results, found),), text
     )

@@ -1,42 +1,30 @@
 """The leaderboard: each kind of model at its best, with its error and its bits. A click selects one."""
 
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
 
 from mdlgui.engine.analysis.leaderboard import Standing, leaderboard, outscores_winner
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import with_error
-from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.reporting.bits import bits_of, in_bits, whole
 from mdlgui.engine.reporting.expectation import guess_score
 from mdlgui.engine.reporting.naming import capitalised
 from mdlgui.engine.reporting.picks import compression_pick
 from mdlgui.engine.reporting.standings import TITLE
-from mdlgui.engine.run.candidates import Candidate
 from mdlgui.engine.run.results import Results
 from mdlgui.files.column_texts import column_texts
-from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Mark, Points, Segments, Texts
-from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.plotting.page import Change, Page
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.view import View, Work
+from mdlgui.gui.views.base.look import Look
+from mdlgui.gui.views.base.part import PartView
 
 CLOSE = "too close to call"
 FEWEST_ROWS = 5  # two models keep the spacing of a longer list
-STEP_KEYS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 # The chart runs from 0 to 1: the scores, room for their numbers, and the bars of bits.
 SCORES_END, SHADE_END, BITS_START, BITS_END = 0.42, 0.61, 0.65, 0.96
 HEADING, TOP = -1.45, -1.05  # in rows; under the headings is a line for the name of the shaded band
-
-
-@dataclass(frozen=True, eq=False)
-class LeaderboardPage(Page):
-    candidates: tuple[Candidate, ...] = ()
-    indices: tuple[int, ...] = ()  # from the top row down
 
 
 def has_leaderboard(results: Results) -> bool:
@@ -124,7 +112,13 @@ def _caption(results: Results, standings: list[Standing], errors: Array, close: 
     return "Lines are ± one standard error." if errors.any() else ""
 
 
-def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
+def _finish(session: Session, family: str) -> None:
+    session.apply(finish=(*session.experiment.finish, family))
+    session.run()
+
+
+def leaderboard_page(look: Look) -> Page:
+    results, index = look.results, look.index
     standings = [one for one in leaderboard(results) if np.isfinite(results.scores.validation[one.index])]
     if not standings:
         return Page(text="No kind of model has a score yet.")
@@ -172,13 +166,20 @@ def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
     marks.append(Texts(0 * rest, rest, [state] * len(rest), (0, 0.5), colour="disabled"))
     indices += absent.values()
 
-    def tip(_: float, at: float) -> str:
-        row = int(np.clip(round(at), 0, len(indices) - 1))
-        return (
-            _tip(results, standings[row]) if row < len(standings) else results.failures.get(indices[row], "")
-        )
-
     stopped = {one.index for one in standings if one.stopped}
+
+    def candidate_at(_: float, y: float) -> int:
+        return indices[int(np.clip(round(y), 0, len(indices) - 1))]
+
+    def tip(x: float, y: float) -> str:
+        row = indices.index(at := candidate_at(x, y))
+        return _tip(results, standings[row]) if row < len(standings) else results.failures.get(at, "")
+
+    def clicked(_: int, x: float, y: float) -> Change:
+        at = candidate_at(x, y)
+        return partial(_finish, family=results.candidates[at].family) if at in stopped else look.select(at)
+
+    look.interaction.on_click = clicked
     across = Axis(limits=(0, 1), hidden=True, zooms=False)
     down = Axis(
         ticks=[
@@ -188,65 +189,12 @@ def leaderboard_page(results: Results, index: int, monitor: Monitor) -> Page:
         inverted=True,
         zooms=False,
     )
-    return LeaderboardPage(
-        (Chart(TITLE, across, down, marks, tip),),
-        text=_caption(results, standings, errors, close[finished]),
-        hint="Click a stopped kind to finish it."
-        if stopped
-        else "Click a kind to see its mistakes and tuning.",
-        candidates=results.candidates,
-        indices=tuple(indices),
-    )
+    hint = "Click a stopped kind to finish it." if stopped else "Click a kind to see its mistakes and tuning."
+    text = _caption(results, standings, errors, close[finished])
+    return Page((Chart(TITLE, across, down, marks, tip, candidate_at=candidate_at),), text=text, hint=hint)
 
 
-class LeaderboardView(View):
+class LeaderboardView(PartView):
     title = "Leaderboard"
-    clicked = Signal()
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.page_widget.note.reserve(2)
-        self.page_widget.clicked.connect(self._pick)
-
-    @staticmethod
-    def unavailable(results: Results) -> str:
-        return (
-            "" if has_leaderboard(results) else "A leaderboard needs several kinds of model, and validation."
-        )
-
-    def plan(self, results: Results, index: int) -> Work:
-        return partial(leaderboard_page, results, index)
-
-    def _pick(self, _: int, x: float, y: float) -> None:
-        self._select_row(round(y))
-        session, results = self.session, self.session.results
-        if self._rows() and results and results.records[session.selected].stopped_after:
-            session.apply(finish=(*session.experiment.finish, results.candidates[session.selected].family))
-            session.run()
-        self.clicked.emit()
-
-    def step(self, by: int) -> None:
-        """Select the kind so many rows further down."""
-        if (results := self.session.results) is not None:
-            kinds = [results.candidates[index].family for index in self._rows()]
-            selected = results.candidates[self.session.selected].family
-            self._select_row(kinds.index(selected) + by if selected in kinds else 0)
-
-    def _rows(self) -> tuple[int, ...]:
-        """The candidates on screen, unless they belong to an earlier run."""
-        page, results = self.page, self.session.results
-        if isinstance(page, LeaderboardPage) and results and page.candidates is results.candidates:
-            return page.indices
-        return ()
-
-    def _select_row(self, row: int) -> None:
-        if (rows := self._rows()) and (results := self.session.results):
-            index = rows[min(max(row, 0), len(rows) - 1)]
-            self.session.pick(None if index == results.selected else index)
-
-    @called_by_qt
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if by := STEP_KEYS.get(Qt.Key(event.key())):
-            self.step(by)
-        else:
-            super().keyPressEvent(event)
+    page_of = staticmethod(leaderboard_page)
+    caption_lines = 2

@@ -1,52 +1,31 @@
-"""The Choose tab: the fit beside the selection curve, a slider, the criteria's picks, and all numbers."""
+"""The Choose tab: two plots, a slider, the criteria's picks, and on request all numbers."""
 
-from dataclasses import replace
+from functools import cached_property
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import (
-    QBoxLayout,
-    QHBoxLayout,
-    QLayout,
-    QSplitter,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QSplitter, QVBoxLayout, QWidget
 
+from mdlgui.engine.analysis.leaderboard import leaderboard
 from mdlgui.engine.run.auto import plan_behind
 from mdlgui.engine.run.results import Results
-from mdlgui.gui.charts.fit import shows_fit
+from mdlgui.gui.charts.fit import one_probability, shows_fit
 from mdlgui.gui.overrides import called_by_qt
-from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP
-from mdlgui.gui.views.base.fit import FitView
-from mdlgui.gui.views.base.look import Look
+from mdlgui.gui.views.base.look import DETAILED, SHOW
 from mdlgui.gui.views.base.part import PartView
 from mdlgui.gui.views.base.sliders import Sliders
-from mdlgui.gui.views.base.view import Chapter, Tab, View
-from mdlgui.gui.views.choose.candidates import CandidatesView
+from mdlgui.gui.views.base.view import Chapter, Tab
 from mdlgui.gui.views.choose.criterion_chips import CriterionChips
 from mdlgui.gui.views.choose.curve import CurveView, tuning_curves
-from mdlgui.gui.views.choose.drawer import Drawer
 from mdlgui.gui.views.choose.leaderboard import LeaderboardView, has_leaderboard
-from mdlgui.gui.views.choose.picks import PicksView
+from mdlgui.gui.views.choose.numbers import PICKS, NumbersView
+from mdlgui.gui.views.choose.points import FitView
 from mdlgui.gui.widgets.fields import link_button
 
 TWO_PLOTS = 46  # the width that they need, in heights of a line
-
-
-class GlanceView(PartView):
-    title = "Mistakes"
-
-    @staticmethod
-    def page_of(look: Look) -> Page:
-        from mdlgui.gui.views.inspect.mistakes import mistakes_at_a_glance
-
-        page = mistakes_at_a_glance(look)
-        chart, *others = page.charts
-        title = chart.title.replace(look.label, look.results.family(look.index).title)  # for a narrow card
-        return replace(page, charts=(replace(chart, title=title), *others))
+STEP_KEYS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
 
 class SelectionTab(Tab):
@@ -54,106 +33,129 @@ class SelectionTab(Tab):
 
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
         super().__init__(session, parent)
-        self.fit, self.curve, self.drawer = FitView(session), CurveView(session), Drawer(session)
-        self.leaderboard, self.mistakes = LeaderboardView(session), GlanceView(session)
-        self._views: list[View] = [self.fit, self.curve, self.leaderboard, self.mistakes]
-        self.leaderboard.clicked.connect(self._show_tuning)
-        self._asked_for: View | None = None
-        self._next: View = self.fit
-        self.swap = link_button("", lambda: self._turn_to(self._next))
+        self.fit, self.curve, self.leaderboard = (
+            FitView(session),
+            CurveView(session),
+            LeaderboardView(session),
+        )
+        self._views: list[PartView] = [self.fit, self.curve, self.leaderboard]
+        self._asked_for: PartView | None = None
+        self._next: PartView = self.fit
         self.sliders, self.criteria = Sliders(session), CriterionChips(session)
+        self.swap = link_button("", lambda: self._turn_to(self._next))
         self.more = link_button(
             "More",
             lambda: self.show_details(self.more.isChecked()),
             "Also draw every criterion's pick, the true error and the fits to single splits, "
             "and offer more sliders.",
         )
-        self.more.setCheckable(True)
         self.more.setAccessibleName("More in the plots")
-        across, down = QSplitter(), QSplitter(Qt.Orientation.Vertical)
-        across.setObjectName("selection plots")
-        self._across = across
-        upper = QWidget()
+        self.all_numbers = link_button("All numbers", lambda: self.show_numbers(self.all_numbers.isChecked()))
+        self._lay_out()
+        self.leaderboard.page_widget.clicked.connect(self._show_clicked_kind)
+        session.opened.connect(self._start_afresh)
+        session.results_changed.connect(self._arrange)
+        self._arrange()
+
+    def _lay_out(self) -> None:
+        self._across = QSplitter(childrenCollapsible=False)
+        self._across.setObjectName("selection plots")
         self._under = QBoxLayout(QBoxLayout.Direction.LeftToRight)
         self._under.addWidget(self.sliders, 1)
-        self._under.addLayout(picks := QHBoxLayout())
-        picks.addStretch()
-        picks.addWidget(self.criteria)
-        picks.addWidget(self.swap)
-        picks.addWidget(self.more)
-        column, whole = QVBoxLayout(upper), QVBoxLayout(self)
-        for layout in (column, whole):
-            layout.setContentsMargins(0, 0, 0, 0)
-            layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
-        column.setSpacing(GAP - 2)
-        column.addWidget(across, 1)
-        column.addLayout(self._under)
-        whole.addWidget(down)
-        down.addWidget(upper)
-        down.addWidget(self.drawer)
-        down.setStretchFactor(0, 1)
+        self._under.addLayout(links := QHBoxLayout())
+        links.setSpacing(GAP + 4)
+        links.addWidget(self.criteria)
+        links.addStretch()
+        for link in (self.swap, self.more, self.all_numbers):
+            link.setCheckable(link is not self.swap)
+            links.addWidget(link)
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self._column.setSpacing(GAP - 2)
+        self._column.addWidget(self._across, 3)
+        self._column.addLayout(self._under)
         for view in self._views:  # last, so that each is restyled only once
-            across.addWidget(view)
+            self._across.addWidget(view)
         self.leaderboard.hide()
-        self.mistakes.hide()
-        across.setSizes([5000] * len(self._views))
-        for splitter in (across, down):
-            splitter.setChildrenCollapsible(False)
-        upper.setMinimumSize(330, 220)
-        self._down = down
-        self.drawer.toggled.connect(self._share_height)
-        down.setSizes([10_000, 1])
-        session.opened.connect(lambda _: self._turn_to(None))
-        session.results_changed.connect(self._choose_plots)
-        session.results_changed.connect(self._arrange)
-        self._choose_plots()
+        self._across.setSizes([5000] * len(self._views))
 
-    @property
-    def candidates(self) -> CandidatesView:
-        return self.drawer.candidates
+    @cached_property
+    def numbers(self) -> NumbersView:
+        self._column.addWidget(view := NumbersView(self.session), 2)
+        return view
 
-    def _turn_to(self, view: View | None) -> None:
-        """None is whichever suits the data best."""
+    def show_numbers(self, wanted: bool) -> None:
+        self.all_numbers.setChecked(wanted)
+        self.all_numbers.setText("Hide the numbers" if wanted else "All numbers")
+        self.numbers.setVisible(wanted)
+
+    def show_details(self, wanted: bool) -> None:
+        self.more.setChecked(wanted)
+        self.more.setText("Less" if wanted else "More")
+        self.sliders.show_all(wanted)
+        for view in (self.fit, self.curve):
+            view.change({DETAILED: wanted})
+        self._arrange()
+
+    def follow_link(self, name: str) -> None:
+        if name == "picks":
+            self.numbers.change({SHOW: PICKS})
+            self.show_numbers(True)
+
+    def step(self, by: int) -> None:
+        """Select the kind of model so many rows further down the leaderboard."""
+        if (results := self.session.results) is not None and self.leaderboard.isVisible():
+            rows, selected = leaderboard(results), results.candidates[self.session.selected].family
+            row = next((at + by for at, one in enumerate(rows) if one.model == selected), 0)
+            if 0 <= row < len(rows):
+                self.session.pick(None if rows[row].index == results.selected else rows[row].index)
+
+    def _start_afresh(self) -> None:
+        self._asked_for = None
+        self.show_details(False)
+
+    def _turn_to(self, view: PartView) -> None:
         self._asked_for = view
-        self._choose_plots()
+        self._arrange()
 
-    def _show_tuning(self) -> None:
+    def _show_clicked_kind(self) -> None:
         """A click on the leaderboard must show something, even where the leaderboard stands alone."""
-        if sum(not view.isHidden() for view in self._views) == 1:
+        if self.fit.isHidden() and self.curve.isHidden():
             self._turn_to(self._next)
 
-    def _choose_plots(self) -> None:
+    def _choose_plots(self) -> list[PartView]:
         """The fit and the curve. With several kinds of model, the leaderboard and one other picture.
 
         A leaderboard needs room for its names, so on a narrow tab the three take turns.
         """
         results = self.session.results
-        self.swap.setVisible(results is not None and has_leaderboard(results))
         if results is None or not has_leaderboard(results):
+            self.swap.hide()
             alone = results is not None and len(results.candidates) == 1 and not self.more.isChecked()
-            self._show_plots([self.fit] if alone else [self.fit, self.curve])
-            return
-        data = results.data
-        one_curve = not data.classes and len(data.inputs) == 1 and shows_fit(data)
-        swept = results.sweeps[results.candidates[self.session.selected].entry]
-        turns: list[View] = [self.fit if shows_fit(data) else self.mistakes]
-        if tuning_curves(results, self.session.selected) or (swept and self.more.isChecked()):
-            turns.append(self.curve)
+            return [self.fit] if alone else [self.fit, self.curve]
+        data, index = results.data, self.session.selected
+        one_curve = not data.classes and shows_fit(data)
+        swept = results.sweeps[results.candidates[index].entry]
+        turns: dict[PartView, str] = {}  # what the link to each says
         narrow = self.width() < TWO_PLOTS * self.fontMetrics().height()
+        if narrow and not one_curve:
+            turns[self.leaderboard] = "Show all kinds"
+        turns[self.fit] = "Show its fit" if shows_fit(data) or one_probability(data) else "Show its mistakes"
         if narrow:
-            turns.insert(int(one_curve), self.leaderboard)
-        shown = self._asked_for if self._asked_for in turns else turns[0]
-        self._next = turns[(turns.index(shown) + 1) % len(turns)]
-        names: dict[View, str] = {self.curve: "Show its tuning", self.leaderboard: "Show all kinds"}
-        names |= {self.fit: "Show its fit", self.mistakes: "Show its mistakes"}
-        self.swap.setText(names[self._next])
+            turns[self.leaderboard] = "Show all kinds"
+        if tuning_curves(results, index) or (swept and self.more.isChecked()):
+            turns[self.curve] = "Show its tuning"
+        order = list(turns)
+        shown = self._asked_for if self._asked_for in turns else order[0]
+        self._next = order[(order.index(shown) + 1) % len(order)]
+        self.swap.setText(turns[self._next])
         self.swap.setVisible(len(turns) > 1)
         if narrow:
-            self._show_plots([shown])
-        else:
-            self._show_plots([shown, self.leaderboard] if one_curve else [self.leaderboard, shown])
+            return [shown]
+        return [shown, self.leaderboard] if one_curve else [self.leaderboard, shown]
 
-    def _show_plots(self, wanted: list[View]) -> None:
+    def _show_plots(self, wanted: list[PartView]) -> None:
         views = sorted(self._views, key=self._across.indexOf)
         if [view for view in views if not view.isHidden()] != wanted:
             for view in views:
@@ -163,67 +165,49 @@ class SelectionTab(Tab):
             shares = [8000 if view is self.leaderboard else 5000 for view in wanted]
             self._across.setSizes(shares + [5000] * (len(views) - len(wanted)))
 
-    def follow_link(self, name: str) -> None:
-        if name == "picks":
-            self.drawer.table.show_value(PicksView)
-            self.drawer.set_open(True)
-
-    def show_details(self, wanted: bool) -> None:
-        self.more.setChecked(wanted)
-        self.more.setText("Less" if wanted else "More")
-        self.sliders.show_all(wanted)
-        for view in (self.fit, self.curve):
-            view.detailed = wanted
-            view.refresh()
-        self._choose_plots()
-        self._arrange()
-
-    def step(self, by: int) -> None:
-        """Page Up and Page Down move a slider. Where there is none, they go through the kinds of model."""
-        if self.sliders.isHidden() and self.leaderboard.isVisible():
-            self.leaderboard.step(by)
-
-    def _share_height(self) -> None:
-        drawer = self.height() * 36 // 100 if self.drawer.is_open else 1
-        self.drawer.updateGeometry()
-        self._down.setSizes([self.height() - drawer, drawer])
-
     def _arrange(self) -> None:
         """The criteria stand beside the sliders if there is room, or else under them.
 
         Someone who left the choice of models to `auto` finds the sliders under More.
         """
+        self._show_plots(self._choose_plots())
         results = self.session.results
-        planned = results is not None and (self.session.automatic or plan_behind(results.experiment))
-        automatic = planned and results is not None and has_leaderboard(results)
-        self.sliders.setVisible(self.more.isChecked() or not automatic)
-        needed = self.sliders.room_wanted() + self.criteria.sizeHint().width() + self.more.sizeHint().width()
-        needed += 0 if self.swap.isHidden() else self.swap.sizeHint().width()
-        direction = QBoxLayout.Direction
+        planned = (
+            results
+            and has_leaderboard(results)
+            and (self.session.automatic or plan_behind(results.experiment))
+        )
+        self.sliders.setVisible(self.more.isChecked() or not planned)
+        row = [one for one in (self.criteria, self.swap, self.more, self.all_numbers) if not one.isHidden()]
+        needed = self.sliders.room_wanted() + sum(one.sizeHint().width() + GAP for one in row)
         if not self.session.dragging:
-            beside = needed + 2 * GAP <= self.width()
+            beside, direction = needed <= self.width(), QBoxLayout.Direction
             self._under.setDirection(direction.LeftToRight if beside else direction.TopToBottom)
             self._under.setStretch(0, int(beside))
 
     @called_by_qt
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._choose_plots()
         self._arrange()
 
-    def chapters(self, results: Results, index: int) -> list[Chapter]:
-        """A report has the two plots that lead on the screen, and the rest on request."""
-        views: list[View] = [self.curve, self.fit, self.candidates]
-        tuned = bool(results.sweeps[results.candidates[index].entry])
-        if has_leaderboard(results):
-            tuned = bool(tuning_curves(results, index))
-        usual = {self.curve: tuned, self.fit: True, self.leaderboard: True}
-        if len(results.candidates) > 1:
-            views.append(self.drawer.view(PicksView))
-        if has_leaderboard(results):
-            views.insert(0, self.leaderboard)
-        return [
-            replace(chapter, usual=usual.get(view, False))
-            for view in views
-            for chapter in view.chapters(results, index)
+    @called_by_qt
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if by := STEP_KEYS.get(Qt.Key(event.key())):
+            self.step(by)
+        else:
+            super().keyPressEvent(event)
+
+    def chapters(self, results: Results) -> list[Chapter]:
+        """A report has the plots that lead on the screen, and the rest on request."""
+        session, ranked = self.session, has_leaderboard(results)
+        swept = results.sweeps[results.candidates[session.selected].entry]
+        tuned = bool(tuning_curves(results, session.selected) if ranked else swept)
+        usual = {self.leaderboard: True} if ranked else {}
+        chapters = [
+            Chapter(view.title, view.work_for(session, view.settings), unasked)
+            for view, unasked in (*usual.items(), (self.curve, tuned), (self.fit, True))
         ]
+        chapters.append(Chapter("Candidates", NumbersView.work_for(session, {})))
+        if len(results.candidates) > 1:
+            chapters.append(Chapter("Picks", NumbersView.work_for(session, {SHOW: PICKS})))
+        return chapters

@@ -39,7 +39,7 @@ from mdlgui.gui.plotting.row_pointer import RowPointer
 from mdlgui.gui.running.preparation import Setup
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP
-from mdlgui.gui.views.base.view import Chapter, Tab, Work
+from mdlgui.gui.views.base.view import Chapter, Tab
 from mdlgui.gui.views.data.pictures import RowsInUse, column_page, correlations_page
 from mdlgui.gui.views.data.reading import ReadingBar
 from mdlgui.gui.views.data.tables import CellsTable, ColumnLine, ColumnsTable, sorted_rows
@@ -139,7 +139,7 @@ class DataTab(Tab):
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self._lay_out()
-        self.columns.selectionModel().currentRowChanged.connect(self._picture_column)
+        self.columns.row_chosen.connect(self._picture_column)
         self.cells.horizontalHeader().sortIndicatorChanged.connect(self._sort)
         self.cells.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.cells.customContextMenuRequested.connect(self._offer_row)
@@ -210,19 +210,16 @@ class DataTab(Tab):
         self.adjust.setChecked(True)
         self.refresh()
 
-    def chapters(self, results: Results, index: int) -> list[Chapter]:
-        ran = self.session.results_setup
+    def chapters(self, results: Results) -> list[Chapter]:
+        ran, name, against = self.session.results_setup, self.columns.current or "", self.against.value
 
-        def plan() -> Work:
-            return partial(page, self.columns.current or "", self.against.value)
-
-        def page(name: str, against: str, monitor: Monitor) -> Page:
+        def page(monitor: Monitor) -> Page:
             assert ran is not None and ran.table is not None
             table = prepared_table(ran.table, ran.resolved)
             pair = (name, against) if name in table.by_name() else first_pair(table, ran.resolved)
             return column_page(RowsInUse.of(table, ran.resolved), *pair)
 
-        return [Chapter("A look at the data", plan)]
+        return [Chapter("A look at the data", page)]
 
     def _show_reading(self) -> None:
         session, ref = self.session, self._ref
@@ -258,6 +255,7 @@ class DataTab(Tab):
         self.against.offer(zip(names, names, strict=True))
         self.against.show_value(against)
         self.columns.show_lines(lines, name)
+        self.cells.show_column(names.index(name))
         self._plan_picture()
 
     def _picture_column(self, *_: object) -> None:

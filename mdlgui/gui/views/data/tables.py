@@ -13,21 +13,28 @@ from PySide6.QtWidgets import (
 )
 
 from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.data.dataset import ranks
 from mdlgui.engine.data.overview import cell_text
 from mdlgui.engine.data.table import Column, Table
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.theme import theme_of
-from mdlgui.gui.widgets.sheet_table import ROOT, Index, PlainTable
+from mdlgui.gui.widgets.sheet_table import (
+    ALIGN,
+    DISPLAY,
+    FONT,
+    INK,
+    RIGHT,
+    ROOT,
+    TIP,
+    Index,
+    PlainTable,
+    SheetTable,
+)
 from mdlgui.gui.widgets.text import tooltip
 
 NAME, USE, ABOUT = range(3)
-MEASURED_COLUMNS = 60
-_ITEM = Qt.ItemDataRole
-_DISPLAY, _TIP, _ALIGN, _INK, _FONT = map(
-    int, (_ITEM.DisplayRole, _ITEM.ToolTipRole, _ITEM.TextAlignmentRole, _ITEM.ForegroundRole, _ITEM.FontRole)
-)
-_RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+MEASURED_COLUMNS, WIDEST_NAME = 60, 190
 
 
 class _CellsModel(QAbstractTableModel):
@@ -55,30 +62,30 @@ class _CellsModel(QAbstractTableModel):
         return cell_text(column, column.values[self.row_on(line)])
 
     @called_by_qt
-    def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        if role == _DISPLAY:
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role == DISPLAY:
             return self.text(index.row(), index.column()) or "missing"
-        if role == _ALIGN:
-            return None if self.columns[index.column()].coded else _RIGHT
+        if role == ALIGN:
+            return None if self.columns[index.column()].coded else RIGHT
         left_out = self.kept is not None and not self.kept[self.row_on(index.row())]
-        if role == _FONT and left_out:
+        if role == FONT and left_out:
             font = QFont(self.view.font())
             font.setStrikeOut(True)
             return font
-        if role == _INK and (left_out or not self.text(index.row(), index.column())):
+        if role == INK and (left_out or not self.text(index.row(), index.column())):
             return theme_of(self.view).colour("muted")
-        return tooltip(self.text(index.row(), index.column())[:1000]) if role == _TIP else None
+        return tooltip(self.text(index.row(), index.column())[:1000]) if role == TIP else None
 
     @called_by_qt
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
-        if role not in (_DISPLAY, _TIP):
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role not in (DISPLAY, TIP):
             return None
         text = (
             self.columns[section].name
             if orientation == Qt.Orientation.Horizontal
             else str(self.row_on(section) + 1)
         )
-        return text if role == _DISPLAY else tooltip(text)
+        return text if role == DISPLAY else tooltip(text)
 
 
 class _Header(QHeaderView):
@@ -147,69 +154,38 @@ class ColumnLine(NamedTuple):
     about: str
 
 
-class _ColumnsModel(QAbstractTableModel):
-    def __init__(self, view: PlainTable) -> None:
-        super().__init__(view)
-        self.view = view
-        self.lines: list[ColumnLine] = []
-
-    @called_by_qt
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.lines)
-
-    @called_by_qt
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(ColumnLine._fields)
-
-    @called_by_qt
-    def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        line, field = self.lines[index.row()], index.column()
-        if role == _DISPLAY:
-            return f"{line.use} ▾" if field == USE else line[field]
-        if role == _INK and (line.use == "left out" or field == ABOUT):
-            return theme_of(self.view).colour("muted")
-        if role == _TIP:
-            return tooltip("Click, or press Enter, to change it." if field == USE else line[field][:1000])
-        return None
-
-
-class ColumnsTable(PlainTable):
+class ColumnsTable(SheetTable):
     """A line for each column. A click on its use, or Enter, opens the menu that `menu_for` its name gives."""
 
     def __init__(self, menu_for: Callable[[str], QMenu]) -> None:
         super().__init__()
-        self._model, self._menu_for = _ColumnsModel(self), menu_for
-        self.setModel(self._model)
-        self.setAccessibleName("The columns of the data")
+        self._menu_for = menu_for
+        self.lines: list[ColumnLine] = []
         self.horizontalHeader().hide()
         self.horizontalHeader().setStretchLastSection(True)
-        self.setColumnWidth(USE, self.fontMetrics().horizontalAdvance("category ▾") + 24)
         self.clicked.connect(lambda index: self._offer(index.row()) if index.column() == USE else None)
 
     @property
     def current(self) -> str | None:
         row = self.currentIndex().row()
-        return self._model.lines[row].name if 0 <= row < len(self._model.lines) else None
+        return self.lines[row].name if 0 <= row < len(self.lines) else None
 
     def show_lines(self, lines: list[ColumnLine], current: str) -> None:
         """The scroll stays if the columns are the same ones."""
-        model, names = self._model, [line.name for line in lines]
-        if [line.name for line in model.lines] == names:
-            model.lines = lines
-            self.viewport().update()
-        else:
-            model.beginResetModel()
-            model.lines = lines
-            model.endResetModel()
-            self.setColumnWidth(
-                NAME, min(self.fontMetrics().horizontalAdvance(max(names, key=len)[:60]) + 24, 190)
-            )
-        if current != self.current:
-            self.setCurrentIndex(model.index(names.index(current), NAME))
+        self.lines = lines
+        rows: list[list[Cell]] = [[name, f"{use} ▾", about[:1000]] for name, use, about in lines]
+        tips = ["", "Click, or press Enter, to change it.", ""]
+        self.show_sheet(Sheet("The columns of the data", list(ColumnLine._fields), rows, tips))
+        self.setColumnWidth(NAME, min(self.columnWidth(NAME), WIDEST_NAME))
+        self.setColumnWidth(ABOUT, 0)  # it stretches to the edge
+        self.show_row([line.name for line in lines].index(current))
+
+    def is_muted(self, row: int, column: int) -> bool:
+        return column == ABOUT or self.lines[row].use == "left out"
 
     def _offer(self, row: int) -> None:
         corner = self.visualRect(self._model.index(row, USE)).bottomLeft()
-        self._menu_for(self._model.lines[row].name).popup(self.viewport().mapToGlobal(corner))
+        self._menu_for(self.lines[row].name).popup(self.viewport().mapToGlobal(corner))
 
     @called_by_qt
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -63,7 +63,7 @@ class ColumnUses:
 
         offer("input", partial(self.use, name), is_input, use != "target")
         offer("left out", partial(self.leave_out, name), use == "left out", use != "target")
-        offer("target", partial(self.predict, name), use == "target")
+        offer("target", partial(self.session.predict, name), use == "target")
         offer("marks the test rows", partial(self.split_by, name), use == "test rows", use != "target")
         table = self.session.setup.table
         if table is not None and table.pixels is None:
@@ -108,10 +108,6 @@ class ColumnUses:
             self.session.apply(target=resolved.target, ignore=tuple(dict.fromkeys((*chosen.ignore, name))))
         else:
             self.session.apply(features=tuple(other for other in resolved.features or () if other != name))
-
-    def predict(self, name: str) -> None:
-        features = tuple(other for other in self.session.experiment.features or () if other != name)
-        self.session.apply(target=name, features=features or None, task=None, class_names=())
 
     def split_by(self, name: str) -> None:
         features = tuple(other for other in self.session.experiment.features or () if other != name)

@@ -157,7 +157,8 @@ def mistakes_page(look: Look) -> Page:
 def mistakes_at_a_glance(look: Look) -> Page:
     """For the Choose tab: the picture and its caption, with no scores and no controls."""
     judged = look.judged(parts_of(look.results)[0])
-    title = f"On {judged.description}: {look.label}"
+    results, several_kinds = look.results, len({one.family for one in look.results.candidates}) > 1
+    title = f"On {judged.description}: {results.family(look.index).title if several_kinds else look.label}"
     if not look.data.classes:
         return Page((against_actual(judged, title),), text=_size_of_errors(judged))
     matrix, drawn, positive = positive_first(judged.matrix, look.data.classes, look.usual_positive())

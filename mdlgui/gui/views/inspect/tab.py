@@ -86,9 +86,9 @@ class ModelTab(PartedTab):
     title = "Inspect"
     parts = (FitPart, MistakesPart, ModelPart, InputsPart)
 
-    def chapters(self, results: Results, index: int) -> list[Chapter]:
+    def chapters(self, results: Results) -> list[Chapter]:
         """A report has the mistakes unasked, unless they take new training or the fit shows them already."""
-        quick = seconds_to_judge(results, index, parts_of(results)[0]) < CHEAP_SECONDS
+        quick = seconds_to_judge(results, self.session.selected, parts_of(results)[0]) < CHEAP_SECONDS
         usual = quick and bool(results.data.classes or len(results.data.inputs) > 1)
-        chapters = super().chapters(results, index)
+        chapters = super().chapters(results)
         return [replace(one, usual=usual and one.title.endswith(MistakesPart.title)) for one in chapters]

@@ -1,18 +1,33 @@
 """A ranking with box plots, and a paired test between two models, which may be of pinned runs."""
 
 from dataclasses import replace
+from functools import partial
 
 from mdlgui.engine.analysis.comparison import compare, conclusion, ranking_sheet, splits_sheet, tests_sheet
-from mdlgui.engine.analysis.contenders import line_up, run_tags, same_problem
+from mdlgui.engine.analysis.contenders import is_pinned, line_up, run_tags, same_problem
+from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.boxes import box_chart, differences_chart, short_name
 from mdlgui.gui.plotting.page import Page
+from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.look import SHOW, Look
 
 BESTS, CANDIDATES, DIFFERENCES = "the best of each model", "the best candidates", "A minus B, by split"
 
 
+def _offer_pins(look: Look, tags: dict[Results, str]) -> None:
+    results, pinned = look.results, look.pinned
+    if results.stage == "done" and not is_pinned(results, pinned):
+        tip = "Keep these results, to compare them with those of other choices."
+        look.button("Pin this run", partial(Session.set_pinned, pinned=(*pinned, results)), tip)
+    for at, run in enumerate(pinned):
+        others = pinned[:at] + pinned[at + 1 :]
+        tag = tags[run] if run in tags and run is not results else "this run"
+        look.button(f"Unpin {at + 1}", partial(Session.set_pinned, pinned=others), tag)
+
+
 def compare_page(look: Look) -> Page:
     results, tags = look.results, run_tags(look.results, look.pinned)
+    _offer_pins(look, tags)
     alone = len(results.sweeps) == len(tags) == 1
     show = look.choice(
         SHOW, {name: name for name in (BESTS, CANDIDATES, DIFFERENCES)}, usual=CANDIDATES * alone

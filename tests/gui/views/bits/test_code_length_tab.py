@@ -12,12 +12,15 @@ from scipy.stats import multivariate_normal, norm
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, ModelGrid, PointEdit
 from mdlgui.engine.models import FAMILIES
+from mdlgui.files.code_file import write_code
 from mdlgui.gui.plotting.chart import Line, Texts
 from mdlgui.gui.session import OPENING
+from mdlgui.gui.views.bits.code_file import CodeFileDialog
 from mdlgui.gui.views.bits.evidence import EvidenceView
-from mdlgui.gui.views.bits.lengths import BitsView
+from mdlgui.gui.views.bits.lecture_formula import FORMS
+from mdlgui.gui.views.bits.lengths import CODES, BitsView
 from mdlgui.gui.views.bits.message import MessageView
-from mdlgui.gui.views.choose.picks import PicksView
+from mdlgui.gui.views.choose.numbers import NumbersView
 from mdlgui.gui.views.choose.tab import SelectionTab
 
 G = ModelGrid.of
@@ -32,9 +35,9 @@ def look(window):
         window.session.start(Experiment(data, models=models, **{"cv": "kfold:3"} | choices))
         window.settle()
         assert window.session.problem is None
-        if kind is PicksView:
+        if kind is NumbersView:
             assert window.tabs.show_named("picks")
-            return window.tabs.tab(SelectionTab).drawer.view(kind), window.settle()
+            return window.tabs.tab(SelectionTab).numbers, window.settle()
         view = window.tabs.turn_to(kind)
         return view, window.settle()
 
@@ -50,15 +53,20 @@ def column(page, title):
     return [row[sheet.header.index(title)] for row in sheet.rows]
 
 
+def decoded(window):
+    (dialog,) = (one for one in window.findChildren(CodeFileDialog) if one.isVisible())
+    dialog.close()
+    return dialog.page
+
+
 def polynomials(data):
     weights = [np.polyfit(data.x[:, 0], data.y, degree) for degree in DEGREES]
     return weights, np.array([((np.polyval(w, data.x[:, 0]) - data.y) ** 2).sum() for w in weights])
 
 
-def test_the_parts_stack_to_the_totals_and_a_click_selects(qtbot, window, look):
+def test_the_parts_stack_to_the_totals_and_a_click_selects(student, qtbot, window, look):
     view, results = look(BitsView, "moons", G("tree", depth="3,1,2"), G("knn"), test_share=0.25)
-    view.code.choose("mdl")
-    window.settle()
+    student.ask(view, "Show", CODES["mdl"])
     (chart,), files = view.page.charts, results.totals("mdl")[[1, 2, 0]]
     data, model, total = (named(chart, name) for name in ("data", "model", "total"))
     np.testing.assert_allclose([data.y, total.y], [model.y0, model.y1])
@@ -90,7 +98,7 @@ def test_model_bits_rise_data_bits_fall_and_a_longer_message_is_explained(window
 
 def test_a_tie_and_a_lone_value_are_not_shown_as_picks(look):
     def said(*arguments):
-        rows = look(PicksView, *arguments, criteria=("cv", "mdl"))[0].page.sheets[0].rows
+        rows = look(NumbersView, *arguments, criteria=("cv", "mdl"))[0].page.sheets[0].rows
         return str([row for row in rows if row[0] == "MDL"])
 
     assert "cannot separate" in said("diabetes", G("linear", l2="1e-6,1e-5,1e4"))
@@ -121,24 +129,24 @@ def test_each_kind_has_a_line_a_bar_and_one_number_and_a_click_selects(qtbot, wi
         assert window.settle() and window.session.selected == index
     tab = window.tabs.turn_to(SelectionTab)
     window.settle()
-    written, rows = texts(tab.leaderboard.page.charts[0]), tab.leaderboard.page.indices
+    (chart,) = tab.leaderboard.page.charts
+    written, rows = texts(chart), [chart.candidate_at(0, row) for row in range(3)]
     shortest = min(rows, key=found.bits)
     assert [written[f"{found.bits(at):.0f}{' ■' * (at == shortest)}"] for at in rows] == [0, 1, 2]
     assert "no model: 200" in written
     assert tab.criteria.chips["mdl"].text() == f"■ MDL: {results.family(shortest).title}"
 
 
-def test_bits_that_were_not_asked_for_wait_for_their_button(window, look):
+def test_bits_that_were_not_asked_for_wait_for_their_button(student, window, look):
     view, results = look(BitsView, "moons", G("tree"), G("knn"), criteria=("cv",))
     assert results.compression is None and "Press Compute" in view.page.text
-    view.compute.click()
-    assert len(window.settle().compression.lengths) == 2 and view.page.charts and not view.compute.isVisible()
+    assert len(student.ask(view, "Compute").compression.lengths) == 2
+    assert view.page.charts and "Compute" not in view.fields
 
 
-def test_the_lectures_formula_picks_the_flat_line_until_the_errors_are_bits(window, look):
+def test_the_lectures_formula_picks_the_flat_line_until_the_errors_are_bits(student, window, look):
     view, results = look(BitsView, OPENING.data, POWERS)
-    view.code.choose("textbook")
-    window.settle()
+    student.ask(view, "Show", CODES["textbook"])
     errors, price = polynomials(results.data)[1], 8 * (np.array(DEGREES) + 1)
     in_bits = [
         -norm(0, (sse / 30) ** 0.5).logpdf((sse / 30) ** 0.5) * 30 / np.log(2) + 30 * np.log2(1e4)
@@ -147,7 +155,7 @@ def test_the_lectures_formula_picks_the_flat_line_until_the_errors_are_bits(wind
     totals = [named(chart, "total").y for chart in view.page.charts]
     np.testing.assert_allclose(totals, [price + errors, price + in_bits])
     assert "formula picks degree 0, and the sum in bits picks degree 3" in view.page.text
-    view.formula.slider.setValue(5)
+    view.fields["B"].setValue(5)
     assert window.settle() and "B = 0.5 the formula picks degree 3" in view.page.text
 
 
@@ -170,35 +178,36 @@ def test_each_models_probability_is_that_of_all_its_candidates(look):
     assert drawn == pytest.approx({"Polynomial": shares[:3].sum(), "Splines": shares[3:].sum()})
 
 
-def test_the_textbook_controls_change_the_bars_with_no_training(window, look, monkeypatch):
+def test_the_textbook_controls_change_the_bars_with_no_training(student, window, look, monkeypatch):
     view, before = look(BitsView, "sine", POWERS, scale="none")
     monkeypatch.setattr("mdlgui.gui.running.runs.CHEAP_SECONDS", 0)
     weights, errors = polynomials(before.data)
-    view.code.choose("textbook")
-    view.formula.bits.setValue(0.5)
+    student.ask(view, "Show", CODES["textbook"])
+    student.ask(view, "=", "0.5")
     for form, power in (("l1", 1), ("l2", 2), ("count", 0)):
-        view.formula.form.choose(form)
+        view.fields["Weights cost"].choose(FORMS[form])
         assert window.settle().fits is before.fits and not window.session.outdated
         np.testing.assert_allclose(
             column(view.page, "total"), [0.5 * (abs(w) ** power).sum() for w in weights] + errors
         )
     window.session.undo()
-    assert window.settle().experiment.textbook_form == view.formula.form.value == "l2"
+    assert window.settle().experiment.textbook_form == "l2"
+    assert view.fields["Weights cost"].value == FORMS["l2"]
 
 
-def test_the_ridge_term_is_added_to_the_errors(window, look):
+def test_the_ridge_term_is_added_to_the_errors(student, window, look):
     view, results = look(BitsView, "sine", G("linear", l2="2"), scale="none")
-    view.code.choose("textbook")
-    view.formula.ridge.click()
+    student.ask(view, "Show", CODES["textbook"])
+    view.fields["Add the ridge term"].click()
     window.settle()
     x, y = results.data.x[:, 0] - results.data.x.mean(), results.data.y - results.data.y.mean()
     assert column(view.page, "data") == [pytest.approx(y @ y - (x @ y) ** 2 / (x @ x + 2))]
 
 
-def test_the_asymptotic_code_and_its_prior(window, look):
+def test_the_asymptotic_code_and_its_prior(student, window, look):
     view, results = look(BitsView, "sine", POWERS, scale="none")
-    view.code.choose("asymptotic")
-    view.prior.click()
+    student.ask(view, "Show", CODES["asymptotic"])
+    view.fields["Add the prior's −log₂ p(w)"].click()
     window.settle()
     weights, errors = polynomials(results.data)
     np.testing.assert_allclose(column(view.page, "model bits"), (np.array(DEGREES) + 1) / 2 * np.log2(30))
@@ -207,27 +216,27 @@ def test_the_asymptotic_code_and_its_prior(window, look):
     np.testing.assert_allclose(column(view.page, "prior bits"), priors)
 
 
-def test_a_costly_code_waits_for_its_button(window, look, monkeypatch):
+def test_a_costly_code_waits_for_its_button(student, window, look, monkeypatch):
     monkeypatch.setattr(CRITERIA["prequential"], "cheap", lambda fitted: False)
     view, _ = look(BitsView, "sine", POWERS)
-    assert not view.compute.isVisible()
-    view.code.choose("prequential")
-    window.settle()
-    assert "Press Compute" in view.page.text and view.compute.isVisible()
-    view.compute.click()
-    window.settle()
-    assert np.isfinite(column(view.page, "total bits")).all() and not view.compute.isVisible()
+    assert "Compute" not in view.fields
+    student.ask(view, "Show", CODES["prequential"])
+    assert "Press Compute" in view.page.text and "Compute" in view.fields
+    student.ask(view, "Compute")
+    assert np.isfinite(column(view.page, "total bits")).all() and "Compute" not in view.fields
 
 
 def test_the_precision_trades_weights_against_residuals(window, look):
     view, results = look(MessageView, "sine", G("polynomial", degree="3"))
 
+    slider = view.fields["Precision of the weights"]
+
     def parts(precision):
-        view.precision.setValue(precision)
+        slider.setValue(precision)
         window.settle()
         return dict(zip(column(view.page, "part"), column(view.page, "bits"), strict=True))
 
-    coarse, best, fine = map(parts, (0, view.precision.value(), view.precision.maximum()))
+    coarse, best, fine = map(parts, (0, slider.value(), slider.maximum()))
     curve = named(view.page.charts[0], "rounded weights")
     np.testing.assert_allclose(curve.y, np.polyval(polynomials(results.data)[0][3], curve.x), atol=0.02)
     assert coarse["weights"] < best["weights"] < fine["weights"]
@@ -261,52 +270,49 @@ def test_each_familys_message_adds_up_to_its_mdl(window, look, data):
 
 
 @pytest.mark.parametrize("code", ["mdl", "prequential", "compression"])
-def test_the_written_file_has_the_size_shown_and_decodes(window, look, monkeypatch, tmp_path, code):
+def test_the_written_file_has_the_size_shown_and_decodes(student, window, look, monkeypatch, tmp_path, code):
     view, results = look(BitsView, "iris", G("naive-bayes"))
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "iris"), ""))
-    view.code.choose(code)
-    window.settle()
-    view.write_button.click()
-    window.settle()
-    path, page = tmp_path / "iris.mdlcode", view.files.page
+    student.ask(view, "Show", CODES[code])
+    student.ask(view, "Write the file…")
+    path, page = tmp_path / "iris.mdlcode", (dialog := window.findChild(CodeFileDialog)).page
     sizes = dict(zip(column(page, ""), column(page, "bytes"), strict=True))
     assert sizes["as plotted"] * 8 == pytest.approx(view.page.sheets[0].rows[0][1])
     assert sizes["this file"] == path.stat().st_size < 1.01 * sizes["whole message"] + 32
     assert sizes["gzip"] == len(gzip.compress(results.data.y.astype(np.uint8).tobytes()))
-    view.files.close()
+    dialog.close()
     window.shell.open_path(path)
     window.settle()
-    assert view.files.isVisible() and "They all equal" in view.files.page.text
-    assert column(view.files.page, "decoded") == [results.data.classes[at] for at in results.data.y]
+    page = decoded(window)
+    assert "They all equal" in page.text
+    assert column(page, "decoded") == [results.data.classes[at] for at in results.data.y]
 
 
 def test_decoding_counts_changed_targets_and_refuses_other_inputs(window, look, tmp_path):
     added = PointEdit(30, (("x", 0.5), ("t", 0.25)))
-    view = look(BitsView, "sine", POWERS, edits=(added,))[0].files
-    view.write(path := tmp_path / "sine.mdlcode", "two-part")
-    window.settle()
+    results = look(BitsView, "sine", POWERS, edits=(added,))[1]
+    write_code(path := tmp_path / "sine.mdlcode", results, results.selected, "two-part")
     window.session.apply(edits=(added, PointEdit(3, (("t", 9.0),))))
     window.settle()
-    view.decode(path)
+    window.shell.open_path(path)
     window.settle()
-    assert (
-        "holds 31 values" in view.page.text
-        and "Rows that differ from those in Noisy sine: 1." in view.page.text
-    )
+    text = decoded(window).text
+    assert "holds 31 values" in text and "Rows that differ from those in Noisy sine: 1." in text
     window.session.apply(edits=(added, PointEdit(3, (("x", 9.0),))))
     window.settle()
-    view.decode(path)
+    window.shell.open_path(path)
     window.settle()
     box = window.findChild(QMessageBox)
     assert "not those that the code was made from" in box.text()
     box.close()
 
 
-def test_the_evidence_under_a_fixed_prior_is_the_gaussian_marginal(window, look):
+def test_the_evidence_under_a_fixed_prior_is_the_gaussian_marginal(student, window, look):
     view, results = look(EvidenceView, "sine", POWERS, scale="none")
-    view.fixed.click()
-    view.alpha.setValue(0.005)
-    view.beta.setValue(11.1)
+    view.fields["Fix α and β"].click()
+    window.settle()
+    for label, text in (("α", "0.005"), ("β", "-1"), ("β", "11.1")):
+        student.ask(view, label, text)
     assert window.settle().experiment.prior == (0.005, 11.1)
     designs = [np.vander(results.data.x[:, 0], degree + 1) for degree in DEGREES]
     logs = [
@@ -321,7 +327,7 @@ def test_the_evidence_under_a_fixed_prior_is_the_gaussian_marginal(window, look)
 
 
 def test_each_pick_stands_with_its_true_error(look):
-    view, results = look(PicksView, "sine", POWERS, criteria=("cv", "bic"))
+    view, results = look(NumbersView, "sine", POWERS, criteria=("cv", "bic"))
     weights, errors = polynomials(results.data)
     degree = int(np.argmin(30 * np.log(errors) + np.log(30) * np.array(DEGREES)))
     x = np.linspace(0, 1, 100_001)
@@ -336,7 +342,7 @@ def test_stored_links_lead_to_the_two_part_code(window, look, name):
     view, _ = look(BitsView, "moons", G("tree", depth="1..3"), G("knn"))
     window.tabs.turn_to(EvidenceView)
     assert window.tabs.show_named(name) and window.settle()
-    assert view.isVisible() and view.code.value == "mdl" and view.write_button.isVisible()
+    assert view.isVisible() and view.fields["Show"].value == CODES["mdl"] and "Write the file…" in view.fields
 
 
 def test_a_pinned_runs_sweep_shares_the_plot(window):

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from mdlgui.engine.data.table import Column, Table
 from mdlgui.engine.experiment import DataRef, Experiment
+from mdlgui.files.project import Project
 from mdlgui.gui.charts.data import classes_chart, images_chart, scatter_chart
 from mdlgui.gui.views.data.editors import FormulaDialog, OrderDialog
 from mdlgui.gui.views.data.rows import describe_row
@@ -41,12 +42,12 @@ def opened(window, tmp_path):
 
 def line(view, row):
     model = view.model()
-    return [model.index(row, position).data() for position in range(model.columnCount())]
+    return [model.index(row, position).data().strip() for position in range(model.columnCount())]
 
 
 def select(window, name):
     tab = window.tabs.tab(DataTab)
-    row = [found.name for found in tab.columns.model().lines].index(name)
+    row = [found.name for found in tab.columns.lines].index(name)
     tab.columns.setCurrentIndex(tab.columns.model().index(row, USE))
     window.settle()
     return tab.page
@@ -223,7 +224,7 @@ def test_a_million_rows_scroll_to_the_end(window):
     values = np.arange(1_000_000.0)
     table = Table("big", (Column("x", "numeric", values), Column("y", "numeric", -values)))
     ref = DataRef("big")
-    window.session.restore(Experiment(ref, features=()), {ref: table})
+    window.session.restore(Project(Experiment(ref, features=()), ((ref, table),)))
     window.settle()
     tab = window.tabs.turn_to(DataTab)
     window.settle()

@@ -1,6 +1,7 @@
-"""What the views of criteria share: a row per candidate, a picture, and computing costly ones."""
+"""What the pages of criteria share: a row per candidate, a picture, and computing costly ones."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -15,10 +16,8 @@ from mdlgui.engine.reporting.tables import distance_column
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.line_up import LineUp
 from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Points, Rule
-from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.view import View
-from mdlgui.gui.widgets.fields import small_button
+from mdlgui.gui.views.base.look import Look
 
 PRESS_COMPUTE = "It has not been computed, as that can take a while. Press Compute."
 
@@ -28,6 +27,14 @@ def uncomputed(results: Results, name: str) -> bool:
         counted = results.compression.lengths if results.compression else {}
         return results.chosen_by == "cv" and len(counted) < len(leaderboard(results))
     return any(map(is_on_request, results.assessments.get(name, (ON_REQUEST,))))
+
+
+def offer_computing(look: Look, *names: str) -> None:
+    """A button for those of these criteria that were too slow to run unasked."""
+    wanted = tuple(name for name in names if uncomputed(look.results, name))
+    if wanted and look.results.stage != "validating" and not look.running:
+        tip = "Work out what is too slow to run unasked."
+        look.button("Compute", partial(Session.request_criteria, names=wanted), tip)
 
 
 def why_none(results: Results, name: str, index: int) -> str:
@@ -50,8 +57,10 @@ def part_values(results: Results, name: str, part: str) -> Array:
     )
 
 
-def criterion_sheet(results: Results, name: str, columns: list[tuple[str, str, Array]]) -> Sheet:
+def criterion_sheet(look: Look, name: str, columns: list[tuple[str, str, Array]]) -> Sheet:
     """A row per candidate, from (title, tip, values) columns. The first is the criterion's total."""
+    results = look.results
+    look.select_by_rows()
     columns = [columns[0], distance_column(results, name), *columns[1:]]
     numbers = np.column_stack([values for _, _, values in columns]).tolist()
     rows: list[list[Cell]] = [[results.label(at), *row] for at, row in enumerate(numbers)]
@@ -59,13 +68,6 @@ def criterion_sheet(results: Results, name: str, columns: list[tuple[str, str, A
     header, tips = (["candidate", *(c[0] for c in columns)], ["", *(c[1] for c in columns)])
     marked = frozenset((at, column) for at in picked(results, name) for column in (0, 1))
     return Sheet(CRITERIA[name].title, header, rows, tips, reasons, marked, digits=6)
-
-
-def stars(line: LineUp, name: str, heights: Array, label: str) -> list[Mark]:
-    """Above the criterion's pick and its ties, at their (candidates,) heights, as far as they are in line."""
-    best = np.isin(line.indices, picked(line.results, name))
-    star = Points(line.positions[best], heights[line.indices][best], 16, "star", shift=(0, -15), name=label)
-    return [star] if best.any() else []
 
 
 def trade_off(
@@ -98,56 +100,3 @@ def finding(results: Results, name: str, claim: str) -> str:
     pick, alone = pick_of(results, name), len(picked(results, name)) == 1
     said = f"{claim} {pick.remark}" if alone else pick.sentence
     return f"{said.strip()} {pick.caution}".strip()
-
-
-@dataclass(frozen=True, eq=False)
-class LineUpPage(Page):
-    """Its first charts are of the `lines`, and its sheet has a row per candidate."""
-
-    lines: tuple[LineUp, ...] = ()
-
-
-class CriterionView(View):
-    """A click on a bar or a row of a LineUpPage selects that candidate. A subclass places `compute`."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.compute = small_button("Compute", self._compute, "Work out what is too slow to run unasked.")
-        self.page_widget.note.reserve(2)
-        self.page_widget.clicked.connect(self._pick_at)
-        self.page_widget.row_chosen.connect(lambda _, row: self._pick(row))
-        session.runner.busy_changed.connect(self._offer_computing)
-
-    def criteria(self) -> list[str]:
-        """The names of those on display."""
-        raise NotImplementedError
-
-    def _wanted(self) -> tuple[str, ...]:
-        results = self.session.results
-        ready = results is not None and results.stage != "validating" and not self.session.running
-        return tuple(name for name in self.criteria() if results and ready and uncomputed(results, name))
-
-    def _offer_computing(self) -> None:
-        self.compute.setVisible(bool(self._wanted()))
-
-    def _compute(self) -> None:
-        self.session.request_criteria(self._wanted())
-
-    def draw(self, page: Page) -> None:
-        super().draw(page)
-        self._offer_computing()
-        if self._lines():
-            self.page_widget.table(0).show_row(self.session.selected)
-
-    def _lines(self) -> tuple[LineUp, ...]:
-        """Those of the page on screen, unless they are of other candidates than the session's."""
-        lines, results = self.page.lines if isinstance(self.page, LineUpPage) else (), self.session.results
-        return lines if lines and results and lines[0].results.candidates is results.candidates else ()
-
-    def _pick_at(self, chart: int, x: float, y: float) -> None:
-        if chart < len(lines := self._lines()):
-            self.session.pick(lines[chart].candidate_at(x, y))
-
-    def _pick(self, row: int) -> None:
-        if self._lines():
-            self.session.pick(row)

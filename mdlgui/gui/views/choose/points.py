@@ -1,7 +1,7 @@
-"""The fit of the selected candidate, with points that can be added, dragged and deleted."""
+"""The selected candidate at a glance: its fit, whose points can be edited, or else its mistakes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -22,38 +22,37 @@ from mdlgui.gui.plotting.chart import MOST_POINTS
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.look import why_no_fit
-from mdlgui.gui.views.base.view import View, Work
+from mdlgui.gui.views.base.look import Look
+from mdlgui.gui.views.base.part import PartView
+from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.page_widget import PageWidget
 from mdlgui.gui.widgets.text import menu_text
 
 HINT = "Drag a point, and everything follows. Double-click to add or delete one."
 
 
-@dataclass(frozen=True, eq=False)
-class FitPage(Page):
-    editable: Dataset | None = None
-    fitted: str = ""  # to which rows; a chart of predictions names its rows in its title
+def glance_page(look: Look) -> Page:
+    results, index, data = look.results, look.index, look.data
+    if (chart := fit_chart(results, index, look.monitor, look.detailed)) is None:
+        from mdlgui.gui.views.inspect.mistakes import mistakes_at_a_glance
 
-
-def fit_page(results: Results, index: int, folds: bool, monitor: Monitor) -> FitPage:
-    data, failure = results.data, results.failures.get(index, "")
-    if (chart := fit_chart(results, index, monitor, folds)) is None:
-        return FitPage(text=why_no_fit(results, index))
-    editable = data if shows_fit(data) and data.rows <= MOST_POINTS else None
+        return mistakes_at_a_glance(look)
+    if trouble := results.failures.get(index) or results.records.cautions.get(index):
+        return Page((chart,), text=trouble)
     rows = f"{data.rows:,} {'rows' if data.test is None else 'training rows'}"
-    fitted = f"Fitted to all {rows}." if shows_fit(data) else ""
-    return FitPage(
-        (chart,), text=failure or results.records.cautions.get(index, ""), editable=editable, fitted=fitted
-    )
+    return Page((chart,), text=f"Fitted to all {rows}.", hint=HINT if _can_be_edited(data) else "")
 
 
-def refitted_page(results: Results, index: int, edited: Dataset, monitor: Monitor) -> FitPage:
+def _can_be_edited(data: Dataset) -> bool:
+    return data.rows <= MOST_POINTS and shows_fit(data)
+
+
+def refitted_page(results: Results, index: int, edited: Dataset, monitor: Monitor) -> Page:
     """One candidate on the edited rows, for as long as the whole run has not caught up with them."""
     job = results.study.job([index])
     (fit,) = fit_grid(job.family, job.grid, edited, job.scale, job.seed, monitor.quiet())
     records = results.records.changed(index, fit=fit if isinstance(fit, Pipeline) else None, caution="")
-    return fit_page(replace(results, data=edited, records=records), index, False, monitor)
+    return glance_page(Look(replace(results, data=edited, records=records), index, monitor=monitor))
 
 
 class PointsPlot(Plot):
@@ -140,15 +139,17 @@ class PointsPlot(Plot):
         super().fill_menu(menu, x, y)
 
 
-class FitView(View):
+class FitView(PartView):
     title = "Fit"
+    page_of = staticmethod(glance_page)
+    caption_lines = 2
 
     def __init__(self, session: Session) -> None:
         self.plot = PointsPlot(session)
-        super().__init__(session, PageWidget(new_plot=lambda: self.plot))
+        super().__init__(
+            session, PageWidget(new_plot=lambda: self.plot if not self.page_widget.plots else Plot())
+        )
         self.page_widget.plot(0)
-        self.page_widget.note.reserve(2)
-        self.detailed = False  # with the predictive band, and the fits to the first splits
         session.drag_ended.connect(self.refresh)
         session.setup_changed.connect(self._follow_edits)
 
@@ -166,17 +167,15 @@ class FitView(View):
         if not self.session.setup.runs and self._edited_rows() is not None:
             self.refresh()
 
-    def on_screen(self, work: Work) -> Work:
-        results, edited = self.session.results, self._edited_rows()
-        if results is None or edited is None or edited.classes != results.data.classes:
-            return work
-        return partial(refitted_page, results, self.session.selected, edited)
-
     def plan(self, results: Results, index: int) -> Work:
-        return partial(fit_page, results, index, self.detailed and not self.session.dragging)
-
-    def draw(self, page: Page) -> None:
-        self.plot.data = page.editable if isinstance(page, FitPage) else None
-        super().draw(page)
-        if isinstance(page, FitPage) and page.fitted and not page.text:
-            self.page_widget.note.say(f"{page.fitted} {HINT if page.editable else ''}".strip())
+        """The splits' curves would slow a drag."""
+        edited = self._edited_rows()
+        if edited is not None and edited.classes == results.data.classes and _can_be_edited(edited):
+            self.plot.data = edited
+            return partial(refitted_page, results, index, edited)
+        self.plot.data = results.data if _can_be_edited(results.data) else None
+        return (
+            self.work_for(self.session, {})
+            if self.session.dragging and self.plot.data
+            else super().plan(results, index)
+        )
