@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSplitter,
     QStackedWidget,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -56,6 +55,7 @@ from mdlgui.gui.views.choose.tab import SelectionTab
 from mdlgui.gui.views.data.rows import describe_row, leave_out_row
 from mdlgui.gui.widgets.fields import Entry
 from mdlgui.gui.widgets.focus_order import move_focus
+from mdlgui.gui.widgets.layouts import down
 from mdlgui.gui.widgets.sheet_table import SheetTable
 from mdlgui.gui.widgets.terms import address_of, terms_of
 
@@ -159,35 +159,19 @@ class Window(QMainWindow):
         self.side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.side.setMinimumWidth(PANEL_WIDTH)
         panels = QWidget()
-        column = QVBoxLayout(panels)
-        column.setContentsMargins(GAP // 2, GAP, 0, GAP)
-        column.setSpacing(GAP - 2)
         self.side.setWidget(panels)
         self.data_panel, self.models_panel = DataPanel(session, panels), ModelsPanel(session, panels)
         self.validation_panel = ValidationPanel(session, panels)
         self.welcome = Welcome(session, lambda: self.lessons.open(next(iter(lesson_texts()))))
-        for panel in (self.data_panel, self.models_panel, self.validation_panel, self.welcome):
-            column.addWidget(panel)
-        column.addStretch(1)
+        cards = self.data_panel, self.models_panel, self.validation_panel, self.welcome
+        down(*cards, None, on=panels, gap=GAP - 2).setContentsMargins(GAP // 2, GAP, 0, GAP)
 
     def _add_answer(self, main: QWidget) -> None:
-        session = self.session
-        self.verdict, self.tabs, self.check_strip = (
-            VerdictBar(session),
-            Tabs(session, main),
-            CheckStrip(session),
-        )
-        column = self.main_column = QVBoxLayout(main)
-        column.setContentsMargins(GAP // 2, GAP, GAP, GAP)
-        column.setSpacing(SMALL_GAP)
-        self.header = QWidget(main)
-        lines = QVBoxLayout(self.header)
-        lines.setContentsMargins(0, 0, 0, 0)
-        lines.setSpacing(SMALL_GAP)
-        lines.addWidget(self.verdict)
-        lines.addWidget(self.check_strip)
-        column.addWidget(self.header)
-        column.addWidget(self.tabs, 1)
+        self.verdict, self.check_strip = VerdictBar(self.session), CheckStrip(self.session)
+        self.header, self.tabs = QWidget(main), Tabs(self.session, main)
+        down(self.verdict, self.check_strip, on=self.header, gap=SMALL_GAP)
+        self.main_column = down(self.header, self.tabs, on=main, gap=SMALL_GAP, grows=self.tabs)
+        self.main_column.setContentsMargins(GAP // 2, GAP, GAP, GAP)
 
     def _add_commands(self) -> None:
         session, command = self.session, self.shell.command

@@ -100,7 +100,7 @@ def box_chart(field: list[Contender], a: Contender | None, b: Contender | None) 
     down = Axis(ticks=list(enumerate(names)), limits=(-0.5, len(field) - 0.5), inverted=True, zooms=False)
     drawn = sample_note(most, MOST_DOTS).replace("rows", "splits")
     return Chart(
-        f"{score.title[0].upper()}{score.title[1:]} on each split, best model first{drawn}",
+        f"{score.title[0].upper()}{score.title[1:]} on each split, best score first{drawn}",
         across,
         down,
         marks,

@@ -8,7 +8,7 @@ from itertools import groupby, starmap, zip_longest
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mdlgui.engine.analysis.result_checks import check_results
 from mdlgui.engine.base.notes import Mend, Note
@@ -20,16 +20,17 @@ from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.widgets.fields import card, link_button, styled
 from mdlgui.gui.widgets.icons import Sign
+from mdlgui.gui.widgets.layouts import across
 from mdlgui.gui.widgets.text import LineLabel, menu_text
 
 DOUBTS, DONE, REMARKS = HEADINGS = ("In doubt", "What was done to the data", "Notes")
-MOST_OF_A_KIND = 3  # further notes of one kind are counted, until they are asked for
+MOST_OF_A_KIND = 6  # further notes of one kind are counted, until they are asked for
 
 
 def heading_of(note: Note) -> str:
     if isinstance(note, Check):
         return DONE if note.mended else DOUBTS
-    return DONE if note.kind in ("prepared", "gaps") else REMARKS
+    return DONE if note.kind in ("prepared", "gaps", "rows") else REMARKS
 
 
 def one_line(notes: Sequence[Note]) -> str:
@@ -60,11 +61,7 @@ class CheckStrip(QWidget):
         self.remedy = link_button("", lambda: self._offers(self.checks[0])[0][1]())
         self.review = link_button("Review", self._show, "List what is in doubt, and all that was done.")
         self.review.setCheckable(True)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(GAP)
-        for widget in (self.sign, self.message, self.remedy, self.review):
-            row.addWidget(widget, int(widget is self.message))
+        across(self.sign, self.message, self.remedy, self.review, on=self, gap=GAP, grows=self.message)
         for signal in (session.setup_changed, session.words_due):
             signal.connect(self._refresh)
         for signal in (session.opened, session.restored):
@@ -113,13 +110,14 @@ class CheckStrip(QWidget):
             doubted = heading_of(notes[0]) == DOUBTS
             line = one_line(notes)
             offers = self._offers(notes[0]) if line == notes[0].message else []
+            uncounted = len(notes) > 1 and line == notes[0].message
             self.message.say(line)
             self.sign.setVisible(doubted)
             self.remedy.setVisible(bool(offers))
             self.remedy.setText(
                 menu_text(textwrap.shorten(offers[0][0], 34, placeholder="…")) if offers else ""
             )
-            self.review.setText(f"Review all {len(notes)}" if len(notes) > 1 else "Review")
+            self.review.setText(f"Review all {len(notes)}" if uncounted else "Review")
             if self.property("role") != (role := "alert" if doubted else "hint"):
                 self.style().polish(styled(self, role))
                 self.update()

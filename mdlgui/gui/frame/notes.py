@@ -1,34 +1,26 @@
 """The notes: the student's own comments, which go into the project."""
 
-from PySide6.QtWidgets import QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPlainTextEdit
 
 from mdlgui.gui.session import Session
 
 
-class NotesPane(QWidget):
+class NotesPane(QPlainTextEdit):
     def __init__(self, session: Session) -> None:
-        super().__init__()
+        super().__init__(session.notes, tabChangesFocus=True)
         self.session = session
-        self.editor = QPlainTextEdit(session.notes, tabChangesFocus=True)
-        self.editor.setAccessibleName("Notes")
-        self.editor.setPlaceholderText(
+        self.setAccessibleName("Notes")
+        self.setPlaceholderText(
             "What did you try, what did you see, and why did you choose this model?\n"
             "These notes are saved with the project."
         )
-        self.editor.textChanged.connect(self._typed)
-        session.restored.connect(self._restored)
+        self.textChanged.connect(lambda: session.set_notes(self.toPlainText()))
+        session.restored.connect(self._show_notes)  # which also forgets the typing that could be undone
         session.notes_changed.connect(self._follow_notes)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.editor)
-        self.setFocusProxy(self.editor)
-
-    def _typed(self) -> None:
-        self.session.set_notes(self.editor.toPlainText())
 
     def _follow_notes(self) -> None:
-        if self.editor.toPlainText() != self.session.notes:
-            self._restored()
+        if self.toPlainText() != self.session.notes:
+            self._show_notes()
 
-    def _restored(self) -> None:
-        self.editor.setPlainText(self.session.notes)
+    def _show_notes(self) -> None:
+        self.setPlainText(self.session.notes)

@@ -3,12 +3,13 @@
 import html
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QFont
-from PySide6.QtWidgets import QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.widgets.icons import IconButton
+from mdlgui.gui.widgets.layouts import across, down
 from mdlgui.gui.widgets.terms import explained
 from mdlgui.gui.widgets.text import NoteLabel, tooltip
 from mdlgui.gui.widgets.text_browser import TextBrowser
@@ -27,14 +28,10 @@ class ReadingPane(QWidget):
         self.text.document().setDocumentMargin(0)
         self.text.anchorClicked.connect(lambda link: self.followed.emit(link.toString()))
         self.text.highlighted.connect(self._explain)
-        heading = QHBoxLayout()
-        heading.addWidget(NoteLabel(title, bold=True), 1)
-        heading.addWidget(IconButton("x", "Close", switch.click), 0, Qt.AlignmentFlag.AlignTop)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(GAP)
-        column.addLayout(heading)
-        column.addWidget(self.text, 1)
+        heading = across(
+            name := NoteLabel(title, bold=True), IconButton("x", "Close", switch.click), grows=name
+        )
+        down(heading, self.text, on=self, gap=GAP, grows=self.text)
 
     def show_paragraphs(self, paragraphs: Iterable[tuple[str, str]]) -> None:
         """Each is a plain heading, which may be empty, and HTML. The reader keeps their place."""

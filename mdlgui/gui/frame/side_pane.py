@@ -1,10 +1,11 @@
 """The pane to the right of the plots, which the notes and the lesson share."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.widgets.fields import card
+from mdlgui.gui.widgets.layouts import down
 from mdlgui.gui.widgets.text import menu_text
 
 
@@ -18,12 +19,8 @@ class SidePane(QWidget):
         self.pages = QTabWidget(tabBarAutoHide=True, documentMode=True)
         self.pages.tabBar().setDrawBase(False)
         self.pages.tabBar().setAccessibleName("Side pane")
-        box = card(QWidget())
-        inside, outside = QVBoxLayout(box), QVBoxLayout(self)
-        inside.setContentsMargins(0, 0, 0, 0)
-        inside.addWidget(self.pages)
-        outside.setContentsMargins(0, GAP, GAP, GAP)
-        outside.addWidget(box)
+        down(self.pages, on=(box := card(QWidget())))
+        down(box, on=self).setContentsMargins(0, GAP, GAP, GAP)
         self.hide()
 
     def holds(self, widget: QWidget) -> bool:

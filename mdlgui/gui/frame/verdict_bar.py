@@ -4,7 +4,7 @@ from functools import cached_property, partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mdlgui.engine.base.formatting import duration, plural
 from mdlgui.engine.reporting.reasons import Measured
@@ -15,6 +15,7 @@ from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.widgets.fields import link_button
+from mdlgui.gui.widgets.layouts import across, down
 from mdlgui.gui.widgets.terms import explained, with_links
 from mdlgui.gui.widgets.text import NoteLabel, tooltip
 
@@ -34,18 +35,11 @@ class VerdictBar(QWidget):
         self.why.setCheckable(True)
         self.why.toggled.connect(self._refresh)
         self.run = link_button("Run now", session.run)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(2)
-        column.addWidget(self.headline)
-        column.addLayout(row := QHBoxLayout())
-        row.setSpacing(GAP)
-        for note in (self.subline, self.state):
+        row = across(self.subline, self.state, self.run, None, self.why, gap=GAP)
+        down(self.headline, row, on=self, gap=2)
+        for note, link in ((self.subline, self.run), (self.state, self.why)):
             note.hug()
-            row.addWidget(note)
-        row.addWidget(self.run, 0, Qt.AlignmentFlag.AlignBottom)
-        row.addStretch()
-        row.addWidget(self.why, 0, Qt.AlignmentFlag.AlignBottom)
+            row.setAlignment(link, Qt.AlignmentFlag.AlignBottom)
         session.words_due.connect(self._refresh)
         session.setup_changed.connect(self._follow_setup)
         session.runner.busy_changed.connect(self._follow_work)

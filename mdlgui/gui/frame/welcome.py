@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mdlgui.files.lessons.labs import lesson_text
 from mdlgui.gui.session import Session
 from mdlgui.gui.widgets.fields import card, link_button
+from mdlgui.gui.widgets.layouts import across, down
 from mdlgui.gui.widgets.text import NoteLabel
 
 
@@ -19,12 +19,8 @@ class Welcome(QWidget):
         card(self, "hint")
         self.session = session
         self.lesson = link_button("Start lesson 1 →", start_lesson)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(3)
-        column.addWidget(NoteLabel("New here?", bold=True))
-        column.addWidget(NoteLabel("Drop your own file on this window, or"))
-        column.addWidget(self.lesson, 0, Qt.AlignmentFlag.AlignLeft)
+        offer = NoteLabel("Drop your own file on this window, or")
+        down(NoteLabel("New here?", bold=True), offer, across(self.lesson, None), on=self, gap=3)
         session.setup_changed.connect(self._follow)
 
     def _follow(self) -> None:

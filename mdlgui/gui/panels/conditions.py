@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.data.overview import cell_text
@@ -12,6 +12,7 @@ from mdlgui.engine.data.rows.comparisons import Condition, parse_condition
 from mdlgui.engine.data.table import Column, Table
 from mdlgui.gui.theme import SMALL_GAP
 from mdlgui.gui.widgets.fields import Choice, Entry
+from mdlgui.gui.widgets.layouts import across
 
 SIGN_TEXTS = {">": ">", ">=": "≥", "<": "<", "<=": "≤", "=": "=", "!=": "≠"}
 GLANCED_ROWS = 2000
@@ -46,11 +47,7 @@ class ConditionForm(QWidget):
         self.sign = Choice(self._choose_sign, tip=tip).narrow(2)
         self.value = Entry(self._choose_value, "A number, a word, or a date such as 2005-01-31.")
         self.value.setAccessibleName("value to compare with")
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(SMALL_GAP)
-        row.addWidget(self.sign, 1)
-        row.addWidget(self.value, 2)
+        across(self.sign, self.value, on=self, gap=SMALL_GAP, grows=self.value)
         self.setFocusProxy(self.sign)
 
     def show_condition(self, column: Column, condition: Condition | None) -> None:

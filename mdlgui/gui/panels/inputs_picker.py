@@ -10,13 +10,13 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QSizePolicy,
-    QVBoxLayout,
     QWidget,
     QWidgetAction,
 )
 
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.widgets.fields import row_of, small_button, styled
+from mdlgui.gui.widgets.layouts import down
 from mdlgui.gui.widgets.text import menu_text, tooltip
 
 TICKED, CLEAR = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -46,11 +46,7 @@ class InputsPicker(QPushButton):
                 "Guess", lambda: chosen(None), "Leave out only what cannot help, such as row numbers."
             ),
         )
-        content = QWidget()
-        layout = QVBoxLayout(content)
-        layout.setContentsMargins(4, 4, 4, 4)
-        layout.addWidget(self.list)
-        layout.addWidget(buttons)
+        down(self.list, buttons, on=(content := QWidget())).setContentsMargins(4, 4, 4, 4)
         menu = QMenu(self)
         action = QWidgetAction(menu)
         action.setDefaultWidget(content)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from mdlgui.engine.base.parameters import Parameter
 from mdlgui.engine.experiment import ModelGrid
@@ -12,8 +12,10 @@ from mdlgui.engine.fitting.family import Family
 from mdlgui.engine.fitting.shared_parameters import parameters_of
 from mdlgui.engine.models import FAMILIES
 from mdlgui.gui.panels.values_field import SYNTAX, ValuesField, in_words, layers_in_words
-from mdlgui.gui.widgets.fields import Choice, check_box, link_button, row_of
+from mdlgui.gui.theme import SMALL_GAP
+from mdlgui.gui.widgets.fields import Choice, check_box, link_button
 from mdlgui.gui.widgets.icons import IconButton
+from mdlgui.gui.widgets.layouts import across, down
 from mdlgui.gui.widgets.text import ListLabel, NoteLabel, caption, tooltip
 
 GridChange = Callable[[ModelGrid], ModelGrid | None]  # None removes the model
@@ -51,16 +53,9 @@ class Card(QWidget):
         self.as_typed = check_box("Type ranges as text", lambda _: self._show_rows(), SYNTAX)
         self.layers = NoteLabel(colour="muted", size="small")
         self.stack = link_button("", lambda: self._set(*self._stacked))
-        heading = QHBoxLayout()
-        heading.setSpacing(2)
-        for widget in (self.fold, title, self.summary, self.more, self.remove):
-            heading.addWidget(widget, int(widget is self.summary))
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 0)
-        self._column.setSpacing(3)
-        self._column.addLayout(heading)
+        heading = across(self.fold, title, self.summary, self.more, self.remove, gap=2, grows=self.summary)
         self._kind_row = _labelled("model", family.summary, self.kind.narrow())
-        self._column.addWidget(self._kind_row)
+        self._column = down(heading, self._kind_row, on=self, gap=3)
         self._slots = {parameter: QVBoxLayout() for parameter in parameters_of(family)}
         for parameter, slot in self._slots.items():
             self._column.addLayout(slot)
@@ -147,10 +142,7 @@ def _labelled(text: str, tip: str, field: QWidget) -> QWidget:
     label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     label.setAlignment(Qt.AlignmentFlag.AlignVCenter)
     field.setAccessibleName(text)
-    row = row_of(label, field)
-    row.setFocusProxy(None)  # type: ignore[arg-type]
-    layout = row.layout()
-    assert isinstance(layout, QHBoxLayout)
+    layout = across(label, field, on=(row := QWidget()), gap=SMALL_GAP)
     layout.setStretch(0, 2)
     layout.setStretch(1, 3)
     return row

@@ -17,6 +17,7 @@ from mdlgui.gui.running.preparation import Setup
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import SMALL_GAP
 from mdlgui.gui.widgets.fields import Choice, link_button
+from mdlgui.gui.widgets.layouts import across
 from mdlgui.gui.widgets.text import tooltip
 
 MOST_UNFOLDED = 3  # more models get one line each, so that all three panels stay in view
@@ -71,10 +72,7 @@ class ModelsPanel(Panel):
         self.add_row("try", self.which)
         self.add_row(EFFORT.label, self.effort)
         self.body.addLayout(self._column)
-        self.footer.addWidget(self.add)
-        self.footer.addStretch()
-        self.footer.addWidget(self.edit)
-        self.footer.addWidget(self.try_all)
+        self.footer.addLayout(across(self.add, None, self.edit, self.try_all))
         session.words_due.connect(self._follow_drag)
         self.refresh()
 

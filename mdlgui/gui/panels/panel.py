@@ -1,13 +1,14 @@
 """What the three panels share: a numbered card, a form with more rows behind "More", and their problems."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from mdlgui.engine.base.errors import Topic
 from mdlgui.gui.running.preparation import Setup
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import SMALL_GAP
 from mdlgui.gui.widgets.fields import card, compact_form, link_button, styled
+from mdlgui.gui.widgets.layouts import across, down
 from mdlgui.gui.widgets.text import NoteLabel, caption
 
 
@@ -31,24 +32,17 @@ class Panel(QWidget):
             QLabel(str(number), alignment=Qt.AlignmentFlag.AlignCenter, indent=0, margin=2), "badge"
         )
         badge.setMinimumWidth(20)
-        self.heading, self.form, self.footer = QHBoxLayout(), compact_form(), QHBoxLayout()
-        self.heading.addWidget(badge)
-        self.heading.addWidget(NoteLabel(title, bold=True), 1)
-        self.body = QVBoxLayout()
-        self.body.addLayout(self.form)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(SMALL_GAP)
-        for part in (self.heading, self.body, self.footer):
-            layout.addLayout(part)
-        layout.addWidget(self.problem)
-        layout.addWidget(self.remedy)
+        self.form, self.footer = compact_form(), across()
+        self.body = down(self.form)
+        heading = across(badge, name := NoteLabel(title, bold=True), grows=name)
+        down(heading, self.body, self.footer, self.problem, self.remedy, on=self, gap=SMALL_GAP)
         self.remedy.hide()
         session.setup_changed.connect(self._follow_setup)
 
     def add_row(self, label: str, field: QWidget) -> QLabel:
         """It joins the form when `show_row` first shows it. Most rows never are, and need no styling."""
         name = self._labels[field] = caption(label)
+        name.setMinimumWidth(name.fontMetrics().horizontalAdvance("scheme"))  # so that the cards line up
         (field.focusProxy() or field).setAccessibleName(label)
         return name
 

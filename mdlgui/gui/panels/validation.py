@@ -63,7 +63,7 @@ class ValidationPanel(Panel):
         self.as_is = check_box(
             "Use it as it is",
             lambda on: apply(as_is=on),
-            "Mend nothing, as a plain notebook would not. The checks are still reported.",
+            "Mend nothing, to get a plain notebook's numbers. The checks are still reported.",
         )
         self.cost = NoteLabel(colour="muted")
         self.cost.setToolTip(tooltip("Fits = candidates × splits + the winner's fit to all rows."))

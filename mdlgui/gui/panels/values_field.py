@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.parameters import Parameter, value_text
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.widgets.fields import Entry, link_button
+from mdlgui.gui.widgets.layouts import across
 from mdlgui.gui.widgets.text import caption
 
 SYNTAX = "One value (3), a list (1,3,5), a range (1..10) or log-spaced values (1e-6..10:20)."
@@ -72,20 +73,8 @@ class ValuesField(QWidget):
             "Sweep", lambda: chosen(parameter.suggest), f"Try {in_words(parameter.suggest)}."
         )
         self._to, self._steps_label = caption("to"), caption("steps")
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(3)
-        row.addStretch()
-        for widget in (
-            self.typed,
-            self.sweep,
-            self.first,
-            self._to,
-            self.last,
-            self.steps,
-            self._steps_label,
-        ):
-            row.addWidget(widget, int(widget is self.typed))
+        range_fields = self.first, self._to, self.last, self.steps, self._steps_label
+        across(None, self.typed, self.sweep, *range_fields, on=self, gap=3, grows=self.typed)
         for field, name in ((self.typed, ""), (self.first, "from"), (self.last, "to"), (self.steps, "steps")):
             field.setAccessibleName(f"{parameter.label} {name}".strip())
         self.sweep.setAccessibleName(f"Sweep {parameter.label}")

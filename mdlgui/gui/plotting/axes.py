@@ -31,12 +31,12 @@ LONGEST_TICK = 13  # times the height of a line
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def power_text(value: float) -> str:
+def power_text(value: float, digits: int = 3) -> str:
     """0.05 and 2,000 as they are; 1e-6 as 10⁻⁶."""
     if 1e-3 <= abs(value) < 1e6 or value == 0:
         return f"{float(f'{value:.6g}'):,g}".replace("-", "−")
-    digits, power = f"{value:.2e}".split("e")
-    factor = f"{float(digits):g}×".removeprefix("1×").replace("-", "−")
+    leading, power = f"{value:.{digits - 1}e}".split("e")
+    factor = f"{float(leading):.{digits}g}×".removeprefix("1×").replace("-", "−")
     return f"{factor}10{str(int(power)).translate(_RAISED)}"
 
 
@@ -50,7 +50,7 @@ def round_ticks(low: float, high: float, most: int, whole: bool = False) -> list
     decimals, largest = max(0, -math.floor(math.log10(step))), max(abs(low), abs(high))
     if largest >= 1e7 or largest < 1e-3:
         digits = math.ceil(math.log10(largest / step)) + 1
-        return [(position, f"{position:.{digits}g}".replace("-", "−")) for position in positions]
+        return [(position, power_text(position, digits)) for position in positions]
     comma = "," if largest >= 10_000 else ""
     return [(position, f"{position:{comma}.{decimals}f}".replace("-", "−")) for position in positions]
 

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
     QFormLayout,
-    QHBoxLayout,
     QLineEdit,
     QSizePolicy,
     QStyle,
@@ -22,7 +21,8 @@ from PySide6.QtWidgets import (
 
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.theme import GAP, SMALL_GAP
-from mdlgui.gui.widgets.text import tooltip
+from mdlgui.gui.widgets.layouts import across
+from mdlgui.gui.widgets.text import caption, tooltip
 
 W = TypeVar("W", bound=QWidget)
 
@@ -230,9 +230,7 @@ def card(widget: W, role: str = "card") -> W:
 def row_of(*widgets: QWidget) -> QWidget:
     """Side by side; buttons and labels keep their size and the fields share the rest."""
     row = QWidget()
-    layout = QHBoxLayout(row)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(SMALL_GAP)
+    layout = across(on=row, gap=SMALL_GAP)
     for widget in widgets:
         stretches = isinstance(widget, QComboBox | QLineEdit | QDoubleSpinBox)
         if isinstance(widget, QDoubleSpinBox):
@@ -240,6 +238,17 @@ def row_of(*widgets: QWidget) -> QWidget:
         layout.addWidget(widget, int(stretches))
     row.setFocusProxy(widgets[0])
     return row
+
+
+def labelled(label: str, field: QWidget) -> QWidget:
+    """Hiding what this returns hides the label too."""
+    group = QWidget()
+    row = across(field, on=group)
+    if label:
+        row.insertWidget(0, name := caption(label))
+        name.setBuddy(field)
+        (field.focusProxy() or field).setAccessibleName(label)
+    return group
 
 
 def compact_form(parent: QWidget | None = None) -> QFormLayout:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mdlgui.gui.widgets.fields import card, small_button
+from mdlgui.gui.widgets.layouts import across
 from mdlgui.gui.widgets.text import NoteLabel
 
 
@@ -13,8 +14,5 @@ class Notice(QWidget):
         super().__init__()
         self.text = NoteLabel(bold=True)
         self.buttons = {title: small_button(title, act) for title, act in answers.items()}
-        row = QHBoxLayout(card(self, "alert"))
-        row.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.text, *self.buttons.values()):
-            row.addWidget(widget, int(widget is self.text))
+        across(self.text, *self.buttons.values(), on=card(self, "alert"), grows=self.text)
         self.hide()

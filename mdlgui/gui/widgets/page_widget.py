@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QSplitter, QWidget
 
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.widgets.fields import link_button
+from mdlgui.gui.widgets.layouts import across, down
 from mdlgui.gui.widgets.sheet_table import SheetTable
 from mdlgui.gui.widgets.terms import explained
 from mdlgui.gui.widgets.text import NoteLabel, tooltip
@@ -40,22 +41,17 @@ class PageWidget(QWidget):
         self.reason.setMargin(20)
         self._charts, self._sheets = QWidget(), QWidget()
         self._grid = QGridLayout(self._charts)
-        self.side = QVBoxLayout(self._sheets) if sheets_beside else QHBoxLayout(self._sheets)
-        self.splitter = QSplitter(Qt.Orientation.Horizontal if sheets_beside else Qt.Orientation.Vertical)
-        self.splitter.setChildrenCollapsible(False)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(GAP)
+        self.side = across(on=self._sheets, gap=GAP)
+        self.splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self.splitter.addWidget(self._charts)
         self.splitter.addWidget(self._sheets)
+        self.put_sheets(sheets_beside)
         self.splitter.setSizes([6500, 3500])
-        layout = QVBoxLayout(self)
-        for part in (layout, self._grid, self.side):
-            part.setContentsMargins(0, 0, 0, 0)
-            part.setSpacing(4 if part is layout else GAP)
-        layout.addWidget(self.splitter, 1)
-        layout.addLayout(last_line := QHBoxLayout())
-        last_line.setSpacing(GAP)
-        last_line.addWidget(self.note, 1)
+        last_line = across(self.note, gap=GAP, grows=self.note)
         last_line.addWidget(self.numbers, 0, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom)
-        layout.addWidget(self.reason, 1)
+        down(self.splitter, last_line, on=self, gap=4, grows=self.splitter).addWidget(self.reason, 1)
         self.splitter.hide()
         self.numbers.hide()
 

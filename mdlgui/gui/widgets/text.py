@@ -104,8 +104,8 @@ class ListLabel(QLabel):
 
     def say(self, parts: list[str]) -> None:
         self._parts, metrics, room = parts, self.fontMetrics(), self.width() - 4
-        self.setToolTip(tooltip(", ".join(parts)))
-        fitting = (", ".join(parts[:count]) for count in range(len(parts), 0, -1))
+        self.setToolTip(tooltip("\n".join(parts)))
+        fitting = (" · ".join(parts[:count]) for count in range(len(parts), 0, -1))
         self.setText(next((text for text in fitting if metrics.horizontalAdvance(text) <= room), ""))
 
     @called_by_qt

@@ -32,7 +32,7 @@ def test_saved_work_comes_back_without_its_file_and_without_a_rerun(
     results = window.settle()
     session.pick(2)
     session.set_pinned((results,))
-    editor = window.show_notes().editor
+    editor = window.show_notes()
     qtbot.keyClicks(editor, "<b>why</b>")
     assert window.isWindowModified()
     choose(tmp_path / "hw.v2")
@@ -257,7 +257,7 @@ def test_a_file_that_was_read_again_cannot_be_handed_in_before_it_is_run(window,
 def test_typing_in_the_notes_takes_the_editing_keys(window, qtbot):
     window.session.apply(seed=4)
     window.settle()
-    editor = window.show_notes().editor
+    editor = window.show_notes()
     editor.setFocus()
     QApplication.clipboard().setText("pasted")
     qtbot.keyClick(editor, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)

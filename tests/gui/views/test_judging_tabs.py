@@ -260,7 +260,7 @@ def test_whiskers_stop_at_the_last_score_within_reach():
 
 
 def test_a_costly_curve_waits_can_be_stopped_and_is_kept(qtbot, student, window, gate, monkeypatch):
-    for name in ("CHEAP_SECONDS", "NOTICED_SECONDS"):
+    for name in ("UNASKED_SECONDS", "NOTICED_SECONDS"):
         monkeypatch.setattr(f"mdlgui.gui.views.base.part.{name}", 0)
     gate.release(4)
     results = start(window, "builtin:iris", BAYES, ModelGrid("knn"), cv="stratified:3")

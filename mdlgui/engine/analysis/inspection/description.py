@@ -19,7 +19,7 @@ from mdlgui.engine.steps.expansions.words import bag_of, common_words
 Groups: TypeAlias = dict[str, Array]  # by name, the indices of some rows
 
 MOST_GROUPS = 12
-FEW_VALUES = 8  # whole numbers with no more different values are pictured as a category
+FEW_VALUES = 12  # whole numbers with no more different values are pictured as a category
 MOST_CORRELATED, CORRELATED_ROWS = 12, 50_000
 SKEWED = 2.0  # skewness; an exponential distribution has this much
 

@@ -19,6 +19,7 @@ from mdlgui.gui.views.base.look import NOTICED_SECONDS, Look
 from mdlgui.gui.views.base.view import WORKING, View, Work
 from mdlgui.gui.widgets.page_widget import PageWidget
 
+UNASKED_SECONDS = 5.0  # of work; more waits for Compute
 BESIDE_COLUMNS, BESIDE_ROWS = 6, 12  # narrow tables and long ones stand beside the picture, and others below
 
 
@@ -111,7 +112,7 @@ class PartView(View):
                 self.page_widget.numbers.setChecked(now.unfolded)
         fitting = (len(s.header) <= BESIDE_COLUMNS or len(s.rows) > BESIDE_ROWS for s in page.sheets)
         self.page_widget.put_sheets(beside=all(fitting))
-        short = self._patience < waits <= CHEAP_SECONDS
+        short = self._patience < waits <= UNASKED_SECONDS
         super().draw(WORKING if short else page)
         if now is not None and page.sheets:
             self.page_widget.table(0).leave_out(now.hidden)
@@ -119,7 +120,7 @@ class PartView(View):
                 self.page_widget.table(0).show_row(now.row)
         self.compute.setVisible(waits > 0 and not short)
         if short:
-            self._wait_for(CHEAP_SECONDS)
+            self._wait_for(UNASKED_SECONDS)
 
     def _wait_for(self, seconds: float) -> None:
         self._patience = seconds

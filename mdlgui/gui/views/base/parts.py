@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.overrides import called_by_qt
@@ -15,6 +15,7 @@ from mdlgui.gui.views.base.part import PartView
 from mdlgui.gui.views.base.sliders import Sliders
 from mdlgui.gui.views.base.view import Chapter, Tab
 from mdlgui.gui.widgets.fields import styled
+from mdlgui.gui.widgets.layouts import down
 
 V = TypeVar("V", bound=PartView)
 
@@ -34,23 +35,13 @@ class PartedTab(Tab):
         self._suited = list(self.parts)
         self._offered = self._suited
         self._built: dict[type[PartView], PartView] = {}
-        self.bar, self.stack, self.sliders = (
-            styled(QTabBar(), "parts"),
-            QStackedWidget(),
-            Sliders(session, kinds_only=True),
-        )
+        self.bar = styled(QTabBar(expanding=False, drawBase=False), "parts")
+        self.stack, self.sliders = QStackedWidget(), Sliders(session, kinds_only=True)
         self.bar.setAccessibleName(f"Parts of {self.title}")
-        self.bar.setExpanding(False)
-        self.bar.setDrawBase(False)
         for kind in self.parts:
             self.bar.addTab(kind.title)
         self.bar.currentChanged.connect(lambda position: self.turn_to(self.parts[position]))
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(SMALL_GAP + 1)
-        column.addWidget(self.bar)
-        column.addWidget(self.stack, 1)
-        column.addWidget(self.sliders)
+        down(self.bar, self.stack, self.sliders, on=self, gap=SMALL_GAP + 1, grows=self.stack)
         session.results_changed.connect(self._follow)
         self._follow()
 

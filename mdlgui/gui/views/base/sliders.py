@@ -9,7 +9,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QWidget
+from PySide6.QtWidgets import QLabel, QSlider, QWidget
 
 from mdlgui.engine.analysis.leaderboard import leaderboard
 from mdlgui.engine.analysis.neighbourhood import in_order, slice_through
@@ -20,6 +20,7 @@ from mdlgui.gui.running.runs import CHEAP_SECONDS
 from mdlgui.gui.session import Session
 from mdlgui.gui.widgets.fields import Choice, link_button, styled
 from mdlgui.gui.widgets.icons import IconButton
+from mdlgui.gui.widgets.layouts import across
 from mdlgui.gui.widgets.text import caption, tooltip
 
 MOST_SLIDERS = 3
@@ -39,11 +40,8 @@ class _Slider(QWidget):
         super().__init__()
         self.scale: _Scale | None = None
         self._moved = moved
-        self.name, self.value, self.slider = (
-            caption(),
-            styled(QLabel(), "title"),
-            QSlider(Qt.Orientation.Horizontal),
-        )
+        self.name, self.value = caption(), styled(QLabel(), "title")
+        self.slider = QSlider(Qt.Orientation.Horizontal, pageStep=1)
         self.slider.setMinimumWidth(60)
         self.slider.setMaximumWidth(420)
         self.play = IconButton("play", "Play: step through the values", self._play_or_pause, "accent")
@@ -51,16 +49,11 @@ class _Slider(QWidget):
         self._timer.timeout.connect(self._advance)
         self.slider.sliderPressed.connect(self._pause)
         self.value.setMinimumWidth(self.fontMetrics().horizontalAdvance("0.0001"))
-        self.slider.setPageStep(1)
         self.slider.installEventFilter(self)
         self.slider.sliderPressed.connect(session.begin_drag)
         self.slider.sliderReleased.connect(session.end_drag)
         self.slider.valueChanged.connect(self._move)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.play, self.name, self.slider, self.value):
-            layout.addWidget(widget, 100 * (widget is self.slider))
-        layout.addStretch(1)
+        across(self.play, self.name, self.slider, self.value, None, on=self, grows=self.slider)
 
     @property
     def playing(self) -> bool:
@@ -131,13 +124,9 @@ class Sliders(QWidget):
         policy = self.winner.sizePolicy()
         policy.setRetainSizeWhenHidden(True)  # or a slider would shrink as soon as it was moved
         self.winner.setSizePolicy(policy)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.model)
+        row = across(self.model, *self.sliders, self.winner, None, on=self)
         for slider in self.sliders:
-            layout.addWidget(slider, 100)
-        layout.addWidget(self.winner)
-        layout.addStretch(1)
+            row.setStretchFactor(slider, 1)
         session.results_changed.connect(self._refresh)
         session.setup_changed.connect(self._refresh)
         self._refresh()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
@@ -14,10 +14,10 @@ from mdlgui.engine.run.results import Results
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
-from mdlgui.gui.widgets.fields import card
+from mdlgui.gui.widgets.fields import card, labelled
 from mdlgui.gui.widgets.flow_layout import FlowLayout
+from mdlgui.gui.widgets.layouts import down
 from mdlgui.gui.widgets.page_widget import PageWidget
-from mdlgui.gui.widgets.text import caption
 
 Work: TypeAlias = Callable[[Monitor], Page]
 
@@ -66,11 +66,7 @@ class View(Tab):
         self.page = Page()
         self.page_widget = page_widget or PageWidget(folds=True)
         self.controls = FlowLayout()
-        self.column = QVBoxLayout(self)
-        self.column.setContentsMargins(0, 0, 0, 0)
-        self.column.setSpacing(4)
-        self.column.addLayout(self.controls)
-        self.column.addWidget(self.page_widget, 1)
+        self.column = down(self.controls, self.page_widget, on=self, gap=4, grows=self.page_widget)
         self._lane = f"view {id(self)}"
         self._stale, self._source = True, session.experiment.data.source
         session.results_changed.connect(self.refresh)
@@ -84,15 +80,7 @@ class View(Tab):
 
     def add_control(self, label: str, widget: QWidget) -> QWidget:
         """Put a control in the row above the page. Hiding what this returns hides its label too."""
-        group = QWidget()
-        layout = QHBoxLayout(group)
-        layout.setContentsMargins(0, 0, 0, 0)
-        if label:
-            layout.addWidget(name := caption(label))
-            name.setBuddy(widget)
-            (widget.focusProxy() or widget).setAccessibleName(label)
-        layout.addWidget(widget)
-        self.controls.addWidget(group)
+        self.controls.addWidget(group := labelled(label, widget))
         return group
 
     def plan(self, results: Results, index: int) -> Work:

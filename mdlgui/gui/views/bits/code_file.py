@@ -6,7 +6,7 @@ from typing import cast
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
@@ -24,9 +24,11 @@ from mdlgui.gui.charts.bars import named_bars
 from mdlgui.gui.dialogs import ask_to_open, ask_to_save
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
+from mdlgui.gui.theme import GAP
 from mdlgui.gui.views.base.look import Look
 from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import card
+from mdlgui.gui.widgets.layouts import down
 from mdlgui.gui.widgets.page_widget import PageWidget
 
 KINDS = f"MDL Lab codes (*{CODE_SUFFIX})"
@@ -102,9 +104,7 @@ class CodeFileDialog(QDialog):
         self.resize(760, 420)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
-        column = QVBoxLayout(self)
-        column.addWidget(card(widget), 1)
-        column.addWidget(buttons)
+        down(card(widget), buttons, on=self, grows=widget).setContentsMargins(GAP, GAP, GAP, GAP)
         widget.show_page(page)
 
 

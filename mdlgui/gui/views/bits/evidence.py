@@ -44,7 +44,7 @@ def _posterior_chart(line: LineUp, probabilities: Array) -> Chart:
         entries = np.array([candidate.entry for candidate in line.results.candidates])
         shares = np.bincount(entries, np.nan_to_num(probabilities))[entries[line.indices]]
         labels = [Texts(shares, line.positions, [f" {share:.1%}" for share in shares.tolist()], (0, 0.5))]
-    axis = Axis("P(model | data)", limits=(0, 1.19) if line.downwards else None)
+    axis = Axis("P(model | data)", limits=(0, 1.35) if line.downwards else None)
     return line.chart("Posterior probabilities", axis, [line.bars(0 * shares, shares, "total"), *labels])
 
 
@@ -91,14 +91,10 @@ def evidence_page(look: Look) -> Page:
         {part: part_values(results, NAME, part) for part in COLUMNS},
         model_probabilities(totals),
     )
-    marks: list[Mark] = []
-    for name, colour, series in (
-        ("fit", "data", values["fit"]),
-        ("Occam factor", "model", values["occam"]),
-        ("their sum: ln evidence", "total", totals),
-    ):
-        x, y, width = line.positions, series[line.indices], 2.5 if colour == "total" else 1.5
-        marks += [Line(x, y, width, colour=colour, name=name), Points(x, y, 6, colour=colour)]
+    x, fits, y = line.positions, values["fit"][line.indices], totals[line.indices]
+    marks: list[Mark] = [replace(line.bars(y, fits, "model", "Occam factor"), alpha=0.25)]
+    marks += [Line(x, fits, colour="data", name="fit"), Points(x, fits, 5, "s", colour="data")]
+    marks += [Line(x, y, 2.8, colour="total", name="ln evidence"), Points(x, y, 6, colour="total")]
     if (highest := np.isin(line.indices, picked(results, NAME))).any():
         marks.append(Points(x[highest], y[highest], 16, "star", shift=(0, -15), name="highest"))
     charts = [
@@ -123,9 +119,10 @@ def evidence_page(look: Look) -> Page:
     text = finding(
         results, NAME, f"The most probable is {results.label(best)}, at {probabilities[best]:.1%}."
     )
-    text += " More weights improve the fit, but spread the prior thinner, which the Occam factor charges for."
-    if reason := why_none(results, NAME, index):
-        text += f" {results.label(index)} has none. {reason}"
+    if why_none(results, NAME, index):
+        text += f" {results.label(index)} has none."
+    else:
+        text += " A freer model fits better, and pays for that in the Occam factor."
     return Page(tuple(charts), (criterion_sheet(look, NAME, columns),), text)
 
 

@@ -12,8 +12,10 @@ from mdlgui.engine.base.formatting import figure, plural
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.coding.codecs.encoder import CODECS, two_part_seconds
+from mdlgui.engine.coding.codecs.frame import FRAME_STEPS
 from mdlgui.engine.coding.messages import PART_HELP, Message
 from mdlgui.engine.coding.sender import MODEL_PARTS
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.reporting.bits import in_bits, whole
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.charts.bars import histogram
@@ -25,6 +27,10 @@ from mdlgui.gui.views.base.part import PartView
 
 QUICK_SECONDS = 1.0
 MOST_BINS, LINEAR_COUNTS = 41, 100
+
+
+def _has_code(fit: Pipeline | None) -> bool:
+    return fit is not None and type(fit.model) in CODECS and set(fit.step_kinds) <= set(FRAME_STEPS)
 
 
 def _seconds(results: Results, index: int) -> float:
@@ -134,11 +140,13 @@ def _precision(look: Look, messages: Messages) -> int:
 
 def message_page(look: Look) -> Page:
     results, index, monitor, instead = look.results, look.index, look.monitor, ""
-    if (fit := results.fits[index]) and type(fit.model) not in CODECS and "mdl" in results.choice:
-        instead = (
-            f"{results.family(index).title} has no two-part code, so this is the shortest that there is. "
+    coded = [at for at, fit in enumerate(results.fits) if _has_code(fit)]
+    if results.fits[index] and coded and index not in coded:
+        index = min(
+            coded,
+            key=lambda at: np.nan_to_num(results.score.sign * results.scores.validation[at], nan=np.inf),
         )
-        index = results.choice["mdl"]
+        instead = f"{look.label} has no two-part code, so this is the best model that has one. "
     messages = look.costly("Its message", _seconds(results, index), Messages, Contender(results, index, ""))
     code, precision = messages.code, _precision(look, messages)
     message = messages.at(precision, monitor)
@@ -169,7 +177,5 @@ class MessageView(PartView):
 
     @staticmethod
     def unavailable(results: Results) -> str:
-        coded = results.stage == "validating" or any(
-            fit and type(fit.model) in CODECS for fit in results.fits
-        )
+        coded = results.stage == "validating" or any(map(_has_code, results.fits))
         return "" if coded else "None of these models has a two-part code."

@@ -14,7 +14,7 @@ from mdlgui.engine.reporting.picks import compression_pick
 from mdlgui.engine.reporting.standings import TITLE
 from mdlgui.engine.run.results import Results
 from mdlgui.files.column_texts import column_texts
-from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Mark, Points, Segments, Texts
+from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Mark, Numbers, Points, Segments, Texts
 from mdlgui.gui.plotting.page import Change, Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.views.base.look import Look
@@ -31,12 +31,16 @@ def has_leaderboard(results: Results) -> bool:
     return results.study.plan.count > 0 and len({candidate.family for candidate in results.candidates}) > 1
 
 
-def _span(results: Results, values: Array, errors: Array) -> tuple[float, float]:
+def _as_shown(results: Results, scores: Numbers) -> Array:
+    """An MSE becomes its root, which is in the target's own unit, as in the headline."""
+    return np.sqrt(np.maximum(scores, 0)) if results.score.name == "mse" else np.asarray(scores)
+
+
+def _span(sign: float, values: Array, lows: Array, highs: Array, guess: float) -> tuple[float, float]:
     """The scores that the axis covers. One far worse than guessing would squeeze the others together."""
-    sign, guess = results.score.sign, guess_score(results)
     losses = sign * values
     sane = losses <= max(sign * guess + 0.25 * abs(guess), losses.min() + 0.5 * abs(losses.min()))
-    low, high = float((values - errors)[sane].min()), float((values + errors)[sane].max())
+    low, high = float(lows[sane].min()), float(highs[sane].max())
     width = high - low or abs(high) / 5 or 0.1
     if low - width / 4 <= guess <= high + width / 4:
         low, high = min(low, guess), max(high, guess)
@@ -58,8 +62,7 @@ def _tip(results: Results, one: Standing) -> str:
     return "\n".join(lines)
 
 
-def _labels(results: Results, standings: list[Standing], low: float, high: float) -> list[str]:
-    values = [float(results.scores.validation[one.index]) for one in standings]
+def _labels(results: Results, standings: list[Standing], values: Array, low: float, high: float) -> list[str]:
     texts = column_texts("", [float(f"{value:.3g}") for value in values])
     if results.score.name in ("error", "accuracy"):
         texts = [f"{value:.1%}" for value in values]
@@ -123,17 +126,20 @@ def leaderboard_page(look: Look) -> Page:
     if not standings:
         return Page(text="No kind of model has a score yet.")
     indices = [one.index for one in standings]
-    values, errors = results.scores.validation[indices], np.nan_to_num(results.scores.standard_error[indices])
-    low, high = _span(results, values, errors)
+    means, errors = results.scores.validation[indices], np.nan_to_num(results.scores.standard_error[indices])
+    values, lows, highs, guessed = (
+        _as_shown(results, scores)
+        for scores in (means, means - errors, means + errors, [guess_score(results)])
+    )
+    low, high = _span(results.score.sign, values, lows, highs, guessed[0])
     x, left_ends, right_ends, guess = (
-        np.asarray(np.interp(at, (low, high), (0, SCORES_END)))
-        for at in (values, values - errors, values + errors, [guess_score(results)])
+        np.asarray(np.interp(at, (low, high), (0, SCORES_END))) for at in (values, lows, highs, guessed)
     )
     y = np.arange(len(standings), dtype=float)
     close = np.array([one.close for one in standings])
     finished = np.array([one.finished for one in standings])
 
-    heading = "Mistakes" if results.score.name == "error" else capitalised(results.score.title)
+    heading = {"error": "Mistakes", "mse": "RMSE"}.get(results.score.name, capitalised(results.score.title))
     marks: list[Mark] = [Texts([0], [HEADING], [f"{heading} on held-out rows"], (0, 0.5), colour="muted")]
     if close.sum() > 1:
         sides = np.full(close.sum(), SHADE_END)
@@ -144,7 +150,7 @@ def leaderboard_page(look: Look) -> Page:
             marks.append(
                 Boxes([-np.inf], [row - 0.5], [np.inf], [row + 0.5], "accent", alpha=0, framed=False)
             )
-    if low <= guess_score(results) <= high:
+    if low <= guessed[0] <= high:
         marks.append(Segments(guess, [TOP + 0.3], guess, [len(y) - 0.5], 1.4, "dotted", colour="no_model"))
         marks.append(Texts(guess, [len(y) - 0.5], ["guessing"], (0.5, 0), colour="muted"))
     if close.sum() > 1:
@@ -154,7 +160,7 @@ def leaderboard_page(look: Look) -> Page:
         marks.append(Points(x[rows], y[rows], 11 if symbol == "o" else 9, symbol, colour=colour))
     under_way = ~close & ~finished
     marks.append(Points(x[under_way], y[under_way], 9, hollow=True, colour="muted"))
-    labels = _labels(results, standings, low, high)
+    labels = _labels(results, standings, values, low, high)
     marks.append(Texts(right_ends[:1], y[:1], labels[:1], (0, 0.5), bold=True))
     marks.append(Texts(right_ends[1:], y[1:], labels[1:], (0, 0.5), colour="muted"))
     marks += _bits(results, indices)

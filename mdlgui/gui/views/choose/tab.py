@@ -4,7 +4,7 @@ from functools import cached_property
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLayout, QSplitter, QWidget
 
 from mdlgui.engine.analysis.leaderboard import leaderboard
 from mdlgui.engine.run.auto import plan_behind
@@ -23,6 +23,7 @@ from mdlgui.gui.views.choose.leaderboard import LeaderboardView, has_leaderboard
 from mdlgui.gui.views.choose.numbers import PICKS, NumbersView
 from mdlgui.gui.views.choose.points import FitView
 from mdlgui.gui.widgets.fields import link_button
+from mdlgui.gui.widgets.layouts import across, down
 
 TWO_PLOTS = 46  # the width that they need, in heights of a line
 STEP_KEYS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
@@ -60,21 +61,13 @@ class SelectionTab(Tab):
     def _lay_out(self) -> None:
         self._across = QSplitter(childrenCollapsible=False)
         self._across.setObjectName("selection plots")
-        self._under = QBoxLayout(QBoxLayout.Direction.LeftToRight)
-        self._under.addWidget(self.sliders, 1)
-        self._under.addLayout(links := QHBoxLayout())
-        links.setSpacing(GAP + 4)
-        links.addWidget(self.criteria)
-        links.addStretch()
-        for link in (self.swap, self.more, self.all_numbers):
-            link.setCheckable(link is not self.swap)
-            links.addWidget(link)
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 0)
+        self.more.setCheckable(True)
+        self.all_numbers.setCheckable(True)
+        links = across(self.criteria, None, self.swap, self.more, self.all_numbers, gap=GAP + 4)
+        self._under = across(self.sliders, links)
+        self._column = down(self._across, self._under, on=self, gap=GAP - 2)
+        self._column.setStretch(0, 3)
         self._column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
-        self._column.setSpacing(GAP - 2)
-        self._column.addWidget(self._across, 3)
-        self._column.addLayout(self._under)
         for view in self._views:  # last, so that each is restyled only once
             self._across.addWidget(view)
         self.leaderboard.hide()
@@ -183,7 +176,7 @@ class SelectionTab(Tab):
         if not self.session.dragging:
             beside, direction = needed <= self.width(), QBoxLayout.Direction
             self._under.setDirection(direction.LeftToRight if beside else direction.TopToBottom)
-            self._under.setStretch(0, int(beside))
+            self._under.setStretch(0, int(beside and not self.sliders.isHidden()))
 
     @called_by_qt
     def resizeEvent(self, event: QResizeEvent) -> None:

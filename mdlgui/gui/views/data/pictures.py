@@ -11,6 +11,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from mdlgui.engine.analysis.inspection.description import (
+    MOST_GROUPS,
+    Groups,
     correlation,
     correlations,
     groups_of,
@@ -76,6 +78,14 @@ class RowsInUse:
         return is_grouping(column) or dict(self.resolved.forms).get(column.name) == CODE
 
 
+def _named_groups(column: Column, most: int = MOST_GROUPS) -> Groups:
+    """For a legend, where a bare 0 or 1 would say nothing."""
+    return {
+        name if column.coded else f"{column.name} {name}": rows
+        for name, rows in groups_of(column, most).items()
+    }
+
+
 def column_page(rows: RowsInUse, name: str, against: str) -> Page:
     table, classes = rows.table, rows.classes
     if table.pixels is not None:
@@ -99,14 +109,14 @@ def column_page(rows: RowsInUse, name: str, against: str) -> Page:
     if other is column:
         chart = histograms_chart(f"The spread of {name}", column, {"": np.arange(table.rows)})
     elif rows.groups_rows(column) and rows.groups_rows(other):
-        chart = shares_chart(title, groups_of(column), groups_of(other, MOST_CLASSES))
+        chart = shares_chart(title, groups_of(column), _named_groups(other, MOST_CLASSES))
         said = [] if column.kind == "text" else [_gain_text(column, other)]
     elif rows.groups_rows(column):
         chart, said = (
             group_boxes_chart(title, groups_of(column), other, rows.source_rows),
             [statistics_text(other)],
         )
-    elif rows.groups_rows(other) and len(groups := groups_of(other)) <= MOST_HISTOGRAMS:
+    elif rows.groups_rows(other) and len(groups := _named_groups(other)) <= MOST_HISTOGRAMS:
         chart = histograms_chart(f"{name}, by {other.name}", column, groups)
     elif rows.groups_rows(other):
         chart = group_boxes_chart(f"{name}, by {other.name}", groups_of(other), column, rows.source_rows)

@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mdlgui.engine.experiment import DATE_ORDERS, SEPARATORS, ReadOptions
-from mdlgui.gui.widgets.fields import Choice, Entry, Number, check_box, small_button
-from mdlgui.gui.widgets.text import caption
+from mdlgui.gui.widgets.fields import Choice, Entry, Number, check_box, labelled, small_button
+from mdlgui.gui.widgets.flow_layout import FlowLayout
 
 GUESS = "guess"
 ENCODINGS = {
@@ -63,9 +63,7 @@ class ReadingBar(QWidget):
             "How many lines stand above the table.",
             lowest=GUESS,
         )
-        self.encoding = Choice(field("encoding"), tip="Change this if accents or letters look wrong.").narrow(
-            6
-        )
+        self.encoding = Choice(field("encoding"), tip="Change this if accents or letters look wrong.")
         self.sheet = Choice(field("sheet"), tip="The workbook's sheet.").narrow(10)
         self.transpose = check_box("Transpose", field("transpose"), "Each line of the file is a column.")
         self.missing_marks = Entry(
@@ -76,38 +74,22 @@ class ReadingBar(QWidget):
         )
         self.reset = small_button("Guess everything", lambda: chosen(ReadOptions()), "Forget these choices.")
 
-        self.setMinimumWidth(500)  # on a small screen the fields shrink, and the window need not grow
-        self._labels: dict[QWidget, QLabel] = {}
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 0)
-        self._column.setSpacing(3)
-        self._add_row(
+        self.setLayout(row := FlowLayout())
+        self.row = row
+        for label, widget in (
             ("separator", self.separator),
+            ("sheet", self.sheet),
             ("decimal mark", self.decimal),
             ("first row", self.header),
             ("skip lines", self.skip_rows),
             ("encoding", self.encoding),
             ("", self.transpose),
-        ).addStretch()
-        self.last_row = self._add_row(
-            ("sheet", self.sheet),
             ("dates", self.date_order),
             ("also missing", self.missing_marks),
             ("not missing", self.not_missing),
             ("", self.reset),
-        )
-
-    def _add_row(self, *fields: tuple[str, QWidget]) -> QHBoxLayout:
-        self._column.addLayout(row := QHBoxLayout())
-        for text, widget in fields:
-            if text:
-                self._labels[widget] = label = caption(text)
-                label.setBuddy(widget)
-                widget.setAccessibleName(text)
-                label.setContentsMargins(4, 0, 0, 0)
-                row.addWidget(label)
-            row.addWidget(widget)
-        return row
+        ):
+            row.addWidget(labelled(label, widget))
 
     def change(self, name: str, value: Any) -> None:
         """Builds on the latest choices, even while the file is still being read with them."""
@@ -124,6 +106,7 @@ class ReadingBar(QWidget):
             own = {value: value} if value else {}  # the command line takes more than these lists offer
             choice.offer([(None, GUESS), *(own | named).items()])
             choice.show_value(value)
+            (choice.parentWidget() or choice).setVisible((choice is self.sheet) == bool(sheets))
         self.decimal.show_value(options.decimal)
         self.date_order.show_value(options.date_order)
         self.header.show_value(options.header)
@@ -132,7 +115,3 @@ class ReadingBar(QWidget):
         self.missing_marks.show_value(", ".join(options.missing_marks))
         self.not_missing.show_value(", ".join(options.not_missing))
         self.reset.setEnabled(options != ReadOptions())
-        for widget in (self.separator, self.encoding, self.sheet):
-            applies = (widget is self.sheet) == bool(sheets)
-            widget.setVisible(applies)
-            self._labels[widget].setVisible(applies)

@@ -11,12 +11,11 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QFontDatabase, QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
-    QHBoxLayout,
     QLabel,
+    QLayout,
     QMenu,
     QPlainTextEdit,
     QSplitter,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -45,17 +44,12 @@ from mdlgui.gui.views.data.reading import ReadingBar
 from mdlgui.gui.views.data.tables import CellsTable, ColumnLine, ColumnsTable, sorted_rows
 from mdlgui.gui.views.data.uses import ColumnUses, use_word
 from mdlgui.gui.widgets.fields import Choice, card, check_box, link_button, row_of, small_button, styled
+from mdlgui.gui.widgets.layouts import across, down
 from mdlgui.gui.widgets.page_widget import PageWidget
 from mdlgui.gui.widgets.text import ListLabel, caption
 
 TEXT_LINES = 200
-PREPARING = (
-    "columns",
-    "where",
-    "levels",
-    "forms",
-    "without_rows",
-)  # the Experiment's fields that this tab sets
+PREPARING = ("columns", "where", "levels", "forms", "without_rows")  # the options that this tab sets
 LANES = COLUMNS, CHARTS, SORTING, TEXT = "data columns", "data charts", "data sorting", "data text"
 
 
@@ -115,7 +109,7 @@ class DataTab(Tab):
         self.uses = ColumnUses(self, session, self._set_kind)
         self.reading = ReadingBar(self._reread)
         self.as_text = check_box("Show as text", self.refresh, "The first lines of the source, numbered.")
-        self.reading.last_row.addWidget(self.as_text)
+        self.reading.row.addWidget(self.as_text)
         self.adjust = link_button(
             "Read it another way",
             self.refresh,
@@ -152,20 +146,18 @@ class DataTab(Tab):
         self.text.setAccessibleName("The first lines of the source")
         self._pair = row_of(caption("against"), self.against)
         self._upper = QSplitter(childrenCollapsible=False)
-        self._upper.addWidget(_card([_title("Columns"), None, self.new_column, self.filter], self.columns))
-        self._upper.addWidget(_card([self.correlations, None, self._pair], self.picture))
+        self._upper.addWidget(
+            _card(across(_title("Columns"), None, self.new_column, self.filter), self.columns)
+        )
+        self._upper.addWidget(_card(across(self.correlations, None, self._pair), self.picture))
         self._upper.setSizes([4600, 5400])
         self._size = _title("")
         halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         halves.addWidget(self._upper)
-        halves.addWidget(_card([self._size, self.put_back, self.notes, self.adjust], self.cells, self.text))
+        heading = across(self._size, self.put_back, self.notes, self.adjust, grows=self.notes)
+        halves.addWidget(_card(heading, self.cells, self.text))
         halves.setSizes([6700, 3300])
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(4)
-        column.addWidget(self.reading)
-        column.addWidget(self.back)
-        column.addWidget(halves, 1)
+        down(self.reading, self.back, halves, on=self, gap=4, grows=halves)
 
     @property
     def _ref(self) -> DataRef:
@@ -319,18 +311,7 @@ def _title(text: str) -> QLabel:
     return styled(QLabel(text, textFormat=Qt.TextFormat.PlainText), "title")
 
 
-def _card(heading: list[QWidget | None], *contents: QWidget) -> QWidget:
-    """In the `heading`, None is the room between its left and its right."""
-    layout = QVBoxLayout(box := card(QWidget()))
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(2)
-    layout.addLayout(line := QHBoxLayout())
-    line.setSpacing(2 * GAP)
-    for widget in heading:
-        if widget is None:
-            line.addStretch()
-        else:
-            line.addWidget(widget, int(isinstance(widget, ListLabel)))
-    for widget in contents:
-        layout.addWidget(widget, 1)
+def _card(heading: QLayout, *contents: QWidget) -> QWidget:
+    heading.setSpacing(2 * GAP)
+    down(heading, *contents, on=(box := card(QWidget())), gap=2, grows=contents[0])
     return box

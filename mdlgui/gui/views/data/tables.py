@@ -24,6 +24,7 @@ from mdlgui.gui.widgets.sheet_table import (
     DISPLAY,
     FONT,
     INK,
+    LEFT,
     RIGHT,
     ROOT,
     TIP,
@@ -64,7 +65,10 @@ class _CellsModel(QAbstractTableModel):
     @called_by_qt
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role == DISPLAY:
-            return self.text(index.row(), index.column()) or "missing"
+            indent = (
+                "   " if self.columns[index.column()].coded else ""
+            )  # or it would touch a number on its left
+            return indent + (self.text(index.row(), index.column()) or "missing")
         if role == ALIGN:
             return None if self.columns[index.column()].coded else RIGHT
         left_out = self.kept is not None and not self.kept[self.row_on(index.row())]
@@ -78,14 +82,12 @@ class _CellsModel(QAbstractTableModel):
 
     @called_by_qt
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
-        if role not in (DISPLAY, TIP):
-            return None
-        text = (
-            self.columns[section].name
-            if orientation == Qt.Orientation.Horizontal
-            else str(self.row_on(section) + 1)
-        )
-        return text if role == DISPLAY else tooltip(text)
+        if orientation == Qt.Orientation.Vertical:
+            return str(self.row_on(section) + 1) if role == DISPLAY else None
+        column = self.columns[section]
+        if role == ALIGN:
+            return LEFT if column.coded else RIGHT
+        return {DISPLAY: "  " * column.coded + column.name, TIP: tooltip(column.name)}.get(role)
 
 
 class _Header(QHeaderView):

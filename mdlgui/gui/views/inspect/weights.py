@@ -19,7 +19,7 @@ from mdlgui.gui.views.base.look import Look
 
 PENALTIES = ("l2", "l1", "lp", "smoothness")
 DIGITS, FLOAT32_DIGITS = 10, 7
-MOST_BARS = 24
+MOST_BARS = 20
 MOST_PATHS, NAMED_PATHS = 100, 10
 MOST_CELLS = 250_000
 SCALED, OWN = "weight on scaled inputs", "in the file's units"
@@ -36,12 +36,12 @@ def _of(layer: WeightTable, output: int) -> str:
 
 def _bars(layer: WeightTable, output: int) -> Chart:
     weights = layer.scaled[:, output]
-    terms = np.sort(_largest(np.abs(weights), MOST_BARS)) if len(weights) > 1 else np.array([0])
-    title = (
-        "Weights"
-        if len(weights) <= MOST_BARS + 1
-        else f"The {MOST_BARS} largest of {len(weights) - 1:,} weights"
-    )
+    terms, title = np.arange(int(len(weights) > 1), len(weights)), "Weights"
+    if len(terms) > MOST_BARS:
+        terms, title = (
+            _largest(np.abs(weights), MOST_BARS),
+            f"The {MOST_BARS} largest of {len(terms):,} weights",
+        )
     colours = [0 if weight > 0 else 1 for weight in weights[terms]]
     return named_bars(
         title + _of(layer, output), SCALED, [layer.terms[at] for at in terms], weights[terms], colours
@@ -105,7 +105,7 @@ def weights_page(look: Look) -> Page:
     chart = replace(chart, title=f"{chart.title}: {look.label}")
     title = ", ".join(filter(None, (look.label, layer.title))) + ": weights"
     sheet = _sheet(layer, title, scaled, FLOAT32_DIGITS if isinstance(fit.model, NetworkModel) else DIGITS)
-    sentences = []
+    sentences = [f"The weights are for {fit.modelled(look.data).target}."] if fit.target_step else []
     if not several and look.data.classes and layer is layers[-1]:
         sentences.append(f"A positive sum stands for {layer.outputs[0]}.")
     if zeros := int((layer.scaled[1:] == 0).sum()):

@@ -319,7 +319,8 @@ def test_the_evidence_under_a_fixed_prior_is_the_gaussian_marginal(student, wind
         multivariate_normal(cov=np.eye(30) / 11.1 + d @ d.T / 0.005).logpdf(results.data.y) for d in designs
     ]
     parts, bars, band = view.page.charts
-    np.testing.assert_allclose(named(parts, "fit").y + named(parts, "Occam factor").y, logs)
+    np.testing.assert_allclose(named(parts, "fit").y + column(view.page, "Occam factor"), logs)
+    np.testing.assert_allclose(named(parts, "ln evidence").y, logs)
     np.testing.assert_allclose(
         [bars.marks[-1].y1, column(view.page, "probability")], [softmax(logs)] * 2, atol=1e-9
     )
