@@ -26,7 +26,7 @@ def column_texts(title: str, cells: Sequence[Cell], whole: bool = False) -> list
     def distinct(digits: int) -> int:
         return len({f"{number:.{digits}g}" for number in numbers})
 
-    different = distinct(MOST_IF_WHOLE if whole else MOST_DIGITS)
+    different = distinct(MOST_IF_WHOLE if whole and max(map(abs, numbers), default=0) >= 100 else MOST_DIGITS)
     enough = next(count for count in range(USUAL_DIGITS, MOST_IF_WHOLE + 1) if distinct(count) >= different)
     digits = 2 if title == "± s.e." else enough
     plain = all(SMALLEST_PLAIN <= abs(number) < LARGEST_PLAIN for number in numbers if number)

@@ -21,17 +21,19 @@ from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.table import Column, Table
 from mdlgui.engine.experiment import OPTIONS, Experiment
 from mdlgui.engine.models import family_named
-from mdlgui.engine.reporting.naming import candidate_warnings
+from mdlgui.engine.reporting.naming import notes_on
 from mdlgui.engine.reporting.verdict import Verdict
 from mdlgui.engine.run.candidates import grid_values
 from mdlgui.engine.run.results import Results
 from mdlgui.files.builtin import resource
 from mdlgui.files.column_texts import column_texts
+from mdlgui.files.note_headings import DONE, DOUBTS, HEADINGS, REMARKS, heading_of
 from mdlgui.version import __version__
 
 TITLE, AUTHOR = "Title", "Author"
 MOST_ROWS, ROWS_UNDER_FIGURE, MOST_COLUMNS = 500, 40, 100
-LINE_CHARACTERS, WIDEST = 112, 66  # of a table on paper, and of one of its columns
+LINE_CHARACTERS = 112  # of a table on paper
+WIDEST, WRAPPED = 66, 40  # of one of its columns; the second where the line would otherwise be too long
 MOST_REMARKS = 8
 SCALINGS = {
     "standard": "inputs standardised, from the training rows of each split",
@@ -174,10 +176,13 @@ def opening_of(
     import sklearn
 
     experiment, data, study = results.experiment, results.data, results.study
+    said: dict[str, list[str]] = {heading: [] for heading in (*HEADINGS, "reading")}
+    for note in (*all_checks(results), *notes_on(results)):
+        said["reading" if note.kind == "reading" else heading_of(note)].append(note.message)
     pixels = " × ".join(map(str, data.image_shape or ()))
     about_data = [
         ("Source", ". ".join(filter(None, (table.name, table.credit)))),
-        ("How it was read", " ".join(table.notes)),
+        ("How it was read", " ".join((*table.notes, *said["reading"]))),
         ("Rows", f"{data.rows:,} used" + (f", and {data.test.rows:,} in the test set" if data.test else "")),
         ("Task", f"{data.task} of {data.target} from {len(data.inputs):,} input{plural(len(data.inputs))}"),
         ("Images", pixels and f"{pixels} pixels"),
@@ -193,18 +198,17 @@ def opening_of(
         ("Cost", f"{cost}; a plain loop would train {study.plain_fits:,} models"),
         *((f"Pin {number}", _pinned_method(run)) for number, run in other_pinned(results, pinned).items()),
         ("Figures show", results.label(index) + (", picked by hand" if index != results.selected else "")),
-        ("Notes", "\n".join(candidate_warnings(results))),
+        ("Notes", "\n".join(said[REMARKS])),
         ("Software", f"MDL Lab {__version__}, scikit-learn {sklearn.__version__}, NumPy {np.__version__}"),
     ]
-    checks = all_checks(results)
     facts = {"Data": about_data, "Method": method}
     return Opening(
         f"Predicting {data.target} in {table.name}",
         date.today().isoformat(),
         verdict,
         notes.strip(),
-        doubts=[check.message for check in checks if not check.mended],
-        done=[note.message for note in (*(check for check in checks if check.mended), *results.warnings)],
+        doubts=said[DOUBTS],
+        done=said[DONE],
         background={heading: [row for row in rows if row[1]] for heading, rows in facts.items()},
         columns=_columns_sheet(data),
     )
@@ -234,16 +238,11 @@ def printed(sheet: Sheet, under_figure: bool = False) -> PrintedSheet:
     header, left, dash = sheet.header, sheet.text_columns(), cell_text(None)
     worthwhile = [at for at, row in enumerate(sheet.rows) if {*map(cell_text, row[1:])} - {dash, ""}]
     rows = worthwhile[: ROWS_UNDER_FIGURE if under_figure else MOST_ROWS]
-    texts = [
-        dict(
-            zip(
-                rows,
-                column_texts(title, [sheet.rows[row][at] for row in rows], sheet.digits > 4),
-                strict=True,
-            )
-        )
-        for at, title in enumerate(header)
-    ]
+    cells = ([sheet.rows[row][at] for row in rows] for at in range(len(header)))
+    written = (
+        column_texts(title, column, sheet.digits > 4) for title, column in zip(header, cells, strict=True)
+    )
+    texts = [dict(zip(rows, column, strict=True)) for column in written]
     filled = [sum(text != dash for text in column.values()) for column in texts]
     kept = [at for at, count in enumerate(filled) if 2 * count >= len(rows) or (count and len(rows) <= 12)]
     remarks = {(row, at): text for (row, at), text in sheet.remarks.items() if row in rows and at in kept}
@@ -254,11 +253,11 @@ def printed(sheet: Sheet, under_figure: bool = False) -> PrintedSheet:
     if sparse := [title for at, title in enumerate(header) if filled[at] and at not in kept]:
         footnotes.append(f"Left out, since few rows have them: {', '.join(sparse)}.")
     if len(rows) < len(sheet.rows):
-        which = "first" if len(rows) < len(worthwhile) else "only"
-        footnotes.append(f"The {which} {len(rows)} rows that have values, of {len(sheet.rows):,}.")
-    widths = {
-        at: 3 + min(max(map(len, [*header[at].split(), *texts[at].values(), ""])), WIDEST) for at in kept
-    }
+        which = "are printed" if len(rows) < len(worthwhile) else "have values"
+        footnotes.append(f"Only {len(rows)} of the {len(sheet.rows):,} rows {which}.")
+    longest = {at: max(map(len, [*header[at].split(), *texts[at].values(), ""])) for at in kept}
+    fits = sum(3 + min(length, WIDEST) for length in longest.values()) <= LINE_CHARACTERS
+    widths = {at: 3 + min(length, WIDEST if fits else WRAPPED) for at, length in longest.items()}
     groups = [kept[:1]]
     for at in kept[1:]:
         if sum(widths[one] for one in (*groups[-1], at)) > LINE_CHARACTERS:

@@ -44,7 +44,8 @@ def window(qtbot, tidy):
     def settle():
         QApplication.processEvents()
         qtbot.waitUntil(lambda: window.session.runner.idle, timeout=120_000)
-        QApplication.processEvents()
+        for _ in range(3):  # a change of layout climbs one level of widgets a turn
+            QApplication.processEvents()
         return window.session.results
 
     window.settle = settle

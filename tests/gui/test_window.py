@@ -24,8 +24,10 @@ LEFT = Qt.MouseButton.LeftButton
 
 @pytest.fixture
 def tab(window):
+    window.resize(1280, 720)
     tab = window.tabs.tab(SelectionTab)
     tab.show_numbers(True)
+    window.settle()
     return tab
 
 

@@ -28,7 +28,7 @@ def named_bars(
         marks.append(Texts(lengths, positions, [f" {text}" for text in texts], (0, 0.5)))
     across = Axis(
         unit,
-        limits=(0, (1.1 + max(map(len, texts)) / 80) * float(np.nanmax(lengths)) or 1) if texts else None,
+        limits=(0, (1.1 + max(map(len, texts)) / 30) * float(np.nanmax(lengths)) or 1) if texts else None,
     )
     down = Axis(ticks=list(enumerate(names)), limits=(-0.6, max(len(names), 4) - 0.4), inverted=True)
     return Chart(title, across, down, marks)

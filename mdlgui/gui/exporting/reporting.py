@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QEventLoop
 from shiboken6 import delete
 
@@ -27,7 +28,7 @@ from mdlgui.files.report import (
 )
 from mdlgui.gui.exporting.figures import Figure
 from mdlgui.gui.exporting.printing import LINE, report_pdf
-from mdlgui.gui.plotting.chart import Cells, Chart
+from mdlgui.gui.plotting.chart import Cells, Chart, Points
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.tabs import Tabs
@@ -55,9 +56,11 @@ def _figures(charts: Sequence[Chart]) -> list[Figure]:
 
 
 def _subject(chart: Chart) -> Hashable:
-    """Equal for two charts that show the same. A matrix is known by its counts, whatever its title."""
+    """Equal for two charts that show the same. Mistakes are known by their numbers, whatever their title."""
     first = next(iter(chart.marks), None)
-    return str(first.values.tolist()) if chart.compact and isinstance(first, Cells) else chart.title or chart
+    if chart.compact and isinstance(first, Cells | Points):
+        return np.asarray(first.values if isinstance(first, Cells) else first.y).tobytes()
+    return chart.title or chart
 
 
 def _once_each(pages: Mapping[str, Page], comments: Mapping[str, str]) -> Iterator[tuple[str, Page, str]]:

@@ -15,6 +15,7 @@ from mdlgui.engine.base.notes import Mend, Note
 from mdlgui.engine.checks import worst_first
 from mdlgui.engine.checks.check import Check
 from mdlgui.engine.reporting.naming import notes_on
+from mdlgui.files.note_headings import DONE, DOUBTS, HEADINGS, heading_of
 from mdlgui.gui.frame.reading_pane import ReadingPane
 from mdlgui.gui.session import Session
 from mdlgui.gui.theme import GAP
@@ -23,14 +24,7 @@ from mdlgui.gui.widgets.icons import Sign
 from mdlgui.gui.widgets.layouts import across
 from mdlgui.gui.widgets.text import LineLabel, menu_text
 
-DOUBTS, DONE, REMARKS = HEADINGS = ("In doubt", "What was done to the data", "Notes")
 MOST_OF_A_KIND = 6  # further notes of one kind are counted, until they are asked for
-
-
-def heading_of(note: Note) -> str:
-    if isinstance(note, Check):
-        return DONE if note.mended else DOUBTS
-    return DONE if note.kind in ("prepared", "gaps", "rows") else REMARKS
 
 
 def one_line(notes: Sequence[Note]) -> str:

@@ -173,13 +173,17 @@ def test_a_report_reads_like_a_paper_and_keeps_what_the_student_wrote(qtbot, win
     assert len(re.findall(r"Figure \d+\. Decision regions: Nearest", printed)) == 1
 
 
-def test_the_same_matrix_is_printed_once(window, saving):
-    window.session.start(Experiment(DataRef("builtin:iris"), models=(ModelGrid("lda"),), cv="kfold:3"))
+@pytest.mark.parametrize(("data", "kind"), [("iris", "lda"), ("diabetes", "linear")])
+def test_the_same_mistakes_are_printed_once(window, saving, data, kind):
+    models = ModelGrid.of("knn", k="1,2"), ModelGrid.of(kind, keep="3,4")
+    window.session.start(
+        Experiment(DataRef(f"builtin:{data}"), models=models, cv="kfold:3", criteria=("cv",))
+    )
     window.settle()
     window.findChild(QAction, "report pdf").trigger()
     window.exporting.dialog.accept()
     window.settle()
-    assert pdf_text(saving(".pdf")).count("On held-out rows: LDA") == 1
+    assert pdf_text(saving(".pdf")).count("On held-out rows:") == 1
 
 
 def test_the_command_line_writes_a_report_with_no_display(tmp_path):

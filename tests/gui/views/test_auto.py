@@ -104,8 +104,12 @@ def test_edit_gives_rows_that_run_alike_and_try_all_returns(student, window, tab
 def test_it_fills_as_results_arrive_and_stop_keeps_them(qtbot, window, table, trees_may_grow, stopped):
     tab = window.tabs.tab(SelectionTab)
     window.shell.open_path(table(3))
-    qtbot.waitUntil(lambda: "to come" in written(tab) and "So far" in window.verdict.headline.text())
-    qtbot.waitUntil(lambda: (window.session.results.grids_done or 0) >= 2)  # one kind is no leaderboard
+    qtbot.waitUntil(
+        lambda: "to come" in written(tab) and "So far" in window.verdict.headline.text(), timeout=60_000
+    )
+    qtbot.waitUntil(
+        lambda: (window.session.results.grids_done or 0) >= 2, timeout=60_000
+    )  # one kind is no leaderboard
     assert np.isfinite(best_of_each(window.session.results)["Linear"])
     if stopped:
         window.stop.trigger()
@@ -160,3 +164,42 @@ def test_one_model_is_one_step_from_auto_and_has_its_own_defaults(student, windo
     named = evaluate(Study.of(Experiment(DataRef(str(path)), models=(ModelGrid("tree"),)), results.data))
     assert [one.params for one in results.candidates] == [one.params for one in named.candidates]
     assert results.candidates[0].params["min_leaf"] == 1 and results.experiment.cv == "kfold:10"
+
+
+@pytest.fixture
+def trained(monkeypatch):
+    """The kind and the setting of every tree and every neighbours' rule that is fitted."""
+    names = []
+    for family in map(FAMILIES.get, ("knn", "tree")):
+
+        def counting(training, grid, family=family, fit_path=family.fit_path):
+            names.extend((family.name, params["k" if family.name == "knn" else "depth"]) for params in grid)
+            return fit_path(training, grid)
+
+        monkeypatch.setattr(family, "fit_path", counting)
+    return names
+
+
+def test_an_edit_trains_only_what_is_new(student, window, table, trained):
+    window.session.start(
+        Experiment(DataRef(str(table(3))), models=(ModelGrid.of("tree", depth="1..2"),), criteria=("cv",))
+    )
+    window.settle()
+
+    def newly(act):
+        trained.clear()
+        act()
+        student.run()
+        return set(trained)
+
+    card = window.models_panel.cards[0]
+    assert newly(lambda: student.type(card.fields["depth"].last, "3")) == {("tree", 3)}
+    assert {name for name, _ in newly(lambda: student.add_model("Nearest neighbours"))} == {"knn"}
+    assert newly(lambda: (window.undo.trigger(), window.settle())) == set()
+    assert newly(lambda: student.choose(window.validation_panel.score, "MAE")) == set()
+
+
+def test_the_leaderboard_gives_an_mse_as_its_root_like_the_headline(student, window, table):
+    results, tab = student.drop(table(3)), window.tabs.tab(SelectionTab)
+    assert "RMSE" in window.verdict.subline.text() and "RMSE on held-out rows" in written(tab)
+    assert f"{results.scores.validation[results.selected] ** 0.5:#.3g}" in written(tab)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
 from mdlgui.gui.plotting.page import Change, Control
+from mdlgui.gui.views.base.look import SHOW
 from mdlgui.gui.views.base.view import View
 from mdlgui.gui.widgets.fields import Choice, Entry, check_box, link_button
 from mdlgui.gui.widgets.text import tooltip
@@ -57,7 +58,7 @@ class ControlRow:
             slider.sliderReleased.connect(self._view.session.end_drag)
             return slider
         field = Choice(set_to) if control.kind == "choice" else Entry(set_to)
-        field.setMaximumWidth(letter * (40 if control.options else 11))
+        field.setMaximumWidth(letter * (40 if label == SHOW else 27 if control.options else 11))
         return field
 
 

@@ -45,7 +45,8 @@ class PartView(View):
         self.page_widget.note.reserve(self.caption_lines)
         self.page_widget.clicked.connect(self._clicked)
         self.page_widget.row_chosen.connect(self._row_chosen)
-        session.opened.connect(lambda _: self.settings.clear())
+        for signal in (session.opened, session.restored):
+            signal.connect(self._start_afresh)
 
     @staticmethod
     def page_of(look: Look) -> Page:
@@ -121,6 +122,12 @@ class PartView(View):
         self.compute.setVisible(waits > 0 and not short)
         if short:
             self._wait_for(UNASKED_SECONDS)
+
+    def _start_afresh(self) -> None:
+        """What suited other data may have nothing to show for this."""
+        if self.settings:
+            self.settings.clear()
+            self.refresh()
 
     def _wait_for(self, seconds: float) -> None:
         self._patience = seconds

@@ -101,7 +101,7 @@ def evidence_page(look: Look) -> Page:
         line.chart("ln evidence and its parts", Axis("natural logarithm"), marks),
         _posterior_chart(posterior, probabilities),
     ]
-    if drawable(results.data) and not results.data.classes:
+    if drawable(results.data) and not results.data.classes and look.flag("Predictive band"):
         fit = curve_chart(results, index, monitor, extras=False)
         if band := band_marks(results, index, monitor, with_mean=True):
             charts.append(

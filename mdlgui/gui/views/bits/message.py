@@ -138,15 +138,19 @@ def _precision(look: Look, messages: Messages) -> int:
     return precision
 
 
+def _stand_in(results: Results, coded: list[int]) -> int:
+    """The shortest, if that is known; or else the best predictor, but for networks, whose codes are long."""
+    losses = np.nan_to_num(results.score.sign * results.scores.validation, nan=np.inf)
+    best = min(coded, key=lambda at: (results.candidates[at].family == "network", losses[at]))
+    return results.choice.get("mdl", best)
+
+
 def message_page(look: Look) -> Page:
     results, index, monitor, instead = look.results, look.index, look.monitor, ""
     coded = [at for at, fit in enumerate(results.fits) if _has_code(fit)]
     if results.fits[index] and coded and index not in coded:
-        index = min(
-            coded,
-            key=lambda at: np.nan_to_num(results.score.sign * results.scores.validation[at], nan=np.inf),
-        )
-        instead = f"{look.label} has no two-part code, so this is the best model that has one. "
+        index = _stand_in(results, coded)
+        instead = f"{look.label} has no two-part code, so this is that of another model. "
     messages = look.costly("Its message", _seconds(results, index), Messages, Contender(results, index, ""))
     code, precision = messages.code, _precision(look, messages)
     message = messages.at(precision, monitor)

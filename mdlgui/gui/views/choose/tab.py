@@ -54,7 +54,8 @@ class SelectionTab(Tab):
         self.all_numbers = link_button("All numbers", lambda: self.show_numbers(self.all_numbers.isChecked()))
         self._lay_out()
         self.leaderboard.page_widget.clicked.connect(self._show_clicked_kind)
-        session.opened.connect(self._start_afresh)
+        for signal in (session.opened, session.restored):
+            signal.connect(self._start_afresh)
         session.results_changed.connect(self._arrange)
         self._arrange()
 
@@ -106,7 +107,8 @@ class SelectionTab(Tab):
 
     def _start_afresh(self) -> None:
         self._asked_for = None
-        self.show_details(False)
+        if self.more.isChecked():
+            self.show_details(False)
 
     def _turn_to(self, view: PartView) -> None:
         self._asked_for = view

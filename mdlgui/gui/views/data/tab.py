@@ -63,8 +63,9 @@ def column_lines(setup: Setup, monitor: Monitor) -> tuple[RowsInUse, list[Column
         use = use_word(column, resolved)
         if use == "left out" and column.name in reasons:
             about = reasons[column.name]
-        elif column is rows.classes and len(counts := class_counts(column)) <= 4:
-            about = ", ".join(f"{count:,} × {name}" for name, count in counts.items())
+        elif column is rows.classes:
+            sizes = [f"{count:,} × {name}" for name, count in class_counts(column).items()]
+            about = ", ".join(sizes) if len(sizes) <= 4 else f"{len(sizes):,} classes"
         else:
             about = column.formula or brief_text(column, dict(resolved.forms).get(column.name, AS_READ))
         lines.append(ColumnLine(column.name, use, about))

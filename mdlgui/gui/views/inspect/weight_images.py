@@ -7,10 +7,7 @@ import numpy as np
 
 from mdlgui.engine.analysis.inspection.weights import as_images, layers_of
 from mdlgui.engine.base.formatting import plural
-from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.fitting.model import Model
-from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
 from mdlgui.engine.models.naive_bayes import NaiveBayesModel
 from mdlgui.engine.models.neighbours.voting import Neighbours
@@ -30,7 +27,8 @@ MOST_IMAGES = 65
 QUERIES, MOST_NEIGHBOURS = 5, 10
 
 
-def _weights(title: str, fit: Pipeline, model: Model, data: Dataset, monitor: Monitor) -> Page:
+def _weights(look: Look, model: Model) -> Page:
+    title, fit, data = look.label, look.fit, look.data
     layers = layers_of(fit, data)
     weights, names = layers[0].scaled[1 : 1 + len(fit.columns)].T, layers[0].outputs
     shown = np.arange(min(len(names), MOST_IMAGES))
@@ -48,23 +46,20 @@ def _weights(title: str, fit: Pipeline, model: Model, data: Dataset, monitor: Mo
     return Page((image_grid(title, images, captions, "diverging", (-reach, reach), "weight"),), text=text)
 
 
-def _class_moments(
-    title: str, fit: Pipeline, model: NaiveBayesModel, data: Dataset, monitor: Monitor
-) -> Page:
+def _class_moments(look: Look, model: NaiveBayesModel) -> Page:
+    fit, data = look.fit, look.data
     labels, spread = np.flatnonzero(model.counts)[: MOST_IMAGES // 2], fit.columns.spread
-    moments = [
-        model.mean[labels] * spread + fit.columns.offset,
-        np.sqrt(model.variance[labels]) * spread,
-    ]
+    moments = model.mean[labels] * spread + fit.columns.offset, np.sqrt(model.variance[labels]) * spread
     captions = [f"{what} of {data.classes[at]}" for what in ("mean", "s.d.") for at in labels]
     images = as_images(np.vstack(moments), fit, data)
-    chart = image_grid(title, images, captions, legend="pixel value", columns=min(len(labels), 10))
+    chart = image_grid(look.label, images, captions, legend="pixel value", columns=min(len(labels), 10))
     return Page(
         (chart,), text="Within each class, every pixel has a mean and a standard deviation of its own."
     )
 
 
-def _neighbours(title: str, fit: Pipeline, model: Neighbours, data: Dataset, monitor: Monitor) -> Page:
+def _neighbours(look: Look, model: Neighbours) -> Page:
+    fit, data = look.fit, look.data
     asked, count = data.test or data, min(model.k, MOST_NEIGHBOURS)
     squares, images, captions = np.einsum("ij,ij->i", model.x, model.x), [], []
 
@@ -72,7 +67,7 @@ def _neighbours(title: str, fit: Pipeline, model: Neighbours, data: Dataset, mon
         return data.classes[int(target)] if data.classes else f"{target:g}"
 
     for query, target in zip(fit.preparation.transform(asked.x[:QUERIES]), asked.y, strict=False):
-        monitor.check()
+        look.monitor.check()
         nearest = np.argsort(squares - 2 * (model.x @ query), kind="stable")[:count]
         images += [query, *model.x[nearest]]
         captions += [f"asked: {name(target)}", *map(name, model.y[nearest])]
@@ -81,21 +76,18 @@ def _neighbours(title: str, fit: Pipeline, model: Neighbours, data: Dataset, mon
         f"This model is its images. Each line has a {'test' if data.test else 'training'} image, and "
         f"then the {count} nearest training image{plural(count)}, which vote on it."
     )
-    return Page((image_grid(title, pixels, captions, columns=count + 1),), text=text)
+    return Page((image_grid(look.label, pixels, captions, columns=count + 1),), text=text)
 
 
-def _trees(title: str, fit: Pipeline, model: Tree | BoostedTrees, data: Dataset, monitor: Monitor) -> Page:
-    drops, legend = impurity_shares(fit), "share of the fall in impurity"
-    chart = image_grid(
-        title, as_images(drops[None], fit, data), [""], "amount", (0, drops.max() or 1), legend
-    )
-    return Page(
-        (chart,), text=f"It asks about {np.count_nonzero(drops):,} of the {len(data.inputs):,} pixels."
-    )
+def _trees(look: Look, model: Tree | BoostedTrees) -> Page:
+    drops, legend = impurity_shares(look.fit), "share of the fall in impurity"
+    images, limits = as_images(drops[None], look.fit, look.data), (0, drops.max() or 1)
+    text = f"It asks about {np.count_nonzero(drops):,} of the {len(look.data.inputs):,} pixels."
+    return Page((image_grid(look.label, images, [""], "amount", limits, legend),), text=text)
 
 
 # The picture of each kind of model that has one.
-PICTURES: dict[type, Callable[[str, Pipeline, Any, Dataset, Monitor], Page]] = {
+PICTURES: dict[type, Callable[[Look, Any], Page]] = {
     BasisModel: _weights,
     LinearClassifier: _weights,
     NetworkModel: _weights,
@@ -109,7 +101,7 @@ PICTURES: dict[type, Callable[[str, Pipeline, Any, Dataset, Monitor], Page]] = {
 def images_page(look: Look) -> Page:
     if components := look.fit.preparation.step(Components):  # the model sees no pixels
         return component_images(look.label, components, look.fit.preparation, look.data)
-    return PICTURES[type(look.fit.model)](look.label, look.fit, look.fit.model, look.data, look.monitor)
+    return PICTURES[type(look.fit.model)](look, look.fit.model)
 
 
 def has_images(model: Model) -> bool:

@@ -318,6 +318,7 @@ def test_the_evidence_under_a_fixed_prior_is_the_gaussian_marginal(student, wind
     logs = [
         multivariate_normal(cov=np.eye(30) / 11.1 + d @ d.T / 0.005).logpdf(results.data.y) for d in designs
     ]
+    student.ask(view, "Predictive band")
     parts, bars, band = view.page.charts
     np.testing.assert_allclose(named(parts, "fit").y + column(view.page, "Occam factor"), logs)
     np.testing.assert_allclose(named(parts, "ln evidence").y, logs)

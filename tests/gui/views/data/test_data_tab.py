@@ -93,7 +93,7 @@ def test_the_picture_follows_from_the_kinds_of_the_two_columns(window, opened):
     assert {mark.name for mark in select(window, "area").charts[0].marks} == {"", "no", "yes"}
     assert "median 69.5, quartiles 59.8 and 79.2; mean 69.5, standard deviation 11.7" in tab.page.text
     tab.against.choose("price")
-    medians = [mark.x0[0] for mark in select(window, "grade").charts[0].marks[2::4]]
+    medians = [mark.x0[0] for mark in select(window, "grade").charts[0].marks[3::5]]
     assert medians == [
         np.median([price for row, price in enumerate(PRICES) if row % 4 in at]) for at in ([0], [1], [2, 3])
     ]
