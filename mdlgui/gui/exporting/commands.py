@@ -143,7 +143,7 @@ class Exporting(QObject):
 
         def work(project: Project, monitor: Monitor) -> tuple[Project, ProjectFile | None]:
             write(project, monitor)
-            return project, saved_as and ProjectFile.as_it_is(saved_as)
+            return project, ProjectFile.as_it_is(saved_as) if saved_as else None
 
         def done(saved: tuple[Project, ProjectFile | None]) -> None:
             if saved_as:

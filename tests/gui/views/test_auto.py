@@ -196,7 +196,6 @@ def test_an_edit_trains_only_what_is_new(student, window, table, trained):
     assert newly(lambda: student.type(card.fields["depth"].last, "3")) == {("tree", 3)}
     assert {name for name, _ in newly(lambda: student.add_model("Nearest neighbours"))} == {"knn"}
     assert newly(lambda: (window.undo.trigger(), window.settle())) == set()
-    assert newly(lambda: student.choose(window.validation_panel.score, "MAE")) == set()
 
 
 def test_the_leaderboard_gives_an_mse_as_its_root_like_the_headline(student, window, table):

@@ -51,7 +51,8 @@ class ControlRow:
         if control.kind == "button":
             return link_button(label, set_to)
         if control.kind == "slider":
-            slider = QSlider(Qt.Orientation.Horizontal, pageStep=1)
+            slider = QSlider(Qt.Orientation.Horizontal)
+            slider.setPageStep(1)
             slider.setMinimumWidth(25 * letter)
             slider.valueChanged.connect(lambda at: set_to(self._shown[label].options[at]))
             slider.sliderPressed.connect(self._view.session.begin_drag)

@@ -41,7 +41,8 @@ class _Slider(QWidget):
         self.scale: _Scale | None = None
         self._moved = moved
         self.name, self.value = caption(), styled(QLabel(), "title")
-        self.slider = QSlider(Qt.Orientation.Horizontal, pageStep=1)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setPageStep(1)
         self.slider.setMinimumWidth(60)
         self.slider.setMaximumWidth(420)
         self.play = IconButton("play", "Play: step through the values", self._play_or_pause, "accent")
