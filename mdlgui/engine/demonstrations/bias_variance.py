@@ -13,7 +13,7 @@ import numpy as np
 from numpy.polynomial.chebyshev import chebvander
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.data.generators import GENERATORS
+from mdlgui.engine.demonstrations.teaching_data import generated
 from mdlgui.engine.experiment import GeneratorOptions
 
 SAMPLES, HIGHEST_DEGREE = 100, 9
@@ -45,9 +45,7 @@ def many_fits(rows: int, noise: float) -> ManyFits:
     on_grid = chebvander(2 * GRID - 1, HIGHEST_DEGREE)
     curves = np.empty((HIGHEST_DEGREE + 1, SAMPLES, len(GRID)))
     for seed in range(SAMPLES):
-        x, t = (
-            column.values for column in GENERATORS["sine"].table(GeneratorOptions(rows, noise, seed)).columns
-        )
+        x, t = generated("sine", GeneratorOptions(rows, noise, seed))
         design = chebvander(2 * x - 1, HIGHEST_DEGREE)
         for size in range(1, HIGHEST_DEGREE + 2):
             weights = np.linalg.lstsq(design[:, :size], t)[0]

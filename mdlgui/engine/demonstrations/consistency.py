@@ -19,11 +19,13 @@ HIGHEST_ORDER = 8  # so that the smallest data set can fit every candidate
 
 
 def trials(order: int, noise: float, count: int, most_rows: int, monitor: Monitor) -> Iterator[Array]:
-    """Per trial, the (sizes, judges) degrees picked on fresh data. Cross-validation leaves one out."""
+    """After each trial, the (trials, sizes, judges) degrees picked so far. CV leaves one out."""
     sizes = [rows for rows in SIZES if rows <= most_rows]
+    picks = np.empty((count, len(sizes), len(JUDGES)), int)
     for trial in range(count):
         monitor.advance(trial / count, f"data set {trial + 1} of {count}")
-        yield np.array([_picks(order, noise, rows, trial * len(SIZES) + at) for at, rows in enumerate(sizes)])
+        picks[trial] = [_picks(order, noise, rows, trial * len(SIZES) + at) for at, rows in enumerate(sizes)]
+        yield picks[: trial + 1]
 
 
 @lru_cache(maxsize=5000)  # a lesson looks at the same trials several times

@@ -45,10 +45,9 @@ def facts_of(results: Results, index: int, wanted: Collection[str], monitor: Mon
             facts |= {f"{who}.{name}": value for name, value in _about(results, at).items()}
     facts |= _about(results, index)
     if (found := results.compression) is not None and found.lengths:
-        facts["no-model"], facts["shortest.bits"] = (
-            round(found.no_model_bits),
-            round(found.bits(found.ranking[0]) or 0),
-        )
+        facts["no-model"] = plain = round(found.no_model_bits)
+        facts["shortest.bits"] = shortest = round(found.bits(found.ranking[0]) or 0)
+        facts["shortest.saved"] = plain - shortest
         facts["shortest.kind"] = kind_in_words(results, found.ranking[0])
     if "message" in wanted and np.isfinite(results.totals("mdl")[index]):
         facts["message"] = round(sum(part[index] for part in own_bits(results, "mdl").values()))

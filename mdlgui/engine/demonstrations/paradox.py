@@ -16,7 +16,7 @@ from mdlgui.engine.models.networks.model import NetworkModel, initial_network
 from mdlgui.engine.models.networks.run import mean_loss
 from mdlgui.engine.models.networks.trainer import Trainer
 
-STEP = 1 / 32
+STEP, BITS_PER_WEIGHT = 1 / 32, 8
 HIDDEN, DIGITS = 16, 10
 
 
@@ -32,6 +32,11 @@ class PricedNetwork:
     @property
     def total(self) -> float:
         return self.model_bits + self.data_bits
+
+    @property
+    def estimate(self) -> int:
+        """The lecture's stand-in for the model's bits, ‖w‖₁·B."""
+        return round(BITS_PER_WEIGHT * float(np.abs(self.network.flat_weights()).sum()))
 
     @property
     def zero_share(self) -> float:

@@ -4,15 +4,16 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from numpy.polynomial.polynomial import polyval
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.data.generators import GENERATORS
+from mdlgui.engine.demonstrations.teaching_data import generated
 from mdlgui.engine.experiment import GeneratorOptions
 from mdlgui.engine.fitting.family import Training
 from mdlgui.engine.models.linear_classifiers.perceptron import Perceptron
 
 DEGREE, NOISE = 12, 0.25
-SAMPLE = GeneratorOptions(rows=16, noise=NOISE, seed=3)
+SAMPLE = generated("sine", GeneratorOptions(rows=16, noise=NOISE, seed=3))
 RIDGE_STRENGTHS = (0.0, *(float(f"1e{power}") for power in range(-12, 3)))
 GRID = (np.arange(400) + 0.5) / 400
 SINE = np.sin(2 * np.pi * GRID)
@@ -31,26 +32,16 @@ class PenalisedFit:
     new_error: float
 
 
-def sine_sample() -> tuple[Array, Array]:
-    x, t = GENERATORS["sine"].table(SAMPLE).columns
-    return x.values, t.values
-
-
-def polynomial_at(x: Array, intercept: float, weights: Array) -> Array:
-    return np.asarray(np.polynomial.polynomial.polyval(x, [intercept, *weights]))
-
-
 def ridge_fit(strength: float) -> PenalisedFit:
     """The least Σ (t − y)² + λ Σ w². The penalty is a row for each weight, which asks it to be 0."""
-    x, t = sine_sample()
+    x, t = SAMPLE
     powers = np.vander(x, DEGREE + 1, increasing=True)
     penalty_rows = np.sqrt(strength) * np.eye(DEGREE + 1)[1:]
     targets = np.concatenate([t, np.zeros(DEGREE)])
     solution = np.linalg.lstsq(np.vstack([powers, penalty_rows]), targets)[0]
-    intercept, weights = float(solution[0]), solution[1:]
-    training_error = np.mean((t - polynomial_at(x, intercept, weights)) ** 2)
-    from_truth = np.mean((SINE - polynomial_at(GRID, intercept, weights)) ** 2)
-    return PenalisedFit(intercept, weights, float(training_error), float(from_truth) + NOISE**2)
+    training_error = np.mean((t - polyval(x, solution)) ** 2)
+    from_truth = np.mean((SINE - polyval(GRID, solution)) ** 2)
+    return PenalisedFit(float(solution[0]), solution[1:], float(training_error), float(from_truth) + NOISE**2)
 
 
 def mostly_noise(rows: int, seed: int) -> tuple[Array, Array]:
@@ -62,10 +53,10 @@ def mostly_noise(rows: int, seed: int) -> tuple[Array, Array]:
 
 
 @cache
-def perceptron_fits(seed: int = 0) -> list[PenalisedFit]:
+def perceptron_fits() -> list[PenalisedFit]:
     """One for each of PERCEPTRON_STRENGTHS, under the penalty λ Σ |w|."""
-    x, y = mostly_noise(ROWS, seed)
-    new_x, new_y = mostly_noise(NEW_ROWS, seed + 1000)
+    x, y = mostly_noise(ROWS, seed=0)
+    new_x, new_y = mostly_noise(NEW_ROWS, seed=1000)
     usual = {parameter.name: parameter.default for parameter in Perceptron.parameters}
     grid = [usual | {"epochs": 50, "l1": strength} for strength in PERCEPTRON_STRENGTHS]
     fits = []

@@ -14,7 +14,6 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
-from mdlgui.engine.base.monitor import Monitor
 
 LONGEST = 4000  # Python refuses to print whole numbers of more than 4,300 digits
 MOST_TYPED = 100_000
@@ -90,7 +89,8 @@ class Viewport:
         return Viewport(left, bottom, self.depth + 1)
 
 
-def mandelbrot(view: Viewport, monitor: Monitor) -> Specimen:
+@lru_cache(maxsize=8)
+def mandelbrot(view: Viewport) -> Specimen:
     """A hexadecimal digit per pixel: the steps of z → z² + c until |z| reaches 2, modulo 16."""
     most = 64 * (1 + view.depth)
     a, b = (
@@ -100,7 +100,6 @@ def mandelbrot(view: Viewport, monitor: Monitor) -> Specimen:
     steps, inside = np.full(SIDE**2, most), np.arange(SIDE**2)
     x, y = np.zeros((2, SIDE**2))
     for step in range(1, most):
-        monitor.advance(step / most)
         x, y = x * x - y * y + a, 2 * x * y + b
         if not (stays := x * x + y * y < 4).all():
             steps[inside[~stays]] = step

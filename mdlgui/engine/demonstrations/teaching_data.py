@@ -1,11 +1,19 @@
-"""Made-up tables with one trap each, which lessons open as pasted cells."""
+"""Made-up data for the lessons: generated curves, and tables with one trap each as pasted cells."""
 
 from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 import numpy as np
 
-from mdlgui.engine.experiment import DataRef
+from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.data.generators import GENERATORS
+from mdlgui.engine.experiment import DataRef, GeneratorOptions
+
+
+def generated(name: str, options: GeneratorOptions) -> tuple[Array, Array]:
+    """The (rows,) inputs and targets of a noisy curve."""
+    x, t = GENERATORS[name].table(options).columns
+    return x.values, t.values
 
 
 def _pasted(title: str, header: str, lines: Iterable[str]) -> DataRef:

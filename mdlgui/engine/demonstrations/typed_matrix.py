@@ -9,8 +9,6 @@ from mdlgui.engine.base.errors import InputError
 
 MOST_CLASSES, MOST_DIGITS = 100, 12
 
-RARE = "15 5\n10 970"
-SMALL = "7 2\n4 1"
 DIGITS = """\
 931    0   3   3   0  30   8   2   3   0
   0 1091   3   3   0   3   5   1  29   0
@@ -76,3 +74,7 @@ def one_positive(matrix: Array, positive: int) -> Array:
         shy[positive, shy[positive].argmax()] -= 1
         shy[positive, positive] = 1
     return shy
+
+
+MATRICES = {"rare": "15 5\n10 970", "course": "7 2\n4 1", "digits": DIGITS}
+LAZY = {"all": all_positive, "one": one_positive, "none": none_positive}

@@ -12,6 +12,7 @@ from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.parameters import value_text
 
 Facts: TypeAlias = Mapping[str, str | int | float]
+FactTable: TypeAlias = dict[str, str | int | float]  # while it is being filled
 
 UNKNOWN = "…"
 _PLACE = re.compile(r"\{\{\s*([\w.-]+)\s*(%?)\s*\}\}")
@@ -33,7 +34,7 @@ def literal(text: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
 
 
-def _short(value: float) -> str:
+def short(value: float) -> str:
     """Three digits, but a round value as one would type it: 0.09, and not 0.0900."""
     is_round = abs(value) < 1000 and math.isclose(value, float(f"{value:.2g}"))
     return value_text(float(value)).replace("-", "−") if is_round else figure(value, 3).removesuffix(".0")
@@ -45,8 +46,8 @@ def filled(markdown: str, facts: Facts) -> str:
         if isinstance(value, str):
             return literal(value)
         if found[2]:
-            return _short(100 * float(f"{value:.3g}")) + "%"  # rounded as the share is in a table
-        return f"{value:,}" if isinstance(value, Integral) else _short(value)
+            return short(100 * float(f"{value:.3g}")) + "%"  # rounded as the share is in a table
+        return f"{value:,}" if isinstance(value, Integral) else short(value)
 
     return _PLACE.sub(spelt, markdown)
 

@@ -19,7 +19,7 @@ from mdlgui.engine.fitting.shared_parameters import parameters_of
 from mdlgui.engine.models import FAMILIES, family_named
 from mdlgui.engine.run.auto import AUTO
 from mdlgui.files.builtin import PREFIX, TITLES
-from mdlgui.files.lessons.lesson import Lesson
+from mdlgui.files.lessons.lesson import Lesson, LessonStep
 
 Settings: TypeAlias = list[tuple[str, str]]
 
@@ -37,10 +37,14 @@ def is_personal(text: str) -> bool:
     return bool(_OWN_SEED.search(text))
 
 
+def student_key(number: str) -> str:
+    """'IST 042' and 'ist042' are the same student."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", number).casefold()))
+
+
 def with_own_seed(text: str, number: str) -> str:
-    """A lesson as the student with this number gets it. 'IST 042' and 'ist042' are the same student."""
-    letters = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", number).casefold()))
-    seed = int.from_bytes(hashlib.sha256(letters.encode()).digest()[:4], "big") % 10**9
+    """A lesson as the student with this number gets it."""
+    seed = int.from_bytes(hashlib.sha256(student_key(number).encode()).digest()[:4], "big") % 10**9
     return _OWN_SEED.sub(str(seed), text)
 
 
@@ -53,6 +57,17 @@ def settings_of_line(line: str) -> Settings:
 
 def settings_of_link(link: str) -> Settings:
     return _pairs([unquote(word) for word in link.removeprefix("set:").split("&")])
+
+
+def lines_so_far(lesson: Lesson, step: LessonStep, stages: int) -> list[Settings]:
+    """What leads from the lesson's start to so many stages of a step. The first line names any figure."""
+    opening = settings_of_line(lesson.settings)
+    lines = [opening if "figure" in dict(opening) else [pair for pair in opening if pair[0] in SHOWING]]
+    pressed = [stage.link for stage in step.stages[:stages] if stage.link.startswith("set:")]
+    for line in (settings_of_line(step.settings or ""), *map(settings_of_link, pressed)):
+        leaves_figure = "figure" in dict(lines[0]) and "data" in dict(line)
+        lines = [line] if "figure" in dict(line) or leaves_figure else [*lines, line]
+    return lines
 
 
 def uses_workbench(lesson: Lesson) -> bool:

@@ -17,6 +17,7 @@ class Lab:
     `text` is the lesson in a students' copy; in the instructor's it is empty, and the notes are the lesson.
     `answers` pairs the questions' numbers with what was typed or chosen. Start again returns to `start`.
     `reached` has, for each step that was opened, the last stage shown. Merely reading is no change.
+    `origin` is drawn at the first answer, so that only a copy of the student's file has the same.
     """
 
     text: str = ""
@@ -26,6 +27,7 @@ class Lab:
     start: Experiment | None = field(default=None, compare=False)
     step: int = field(default=0, compare=False)
     reached: tuple[int, ...] = field(default=(), compare=False)
+    origin: str = field(default="", compare=False)
 
 
 @storable("project")

@@ -27,9 +27,15 @@ from mdlgui.gui.widgets.prose import Prose
 from mdlgui.gui.widgets.text import NoteLabel, menu_text
 
 RESTORE = "step:restore"
-CHANGED = f"*The screen has changed, and the text is about the step as it was.* [Put it back]({RESTORE})"
+CHANGED = f"*The screen has changed, and the grey text is about the step as it was.* [Put it back]({RESTORE})"
 OWN_SAMPLE = "**This lab makes your data from your student number.** Check it: it cannot be changed later."
 WAITING = "*Waiting for the results…*"
+
+
+def _grey(prose: Prose, grey: bool) -> None:
+    if prose.property("tone") != (tone := "muted" if grey else "ink"):
+        prose.setProperty("tone", tone)
+        prose.style().polish(prose)
 
 
 class LessonPane(QWidget):
@@ -122,7 +128,7 @@ class LessonPane(QWidget):
                 column.addWidget(self._prose(done))
             for block in stage.blocks:
                 column.addWidget(self._widget_for(block, stage))
-        column.addStretch()
+        column.addStretch(1)
         if earlier := self.area.takeWidget():
             earlier.deleteLater()  # one of its links may be what called
         self.area.setWidget(page)
@@ -161,15 +167,16 @@ class LessonPane(QWidget):
         return field
 
     def _fill_in(self) -> None:
-        """The numbers follow the screen while a text is about it. Then they stay as they last were."""
+        """The numbers follow the screen while a text is about it. Then they stay, and it turns grey."""
         player, scene = self.player, self.player.scene
         prompts = [field.prompt for field in self.fields]
         for prose, markdown, stage in self._texts:
             facts = scene.facts if stage is None else player.facts_for(stage)
             prose.setVisible(facts is not None or prose in prompts)
             prose.say(filled(markdown, facts or {}))
+            _grey(prose, stage is not None and not player.describes_screen(stage))
         if all(holds(claim, scene.facts) for stage in player.present_stages for claim in stage.claims):
-            self._notice.say(self._unknown_names() if player.previewing else "")
+            self._notice.say(self._unknown_names() if player.previewing and scene.up_to_date else "")
         else:
             self._notice.say(CHANGED if scene.up_to_date or player.session.problem else WAITING)
         self._notice.setVisible(bool(self._notice.markdown))
@@ -177,11 +184,13 @@ class LessonPane(QWidget):
 
     def _unknown_names(self) -> str:
         """For the author, who would otherwise find only dots, or an answer that cannot be marked."""
-        scene, names = self.player.scene, set[str]()
+        scene, names, answers = self.player.scene, set[str](), set[str]()
         for block in (block for stage in self.player.present_stages for block in stage.blocks):
-            names |= names_in(block) if isinstance(block, str) else names_in(block.prompt) | block.live_names
-        unknown = sorted(names - scene.facts.keys()) if scene.up_to_date and scene.facts else []
-        return f"*There is no live number here called {literal(', '.join(unknown))}.*" if unknown else ""
+            names |= names_in(block if isinstance(block, str) else block.prompt)
+            answers |= set() if isinstance(block, str) else block.live_names
+        numbers = {name for name, value in scene.facts.items() if not isinstance(value, str)}
+        unknown = literal(", ".join(sorted((names - scene.facts.keys()) | (answers - numbers))))
+        return f"*There is no live number here called {unknown}.*" if unknown and scene.facts else ""
 
     def _enable_buttons(self) -> None:
         player, covered = self.player, self.player.scene.covered

@@ -1,5 +1,6 @@
 """Going through a lesson: its steps and stages, the student's answers, and its links."""
 
+import secrets
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -12,10 +13,8 @@ from mdlgui.files.lessons.lesson import UNOPENED, LessonStep, Stage, hides_verdi
 from mdlgui.files.lessons.live_numbers import Facts, holds, names_claimed, names_in
 from mdlgui.files.lessons.questions import Question
 from mdlgui.files.lessons.settings import (
-    SHOWING,
-    Settings,
     is_personal,
-    settings_of_line,
+    lines_so_far,
     settings_of_link,
     uses_workbench,
     with_own_seed,
@@ -90,18 +89,22 @@ class LessonPlayer(QObject):
         return stages[max(changes, default=0) :]
 
     def facts_for(self, stage: Stage) -> Facts | None:
-        """The live numbers for which its text was last true. None if it makes claims that never were."""
-        if self._describes_screen(stage):
-            return self.scene.facts
-        return self._last_true.get(stage, None if stage.claims else {})
+        """The live numbers for which its text was last true. None if it makes claims that never were.
 
-    def _describes_screen(self, stage: Stage) -> bool:
+        A step's opening words are not lost by pressing on before their results have come.
+        """
+        if self.describes_screen(stage):
+            return self.scene.facts
+        passed = stage is self.stages[0] and stage not in self.present_stages
+        return self._last_true.get(stage, None if stage.claims and not passed else {})
+
+    def describes_screen(self, stage: Stage) -> bool:
         present = stage in self.present_stages
         return present and all(holds(claim, self.scene.facts) for claim in stage.claims)
 
     def _remember_facts(self) -> None:
         if self.playing and self.scene.up_to_date:
-            for stage in filter(self._describes_screen, self.stages):
+            for stage in filter(self.describes_screen, self.stages):
                 self._last_true[stage] = self.scene.facts
 
     @property
@@ -126,7 +129,8 @@ class LessonPlayer(QObject):
 
     def answer(self, question: Question, text: str) -> None:
         answers = dict(self.lab.answers) | {question.number: text}
-        self._store(replace(self.lab, answers=tuple(sorted(pair for pair in answers.items() if pair[1]))))
+        given = tuple(sorted(pair for pair in answers.items() if pair[1]))
+        self._store(replace(self.lab, answers=given, origin=self.lab.origin or secrets.token_hex(8)))
         self.answered.emit()
 
     def play(self, name: str = "") -> None:
@@ -182,7 +186,7 @@ class LessonPlayer(QObject):
         """A link can change the experiment or a figure, or turn to a tab or the manual, and nothing else."""
         kind, _, path = link.partition(":")
         if kind == "set":
-            self._trying(lambda: self.scene.apply(settings_of_link(link)))
+            self._trying(lambda: self.scene.apply([settings_of_link(link)]))
         elif kind == "tab":
             self._trying(lambda: self.scene.show_tab(path))
         elif kind == "help":
@@ -231,18 +235,11 @@ class LessonPlayer(QObject):
             self._trying(lambda: self._set_up(keep_work))
 
     def _set_up(self, keep_work: bool) -> None:
-        """The step's own settings, and then those of the buttons that were pressed."""
-        opening, own = settings_of_line(self.lesson.settings), settings_of_line(self.step.settings or "")
-        pressed = [pair for stage in self.stages for pair in _settings_of_button(stage)]
-        if "figure" in dict(own) and "data" in dict(pressed):  # a button has led from the figure to data
-            self.scene.apply(pressed)
-        elif "figure" in dict(own):
-            self.scene.apply(own + pressed)
-        elif "figure" in dict(opening) and "data" not in dict(own):
-            self.scene.apply(opening + own + pressed)
+        lines = lines_so_far(self.lesson, self.step, len(self.stages))
+        if "figure" in dict(lines[0]):
+            self.scene.apply(lines)
         elif not keep_work:
-            showing = [(name, text) for name, text in opening if name in SHOWING and name != "figure"]
-            self.scene.apply(showing + own + pressed, self.start)
+            self.scene.apply(lines, self.start)
 
     @property
     def start(self) -> Experiment:
@@ -266,16 +263,6 @@ class LessonPlayer(QObject):
             return
         if self.name and not uses_workbench(self.lesson):
             return
-        if (saved.experiment, saved.results, saved.picked) != (
-            session.experiment,
-            session.results,
-            session.picked,
-        ):
-            now = replace(
-                saved, experiment=session.experiment, results=session.results, picked=session.picked
-            )
-            self.document.excuse(now)
-
-
-def _settings_of_button(stage: Stage) -> Settings:
-    return settings_of_link(stage.link) if stage.link.startswith("set:") else []
+        now = {name: getattr(session, name) for name in ("experiment", "results", "picked")}
+        if any(getattr(saved, name) != value for name, value in now.items()):
+            self.document.excuse(replace(saved, **now))

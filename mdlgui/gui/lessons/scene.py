@@ -1,7 +1,7 @@
 """What stands beside a lesson's text: the workbench, a figure, or the cover that hides the verdict."""
 
-from collections.abc import Callable
-from functools import cached_property, partial
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial, reduce
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
@@ -54,8 +54,9 @@ class LessonScene(QObject):
         self.session.results_changed.connect(self._follow_results)
         self.session.setup_changed.connect(self._follow_results)
 
-    def apply(self, settings: Settings, start: Experiment | None = None) -> None:
-        """Change the figure or the experiment on screen, or else the experiment `start`."""
+    def apply(self, lines: Sequence[Settings], start: Experiment | None = None) -> None:
+        """Change the figure or the experiment on screen, or else the experiment `start`, line by line."""
+        settings = [pair for line in lines for pair in line]
         named = dict(settings)
         if "figure" in named:
             self._show_figure(named["figure"])
@@ -65,7 +66,7 @@ class LessonScene(QObject):
             self._set_figure(self.figure, settings)
             return
         session = self.session
-        experiment = changed(start or session.experiment, settings, session.models)
+        experiment = reduce(partial(changed, guessed=session.models), lines, start or session.experiment)
         if start is not None or session.experiment in self.given:
             self.given.add(experiment)
         self._awaited = [partial(self._pick, "winner")] if start is not None else []
@@ -138,16 +139,10 @@ class LessonScene(QObject):
         self.stage.addWidget(self._figure_page)
 
     def _set_figure(self, figure: LessonFigure, settings: Settings) -> None:
-        setters = figure.setters() | {"figure": lambda _: None}
         try:
             for name, text in settings:
-                if name not in setters:
-                    raise InputError(f"This figure has no '{name}'. It has: {', '.join(figure.setters())}.")
-                setters[name](text)
-        except InputError:
-            raise
-        except (ValueError, KeyError, OverflowError):
-            raise InputError(f"The lesson sets {name} to '{text}', which will not do for it.") from None
+                if name != "figure":
+                    figure.set(name, text)
         finally:
             self._turn()
             self._follow_figure()

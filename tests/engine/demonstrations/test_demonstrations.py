@@ -7,8 +7,6 @@ import numpy as np
 import pytest
 from scipy import integrate, optimize, stats
 from sklearn.linear_model import Lasso
-from sklearn.model_selection import KFold, ShuffleSplit, cross_val_score
-from sklearn.naive_bayes import GaussianNB
 from sklearn.preprocessing import StandardScaler
 
 from mdlgui.engine.base.errors import InputError
@@ -16,10 +14,7 @@ from mdlgui.engine.base.monitor import SILENT
 from mdlgui.engine.demonstrations import penalties, regularity, typed_matrix
 from mdlgui.engine.demonstrations.boundary import TwoClasses
 from mdlgui.engine.demonstrations.evidence_spread import spread
-from mdlgui.engine.demonstrations.resampling import SEEDS, scores_by_seed, split_count
-from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
-from mdlgui.engine.run.evaluate import evaluate
-from mdlgui.engine.run.study import prepare
+from mdlgui.engine.experiment import DataRef
 from mdlgui.files.sources import load_table
 
 
@@ -76,7 +71,7 @@ def test_the_least_error_is_the_area_under_the_lower_density(prior, distance):
 
 def test_each_program_prints_its_string():
     zoomed = regularity.Viewport().towards(160, 170)
-    specimens = [regularity.mandelbrot(zoomed, SILENT), regularity.quoted("0110")]
+    specimens = [regularity.mandelbrot(zoomed), regularity.quoted("0110")]
     for length in (60, regularity.LONGEST):
         specimens += [
             make(length) for make in (regularity.repeated, regularity.pi_digits, regularity.e_digits)
@@ -142,18 +137,3 @@ def test_the_evidence_is_the_mean_likelihood_of_a_models_rules():
             assert found.evidence[model, found.position_by(data)] == pytest.approx(np.mean(fits))
             assert found.fit[model, found.position_by(data)] == pytest.approx(max(fits))
     np.testing.assert_allclose(found.evidence.sum(axis=1), 1)
-
-
-def test_the_scores_by_seed_are_scikit_learns():
-    experiment = Experiment(DataRef("builtin:iris"), models=(ModelGrid("naive-bayes"),), criteria=("cv",))
-    results = evaluate(prepare(experiment, load_table(experiment.data, SILENT)))
-    for cv, splitter in (
-        ("holdout:0.2", lambda seed: ShuffleSplit(1, test_size=0.2, random_state=seed)),
-        ("kfold:5", lambda seed: KFold(5, shuffle=True, random_state=seed)),
-    ):
-        x, y = results.data.x, results.data.y
-        expected = [
-            1 - cross_val_score(GaussianNB(), x, y, cv=splitter(seed)).mean() for seed in range(SEEDS)
-        ]
-        np.testing.assert_allclose(scores_by_seed(results, 0, cv, SILENT), expected, atol=1e-12)
-    assert split_count(results, "complete:5") == math.comb(150, 30)

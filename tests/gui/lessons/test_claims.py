@@ -1,8 +1,13 @@
 """Every built-in lesson is played through, and what its text claims is held against the engine's numbers."""
 
+import os
+from functools import partial
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSlider
+from sklearn.model_selection import KFold, ShuffleSplit, cross_val_score
+from sklearn.naive_bayes import GaussianNB
 
 from mdlgui.engine.experiment import Experiment
 from mdlgui.engine.run.study import prepare
@@ -10,6 +15,7 @@ from mdlgui.files.lessons.lesson import WHY, parse_lesson
 from mdlgui.files.lessons.live_numbers import filled, holds, names_in
 from mdlgui.files.lessons.settings import changed, settings_of_line
 from mdlgui.files.sources import load_table
+from mdlgui.gui.lessons.figures.seeds import irises
 from mdlgui.gui.lessons.pane import CHANGED
 from mdlgui.gui.lessons.texts import lesson_texts
 from mdlgui.gui.widgets.fields import Choice, Number
@@ -84,30 +90,90 @@ def other_positions(figure):
             control.setCurrentIndex(position)
             yield
     for control in (*figure.findChildren(QSlider), *figure.findChildren(Number)):
-        start, low, high = control.value(), control.minimum(), control.maximum()
-        for value in (low, type(start)((low + start) / 2), high, start):
+        start = control.value()
+        highest = start + control.singleStep() if figure.slow else control.maximum()
+        for value in (control.minimum(), highest, start):
             control.setValue(value)
             yield
 
 
-@pytest.mark.parametrize("name", ["misclassification", "sparsity", "bayes"])
+# MDLGUI_ALL_POSITIONS adds the figures that take minutes.
+QUICK = ["precision-recall", "misclassification", "smoothness", "sparsity", "bayes"]
+
+
+@pytest.mark.parametrize("name", lesson_texts() if os.environ.get("MDLGUI_ALL_POSITIONS") else QUICK)
 def test_wherever_the_controls_stand_the_text_has_the_pictures_numbers_or_says_that_it_has_not(student, name):
-    player, moves = student.player, 0
+    player = student.player
     student.open(name)
-    while student.figure is not None:
-        if (stage := player.stages[-1]).button == WHY:
-            texts = [block for block in stage.blocks if isinstance(block, str)]
-            for _ in other_positions(student.figure):
-                student.window.settle()
-                facts, moves = student.figure.facts or {}, moves + 1
-                if student.pane._notice.markdown != CHANGED:
-                    assert all(holds(claim, facts) for claim in stage.claims)
-                    shown = [prose.markdown for prose in student._texts()]
-                    assert all(filled(text, facts) in shown for text in texts)
+    while True:
+        stage = player.stages[-1]
+        texts = [block for block in stage.blocks if isinstance(block, str)]
+        for _ in other_positions(student.figure) if student.figure and texts else ():
+            student.window.settle()
+            facts = student.figure.facts
+            black = [prose.markdown for prose in student._texts() if prose.property("tone") == "ink"]
+            if all(holds(claim, facts) for claim in stage.claims):
+                assert names_in(" ".join(texts)) <= facts.keys()
+                assert all(filled(text, facts) in black for text in texts)
+            else:
+                assert student.pane._notice.markdown == CHANGED
+                assert not any(filled(text, facts) in black for text in texts)
         if player.at_end:
             break
         student.go_on()
-    assert moves > 10
+
+
+@pytest.mark.parametrize(
+    ("name", "link", "words"),
+    [
+        ("overfitting", "set:degree=9", "this curve of degree 3"),
+        ("precision-recall", "set:counts=course", "20 have a disease"),
+        ("cross-validation", "set:cv=kfold:5", "does this once"),
+        ("regularity", "set:string=coin", "The program grows"),
+        ("consistency", "set:order=1", "a random cubic"),
+        ("smoothness", "set:lambda=1", "Here it is 0"),
+        ("bayes", "set:labels=ABABABA", "fits these labels perfectly"),
+        ("trees", "set:show=stump", "makes no mistake"),
+        ("paradox", "set:epochs=1", "all random so far"),
+        ("bias-variance", "set:degree=9", "Straight lines agree"),
+    ],
+)
+def test_words_that_the_picture_has_made_untrue_turn_grey(student, name, link, words):
+    def tone():
+        return next(prose.property("tone") for prose in student._texts() if words in prose.markdown)
+
+    student.open(name)
+    assert tone() == "ink"
+    student.player.follow(link)
+    student.wait()
+    assert tone() == "muted" and student.pane._notice.markdown == CHANGED
+
+
+def test_words_from_before_a_button_turn_grey(student):
+    student.open("misclassification")
+    student.go_on(2)
+    black = " ".join(prose.markdown for prose in student._texts() if prose.property("tone") == "ink")
+    assert "29.7%" in student.text and "29.7%" not in black and "15.9%" in black
+
+
+def test_putting_a_step_back_repeats_its_buttons_one_by_one(student, tmp_path):
+    step = "## Step\nSet: model=tree\nTry: [Another](set:model=knn)"
+    (path := tmp_path / "lesson.md").write_text(f"# Models\nSet: data=iris criteria=cv\n{step}")
+    student.open_file(path)
+    student.go_on()
+    student.player.restore_step()
+    assert [grid.family for grid in student.session.experiment.models] == ["knn"]
+
+
+def test_the_scores_by_seed_are_scikit_learns():
+    x, y = irises("kfold:5", 0).data.x, irises("kfold:5", 0).data.y
+    for cv, splitter in (
+        ("holdout:0.2", partial(ShuffleSplit, 1, test_size=0.2)),
+        ("kfold:5", partial(KFold, shuffle=True)),
+    ):
+        for seed in range(5):
+            accuracy = cross_val_score(GaussianNB(), x, y, cv=splitter(random_state=seed)).mean()
+            assert irises(cv, seed).scores.validation[0] == pytest.approx(1 - accuracy)
 
 
 def test_a_stored_lesson_is_not_mended_behind_its_back():

@@ -1,19 +1,15 @@
 """Bayesian comparison: how three models share out their evidence among all possible data sets."""
 
-from functools import partial
-
 import numpy as np
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.demonstrations.evidence_spread import LETTERS, MOST_CHANGES, POINTS, EvidenceSpread, spread
+from mdlgui.files.lessons.live_numbers import FactTable
 from mdlgui.gui.charts.bars import histogram
-from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters, setter
+from mdlgui.gui.lessons.figure import LessonFigure, LessonPage
 from mdlgui.gui.plotting.chart import Axis, Boxes, Cells, Chart, Mark, Points, Rule
-from mdlgui.gui.session import Session
 from mdlgui.gui.theme import Colour
-from mdlgui.gui.views.base.view import Work
-from mdlgui.gui.widgets.fields import Choice, Entry, Number
 
 COLOURS: tuple[Colour, ...] = (2, 3, "muted")  # after those of the two classes
 
@@ -51,7 +47,7 @@ def _rules_chart(found: EvidenceSpread, position: int) -> Chart:
     )
 
 
-def bayes_page(word: str, noise: float, evidence_shown: bool, _: Monitor) -> LessonPage:
+def bayes_page(word: str, noise: float, show: str, _: Monitor) -> LessonPage:
     found = spread(noise)
     position = found.position_by(word)
     evidence, fit = found.evidence[:, position], found.fit[:, position]
@@ -72,54 +68,29 @@ def bayes_page(word: str, noise: float, evidence_shown: bool, _: Monitor) -> Les
     ]
     winner = int(evidence.argmax())
     sheet = Sheet("Evidence", header, rows, marked=frozenset({(winner, 0), (winner, 4)}))
-    facts: dict[str, str | int | float] = {
-        "labels": _word(found.labels[position].tolist()),
-        "winner": names[winner],
-        "noise": noise,
-    }
+    facts: FactTable = {"labels": _word(found.labels[position].tolist()), "winner": names[winner]}
     for name, at in (*zip(names, range(len(names)), strict=True), ("winner", winner)):
         facts[f"{name}.rules"], facts[f"{name}.fit"] = int(found.rules[at]), fit[at]
         facts[f"{name}.evidence"], facts[f"{name}.share"] = evidence[at], shares[at]
-    if not evidence_shown:
+    if show == "rules":
         return LessonPage((_rules_chart(found, position),), facts=facts)
     return LessonPage((_evidence_chart(found, position), _rules_chart(found, position)), (sheet,), "", facts)
 
 
 class Bayes(LessonFigure):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.labels = Entry(self.refresh, f"{POINTS} letters, each A or B.")
-        self.labels.show_value("AABBBAA")
-        self.noise = Number(
-            self.refresh, 0.01, 0.4, "The chance that a label disagrees with the rule.", 2, 0.01
-        )
-        self.noise.show_value(0.05)
-        self.add_control("Your data", self.labels).setMaximumWidth(200)
-        self.add_control("Chance of a wrong label", self.noise)
-        self.view = Choice(self.refresh, [("evidence", "the evidence"), ("rules", "the rules alone")])
-        self.add_control("Show", self.view)
-        self.page_widget.plot(0).rule_moved.connect(self._move)
-        self.page_widget.clicked.connect(self._clicked)
-        self.page_widget.share_width((5, 3), ())
-        self.page_widget.splitter.setSizes([7800, 2200])
+    page_of = bayes_page
+    widths = (5, 3)
 
-    def work(self) -> Work:
-        return partial(bayes_page, self.labels.text(), self.noise.value(), self.view.value == "evidence")
+    def add_controls(self) -> None:
+        self.add_entry("labels", "Your data", "AABBBAA", f"{POINTS} letters, each A or B.")
+        self.add_number("noise", "Chance of a wrong label", 0.05, (0.01, 0.4), 0.01)
+        self.add_choice("show", "Show", {"evidence": "the evidence", "rules": "the rules alone"})
 
-    def setters(self) -> Setters:
-        return {"labels": self._label, "noise": setter(self.noise), "show": self.view.choose}
-
-    def _label(self, word: str) -> None:
-        self.labels.setText(word)
-        self.refresh()
-
-    def _move(self, x: float) -> None:
-        labels = spread(self.noise.value()).labels
-        self._label(_word(labels[np.clip(round(x) - 1, 0, len(labels) - 1)].tolist()))
-
-    def _clicked(self, chart: int, x: float, _: float) -> None:
-        if chart == 0 and self.view.value == "evidence":
-            self._move(x)
-        elif isinstance(self.page, LessonPage) and 0 <= round(x) < POINTS:
-            letters = enumerate(str(self.page.facts["labels"]))
-            self._label(_word([LETTERS.index(letter) ^ (at == round(x)) for at, letter in letters]))
+    def clicked(self, chart: int, x: float, y: float) -> None:
+        """On the evidence it chooses a data set, and on the rules it flips a letter."""
+        if chart == 0 and self.values["show"] == "evidence":
+            labels = spread(self.values["noise"]).labels
+            self.set("labels", _word(labels[np.clip(round(x) - 1, 0, len(labels) - 1)].tolist()))
+        elif self.facts:
+            letters = enumerate(str(self.facts["labels"]))
+            self.set("labels", _word([LETTERS.index(letter) ^ (at == round(x)) for at, letter in letters]))

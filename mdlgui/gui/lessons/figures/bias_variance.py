@@ -1,22 +1,17 @@
 """Bias and variance: one kind of curve fitted to many samples, and the two parts of its error."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.demonstrations.bias_variance import GRID, HIGHEST_DEGREE, SAMPLES, SINE, many_fits
 from mdlgui.gui.charts.bars import named_bars
-from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters, setter
+from mdlgui.gui.lessons.figure import LessonFigure, LessonPage
 from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Rule
-from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.view import Work
-from mdlgui.gui.widgets.fields import Choice, Number
 
 DRAWN = 25
 BIAS, VARIANCE = 1, 0  # series colours that stay apart under deuteranopia
-VIEWS = {"one": "this degree", "all": "every degree"}
 
 
 def bias_variance_page(degree: int, rows: int, noise: float, view: str, _: Monitor) -> LessonPage:
@@ -50,8 +45,6 @@ def bias_variance_page(degree: int, rows: int, noise: float, view: str, _: Monit
         up = Axis("squared error", limits=(0, 1.05 * total[0]))
         parts = Chart("bias² + variance + noise", Axis("degree", whole=True), up, lines)
     facts = {
-        "degree": degree,
-        "rows": rows,
         "samples": SAMPLES,
         **dict(zip(("bias", "variance", "noise-variance"), amounts, strict=True)),
         "true-error": total[degree],
@@ -62,21 +55,11 @@ def bias_variance_page(degree: int, rows: int, noise: float, view: str, _: Monit
 
 
 class BiasVariance(LessonFigure):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.degree = self.add_slider("Degree", 0, HIGHEST_DEGREE, 1)
-        self.rows = self.add_number("Rows", Number(self.refresh, 12, 500, "In each sample.", step=5), 15)
-        self.noise = self.add_number(
-            "Noise", Number(self.refresh, 0, 2, "Its standard deviation.", 2, 0.05), 0.3
-        )
-        self.view = Choice(self.refresh, VIEWS.items())
-        self.add_control("Show", self.view)
-        self.page_widget.share_width((3, 2), ())
+    page_of = bias_variance_page
+    widths = (3, 2)
 
-    def work(self) -> Work:
-        sample = int(self.rows.value()), self.noise.value()
-        return partial(bias_variance_page, self.degree.value(), *sample, self.view.value)
-
-    def setters(self) -> Setters:
-        controls = {"degree": setter(self.degree), "rows": setter(self.rows), "noise": setter(self.noise)}
-        return {**controls, "show": self.view.choose}
+    def add_controls(self) -> None:
+        self.add_slider("degree", "Degree", range(HIGHEST_DEGREE + 1), 1)
+        self.add_number("rows", "Rows", 15, (12, 500), 5, "In each sample.")
+        self.add_number("noise", "Noise", 0.3, (0, 2), 0.05, "Its standard deviation.")
+        self.add_choice("show", "Show", {"one": "this degree", "all": "every degree"})

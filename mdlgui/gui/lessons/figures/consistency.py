@@ -1,25 +1,22 @@
 """Consistency: how often each criterion finds the true degree, as the data grows."""
 
-import time
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator
 
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.data.generators import GENERATORS
 from mdlgui.engine.demonstrations.consistency import HIGHEST_ORDER, JUDGES, SIZES, trials
+from mdlgui.engine.demonstrations.teaching_data import generated
 from mdlgui.engine.experiment import GeneratorOptions
 from mdlgui.engine.reporting.picks import short_title
-from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters, setter
+from mdlgui.files.lessons.live_numbers import FactTable
+from mdlgui.gui.lessons.figure import LessonFigure, LessonPage
 from mdlgui.gui.plotting.chart import SYMBOLS, Axis, Boxes, Chart, Line, Mark, Points
 from mdlgui.gui.plotting.page import Page
-from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.view import Work
-from mdlgui.gui.widgets.fields import Choice, Number
+from mdlgui.gui.theme import Colour
 
-SHOW_EVERY = 0.3  # seconds
+COLOURS: tuple[Colour, ...] = (2, 3, "ink", "train", "muted")  # of the judges, none of them pale
 OUTCOMES = (("too simple", "faint"), ("true degree", "total"), ("too complex", 0))
 
 
@@ -31,8 +28,8 @@ def consistency_page(picks: Array, order: int) -> LessonPage:
     outcomes = shares[:, -1]
     curves: list[Mark] = []
     for at, title in enumerate(titles):
-        curves.append(Line(sizes, right[:, at], colour=at + 2))
-        curves.append(Points(sizes, right[:, at], 10, SYMBOLS[at], True, colour=at + 2, name=title))
+        curves.append(Line(sizes, right[:, at], colour=COLOURS[at]))
+        curves.append(Points(sizes, right[:, at], 10, SYMBOLS[at], True, colour=COLOURS[at], name=title))
     x = np.arange(len(JUDGES))
     bars: list[Mark] = [
         Boxes(x - 0.35, top - share, x + 0.35, top, colour=colour, name=name)
@@ -52,7 +49,7 @@ def consistency_page(picks: Array, order: int) -> LessonPage:
             bars,
         ),
     )
-    facts: dict[str, str | int | float] = {"sets": len(picks), "rows": sizes[-1]}
+    facts: FactTable = {"sets": len(picks), "rows": sizes[-1]}
     facts["margin"] = round(100 / len(picks) ** 0.5)  # two standard errors of a share, at most
     for at, judge in enumerate(JUDGES):
         for name, share in zip(("under", "right", "over"), outcomes[:, at], strict=True):
@@ -61,17 +58,14 @@ def consistency_page(picks: Array, order: int) -> LessonPage:
 
 
 def sample_page(order: int, noise: float, rows: int) -> LessonPage:
-    x, t = GENERATORS["polynomial"].table(GeneratorOptions(rows, noise, 0, order)).columns
+    x, t = generated("polynomial", GeneratorOptions(rows, noise, 0, order))
     title = f"One data set: {rows:,} rows from a polynomial of degree {order}"
-    return LessonPage((Chart(title, Axis("x"), Axis("t"), [Points(x.values, t.values, colour="train")]),))
+    return LessonPage((Chart(title, Axis("x"), Axis("t"), [Points(x, t, colour="train")]),))
 
 
-def growth_page(order: int, noise: float, _: Monitor) -> LessonPage:
+def growth_page(order: int, noise: float) -> LessonPage:
     """What the true degree's last weight saves in expectation, (N/2) log₂ of the errors' ratio, and costs."""
-    x, t = (
-        column.values
-        for column in GENERATORS["polynomial"].table(GeneratorOptions(2000, 0, 0, order)).columns
-    )
+    x, t = generated("polynomial", GeneratorOptions(2000, 0, 0, order))
     missed = np.mean((t - np.polyval(np.polyfit(x, t, order - 1), x)) ** 2) if order else 0.0
     rows = np.geomspace(SIZES[0], SIZES[-1], 100)
     saving, price = rows / 2 * np.log2(1 + missed / noise**2), np.log2(rows) / 2
@@ -86,44 +80,29 @@ def growth_page(order: int, noise: float, _: Monitor) -> LessonPage:
 
 
 def simulate(
-    order: int, noise: float, count: int, most_rows: int, show: Callable[[Page], None], monitor: Monitor
-) -> Page:
-    if count == 0:
-        return sample_page(order, noise, most_rows)
-    picks, shown = [], time.perf_counter()
-    for trial in trials(order, noise, count, most_rows, monitor):
-        picks.append(trial)
-        if time.perf_counter() - shown > SHOW_EVERY:
-            show(consistency_page(np.array(picks), order))
-            shown = time.perf_counter()
-    return consistency_page(np.array(picks), order)
+    order: int, noise: float, count: int, most_rows: int, show: str, monitor: Monitor
+) -> Iterator[LessonPage]:
+    if show == "growth":
+        yield growth_page(order, noise)
+    elif count == 0:
+        yield sample_page(order, noise, most_rows)
+    else:
+        for picks in trials(order, noise, count, most_rows, monitor):
+            yield consistency_page(picks, order)
 
 
 class Consistency(LessonFigure):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.order = Number(self.restart, 0, HIGHEST_ORDER, "The degree of the polynomial behind the data.")
-        self.noise = Number(self.restart, 0.01, 100, "The noise's standard deviation.", 2, 0.1)
-        self.count = Number(self.restart, 0, 5000, "Of each size. More take longer.", step=50)
-        self.rows = Choice(self.restart, [(size, f"{size:,}") for size in SIZES])
-        self.add_number("True degree", self.order, 3)
-        self.add_number("Noise", self.noise, 0.5)
-        self.add_number("Data sets", self.count, 50)
-        self.add_control("Rows up to", self.rows)
-        self.view = Choice(self.restart, [("picks", "the picks"), ("growth", "saving and price")])
-        self.add_control("Show", self.view)
+    page_of = simulate
+    slow = True
 
-    def work(self) -> Work:
-        settings = int(self.order.value()), self.noise.value(), int(self.count.value()), self.rows.value
-        if self.view.value == "growth":
-            return partial(growth_page, *settings[:2])
-        return self.live(partial(simulate, *settings))
+    def add_controls(self) -> None:
+        self.add_number("order", "True degree", 3, (0, HIGHEST_ORDER), 1, "Of the curve behind the data.")
+        self.add_number("noise", "Noise", 0.5, (0.01, 100), 0.1, "Its standard deviation.")
+        self.add_number("sets", "Data sets", 50, (0, 5000), 50, "Of each size. More take longer.")
+        self.add_choice("rows", "Rows up to", {size: f"{size:,}" for size in SIZES})
+        self.add_choice("show", "Show", {"picks": "the picks", "growth": "saving and price"})
 
-    def setters(self) -> Setters:
-        return {
-            "show": self.view.choose,
-            "noise": setter(self.noise),
-            "order": setter(self.order),
-            "sets": setter(self.count),
-            "rows": lambda text: self.rows.choose(int(text)),
-        }
+    def draw(self, page: Page) -> None:
+        super().draw(page)
+        for name in ("sets", "rows"):
+            self.offer(name, self.values["show"] == "picks")

@@ -1,22 +1,18 @@
 """Minimum misclassification: a boundary between two joint densities, and the areas on its wrong sides."""
 
-from functools import partial
-
 import numpy as np
 
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.demonstrations.boundary import TwoClasses
-from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters, setter
+from mdlgui.gui.lessons.figure import LessonFigure, LessonPage
 from mdlgui.gui.plotting.chart import Axis, Band, Chart, Line, Mark, Points, Rule, Texts
-from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.view import Work
-from mdlgui.gui.widgets.fields import Choice, Number
 
 REACH = 6.0  # holds the best boundary of every setting
 
 
-def boundary_page(classes: TwoClasses, boundary: float, distinguishing: bool, _: Monitor) -> LessonPage:
+def boundary_page(boundary: float, prior: float, distance: float, show: str, _: Monitor) -> LessonPage:
+    classes = TwoClasses(prior, distance)
     best, across = classes.best_boundary, Axis("x", limits=(-REACH, REACH))
     x = np.sort([*np.linspace(-REACH, REACH, 400), best])
     between = np.linspace(min(best, boundary), max(best, boundary), 200)
@@ -50,42 +46,24 @@ def boundary_page(classes: TwoClasses, boundary: float, distinguishing: bool, _:
         for name, at in (("yours", boundary), ("best", best))
     ]
     sheet = Sheet("Errors", ["boundary", "at x", "C₁ called C₂", "C₂ called C₁", "error rate"], rows)
-    facts = {"boundary": boundary, "best": best, "error": error, "least": least, "prior": classes.prior}
-    facts["avoidable"] = error - least
-    return LessonPage(charts, (sheet,), "", facts) if distinguishing else LessonPage(charts[:1], facts=facts)
+    facts = {"best": best, "error": error, "least": least, "avoidable": error - least}
+    return LessonPage(charts, (sheet,), "", facts) if show == "all" else LessonPage(charts[:1], facts=facts)
 
 
 class Misclassification(LessonFigure):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.boundary = Number(self.refresh, -REACH, REACH, "Left of it, say C₁.", 3, 0.1)
-        self.prior = Number(self.refresh, 0.05, 0.95, "The share of all examples that are C₁.", 2, 0.05)
-        self.distance = Number(self.refresh, 0.5, 6, "Between the means, in standard deviations.", 2, 0.25)
-        self.add_number("Boundary", self.boundary, 1.2)
-        self.add_number("Prior p(C₁)", self.prior, 0.5)
-        self.add_number("Distance", self.distance, 2)
-        self.view = Choice(self.refresh, [("one", "this boundary"), ("all", "every boundary")])
-        self.add_control("Show", self.view)
-        for position in (0, 1):
-            self.page_widget.plot(position).rule_moved.connect(self.boundary.setValue)
-        self.page_widget.clicked.connect(lambda _, x, y: self.boundary.setValue(x))
-        self.page_widget.share_width((3, 2), ())
-        self.page_widget.splitter.setSizes([8200, 1800])
+    page_of = boundary_page
+    widths = (3, 2)
 
-    @property
-    def classes(self) -> TwoClasses:
-        return TwoClasses(self.prior.value(), self.distance.value())
+    def add_controls(self) -> None:
+        self.add_number("boundary", "Boundary", 1.2, (-REACH, REACH), 0.1, "Left of it, say C₁.")
+        self.add_number("prior", "Prior p(C₁)", 0.5, (0.05, 0.95), 0.05, "The share of C₁ in all examples.")
+        self.add_number("distance", "Distance", 2.0, (0.5, 6), 0.25, "Of the means, in standard deviations.")
+        self.add_choice("show", "Show", {"one": "this boundary", "all": "every boundary"})
 
-    def work(self) -> Work:
-        return partial(boundary_page, self.classes, self.boundary.value(), self.view.value == "all")
+    def set(self, name: str, text: str) -> None:
+        if (name, text) == ("boundary", "best"):
+            text = str(TwoClasses(self.values["prior"], self.values["distance"]).best_boundary)
+        super().set(name, text)
 
-    def setters(self) -> Setters:
-        return {
-            "boundary": self._place,
-            "show": self.view.choose,
-            "prior": setter(self.prior),
-            "distance": setter(self.distance),
-        }
-
-    def _place(self, text: str) -> None:
-        self.boundary.setValue(self.classes.best_boundary if text == "best" else float(text))
+    def clicked(self, chart: int, x: float, y: float) -> None:
+        self.set("boundary", str(x))

@@ -1,25 +1,28 @@
 """MNIST's digits, and the paradox of deep learning: a network's two-part message, live as it learns."""
 
-from collections.abc import Callable
-from functools import cache, partial
+from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.demonstrations.paradox import DIGITS, HIDDEN, STEP, PricedNetwork, learning
+from mdlgui.engine.demonstrations.paradox import (
+    BITS_PER_WEIGHT,
+    DIGITS,
+    HIDDEN,
+    STEP,
+    PricedNetwork,
+    learning,
+)
 from mdlgui.engine.experiment import DataRef
 from mdlgui.files.sources import load_table
 from mdlgui.gui.charts.image_grid import image_grid
-from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters, setter
+from mdlgui.gui.lessons.figure import LessonFigure, LessonPage
 from mdlgui.gui.plotting.chart import Axis, Boxes, Cells, Chart, Mark, Rule, Texts
-from mdlgui.gui.plotting.page import Page
-from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.view import Work
-from mdlgui.gui.widgets.fields import Number
 
 ROWS, USUAL_EPOCHS, SIDE = 5000, 10, 28
-EXAMPLES, BITS_PER_WEIGHT = 5, 8
+EXAMPLES = 5  # of each digit
 STRONGEST = 0.2  # the weight that has the fullest colour
 
 
@@ -55,10 +58,15 @@ def _weights_chart(priced: PricedNetwork) -> Chart:
     pictures = priced.network.weights[0].T.reshape(across, across, SIDE, SIDE)
     framed = np.pad(pictures, ((0, 0), (0, 0), (1, 1), (1, 1)), constant_values=np.nan)
     tiled = framed.transpose(0, 2, 1, 3).reshape(across * (SIDE + 2), -1)
-    marks: list[Mark] = [Cells(tiled, "diverging", (-STRONGEST, STRONGEST))]
+    left, top = (SIDE + 2) * np.indices((across, across)).reshape(2, -1) + 0.5
+    marks: list[Mark] = [
+        Cells(tiled, "diverging", (-STRONGEST, STRONGEST)),
+        Boxes(left, top, left + SIDE, top + SIDE, "faint", alpha=0),
+    ]
     if priced.zero_share > 0.99:
         middle = [len(tiled) / 2]
-        marks.append(Texts(middle, middle, [f"{priced.zero_share:.1%} of the weights have rounded to 0"]))
+        remark = f"{priced.zero_share:.1%} of the weights have rounded to 0"
+        marks.append(Texts(middle, middle, [remark], bold=True, card="paper"))
     return Chart(
         f"The weights: {priced.model_bits:,.0f} bits",
         Axis(hidden=True, zooms=False),
@@ -68,20 +76,18 @@ def _weights_chart(priced: PricedNetwork) -> Chart:
     )
 
 
-def paradox_page(history: list[PricedNetwork], l1: float, epochs: int) -> LessonPage:
+def paradox_page(history: list[PricedNetwork], epochs: int) -> LessonPage:
     now, plain = history[-1], ROWS * np.log2(DIGITS)
-    price = round(BITS_PER_WEIGHT * float(np.abs(now.network.flat_weights()).sum()))
     facts = {
         "rows": ROWS,
         "weights": len(now.network.flat_weights()),
         "no-model": round(plain),
-        "l1": l1,
         "epochs": len(history) - 1,
         "model": round(now.model_bits),
         "data": round(now.data_bits),
         "total": round(now.model_bits) + round(now.data_bits),
-        "price": price,
-        "untrained.price": round(BITS_PER_WEIGHT * float(np.abs(history[0].network.flat_weights()).sum())),
+        "price": now.estimate,
+        "untrained.price": history[0].estimate,
         "zeros": now.zero_share,
         "accuracy": now.accuracy,
         "untrained.model": round(history[0].model_bits),
@@ -89,18 +95,17 @@ def paradox_page(history: list[PricedNetwork], l1: float, epochs: int) -> Lesson
     text = (
         f"Each square holds one hidden unit's weights, rounded to multiples of 1/{1 / STEP:.0f}. Blank is 0. "
         "A value that a share p of the weights have costs −log₂ p bits. "
-        f"The lecture's estimate, ‖w‖₁·B with B = {BITS_PER_WEIGHT}, is {price:,}."
+        f"The lecture's estimate, ‖w‖₁·B with B = {BITS_PER_WEIGHT}, is {now.estimate:,}."
     )
     return LessonPage((_weights_chart(now), _bits_chart(history, epochs, plain)), text=text, facts=facts)
 
 
-def train(l1: float, epochs: int, show: Callable[[Page], None], monitor: Monitor) -> Page:
+def train(epochs: int, l1: float, monitor: Monitor) -> Iterator[LessonPage]:
     pixels, digits = _sample()
     history: list[PricedNetwork] = []
     for priced in learning(pixels.astype(np.float32) / 255, digits, l1, epochs, monitor):
         history.append(priced)
-        show(paradox_page(history, l1, epochs))
-    return paradox_page(history, l1, epochs)
+        yield paradox_page(history, epochs)
 
 
 def digits_page(_: Monitor) -> LessonPage:
@@ -111,23 +116,13 @@ def digits_page(_: Monitor) -> LessonPage:
 
 
 class Digits(LessonFigure):
-    def work(self) -> Work:
-        return digits_page
-
-    def setters(self) -> Setters:
-        return {}
+    page_of = digits_page
 
 
 class Paradox(LessonFigure):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.epochs = self.add_number(
-            "Epochs", Number(self.restart, 0, 100, "Passes over the pictures.", step=5), 0
-        )
-        self.l1 = self.add_number("L1 λ", Number(self.restart, 0, 10_000, "0 is no penalty.", 1, 5), 0)
+    page_of = train
+    slow = True
 
-    def work(self) -> Work:
-        return self.live(partial(train, self.l1.value(), int(self.epochs.value())))
-
-    def setters(self) -> Setters:
-        return {"epochs": setter(self.epochs), "l1": setter(self.l1)}
+    def add_controls(self) -> None:
+        self.add_number("epochs", "Epochs", 0, (0, 100), 5, "Passes over the pictures.")
+        self.add_number("l1", "L1 λ", 0.0, (0, 10_000), 5, "0 is no penalty.")

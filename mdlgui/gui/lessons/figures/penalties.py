@@ -1,23 +1,21 @@
 """Three figures about penalties: the roughness matrix P, the Lp ball, and weights as λ grows."""
 
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
+from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.demonstrations import penalties
 from mdlgui.engine.experiment import DataRef
+from mdlgui.files.lessons.live_numbers import FactTable
 from mdlgui.files.sources import load_table
-from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters
+from mdlgui.gui.lessons.figure import LessonFigure, LessonPage
 from mdlgui.gui.plotting.chart import Axis, Band, Cells, Chart, Line, Mark, Points, Rule
-from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.view import Work
-from mdlgui.gui.widgets.fields import Choice, Entry
 
 CURVES = {"A": "0.1 0.5 0.4 -0.2", "B": "0.1 9 -24 15.7"}
-TENTHS = 10  # the slider counts p in tenths
 
 
 @cache
@@ -28,16 +26,10 @@ def _paths() -> dict[str, Array]:
 
 def _curves(weights: dict[str, Array]) -> Chart:
     x = np.linspace(0, 1, 200)
-    marks = [
-        Line(
-            x,
-            np.polyval(w[::-1], x),
-            2.5,
-            colour=at,
-            name=f"{name}: roughness {figure(penalties.roughness(w), 3)}",
-        )
-        for at, (name, w) in enumerate(weights.items())
-    ]
+    marks = []
+    for at, (name, w) in enumerate(weights.items()):
+        label = f"{name}: roughness {figure(penalties.roughness(w), 3)}"
+        marks.append(Line(x, np.polyval(w[::-1], x), 2.5, colour=at, name=label))
     return Chart("Two polynomials", Axis("x"), Axis("y"), marks)
 
 
@@ -66,92 +58,67 @@ def _ball(free: Array, best: Array, p: float) -> Chart:
     return Chart(f"The ball of p = {p:g}", *axes, marks, square=True)
 
 
-def roughness_page(typed: dict[str, str], _: Monitor) -> LessonPage:
-    weights = {name: penalties.read_weights(text) for name, text in typed.items()}
+def roughness_page(a: str, b: str, _: Monitor) -> LessonPage:
+    weights = {"A": penalties.read_weights(a), "B": penalties.read_weights(b)}
     facts = {name: penalties.roughness(found) for name, found in weights.items()}
     return LessonPage((_curves(weights), _matrix(max(map(len, weights.values())))), facts=facts)
 
 
 class Roughness(LessonFigure):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.weights = {name: Entry(self.refresh, "w₀ w₁ w₂ …, with spaces between them.") for name in CURVES}
-        for name, entry in self.weights.items():
-            entry.show_value(CURVES[name])
-            entry.setMinimumWidth(170)
-            self.add_control(f"Weights of {name}", entry)
-        self.page_widget.share_width((3, 2), ())
+    page_of = roughness_page
+    widths = (3, 2)
 
-    def work(self) -> Work:
-        return partial(roughness_page, {name: entry.text() for name, entry in self.weights.items()})
-
-    def setters(self) -> Setters:
-        return {name.lower(): partial(self._type, name) for name in CURVES}
-
-    def _type(self, name: str, weights: str) -> None:
-        self.weights[name].setText(weights.replace(",", " "))
-        self.refresh()
+    def add_controls(self) -> None:
+        for name, weights in CURVES.items():
+            self.add_entry(name.lower(), f"Weights of {name}", weights, "w₀ w₁ w₂ …, parted by spaces.")
 
 
-def budget_page(free: Array, p: float, _: Monitor) -> LessonPage:
+def budget_page(p: float, centre: str, _: Monitor) -> LessonPage:
+    free = penalties.read_weights(centre)
+    if len(free) != 2:
+        raise InputError("Type two weights, with a space between them.")
     best = penalties.best_in_ball(free, p)
-    return LessonPage((_ball(free, best, p),), facts={"p": p, "w1": best[0], "w2": best[1]})
+    return LessonPage((_ball(free, best, p),), facts={"w1": best[0], "w2": best[1]})
 
 
 class Budget(LessonFigure):
-    """A click moves the weights of least error."""
+    page_of = budget_page
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.free = np.array([0.4, 1.7])
-        self.p = self.add_slider("p", 3, 4 * TENTHS, 2 * TENTHS, lambda tenths: f"{tenths / TENTHS:g}")
-        self.page_widget.clicked.connect(self._clicked)
+    def add_controls(self) -> None:
+        self.add_slider("p", "p", [tenths / 10 for tenths in range(3, 41)], 2)
+        self.add_entry("centre", "Least error at", "0.4 1.7", "w₁ and w₂. A click on the plot sets them too.")
 
-    def work(self) -> Work:
-        return partial(budget_page, self.free, self.p.value() / TENTHS)
-
-    def setters(self) -> Setters:
-        return {"p": lambda p: self.p.setValue(round(float(p) * TENTHS))}
-
-    def _clicked(self, _: int, x: float, y: float) -> None:
-        self.free = np.array([x, y])
-        self.refresh()
+    def clicked(self, chart: int, x: float, y: float) -> None:
+        self.set("centre", f"{x:.2f} {y:.2f}")
 
 
-def paths_page(position: int, both: bool, _: Monitor) -> LessonPage:
+def paths_page(strength: float, show: str, _: Monitor) -> LessonPage:
     strengths, charts = penalties.STRENGTHS, []
-    facts: dict[str, str | int | float] = {"lambda": strengths[position]}
-    for name, paths in list(_paths().items())[: 1 + both]:
-        zero, inputs = paths[position] == 0, paths.shape[1]
-        marks: list[Mark] = [Line(strengths, path, 1.6, colour=at) for at, path in enumerate(paths.T)]
-        marks.append(Rule(strengths[position], colour="muted"))
-        marks.append(Points(np.full(inputs, strengths[position]), paths[position], 7))
-        title = f"{name.upper()}: {zero.sum()} of {inputs} weights are exactly 0" if both else "Under L2"
-        if both and not zero.any():
-            title = (
-                f"{name.upper()}: no weight is 0; the smallest is {figure(np.abs(paths[position]).min(), 2)}"
-            )
-        reach = 1.1 * max(float(np.abs(found).max()) for found in _paths().values())
-        charts.append(Chart(title, Axis("λ", log=True), Axis("weight", limits=(-reach, reach)), marks))
-        facts |= {"weights": inputs, f"{name}.zeros": int(zero.sum())}
-    return LessonPage(
-        tuple(charts), text="Each line is one input's weight in a linear model of Diabetes.", facts=facts
-    )
+    reach = 1.1 * max(float(np.abs(paths).max()) for paths in _paths().values())
+    facts: FactTable = {}
+    for name in ("l2", "l1") if show == "both" else ("l2",):
+        weights = _paths()[name][strengths.tolist().index(strength)]
+        zeros, across = int(np.sum(weights == 0)), np.full(len(weights), strength)
+        marks: list[Mark] = [
+            Line(strengths, path, 1.6, colour=at) for at, path in enumerate(_paths()[name].T)
+        ]
+        marks += [Rule(strength, colour="muted"), Points(across, weights, 7)]
+        if show != "both":
+            title = "the weights shrink as λ grows"
+        elif zeros:
+            title = f"{zeros} of {len(weights)} weights {'is' if zeros == 1 else 'are'} exactly 0"
+        else:
+            title = f"no weight is 0; the smallest is {figure(np.abs(weights).min(), 2)}"
+        axes = Axis("λ", log=True), Axis("weight", limits=(-reach, reach))
+        charts.append(Chart(f"{name.upper()}: {title}", *axes, marks))
+        facts |= {"weights": len(weights), f"{name}.zeros": zeros}
+    text = "Each line is one input's weight in a linear model of Diabetes."
+    return LessonPage(tuple(charts), text=text, facts=facts)
 
 
 class WeightPaths(LessonFigure):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        strengths = penalties.STRENGTHS
-        self.strength = self.add_slider("λ", 0, len(strengths) - 1, 0, lambda at: figure(strengths[at], 3))
-        self.view = Choice(self.refresh, [("l2", "L2"), ("both", "L2 and L1")])
-        self.add_control("Show", self.view)
+    page_of = paths_page
 
-    def work(self) -> Work:
-        return partial(paths_page, self.strength.value(), self.view.value == "both")
-
-    def setters(self) -> Setters:
-        return {"lambda": self._set_strength, "show": self.view.choose}
-
-    def _set_strength(self, text: str) -> None:
-        self.strength.setValue(int(np.abs(penalties.STRENGTHS - float(text)).argmin()))
+    def add_controls(self) -> None:
+        self.add_slider("lambda", "λ", penalties.STRENGTHS.tolist())
+        self.add_choice("show", "Show", {"l2": "L2", "both": "L2 and L1"})

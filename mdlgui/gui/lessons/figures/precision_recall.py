@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -13,32 +13,21 @@ from mdlgui.engine.analysis.class_scores import average, per_class, workings
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.demonstrations.typed_matrix import (
-    DIGITS,
-    RARE,
-    SMALL,
-    all_positive,
-    matrix_text,
-    none_positive,
-    one_positive,
-    read_matrix,
-)
-from mdlgui.files.lessons.live_numbers import Facts
-from mdlgui.gui.lessons.figure import LessonFigure, Setters
+from mdlgui.engine.demonstrations.typed_matrix import LAZY, MATRICES, matrix_text, read_matrix
+from mdlgui.files.lessons.live_numbers import FactTable
+from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setting
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.view import Work
 from mdlgui.gui.widgets.fields import Choice, link_button, styled
 from mdlgui.gui.widgets.matrix_widget import MatrixPage, MatrixWidget, matrix_page
 from mdlgui.gui.widgets.text import NoteLabel
 
-MATRICES = {"rare": RARE, "course": SMALL, "digits": DIGITS}
-LAZY = {"all": all_positive, "one": one_positive, "none": none_positive}
+TITLES = {"rare": "A rare class", "course": "The course's matrix", "digits": "Ten digits"}
 
 
 @dataclass(frozen=True, eq=False)
-class TypedPage(MatrixPage):
-    facts: Facts = field(default_factory=dict)
+class TypedPage(LessonPage, MatrixPage):
+    """A matrix whose scores are live numbers."""
 
 
 def typed_page(text: str, positive: int, _: Monitor) -> TypedPage:
@@ -46,20 +35,22 @@ def typed_page(text: str, positive: int, _: Monitor) -> TypedPage:
     classes = ("yes", "no") if len(matrix) == 2 else tuple(map(str, range(len(matrix))))
     positive = positive if 0 <= positive < len(classes) else 0
     page, scores = matrix_page(matrix, classes, "Your matrix", positive), workings(matrix, positive)
-    facts: dict[str, str | int | float] = {"positive": classes[positive], "rows": int(matrix.sum())}
+    facts: FactTable = {"positive": classes[positive], "rows": int(matrix.sum())}
     for name, score in scores.items():
         facts[name] = score.value if score.bottom else "undefined"
         facts[f"{name}.top"], facts[f"{name}.bottom"] = int(score.top), int(score.bottom)
     facts["macro-F"] = average(matrix, per_class(matrix)["F"], "macro")
     sheets = page.sheets if len(classes) > 2 else page.sheets[:1]  # averages over two classes say little
-    return TypedPage(page.charts, sheets, "", classes, positive, facts)
+    return TypedPage(page.charts, sheets, classes=classes, positive=positive, facts=facts)
 
 
 class PrecisionRecall(LessonFigure):
+    page_of = typed_page
+
     def __init__(self, session: Session) -> None:
         page_widget = MatrixWidget()
         super().__init__(session, page_widget)
-        self.editor = styled(QPlainTextEdit(RARE, tabChangesFocus=True), "field")
+        self.editor = styled(QPlainTextEdit(MATRICES["rare"], tabChangesFocus=True), "field")
         self.editor.setFont(QFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()))
         self.editor.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.editor.textChanged.connect(self.refresh)
@@ -70,23 +61,17 @@ class PrecisionRecall(LessonFigure):
             page_widget.side.insertWidget(position, widget)
         caption.setAlignment(Qt.AlignmentFlag.AlignBottom)
         self.add_control("Positive class", self.positive)
-        for name, text in (
-            ("rare", "A rare class"),
-            ("course", "The course's matrix"),
-            ("digits", "Ten digits"),
-        ):
-            self.add_control("", link_button(text, partial(self.editor.setPlainText, MATRICES[name])))
-        page_widget.class_chosen.connect(self.positive.choose)
-        page_widget.splitter.setSizes([5300, 4700])
-
-    def work(self) -> Work:
-        return partial(typed_page, self.editor.toPlainText(), self.positive.currentIndex())
-
-    def setters(self) -> Setters:
-        return {
-            "counts": lambda text: self.editor.setPlainText(MATRICES.get(text, text)),
-            "predict": lambda name: self._predict(LAZY[name]),
+        self.settings = {
+            "counts": Setting(lambda text: self.editor.setPlainText(MATRICES.get(text, text))),
+            "predict": Setting(lambda name: self._predict(LAZY[name])),
         }
+        for name, text in TITLES.items():
+            self.add_control("", link_button(text, partial(self.set, "counts", name)))
+        page_widget.class_chosen.connect(self.positive.choose)
+
+    @property
+    def values(self) -> FactTable:
+        return {"counts": self.editor.toPlainText(), "positive": self.positive.currentIndex()}
 
     def _predict(self, classifier: Callable[[Array, int], Array]) -> None:
         """Of the same examples. In the editor, Undo brings the student's counts back."""

@@ -1,19 +1,16 @@
 """Occam's razor: the curve that is sent, its residuals, and the two parts of its message."""
 
-from functools import partial
-
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.data.generators import GENERATORS
 from mdlgui.engine.demonstrations.razor import PolynomialMessage, polynomial_message
+from mdlgui.engine.demonstrations.teaching_data import generated
 from mdlgui.engine.experiment import GeneratorOptions
-from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters, setter
+from mdlgui.files.lessons.live_numbers import FactTable
+from mdlgui.gui.lessons.figure import LessonFigure, LessonPage
 from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Line, Mark, Points, Segments, Texts
-from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.view import Work
-from mdlgui.gui.widgets.fields import Choice
+from mdlgui.gui.plotting.page import Page
 
 ROWS, NOISE, HIGHEST_DEGREE, MOST_BITS = 30, 0.12, 20, 16
 VIEWS = {"one": "this message", "all": "every degree", "three": "three side by side"}
@@ -29,13 +26,13 @@ def _curve(title: str, message: PolynomialMessage, x: Array, t: Array) -> Chart:
     return Chart(title, Axis("x", limits=(0, 1)), Axis("t", limits=(-1.7, 1.7)), marks)
 
 
-def _stacked(messages: list[PolynomialMessage], alpha: float, named: bool) -> list[Mark]:
+def _stacked(messages: list[PolynomialMessage], alpha: float, lower: str = "", upper: str = "") -> list[Mark]:
     at = np.array([message.degree for message in messages])
     model = np.array([message.model_bits for message in messages])
     total = np.array([message.total for message in messages])
     return [
-        Boxes(at - 0.4, 0 * model, at + 0.4, model, colour="model", alpha=alpha, name="model" * named),
-        Boxes(at - 0.4, model, at + 0.4, total, colour="data", alpha=alpha, name="data" * named),
+        Boxes(at - 0.4, 0 * model, at + 0.4, model, colour="model", alpha=alpha, name=lower),
+        Boxes(at - 0.4, model, at + 0.4, total, colour="data", alpha=alpha, name=upper),
     ]
 
 
@@ -43,7 +40,7 @@ def _one_bar(message: PolynomialMessage, reach: float) -> Chart:
     at, model = message.degree, message.model_bits
     labels = [f" model: {at + 1} × {message.bits_per_weight} = {model}", f" data: {message.data_bits:.0f}"]
     marks = [
-        *_stacked([message], 1, named=False),
+        *_stacked([message], 1),
         Texts([at + 0.45], [max(model / 2, reach / 25)], labels[:1], (0, 0.5), colour="model", bold=True),
         Texts([at + 0.45], [model + message.data_bits / 2], labels[1:], (0, 0.5), colour="data", bold=True),
     ]
@@ -53,8 +50,8 @@ def _one_bar(message: PolynomialMessage, reach: float) -> Chart:
 
 def _all_bars(messages: list[PolynomialMessage], sent: PolynomialMessage, best: int, reach: float) -> Chart:
     marks = [
-        *_stacked(messages, 0.35, named=False),
-        *_stacked([sent], 1, named=True),
+        *_stacked(messages, 0.35),
+        *_stacked([sent], 1, "model", "data"),
         Points([best], [messages[best].total + reach / 30], 13, "star", name="shortest"),
     ]
     return Chart(
@@ -63,9 +60,7 @@ def _all_bars(messages: list[PolynomialMessage], sent: PolynomialMessage, best: 
 
 
 def razor_page(degree: int, bits: int, view: str, _: Monitor) -> LessonPage:
-    x, measured = (
-        column.values for column in GENERATORS["sine"].table(GeneratorOptions(ROWS, NOISE)).columns
-    )
+    x, measured = generated("sine", GeneratorOptions(ROWS, NOISE))
     t = measured.round(2)
     messages = [polynomial_message(x, t, each, bits) for each in range(HIGHEST_DEGREE + 1)]
     sent, best = messages[degree], min(messages, key=lambda message: message.total)
@@ -73,7 +68,7 @@ def razor_page(degree: int, bits: int, view: str, _: Monitor) -> LessonPage:
     shown = {"sent": sent, "best": best, "simplest": messages[0], "richest": messages[-1]}
     precisions = [polynomial_message(x, t, degree, each) for each in range(1, MOST_BITS + 1)]
     best_bits = min(precisions, key=lambda message: message.total).bits_per_weight
-    facts: dict[str, str | int | float] = {"bits": bits, "best-bits": best_bits, "rows": ROWS}
+    facts: FactTable = {"best-bits": best_bits, "rows": ROWS}
     for name, message in shown.items():
         facts[f"{name}.degree"], facts[f"{name}.weights"] = message.degree, message.degree + 1
         facts[f"{name}.model"], facts[f"{name}.data"] = message.model_bits, round(message.data_bits)
@@ -87,16 +82,13 @@ def razor_page(degree: int, bits: int, view: str, _: Monitor) -> LessonPage:
 
 
 class Razor(LessonFigure):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.degree = self.add_slider("Degree", 0, HIGHEST_DEGREE, 0)
-        self.bits = self.add_slider("Bits per weight B", 1, MOST_BITS, 8)
-        self.view = Choice(self.refresh, VIEWS.items())
-        self.add_control("Show", self.view)
+    page_of = razor_page
 
-    def work(self) -> Work:
-        self.degree.setEnabled(self.view.value != "three")
-        return partial(razor_page, self.degree.value(), self.bits.value(), self.view.value)
+    def add_controls(self) -> None:
+        self.add_slider("degree", "Degree", range(HIGHEST_DEGREE + 1))
+        self.add_slider("bits", "Bits per weight B", range(1, MOST_BITS + 1), 8)
+        self.add_choice("show", "Show", VIEWS)
 
-    def setters(self) -> Setters:
-        return {"degree": setter(self.degree), "bits": setter(self.bits), "show": self.view.choose}
+    def draw(self, page: Page) -> None:
+        super().draw(page)
+        self.offer("degree", self.values["show"] != "three")

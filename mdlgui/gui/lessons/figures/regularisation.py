@@ -1,19 +1,14 @@
 """Regularisation: one slider, λ, tames a polynomial or a perceptron."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
-
 import numpy as np
 
 from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.base.parameters import value_text
 from mdlgui.engine.demonstrations import regularisation
 from mdlgui.engine.demonstrations.regularisation import PERCEPTRON_STRENGTHS, RIDGE_STRENGTHS, PenalisedFit
-from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters
+from mdlgui.files.lessons.live_numbers import FactTable
+from mdlgui.gui.lessons.figure import LessonFigure, LessonPage
 from mdlgui.gui.plotting.chart import Axis, Boxes, Chart, Line, Mark, Points, Rule, Texts
-from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.view import Work
 
 
 def _errors_chart(fit: PenalisedFit, unit: str, reach: float) -> Chart:
@@ -28,32 +23,31 @@ def _errors_chart(fit: PenalisedFit, unit: str, reach: float) -> Chart:
     return Chart("The error", across, Axis(unit, limits=(0, reach)), marks)
 
 
-def _facts(strength: float, fit: PenalisedFit, free: PenalisedFit) -> dict[str, str | int | float]:
-    facts: dict[str, str | int | float] = {"lambda": strength}
+def _facts(fit: PenalisedFit, free: PenalisedFit) -> FactTable:
+    facts: FactTable = {}
     for prefix, found in (("", fit), ("unpenalised.", free)):
         facts[f"{prefix}train"], facts[f"{prefix}true-error"] = found.training_error, found.new_error
         facts[f"{prefix}largest-weight"] = float(np.abs(found.weights).max())
     return facts
 
 
-def ridge_page(position: int, _: Monitor) -> LessonPage:
-    strength, grid = RIDGE_STRENGTHS[position], regularisation.GRID
-    fit = regularisation.ridge_fit(strength)
-    curve = regularisation.polynomial_at(grid, fit.intercept, fit.weights)
+def ridge_page(strength: float, _: Monitor) -> LessonPage:
+    fit, grid = regularisation.ridge_fit(strength), regularisation.GRID
+    curve = np.polynomial.polynomial.polyval(grid, [fit.intercept, *fit.weights])
     marks: list[Mark] = [
         Line(grid, regularisation.SINE, 1.5, "dashed", colour="muted", name="truth"),
         Line(grid, curve, 2.5, colour="fit", name="fit"),
-        Points(*regularisation.sine_sample(), colour="train"),
+        Points(*regularisation.SAMPLE, colour="train"),
     ]
     title = f"Degree {regularisation.DEGREE}: the largest weight is {figure(np.abs(fit.weights).max(), 3)}"
     chart = Chart(title, Axis("x", limits=(0, 1)), Axis("t", limits=(-2, 2)), marks)
-    facts = _facts(strength, fit, regularisation.ridge_fit(0))
+    facts = _facts(fit, regularisation.ridge_fit(0))
     return LessonPage((chart, _errors_chart(fit, "mean squared error", 0.8)), facts=facts)
 
 
-def perceptron_page(position: int, _: Monitor) -> LessonPage:
+def perceptron_page(strength: float, _: Monitor) -> LessonPage:
     fits = regularisation.perceptron_fits()
-    fit, at = fits[position], np.arange(1, regularisation.INPUTS + 1)
+    fit, at = fits[PERCEPTRON_STRENGTHS.index(strength)], np.arange(1, regularisation.INPUTS + 1)
     marks: list[Mark] = [Rule(0, vertical=False, style="solid", colour="faint")]
     useful = at <= regularisation.USEFUL_INPUTS
     for name, colour, these in (("useful inputs", 2, useful), ("noise", "muted", ~useful)):
@@ -61,31 +55,21 @@ def perceptron_page(position: int, _: Monitor) -> LessonPage:
         marks.append(Boxes(left, 0 * top, left + 0.8, top, colour=colour, name=name))
     up = Axis("weight", limits=(1.1 * fits[0].weights.min(), 1.1 * fits[0].weights.max()))
     chart = Chart("The perceptron's weights", Axis("input", whole=True), up, marks)
-    facts = _facts(PERCEPTRON_STRENGTHS[position], fit, fits[0])
+    facts = _facts(fit, fits[0])
     return LessonPage((chart, _errors_chart(fit, "error rate", 0.55)), facts=facts)
 
 
-class _PenaltyFigure(LessonFigure):
-    def __init__(
-        self, session: Session, strengths: Sequence[float], page: Callable[[int, Monitor], LessonPage]
-    ) -> None:
-        super().__init__(session)
-        self._strengths, self._page_at = list(strengths), page
-        self.strength = self.add_slider("λ", 0, len(strengths) - 1, 0, lambda at: value_text(strengths[at]))
-        self.page_widget.share_width((2, 1), ())
+class PenalisedPolynomial(LessonFigure):
+    page_of = ridge_page
+    widths = (2, 1)
 
-    def work(self) -> Work:
-        return partial(self._page_at, self.strength.value())
-
-    def setters(self) -> Setters:
-        return {"lambda": lambda text: self.strength.setValue(self._strengths.index(float(text)))}
+    def add_controls(self) -> None:
+        self.add_slider("lambda", "λ", RIDGE_STRENGTHS)
 
 
-class PenalisedPolynomial(_PenaltyFigure):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, RIDGE_STRENGTHS, ridge_page)
+class PenalisedPerceptron(LessonFigure):
+    page_of = perceptron_page
+    widths = (2, 1)
 
-
-class PenalisedPerceptron(_PenaltyFigure):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, PERCEPTRON_STRENGTHS, perceptron_page)
+    def add_controls(self) -> None:
+        self.add_slider("lambda", "λ", PERCEPTRON_STRENGTHS)

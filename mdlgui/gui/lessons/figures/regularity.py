@@ -2,22 +2,22 @@
 
 import secrets
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QGridLayout, QLabel, QPlainTextEdit
 
-from mdlgui.engine.base.monitor import SILENT, Monitor
+from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.demonstrations import regularity
 from mdlgui.engine.demonstrations.regularity import COMPRESSORS, LONGEST, SIDE, ZOOM, Specimen, Viewport
+from mdlgui.files.lessons.live_numbers import FactTable
 from mdlgui.gui.charts.bars import named_bars
-from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters
+from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setting
 from mdlgui.gui.plotting.chart import Axis, Cells, Chart
 from mdlgui.gui.plotting.page import Page
-from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.view import Work
-from mdlgui.gui.widgets.fields import Choice, small_button, styled
+from mdlgui.gui.widgets.fields import small_button, styled
 
 TITLES = {
     "repeat": "00001, repeated",
@@ -38,11 +38,8 @@ MOST_WRITTEN = 100  # symbols that are written into their cells
 SAMPLE_TEXT = "Type or paste anything here. It is only measured, and never run."
 UNITS = "Packed, each of K different symbols takes log₂ K bits. A character of a program takes 8."
 SEAHORSE_VALLEY = (-0.7436, 0.1318)
-
-
-@lru_cache(maxsize=8)
-def _mandelbrot(view: Viewport) -> Specimen:
-    return regularity.mandelbrot(view, SILENT)
+# From the system, as the flips of a seeded generator would have a short program after all.
+FLIPS = f"{secrets.randbits(LONGEST):0{LONGEST}b}"
 
 
 def _picture(title: str, text: str) -> Chart:
@@ -53,15 +50,13 @@ def _picture(title: str, text: str) -> Chart:
     return Chart(title, hidden, Axis(hidden=True, zooms=False, inverted=True), [cells], square=True)
 
 
-def regularity_page(
-    chosen: str, length: int, flips: str, view: Viewport, own: str, monitor: Monitor
-) -> LessonPage:
+def regularity_page(chosen: str, length: int, own: str, view: Viewport, _: Monitor) -> LessonPage:
     makers: dict[str, Callable[[], Specimen]] = {
         "repeat": partial(regularity.repeated, length),
-        "coin": partial(regularity.quoted, flips[:length]),
+        "coin": partial(regularity.quoted, FLIPS[:length]),
         "pi": partial(regularity.pi_digits, length),
         "e": partial(regularity.e_digits, length),
-        "mandelbrot": partial(_mandelbrot, view),
+        "mandelbrot": partial(regularity.mandelbrot, view),
         "own": partial(regularity.typed, own),
     }
     specimen, title = makers[chosen](), TITLES[chosen]
@@ -69,15 +64,15 @@ def regularity_page(
     caption = f"{title}: {len(specimen.text):,} symbols"
     if chosen == "mandelbrot":
         caption += f", magnified ×{ZOOM**view.depth:,}. Click to zoom"
-    longest = 1.3 * sorted(bits.values())[-2]  # or the text's bar would flatten the others
+    # The text, or a program that only quotes it, would flatten the other bars.
+    longest = 1.3 * max(bits[way] for way in ("packed", *COMPRESSORS))
     texts = [f"{amount:,}{' →' if amount > longest else ''}" for amount in bits.values()]
     lengths = np.minimum(list(bits.values()), longest)
     bars = named_bars(
         "Ways to write it down", "bits", list(bits), lengths, [WAYS[way] for way in bits], texts
     )
     packer = min(COMPRESSORS, key=bits.__getitem__)
-    facts: dict[str, str | int | float] = {
-        "string": chosen,
+    facts: FactTable = {
         "symbols": len(specimen.text),
         "packed": bits["packed"],
         "packer": packer,
@@ -89,16 +84,13 @@ def regularity_page(
 
 
 class Regularity(LessonFigure):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        # From the system, as the flips of a seeded generator would have a short program after all.
-        self._flips = f"{secrets.randbits(LONGEST):0{LONGEST}b}"
+    page_of = regularity_page
+
+    def add_controls(self) -> None:
         self.view = Viewport()
-        self.string = Choice(self.refresh, TITLES.items())
-        self.length = Choice(self.refresh, [(n, f"{n:,}") for n in LENGTHS], "Of the first four strings.")
-        self.length.show_value(LENGTHS[1])
-        self.add_control("String", self.string)
-        self._length = self.add_control("Symbols", self.length)
+        self.string = self.add_choice("string", "String", TITLES)
+        self.add_choice("symbols", "Symbols", {length: f"{length:,}" for length in LENGTHS}).show_value(500)
+        self.settings["zoom"] = Setting(lambda _: self._zoom())
         self._zoom_out = self.add_control("", small_button("Zoom out", partial(self._look, Viewport())))
         self.program, self.own = QPlainTextEdit(readOnly=True), styled(QPlainTextEdit(SAMPLE_TEXT), "field")
         self.program.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
@@ -112,38 +104,28 @@ class Regularity(LessonFigure):
             caption.setBuddy(box)
             grid.addWidget(box, 1, position)
             grid.setColumnStretch(position, 3 - position)
-        self.own.textChanged.connect(partial(self._turn_to, "own"))
-        self.page_widget.clicked.connect(self._clicked)
+        self.own.textChanged.connect(lambda: self.string.show_value("own"))
+        self.own.textChanged.connect(self.refresh)
 
-    def work(self) -> Work:
-        chosen, own = self.string.value, self.own.toPlainText()
-        self._length.setVisible(chosen not in ("mandelbrot", "own"))
-        self._zoom_out.setVisible(chosen == "mandelbrot" and self.view.depth > 0)
-        return partial(regularity_page, chosen, self.length.value, self._flips, self.view, own)
+    @property
+    def values(self) -> dict[str, Any]:
+        return super().values | {"own": self.own.toPlainText(), "view": self.view}
 
-    def setters(self) -> Setters:
-        return {
-            "string": lambda name: self._type() if name == "own" else self.string.choose(name),
-            "symbols": lambda text: self.length.choose(int(text)),
-            "zoom": lambda _: self._zoom(),
-        }
+    def set(self, name: str, text: str) -> None:
+        super().set(name, text)
+        if (name, text) == ("string", "own"):
+            self.own.setFocus()
+            self.own.selectAll()
 
     def draw(self, page: Page) -> None:
         super().draw(page)
+        self.offer("symbols", self.string.value not in ("mandelbrot", "own"))
+        self._zoom_out.setVisible(self.string.value == "mandelbrot" and self.view.depth > 0)
         self.program.setPlainText(str(page.facts["source"]) if isinstance(page, LessonPage) else "")
-
-    def _turn_to(self, name: str) -> None:
-        self.string.show_value(name)
-        self.refresh()
-
-    def _type(self) -> None:
-        self._turn_to("own")
-        self.own.setFocus()
-        self.own.selectAll()
 
     def _look(self, view: Viewport) -> None:
         self.view = view
-        self._turn_to("mandelbrot")
+        self.set("string", "mandelbrot")
 
     def _zoom(self) -> None:
         """Towards a place with detail at every scale, unless the student has gone elsewhere."""
@@ -151,6 +133,6 @@ class Regularity(LessonFigure):
         inside = ((pixel >= 0) & (pixel < SIDE)).all()
         self._look(self.view.towards(*(map(round, pixel) if inside else (SIDE // 2, SIDE // 2))))
 
-    def _clicked(self, chart: int, x: float, y: float) -> None:
+    def clicked(self, chart: int, x: float, y: float) -> None:
         if chart == 0 and self.string.value == "mandelbrot" and 0 <= min(x, y) <= max(x, y) < SIDE:
             self._look(self.view.towards(round(x), round(y)))

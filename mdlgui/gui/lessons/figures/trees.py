@@ -1,7 +1,6 @@
 """Trees and boosting: stopping early, pruning afterwards, and a vote of weak classifiers."""
 
 from dataclasses import replace
-from functools import partial
 
 from mdlgui.engine.analysis.inspection.tree_outline import TreeOutline
 from mdlgui.engine.base.monitor import Monitor
@@ -11,16 +10,13 @@ from mdlgui.engine.experiment import DataRef, Experiment, GeneratorOptions, Mode
 from mdlgui.engine.models.trees.nodes import Tree
 from mdlgui.engine.run.evaluate import evaluate
 from mdlgui.engine.run.study import prepare
-from mdlgui.files.lessons.live_numbers import filled
+from mdlgui.files.lessons.live_numbers import FactTable, filled
 from mdlgui.files.sources import load_table
 from mdlgui.gui.charts.bars import named_bars
 from mdlgui.gui.charts.fit import fit_chart
 from mdlgui.gui.charts.tree import tree_map
-from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setters
+from mdlgui.gui.lessons.figure import LessonFigure, LessonPage
 from mdlgui.gui.plotting.chart import Chart
-from mdlgui.gui.session import Session
-from mdlgui.gui.views.base.view import Work
-from mdlgui.gui.widgets.fields import Choice
 
 MOONS = DataRef("builtin:moons", generator=GeneratorOptions(rows=400, noise=0.35))
 MODELS = {
@@ -40,7 +36,8 @@ LINE_UPS = {
 }
 
 
-def trees_page(points: str, names: tuple[str, ...], monitor: Monitor) -> LessonPage:
+def trees_page(points: str, show: str, monitor: Monitor) -> LessonPage:
+    names = LINE_UPS[show][1]
     data = MOONS if points == "moons" else chessboard()
     experiment = Experiment(
         data, models=tuple(MODELS[name][1] for name in names), cv="stratified:5", criteria=("cv",)
@@ -48,7 +45,7 @@ def trees_page(points: str, names: tuple[str, ...], monitor: Monitor) -> LessonP
     results = evaluate(prepare(experiment, load_table(data)), monitor)
     charts: list[Chart] = []
     rows: list[list[Cell]] = []
-    facts: dict[str, str | int | float] = {"points": points}
+    facts: FactTable = {}
     for at, (name, fit) in enumerate(zip(names, results.fits, strict=True)):
         title, scores = MODELS[name][0], results.scores
         if fit is not None and isinstance(fit.model, Tree):
@@ -59,18 +56,15 @@ def trees_page(points: str, names: tuple[str, ...], monitor: Monitor) -> LessonP
             [title, *(float(found[at]) for found in (scores.train, scores.validation, scores.standard_error))]
         )
         if chart := fit_chart(results, at, monitor, folds=False):
-            across, up = (replace(axis, hidden=True) for axis in (chart.x, chart.y))
+            across, up = (replace(axis, hidden=show != "questions") for axis in (chart.x, chart.y))
             charts.append(replace(chart, title=title, x=across, y=up))
-        if names == ("pruned",) and fit is not None and isinstance(fit.model, Tree):
-            charts.append(
-                tree_map(TreeOutline(fit.model, fit, results.data), "Its questions", "Gini index").chart
-            )
+        if show == "questions" and fit is not None and isinstance(fit.model, Tree):
+            outline = TreeOutline(fit.model, fit, results.data)
+            charts.append(tree_map(outline, "Its questions", "Gini index").chart)
     if len(names) > 1:
         errors = results.scores.validation
-        titles, texts = (
-            [MODELS[name][0] for name in names],
-            [filled("{{error%}}", {"error": error}) for error in errors.tolist()],
-        )
+        titles = [MODELS[name][0] for name in names]
+        texts = [filled("{{error%}}", {"error": error}) for error in errors.tolist()]
         colours = ["validation"] * len(names)
         charts.append(named_bars("Mistakes on held-out rows", "error rate", titles, errors, colours, texts))
     header = ["model", "error on training rows", "error on held-out rows", "± standard error"]
@@ -78,16 +72,9 @@ def trees_page(points: str, names: tuple[str, ...], monitor: Monitor) -> LessonP
 
 
 class Trees(LessonFigure):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.points = Choice(self.restart, [("moons", "two moons"), ("chessboard", "a chessboard")])
-        self.line_up = Choice(self.restart, [(name, title) for name, (title, _) in LINE_UPS.items()])
-        self.add_control("Points", self.points)
-        self.add_control("Show", self.line_up)
-        self.page_widget.splitter.setSizes([7700, 2300])
+    page_of = trees_page
+    slow = True
 
-    def work(self) -> Work:
-        return partial(trees_page, self.points.value, LINE_UPS[self.line_up.value][1])
-
-    def setters(self) -> Setters:
-        return {"points": self.points.choose, "show": self.line_up.choose}
+    def add_controls(self) -> None:
+        self.add_choice("points", "Points", {"moons": "two moons", "chessboard": "a chessboard"})
+        self.add_choice("show", "Show", {name: title for name, (title, _) in LINE_UPS.items()})

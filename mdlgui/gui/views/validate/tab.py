@@ -14,7 +14,11 @@ from mdlgui.gui.views.validate.splits import ESTIMATE, HELD_OUT, splits_page
 class SplitsPart(PartView):
     title = "Splits"
     page_of = staticmethod(splits_page)
-    links: ClassVar = {"folds": {SHOW: HELD_OUT}, "bootstrap": {SHOW: ESTIMATE}}
+    links: ClassVar = {
+        "folds": {SHOW: HELD_OUT, "Rows": None},
+        "folds in order": {SHOW: HELD_OUT, "Rows": "in the file's order"},
+        "bootstrap": {SHOW: ESTIMATE},
+    }
 
     @staticmethod
     def unavailable(results: Results) -> str:
