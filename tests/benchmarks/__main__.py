@@ -10,7 +10,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from tests.benchmarks import auto, criteria, forecasts, growth, peers, reading, stretches, window
+from tests.benchmarks import auto, criteria, forecasts, growth, marking, peers, reading, stretches, window
 
 
 def alone(function, *arguments):
@@ -30,6 +30,7 @@ CASES = {
     "auto-speed": partial(auto.speed, alone),
     "auto-reuse": partial(alone, auto.reuse),
     "auto-quality": auto.quality,
+    "marking": partial(marking.marking, alone),
     "stop-anywhere": partial(stretches.stretches, alone),
     "criteria": criteria.goals,
     **{name: partial(alone, case) for name, case in window.CASES.items()},

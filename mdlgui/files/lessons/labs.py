@@ -45,6 +45,11 @@ def start_of(text: str, experiment: Experiment) -> Experiment:
     return experiment if "figure" in dict(settings) else changed(experiment, settings)
 
 
+def start_for(project: Project, text: str) -> Experiment:
+    """Where the project's lesson begins, if its text is this."""
+    return start_of(text, project.lab.start or project.experiment)
+
+
 def for_students(project: Project) -> Project:
     """With no right answers, and none of the instructor's own answers or pinned runs.
 
@@ -52,7 +57,7 @@ def for_students(project: Project) -> Project:
     """
     text = project.lab.text or project.notes
     lesson = parse_lesson(text)
-    start = start_of(text, project.lab.start or project.experiment)
+    start = start_for(project, text)
     lab = Lab(text=lesson.for_students, start=start)
     if start != project.experiment or is_personal(text) or any(step.hides_verdict for step in lesson.steps):
         return Project(start, project.tables, lab=lab)

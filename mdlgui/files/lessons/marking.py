@@ -21,7 +21,7 @@ from mdlgui.files.atomic import check_writable
 from mdlgui.files.csv_writing import write_csv
 from mdlgui.files.lessons.answer_key import right_answers
 from mdlgui.files.lessons.hand_ins import HandIn, find_hand_ins
-from mdlgui.files.lessons.labs import lesson_text, load_lesson, start_of
+from mdlgui.files.lessons.labs import lesson_text, load_lesson, start_for
 from mdlgui.files.lessons.lesson import parse_lesson
 from mdlgui.files.lessons.questions import Question
 from mdlgui.files.lessons.settings import (
@@ -29,6 +29,7 @@ from mdlgui.files.lessons.settings import (
     is_personal,
     settings_of_line,
     settings_of_link,
+    student_key,
     with_own_seed,
 )
 from mdlgui.files.project import Project, load_project
@@ -38,7 +39,7 @@ from mdlgui.files.sources import load_table
 Row = dict[str, Cell]
 
 MARKS, UNANSWERED = {True: "right", False: "wrong", None: "read it"}, "unanswered"
-TELLING_LETTERS = 20  # so many of one's own words are not another's by chance
+OWN_LETTERS = 20  # so many of one's own words are not another's by chance
 _CLASS = re.compile(r"Q\d+ class")
 
 
@@ -78,6 +79,7 @@ def mark(lab: Project, hand_ins: list[HandIn], monitor: Monitor) -> Sheet:
     header = ["file", "name", "number"]
     for question in lesson.questions:
         header += [_answer_column(question), _mark_column(question)][: 1 + question.judged]
+        header += [_key_column(question)] if question.live_names else []
     header += ["right", "out of", "chosen model", "data changed", "notes", "problem"]
     header += ["total", "total out of", "points to read", "blank", "same as"]
 
@@ -86,6 +88,7 @@ def mark(lab: Project, hand_ins: list[HandIn], monitor: Monitor) -> Sheet:
         return right_answers(lab, own_text, monitor.quiet()), _data_given(lab, own_text)
 
     key_to(with_own_seed(text, ""))  # a fault in the lab itself is said once, and at once
+    live = any(question.live_names for question in lesson.questions)
     rows: list[Row] = []
     alike: defaultdict[Hashable, list[Row]] = defaultdict(list)
     for at, (name, path, problem) in enumerate(hand_ins):
@@ -96,17 +99,21 @@ def mark(lab: Project, hand_ins: list[HandIn], monitor: Monitor) -> Sheet:
             if path is not None:
                 project = load_project(path, monitor.quiet())
                 row |= {"name": project.lab.name, "number": project.lab.number}
-                row |= _marked(project, lesson.title, *key_to(with_own_seed(text, project.lab.number)))
+                own_text = with_own_seed(text, project.lab.number)
+                row |= _marked(project, lesson.title, *key_to(own_text))
+                if live and start_for(project, own_text) != start_for(lab, own_text):
+                    _add_problem(row, "It began otherwise than your copy does, so its numbers may differ.")
                 if work := _own_work(project):
                     alike[work].append(row)
         except InputError as error:
             row["problem"] = str(error)
-    _note_repeated_numbers(rows)
+    numbers = Counter(student_key(str(row.get("number", ""))) for row in rows)
+    for row in rows:
+        if (number := student_key(str(row.get("number", "")))) and numbers[number] > 1:
+            _add_problem(row, "Another file has the same number.")
     for twins in alike.values():
         for row in twins:
-            row["same as"] = (
-                listed([str(other["file"]) for other in twins if other is not row], 5) if twins[1:] else ""
-            )
+            row["same as"] = listed([str(other["file"]) for other in twins if other is not row], 5)
     of_class: Row = {f"Q{q.number} class": _how_the_class_did(q, rows) for q in lesson.questions}
     return Sheet("Marks", [*header, *of_class], [[*map(row.get, header), *of_class.values()] for row in rows])
 
@@ -121,19 +128,17 @@ def _how_the_class_did(question: Question, rows: list[Row]) -> str:
 
 
 def _own_work(project: Project) -> Hashable | None:
-    """What two hand-ins share if one is the other under a new name. None if nothing was answered.
+    """What two hand-ins share if one is the other under a new name. None if that cannot be told.
 
     Ticks and numbers agree among all who are right. So unless some words were written, the two must also
-    hold the very same run, which is known by how long it took.
+    have been begun in one file.
     """
     answers = tuple((number, " ".join(answer.casefold().split())) for number, answer in project.lab.answers)
     questions = parse_lesson(lesson_text(project.lab, project.notes)).questions
     in_words = {question.number for question in questions if question.kind == "text"}
-    if sum(len(answer) for number, answer in answers if number in in_words) >= TELLING_LETTERS:
+    if sum(len(answer) for number, answer in answers if number in in_words) >= OWN_LETTERS:
         return answers
-    return (
-        (answers, project.notes, project.results and project.results.validation_seconds) if answers else None
-    )
+    return (answers, project.lab.origin) if answers and project.lab.origin else None
 
 
 def _answer_column(question: Question) -> str:
@@ -144,12 +149,15 @@ def _mark_column(question: Question) -> str:
     return f"Q{question.number} mark"
 
 
+def _key_column(question: Question) -> str:
+    return f"Q{question.number} expected"
+
+
 def _marked(project: Project, title: str, questions: list[Question], given: set[str]) -> Row:
-    row: Row = {}
-    problems = []
+    row: Row = {_key_column(question): " or ".join(question.keys) for question in questions}
     answers = _answers_to(title, questions, project)
     if len(answers) < len(questions):
-        problems.append("It has other questions than this lab." if answers else "It is not of this lab.")
+        _add_problem(row, "It has other questions than this lab." if answers else "It is not of this lab.")
     judged = [question for question in questions if question.judged and question in answers]
     for question, answer in answers.items():
         row[_answer_column(question)] = answer
@@ -167,12 +175,11 @@ def _marked(project: Project, title: str, questions: list[Question], given: set[
         candidate = results.candidates[index]
         row["chosen model"] = describe(candidate, list(results.sweeps[candidate.entry]), True)
         if project.outdated:
-            problems.append("The experiment was changed after its last run.")
+            _add_problem(row, "The experiment was changed after its last run.")
     if not project.lab.name:
-        problems.append("It was saved without Hand in, so it has no name.")
+        _add_problem(row, "It was saved without Hand in, so it has no name.")
     row["data changed"] = _data_changed(project, given)
     row["notes"] = project.notes if project.lab.text or not lesson_text(project.lab, project.notes) else ""
-    row["problem"] = " ".join(problems)
     return row
 
 
@@ -202,7 +209,7 @@ def _answers_to(title: str, questions: list[Question], project: Project) -> dict
 
 def _data_given(lab: Project, text: str) -> set[str]:
     """Fingerprints of the lab's own data, and of any that its steps lead to."""
-    lesson, start = parse_lesson(text), start_of(text, lab.lab.start or lab.experiment)
+    lesson, start = parse_lesson(text), start_for(lab, text)
     personal = is_personal(lesson_text(lab.lab, lab.notes))
     experiments, now = [start] if personal else [start, lab.experiment], start
     for step in lesson.steps:
@@ -235,8 +242,5 @@ def _data_changed(project: Project, given: set[str]) -> str:
     return "yes: points were edited" if only_edited else "yes: other data"
 
 
-def _note_repeated_numbers(rows: list[Row]) -> None:
-    numbers = [row.get("number") for row in rows]
-    for row, number in zip(rows, numbers, strict=True):
-        if number and numbers.count(number) > 1:
-            row["problem"] = f"{row['problem']} Another file has the same number.".strip()
+def _add_problem(row: Row, sentence: str) -> None:
+    row["problem"] = f"{row.get('problem', '')} {sentence}".strip()

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QMessageBox, QWidget
@@ -16,7 +15,7 @@ from mdlgui.files.atomic import check_writable
 from mdlgui.files.lessons.labs import for_students, hand_in_name, lesson_text
 from mdlgui.files.lessons.lesson import parse_lesson
 from mdlgui.files.lessons.settings import is_personal
-from mdlgui.files.project import SUFFIX, Project, save_project
+from mdlgui.files.project import SUFFIX, save_project
 from mdlgui.files.project.contents import Lab
 from mdlgui.gui.dialogs import ask_for_folder, ask_to_open, ask_to_save, confirm_replacing, tell
 from mdlgui.gui.lessons.workbench import Workbench
@@ -112,6 +111,8 @@ class LabCommands:
         self._export()
 
     def _export(self) -> None:
+        if self.session.lab.start is None:  # the marking starts there too, whatever is tried in between
+            self.session.set_lab(replace(self.session.lab, start=self.session.experiment))
         project, own = snapshot(self.session), self.document.path
         path = ask_to_save(
             self.frame, "Export for students", self.document.suggestion(f"-students{SUFFIX}"), PROJECTS
@@ -119,21 +120,22 @@ class LabCommands:
         if path is None:
             return
 
-        def work(monitor: Monitor) -> None:
+        def work(monitor: Monitor) -> str:
+            from mdlgui.files.lessons.answer_key import right_answers
+
             check_writable(path, [str(own)] if own else [])
+            text = lesson_text(project.lab, project.notes)
+            questions = right_answers(project, text, monitor.quiet())  # refuses a lab that cannot be marked
             save_project(with_all_tables(for_students(project), monitor), path, monitor)
+            judged = sum(question.judged for question in questions)
+            summary = (
+                f"Saved {path.name}, without the right answers. Keep this project: marking needs it, and "
+                f"will judge {judged} of the {len(questions)} answers."
+            )
+            return "\n\n".join([summary, *parse_lesson(text).problems])
 
-        done = partial(self._exported, project, path)
-        self.session.runner.submit(f"export {path}", work, lambda _: done(), title=path.name)
-
-    def _exported(self, project: Project, path: Path) -> None:
-        lesson = parse_lesson(lesson_text(project.lab, project.notes))
-        judged = sum(question.judged for question in lesson.questions)
-        summary = (
-            f"Saved {path.name}, without the right answers. Keep this project: marking needs it, and will "
-            f"judge {judged} of the {len(lesson.questions)} answers."
-        )
-        tell(self.frame, "Export for students", "\n\n".join([summary, *lesson.problems]))
+        done = partial(tell, self.frame, "Export for students")
+        self.session.runner.submit(f"export {path}", work, done, title=path.name)
 
     def mark(self, zipped: bool = False) -> None:
         """By the lab that is open, if it is the instructor's copy. The marks go beside the hand-ins."""

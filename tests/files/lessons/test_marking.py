@@ -19,6 +19,7 @@ from mdlgui.files.lessons.lesson import parse_lesson
 from mdlgui.files.lessons.settings import with_own_seed
 from mdlgui.files.project import Project, load_project, save_project
 from mdlgui.files.sources import load_table
+from tests.files.lessons.sample import SAMPLES
 
 TEXT = """\
 # Lab
@@ -48,7 +49,7 @@ def hand_in(tmp_path):
 
     def write(name, *answers, experiment=START, text=TEXT):
         lab = for_students(Project(START, notes=text)).lab
-        lab = replace(lab, name=name, number=name[-1], answers=tuple(enumerate(answers, 1)))
+        lab = replace(lab, name=name, number=name[-1], answers=tuple(enumerate(answers, 1)), origin=name)
         (folder := tmp_path / "in" / name[-1]).mkdir(parents=True)
         save_project(solved(experiment, lab=lab), path := folder / "work.mdlproj")
         return path
@@ -216,6 +217,9 @@ def test_each_student_is_marked_on_their_own_sample_whatever_their_file_says(tmp
         ("0", "3.5", ""),
     ]
     assert [row["right"] for row in rows] == ["2", "2", "1"] and rows[0]["data changed"] == "yes: other data"
+    assert float(rows[2]["Q2 expected"].split()[0]) == pytest.approx(
+        float(leave_one_out(PERSONAL, "3", 20, 1)), 1e-4
+    )
     assert with_own_seed(PERSONAL, "IST 042") == with_own_seed(PERSONAL, "ist042") != PERSONAL
     assert "{{" not in for_students(Project(START, notes=PERSONAL)).lab.text
 
@@ -247,3 +251,37 @@ def test_a_copy_under_another_name_is_flagged_and_agreeing_is_not(tmp_path, hand
 )
 def test_a_line_that_is_not_understood_is_reported(line):
     assert len(parse_lesson(f"# Lab\n## Step\nQuestion: How much?\n\n{line}").problems) == 1
+
+
+def test_students_who_agree_and_keep_the_instructors_results_are_not_flagged(tmp_path, hand_in):
+    theirs = for_students(solved(START, notes=TEXT))
+    (tmp_path / "in").mkdir()
+    for name, number in (("Ana", "IST 1"), ("Bo", "2"), ("Cy", "ist1")):
+        work = replace(theirs.lab, name=name, number=number, answers=((1, "high"),), origin=name)
+        save_project(replace(theirs, lab=work), tmp_path / "in" / f"{name}.mdlproj")
+    rows = marks(tmp_path)
+    assert theirs.results is not None and not any(row["same as"] for row in rows)
+    assert ["same number" in row["problem"] for row in rows] == [True, False, True]
+
+
+def test_a_lab_that_begins_elsewhere_than_the_students_did_is_noticed(tmp_path, hand_in):
+    text = TEXT.replace("0.7312", "{{winner.validation}}")
+    hand_in("Ana 1", "high", "0.1", text=text)
+    for experiment, noticed in ((START, False), (replace(START, cv="loo"), True)):
+        save_project(solved(experiment, notes=text), tmp_path / "lab.mdlproj")
+        assert ("began otherwise" in marks(tmp_path)[0]["problem"]) == noticed
+
+
+@pytest.mark.parametrize("release", ["1.1", "1.2"])
+def test_a_released_lab_keeps_its_marks(tmp_path, release):
+    """The stored sheet is the one that the release itself wrote. Since then columns may have been added."""
+    shutil.copytree(SAMPLES / f"release-{release}", tmp_path, dirs_exist_ok=True)
+    with (tmp_path / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
+        stored = list(csv.DictReader(file))
+    assert {"right", "wrong"} <= {row["Q3 mark"] for row in stored}
+    for then, now in zip(stored, marks(tmp_path), strict=True):
+        for column, cell in then.items():
+            if column.endswith("expected"):  # its last digits belong to the machine
+                assert now[column][:6] == cell[:6]
+            else:
+                assert now[column] == cell, column

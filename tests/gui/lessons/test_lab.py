@@ -7,6 +7,11 @@ import pypdfium2
 import pytest
 from PySide6.QtWidgets import QDialogButtonBox, QFileDialog
 
+from mdlgui.engine.base.monitor import SILENT
+from mdlgui.files.lessons.answer_key import right_answers
+from mdlgui.files.lessons.labs import for_students, start_of
+from mdlgui.files.lessons.settings import AS_WRITTEN, with_own_seed
+from mdlgui.files.project import Project, save_project
 from mdlgui.gui.lessons.lab_commands import HandInDialog
 from mdlgui.gui.lessons.texts import example_lab
 from mdlgui.gui.widgets.text import NoteLabel
@@ -106,3 +111,47 @@ def test_the_preview_shows_what_is_not_understood(student, window):
     student.command("notes as lesson")
     assert any("Points: some" in label.text() for label in student.pane.area.findChildren(NoteLabel))
     assert "no live number here called winner.valid" in student.pane._notice.markdown.replace("\\", "")
+
+
+def test_a_lab_that_could_not_be_marked_is_not_handed_out(student, window, files):
+    window.session.set_notes("# Lab\n## Step\nQuestion: Which?\nAnswer: {{winner.model}}")
+    student.command("notes as lesson")
+    assert "winner.model" in student.pane._notice.markdown.replace("\\", "")
+    student.command("export for students")
+    assert "gives no number" in student.dialog.text() and not list(files.glob("*.mdlproj"))
+    student.dialog.accept()
+
+
+ROUTE = """\
+# Route
+Set: data=sine data-seed=student model=polynomial degree=1..9 criteria=cv,bic pick=degree:2
+## Step
+{ASK}
+Try: [a](set:pick=bic)
+{ASK}
+Try: [b](set:noise=3)
+{ASK}
+## Step
+Try: [c](set:model=knn&k=1,3)
+{ASK}
+Try: [d](set:model=tree&depth=1,2)
+{ASK}
+## Step
+Set: rows=50
+{ASK}
+""".replace("{ASK}", "Question: How much?\nAnswer: {{validation}}\n")
+
+
+def test_the_marker_sees_what_the_student_sees(student, tmp_path):
+    lab = Project(start_of(ROUTE, AS_WRITTEN), notes=ROUTE)
+    save_project(for_students(lab), path := tmp_path / "lab.mdlproj")
+    student.open_file(path)
+    student.pane.number.setText("12")
+    seen, session, player = [], student.session, student.player
+    while len(seen) < 6:
+        student.go_on()
+        if player.stages[-1].questions:
+            seen.append(session.results.scores.validation[session.selected])
+            student.answer("1")
+    keys = [float(question.keys[0]) for question in right_answers(lab, with_own_seed(ROUTE, "12"), SILENT)]
+    assert keys == pytest.approx(seen) and len(set(keys)) == 6 and session.lab.origin
