@@ -6,8 +6,8 @@ Bias² is how far the average curve lies from the truth, and the variance how fa
 average. Both are means over x. See Bishop, Pattern Recognition and Machine Learning, 3.2.
 """
 
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial.chebyshev import chebvander
@@ -21,23 +21,13 @@ GRID = (np.arange(200) + 0.5) / 200
 SINE = np.sin(2 * np.pi * GRID)
 
 
-@dataclass(frozen=True, eq=False)
-class ManyFits:
-    """`curves` is (degrees, samples, grid points)."""
+class ManyFits(NamedTuple):
+    """`curves` is (degrees, samples, grid points), `average` (degrees, grid points), the rest (degrees,)."""
 
     curves: Array
-
-    @property
-    def average(self) -> Array:
-        return np.asarray(self.curves.mean(axis=1))
-
-    @property
-    def squared_bias(self) -> Array:
-        return np.asarray(((self.average - SINE) ** 2).mean(axis=1))
-
-    @property
-    def variance(self) -> Array:
-        return np.asarray(self.curves.var(axis=1).mean(axis=1))
+    average: Array
+    squared_bias: Array
+    variance: Array
 
 
 @lru_cache(maxsize=4)
@@ -50,4 +40,5 @@ def many_fits(rows: int, noise: float) -> ManyFits:
         for size in range(1, HIGHEST_DEGREE + 2):
             weights = np.linalg.lstsq(design[:, :size], t)[0]
             curves[size - 1, seed] = on_grid[:, :size] @ weights
-    return ManyFits(curves)
+    average = curves.mean(axis=1)
+    return ManyFits(curves, average, ((average - SINE) ** 2).mean(axis=1), curves.var(axis=1).mean(axis=1))

@@ -7,6 +7,7 @@ import bz2
 import gzip
 import lzma
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -39,7 +40,12 @@ def quoted(text: str) -> Specimen:
     return Specimen(text, f'print("{text}")')
 
 
-def _series(length: int, first: int, step: str, total: int) -> Specimen:
+def _series(length: int, first: int, step: str, following: Callable[[int, int], int]) -> Specimen:
+    """The sum of terms, each `following` from the last and its number k. `step` says the same in Python."""
+    total = term = first * 10 ** (length + GUARD_DIGITS)
+    k = 1
+    while term := following(term, k):
+        total, k = total + term, k + 1
     lines = f"s=a={first}*10**{length + GUARD_DIGITS};k=1", f"while a:{step};s+=a;k+=1"
     return Specimen(str(total)[:length], "\n".join((*lines, f"print(str(s)[:{length}])")))
 
@@ -47,20 +53,12 @@ def _series(length: int, first: int, step: str, total: int) -> Specimen:
 @lru_cache(maxsize=4)
 def pi_digits(length: int) -> Specimen:
     """π = 2 (1 + 1/3 + (1·2)/(3·5) + …)"""
-    total = term = 2 * 10 ** (length + GUARD_DIGITS)
-    k = 1
-    while term := term * k // (2 * k + 1):
-        total, k = total + term, k + 1
-    return _series(length, 2, "a=a*k//(2*k+1)", total)
+    return _series(length, 2, "a=a*k//(2*k+1)", lambda a, k: a * k // (2 * k + 1))
 
 
 def e_digits(length: int) -> Specimen:
     """e = 1 + 1/1! + 1/2! + …"""
-    total = term = 10 ** (length + GUARD_DIGITS)
-    k = 1
-    while term := term // k:
-        total, k = total + term, k + 1
-    return _series(length, 1, "a//=k", total)
+    return _series(length, 1, "a//=k", lambda a, k: a // k)
 
 
 def typed(text: str) -> Specimen:

@@ -22,7 +22,6 @@ from mdlgui.gui.project.preferences import Preferences
 from mdlgui.gui.widgets.text import menu_text
 
 if TYPE_CHECKING:
-    from mdlgui.gui.lessons.gallery import Gallery
     from mdlgui.gui.lessons.pane import LessonPane
 
 
@@ -85,17 +84,6 @@ class Lessons:
         player.moved.connect(self._note_if_done)
         return LessonPane(player, self.commands, self.open)
 
-    @cached_property
-    def gallery(self) -> "Gallery":
-        from mdlgui.gui.lessons.gallery import Gallery
-
-        return Gallery(
-            self.shell,
-            open_lesson=self.open,
-            open_example=lambda: self.open_file(example_lab(), for_students),
-            open_file=lambda path: self.open_file(path, _to_be_read),
-        )
-
     @property
     def folder(self) -> Path | None:
         """Where an instructor's lessons are."""
@@ -144,7 +132,17 @@ class Lessons:
             self._put_away()
 
     def show_gallery(self) -> None:
-        self.gallery.offer(self.folder, self._is_done)
+        from mdlgui.gui.lessons.gallery import Gallery, LessonCard
+
+        cards = []
+        for name, text in lesson_texts().items():
+            heading = f"{text.heading}  ✓" if self._is_done(name) else text.heading
+            cards.append(LessonCard(partial(self.open, name), heading, text.question, name))
+        as_student = partial(self.open_file, example_lab(), for_students)
+        cards.append(
+            LessonCard(as_student, "An example lab", "Answer it, and hand it in.", example_lab().stem)
+        )
+        Gallery(self.shell, cards, self.folder, partial(self.open_file, prepare=_to_be_read)).open()
 
     def _is_done(self, name: str) -> bool:
         return bool(self._preferences.get(f"lessons done/{name}", str))

@@ -1,6 +1,6 @@
-"""The gallery: a card for each built-in lesson, and a list of those in the lessons folder."""
+"""The gallery: a card for each lesson in the instructor's folder, and then for each built-in one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -8,10 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import (
     QDialog,
-    QFrame,
     QGridLayout,
     QLabel,
-    QListWidget,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -24,13 +22,12 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.files.builtin import resource
 from mdlgui.files.lessons.labs import MARKDOWN
 from mdlgui.files.project import SUFFIX
-from mdlgui.gui.lessons.texts import lesson_texts
 from mdlgui.gui.shell import Shell
 from mdlgui.gui.theme import SMALL_GAP
 from mdlgui.gui.widgets.text import NoteLabel
 
 COLUMNS = 4
-EXAMPLE = "example lab"
+LANE = "lessons folder"
 
 
 def lessons_in(folder: Path, _: Monitor) -> list[Path]:
@@ -43,11 +40,12 @@ def lessons_in(folder: Path, _: Monitor) -> list[Path]:
         raise InputError(f"The lessons folder {folder} cannot be read: {error.strerror}.") from None
 
 
-class _LessonCard(QPushButton):
-    """Its height follows its picture and its two texts, which wrap."""
+class LessonCard(QPushButton):
+    """Its height follows its texts, which wrap, and the picture of this `name` in resources/lessons/."""
 
-    def __init__(self, name: str, heading: str, question: str) -> None:
+    def __init__(self, opening: Callable[[], None], heading: str, question: str = "", name: str = "") -> None:
         super().__init__()
+        self.opening = opening
         self.setAccessibleName(heading)
         self.setAccessibleDescription(question)
         self.setAutoDefault(True)
@@ -55,91 +53,53 @@ class _LessonCard(QPushButton):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.MinimumExpanding)
         column = QVBoxLayout(self)
         column.setSpacing(SMALL_GAP)
-        picture, self.heading, self._title = QLabel(), NoteLabel(heading, bold=True), heading
-        pixels = QPixmap(str(resource("lessons", f"{name}.png")))
-        pixels.setDevicePixelRatio(2)
-        picture.setPixmap(pixels)
-        for note in (picture, self.heading, NoteLabel(question, "muted")):
-            note.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-            note.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            column.addWidget(note)
+        parts: list[QLabel] = [NoteLabel(heading, bold=True), NoteLabel(question, "muted")]
+        if name:
+            pixels = QPixmap(str(resource("lessons", f"{name}.png")))
+            pixels.setDevicePixelRatio(2)
+            parts.insert(0, QLabel(pixmap=pixels))
+        for part in parts:
+            part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            part.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            column.addWidget(part)
         column.addStretch()
-
-    def mark(self, done: bool) -> None:
-        self.heading.say(f"{self._title}  ✓" if done else self._title)
-        self.setAccessibleName(f"{self._title}, done" if done else self._title)
 
 
 class Gallery(QDialog):
     """It scrolls where the screen is too small for it."""
 
     def __init__(
-        self,
-        shell: Shell,
-        open_lesson: Callable[[str], None],
-        open_example: Callable[[], None],
-        open_file: Callable[[Path], None],
+        self, shell: Shell, cards: list[LessonCard], folder: Path | None, open_file: Callable[[Path], None]
     ) -> None:
         super().__init__(shell.frame)
-        self.runner, self.open_project = shell.session.runner, open_file
         self.setWindowTitle("Lessons")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(shell.frame.size() * 0.85)
-        offered: dict[str, tuple[str, str, Callable[[], None]]] = {
-            name: (text.heading, text.question, partial(open_lesson, name))
-            for name, text in lesson_texts().items()
-        }
-        offered[EXAMPLE] = ("An example lab", "Answer the questions, and hand it in.", open_example)
-        area = QScrollArea(widgetResizable=True)
-        area.setFrameShape(QFrame.Shape.NoFrame)
+        area = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         area.setWidget(page := QWidget())
-        grid = QGridLayout(page)
-        grid.setContentsMargins(0, 0, 0, 0)
-        self.cards: dict[str, _LessonCard] = {}
-        for position, (name, (heading, question, opening)) in enumerate(offered.items()):
-            card = self.cards[name] = _LessonCard(name.replace(" ", "-"), heading, question)
-            card.clicked.connect(partial(self._choose, opening))
-            grid.addWidget(card, *divmod(position, COLUMNS))
-        self.where, self.projects = NoteLabel(colour="muted"), QListWidget()
-        self.projects.setAccessibleName("Your instructor's lessons")
-        self.projects.setMaximumHeight(130)
-        self.projects.itemClicked.connect(self._open_project)
-        self.projects.itemActivated.connect(self._open_project)
+        self._grids, self.where = QVBoxLayout(page), NoteLabel(colour="muted")
+        self._grids.setContentsMargins(0, 0, 0, 0)
         column = QVBoxLayout(self)
         column.addWidget(area, 1)
         column.addWidget(self.where)
-        column.addWidget(self.projects)
-        self._paths: list[Path] = []
+        self._put_first(cards)
         shell.closing.connect(self.close)
 
-    def offer(self, folder: Path | None, is_done: Callable[[str], bool]) -> None:
-        for name, card in self.cards.items():
-            card.mark(is_done(name))
-        self._list("", [])
-        if folder is not None:
-            self.runner.submit(
-                "lessons folder",
-                partial(lessons_in, folder),
-                partial(self._listed, folder),
-                lambda error: self.where.say(str(error)),
+        def listed(paths: list[Path]) -> None:
+            self._put_first(
+                LessonCard(partial(open_file, path), path.stem, "From your instructor") for path in paths
             )
-        self.open()
+            self.where.say(f"An instructor's lessons appear here once they are in {folder}")
 
-    def _listed(self, folder: Path, paths: list[Path]) -> None:
-        lead = "From your instructor, in" if paths else "An instructor's lessons appear here once they are in"
-        self._list(f"{lead} {folder}", paths)
+        if folder is not None:
+            runner = shell.session.runner
+            runner.submit(LANE, partial(lessons_in, folder), listed, lambda error: self.where.say(str(error)))
+            self.finished.connect(lambda _: runner.cancel(LANE))
 
-    def _list(self, remark: str, paths: list[Path]) -> None:
-        self._paths = paths
-        self.where.say(remark)
-        self.projects.clear()
-        self.projects.addItems([path.stem for path in paths])
-        self.projects.setVisible(bool(paths))
-
-    def _open_project(self) -> None:
-        if self.isVisible():  # where one click activates, it is reported twice
-            self._choose(partial(self.open_project, self._paths[self.projects.currentRow()]))
-
-    def _choose(self, opening: Callable[[], None], _checked: bool = False) -> None:
-        self.accept()
-        opening()
+    def _put_first(self, cards: Iterable[LessonCard]) -> None:
+        self._grids.insertLayout(0, grid := QGridLayout())
+        for position, card in enumerate(cards):
+            card.clicked.connect(self.accept)
+            card.clicked.connect(lambda _=False, chosen=card: chosen.opening())
+            grid.addWidget(card, *divmod(position, COLUMNS))

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from mdlgui.files.builtin import resource
 from mdlgui.gui.app import application
-from mdlgui.gui.lessons.texts import lesson_texts
+from mdlgui.gui.lessons.texts import example_lab, lesson_texts
 from mdlgui.gui.plotting.chart import Texts
 from mdlgui.gui.plotting.plot import Plot
 from mdlgui.gui.session import OPENING
@@ -38,6 +38,8 @@ def main():
     for name in ("example-lab", *lesson_texts()):
         if name in lesson_texts():
             window.lessons.open(name)
+        else:
+            window.lessons.open_file(example_lab())
         settle()
         chart = next(plot.chart for plot in window.findChildren(Plot) if plot.isVisible())
         marks = [replace(mark, name="") for mark in chart.marks if not isinstance(mark, Texts)]

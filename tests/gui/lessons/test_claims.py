@@ -16,6 +16,7 @@ from mdlgui.files.lessons.live_numbers import filled, holds, names_in
 from mdlgui.files.lessons.settings import changed, settings_of_line
 from mdlgui.files.sources import load_table
 from mdlgui.gui.lessons.figures.seeds import irises
+from mdlgui.gui.lessons.gallery import Gallery, LessonCard
 from mdlgui.gui.lessons.pane import CHANGED
 from mdlgui.gui.lessons.texts import lesson_texts
 from mdlgui.gui.widgets.fields import Choice, Number
@@ -188,7 +189,17 @@ def test_the_gallery_has_a_picture_of_each_lesson_and_marks_those_done(student, 
     student.open("misclassification")
     student.go_on(5)
     student.command("lessons")
-    cards = window.lessons.gallery.cards
-    assert [name for name, card in cards.items() if "✓" in card.heading.text()] == ["misclassification"]
-    assert all(not card.findChild(QLabel).pixmap().isNull() for card in cards.values())
-    window.lessons.gallery.close()
+    cards = window.findChildren(LessonCard)
+    assert [card.accessibleName()[:2] for card in cards if "✓" in card.accessibleName()] == ["4."]
+    assert len(cards) == 16 and not any(card.findChild(QLabel).pixmap().isNull() for card in cards)
+    window.findChild(Gallery).close()
+
+
+def test_the_gallery_opens_an_instructors_lesson_as_a_student(student, window, tmp_path, monkeypatch):
+    (tmp_path / "Week 1.md").write_text("# Week 1\n\nRead me.")
+    monkeypatch.setenv("MDLGUI_LESSONS", str(tmp_path))
+    student.command("lessons")
+    next(card for card in window.findChildren(LessonCard) if card.accessibleName() == "Week 1").click()
+    student.wait()
+    assert "Read me." in student.text and not student.session.notes
+    assert not any(gallery.isVisible() for gallery in window.findChildren(Gallery))
