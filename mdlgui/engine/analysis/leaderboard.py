@@ -50,9 +50,7 @@ def leaderboard(results: Results) -> list[Standing]:
                 Standing(model, best, close, wins, finished, _remark(results, best), splits, bool(stopped))
             )
     shown = results.losses(results.chosen_by)
-    return sorted(
-        standings, key=lambda one: (one.index != winner, not one.finished, one.stopped, shown[one.index])
-    )
+    return sorted(standings, key=lambda one: (one.index != winner, not one.finished, shown[one.index]))
 
 
 def losses_of(results: Results) -> Array:

@@ -13,7 +13,11 @@ from mdlgui.engine.run.results import Results
 
 BEHIND = "Δ "  # begins the title of a column of distances from the best
 LEFT_OUT = "Shown without the names and whatever else all models pay alike."
-ONLY_ON_REQUEST = ("cp", "adjusted-r2")  # the table is wide enough; the JSON and the picks have them
+ONLY_ON_REQUEST = (
+    "cp",
+    "adjusted-r2",
+    "textbook",
+)  # the table is wide enough; the JSON and the picks have them
 
 
 def _has_column(results: Results, name: str) -> bool:

@@ -43,6 +43,8 @@ def assess(
     # Without validation the two-part code does the choosing, whatever it costs.
     needed = "mdl" if results.experiment.cv == "none" and len(results.candidates) > 1 else None
     compares = (named is None or COMPRESSION in named) and results.chosen_by == "cv"
+    # Under auto that comparison is the prequential code, which need not be counted for every candidate too.
+    spared = "prequential" if compares and results.automatic else None
     published, share = -math.inf, 0.2 if compares else 1.0
     for step, criterion in enumerate(wanted):
         if publish is not None and time.perf_counter() - published > 0.1:
@@ -53,7 +55,11 @@ def assess(
         for done, (indices, fitted) in enumerate(grids):
             own = part.part(done / len(grids), (done + 1) / len(grids))
             own.advance(0)
-            if named is not None or criterion.name == needed or criterion.cheap(fitted):
+            if (
+                named is not None
+                or criterion.name == needed
+                or (criterion.name != spared and criterion.cheap(fitted))
+            ):
                 answers.update(zip(indices, map(_finite, criterion.assess(fitted, own)), strict=True))
             else:
                 answers.update(dict.fromkeys(indices, ON_REQUEST))

@@ -30,7 +30,7 @@ MOST_SPLITS, OWN_FOLDS = 10, 5
 FEWEST_ROWS, MOST_ROWS = 200, 5000
 MOST_SHUFFLES = 10
 PATCHES = 7  # along each side of an image. One pixel alone hardly ever matters
-FITTING_SECONDS, PREDICTING_SECONDS = 1.5, 1.0  # what the forecast is cut down to, if it can be
+FITTING_SECONDS, PREDICTING_SECONDS = 1.5, 0.5  # what the forecast is cut down to, if it can be
 BLOCKS = 20  # of rows, behind the standard error
 BLOCK_VALUES = 2_000_000
 
