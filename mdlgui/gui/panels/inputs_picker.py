@@ -72,9 +72,8 @@ class InputsPicker(QPushButton):
         text = ", ".join(self._inputs[:9]) or "none"
         if len(self._inputs) > 1 and self.fontMetrics().horizontalAdvance(text) > self.width() - 30:
             text = f"{len(self._inputs):,} of {len(self._names):,} columns"
-        self.setText(
-            menu_text(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 30))
-        )
+        text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 30)
+        self.setText(f"\N{EN SPACE}{menu_text(text)}")  # Qt gives a button with a menu no padding on the left
 
     def _opening(self) -> None:
         self._fill()

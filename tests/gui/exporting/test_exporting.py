@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -16,7 +17,10 @@ from PySide6.QtGui import QAction, QContextMenuEvent, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from mdlgui.engine.base.notes import Note
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
+from mdlgui.engine.reporting.verdict import verdict_of
+from mdlgui.files.report import opening_of
 from mdlgui.gui.theme import DARK, use_theme
 from mdlgui.gui.views.choose.tab import SelectionTab
 from mdlgui.gui.views.inspect.tab import MistakesPart
@@ -201,3 +205,12 @@ def test_the_command_line_writes_a_report_with_no_display(tmp_path):
 def test_a_right_click_leads_from_a_plots_term_to_the_glossary(window):
     right_click(window, window.tabs.tab(SelectionTab).curve.page_widget.plots[0], "What is “mse”")
     assert window.help.manual.reader.textCursor().block().text() == "MSE"
+
+
+def test_the_report_tells_what_was_done_to_the_data_from_notes_on_the_method(window):
+    window.session.apply(without_rows=("3",), columns=(("square", "x * x"),), models=(ModelGrid("linear"),))
+    results = window.settle()
+    noted = replace(results, warnings=(*results.warnings, Note("method", None, "Not tried: trees.")))
+    opening = opening_of(noted, verdict_of(results), 0, window.session.setup.table, "")
+    assert len(opening.done) == 2 and "x * x" in str(opening.done) and "left out" in str(opening.done)
+    assert dict(opening.background["Method"])["Notes"] == "Not tried: trees."

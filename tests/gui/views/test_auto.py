@@ -27,10 +27,10 @@ def quick_kinds_only(window, monkeypatch):
 
 @pytest.fixture
 def table(tmp_path):
-    def write(inputs):
+    def write(inputs, rows=60):
         rng = np.random.default_rng(0)
-        x = rng.uniform(-2, 2, (60, inputs))
-        price = x[:, 0] ** 2 + rng.normal(0, 0.2, 60)
+        x = rng.uniform(-2, 2, (rows, inputs))
+        price = x[:, 0] ** 2 + rng.normal(0, 0.2, rows)
         header = ",".join([*["size", "age", "floor"][:inputs], "price"])
         np.savetxt(path := tmp_path / "houses.csv", np.c_[x, price], "%.3f", ",", header=header, comments="")
         return path
@@ -196,9 +196,27 @@ def test_an_edit_trains_only_what_is_new(student, window, table, trained):
     assert newly(lambda: student.type(card.fields["depth"].last, "3")) == {("tree", 3)}
     assert {name for name, _ in newly(lambda: student.add_model("Nearest neighbours"))} == {"knn"}
     assert newly(lambda: (window.undo.trigger(), window.settle())) == set()
+    assert newly(lambda: student.choose(window.validation_panel.score, "MAE")) == set()
 
 
 def test_the_leaderboard_gives_an_mse_as_its_root_like_the_headline(student, window, table):
     results, tab = student.drop(table(3)), window.tabs.tab(SelectionTab)
     assert "RMSE" in window.verdict.subline.text() and "RMSE on held-out rows" in written(tab)
     assert f"{results.scores.validation[results.selected] ** 0.5:#.3g}" in written(tab)
+
+
+def test_a_click_finishes_a_stopped_kind_and_trains_no_other(student, window, table, trained, monkeypatch):
+    monkeypatch.setattr("mdlgui.engine.run.racing.FEWEST_ROWS", 20)
+    monkeypatch.setattr("mdlgui.engine.run.racing.WORTH_RACING", 0)
+    window.session.start(
+        Experiment(
+            DataRef(str(table(3, rows=600))), models=(ModelGrid("auto"),), cv="kfold:5", criteria=("cv",)
+        )
+    )
+    window.settle()
+    tab = window.tabs.tab(SelectionTab)
+    trained.clear()
+    row = kinds(tab).index("Decision tree (stopped)")
+    results = student.click_at(tab.leaderboard.page_widget.plots[0], 0.5, row)
+    assert {"Decision tree", "Nearest neighbours (stopped)"} <= set(kinds(tab))
+    assert {name for name, _ in trained} == {"tree"} == {results.candidates[window.session.selected].family}

@@ -134,7 +134,7 @@ class Look:
         ticked = getattr(self.results.experiment, option)
         self.ask(Control("flag", label, ticked, lambda new: edit(**{option: new}), tip))
 
-    def select(self, index: int) -> Change:
+    def select(self, index: int) -> Callable[[Session], None]:
         """A click on a page that newer results have overtaken selects nothing."""
 
         def pick(session: Session) -> None:

@@ -115,7 +115,9 @@ def _caption(results: Results, standings: list[Standing], errors: Array, close: 
     return "Lines are ± one standard error." if errors.any() else ""
 
 
-def _finish(session: Session, family: str) -> None:
+def _finish(look: Look, index: int, session: Session) -> None:
+    look.select(index)(session)
+    family = look.results.candidates[index].family
     session.apply(finish=(*session.experiment.finish, family))
     session.run()
 
@@ -183,7 +185,7 @@ def leaderboard_page(look: Look) -> Page:
 
     def clicked(_: int, x: float, y: float) -> Change:
         at = candidate_at(x, y)
-        return partial(_finish, family=results.candidates[at].family) if at in stopped else look.select(at)
+        return partial(_finish, look, at) if at in stopped else look.select(at)
 
     look.interaction.on_click = clicked
     across = Axis(limits=(0, 1), hidden=True, zooms=False)

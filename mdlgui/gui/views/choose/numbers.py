@@ -40,14 +40,12 @@ def _minor_columns(results: Results, titles: list[str]) -> set[str]:
 def candidates_page(look: Look) -> Page:
     if (results := look.results) not in _tables:
         _tables[results] = candidates_sheet(results, with_distances=True)
-    text = "A code's total is its whole file. Plots and sentences leave out what every model pays alike."
+    sheet = _tables[results]
     if not look.flag("All columns", "An export has them all in any case."):
-        text = "Δ is a criterion's distance from its best." * any(
-            BEHIND in title for title in _tables[results].header
-        )
-        look.interaction.hidden = _minor_columns(results, _tables[results].header)
+        look.interaction.hidden = _minor_columns(results, sheet.header)
     look.select_by_rows()
-    return Page(sheets=(_tables[results],), text=text)
+    distances = any(title.startswith(BEHIND) for title in sheet.header)
+    return Page(sheets=(sheet,), text="Δ is a criterion's distance from its best." if distances else "")
 
 
 def all_picks(results: Results) -> list[Pick]:

@@ -356,3 +356,19 @@ def test_a_pinned_runs_sweep_shares_the_plot(window):
     pinned, own = named(chart, "pin 1: 30 rows"), named(chart, "held-out rows")
     np.testing.assert_array_equal([pinned.x, pinned.y], [range(11), first.scores.validation])
     np.testing.assert_array_equal([own.x, own.y], [range(2, 15), second.scores.validation])
+
+
+def test_new_data_goes_back_to_the_usual_picture(student, window, look):
+    view, _ = look(BitsView, "sine", POWERS)
+    student.ask(view, "Show", CODES["textbook"])
+    window.session.open(DataRef("builtin:polynomial"))
+    assert window.settle() and view.fields["Show"].value != CODES["textbook"]
+
+
+def test_message_is_absent_where_no_model_has_a_two_part_code(window, look):
+    for models, absent in (
+        ((G("knn"), G("linear")), False),
+        ((G("knn"), G("linear", log_target="yes")), True),
+    ):
+        _, results = look(BitsView, "diabetes", *models, criteria=("cv",))
+        assert bool(MessageView.unavailable(results)) == absent
