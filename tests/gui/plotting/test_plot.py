@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, QRectF
@@ -63,7 +65,10 @@ def test_ticks_say_their_own_value():
     assert [text for _, text in log_ticks(-8.1, 0.1, 3)] == ["10⁻⁶", "0.001", "1"]
     for low, high in ((1e9 + 0.1, 1e9 + 0.9), (1e-9, 3e-9), (-2e7, 5e12)):
         for position, text in round_ticks(low, high, 6):
-            assert float(text.replace("−", "-")) == pytest.approx(position, abs=(high - low) * 1e-3)
+            written = re.sub("(×|^|(?<=−))10(?=[⁻⁰¹²³⁴⁵⁶⁷⁸⁹])", lambda at: "e" if at[1] else "1e", text)
+            assert float(written.translate(str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789"))) == pytest.approx(
+                position, abs=(high - low) * 1e-3
+            )
 
 
 @pytest.mark.parametrize("density", [1, 2])
