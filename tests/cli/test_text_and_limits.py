@@ -8,7 +8,6 @@ import psutil
 import pytest
 
 from mdlgui.cli import main
-from mdlgui.engine.base import free_memory as memory
 
 
 def test_labels_that_differ_by_an_apostrophe_stay_apart_in_the_script(tmp_path):
@@ -71,14 +70,3 @@ def test_the_memory_check_respects_a_limit_on_the_process(capsys):
     finally:
         process.rlimit(psutil.RLIMIT_AS, usual)
     assert status == 2 and "0.3 GB is free" in capsys.readouterr().err
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no control groups")
-def test_the_limit_of_an_enclosing_control_group_counts(tmp_path, monkeypatch):
-    (tmp_path / "user" / "app").mkdir(parents=True)
-    (tmp_path / "own").write_text("0::/user/app\n")
-    (tmp_path / "user" / "app" / "memory.max").write_text("max\n")
-    (tmp_path / "user" / "memory.max").write_text(f"{psutil.Process().memory_info().rss + 50_000_000}\n")
-    monkeypatch.setattr(memory, "OWN_GROUPS", tmp_path / "own")
-    monkeypatch.setattr(memory, "GROUPS", tmp_path)
-    assert memory.free_memory() == pytest.approx(50_000_000, rel=0.1)

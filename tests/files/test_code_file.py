@@ -75,6 +75,12 @@ SAMPLES |= {
     "version-2/prequential-svm": f"{NUMBERS} --model svm c=5 --code prequential",
     "version-2/prequential-cubic": f"{NUMBERS} --model polynomial degree=3 --code prequential",
 }
+# Long enough for rounding to decide a split. Release 1.1 wrote them with scikit-learn 1.9.1, or as named.
+SAMPLES |= {
+    f"version-2/prequential-boosting-{name}": f"builtin:{name.removesuffix('-1.10')}|"
+    "--model boosting rounds=40 --code prequential"
+    for name in ("wine", "breast-cancer", "wine-1.10")
+}
 ASTRAY_IN_VERSION_2 = ["version-2/lasso", "version-2/prequential-numbers", "version-2/prequential-classes"]
 
 

@@ -5,7 +5,6 @@ cores there are, and results come back in the order of the tasks. So the numbers
 machine. Threads are enough, because numpy and scikit-learn release the interpreter while they compute.
 """
 
-import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -18,7 +17,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from mdlgui.engine.base.free_memory import free_memory
+from mdlgui.engine.base.free_memory import core_count, free_memory
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.one_thread import one_thread
 
@@ -40,11 +39,6 @@ class WorkItem(Generic[T]):
 
     def report(self, fraction: float, text: str) -> None:
         self.done, self.text = fraction, text
-
-
-def core_count() -> int:
-    """The cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def workers_for(seconds: float, steps: int, peak_bytes: float) -> int:

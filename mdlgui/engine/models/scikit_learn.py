@@ -15,9 +15,12 @@ from typing import Any, TypeVar
 from threadpoolctl import ThreadpoolController
 
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.one_thread import one_thread
 from mdlgui.engine.base.stoppable import detached
 
 T = TypeVar("T")
+
+WRITTEN_WITH = "written with"  # among the parameters of a stored code: the release that trained it
 
 _importing = Lock()  # two threads that import one package at once can meet it half made
 
@@ -42,8 +45,9 @@ def with_scikit_learn(work: Callable[[Any], T], monitor: Monitor) -> T:
     def run() -> T:
         with _importing:
             sklearn, openmp = _load()
-        # Both settings are this thread's alone. The parameters and the rows have been checked already.
+        # The parameters and the rows have been checked already.
         with (
+            one_thread(),  # also SciPy's BLAS, which may only just have been loaded
             openmp.limit(limits=1),
             sklearn.config_context(assume_finite=True, skip_parameter_validation=True),
         ):

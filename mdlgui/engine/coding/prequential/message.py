@@ -17,7 +17,7 @@ from mdlgui.engine.coding.targets import Alphabet
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.fitting.family import Family
 from mdlgui.engine.fitting.pipeline import groups_by_steps
-from mdlgui.engine.models.scikit_learn import scikit_learn_release
+from mdlgui.engine.models.scikit_learn import WRITTEN_WITH, scikit_learn_release
 
 
 def as_sent(params: Params) -> Params:
@@ -71,7 +71,8 @@ def read_prequential(
     reader: Reader, recipe: ModelRecipe, data: Dataset, alphabet: Alphabet, monitor: Monitor
 ) -> Array:
     """(rows,) symbols."""
-    family, params, scale, seed, _, schedule = recipe
+    family, params, scale, seed, release, schedule = recipe
+    params = params | {WRITTEN_WITH: release}
     reader.require(data.task in family.tasks)
     learner = Learner(family, data, alphabet, scale, seed, schedule)
     with one_thread():

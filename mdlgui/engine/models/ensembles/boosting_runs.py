@@ -3,7 +3,7 @@
 The targets `y` are numbers, or the indices of classes that all have rows.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -14,10 +14,18 @@ from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.fitting.family import Training
 from mdlgui.engine.models.ensembles.packed import GrownTree, PackedTrees, copied_tree, packed
-from mdlgui.engine.models.ensembles.tree_grower import Growth, TreeGrower, is_known
-from mdlgui.engine.models.scikit_learn import release_of
+from mdlgui.engine.models.ensembles.private_names import (
+    LOSSES,
+    Growth,
+    TreeGrower,
+    fit_histograms,
+    has_all,
+    loss_and_start,
+)
+from mdlgui.engine.models.scikit_learn import WRITTEN_WITH, release_of
 
 FIRST_WITH_PLAIN_TREES = (1, 9)  # earlier releases boost trees that split by another rule
+FIRST_WITH_RUNNING_SUMS = (1, 10)  # earlier releases sum a leaf's rows pairwise, which rounds differently
 
 
 class BoostingRun(NamedTuple):
@@ -34,8 +42,11 @@ def constant_run(target: float, rounds: int) -> BoostingRun:
 
 
 def exact_run(sklearn: Any, x: Array, y: Array, params: Params, training: Training) -> BoostingRun:
-    """On a small table the estimator spends most of a round on its own checks, which our loop leaves out."""
-    known = is_known(sklearn) and release_of(sklearn) >= FIRST_WITH_PLAIN_TREES
+    """On a small table the estimator spends most of a round on its own checks, which our loop leaves out.
+
+    The loop can also round as another release does, which a stored code needs.
+    """
+    known = release_of(sklearn) >= FIRST_WITH_PLAIN_TREES and has_all(sklearn, LOSSES)
     trees = (_trees_by_loop if known else _trees_by_estimator)(sklearn, x, y, params, training)
     if not training.classes:
         return BoostingRun(packed(trees), np.array([y.mean()]))
@@ -48,9 +59,11 @@ def _trees_by_loop(
 ) -> Iterator[GrownTree]:
     """The estimator's arithmetic to the last digit, since rounding decides between equally good splits."""
     classes = int(y.max()) + 1 if training.classes else 0
-    loss, start = _loss_and_start(sklearn, y, classes)
+    loss, start = loss_and_start(sklearn, y, classes)
     growth = Growth(x.shape[1], params["depth"], params["min_leaf"], params["leaves"])
     grower, random = TreeGrower(sklearn, x, 0, growth), np.random.RandomState(training.seed)
+    as_today = params.get(WRITTEN_WITH, release_of(sklearn)) >= FIRST_WITH_RUNNING_SUMS
+    newton_steps = _newton_steps if as_today else _pairwise_newton_steps
     targets, weights, scores = y.astype(float), np.ones(len(y)), np.tile(start, (len(y), 1))
     for done in range(params["rounds"]):
         _report(training.monitor, done, params["rounds"])
@@ -60,24 +73,23 @@ def _trees_by_loop(
             leaf_of_row, steps = tree.apply(grower.x), tree.value[:, 0, 0]
             if classes:
                 in_class = y == (score if classes > 2 else 1)
-                steps = _newton_steps(leaf_of_row, residuals, in_class - residuals, classes, len(steps))
+                steps = newton_steps(leaf_of_row, residuals, in_class - residuals, classes, len(steps))
             steps = params["rate"] * steps
             scores[:, score] += steps.take(leaf_of_row)
             yield copied_tree(tree, steps)
 
 
-def _loss_and_start(sklearn: Any, y: Array, classes: int) -> tuple[Any, Array]:
-    """The estimator's loss, and the (scores,) constant that makes it least."""
-    losses = sklearn._loss
-    if not classes:
-        return losses.HalfSquaredError(), np.array([y.mean(dtype=float)])
-    shares = np.bincount(y) / len(y)
-    loss = losses.HalfMultinomialLoss(n_classes=classes) if classes > 2 else losses.HalfBinomialLoss()
-    return loss, loss.link.link(shares[None] if classes > 2 else shares[1:]).ravel()
-
-
 def _newton_steps(leaf_of_row: Array, residuals: Array, chances: Array, classes: int, nodes: int) -> Array:
-    """(nodes,) for each leaf, its rows' mean slope of the log loss over their mean curvature."""
+    """(nodes,) for each leaf, its rows' slope of the log loss over their curvature."""
+    slopes = np.bincount(leaf_of_row, residuals, nodes) * ((classes - 1) / classes if classes > 2 else 1.0)
+    curvatures = np.bincount(leaf_of_row, chances * (1 - chances), nodes)
+    return np.asarray(np.divide(slopes, curvatures, out=np.zeros(nodes), where=np.abs(curvatures) > 1e-150))
+
+
+def _pairwise_newton_steps(
+    leaf_of_row: Array, residuals: Array, chances: Array, classes: int, nodes: int
+) -> Array:
+    """The same steps, as a ratio of means that are each taken by itself."""
     order = leaf_of_row.argsort(kind="stable")
     slopes_and_curvatures = np.array([residuals, chances * (1 - chances)]).take(order, axis=1)
     damping = (classes - 1) / classes if classes > 2 else 1.0
@@ -103,7 +115,6 @@ def _trees_by_estimator(
 
 
 def histogram_run(sklearn: Any, x: Array, y: Array, params: Params, training: Training) -> BoostingRun:
-    """This estimator has no public view of its trees or its progress, so three private names are used."""
     ensemble, rounds = sklearn.ensemble, params["rounds"]
     kind = (
         ensemble.HistGradientBoostingClassifier
@@ -114,31 +125,8 @@ def histogram_run(sklearn: Any, x: Array, y: Array, params: Params, training: Tr
         max_iter=rounds, early_stopping=False, random_state=training.seed, **_tree_settings(params)
     )
     done = count()
-
-    def reporting(slopes: Callable[..., object]) -> Callable[..., object]:
-        def report_and_compute(**arguments: object) -> object:
-            _report(training.monitor, next(done), rounds)
-            return slopes(**arguments)
-
-        return report_and_compute
-
-    # Every round begins by asking the loss for its slopes, which is the moment to report and to stop.
-    loss = estimator._get_loss
-
-    def reporting_loss(sample_weight: None) -> object:
-        made = loss(sample_weight)
-        made.gradient, made.gradient_hessian = reporting(made.gradient), reporting(made.gradient_hessian)
-        return made
-
-    estimator._get_loss = reporting_loss
-    try:
-        estimator.fit(x, y)
-    finally:
-        del estimator._get_loss  # a circle, which would keep the estimator until the next collection
-    fields = ("feature_idx", "num_threshold", "left", "right", "value", "gain")
-    grown = [tree.nodes for trees in estimator._predictors for tree in trees]
-    trees = packed((GrownTree(*(nodes[field] for field in fields)) for nodes in grown), np.float64)
-    return BoostingRun(trees, estimator._baseline_prediction.ravel())
+    trees, start = fit_histograms(estimator, x, y, lambda: _report(training.monitor, next(done), rounds))
+    return BoostingRun(packed(trees, np.float64), start)
 
 
 def _tree_settings(params: Params) -> dict[str, object]:

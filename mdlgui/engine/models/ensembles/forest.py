@@ -28,7 +28,7 @@ from mdlgui.engine.base.storable import storable
 from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.fitting.out_of_bag import OutOfBag
 from mdlgui.engine.models.ensembles.packed import GrownTree, PackedTrees, copied_tree, packed
-from mdlgui.engine.models.ensembles.tree_grower import Growth, TreeGrower
+from mdlgui.engine.models.ensembles.private_names import Growth, TreeGrower
 from mdlgui.engine.models.iterative.grouping import fit_in_groups, groups_of, outputs_in_groups
 from mdlgui.engine.models.scikit_learn import with_scikit_learn
 from mdlgui.engine.models.trees.columns import TOO_LARGE, fits_float32

@@ -44,7 +44,7 @@ def test_every_model_of_a_path_is_scikit_learns(form, classes):
 @pytest.mark.parametrize("classes", [0, 2, 4])
 def test_a_long_run_breaks_ties_between_splits_as_scikit_learn_does(classes, later_release, monkeypatch):
     if later_release:
-        monkeypatch.setattr("mdlgui.engine.models.ensembles.tree_grower.FIRST_UNKNOWN_RELEASE", (1, 0))
+        monkeypatch.setattr("mdlgui.engine.models.ensembles.private_names.FIRST_UNKNOWN_RELEASE", (1, 0))
     monkeypatch.setattr("mdlgui.engine.models.ensembles.packed.BATCH_NODES", 200)
     x, y, queries = made_up_rows(classes)
     [model] = fit_path("boosting", x.round(), y, [{"rounds": 25, "depth": 6, "rate": 0.7}], seed=5)

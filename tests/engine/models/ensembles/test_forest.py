@@ -27,7 +27,7 @@ SETTINGS = [
 @pytest.mark.parametrize("classes", [0, 2, 4])
 def test_every_forest_of_a_path_is_scikit_learns(classes, later_release, monkeypatch):
     if later_release:
-        monkeypatch.setattr("mdlgui.engine.models.ensembles.tree_grower.FIRST_UNKNOWN_RELEASE", (1, 0))
+        monkeypatch.setattr("mdlgui.engine.models.ensembles.private_names.FIRST_UNKNOWN_RELEASE", (1, 0))
     x, y, queries = made_up_rows(classes)
     cases = [(ours | {"trees": trees}, theirs) for ours, theirs in SETTINGS for trees in (6, 2)]
     models = fit_path("forest", x, y, [ours for ours, _ in cases], seed=5)
