@@ -79,7 +79,9 @@ class Grid:
             )
         spaced = self.separator == SPACES and not self.options.transpose
         plain = self.options.header is False or self.options.literal
-        declared = None if plain else declared_layout(written, self.remarks)
+        declared = (
+            None if plain else declared_layout(written, self.remarks, not self.options.words_as_written)
+        )
         header = self.options.header
         if header is None and are_trained_names(written[0][1], self.options):
             header, may_skip = True, False
