@@ -92,7 +92,9 @@ def _source(results: Results, blocks: list[str], path: Path) -> str:
     title = (
         f'"""Model selection with scikit-learn 1.6 or later, as it was done in MDL Lab {__version__}.\n\n'
         f"{results.study.plan.description}. {data.rows:,} rows.\n"
-        'The scores equal MDL Lab\'s, except where a comment says why they may not.\n"""'
+        "Each score is checked against MDL Lab's. If it differs in the first five digits, MDL Lab's is\n"
+        "printed beside it. Rounding can settle an exact tie another way; comments give the other causes.\n"
+        '"""'
     )
     return f"{title}\n\n{VERSION_CHECK}\n\n{imports_for(body)}\n\n{body}\n"
 
@@ -106,8 +108,7 @@ def _preparation_comment(results: Results) -> str:
     return "\n".join(lines) if done else ""
 
 
-def _blocks(results: Results, selected: int) -> list[str]:
-    """The source that scores one run's candidates on X and y, and prints the scores."""
+def grids_of(results: Results) -> list[GridSource]:
     data, plan = results.data, results.study.plan
     images = data.x.dtype == np.uint8
     setting = Setting(
@@ -125,13 +126,18 @@ def _blocks(results: Results, selected: int) -> list[str]:
             *((spreadsheet_text(item.name), item.form) for item in data.inputs if item.form),
         ),
     )
-    grids = [GridSource(results, entry, setting) for entry in range(len(results.sweeps))]
+    return [GridSource(results, entry, setting) for entry in range(len(results.sweeps))]
+
+
+def _blocks(results: Results, selected: int) -> list[str]:
+    """The source that scores one run's candidates on X and y, and prints the scores."""
+    grids = grids_of(results)
     models = "\n\n".join(["candidates = {}", *(grid.source() for grid in grids)])
-    if images:
+    if results.data.x.dtype == np.uint8:
         models = f"{comment(SINGLE_PRECISION)}\n{models}"
     if any(grid.family == "network" for grid in grids):
         models = f'simplefilter("ignore", ConvergenceWarning)  # the epochs are few on purpose\n{models}'
     home = grids[results.candidates[selected].entry]
     label = home.label(selected) if home.has(selected) else None
     skips = not all(grid.has(index) for grid in grids for index in grid.members)
-    return [scoring_source(results), f"{models}\n\n{printing_source(results, skips, label)}"]
+    return [scoring_source(results), f"{models}\n\n{printing_source(results, skips, selected, label)}"]

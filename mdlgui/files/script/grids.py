@@ -14,7 +14,6 @@ from mdlgui.engine.steps import first_unsupported, steps_for
 from mdlgui.engine.steps.select import KeepColumns
 from mdlgui.files.script.learners import LEARNERS
 from mdlgui.files.script.pipelines import (
-    SAMPLED_RANKING,
     TRANSLATED_STEPS,
     CandidateSource,
     Setting,
@@ -27,6 +26,10 @@ from mdlgui.files.script.source import comment, enclosed, indented, literal
 TRANSLATORS = REGRESSORS | LEARNERS
 FAILED = Translation(remark="MDL Lab could not score it either.")
 UNTRANSLATED = Translation(remark="MDL Lab has no translation of this model into scikit-learn.")
+ESTIMATED = (
+    "Mutual information is an estimate, so MDL Lab may keep other inputs: rounding sways it where a class "
+    f"has few rows or values repeat, and MDL Lab takes a sample of more than {INFORMATION_ROWS:,} rows."
+)
 
 Point: TypeAlias = dict[str, Any]  # a value for each swept parameter
 
@@ -105,8 +108,7 @@ class GridSource:
                 pipeline, remark="MDL Lab treats the words as numbers here, so scores may differ."
             )
         source = model_source(choice, pipeline)
-        sampled = "mutual_info" in source and self.results.data.rows > INFORMATION_ROWS
-        return source, f"{pipeline.remark} {SAMPLED_RANKING if sampled else ''}".strip()
+        return source, f"{pipeline.remark} {ESTIMATED if 'mutual_info' in source else ''}".strip()
 
     def _deciding(self, variants: Sequence[Sequence[Point]]) -> list[str]:
         """The swept parameters that it takes to tell the variants apart."""

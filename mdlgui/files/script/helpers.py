@@ -17,6 +17,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.feature_selection import f_classif, f_regression
 from sklearn.linear_model import ElasticNet, LinearRegression, LogisticRegression
+from sklearn.metrics import log_loss
 from sklearn.model_selection import GroupKFold, PredefinedSplit, StratifiedGroupKFold, check_cv
 from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 
@@ -161,6 +162,17 @@ class ByKindInOrder(TransformerMixin, BaseEstimator):
         return self.steps_.transform(X)
 
 
+class CommonestLevel(TransformerMixin, BaseEstimator):
+    """SimpleImputer(strategy="most_frequent"), which also keeps a category that has only gaps."""
+
+    def fit(self, X, y=None):
+        self.fill_ = {name: min(X[name].mode(), default="") for name in X}
+        return self
+
+    def transform(self, X):
+        return X.astype(object).where(X.notna(), pd.Series(self.fill_), axis=1)
+
+
 def one_hot():
     """A 0/1 column for each category that the training rows have."""
     return OneHotEncoder(handle_unknown="ignore", sparse_output=False)
@@ -172,10 +184,13 @@ def least_squares():
     return model.set_params(tol=1e-13) if "tol" in model.get_params() else model
 
 
-def l1_logistic(**options):
-    """LogisticRegression with an l1_ratio, which before scikit-learn 1.8 needs the penalty named too."""
-    model = LogisticRegression(solver="saga", **options)
-    return model.set_params(penalty="elasticnet") if model.get_params().get("penalty") == "l2" else model
+def logistic(alpha, **options):
+    """LogisticRegression in any release: before 1.10 it takes C = 1 / alpha, and before 1.8 a penalty."""
+    model = LogisticRegression(**options)
+    known = model.get_params()
+    if "l1_ratio" in options and known.get("penalty") == "l2":
+        model.set_params(penalty="elasticnet")
+    return model.set_params(**{"alpha": alpha} if "alpha" in known else {"C": 1 / alpha if alpha else np.inf})
 
 
 def distances(u, bases, width):
@@ -374,7 +389,8 @@ class KeepBest(TransformerMixin, BaseEstimator):
         self.ranking, self.keep = ranking, keep
 
     def fit(self, X, y):
-        filled = X.fillna(X.mean(numeric_only=True)).fillna(X.mode().iloc[0])
+        means = X.select_dtypes("number").mean().fillna(0)
+        filled = X.fillna({name: means.get(name, min(X[name].mode(), default="")) for name in X})
         best = [name for _, name in zip(range(self.keep), self.ranking(filled, y), strict=False)]
         self.kept_ = [name for name in X if name in best]
         return self
@@ -418,7 +434,9 @@ def by_forward_selection(X, y, classes):
         return np.sum((targets - wider @ np.linalg.lstsq(wider, targets, None)[0]) ** 2)
 
     while left:
-        best = min(left, key=lambda name: min(map(error, left[name].T)))
+        errors = {name: min(map(error, columns.T)) for name, columns in left.items()}
+        rounding = 1e-10 * (error(design[:, 0]) - min(errors.values()))  # the earlier input wins a tie
+        best = next(name for name in left if errors[name] <= min(errors.values()) + abs(rounding))
         design = np.column_stack([design, left.pop(best)])
         yield best
 
@@ -528,3 +546,29 @@ def sampled_splits(rows, held_out, count, seed):
     while len(subsets) < count:
         subsets[tuple(np.sort(random.choice(rows, held_out, replace=False)))] = None
     return [(np.delete(np.arange(rows), subset), np.array(subset)) for subset in subsets]
+
+
+def log_loss_over(classes):
+    """A scorer. A class that the training rows lack has the probability 0, which counts as 2e-16."""
+
+    def scorer(model, X, y):
+        known = np.union1d(classes, y)
+        probabilities = pd.DataFrame(model.predict_proba(X), columns=model.classes_)
+        return log_loss(y, probabilities.reindex(columns=known, fill_value=0), labels=known)
+
+    return scorer
+
+
+def report(name, find_score, in_mdl_lab):
+    """Prints a score, with MDL Lab's beside it if that differs, or else why there is none."""
+    try:
+        value = find_score()
+        if np.isnan(value):
+            raise ValueError("its score is not a number")
+    except Exception as error:
+        reason = str(error).strip().partition("\n")[0]
+        print(f"{name}: left out; scikit-learn fails on these rows ({reason})")
+        return None
+    differs = in_mdl_lab is not None and not np.isclose(value, in_mdl_lab, rtol=1e-5, atol=1e-15)
+    print(f"{name}: {value:.10g}" + (f" (MDL Lab has {in_mdl_lab})" if differs else ""))
+    return value

@@ -14,6 +14,7 @@ STOCHASTIC = (
     "Training is random, and differs in detail from MDL Lab's: expect similar scores, not equal ones."
 )
 EQUAL_GAINS = "Where two splits are equally good, rounding picks one, so some scores can differ slightly."
+SINGULAR = "With few rows for so many columns, rounding decides which directions have no spread."
 UNTRAINED = "scikit-learn needs at least one epoch."
 
 
@@ -36,11 +37,11 @@ def _logistic(choice: CandidateSource) -> Translation:
     total = f"({text['l1']} + {text['l2']})" if params["l1"] and params["l2"] else ""
     if params["l1"]:
         share = f"l1_ratio={text['l1']} / {total}" if total else "l1_ratio=1"
-        options = [f"C=1 / {total or text['l1']}", share, f"random_state={setting.seed}"]
+        options = [f"alpha={total or text['l1']}", share, 'solver="saga"', f"random_state={setting.seed}"]
         options += ["tol=1e-8", "max_iter=20_000"] * exact
         remark = "saga only approaches the minimum, so scores may differ, most of all on unscaled inputs."
     else:
-        options = [f"C=1 / {text['l2']}" if params["l2"] else "C=np.inf"]
+        options = [f"alpha={text['l2']}"]
         options += ['solver="newton-cg"', "tol=1e-10", "max_iter=1000"] if exact else ["max_iter=1000"]
         remark = (
             ""
@@ -49,9 +50,7 @@ def _logistic(choice: CandidateSource) -> Translation:
         )
     if not exact:
         remark = "On this much data MDL Lab trains by mini-batches: expect similar scores, not equal ones."
-    return Translation(
-        (*powers, call("l1_logistic" if params["l1"] else "LogisticRegression", *options)), remark
-    )
+    return Translation((*powers, call("logistic", *options)), remark)
 
 
 def _perceptron(choice: CandidateSource) -> Translation:
@@ -205,7 +204,8 @@ def _lda(choice: CandidateSource) -> Translation:
         return Translation(
             (f'LinearDiscriminantAnalysis(solver="lsqr", shrinkage={choice.text["shrinkage"]})',)
         )
-    return Translation(("LDA()",))
+    wide = choice.setting.columns + choice.setting.classes > choice.setting.rows / 2
+    return Translation(("LDA()",), SINGULAR if wide else "")
 
 
 def _qda(choice: CandidateSource) -> Translation:

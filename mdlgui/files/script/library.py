@@ -5,6 +5,7 @@ from functools import cache
 from importlib.resources import files
 
 _MODULES = {
+    "contextlib": "suppress",
     "functools": "partial",
     "itertools": "combinations",
     "pathlib": "Path",
@@ -40,7 +41,7 @@ _MODULES = {
     "sklearn.svm": "SVC SVR",
     "sklearn.tree": "DecisionTreeClassifier DecisionTreeRegressor",
 }
-_STANDARD = ("functools", "itertools", "pathlib", "warnings")
+_STANDARD = ("contextlib", "functools", "itertools", "pathlib", "warnings")
 # It stands before the imports, some of which an older release lacks.
 VERSION_CHECK = """\
 import sklearn

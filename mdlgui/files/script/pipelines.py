@@ -37,7 +37,6 @@ SCALERS = {
     "minmax": ("MinMaxScaler()",),
     "pixels": ("FunctionTransformer(lambda x: x / 255)",),
 }
-SAMPLED_RANKING = "MDL Lab estimates mutual information on a sample of the rows, so it may keep other inputs."
 
 
 @dataclass(frozen=True)
@@ -126,7 +125,7 @@ def _after_input_steps(choice: CandidateSource, pipeline: Translation) -> str:
         *late,
         *pipeline.curves,
     )
-    categories = (*(['SimpleImputer(strategy="most_frequent")'] if setting.gaps else []), "one_hot()")
+    categories = (*(["CommonestLevel()"] if setting.gaps else []), "one_hot()")
     if not setting.categories:
         return chained(*early, *numbers, *pipeline.steps)
     if pipeline.for_category:

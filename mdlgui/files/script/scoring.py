@@ -4,7 +4,7 @@ import numpy as np
 
 from mdlgui.engine.run.evaluate import outer_plan
 from mdlgui.engine.run.results import Results
-from mdlgui.files.script.source import comment, indented, literal
+from mdlgui.files.script.source import comment, enclosed, indented, literal
 from mdlgui.files.script.splitting import splitter
 
 METRICS = {
@@ -18,11 +18,19 @@ METRICS = {
     "macro-f": "f1_score",
     "log-loss": "log_loss",
 }
-ABSENT_CLASS = "If a split's training rows lack a class, scikit-learn may give nan where MDL Lab has a score."
-OPTIONS = {
-    "macro-f": ', average="macro", pos_label=None, zero_division=0',
-    "log-loss": ', response_method="predict_proba", labels=np.unique(y)',
-}
+STOPPED = (
+    "The same candidates in MDL Lab. It stopped those marked None after the first splits, as they were far "
+    "behind; here they get all the splits."
+)
+EQUAL_SCORES = (
+    "Of candidates with the same score, MDL Lab picks by their probabilities, and then the simplest."
+)
+CLOSE_SCORES = "Among scores that are close to the best, MDL Lab's auto picks by a finer measure."
+NESTED = (
+    "The whole selection is repeated inside each outer fold. Where scores tie or nearly tie there, MDL Lab "
+    "may pick another winner, and so get another score."
+)
+OPTIONS = {"macro-f": ', average="macro", pos_label=None, zero_division=0'}
 
 
 def scoring_source(results: Results) -> str:
@@ -46,58 +54,76 @@ def scoring_source(results: Results) -> str:
         body = (
             '"""The mean over the splits, which hold the same rows as in MDL Lab."""\n'
             f"splits = {splitter(plan)}\n"
-            "return cross_val_score(model, X, y, cv=splits, scoring=scorer).mean()"
+            'return cross_val_score(model, X, y, cv=splits, scoring=scorer, error_score="raise").mean()'
         )
-    data = results.data
-    risky = data.classes and not plan.scheme.stratified and np.bincount(data.y).min() <= plan.held_out
-    remark = f"{comment(ABSENT_CLASS)}\n" if risky else ""
-    return f"{remark}scorer = make_scorer({metric}{options})\n\n\ndef score(model, X, y):\n{indented(body)}"
+    scorer = f"make_scorer({metric}{options})"
+    if name == "log-loss":
+        scorer = "log_loss_over(np.unique(y))"
+    return f"scorer = {scorer}\n\n\ndef score(model, X, y):\n{indented(body)}"
 
 
-def printing_source(results: Results, skips: bool, selected: str | None) -> str:
-    """With `skips`, some candidates are None. `selected` names the one to test, if the script has it."""
+def printing_source(results: Results, skips: bool, selected: int, label: str | None) -> str:
+    """With `skips`, some candidates are None. `label` names the `selected` one, if the script has it."""
     validated, name = results.study.plan.count > 0, results.score.name
     best = "max" if results.score.higher_is_better else "min"
+    ours = results.scores.validation if validated else results.scores.train
+    stopped = results.records.stopped_after > 0
+    listed = ["None" if early else _number(value) for value, early in zip(ours, stopped, strict=True)]
     skipping = (
         '    if model is None:\n        print(f"{name}: left out; see the comment")\n        continue\n'
     )
     blocks = [
+        f"{comment(STOPPED) if stopped.any() else '# The same candidates in MDL Lab.'}\n"
+        f"{enclosed('in_mdl_lab = [', listed, ']', packed=True)}\n"
         f'print("{"Validation" if validated else "Training"} {name}")\n'
         "scores = {}\n"
-        "for name, model in candidates.items():\n"
+        "for (name, model), expected in zip(candidates.items(), in_mdl_lab):\n"
         f"{skipping * skips}"
-        "    scores[name] = score(model, X, y)\n"
-        '    print(f"{name}: {scores[name]:.10g}")'
+        "    scores[name] = report(name, lambda: score(model, X, y), expected)"
     ]
     if validated and len(results.candidates) > 1:
         blocks[0] += (
-            f"\nbest = {best}((value for value in scores.values() if not np.isnan(value)), default=np.nan)\n"
+            "\nscores = {name: value for name, value in scores.items() if value is not None}\n"
+            f"best = {best}(scores.values(), default=np.nan)\n"
             "tied = [name for name in scores if np.isclose(scores[name], best, rtol=1e-12, atol=0)]\n"
-            "# Of candidates with the same score, MDL Lab picks the simplest.\n"
+            f"{comment(CLOSE_SCORES if results.automatic else EQUAL_SCORES)}\n"
             'print("Best:", " or ".join(tied))'
         )
-    if results.data.test is not None and selected is not None:
+        if label is not None and results.best_score not in (None, selected):
+            blocks[0] += f'\nprint("Chosen in MDL Lab:", {literal(label)})'
+    if results.data.test is not None and label is not None:
         blocks.append(
             "# The candidate that was selected in MDL Lab, fitted to all rows.\n"
-            f"selected = {literal(selected)}\n"
-            "model = candidates[selected].fit(X, y)\n"
-            f'print(f"Test {name} of {{selected}}: {{scorer(model, X_test, y_test):.10g}}")'
+            f"selected = {literal(label)}\n"
+            "model = candidates[selected]\n"
+            f"expected = {_number(results.records.test[selected])}\n"
+            f'title = f"Test {name} of {{selected}}"\n'
+            "report(title, lambda: scorer(model.fit(X, y), X_test, y_test), expected)"
         )
-    if results.experiment.nested and validated and selected is not None:
-        blocks.append(_nested(results, best))
+    if results.nested and validated and label is not None:
+        blocks.append(_nested(results, results.nested.score, best))
     return "\n\n".join(blocks)
 
 
-def _nested(results: Results, best: str) -> str:
+def _number(value: float) -> str:
+    return f"{value:.8g}" if np.isfinite(value) else "None"
+
+
+def _nested(results: Results, expected: float, best: str) -> str:
     outer = outer_plan(results.study)
     if outer.tiny and not results.score.per_row:
         return "# The outer folds of nested cross-validation are too small for this score, so it is left out."
     return (
-        "# Nested cross-validation: the whole selection is repeated inside each outer fold.\n"
-        "outer_scores = []\n"
-        f"for train, held in check_cv({splitter(outer)}).split(X, y):\n"
-        "    rows = X.iloc[train], y.iloc[train]\n"
-        f"    winner = {best}(scores, key=lambda name: score(candidates[name], *rows))\n"
-        "    outer_scores.append(scorer(candidates[winner].fit(*rows), X.iloc[held], y.iloc[held]))\n"
-        f'print(f"Nested {results.score.name}: {{np.mean(outer_scores):.10g}}")'
+        f"\ndef nested_score():\n{indented(comment(NESTED, 4))}\n"
+        "    outer_scores = []\n"
+        f"    for train, held in check_cv({splitter(outer)}).split(X, y):\n"
+        "        rows = X.iloc[train], y.iloc[train]\n"
+        "        inner = {}\n"
+        "        for name in scores:\n"
+        "            with suppress(Exception):  # a candidate may fail on so few rows\n"
+        "                inner[name] = score(candidates[name], *rows)\n"
+        f"        winner = {best}(inner, key=inner.get)\n"
+        "        outer_scores.append(scorer(candidates[winner].fit(*rows), X.iloc[held], y.iloc[held]))\n"
+        "    return np.mean(outer_scores)\n\n\n"
+        f'report("Nested {results.score.name}", nested_score, {_number(expected)})'
     )

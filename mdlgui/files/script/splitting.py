@@ -1,5 +1,7 @@
 """A Plan as source for scikit-learn that gives the very same rows."""
 
+import numpy as np
+
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.schemes import GivenPlan, Plan
 from mdlgui.files.script.source import enclosed
@@ -10,9 +12,14 @@ GROUPS = "groups[X.index]"  # of the rows at hand, which inside a nested run are
 
 def splitter(plan: Plan) -> str:
     """An expression that will do as `cv` for the rows of X and y."""
-    if isinstance(plan, GivenPlan):
+    if isinstance(plan, GivenPlan) or _classes_too_small(plan):
         return _listed(plan)
     return _of_groups(plan) if plan.grouped else _of_rows(plan, "len(y)", plan.scheme.stratified)
+
+
+def _classes_too_small(plan: Plan) -> bool:
+    """scikit-learn will not stratify more folds than the largest class has rows."""
+    return plan.scheme.name == "stratified" and bool(np.bincount(plan.rows.y).max() < plan.size)
 
 
 def _of_rows(plan: Plan, rows: str, stratified: bool) -> str:
@@ -58,7 +65,7 @@ def _of_groups(plan: Plan) -> str:
     return f"list({own}.split(X, y, {GROUPS}))"
 
 
-def _listed(plan: GivenPlan) -> str:
+def _listed(plan: Plan) -> str:
     """A project keeps a splitter's rows and not the splitter, so the script lists them."""
     if plan.count * len(plan.rows) > MOST_LISTED_ROWS:
         raise InputError(

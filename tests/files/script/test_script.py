@@ -3,14 +3,11 @@
 If MDLGUI_COURSE_PYTHON names another Python, the scripts run there. MDL Lab's own scores come from here.
 """
 
-import io
 import json
-import os
+import re
 import runpy
 import subprocess
 import sys
-from contextlib import redirect_stdout
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -31,29 +28,9 @@ from mdlgui.files.script.grids import TRANSLATORS
 from mdlgui.files.script.pipelines import CandidateSource, Setting
 from mdlgui.files.script.scoring import METRICS
 from mdlgui.files.sources import load_tables
+from tests.files.script.running import output_of, printed
 
 MARKUP = Path(__file__).parents[1] / "markup-in-names.csv"
-
-
-def printed(call):
-    with redirect_stdout(io.StringIO()) as out:
-        call()
-    return out.getvalue()
-
-
-@cache
-def course_python():
-    command = [os.environ["MDLGUI_COURSE_PYTHON"], "-I", Path(__file__).with_name("course_python.py")]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-
-
-def output_of(path):
-    if "MDLGUI_COURSE_PYTHON" not in os.environ:
-        return printed(lambda: runpy.run_path(str(path)))
-    print(path, file=course_python().stdin, flush=True)
-    output = json.loads(course_python().stdout.readline())
-    assert "Traceback" not in output, output
-    return output
 
 
 def export(tmp_path, data, options):
@@ -65,7 +42,7 @@ def both(tmp_path, data, options):
     """Our JSON, and the script's lines as {name: text}."""
     ours = export(tmp_path, data, options)
     lines = output_of(tmp_path / "s.py").splitlines()[1:]
-    return ours, dict(line.rsplit(": ", 1) for line in lines)
+    return ours, dict(re.sub(r" \(MDL Lab has .*", "", line).rsplit(": ", 1) for line in lines)
 
 
 def compare(tmp_path, data, options, rel=1e-7, abs=1e-12):

@@ -28,8 +28,8 @@ TREE_BUILDER = (
     *("tree._tree.BestFirstTreeBuilder", "tree._tree.DepthFirstTreeBuilder", "tree._tree.Tree"),
 )
 LOSSES = ("_loss.HalfSquaredError", "_loss.HalfBinomialLoss", "_loss.HalfMultinomialLoss")
-# Of a fitted histogram estimator, which has no public view of its progress or its trees.
-HISTOGRAM_PARTS = ("_get_loss", "_predictors", "_baseline_prediction")
+# A histogram estimator has no public view of its progress or its trees. We use its `_get_loss`, its
+# `_baseline_prediction`, and these fields of the nodes of its `_predictors`.
 NODE_FIELDS = ("feature_idx", "num_threshold", "left", "right", "value", "gain")
 
 _binning = Lock()

@@ -31,7 +31,7 @@ def test_each_name_is_there_and_the_answers_are_the_same_without_it(name, monkey
 def test_the_histogram_estimator_has_its_parts_and_their_lack_is_explained(monkeypatch):
     x, y, _ = made_up_rows(0)
     fitted = sklearn.ensemble.HistGradientBoostingRegressor(max_iter=1).fit(x, y)
-    assert private.has_all(fitted, private.HISTOGRAM_PARTS)
+    assert private.has_all(fitted, ("_get_loss", "_predictors", "_baseline_prediction"))
     assert set(private.NODE_FIELDS) <= set(fitted._predictors[0][0].nodes.dtype.names)
     monkeypatch.setattr(private, "NODE_FIELDS", ("renamed",))
     with pytest.raises(InputError, match="this release of scikit-learn"):
