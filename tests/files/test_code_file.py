@@ -137,8 +137,8 @@ def test_any_damage_is_noticed():
 
 
 def test_a_newer_format_is_named():
-    with pytest.raises(InputError, match=r"format version 3.*newer MDL Lab"):
-        decode_bytes(sample("tree")[:3] + b"\3 laid out in a new way", table_of("tree"))
+    with pytest.raises(InputError, match=r"format version 4.*newer MDL Lab"):
+        decode_bytes(sample("tree")[:3] + b"\4 laid out in a new way", table_of("tree"))
 
 
 SLOW = re.compile("mnist|forest|boosting|tanh")  # their messages are laid out as the others are

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -125,3 +126,7 @@ def value_text(value: Value) -> str:
     if not isinstance(value, float):
         return str(value)
     return f"{float(f'{value:.3g}'):g}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
+
+
+# A penalty or a smoothing: a real number that is swept by its logarithm, and of which more is simpler.
+strength = partial(Parameter, kind="float", log=True, simpler="high")

@@ -16,7 +16,9 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.coding.exact import bit_length
 
-VERSION = 2  # of the format that a Writer writes; a Reader reads every one up to it
+# Of the format that a Writer writes; a Reader reads every one up to it. Version 3 only adds to 2: readings,
+# schedules and new parameters, which a reader of 2 would take for an altered code.
+VERSION = 3
 RANGE_BITS = 24  # constriction's probabilities are multiples of 2^−24
 DIGIT_BITS = 10  # a large uniform number goes in digits of this size, which the coder spreads evenly
 LONGEST_TEXT = 1 << 20

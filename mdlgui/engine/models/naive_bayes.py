@@ -14,7 +14,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import SILENT, Monitor
-from mdlgui.engine.base.parameters import Parameter, Params
+from mdlgui.engine.base.parameters import Params, strength
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.data.prepared import CompactRows, numeric_columns
 from mdlgui.engine.fitting.family import Cost, Family, Shape, Training
@@ -96,30 +96,24 @@ class NaiveBayes(Family):
     summary = "Bayes' rule, with the inputs taken to be independent in each class; multinomial on text."
     tasks = ("classification",)
     parameters = (
-        Parameter(
+        strength(
             "var_smoothing",
             "variance smoothing",
             "This share of the largest input's variance is added to every variance, as in scikit-learn's "
             "GaussianNB. More of it makes the model less sure of itself.",
             1e-9,
-            "float",
             low=1e-30,
             high=1e30,
-            log=True,
-            simpler="high",
             suggest="1e-9..10:11",
             advanced=True,
         ),
-        Parameter(
+        strength(
             "laplace",
             "Laplace smoothing",
             "Added to the count of every level of a category, and of every word, in every class (alpha in "
             "scikit-learn). 0 gives the plain frequencies of a hand exercise.",
             1.0,
-            "float",
             high=1e30,
-            log=True,
-            simpler="high",
             suggest="0.01..100:9",
             advanced=True,
         ),

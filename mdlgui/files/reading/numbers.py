@@ -8,16 +8,12 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 from fastnumbers import try_array
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-
-# A chunk's values, the rows of the cells that are no plain numbers, and a chunk of those cells.
-PlainNumbers: TypeAlias = tuple[Array, Array, str]
 
 _UNIT = r"%|°[CF]?|R?\$|[€£¥₹]"
 _DRESSED = re.compile(
@@ -105,10 +101,9 @@ def read_numbers(
     done = 0
     for chunk in chunks:
         monitor.check()
-        values, rows, left = _plain_numbers(chunk, decimal)
-        others = left.split("\n") if len(rows) else []
+        values, rows, others = _plain_numbers(chunk, decimal)
         written = {cell for cell in set(others) if cell.strip().casefold() not in missing}
-        for row, cell in zip(rows.tolist(), others, strict=True) if written else ():
+        for row, cell in zip(rows, others, strict=True) if written else ():
             if cell not in written:
                 continue
             number = parse_number(cell.strip(), decimal, whole_percents)
@@ -124,37 +119,13 @@ def read_numbers(
     return Numbers(np.concatenate(parts), strays, units)
 
 
-class ParsedChunk(str):
-    """A chunk whose plain numbers were read while its cells were at hand, which saves splitting it again.
-
-    The text is still needed, since only the whole column settles its kind and its decimal mark.
-    """
-
-    with_points: PlainNumbers
-
-
-def parsed_chunk(cells: list[str]) -> str:
-    """The chunk of these cells, parsed if there are many and they start with numbers."""
-    chunk = "\n".join(cells)
-    if len(cells) < 500 or not chunk.isascii() or np.isnan(try_array(cells[:20], on_fail=np.nan)).all():
-        return chunk
-    parsed = ParsedChunk(chunk)
-    parsed.with_points = _tried(cells, cells)
-    return parsed
-
-
-def _plain_numbers(chunk: str, decimal: str) -> PlainNumbers:
+def _plain_numbers(chunk: str, decimal: str) -> tuple[Array, list[int], list[str]]:
+    """A chunk's values, and the rows and the text of the cells that are no plain numbers."""
     # Spoil the cells that the library would misread: ², or 1.234 among decimal commas.
     plain = chunk if chunk.isascii() else chunk.encode("ascii", "replace").decode()
     if decimal == "," and ("," in plain or "." in plain):
         plain = plain.replace(".", "!").replace(",", ".")
-    if plain is chunk and isinstance(chunk, ParsedChunk):
-        return chunk.with_points
     cells = chunk.split("\n")
-    return _tried(cells, cells if plain is chunk else plain.split("\n"))
-
-
-def _tried(cells: list[str], plain: list[str]) -> PlainNumbers:
-    values = try_array(plain, on_fail=np.nan)
-    rows = np.flatnonzero(~np.isfinite(values))
-    return values, rows, "\n".join(map(cells.__getitem__, rows.tolist()))
+    values = try_array(cells if plain is chunk else plain.split("\n"), on_fail=np.nan)
+    rows = np.flatnonzero(~np.isfinite(values)).tolist()
+    return values, rows, [cells[row] for row in rows]

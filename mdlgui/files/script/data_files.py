@@ -116,7 +116,7 @@ def _table_reading(data: Dataset) -> str:
     texts = {item.name: item.levels for item in data.inputs if item.levels}
     if not _numbered(data.classes):
         texts[data.target] = data.classes
-    options = ["folder / name", 'float_precision="round_trip"']
+    options = ["folder / name"]
     if texts:
         kinds = [f"{literal(spreadsheet_text(name))}: str" for name in texts]
         options += ["keep_default_na=False", 'na_values=[""]', enclosed("dtype={", kinds, "}", 9, True)]

@@ -89,8 +89,8 @@ def printing_source(results: Results, skips: bool, selected: int, label: str | N
             f"{comment(CLOSE_SCORES if results.automatic else EQUAL_SCORES)}\n"
             'print("Best:", " or ".join(tied))'
         )
-        if label is not None and results.best_score not in (None, selected):
-            blocks[0] += f'\nprint("Chosen in MDL Lab:", {literal(label)})'
+        if label is not None and results.automatic and results.best_score != selected:
+            blocks[0] += f'\nprint("Selected in MDL Lab:", {literal(label)})'
     if results.data.test is not None and label is not None:
         blocks.append(
             "# The candidate that was selected in MDL Lab, fitted to all rows.\n"

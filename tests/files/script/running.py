@@ -28,6 +28,7 @@ def output_of(path):
     if "MDLGUI_COURSE_PYTHON" not in os.environ:
         with warnings.catch_warnings():
             warnings.simplefilter("error", FutureWarning)
+            warnings.filterwarnings("error", category=DeprecationWarning, module="<run_path>")
             return printed(lambda: runpy.run_path(str(path)))
     print(path, file=course_python().stdin, flush=True)
     output = json.loads(course_python().stdout.readline())

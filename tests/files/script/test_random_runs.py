@@ -63,13 +63,16 @@ def random_table(random, classes):
             "note": [" ".join(random.choice(WORDS, random.integers(1, 4))) for _ in range(rows)],
             "town": [f"t{number}" for number in random.geometric(0.2, rows)],
             "who": random.integers(9, size=rows),
+            "size": random.choice(["S", "M", "L"], rows),
+            "cases": random.integers(1, 4, rows),
             "y": np.exp(signal / 2).round(4),
         }
     )
     if classes:
         cuts = np.quantile(signal, [[0.5], [0.3, 0.6], [0.5, 0.93]][random.integers(3)])
         table["y"] = np.array(["low", "mid", "high"])[np.digitize(signal, cuts)]
-    return table
+    copies = table.iloc[: random.choice([0, 0, 12])]  # a check will find them
+    return pd.concat([table, copies])
 
 
 def random_experiment(seed, path):
@@ -85,7 +88,7 @@ def random_experiment(seed, path):
     family = next(islice(cycle(FAMILIES.values()), seed, None))
     task = one_of(*family.tasks)
     random_table(random, task == "classification").to_csv(path, index=False)
-    optional = ("b", "whole", "gappy", "coded", "colour", "day", "note", "town", "ratio")
+    optional = ("b", "whole", "gappy", "coded", "colour", "day", "note", "town", "size", "ratio")
     features = ("a", *(name for name in optional if random.random() < 0.3))
     settings = dict(pair.split("=") for pair in MODELS[family.name].split())
     settings |= sometimes({"keep": "1,2", "rank": one_of(*RANKINGS)}, 0.4, {})
@@ -107,7 +110,10 @@ def random_experiment(seed, path):
         missing_codes=(("coded", -999.0),) if "coded" in features else (),
         mark_gaps=tuple(name for name in ("gappy", "colour") if name in features and random.random() < 0.5),
         without_rows=sometimes(("3", "7"), otherwise=()),
+        levels=sometimes((("size", ("S", "M", "L")),), 0.5, ()),
+        counts=sometimes("cases", 0.15),
         groups=sometimes("who"),
+        order_by=sometimes("day", 0.5 * cv.startswith("forward")),
         test_share=sometimes(0.2, otherwise=0.0),
         models=(ModelGrid.of(family.name, **settings),),
         cv=cv,
@@ -169,3 +175,17 @@ def test_a_random_run(seed, tmp_path):
         assert_true_to_its_header(results, tmp_path / "s.py")
         return
     pytest.fail("no run was accepted")
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("seed", range(FIRST, LAST + 1, 30))
+def test_auto_with_its_mends_and_calibration(seed, tmp_path):
+    random_table(np.random.default_rng(seed), classes=seed // 30 % 2).to_csv(tmp_path / "t.csv", index=False)
+    auto = ModelGrid.of("auto", effort="quick")
+    experiment = Experiment(
+        DataRef(str(tmp_path / "t.csv")), target="y", models=(auto,), cv="kfold:2", criteria=("cv",)
+    )
+    results = evaluate(prepare(experiment, *load_tables(experiment)))
+    assert any(check.mended for check in results.checks)
+    assert any(record.calibration for record in results.records.each) == bool(results.data.classes)
+    assert assert_true_to_its_header(results, tmp_path / "s.py") > len(results.candidates) / 3

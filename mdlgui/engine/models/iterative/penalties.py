@@ -3,23 +3,19 @@
 import numpy as np
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.parameters import Parameter
+from mdlgui.engine.base.parameters import Parameter, strength
 
 L1_MEMORY = 300  # steps
 
 
 def l2_penalty(conversion: str, suggest: str) -> Parameter:
     meaning = "λ in Σ loss + (λ/2)‖w‖², summed over the training rows. Larger values shrink the weights."
-    return Parameter(
-        "l2", "L2 λ", f"{meaning} {conversion}", 0.0, "float", log=True, simpler="high", suggest=suggest
-    )
+    return strength("l2", "L2 λ", f"{meaning} {conversion}", 0.0, suggest=suggest)
 
 
 def l1_penalty(conversion: str, suggest: str) -> Parameter:
     meaning = "λ in Σ loss + λ‖w‖₁, summed over the training rows. Larger values set more weights to zero."
-    return Parameter(
-        "l1", "L1 λ", f"{meaning} {conversion}", 0.0, "float", log=True, simpler="high", suggest=suggest
-    )
+    return strength("l1", "L1 λ", f"{meaning} {conversion}", 0.0, suggest=suggest)
 
 
 def shrink_towards_zero(weights: Array, reach: Array, signs: Array) -> None:

@@ -7,7 +7,7 @@ See Bishop, Pattern Recognition and Machine Learning, 3.1.
 """
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.parameters import Parameter, Params
+from mdlgui.engine.base.parameters import Parameter, Params, strength
 from mdlgui.engine.models.regression.bases.additive import Waves
 from mdlgui.engine.models.regression.family import BasisFamily, OneHot
 from mdlgui.engine.models.regression.solvers.penalty import PENALTIES
@@ -21,17 +21,14 @@ BASES = Parameter(
     high=1000,
     suggest="1..14",
 )
-WIDTH = Parameter(
+WIDTH = strength(
     "width",
     "period",
     "The period of the slowest wave, as a multiple of the input's range. "
     "At 1 the curve ends where it begins; try 2 for data that does not.",
     1.0,
-    "float",
     low=0.001,
     high=1000,
-    log=True,
-    simpler="high",
     suggest="0.5..4:10",
 )
 

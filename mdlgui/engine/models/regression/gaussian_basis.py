@@ -7,7 +7,7 @@ Recognition and Machine Learning, 3.1.
 """
 
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.parameters import Parameter, Params
+from mdlgui.engine.base.parameters import Parameter, Params, strength
 from mdlgui.engine.models.regression.bases.additive import Bumps, centre_gap
 from mdlgui.engine.models.regression.family import BasisFamily, OneHot
 from mdlgui.engine.models.regression.solvers.penalty import PENALTIES
@@ -21,17 +21,14 @@ BASES = Parameter(
     high=1000,
     suggest="1..15",
 )
-WIDTH = Parameter(
+WIDTH = strength(
     "width",
     "width",
     "The s in exp(−(x − μ)² / 2s²), as a share of the input's range. "
     "Left empty, it is the gap between neighbouring centres.",
     None,
-    "float",
     low=0.001,
     high=1000,
-    log=True,
-    simpler="high",
     suggest="0.02..1:12",
 )
 

@@ -6,33 +6,20 @@ The centres μ_j are spread evenly over each input's range, and s is the width. 
 Recognition and Machine Learning, 3.1.
 """
 
+from dataclasses import replace
+
 from mdlgui.engine.base.arrays import Array
-from mdlgui.engine.base.parameters import Parameter, Params
+from mdlgui.engine.base.parameters import Params
+from mdlgui.engine.models.regression import gaussian_basis
 from mdlgui.engine.models.regression.bases.additive import Steps, centre_gap
 from mdlgui.engine.models.regression.family import BasisFamily, OneHot
 from mdlgui.engine.models.regression.solvers.penalty import PENALTIES
 
-BASES = Parameter(
-    "bases",
-    "bases",
-    "How many steps are spread evenly over the range of each input.",
-    9,
-    low=1,
-    high=1000,
-    suggest="1..15",
-)
-WIDTH = Parameter(
-    "width",
-    "width",
-    "The s in 1 / (1 + exp(−(x − μ) / s)), as a share of the input's range. "
+BASES = replace(gaussian_basis.BASES, help="How many steps are spread evenly over the range of each input.")
+WIDTH = replace(
+    gaussian_basis.WIDTH,
+    help="The s in 1 / (1 + exp(−(x − μ) / s)), as a share of the input's range. "
     "Left empty, it is half the gap between neighbouring centres.",
-    None,
-    "float",
-    low=0.001,
-    high=1000,
-    log=True,
-    simpler="high",
-    suggest="0.02..1:12",
 )
 
 

@@ -17,7 +17,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.base.parameters import Parameter, Params
+from mdlgui.engine.base.parameters import Parameter, Params, strength
 from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.models.class_outputs import present_classes
 from mdlgui.engine.models.iterative.grouping import fit_in_groups, groups_of, outputs_in_groups
@@ -88,15 +88,12 @@ class SupportVectors(Family):
             suggest="0.001..10:5",
         ),
         Parameter("degree", "degree", "For the poly kernel only.", 3, low=1, high=30, suggest="1..4"),
-        Parameter(
+        strength(
             "epsilon",
             "tube ε",
             "For predicting a number only: an error below ε, in the target's units, costs nothing.",
             0.1,
-            "float",
             high=1e30,
-            log=True,
-            simpler="high",
             suggest="0.01..1:5",
             task="regression",
         ),

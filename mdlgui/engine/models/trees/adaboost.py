@@ -7,8 +7,9 @@ and Hastie, 2009), as scikit-learn computes it.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from mdlgui.engine.base.parameters import Parameter, Params
 from mdlgui.engine.base.storable import storable
 from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.fitting.model import History
+from mdlgui.engine.models.iterative.grouping import fit_in_groups, outputs_in_groups
 from mdlgui.engine.models.trees.columns import TOO_LARGE, SortedColumns, fits_float32, sort_columns
 from mdlgui.engine.models.trees.growing import grow, growing_cost
 from mdlgui.engine.models.trees.impurity import ClassTargets
@@ -90,21 +92,15 @@ class AdaBoost(Family):
         if not fits_float32(training.x):
             return [Failure(TOO_LARGE)] * len(grid)
         inputs = sort_columns(training.x, training.monitor.part(0, 0.05), training.replayed)
-        longest = _longest_runs(grid)
-        runs = {}
-        for done, (depth, rounds) in enumerate(longest.items()):
-            part = training.monitor.part(0.05, 1).part(done / len(longest), (done + 1) / len(longest))
-            runs[depth] = _boost(training, inputs, depth, rounds, part, _showing(training, grid, depth))
-        return [_after(runs[params["depth"]], params["rounds"]) for params in grid]
+        rest = replace(training, monitor=training.monitor.part(0.05, 1))
+        return fit_in_groups(rest, grid, lambda params: params["depth"], partial(_fit_one_depth, inputs))
 
     def outputs(self, models: Sequence[BoostedTrees], x: Array, monitor: Monitor) -> Array:
-        runs: dict[int, list[BoostedTrees]] = {}
-        for model in models:
-            runs.setdefault(id(model.trees), []).append(model)
-        staged = {
-            key: run[0].staged_outputs(x, [m.rounds for m in run], monitor) for key, run in runs.items()
-        }
-        return np.stack([staged[id(model.trees)][model.rounds] for model in models])
+        def together(run: Sequence[BoostedTrees]) -> list[Array]:
+            staged = run[0].staged_outputs(x, [model.rounds for model in run], monitor)
+            return [staged[model.rounds] for model in run]
+
+        return outputs_in_groups(models, lambda model: id(model.trees), together)
 
     def cost(self, shape: Shape, grid: Sequence[Params], splits: int) -> Cost:
         growing = growing_cost(shape, [d for d, rounds in _longest_runs(grid).items() for _ in range(rounds)])
@@ -116,16 +112,11 @@ def _longest_runs(grid: Sequence[Params]) -> dict[int, int]:
     return dict(sorted((params["depth"], params["rounds"]) for params in grid))
 
 
-def _showing(training: Training, grid: Sequence[Params], depth: int) -> Callable[[BoostedTrees], None] | None:
-    if (show := training.show) is None:
-        return None
-
-    def show_unfinished(model: BoostedTrees) -> None:
-        for position, params in enumerate(grid):
-            if params["depth"] == depth and params["rounds"] >= model.rounds:
-                show(position, model)
-
-    return show_unfinished
+def _fit_one_depth(
+    inputs: SortedColumns, training: Training, grid: Sequence[Params]
+) -> list[BoostedTrees | Failure]:
+    run = _boost(training, inputs, grid)
+    return [_after(run, params["rounds"]) for params in grid]
 
 
 def _classify(tree: Nodes, x: Array) -> Array:
@@ -133,16 +124,10 @@ def _classify(tree: Nodes, x: Array) -> Array:
     return classes
 
 
-def _boost(
-    training: Training,
-    inputs: SortedColumns,
-    depth: int,
-    rounds: int,
-    monitor: Monitor,
-    show: Callable[[BoostedTrees], None] | None,
-) -> BoostedTrees | None:
+def _boost(training: Training, inputs: SortedColumns, grid: Sequence[Params]) -> BoostedTrees | None:
     """The longest model of one run; None if not even one tree could be used."""
-    y = training.y
+    y, monitor = training.y, training.monitor
+    [(depth, rounds)] = _longest_runs(grid).items()
     present = np.bincount(y, minlength=training.classes) > 0
     classes = np.count_nonzero(present)
     scored = [(training.x, y), *([training.watch] if training.watch else [])]
@@ -172,8 +157,9 @@ def _boost(
             errors[position, done] = np.mean(votes[position].argmax(axis=1) != actual)
         if error == 0:
             return so_far(f"Boosting ended after round {done + 1}, whose tree fits every training row.")
-        if show is not None:
-            show(so_far())
+        for position, params in enumerate(grid):
+            if training.show and params["rounds"] > done:
+                training.show(position, so_far())
         weight = np.exp(np.log(weight) + says[done] * wrong)
         weight /= weight.sum()
     return so_far()

@@ -16,7 +16,7 @@ import numpy as np
 
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
-from mdlgui.engine.base.parameters import Parameter, Params
+from mdlgui.engine.base.parameters import Parameter, Params, strength
 from mdlgui.engine.fitting.family import Cost, Failure, Family, Shape, Training
 from mdlgui.engine.models.trees import pruning
 from mdlgui.engine.models.trees.columns import TOO_LARGE, SortedColumns, fits_float32, sort_columns
@@ -73,15 +73,12 @@ class DecisionTree(Family):
             suggest="2,5,10,20,50,100",
             advanced=True,
         ),
-        Parameter(
+        strength(
             "ccp_alpha",
             "pruning α",
             "Prune by cost-complexity: a branch stays only if it lowers the tree's mean impurity by more "
             "than α for each leaf it adds. The same number as scikit-learn's ccp_alpha.",
             None,
-            "float",
-            log=True,
-            simpler="high",
             suggest="1e-4..0.3:15",
             unset="none",
             advanced=True,

@@ -20,7 +20,6 @@ from mdlgui.files.reading.cells import Row, RowBlock
 from mdlgui.files.reading.grid import FOOTER_ROWS, SPACES, Grid
 from mdlgui.files.reading.images import pixel_rows
 from mdlgui.files.reading.layout import Layout
-from mdlgui.files.reading.numbers import parsed_chunk
 from mdlgui.files.reading.text import Text
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_CELL_CHARACTERS))
@@ -93,7 +92,7 @@ class CellSplitter:
             regular &= not any(line >= next_line for line in layout.headings)
             if regular and (columns := self._columns(head, len(layout.header))):
                 lines = np.arange(next_line, next_line + len(columns[0]), dtype=np.int64)
-                yield RowBlock(lines, [parsed_chunk(cells) for cells in columns])
+                yield RowBlock(lines, ["\n".join(cells) for cells in columns])
                 next_line += len(lines)
             else:
                 waiting.extend(head.split("\n"))

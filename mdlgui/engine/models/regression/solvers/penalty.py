@@ -2,42 +2,33 @@
 
 from typing import NamedTuple
 
-from mdlgui.engine.base.parameters import Parameter, Params
+from mdlgui.engine.base.parameters import Parameter, Params, strength
 
 PENALTIES = (
-    Parameter(
+    strength(
         "l2",
         "L2 λ",
         "Ridge: adds λ·Σw² to the sum of squared errors, which shrinks the weights. This λ is the alpha of "
         "scikit-learn's Ridge. Where the course writes Σ(t − y)² + (λ/2)·Σw², type half of its λ.",
         0.0,
-        "float",
         high=1e40,
-        log=True,
-        simpler="high",
         suggest="1e-6..100:17",
     ),
-    Parameter(
+    strength(
         "l1",
         "L1 λ",
         "Lasso: adds λ·Σ|w| to the sum of squared errors, which makes some weights exactly 0. "
         "On N training rows, the alpha of scikit-learn's Lasso is λ / (2N).",
         0.0,
-        "float",
         high=1e40,
-        log=True,
-        simpler="high",
         suggest="0.001..1e4:22",
     ),
-    Parameter(
+    strength(
         "lp",
         "Lp λ",
         "Adds λ·Σ|w|^p to the sum of squared errors. Set the power with p.",
         0.0,
-        "float",
         high=1e40,
-        log=True,
-        simpler="high",
         suggest="0.001..1000:13",
         advanced=True,
     ),
@@ -52,16 +43,13 @@ PENALTIES = (
         suggest="0.5,1,1.5,2,4",
         advanced=True,
     ),
-    Parameter(
+    strength(
         "smoothness",
         "smoothness λ",
         "Adds λ·∫y′(x)² dx, over the range of the scaled training inputs, to the sum of squared errors. "
         "It prices steep curves and not large weights.",
         0.0,
-        "float",
         high=1e40,
-        log=True,
-        simpler="high",
         suggest="1e-6..100:17",
         advanced=True,
     ),
