@@ -89,7 +89,7 @@ class AnswerField(QWidget):
     def _add_entry(self) -> None:
         entry: QLineEdit | QPlainTextEdit
         if self.question.kind == "number":
-            entry = QLineEdit(self.answer, placeholderText="A number, such as 0.25 or 25%")
+            entry = QLineEdit(self.answer, placeholderText="A number, with % if it has one")
             entry.textChanged.connect(self._change)
         else:
             entry = box = QPlainTextEdit(self.answer, placeholderText="Your answer", tabChangesFocus=True)

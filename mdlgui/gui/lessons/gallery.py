@@ -6,16 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import (
-    QDialog,
-    QGridLayout,
-    QLabel,
-    QPushButton,
-    QScrollArea,
-    QSizePolicy,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QGridLayout, QLabel, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
@@ -23,7 +14,8 @@ from mdlgui.files.builtin import resource
 from mdlgui.files.lessons.labs import MARKDOWN
 from mdlgui.files.project import SUFFIX
 from mdlgui.gui.shell import Shell
-from mdlgui.gui.theme import SMALL_GAP
+from mdlgui.gui.theme import GAP, SMALL_GAP
+from mdlgui.gui.widgets.layouts import down
 from mdlgui.gui.widgets.text import NoteLabel
 
 COLUMNS = 4
@@ -51,8 +43,6 @@ class LessonCard(QPushButton):
         self.setAutoDefault(True)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.MinimumExpanding)
-        column = QVBoxLayout(self)
-        column.setSpacing(SMALL_GAP)
         parts: list[QLabel] = [NoteLabel(heading, bold=True), NoteLabel(question, "muted")]
         if name:
             pixels = QPixmap(str(resource("lessons", f"{name}.png")))
@@ -61,8 +51,7 @@ class LessonCard(QPushButton):
         for part in parts:
             part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             part.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            column.addWidget(part)
-        column.addStretch()
+        down(*parts, None, on=self, gap=SMALL_GAP).setContentsMargins(GAP, GAP, GAP, GAP)
 
 
 class Gallery(QDialog):
@@ -75,14 +64,12 @@ class Gallery(QDialog):
         self.setWindowTitle("Lessons")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(shell.frame.size() * 0.85)
-        area = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        area = QScrollArea(widgetResizable=True)
+        area.setFrameShape(QScrollArea.Shape.NoFrame)
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         area.setWidget(page := QWidget())
-        self._grids, self.where = QVBoxLayout(page), NoteLabel(colour="muted")
-        self._grids.setContentsMargins(0, 0, 0, 0)
-        column = QVBoxLayout(self)
-        column.addWidget(area, 1)
-        column.addWidget(self.where)
+        self._grids, self.where = down(on=page), NoteLabel(colour="muted")
+        down(area, self.where, on=self, grows=area).setContentsMargins(GAP, GAP, GAP, GAP)
         self._put_first(cards)
         shell.closing.connect(self.close)
 
@@ -90,7 +77,7 @@ class Gallery(QDialog):
             self._put_first(
                 LessonCard(partial(open_file, path), path.stem, "From your instructor") for path in paths
             )
-            self.where.say(f"An instructor's lessons appear here once they are in {folder}")
+            self.where.say(f"Your instructor's lessons are taken from {folder}")
 
         if folder is not None:
             runner = shell.session.runner

@@ -5,16 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QPalette
-from PySide6.QtWidgets import (
-    QFrame,
-    QHBoxLayout,
-    QLineEdit,
-    QPushButton,
-    QScrollArea,
-    QSizePolicy,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from mdlgui.files.lessons.lesson import WHY, Block, Stage
 from mdlgui.files.lessons.live_numbers import filled, holds, literal, names_in
@@ -23,6 +14,7 @@ from mdlgui.gui.lessons.player import LessonPlayer
 from mdlgui.gui.lessons.texts import lesson_texts
 from mdlgui.gui.theme import GAP, SMALL_GAP
 from mdlgui.gui.widgets.fields import link_button, styled
+from mdlgui.gui.widgets.layouts import across, down
 from mdlgui.gui.widgets.prose import Prose
 from mdlgui.gui.widgets.text import NoteLabel, menu_text
 
@@ -73,9 +65,6 @@ class LessonPane(QWidget):
         self.back.clicked.connect(player.back)
         self.number.returnPressed.connect(self.forward.click)
         self.forward.clicked.connect(self._go_on)
-        buttons = QHBoxLayout()
-        buttons.addWidget(self.back)
-        buttons.addWidget(self.forward, 1)
         self.again = link_button("Start again", player.start_again)
         self.panels = link_button(
             "Panels",
@@ -84,22 +73,10 @@ class LessonPane(QWidget):
         )
         self.hand_in = link_button("Hand in…", self._commands["hand in"].trigger)
         self.closer = link_button("Close", self._commands["close lesson"].trigger)
-        links = QHBoxLayout()
-        for link in (self.again, self.panels, self.hand_in):
-            links.addWidget(link)
-            links.addSpacing(SMALL_GAP)
-        links.addStretch()
-        links.addWidget(self.closer)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(SMALL_GAP)
-        column.addWidget(self.progress)
-        column.addWidget(self.title)
-        column.addWidget(self.area, 1)
-        column.addWidget(self._notice)
-        column.addWidget(self.number)
-        column.addLayout(buttons)
-        column.addLayout(links)
+        buttons = across(self.back, self.forward, grows=self.forward)
+        links = across(self.again, self.panels, self.hand_in, None, self.closer, gap=GAP)
+        parts = (self.progress, self.title, self.area, self._notice, self.number, buttons, links)
+        down(*parts, on=self, gap=SMALL_GAP, grows=self.area)
         self.setFocusProxy(self.forward)
 
     def _write_step(self) -> None:
@@ -111,9 +88,8 @@ class LessonPane(QWidget):
         self.title.say(step.title or title)
         had_focus = self.area.isAncestorOf(self.window().focusWidget() or self)
         self.fields, self._texts = [], []
-        column = QVBoxLayout(page := QWidget())
+        column = down(on=(page := QWidget()), gap=GAP)
         column.setContentsMargins(0, SMALL_GAP, 0, 0)
-        column.setSpacing(GAP)
         for problem in lesson.problems if player.previewing else ():
             column.addWidget(NoteLabel(problem, "warning"))
         if player.position == 0 and lesson.opening and not player.name:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial, reduce
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.demonstrations.facts import candidate_with, facts_of
@@ -18,6 +18,7 @@ from mdlgui.gui.lessons.workbench import Workbench
 from mdlgui.gui.theme import GAP
 from mdlgui.gui.views.data.tab import DataTab
 from mdlgui.gui.views.inspect.tab import MistakesPart
+from mdlgui.gui.widgets.layouts import down
 from mdlgui.gui.widgets.text import NoteLabel
 
 LANE = "live numbers"
@@ -26,10 +27,7 @@ LANE = "live numbers"
 def _framed(*widgets: QWidget) -> QWidget:
     """A page for the stage, most of which goes to the last widget."""
     page = QWidget()
-    column = QVBoxLayout(page)
-    column.setContentsMargins(GAP, GAP, GAP, GAP)
-    for widget in widgets:
-        column.addWidget(widget, int(widget is widgets[-1]))
+    down(*widgets, on=page, grows=widgets[-1]).setContentsMargins(GAP, GAP, GAP, GAP)
     return page
 
 

@@ -1,11 +1,13 @@
 """Every built-in lesson is played through, and what its text claims is held against the engine's numbers."""
 
+import math
 import os
 from functools import partial
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSlider
+from scipy.stats import chi2
 from sklearn.model_selection import KFold, ShuffleSplit, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 
@@ -155,6 +157,36 @@ def test_words_from_before_a_button_turn_grey(student):
     student.go_on(2)
     black = " ".join(prose.markdown for prose in student._texts() if prose.property("tone") == "ink")
     assert "29.7%" in student.text and "29.7%" not in black and "15.9%" in black
+
+
+@pytest.mark.parametrize(
+    ("settings", "click", "claim"),
+    [
+        ("figure=boundary", (0, -0.5, 0.1), "boundary = -0.5"),
+        ("figure=evidence labels=AAABBBB", (1, 0, 0), 'labels = "BAABBBB"'),
+        ("figure=evidence", (0, 128, 0), 'winner = "complex"'),
+        ("figure=budget p=1", (0, 1.8, 0.1), "w2 = 0"),
+        ("figure=strings string=mandelbrot", (0, 100, 100), "program > 1152"),
+    ],
+)
+def test_a_click_on_a_figure_changes_it(student, tmp_path, settings, click, claim):
+    (path := tmp_path / "lesson.md").write_text(f"# Figure\nSet: {settings}\n## Step\nLook.")
+    assert not holds(claim, student.open_file(path))
+    student.figure.page_widget.clicked.emit(*click)
+    assert holds(claim, student.wait())
+
+
+def test_typing_a_text_measures_it(student):
+    student.open("regularity")
+    student.figure.own.setPlainText("abcd" * 5)
+    assert holds('string = "own"', student.wait()) and student.facts["packed"] == 40
+
+
+def test_what_lesson_8_says_of_a_spare_weight():
+    """It lowers −2 ln L by a chi-square of one degree of freedom, and AIC charges 2."""
+    text = lesson_texts()["consistency"].source
+    assert f"{chi2.mean(1) / 2 / math.log(2):.1f} bits on average" in text
+    assert "One time in six" in text and round(1 / chi2.sf(2, 1)) == 6
 
 
 def test_putting_a_step_back_repeats_its_buttons_one_by_one(student, tmp_path):

@@ -16,8 +16,12 @@ from mdlgui.gui.plotting.chart import SYMBOLS, Axis, Boxes, Chart, Line, Mark, P
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.theme import Colour
 
-COLOURS: tuple[Colour, ...] = (2, 3, "ink", "train", "muted")  # of the judges, none of them pale
-OUTCOMES = (("too simple", "faint"), ("true degree", "total"), ("too complex", 0))
+COLOURS: tuple[Colour, ...] = (2, 0, "ink", "train", "muted")  # of the judges, none of them pale
+OUTCOMES: tuple[tuple[str, Colour], ...] = (
+    ("too simple", "faint"),
+    ("true degree", "total"),
+    ("too complex", 0),
+)
 
 
 def consistency_page(picks: Array, order: int) -> LessonPage:
