@@ -183,9 +183,7 @@ class Experiment:
         "repeatable: an ordered category, lowest first",
         columns=dict,
     )
-    every_column: bool | None = (
-        None  # guessed inputs take in dates, texts and the like; by default, under auto
-    )
+    every_column: bool | None = None  # whether guessed inputs take in dates and texts; they do under auto
     forms: tuple[tuple[str, str], ...] = ()  # by input, its use (data/preparing/forms.py); others are guessed
     target: str | None = option(
         None,
@@ -334,6 +332,7 @@ SERIOUS_MENDS = (
     "duplicates",
     "groups",
     "time-order",
+    "totals",
     "counts",
     "count-target",
     "missing-code",

@@ -1,6 +1,6 @@
 """A candidate's predictions as CSV: for the rows of a new file, and for the rows that were held out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,10 +17,11 @@ from mdlgui.engine.data.dataset import Dataset, Input, input_matrix
 from mdlgui.engine.data.preparing.forms import with_texts_of
 from mdlgui.engine.data.preparing.formulas import with_formulas
 from mdlgui.engine.data.roles import names_identifier
-from mdlgui.engine.data.rows.arranging import count_rows
+from mdlgui.engine.data.rows.arranging import rows_note
 from mdlgui.engine.data.spelling import spelled_like
 from mdlgui.engine.data.table import Column, Table
 from mdlgui.engine.experiment import DataRef
+from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.run.results import Results
 from mdlgui.files.csv_writing import write_columns
 from mdlgui.files.sources import as_second_file, load_table
@@ -129,68 +130,29 @@ def write_predictions(
     notes, warnings = np.full(table.rows, "", object), list(table.warnings)
     notes[unread] = [f"not read: {reason}" for _, reason in table.unreadable]
     if blank := int(numbers[-1]) - table.rows:
-        warnings.append(
-            Note(
-                "rows",
-                None,
-                f"Skipped {blank:,} blank row{plural(blank)}. Match the predictions by their 'row'.",
-            )
-        )
+        message = f"Skipped {blank:,} blank row{plural(blank)}. Match the predictions by their 'row'."
+        warnings.append(Note("rows", None, message))
     if unread.any():
-        warnings.append(
-            Note(
-                "rows",
-                None,
-                f"{count_rows(int(unread.sum()))} not predicted. {see_notes}",
-                rows=int(unread.sum()),
-            )
-        )
-    if x.dtype != np.uint8:
-        huge = np.abs(x) > LARGEST_VALUE
-        x = np.where(huge, np.nan, x)
-        used, unseen = (
-            np.isin(np.arange(len(data.inputs)), fit.kept_inputs()),
-            fit.preparation.unseen_levels(x),
-        )
-        filled = "the training rows' mean or commonest category stands in"
-        gaps, marked = np.isnan(x) & used & ~huge, np.array([item.marked for item in data.inputs])
-        for cells, what, handling in (
-            (gaps & ~marked, "missing value", filled),
-            (gaps & marked, "marked gap", "the model has learned what such gaps say"),
-            (huge & used, "value too large to compute with", filled),
-            (unseen, "category unseen in training", "it counts as none of the known ones"),
-            (
-                far_outside(x, data) & used,
-                "value far outside the training range",
-                "the model has seen nothing like it",
-            ),
-        ):
-            affected = np.flatnonzero(cells.any(axis=1) & ~unread)
-            for row in affected:
-                monitor.check()
-                names = ", ".join(data.inputs[position].name for position in np.flatnonzero(cells[row]))
-                notes[row] += f"{'; ' if notes[row] else ''}{what}: {names}"
-            if len(affected):
-                warnings.append(
-                    Note(
-                        "rows",
-                        None,
-                        f"{count_rows(len(affected))} predicted with a {what}; {handling}. {see_notes}",
-                        rows=len(affected),
-                    )
-                )
+        warnings.append(rows_note("rows", unread.sum(), f"not predicted. {see_notes}"))
+    for cells, what, handling in _odd_cells(x, data, fit) if x.dtype != np.uint8 else ():
+        affected = np.flatnonzero(cells.any(axis=1) & ~unread)
+        for row in affected:
+            monitor.check()
+            names = ", ".join(data.inputs[position].name for position in np.flatnonzero(cells[row]))
+            notes[row] += f"{'; ' if notes[row] else ''}{what}: {names}"
+        if len(affected):
+            said = f"predicted with a {what}; {handling}. {see_notes}"
+            warnings.append(rows_note("rows", len(affected), said))
     if data.classes and not submission and not results.gives_probabilities(index):
         warnings.append(Note("rows", None, f"{results.family(index).title} gives no class probabilities."))
-    outputs = results.outputs(index, x, monitor.part(0, 0.6))
+    outputs = results.outputs(index, _computable(x), monitor.part(0, 0.6))
     answers = _answers(results, index, outputs)
     if unread.any():
         answers = [(name, np.where(unread, np.array(None), values)) for name, values in answers]
     if submission:
         named = [(column.name, _cells(column)) for column in identifiers_of(table, data)]
         columns = [(*named, ("row", numbers))[0], (data.target, answers[0][1])]
-        write_columns(
-            path, columns, monitor.part(0.6, 1), "utf-8"
-        )  # a marking program may trip on a signature
+        write_columns(path, columns, monitor.part(0.6, 1), "utf-8")  # a marking program may trip on a BOM
         return warnings
     if any(notes):
         answers.append(("note", notes))
@@ -201,6 +163,23 @@ def write_predictions(
     ]
     write_columns(path, [("row", numbers), *copied, *answers], monitor.part(0.6, 1), encoding)
     return warnings
+
+
+def _computable(x: Array) -> Array:
+    return x if x.dtype == np.uint8 else np.where(np.abs(x) > LARGEST_VALUE, np.nan, x)
+
+
+def _odd_cells(given: Array, data: Dataset, fit: Pipeline) -> Iterator[tuple[Array, str, str]]:
+    """Each kind of cell that deserves a note: (rows, inputs) flags, its name, and how it is handled."""
+    x, used = _computable(given), np.isin(np.arange(len(data.inputs)), fit.kept_inputs())
+    gaps, marked = np.isnan(given) & used, np.array([item.marked for item in data.inputs])
+    filled = "the training rows' mean or commonest category stands in"
+    yield gaps & ~marked, "missing value", filled
+    yield gaps & marked, "marked gap", "the model has learned what such gaps say"
+    yield np.isnan(x) & used & ~gaps, "value too large to compute with", filled
+    unseen, far = fit.preparation.unseen_levels(x), far_outside(x, data) & used
+    yield unseen, "category unseen in training", "it counts as none of the known ones"
+    yield far, "value far outside the training range", "the model has seen nothing like it"
 
 
 def far_outside(x: Array, data: Dataset) -> Array:

@@ -1,6 +1,8 @@
 """From a Table and the columns' roles to a Dataset, counting every row that is left out."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -22,9 +24,9 @@ from mdlgui.engine.data.preparing.formulas import (
 )
 from mdlgui.engine.data.preparing.record import PREPARED, preparation_notes
 from mdlgui.engine.data.rows.arranging import (
-    count_rows,
     in_time_order,
     put_aside,
+    rows_note,
     with_groups,
     without_shared_groups,
 )
@@ -51,14 +53,7 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
     table = with_target(without_codes(table, codes), experiment.target)
     table, deleted = apply_edits(table, experiment.edits)
     if experiment.edits:
-        warnings.append(
-            Note(
-                "rows",
-                None,
-                f"{count_rows(len(experiment.edits))} added, moved or deleted on the plot.",
-                rows=len(experiment.edits),
-            )
-        )
+        warnings.append(rows_note("rows", len(experiment.edits), "added, moved or deleted on the plot."))
     columns = table.by_name()
     marked = {table.column(key).name for key in experiment.mark_gaps}
     forms = dict(experiment.forms)
@@ -76,9 +71,7 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
     test_target = None if test is None else _test_target(test, table, target)
     classes = _classes(target, test_target) if experiment.task == "classification" else ()
 
-    wanted = (
-        ~deleted & ~rows_left_out(experiment, table, warnings) & _filtered(experiment, table, "", warnings)
-    )
+    wanted = ~deleted & ~rows_left_out(experiment, table, warnings) & _filtered(experiment, table, warnings)
     labelled = _labelled_rows(table, target, inputs, classes, wanted, "", warnings)
     policy = experiment.missing or ("impute" if any(item.marked for item in inputs) else None)
     data, impute = _settle_gaps(labelled, policy, "", warnings)
@@ -87,9 +80,11 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
     data = in_time_order(with_groups(data, experiment, table, warnings), experiment, table, warnings)
     held: Dataset | None = None
     if test is not None and test_target is not None:
-        wanted = _filtered(experiment, test, "Test set: ", warnings)
-        held = _labelled_rows(test, test_target, inputs, classes, wanted, "Test set: ", warnings)
-        held, _ = _settle_gaps(held, "impute" if impute else experiment.missing, "Test set: ", warnings)
+        notes: list[Note] = []
+        wanted = _filtered(experiment, test, notes)
+        held = _labelled_rows(test, test_target, inputs, classes, wanted, "Test set: ", notes)
+        held, _ = _settle_gaps(held, "impute" if impute else experiment.missing, "Test set: ", notes)
+        warnings += [note.of_test_set() for note in notes]
         if experiment.counts in test.by_name():
             held = one_row_a_case(held, test.column(experiment.counts))
     else:
@@ -107,7 +102,7 @@ def assemble(experiment: Experiment, table: Table, test: Table | None) -> tuple[
         data = in_time_order(data.take(np.argsort(data.source_rows)[drawn]), experiment, table, [])
     _check_target(data)
     if held is not None:
-        warnings += _unseen_in_training(data, held)
+        warnings += [note.of_test_set() for note in islice(_unseen_in_training(data, held), 5)]
     if len(classes) > max(20, data.rows / 2):
         warnings.append(
             Note(
@@ -131,8 +126,8 @@ def rows_left_out(experiment: Experiment, table: Table, warnings: list[Note]) ->
             raise InputError(f"There is no row '{number}' to leave out. The rows are 1 to {table.rows:,}.")
         left_out[int(number) - 1] = True
     if count := int(left_out.sum()):
-        message = f"{count_rows(count)} left out: {listed(list(experiment.without_rows), 10)}."
-        warnings.append(Note("rows", None, message, (Mend("Put back", {"without_rows": ()}),), rows=count))
+        numbers, undo = listed(list(experiment.without_rows), 10), Mend("Put back", {"without_rows": ()})
+        warnings.append(rows_note("rows", count, f"left out: {numbers}.", undo=undo))
     return left_out
 
 
@@ -149,36 +144,15 @@ def one_row_a_case(data: Dataset, counts: Column) -> Dataset:
     return data.take(np.repeat(np.arange(data.rows), times.astype(int)))
 
 
-def _unseen_in_training(data: Dataset, test: Dataset) -> list[Note]:
+def _unseen_in_training(data: Dataset, test: Dataset) -> Iterator[Note]:
     """Classes and categories that only the test set has, which are often just spelled differently."""
-    warnings = []
     if data.classes and (new := test.y[~np.isin(test.y, data.y)]).size:
-        warnings.append(
-            Note(
-                "test-set",
-                None,
-                f"Test set: {count_rows(len(new))} of a class that no training row has, such as "
-                f"'{data.classes[new[0]]}', and so cannot be predicted correctly.",
-                rows=len(new),
-            )
-        )
-    for position, item in enumerate(data.inputs):
-        codes = test.x[:, position]
-        if (
-            item.levels
-            and not item.form
-            and (count := int((~np.isin(codes, data.x[:, position]) & ~np.isnan(codes)).sum()))
-        ):
-            warnings.append(
-                Note(
-                    "test-set",
-                    item.name,
-                    f"Test set: {count_rows(count)} in a category of '{item.name}' that no training row has; "
-                    "it counts as none of the known ones.",
-                    rows=count,
-                )
-            )
-    return warnings[:5]
+        what = f"of a class that no training row has, such as '{data.classes[new[0]]}'"
+        yield rows_note("test-set", len(new), f"{what}, and so cannot be predicted correctly.")
+    for item, known, codes in zip(data.inputs, data.x.T, test.x.T, strict=True):
+        if item.levels and not item.form and (count := (~np.isin(codes, known) & ~np.isnan(codes)).sum()):
+            what = f"in a category of '{item.name}' that no training row has"
+            yield rows_note("test-set", count, f"{what}; it counts as none of the known ones.", item.name)
 
 
 def draw_subsample(rows: int, count: int, seed: int) -> Array:
@@ -223,13 +197,12 @@ def _with_sources(data: Dataset, table: Table, codes: Codes) -> Dataset:
     )
 
 
-def _filtered(experiment: Experiment, table: Table, prefix: str, warnings: list[Note]) -> Array:
+def _filtered(experiment: Experiment, table: Table, warnings: list[Note]) -> Array:
     """(rows,) bool: those that the filter keeps."""
     kept = rows_where(experiment.where, table)
     if experiment.where:
-        count = int((~kept).sum())
-        message = f"{prefix}{count_rows(count)} left out by the filter {experiment.where}"
-        warnings.append(Note(PREPARED, None, message, (NO_FILTER,), rows=count))
+        what = f"left out by the filter {experiment.where}"
+        warnings.append(rows_note(PREPARED, (~kept).sum(), what, undo=NO_FILTER))
     return kept
 
 
@@ -284,14 +257,8 @@ def _labelled_rows(
     data = Dataset(x, y, inputs, target.name, np.arange(table.rows), classes, shape)
     unlabelled = target.missing() & wanted
     if unlabelled.any():
-        warnings.append(
-            Note(
-                "gaps",
-                target.name,
-                f"{prefix}{count_rows(int(unlabelled.sum()))} left out because '{target.name}' is missing.",
-                rows=int(unlabelled.sum()),
-            )
-        )
+        why = f"left out because '{target.name}' is missing."
+        warnings.append(rows_note("gaps", unlabelled.sum(), why, target.name))
     if not (kept := wanted & ~unlabelled).all():
         data = data.take(np.flatnonzero(kept))
     if data.x.dtype != np.uint8 and not (_plainly_small(data.x) and _plainly_small(data.y)):
@@ -323,27 +290,18 @@ def _settle_gaps(
     affected = np.asarray(gaps.any(axis=1))
     names = [f"'{item.name}'" for item, has in zip(data.inputs, list(gaps.T), strict=True) if has.any()]
     where = ", ".join(names[:4]) + (f" and {len(names) - 4} more columns" if len(names) > 4 else "")
-    count = count_rows(int(affected.sum()))
     if policy == "drop" or (policy is None and not prefix and affected.mean() < DROP_BELOW):
         if affected.all():
             raise InputError(
                 f"{prefix}Every row misses a value in {where}. Impute them, or use other inputs."
             )
-        warnings.append(
-            Note(
-                "gaps",
-                None,
-                f"{prefix}{count} left out because of missing values in {where}.",
-                rows=int(affected.sum()),
-            )
-        )
+        warnings.append(rows_note("gaps", affected.sum(), f"left out because of missing values in {where}."))
         return data.take(np.flatnonzero(~affected)), False
     how = "imputed with the training rows' mean, or commonest category"
     if any(marked := [data.inputs[at].marked for at in np.flatnonzero(gaps.any(axis=0))]):
         how = "marked as missing" if all(marked) else f"marked as missing, or else {how}"
-    warnings.append(
-        Note("gaps", None, f"{prefix}{count} kept with missing values in {where}; these are {how}.")
-    )
+    kept = rows_note("gaps", affected.sum(), f"kept with missing values in {where}; these are {how}.")
+    warnings.append(replace(kept, rows=None))
     return data, True
 
 

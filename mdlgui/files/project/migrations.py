@@ -25,10 +25,7 @@ def _to_version_2(entries: Entries) -> Entries:
     for experiment in _fields_of("experiment", entries):
         # One that was stored before inputs were screened must rerun with the inputs that it had.
         experiment.setdefault("screen_inputs", False)
-        experiment["declined"] = [
-            *SERIOUS_MENDS,
-            EVERY_COLUMN,
-        ]  # it was made before these were mended unasked
+        experiment["declined"] = [*SERIOUS_MENDS, EVERY_COLUMN]  # it was made before these were done unasked
         experiment.update(ties_by_bits=False, folds_by_rarest=True)
     for answer in _fields_of("unavailable", entries):
         if answer["reason"].endswith("(--criteria)."):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from mdlgui.engine.base.errors import InputError
-from mdlgui.engine.base.notes import Note
+from mdlgui.engine.base.notes import Mend, Note
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.roles import training_rows
 from mdlgui.engine.data.rows.comparisons import rows_named
@@ -17,8 +17,10 @@ from mdlgui.engine.schemes import plan_of
 from mdlgui.engine.schemes.holdout import Holdout, StratifiedHoldout
 
 
-def count_rows(count: int) -> str:
-    return "1 row was" if count == 1 else f"{count:,} rows were"
+def rows_note(kind: str, count: int, what: str, column: str | None = None, undo: Mend | None = None) -> Note:
+    """Says `what` was done to so many rows: "3 rows were left out"."""
+    rows = "1 row was" if count == 1 else f"{count:,} rows were"
+    return Note(kind, column, f"{rows} {what}", (undo,) if undo else (), rows=int(count))
 
 
 def goes_forward(experiment: Experiment) -> bool:
@@ -49,14 +51,8 @@ def in_time_order(data: Dataset, experiment: Experiment, table: Table, warnings:
         )
     timed = np.flatnonzero(~column.missing()[data.source_rows])
     if len(timed) < data.rows:
-        warnings.append(
-            Note(
-                "gaps",
-                column.name,
-                f"{count_rows(data.rows - len(timed))} left out because '{column.name}' is missing.",
-                rows=data.rows - len(timed),
-            )
-        )
+        why = f"left out because '{column.name}' is missing."
+        warnings.append(rows_note("gaps", data.rows - len(timed), why, column.name))
     return data.take(timed[np.argsort(column.values[data.source_rows[timed]], kind="stable")])
 
 
@@ -72,14 +68,8 @@ def put_aside(
                 "test set needs some of them. Choose other test rows.",
                 "validation",
             )
-        warnings.append(
-            Note(
-                "test-set",
-                None,
-                f"{count_rows(int(tested.sum()))} put aside as the test set: {experiment.test_rows}.",
-                rows=int(tested.sum()),
-            )
-        )
+        what = f"put aside as the test set: {experiment.test_rows}."
+        warnings.append(rows_note("test-set", tested.sum(), what))
     elif experiment.split_column:
         tested = ~training_rows(table.column(experiment.split_column))[data.source_rows]
         warnings.append(
@@ -92,14 +82,7 @@ def put_aside(
         )
     elif experiment.test_share:
         data, test = _share_aside(data, experiment)
-        warnings.append(
-            Note(
-                "test-set",
-                None,
-                f"{count_rows(test.rows)} put aside as the test set before the selection.",
-                rows=test.rows,
-            )
-        )
+        warnings.append(rows_note("test-set", test.rows, "put aside as the test set before the selection."))
         return data, test
     else:
         return data, None
@@ -136,12 +119,5 @@ def without_shared_groups(
             "validation",
         )
     if met.any():
-        warnings.append(
-            Note(
-                "test-set",
-                None,
-                f"Test set: {count_rows(int(met.sum()))} left out because {cause}.",
-                rows=int(met.sum()),
-            )
-        )
+        warnings.append(rows_note("test-set", met.sum(), f"left out because {cause}.").of_test_set())
     return test.take(np.flatnonzero(~met))
