@@ -92,7 +92,7 @@ def mark(lab: Project, hand_ins: list[HandIn], monitor: Monitor) -> Sheet:
     rows: list[Row] = []
     alike: defaultdict[Hashable, list[Row]] = defaultdict(list)
     for at, (name, path, problem) in enumerate(hand_ins):
-        monitor.advance(at / len(hand_ins), f"marking {name}")
+        monitor.advance(at / len(hand_ins), f"{at + 1:,} of {len(hand_ins):,}, {name}")
         row: Row = {"file": name, "problem": problem}
         rows.append(row)
         try:

@@ -29,7 +29,7 @@ class LessonPage(Page):
     facts: Facts = field(default_factory=dict)
 
 
-class Setting(NamedTuple):
+class FigureSetting(NamedTuple):
     """What a lesson may set: `set:noise=2` calls `write("2")`. `shown` is its place among the controls."""
 
     write: Callable[[str], object]
@@ -51,7 +51,7 @@ class LessonFigure(View):
     def __init__(self, session: Session, page_widget: PageWidget | None = None) -> None:
         super().__init__(session, page_widget)
         session.results_changed.disconnect(self.refresh)
-        self.settings: dict[str, Setting] = {}
+        self.settings: dict[str, FigureSetting] = {}
         self.facts: Facts | None = None
         self.page_widget.share_width(self.widths, ())
         self.page_widget.clicked.connect(self.clicked)
@@ -88,7 +88,9 @@ class LessonFigure(View):
     def add_choice(self, name: str, label: str, options: Mapping[Any, str]) -> Choice:
         choice, named = Choice(self.refresh, options.items()), {str(value): value for value in options}
         shown = self.add_control(label, choice)
-        self.settings[name] = Setting(lambda text: choice.choose(named[text]), lambda: choice.value, shown)
+        self.settings[name] = FigureSetting(
+            lambda text: choice.choose(named[text]), lambda: choice.value, shown
+        )
         return choice
 
     def add_number(
@@ -99,7 +101,7 @@ class LessonFigure(View):
         number = Number(self.refresh, *limits, tip, 0 if kind is int else 3, step)
         number.show_value(start)
         shown = self.add_control(label, number)
-        self.settings[name] = Setting(
+        self.settings[name] = FigureSetting(
             lambda text: number.setValue(float(text)), lambda: kind(number.value()), shown
         )
 
@@ -109,7 +111,7 @@ class LessonFigure(View):
         entry.show_value(start)
         entry.setMinimumWidth(170)
         self.add_control(label, entry)
-        self.settings[name] = Setting(lambda text: entry.setText(text.replace(",", " ")), entry.text)
+        self.settings[name] = FigureSetting(lambda text: entry.setText(text.replace(",", " ")), entry.text)
 
     def add_slider(self, name: str, label: str, values: Sequence[float], start: float = 0) -> None:
         """It stops at the nearest of its `values`."""
@@ -125,7 +127,7 @@ class LessonFigure(View):
         slider.valueChanged.connect(self.refresh)
         write(str(start))
         shown = self.add_control(label, row_of(slider, caption))
-        self.settings[name] = Setting(write, lambda: values[slider.value()], shown)
+        self.settings[name] = FigureSetting(write, lambda: values[slider.value()], shown)
 
     def refresh(self, *_: object) -> None:
         self._stale = True

@@ -15,7 +15,7 @@ from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.demonstrations.typed_matrix import LAZY, MATRICES, matrix_text, read_matrix
 from mdlgui.files.lessons.live_numbers import FactTable
-from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setting
+from mdlgui.gui.lessons.figure import FigureSetting, LessonFigure, LessonPage
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.session import Session
 from mdlgui.gui.widgets.fields import Choice, link_button, styled
@@ -62,8 +62,8 @@ class PrecisionRecall(LessonFigure):
         caption.setAlignment(Qt.AlignmentFlag.AlignBottom)
         self.add_control("Positive class", self.positive)
         self.settings = {
-            "counts": Setting(lambda text: self.editor.setPlainText(MATRICES.get(text, text))),
-            "predict": Setting(lambda name: self._predict(LAZY[name])),
+            "counts": FigureSetting(lambda text: self.editor.setPlainText(MATRICES.get(text, text))),
+            "predict": FigureSetting(lambda name: self._predict(LAZY[name])),
         }
         for name, text in TITLES.items():
             self.add_control("", link_button(text, partial(self.set, "counts", name)))

@@ -14,7 +14,7 @@ from mdlgui.engine.demonstrations import regularity
 from mdlgui.engine.demonstrations.regularity import COMPRESSORS, LONGEST, SIDE, ZOOM, Specimen, Viewport
 from mdlgui.files.lessons.live_numbers import FactTable
 from mdlgui.gui.charts.bars import named_bars
-from mdlgui.gui.lessons.figure import LessonFigure, LessonPage, Setting
+from mdlgui.gui.lessons.figure import FigureSetting, LessonFigure, LessonPage
 from mdlgui.gui.plotting.chart import Axis, Cells, Chart
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.widgets.fields import small_button, styled
@@ -90,7 +90,7 @@ class Regularity(LessonFigure):
         self.view = Viewport()
         self.string = self.add_choice("string", "String", TITLES)
         self.add_choice("symbols", "Symbols", {length: f"{length:,}" for length in LENGTHS}).show_value(500)
-        self.settings["zoom"] = Setting(lambda _: self._zoom())
+        self.settings["zoom"] = FigureSetting(lambda _: self._zoom())
         self._zoom_out = self.add_control("", small_button("Zoom out", partial(self._look, Viewport())))
         self.program, self.own = QPlainTextEdit(readOnly=True), styled(QPlainTextEdit(SAMPLE_TEXT), "field")
         self.program.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
