@@ -152,14 +152,16 @@ class ByKindInOrder(TransformerMixin, BaseEstimator):
         self.for_numbers, self.for_categories = for_numbers, for_categories
 
     def fit(self, X, y=None):
-        numbers = X.select_dtypes("number").columns
-        steps = [(self.for_numbers if name in numbers else self.for_categories, [name]) for name in X]
-        steps = [("passthrough" if X[name].dtype == bool else step, [name]) for step, (name,) in steps]
-        self.steps_ = make_column_transformer(*steps).fit(X)
+        numbers, self.steps_ = X.select_dtypes("number").columns, {}
+        for name in X.select_dtypes(exclude=bool):  # the words of a text stay as they are
+            step = self.for_numbers if name in numbers else self.for_categories
+            if step != "passthrough":
+                self.steps_[name] = clone(step).fit(X[[name]])
         return self
 
     def transform(self, X):
-        return self.steps_.transform(X)
+        columns = [self.steps_[name].transform(X[[name]]) if name in self.steps_ else X[name] for name in X]
+        return np.column_stack(columns).astype(float)
 
 
 class CommonestLevel(TransformerMixin, BaseEstimator):

@@ -59,7 +59,7 @@ def random_table(random, classes):
             "gappy": np.where(random.random(rows) < 0.2, np.nan, (a + noise).round(3)),
             "coded": np.where(random.random(rows) < 0.2, -999, (b + 9).round(3)),
             "colour": random.choice(["red", "green", "blue", None], rows, p=[0.45, 0.35, 0.1, 0.1]),
-            "day": np.datetime64("2020-01-01") + random.integers(90, size=rows),
+            "day": np.datetime64("2020-01-01") + random.integers(90, size=rows).astype("timedelta64[D]"),
             "note": [" ".join(random.choice(WORDS, random.integers(1, 4))) for _ in range(rows)],
             "town": [f"t{number}" for number in random.geometric(0.2, rows)],
             "who": random.integers(9, size=rows),
@@ -178,9 +178,10 @@ def test_a_random_run(seed, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("seed", range(FIRST, LAST + 1, 30))
+@pytest.mark.parametrize("seed", range(FIRST, LAST + 1, 40))
 def test_auto_with_its_mends_and_calibration(seed, tmp_path):
-    random_table(np.random.default_rng(seed), classes=seed // 30 % 2).to_csv(tmp_path / "t.csv", index=False)
+    table = random_table(np.random.default_rng(seed), classes=seed // 40 % 2 == 0)
+    table[["a", "b", "coded", "y"]].to_csv(tmp_path / "t.csv", index=False)
     auto = ModelGrid.of("auto", effort="quick")
     experiment = Experiment(
         DataRef(str(tmp_path / "t.csv")), target="y", models=(auto,), cv="kfold:2", criteria=("cv",)

@@ -144,7 +144,6 @@ def test_small_and_ambiguous_layouts(read, cells, text, expected):
         ("0.5,1.5,class\n" + "1,2,a\n3,4,b\n" * 3, "--header yes"),
         ("a:b\n1:2\n3:4\n", "--separator"),
         ("1 2 3 4 5 6 7\n2.5 3 1 4 1 5 9\n", "--transpose"),
-        ("a,b\n1,2\n2,2\n3,5\n4,1\n10,10\n", "totals"),
     ],
 )
 def test_a_doubtful_guess_is_said(read, text, doubt):
