@@ -27,7 +27,11 @@ FORMULA = (
 
 
 def independent_splits(plan: Plan, splits: int) -> float:
-    """How many independent scores the first `splits` of the Plan are worth."""
+    """How many independent scores the first `splits` of the Plan are worth.
+
+    One round of F folds is worth F. Further splits hold out the same rows again, so J of them are
+    worth (F − 1) J / (J − 1), which stays near F: repeats add no rows, and do not shrink the standard error.
+    """
     one_round = plan.folds or len(plan.rows) / plan.mean_held_out
     return splits if splits <= one_round else (one_round - 1) * splits / (splits - 1)
 

@@ -12,6 +12,7 @@ from sklearn.datasets import load_iris
 from sklearn.neighbors import NearestCentroid
 
 import mdlgui
+from mdlgui.engine.analysis.messages import own_bits
 from mdlgui.engine.base.monitor import SILENT
 from mdlgui.engine.base.storable import STORABLE
 from mdlgui.engine.demonstrations.facts import candidate_with, facts_of
@@ -43,6 +44,9 @@ def test_the_numbers_of_the_opening_sample(window):
     results = results_of(window, OPENING)
     summary = summarise(results)
     candidates = summary["candidates"]
+    for code in ("mdl", "prequential"):
+        for candidate, bits in zip(candidates, sum(own_bits(results, code).values()), strict=True):
+            candidate[f"{code} on screen"] = bits
     rows = [
         f"| {title} | " + " | ".join(f"{candidates[degree][key]:.{digits}f}" for degree in (1, 3, 9))
         for title, key, digits in (
@@ -51,8 +55,8 @@ def test_the_numbers_of_the_opening_sample(window):
             ("AIC", "aic", 1),
             ("AICc", "aicc", 1),
             ("BIC", "bic", 1),
-            ("Two-part code, bits", "bits", 0),
-            ("Prequential code, bits", "prequential_bits", 0),
+            ("Two-part code, bits", "mdl on screen", 0),
+            ("Prequential code, bits", "prequential on screen", 0),
             ("ln evidence", "log_evidence", 1),
         )
     ]
