@@ -9,18 +9,17 @@ Speed: the whole command, on a file. `release-1.1.json` has that release's error
 machine that docs/performance.md describes.
 """
 
-import io
 import json
+import subprocess
+import sys
 import tempfile
 import time
 import warnings
-from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from mdlgui.cli import main
 from mdlgui.engine.base.monitor import SILENT
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.run.compressing import compress
@@ -111,25 +110,33 @@ def quality():
     yield mean <= 0.98, f"{len(ratios)} tables: geometric mean {mean:.3f} (at most 0.98)"
 
 
-def generated(rows, classes):
-    random = np.random.default_rng(0)
-    x = random.normal(size=(rows, 20))
-    y = x[:, 0] + np.sin(2 * x[:, 1]) + x[:, 2] * x[:, 3] + random.normal(0, 0.5, rows)
-    return x, (y > 0).astype(int) if classes else y
+def generated(rows, seed=0):
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(rows + 20_000, 20))
+    y = x[:, 0] + np.sin(2 * x[:, 1]) + x[:, 2] * x[:, 3] + random.normal(0, 0.5, len(x))
+    return x[:rows], (y[:rows] > 0).astype(int)
 
 
-def command(source):
-    """It runs in a new process, so its time includes most imports."""
+def command(*arguments):
+    """Its seconds, its peak memory, and the winner's line of the leaderboard."""
+    import resource
+
     started = time.perf_counter()
-    with redirect_stdout(io.StringIO()) as printed:
-        main(["select", source, "--model", "auto"])
-    winner = printed.getvalue().split("standing\n")[1].splitlines()[0]
-    return time.perf_counter() - started, peak_megabytes(), " ".join(winner.split())
+    printed = subprocess.check_output([sys.executable, "-m", "mdlgui", "select", *arguments], text=True)
+    seconds, peak = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    winner = printed.split("standing\n")[1].splitlines()[0]
+    return seconds, peak / (1e6 if sys.platform == "darwin" else 1024), " ".join(winner.split())
+
+
+def written(path, rows, seed=0):
+    header = ",".join([*(f"x{column}" for column in range(20)), "y"])
+    np.savetxt(path, np.column_stack(generated(rows, seed)), "%.5g", ",", header=header, comments="")
+    return str(path)
 
 
 def first_answer():
     """Seconds until the first kind has all its splits."""
-    answers, table, started = [], table_of(*generated(1000, True)), time.perf_counter()
+    answers, table, started = [], table_of(*generated(1000)), time.perf_counter()
 
     def publish(partial):
         if partial.grids_done != 0:
@@ -143,13 +150,10 @@ def speed(alone):
     first = alone(first_answer)
     yield first < 1, f"1,000 × 20: a first answer after {first:.2f} s (1)"
     with tempfile.TemporaryDirectory() as folder:
+        test = ["--test", written(Path(folder, "test.csv"), 20_000, seed=1)]
         for name, goal in {"1000": 1, "30000": 3, "100000": 3, "mnist": 1.5}.items():
-            source = "builtin:mnist" if name == "mnist" else str(Path(folder, "table.csv"))
-            if name != "mnist":
-                header = ",".join([*(f"x{column}" for column in range(20)), "y"])
-                table = np.column_stack(generated(int(name), True))
-                np.savetxt(source, table, "%.5g", ",", header=header, comments="")
-            seconds, peak, winner = alone(command, source)
+            source = "builtin:mnist" if name == "mnist" else written(Path(folder, "table.csv"), int(name))
+            seconds, peak, winner = alone(command, source, *(test if name in ("30000", "100000") else []))
             gain = RELEASED["seconds"][name] / seconds
             yield (
                 gain >= goal,
@@ -160,7 +164,7 @@ def speed(alone):
 def reuse():
     """After a run of `auto`, an edit should take a small part of its time."""
     table, first = (
-        table_of(*generated(1000, True)),
+        table_of(*generated(1000)),
         Experiment(DataRef("the data"), models=AUTO, criteria=("cv",)),
     )
 

@@ -51,10 +51,10 @@ class Compression:
 
     @property
     def ranking(self) -> list[int]:
-        """The shortest first. Equal ones keep the order of the leaderboard."""
-        return sorted(self.lengths, key=lambda index: round(float(self.lengths[index][-1]), 6))
+        """The shortest first. Those that are equal in whole bits keep the order of the leaderboard."""
+        return sorted(self.lengths, key=lambda index: -self.whole_saving(index))
 
     @property
     def pick(self) -> int | None:
         """The shortest, unless the message with no model is shorter still."""
-        return next((index for index in self.ranking if self.saved(index)[-1] > 0), None)
+        return next((index for index in self.ranking if self.whole_saving(index) > 0), None)

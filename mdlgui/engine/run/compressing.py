@@ -14,6 +14,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.monitor import Monitor
+from mdlgui.engine.base.parameters import Params
 from mdlgui.engine.base.side_by_side import WorkItem, side_by_side, workers_for
 from mdlgui.engine.coding.preamble import origin_of
 from mdlgui.engine.coding.prequential.learner import sending_order
@@ -25,7 +26,9 @@ from mdlgui.engine.criteria.compression import Compression
 from mdlgui.engine.data.assembly import draw_subsample
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.fitting.cross_validation import shape_of
-from mdlgui.engine.fitting.family import Cost
+from mdlgui.engine.fitting.family import Cost, Family
+from mdlgui.engine.fitting.shared_parameters import default_params
+from mdlgui.engine.models import FAMILIES
 from mdlgui.engine.run.results import Results
 
 SHARE_OF_RUN, LEAST_SECONDS = 0.5, 0.5
@@ -51,15 +54,18 @@ def compress(results: Results, monitor: Monitor, publish: Callable[[Results], No
     if publish is None:
         costs = _affordable(costs, budget)
     sender, schedule = sender_and_schedule(results, rows, growth)
-    sent = schedule.ends(rows)[1:]
-    symbols = sender.symbols[sending_order(rows, sender.seed, schedule)]
-    found = Compression(growth, np.array(sent), np.array([sender.plain_bits(symbols[:end]) for end in sent]))
+    sent = np.array(schedule.ends(rows)[1:])
+    found = Compression(growth, sent, _without_model(sender, schedule, sent, monitor.quiet()))
 
-    seconds = sum(cost.seconds for cost in costs.values())
+    seconds, share = sum(cost.seconds for cost in costs.values()), 1 / len(costs)
     workers = workers_for(seconds, len(costs), max(cost.peak_bytes for cost in costs.values()))
     steps = [
-        WorkItem(partial(_bits_so_far, results, index, sender, schedule), 1 / len(costs), "counting bits")
-        for index in costs
+        WorkItem(
+            partial(_bits_so_far, results.family(at), results.candidates[at].params, sender, schedule),
+            share,
+            "counting bits",
+        )
+        for at in costs
     ]
     with closing(side_by_side(steps, monitor, workers)) as lengths:
         for index in costs:
@@ -70,12 +76,25 @@ def compress(results: Results, monitor: Monitor, publish: Callable[[Results], No
     return replace(results, compression=found)
 
 
+def _without_model(sender: Sender, schedule: Schedule, sent: Array, monitor: Monitor) -> Array:
+    """(blocks,) the bits so far, if the inputs are ignored.
+
+    Learning a number's mean and spread on the way takes about ten bits fewer than stating them. Every model
+    gains that, even on pure noise, so none gets the credit for it.
+    """
+    symbols = sender.symbols[sending_order(len(sender.symbols), sender.seed, schedule)]
+    stated, family = np.array([sender.plain_bits(symbols[:end]) for end in sent]), FAMILIES["polynomial"]
+    if sender.data.classes:
+        return stated
+    learned = _bits_so_far(family, default_params(family) | {"degree": 0}, sender, schedule, monitor)
+    return stated if learned is None else np.minimum(stated, learned)
+
+
 def _bits_so_far(
-    results: Results, index: int, sender: Sender, schedule: Schedule, monitor: Monitor
+    family: Family, params: Params, sender: Sender, schedule: Schedule, monitor: Monitor
 ) -> Array | None:
-    grid = [results.candidates[index].params]
     try:
-        by_block = write_prequential([Writer()], sender, results.family(index), grid, monitor, schedule)[0]
+        by_block = write_prequential([Writer()], sender, family, [params], monitor, schedule)[0]
     except InputError:
         return None
     return np.cumsum(by_block) if np.isfinite(by_block).all() else None

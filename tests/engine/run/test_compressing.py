@@ -8,6 +8,7 @@ import pytest
 from scipy.special import softmax
 from sklearn.naive_bayes import GaussianNB
 
+import mdlgui
 from mdlgui.engine.analysis.leaderboard import leaderboard
 from mdlgui.engine.analysis.messages import encode
 from mdlgui.engine.base.monitor import SILENT
@@ -188,3 +189,15 @@ def test_dates_texts_marked_gaps_and_formulas_are_read_alike_at_both_ends(tmp_pa
     assert inputs["zip_code"].levels and results.compression.saved(results.selected)[-1] > 50
     assert_decodes(results, table)
     write_code(tmp_path / "a.mdlcode", results, results.selected, COMPRESSION)
+
+
+@pytest.mark.parametrize("rows", [25, 200])
+def test_on_noise_no_kind_gets_the_credit_for_learning_the_mean(rows):
+    x, y = np.random.default_rng(0).normal(size=(2, rows)).round(2)
+    models = {"polynomial": {"degree": 0}, "knn": {"k": 3}}
+    assert "MDL picks no model" in mdlgui.select(x, y, models=models).to_dict()["verdict"]
+
+
+def test_lengths_that_are_equal_as_shown_are_no_disagreement():
+    found = Compression(150, np.array([9]), np.array([238.0]), {4: np.array([63.4]), 1: np.array([62.8])})
+    assert found.pick == 4
