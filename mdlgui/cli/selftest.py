@@ -116,5 +116,5 @@ def _every_step() -> str:
     )
     taken = {kind for fit in _finished(experiment).fits if fit for kind in fit.step_kinds}
     if missed := {*INPUT_STEPS, *REDUCING_STEPS, *TARGET_STEPS} - taken:
-        raise ValueError(f"no candidate took {', '.join(kind.title for kind in missed)}")
+        raise ValueError(f"no candidate took {', '.join(kind.__name__ for kind in missed)}")
     return f"all {len(taken)} kinds were taken"
