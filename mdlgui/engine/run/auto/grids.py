@@ -19,6 +19,7 @@ Ladder: TypeAlias = list[list[ModelGrid]]  # each tier is a few grids; none if t
 ROWS_FOR_BOOSTING, ROWS_FOR_NETWORK = 100, 500
 FEW_INPUTS = 15
 MANY_ROWS = 3000  # from here on, larger trees and a tuned network pay
+ROWS_OUTWEIGH_PENALTY = 50_000  # on more, a network's penalty makes no difference
 
 
 @dataclass(frozen=True)
@@ -208,6 +209,8 @@ def network(summary: DataSummary) -> Ladder:
     if summary.shape.rows < ROWS_FOR_NETWORK:
         return []
     lean = ModelGrid.of("network", hidden="64", l2="0.1")
+    if summary.shape.rows > ROWS_OUTWEIGH_PENALTY:
+        return _tiers(lean, lean.with_setting("hidden", "64,64x64"))
     swept = lean.with_setting("l2", "0.1,3")
     fuller = [swept, swept.with_setting("hidden", "64,64x64")] if summary.shape.rows >= MANY_ROWS else []
     return _tiers(lean, *fuller)
