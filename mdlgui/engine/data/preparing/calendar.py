@@ -25,7 +25,7 @@ def days_from_numbers(numbers: Array) -> Array:
         ((numbers > 3e8) & (numbers < 4e9), numbers / 86_400),
         ((numbers > 3e11) & (numbers < 4e12), numbers / 86_400_000),
     )
-    return np.select([fits for fits, _ in kinds], [days for _, days in kinds], np.nan)
+    return np.asarray(np.select([fits for fits, _ in kinds], [days for _, days in kinds], np.nan))
 
 
 def year_of(days: Array) -> Array:
