@@ -183,7 +183,7 @@ class Experiment:
         "repeatable: an ordered category, lowest first",
         columns=dict,
     )
-    every_column: bool | None = None  # whether guessed inputs take in dates and texts; they do under auto
+    every_column: bool = False  # guessed inputs take in dates and texts, as they always do under auto
     forms: tuple[tuple[str, str], ...] = ()  # by input, its use (data/preparing/forms.py); others are guessed
     target: str | None = option(
         None,

@@ -44,7 +44,7 @@ def summarise_column(column: Column) -> ColumnSummary:
 def column_roles(resolved: Experiment, table: Table) -> dict[str, tuple[Role, str]]:
     """Each column's role and, if it is left out, the reason. `resolved` comes from `resolve_roles`."""
     condition = target_condition(resolved.target, table)
-    every_column = bool(resolved.every_column)
+    every_column = resolved.every_column
     guessed = guess_roles(table, condition.column if condition else resolved.target, every_column)
     reasons = guessed.reasons | screen(table, guessed.inputs, wordy_texts(table) if every_column else ())
     if condition:

@@ -165,9 +165,8 @@ def resolve_roles(experiment: Experiment, table: Table) -> Experiment:
     """Name the target, the inputs, the split column and the task exactly."""
     condition = target_condition(experiment.target, table)
     named = condition.column if condition else experiment.target
-    every_column = experiment.every_column
-    if every_column is None:
-        every_column = any(map(is_auto, experiment.models or ())) and EVERY_COLUMN not in experiment.declined
+    automatic = any(map(is_auto, experiment.models or ()))
+    every_column = experiment.every_column or (automatic and EVERY_COLUMN not in experiment.declined)
     roles = guess_roles(table, None if named is None else table.column(named).name, every_column)
     ignored = {table.column(key).name for key in experiment.ignore}
     groups = group_column(experiment.groups, table)

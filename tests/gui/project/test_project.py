@@ -287,3 +287,10 @@ def test_the_command_line_opens_projects_and_writes_outputs(qtbot, data, tmp_pat
     title = "p.mdlproj[*] – MDL Lab"
     assert seen == [(title, False, "loo"), (title, False, "loo"), (title, True, "kfold:3")]
     assert "LeaveOneOut" in Path("s.py").read_text()
+
+
+@pytest.mark.parametrize("name", ["version-1", "release-1.1", "percents-1.1"])
+def test_a_released_projects_results_are_those_of_its_choices(window, name):
+    opened(window, Path(__file__).parents[2] / f"files/project/samples/{name}.mdlproj")
+    assert window.session.results is not None and not window.session.outdated
+    assert "earlier choices" not in window.verdict.state.text()

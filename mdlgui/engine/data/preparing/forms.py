@@ -98,6 +98,8 @@ def resolved_forms(
     Inputs are `asked_for` under auto, and when the user lists them. Otherwise a model that the user has named
     takes as they are the columns that it can, so that a lone date is still the x of a curve.
     """
+    if EVERY_COLUMN in experiment.declined:
+        return experiment.forms
     chosen = dict(experiment.forms)
     forms: dict[str, str] = {}
     given_kinds = {key.casefold() for key, _ in experiment.data.reading.kinds}
@@ -112,7 +114,7 @@ def resolved_forms(
             keeps |= experiment.as_is or column.name.casefold() in given_kinds
         elif use == "pooled":
             keeps |= experiment.as_is and usable_as_read
-        forms[column.name] = AS_READ if keeps or EVERY_COLUMN in experiment.declined else use
+        forms[column.name] = AS_READ if keeps else use
     return tuple(forms.items())
 
 
