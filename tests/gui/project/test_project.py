@@ -190,11 +190,12 @@ def test_a_damaged_autosave_can_be_deleted(start, tmp_path):
 def test_layout_theme_and_recent_files_are_remembered(start, data, qtbot):
     first = start()
     usual, height = first.splitter.sizes()[0], first.height()
-    first.resize(790, 700)
-    first.splitter.setSizes([usual + 40, 790 - usual - 40])
-    wider = first.splitter.sizes()[0]
     do(first, "theme dark")
     opened(first, data)
+    first.resize(790, 700)
+    first.settle()
+    wider = usual + 10  # the tabs must still fit beside it
+    first.splitter.setSizes([wider, sum(first.splitter.sizes()) - wider])
     first.close()
     use_theme(LIGHT)
     second = start()
