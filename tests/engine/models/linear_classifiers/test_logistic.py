@@ -6,6 +6,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss as peer_log_loss
 from sklearn.preprocessing import PolynomialFeatures, scale
 
+import mdlgui
 from mdlgui.engine.base.monitor import SILENT
 from mdlgui.engine.fitting.family import Failure
 from mdlgui.engine.models.class_outputs import log_loss, log_loss_slopes, softmax
@@ -214,3 +215,12 @@ def test_mnist_reaches_92_and_a_half_percent():
     results = run("builtin:mnist", "logistic", {}, scale="pixels", cv="none")
     assert results.records.test[0] <= 0.075
     assert not results.records.cautions
+
+
+def test_separable_rows_with_many_inputs_are_predicted_as_well_as_by_scikit_learn():
+    x, y = load_digits(return_X_y=True)
+    x, training, new = x / 16, slice(200), slice(200, None)
+    ours = mdlgui.select(x[training], y[training], models="logistic", cv="none", scale="none", as_is=True)
+    peer = LogisticRegression(C=1e12, max_iter=1000).fit(x[training], y[training])
+    assert np.mean(ours.predict(x[new]) == y[new]) > peer.score(x[new], y[new]) - 0.01
+    assert "separated perfectly" in repr(ours)

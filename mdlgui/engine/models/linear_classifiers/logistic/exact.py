@@ -19,6 +19,8 @@ from mdlgui.engine.models.linear_classifiers.logistic.sparse import SparseDesign
 from mdlgui.engine.models.linear_classifiers.model import LinearClassifier
 from mdlgui.engine.steps.scale import is_constant
 
+VANISHING_PENALTIES = (1.0, 0.01)  # the first only gives the second its start
+
 
 def exact_path(training: Training, blank: LinearClassifier, grid: Sequence[Params]) -> list[LinearClassifier]:
     """`training` holds the terms of `blank` and only the classes present."""
@@ -63,6 +65,11 @@ def exact_path(training: Training, blank: LinearClassifier, grid: Sequence[Param
         tracker.restart()
         with np.errstate(all="ignore"):
             weights, state = solve(problem, start, partial(stepped, at))
+            if state == "separable" and not training.replayed and _one_of_many(weights, problem):
+                tracker.restart()
+                weights = problem.start()
+                for l2 in VANISHING_PENALTIES:
+                    weights, _ = solve(replace(problem, l2=l2), weights, partial(stepped, at))
         rank = min(len(varying) - redundant, len(x) - 1)
         if not penalised and 0 < len(varying) <= DIRECT_WEIGHTS:
             weights, rank = _smallest_equivalent(weights, design, rank, monitor)
@@ -73,6 +80,15 @@ def exact_path(training: Training, blank: LinearClassifier, grid: Sequence[Param
             caution=CAUTIONS[state],
         )
     return [models[at] for at in range(len(grid))]
+
+
+def _one_of_many(weights: Array, problem: LogisticProblem) -> bool:
+    """Whether many weights separate all the rows, so that countless other boundaries would do so too.
+
+    Newton's method may stop at any of them, and with many inputs most predict badly. A vanishing penalty
+    picks the one with the widest margin, which gradient descent also tends to (Soudry and others, 2018).
+    """
+    return weights.size > DIRECT_WEIGHTS and float(log_loss(weights @ problem.design, problem.y)) < np.log(2)
 
 
 def _smallest_equivalent(weights: Array, design: Array, rank: int, monitor: Monitor) -> tuple[Array, int]:
