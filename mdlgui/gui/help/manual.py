@@ -93,7 +93,9 @@ class Manual(QWidget):
         self.page = next(iter(self.pages))
         self._trail: list[tuple[str, int]] = []
         self.reader, self.remark = _PageReader("Manual page"), NoteLabel(colour="warning")
-        self.contents = QTreeWidget(headerHidden=True, indentation=14)
+        self.contents = QTreeWidget()
+        self.contents.setHeaderHidden(True)
+        self.contents.setIndentation(14)
         self.contents.setStyleSheet("QTreeView::item { padding: 3px 0 }")
         self.contents.setAccessibleName("Pages")
         self.entries: dict[str, QTreeWidgetItem] = {}
