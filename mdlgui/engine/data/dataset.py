@@ -38,6 +38,11 @@ class Input:
     order: tuple[str, ...] = ()
     marked: bool = False
 
+    @property
+    def dated(self) -> bool:
+        """Whether its numbers are days since 1970, be they split into parts or not."""
+        return not self.levels and (self.form == "date" or self.notation.endswith(("dates", " first")))
+
 
 @storable("origin")
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ import numpy as np
 from mdlgui.engine.analysis.inspection.description import Groups, crossed
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.data.dataset import labels_of
-from mdlgui.engine.data.overview import cell_text, class_counts
+from mdlgui.engine.data.overview import class_counts
 from mdlgui.engine.data.table import Column, Table
 from mdlgui.gui.charts.bars import histogram, named_bars
 from mdlgui.gui.charts.boxes import box_outline, five_numbers
@@ -37,10 +37,7 @@ def _short(label: str) -> str:
 def _placed(column: Column, rows: Array) -> tuple[Array, Axis]:
     values = column.values[rows].astype(float)
     values[np.abs(values) > 1e100] = np.nan  # no axis can span them
-    if column.kind == "date" and len(known := np.sort(values[~np.isnan(values)])):
-        ticks = [(float(at), cell_text(column, at)[:10]) for at in np.unique(known[[0, len(known) // 2, -1]])]
-        return values, Axis(column.name, ticks=ticks)
-    return values, Axis(column.name)
+    return values, Axis(column.name, dated=column.kind == "date")
 
 
 def scatter_chart(across: Column, up: Column, classes: Column | None, source_rows: Array) -> Chart:

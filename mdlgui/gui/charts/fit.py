@@ -12,7 +12,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.monitor import Monitor
 from mdlgui.engine.criteria.criterion import Assessment
 from mdlgui.engine.criteria.evidence import predictive_band
-from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.data.dataset import Dataset, Input
 from mdlgui.engine.data.positive import positive_class
 from mdlgui.engine.fitting.pipeline import outputs_of
 from mdlgui.engine.models.class_outputs import NEVER
@@ -93,10 +93,21 @@ def _span(values: Array, margin: float) -> tuple[float, float]:
     return low - margin * ((high - low) or 1), high + margin * ((high - low) or 1)
 
 
+def input_axis(item: Input, limits: tuple[float, float] | None = None) -> Axis:
+    """Dates and ordered levels reach a model as numbers, but the axis names them as the file does."""
+    return Axis(item.name, limits=limits, ticks=list(enumerate(item.order)) or None, dated=item.dated)
+
+
+def target_axis(data: Dataset, kind: str = "", limits: tuple[float, float] | None = None) -> Axis:
+    return Axis(f"{kind} {data.target}".strip(), limits=limits, dated=bool(data.origin and data.origin.dated))
+
+
 def curve_inputs(data: Dataset, along: int = 0) -> Array:
     """Where a fit is drawn: over all rows and the truth. Beyond them even a good polynomial shoots off."""
     parts = (data, data.test, data.truth if drawable(data) else None)
     known = np.concatenate([part.x[:, along] for part in parts if part is not None])
+    if data.inputs[along].form == "date" and len(dates := np.unique(known[np.isfinite(known)])) > 1:
+        return dates[thinned(len(dates), MOST_DOTS)]  # an even grid would beat against the weekdays and hours
     return np.linspace(*_span(known, 0), CURVE_POINTS)
 
 
@@ -139,7 +150,7 @@ def input_chart(
 ) -> Chart:
     """The rows, and a model's (values,) predictions or (values, classes) scores, against one input."""
     item, shown = data.inputs[along], thinned(data.rows, MOST_DOTS)
-    x, y, across = data.x[shown, along], data.y[shown], Axis(item.name)
+    x, y, across = data.x[shown, along], data.y[shown], input_axis(item)
     if item.levels:  # they stand at 0, 1, 2, …, and their rows are spread a little to either side
         ticks = [(at, item.levels[int(level)]) for at, level in enumerate(values)]
         across = Axis(item.name, ticks=ticks, limits=(-0.5, len(values) - 0.5))
@@ -154,7 +165,7 @@ def input_chart(
 
     if not data.classes:
         marks = [row_dots(data, shown, x, y, "train"), drawn(outputs, "fit")]
-        return Chart("", across, Axis(data.target, limits=_span(data.y, 0.1)), marks)
+        return Chart("", across, target_axis(data, limits=_span(data.y, 0.1)), marks)
     measure, limits = ("probability", (-0.05, 1.05)) if probabilistic else ("score", None)
     if len(data.classes) > 2:
         marks = [drawn(outputs[:, label], label, name) for label, name in enumerate(data.classes)]
@@ -225,9 +236,9 @@ def curve_chart(results: Results, index: int, monitor: Monitor, extras: bool = T
         marks.append(Line(grid, results.outputs(index, x, monitor.quiet()), 2.5, colour="fit", name="fit"))
     return Chart(
         f"Fit: {results.label(index)}{sample_note(data.rows)}",
-        Axis(data.inputs[0].name, limits=across),
-        Axis(
-            data.target, limits=_span(data.y if data.test is None else np.append(data.y, data.test.y), 0.15)
+        input_axis(data.inputs[0], across),
+        target_axis(
+            data, limits=_span(data.y if data.test is None else np.append(data.y, data.test.y), 0.15)
         ),
         marks,
     )
@@ -253,8 +264,8 @@ def regions_of(
     marks += class_dots(data, shown, plane[shown])
     return Chart(
         title + sample_note(data.rows),
-        Axis(data.inputs[along[0]].name, limits=across),
-        Axis(data.inputs[along[1]].name, limits=up),
+        input_axis(data.inputs[along[0]], across),
+        input_axis(data.inputs[along[1]], up),
         marks,
     )
 
@@ -268,10 +279,10 @@ def judged_dots(judged: JudgedRows, x: Array, y: Array) -> Points:
 
 
 def against_actual(judged: JudgedRows, title: str) -> Chart:
-    ends, target = _span(judged.actual, 0.05), judged.data.target
+    ends = _span(judged.actual, 0.05)
     marks = [
         judged_dots(judged, judged.actual, judged.outputs),
         Line(ends, ends, 1.2, "dashed", colour="muted", name="perfect prediction"),
     ]
-    axes = Axis(f"actual {target}", limits=ends), Axis(f"predicted {target}")
+    axes = target_axis(judged.data, "actual", ends), target_axis(judged.data, "predicted")
     return Chart(title + sample_note(len(judged.rows)), *axes, marks, compact=True)

@@ -9,6 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPen
 
+from mdlgui.engine.data.overview import MOST_DAYS
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.chart import (
     Axis,
@@ -28,6 +29,15 @@ from mdlgui.gui.plotting.marks_item import on_axis
 from mdlgui.gui.theme import Theme
 
 LONGEST_TICK = 13  # times the height of a line
+# numpy's name for a unit, its days, and the strides that are round
+CALENDAR = (
+    ("Y", 365.25, (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)),
+    ("M", 30.44, (1, 2, 3, 6)),
+    ("D", 1, (1, 2, 7, 14)),
+    ("h", 1 / 24, (1, 2, 3, 6, 12)),
+    ("m", 1 / 1440, (1, 2, 5, 10, 15, 30)),
+    ("s", 1 / 86_400, (1, 2, 5, 10, 15, 30)),
+)
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -68,6 +78,28 @@ def log_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
         powers = range(math.floor(low / stride) * stride, math.ceil(high) + 1, stride)
         values = [factor * 10.0**power for power in powers for factor in factors]
     return [(math.log10(value), power_text(value)) for value in values if low <= math.log10(value) <= high]
+
+
+def date_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
+    """At round years, months, days or times of day, between two numbers of days since 1970."""
+    if max(-low, high) > MOST_DAYS:
+        return round_ticks(low, high, most)
+    unit, length, strides = next((one for one in CALENDAR if high - low > 2 * one[1]), CALENDAR[-1])
+    stride = next((one for one in strides if (high - low) / length / one <= most), strides[-1])
+    first, last = (
+        np.datetime64(round(day * 86_400), "s").astype(f"M8[{unit}]").astype(int) for day in (low, high)
+    )
+    start = first - (first + 1970 * (unit == "Y")) % stride
+    moments = np.arange(start, last + 1, stride).astype(f"M8[{unit}]")
+    days = moments.astype("M8[s]").astype(float) / 86_400
+    texts = [str(moment) for moment in moments]
+    if length < 1:  # times of day are stored as moments of 1 January 1970
+        clocks = np.datetime_as_string(moments, "s" if unit == "s" else "m").tolist()
+        texts = [
+            clock[11:] if day % 1 or 0 <= day <= 1 else clock[:10]
+            for day, clock in zip(days, clocks, strict=True)
+        ]
+    return [(day, text) for day, text in zip(days.tolist(), texts, strict=True) if low <= day <= high]
 
 
 class PlainAxis(pg.AxisItem):  # type: ignore[misc]
@@ -136,6 +168,8 @@ class PlainAxis(pg.AxisItem):  # type: ignore[misc]
         if self.axis.ticks is None:
             lines_apart = 3 if upright else 2.4 if self.axis.whole else 4.4
             most = max(int(length / (lines_apart * self.metrics.height())), 4)
+            if self.axis.dated:
+                return date_ticks(low, high, max(2 * most // 3, 3))
             return (
                 log_ticks(low, high, most) if self.axis.log else round_ticks(low, high, most, self.axis.whole)
             )

@@ -147,6 +147,7 @@ class Axis:
     hidden: bool = False
     zooms: bool = True
     above: bool = False  # an x axis along the top
+    dated: bool = False  # its numbers are days since 1970
 
 
 @dataclass(frozen=True, eq=False)

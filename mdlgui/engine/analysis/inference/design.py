@@ -93,7 +93,7 @@ def design_of(results: Results, index: int) -> Design:
     if not is_unpenalised(results, index):
         raise InputError(
             "A penalty pulls the weights towards 0, so the usual standard errors and p-values do not hold. "
-            "Clear the penalty under Models to see them."
+            "They need a fit with no penalty."
         )
     if results.stage == "validating" or fit is None:
         raise InputError(results.failures.get(index, "The standard errors are worked out when the run ends."))

@@ -24,10 +24,17 @@ def averaged_rows(data: Dataset) -> Array:
     return data.x[np.random.default_rng(0).choice(data.rows, count, replace=False)].astype(float)
 
 
-def partial_dependence(predict: Callable[[Array], Array], rows: Array, along: int, values: Array) -> Array:
-    """(values, ...) means, over the `rows`, of what `predict` gives with the input `along` at each value."""
-    x = np.tile(rows, (len(values), 1))
-    x[:, along] = values.repeat(len(rows))
+def partial_dependence(
+    predict: Callable[[Array], Array], rows: Array, along: int, values: Array, period: int = 0
+) -> Array:
+    """(values, ...) means, over the `rows`, of what `predict` gives with the input `along` at each value.
+
+    With a `period` each row moves there by whole periods: by weeks, a date keeps its weekday and hour.
+    """
+    x, wanted = np.tile(rows, (len(values), 1)), values.repeat(len(rows))
+    if period:
+        wanted = wanted + np.nan_to_num((x[:, along] - wanted + period / 2) % period - period / 2)
+    x[:, along] = wanted
     outputs = predict(x)
     means: Array = outputs.reshape(len(values), len(rows), *outputs.shape[1:]).mean(axis=1)
     return means
@@ -40,14 +47,15 @@ class _MeanDesign:
     design: Design
     rows: Array
     along: int
+    period: int
 
     def at(self, values: Array) -> Array:
-        return partial_dependence(self.design.at, self.rows, self.along, values)
+        return partial_dependence(self.design.at, self.rows, self.along, values, self.period)
 
 
 def dependence_intervals(
-    intervals: MeanIntervals, rows: Array, along: int, values: Array
+    intervals: MeanIntervals, rows: Array, along: int, values: Array, period: int = 0
 ) -> tuple[Array, Array]:
     """The (values,) half-widths at 95%, of the partial dependence and of a new row that is like the mean."""
-    design = cast(Design, _MeanDesign(intervals.design, rows, along))
+    design = cast(Design, _MeanDesign(intervals.design, rows, along, period))
     return replace(intervals, design=design).half_widths(values)

@@ -59,7 +59,9 @@ class TreeOutline:
             columns.spread[column],
         )
         blur = FLOAT32_ROUNDING * (abs(scaled) + bool(offset)) * spread
-        return item.name, f"{'≤' if holds else '>'} {_shortest(float(scaled * spread + offset), blur)}"
+        cut, origin = float(scaled * spread + offset), columns.origin[column]
+        dated = item.dated or (item.name.endswith(": trend") and self.data.inputs[origin].dated)
+        return item.name, f"{'≤' if holds else '>'} {_moment(cut) if dated else _shortest(cut, blur)}"
 
     def question(self, node: int) -> str:
         return " ".join(self.condition(node))
@@ -76,6 +78,12 @@ class TreeOutline:
             if self.data.classes
             else figure(float(self.fit.to_file_units(value)))
         )
+
+
+def _moment(days: float) -> str:
+    """To the nearest minute. Times of day are stored as moments of the first day of 1970."""
+    moment = str(np.datetime64(round(days * 1440), "m")).replace("T", " ")
+    return moment[11:] if 0 < days < 1 else moment.removesuffix(" 00:00")
 
 
 def _shortest(value: float, blur: float) -> str:

@@ -23,6 +23,7 @@ from mdlgui.engine.data.positive import positive_class
 from mdlgui.engine.fitting.accumulator import Scores
 from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.run.results import Results
+from mdlgui.files.reading.dates import NOTATIONS
 from mdlgui.gui.plotting.page import Change, Control, Interaction, Page, Settings
 from mdlgui.gui.session import Session
 
@@ -125,6 +126,15 @@ class Look:
         if typed and np.isnan(typed_number(typed)):
             raise InputError(f"“{typed}” will not do for “{label}”. Type a number, such as 0.3.")
         return typed_number(typed) if typed else None
+
+    def date(self, label: str, tip: str) -> float | None:
+        """In days since 1970."""
+        typed = self.settings.get(label) or ""
+        self.ask(Control("entry", label, typed, lambda new: {label: new}, tip))
+        for notation in ("ISO", "long year first", "time of day"):
+            with suppress(ValueError):
+                return NOTATIONS[notation](typed) if typed else None
+        raise InputError(f"“{typed}” will not do for “{label}”. Type a date, such as 2005-01-31.")
 
     def button(self, label: str, change: Change, tip: str = "") -> None:
         self.ask(Control("button", label, None, lambda _: change, tip))

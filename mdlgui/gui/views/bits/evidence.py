@@ -119,6 +119,8 @@ def evidence_page(look: Look) -> Page:
     text = finding(
         results, NAME, f"The most probable is {results.label(best)}, at {probabilities[best]:.1%}."
     )
+    if posterior.downwards:
+        text += " A bar on the right adds up a whole sweep."
     if why_none(results, NAME, index):
         text += f" {results.label(index)} has none."
     else:

@@ -64,7 +64,8 @@ def formula_page(look: Look) -> Page:
     ]
 
     def lowest(totals: Array) -> str:
-        return results.label(int(line.indices[np.nanargmin(totals[line.indices])]))
+        """Of all candidates, though the picture has one sweep."""
+        return results.label(int(np.nanargmin(totals)))
 
     said = f"With B = {results.experiment.bits_per_weight:g} the formula picks {lowest(price + errors)}"
     if results.data.classes:
@@ -87,8 +88,7 @@ def formula_page(look: Look) -> Page:
             if lowest(price + bits) == lowest(price + errors)
             else f"the sum in bits picks {lowest(price + bits)}"
         )
-        text = (
-            f"{said}, and {other}. Errors must be turned into bits before they can be added to bits: here "
-            f"the squared errors fall by {significant(fall)}, which is worth {significant(saving)} bits."
-        )
+        text = f"{said}, and {other}. Errors must be turned into bits before they can be added to bits"
+        worth = f"the squared errors fall by {significant(fall)}, which is worth {significant(saving)} bits"
+        text += f": here {worth}." if fall else "."
     return Page(tuple(charts), (criterion_sheet(look, NAME, columns),), text)

@@ -60,9 +60,9 @@ def lengths_page(look: Look, code: str) -> Page:
     if len(results.candidates) == 1:
         sentences = [f"The message takes {in_bits(totals[best])}."]
     plain = plain_bits(results) if code in FILES else None
-    if plain is None:
+    if plain is None and not results.data.classes:
         sentences.append("For numbers L is a density, so only differences count.")
-    else:
+    elif plain is not None:
         useless = ": these rows are too few to repay what a model costs" if totals[best] >= plain else ""
         sentences.append(f"With no model the targets take {in_bits(plain)}{useless}.")
         if not useless and totals[index] > plain:

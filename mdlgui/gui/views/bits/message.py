@@ -168,7 +168,8 @@ def message_page(look: Look) -> Page:
     sheet = Sheet(title, ["part", "counts as", "bits", "what it holds"], rows, marked=marked, digits=6)
     count, zeros = len(message.weights), np.count_nonzero(message.weights == 0)
     noise = "" if results.data.classes else f", and σ = {figure(message.noise, 3)}"
-    sent = f"{results.label(index)} sends {count:,} number{plural(count)}, {zeros:,} of them 0{noise}."
+    nothing = f", {zeros:,} of them 0" if zeros else ""
+    sent = f"{results.label(index)} sends {count:,} number{plural(count)}{nothing}{noise}."
     text = f"{instead}{_finding(messages, precision)} {sent[0].upper()}{sent[1:]}"
     charts = _rounded_model(results, index, message, monitor), _trade_off(messages, precision)
     return Page(charts, (sheet,), text)

@@ -6,15 +6,23 @@ from functools import partial
 import numpy as np
 
 from mdlgui.engine.analysis.inference.coefficients import Coefficients, coefficient_table
-from mdlgui.engine.analysis.inference.design import assumptions, design_seconds, is_linear_in_weights
+from mdlgui.engine.analysis.inference.design import (
+    PENALTY_NAMES,
+    assumptions,
+    design_seconds,
+    is_linear_in_weights,
+    is_unpenalised,
+)
 from mdlgui.engine.analysis.inference.nested_tests import input_tests, rivals_of, sequential_tests
 from mdlgui.engine.base.formatting import figure, p_cell
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.data.dataset import Dataset
+from mdlgui.engine.experiment import ModelGrid
+from mdlgui.engine.fitting.shared_parameters import default_params
 from mdlgui.engine.models.regression.bases.additive import AdditiveBasis
 from mdlgui.engine.models.regression.model import BasisModel
 from mdlgui.gui.plotting.page import Page
-from mdlgui.gui.views.base.look import Look
+from mdlgui.gui.views.base.look import Look, edit
 
 LEVEL = 0.05
 P_VALUES = "coefficients with p-values"
@@ -62,8 +70,22 @@ def _fit_in_words(data: Dataset, found: Coefficients) -> str:
     )
 
 
+def _offer_no_penalty(look: Look) -> None:
+    """The tables need an unpenalised fit, and auto tries none."""
+    if is_unpenalised(look.results, look.index):
+        return
+    candidate, usual = look.results.candidates[look.index], default_params(look.results.family(look.index))
+    params = {name: 0 if name in PENALTY_NAMES else value for name, value in candidate.params.items()}
+    settings = {
+        name: str(value).replace("None", "none") for name, value in params.items() if value != usual[name]
+    }
+    tip = "Try this model alone, without its penalty. Undo brings the others back."
+    look.button("Fit it with no penalty", edit(models=(ModelGrid.of(candidate.family, **settings),)), tip)
+
+
 def _coefficients_page(look: Look) -> Page:
     results, index = look.results, look.index
+    _offer_no_penalty(look)
     found = look.costly("The table", design_seconds(results, index), coefficient_table)
     sentences = [*found.notes, _fit_in_words(results.modelled(index), found)]
     if np.isfinite(found.p).any():
@@ -74,6 +96,7 @@ def _coefficients_page(look: Look) -> Page:
 
 def _tests_page(look: Look, nested: bool) -> Page:
     results, index, classes = look.results, look.index, bool(look.data.classes)
+    _offer_no_penalty(look)
     seconds = design_seconds(results, index)
     if nested:
         seconds += 2 * sum(design_seconds(results, at) for at in rivals_of(results, index))

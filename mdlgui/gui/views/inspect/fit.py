@@ -43,6 +43,7 @@ from mdlgui.gui.views.inspect.margin import margin_marks, tube_marks
 MOST_OFFERED, MOST_LEVELS = 300, 12
 FREE_TEXT = 100  # an input of more levels has no useful axis
 AVERAGED_POINTS = 60
+PERIODS = {365: "years", 7: "weeks", 1: "days"}
 MOST_FUNCTIONS, NAMED_FUNCTIONS = 100, 10
 
 
@@ -69,6 +70,26 @@ def _values(data: Dataset, along: int) -> Array:
         return np.sort(levels[np.argsort(-counts, kind="stable")[:MOST_LEVELS]])
     grid = curve_inputs(data, along)
     return grid if len(data.inputs) == 1 else np.linspace(grid[0], grid[-1], AVERAGED_POINTS)
+
+
+def _period(data: Dataset, along: int, values: Array) -> int:
+    """The longest of a date's cycles that is too short for the curve to follow, and so is averaged out."""
+    if data.inputs[along].form != "date" or len(data.inputs) == 1:
+        return 0
+    return next((days for days in PERIODS if np.ptp(values) > 12 * days), 0)
+
+
+def _how_drawn(data: Dataset, along: int, mean: str, rows: int, period: int) -> str:
+    item, sentences = data.inputs[along], []
+    if len(data.inputs) > 1:
+        moved = f"moved by whole {PERIODS[period]} to about" if period else "given"
+        dots = "" if data.classes else "; the dots differ in other inputs too"
+        sentences.append(
+            f"Drawn is the {mean} prediction for {rows} rows, all {moved} the same {item.name}{dots}."
+        )
+    if len(item.levels) > MOST_LEVELS:
+        sentences.append(f"These are the {MOST_LEVELS} commonest of its {len(item.levels):,} values.")
+    return " ".join(sentences)
 
 
 def _intervals(look: Look) -> MeanIntervals | None:
@@ -117,18 +138,18 @@ def _curve_page(look: Look, along: int) -> Page:
     item, rows, values = data.inputs[along], averaged_rows(data), _values(data, along)
     own_scale = replace(fit, target_step=None)
     predict = partial(outputs_of, family, own_scale, classes=len(data.classes), monitor=look.monitor.quiet())
-    means, alone = partial_dependence(predict, rows, along, values), len(data.inputs) == 1
+    period = _period(data, along, values)
+    means, alone = partial_dependence(predict, rows, along, values, period), len(data.inputs) == 1
     chart = input_chart(
         data, along, values, fit.to_file_units(means), family.probabilistic, look.usual_positive()
     )
     marks, beside = list(chart.marks), class_bells(look, along)
     mean = "geometric mean" if fit.target_step else "mean"
-    text = f"Drawn is the {mean} prediction for {len(rows)} rows, all given the same {item.name}"
-    text = "" if alone else text + ("." if data.classes else "; the dots differ in other inputs too.")
+    text = _how_drawn(data, along, mean, len(rows), period)
     if alone and not data.classes and isinstance(fit.model, SupportVectorModel):
         marks += tube_marks(look, values, means)
     if intervals := _intervals(look):
-        width, _ = dependence_intervals(intervals, rows, along, values)
+        width, _ = dependence_intervals(intervals, rows, along, values, period)
         low, high = fit.to_file_units(means - width), fit.to_file_units(means + width)
         if item.levels:
             places = np.arange(len(values))
@@ -137,7 +158,8 @@ def _curve_page(look: Look, along: int) -> Page:
             marks.append(
                 Band(values[stretch], low[stretch], high[stretch], alpha=0.18, name="95% confidence")
             )
-    typed = None if item.levels or data.classes else look.number("Predict at", "A value of this input.")
+    ask = partial(look.date if item.dated else look.number, "Predict at", "A value of this input.")
+    typed = None if item.levels or item.order or data.classes else ask()
     if typed is not None:
         at = np.array([typed])
         (width,), (wider,) = (
@@ -145,7 +167,8 @@ def _curve_page(look: Look, along: int) -> Page:
         )
         points = partial_dependence(predict, rows, along, at) + np.array([0, -width, width, -wider, wider])
         centre, lower, upper, lowest, highest = map(figure, fit.to_file_units(points))
-        text = f"At {item.name} = {typed:g} the {'' if alone else f'{mean} '}prediction is {centre}."
+        place = look.settings["Predict at"] if item.dated else f"{typed:g}"
+        text = f"At {item.name} = {place} the {'' if alone else f'{mean} '}prediction is {centre}."
         if np.isfinite(width):
             text += (
                 f" Its 95% confidence interval is {lower} to {upper}, and a new row's prediction interval "

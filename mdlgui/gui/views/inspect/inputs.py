@@ -127,6 +127,8 @@ def _alone_page(look: Look, by_information: bool) -> Page:
             "The chance of so large a statistic if the input had nothing to do with the target.",
         ]
         text += " The order is that of p, since a statistic grows with a category's levels." * categories
+    if any(item.form in ("date", "text") for item in data.inputs):
+        text += " A date or a text stands for its best part or word, which flatters it."
     names = [item.name for item in data.inputs]
     return replace(
         _ranking(f"Each input alone against {data.target}", names, columns, order, tips), text=text

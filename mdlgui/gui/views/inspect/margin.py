@@ -12,7 +12,7 @@ from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.models.support_vectors.model import SupportVectorModel, path_outputs
-from mdlgui.gui.charts.fit import class_histograms, row_dots, slice_rows
+from mdlgui.gui.charts.fit import class_histograms, row_dots, slice_rows, target_axis
 from mdlgui.gui.plotting.chart import Axis, Band, Chart, Line, Mark, Points, Rule, sample_note, thinned
 from mdlgui.gui.plotting.page import Page, named_rows
 from mdlgui.gui.views.base.look import Look
@@ -133,7 +133,7 @@ def support_page(look: Look) -> Page:
         epsilon, ends = look.results.candidates[look.index].params["epsilon"], np.array([f.min(), f.max()])
         marks = [row_dots(data, rows, f, data.y[rows], "train"), Line(ends, ends, colour="fit")]
         marks.append(Band(ends, ends - epsilon, ends + epsilon, alpha=0.18, name="tube, ± ε"))
-        axes = Axis(f"predicted {data.target}"), Axis(data.target)
+        axes = target_axis(data, "predicted"), target_axis(data)
         text += ": those on or outside the tube."
     sheets = [_support_sheet(look, data, machine)]
     if model.kernel.kind == "linear":  # f is then an intercept and slopes

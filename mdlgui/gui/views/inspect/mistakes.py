@@ -21,7 +21,7 @@ from mdlgui.gui.charts.confusion import (
     outline,
     positive_first,
 )
-from mdlgui.gui.charts.fit import against_actual, judged_dots
+from mdlgui.gui.charts.fit import against_actual, judged_dots, target_axis
 from mdlgui.gui.plotting.chart import Axis, Chart, Mark, Rule, sample_note
 from mdlgui.gui.plotting.page import Page, Settings
 from mdlgui.gui.views.base.look import SHOW, Look
@@ -112,7 +112,7 @@ def _residuals_page(field: list[Contender], judged: list[JudgedRows], show: str)
     if len(field) == 1:
         marks = [Rule(0, vertical=False, colour="muted"), judged_dots(first, first.outputs, pooled)]
         chart = Chart(
-            title + sample_note(len(pooled)), Axis(f"predicted {first.data.target}"), Axis(across), marks
+            title + sample_note(len(pooled)), target_axis(first.data, "predicted"), Axis(across), marks
         )
         text = "A good model leaves a shapeless cloud. A bend or a funnel is a pattern that it missed."
     else:

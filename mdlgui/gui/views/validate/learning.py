@@ -65,6 +65,8 @@ def _reading(curve: LearningCurve, score: Score) -> str:
     )
     if len(gains) == 1:
         return f"{change}, on a single split."
+    if curve.plan.scheme.name == "forward":
+        return f"{change}. It ends at the size of the first split, and so says little about more data."
     # A few wild fits on half the rows swell the standard error, so the splits' votes are counted as well.
     helped = int((gains > 0).sum())
     if gains.mean() > 2 * standard_error(gains, curve.plan):

@@ -372,3 +372,17 @@ def test_message_is_absent_where_no_model_has_a_two_part_code(window, look):
     ):
         _, results = look(BitsView, "diabetes", *models, criteria=("cv",))
         assert bool(MessageView.unavailable(results)) == absent
+
+
+def test_the_formula_picks_among_all_models_and_not_only_those_drawn(look, student):
+    view, results = look(BitsView, "sine", G("polynomial", degree="3"), G("polynomial", degree="0"))
+    student.window.session.pick(1)
+    student.ask(view, "Show", CODES["textbook"])
+    student.ask(view, "=", "0.01")
+    assert f"the formula picks {results.label(0)}," in view.page.text and "fall by" not in view.page.text
+
+
+def test_the_likelihood_of_classes_is_not_called_a_density(look, student):
+    view, _ = look(BitsView, "moons", G("logistic", l2="1,10"))
+    student.ask(view, "Show", CODES["asymptotic"])
+    assert "The shortest is" in view.page.text and "density" not in view.page.text

@@ -246,6 +246,6 @@ def test_the_image_grid_has_a_row_for_each_class():
 def test_charts_of_dates_and_of_many_classes():
     size = Column("size", "numeric", np.arange(3.0))
     chart = scatter_chart(size, Column("when", "date", np.array([0.0, 31.0, np.nan])), None, np.arange(3))
-    assert [text for _, text in chart.y.ticks] == ["1970-01-01", "1970-02-01"]
+    assert chart.y.dated and not chart.x.dated
     many = classes_chart(Column("class", "numeric", np.array([*range(12), 11.0])))
     assert "10 largest of 12" in many.title and many.y.ticks[0][1] == "11"
