@@ -15,7 +15,7 @@ from mdlgui.engine.analysis.result_checks import all_checks
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import figure, plural
 from mdlgui.engine.base.option import several
-from mdlgui.engine.base.parameters import value_text
+from mdlgui.engine.base.parameters import Parameter, Value, value_text
 from mdlgui.engine.base.sheet import Cell, Sheet, cell_text
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.table import Column, Table
@@ -23,7 +23,7 @@ from mdlgui.engine.experiment import OPTIONS, Experiment
 from mdlgui.engine.models import family_named
 from mdlgui.engine.reporting.naming import notes_on
 from mdlgui.engine.reporting.verdict import Verdict
-from mdlgui.engine.run.candidates import grid_values
+from mdlgui.engine.run.candidates import grid_values, has_effect
 from mdlgui.engine.run.results import Results
 from mdlgui.files.builtin import resource
 from mdlgui.files.column_texts import column_texts
@@ -85,15 +85,22 @@ def _listed(names: Sequence[str], most: int = 30) -> str:
     return ", ".join(names) if len(names) <= most else f"{', '.join(names[:5])}, … ({len(names):,} in all)"
 
 
+def _values_text(parameter: Parameter, values: tuple[Value, ...], typed: str) -> str:
+    if ":" in typed and len(values) > 1:
+        return f"{len(values):,} values from {value_text(values[0])} to {value_text(values[-1])} ({typed})"
+    return typed or (parameter.unset if values[0] is None else value_text(values[0]))
+
+
 def _models(results: Results) -> list[str]:
-    """Each grid, with the values of its parameters as they were typed."""
+    """Each grid, with the values of those parameters that have an effect in it."""
     models = []
-    for grid in results.experiment.models or ():
-        typed = dict(grid.settings)
+    for entry, grid in enumerate(results.experiment.models or ()):
+        typed, members = dict(grid.settings), results.study.members(entry)
         settings = "; ".join(
-            f"{p.label} = {typed.get(p.name) or (p.unset if values[0] is None else value_text(values[0]))}"
+            f"{p.label} = {_values_text(p, values, typed.get(p.name, ''))}"
             for p, values in grid_values(grid).items()
             if p.task in (None, results.data.task) and (not p.advanced or values != (p.default,))
+            if any(has_effect(results.candidates[at], p) for at in members)
         )
         models.append(": ".join(filter(None, (family_named(grid.family).title, settings))))
     return models
@@ -158,7 +165,7 @@ def _columns_sheet(data: Dataset) -> Sheet:
     columns = [(data.target, "target", data.y, data.classes)]
     for at, item in enumerate(() if data.image_shape else data.inputs[:MOST_COLUMNS]):
         kind = "ordered" if item.order else "category" if item.levels else "number"
-        kind = item.form if item.form in ("date", "text") else kind
+        kind = "date" if item.dated else "text" if item.form == "text" else kind
         columns.append((item.name, kind, data.x[:, at], item.levels or item.order))
     rows: list[list[Cell]] = [
         [name, kind, _summary_of(kind, values, levels), int(np.isnan(values).sum())]

@@ -4,10 +4,11 @@ import math
 
 from mdlgui.engine.base.formatting import plural
 from mdlgui.engine.criteria.compression import Compression
-from mdlgui.engine.reporting.naming import candidate_in_words, capitalised, kind_in_words
+from mdlgui.engine.reporting.naming import candidate_in_words, capitalised, has_log_target, kind_in_words
 from mdlgui.engine.run.results import Results
 
 FARTHEST_FORECAST = 3  # times the rows that there are
+LOG_SCALE = "A log target can save bits without any input, if the log scale suits the values."
 
 
 def across_kinds(results: Results) -> Compression | None:
@@ -36,6 +37,7 @@ def bits_in_words(results: Results) -> list[str]:
     if compression is not None and counted is not None and (across_kinds(results) or not two_part):
         how = ", if each row is sent with a model trained on those before it"
         said = _length(results, rows_coded(results, compression), compression.no_model_bits, counted, how)
+        said += [LOG_SCALE] * (has_log_target(results, winner) and counted < compression.no_model_bits)
         return [*said, mdl_pick_in_words(results, compression)] if across_kinds(results) else said
     code = "mdl" if two_part else "prequential"
     if not math.isfinite(results.totals(code)[winner]):
@@ -72,11 +74,15 @@ def mdl_pick_in_words(results: Results, compression: Compression) -> str:
         return f"MDL picks no model{among}: none makes the message shorter."
     if pick == winner:
         return f"MDL agrees{among}: no other kind makes the message shorter."
-    by_odds = results.data.classes and results.score.name != "log-loss"
+    also = ""
+    if results.data.classes and results.score.name != "log-loss":
+        also = ", and for being too sure or too unsure"
+    elif has_log_target(results, pick) != has_log_target(results, winner):
+        also = ", and depends on whether the target is on a log scale"
     return (
         f"MDL picks {kind_in_words(results, pick)}{among}, at {in_bits(compression.bits(pick) or 0)}: "
         "cross-validation asks how well the finished model predicts, and the code also charges for how many "
-        f"rows it took to learn{', and for being too sure or too unsure' if by_odds else ''}."
+        f"rows it took to learn{also}."
     )
 
 

@@ -72,6 +72,10 @@ def kind_in_words(results: Results, index: int) -> str:
     return NOUNS.get(family.name, family.title)
 
 
+def has_log_target(results: Results, index: int) -> bool:
+    return results.candidates[index].params.get("log_target") == "yes"
+
+
 def settings_in_effect(results: Results, index: int) -> list[Parameter]:
     """Those that tell it from the other candidates of its kind, less any that made no difference."""
     candidate, keep = results.candidates[index], results.candidates[index].params["keep"]

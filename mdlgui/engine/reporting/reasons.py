@@ -28,7 +28,7 @@ from mdlgui.engine.reporting.expectation import (
     guess_score,
     kept_predictions,
 )
-from mdlgui.engine.reporting.naming import candidate_in_words, in_a_list, kind_in_words
+from mdlgui.engine.reporting.naming import candidate_in_words, has_log_target, in_a_list, kind_in_words
 from mdlgui.engine.reporting.picks import Pick, count_scored, in_sentences, pick_of, second_opinions
 from mdlgui.engine.run.choosing import STANDARD_ERRORS, as_good_as_best
 from mdlgui.engine.run.results import Results
@@ -114,6 +114,8 @@ def _choice(results: Results, standings: list[Standing]) -> list[str]:
     sentences = [f"{picks}, the best of {count:,} candidates{kinds}."]
     if won_by_finer_loss(results):
         sentences = [f"{picks}.", f"Of {count:,} candidates{kinds}, {_finer_choice(results)}."]
+    if has_log_target(results, winner):
+        sentences.append(f"It is fitted to the logarithm of “{results.data.target}”.")
     if ties := results.tied_with_winner:
         sentences.append(f"It cannot separate this one from {len(ties):,} other{plural(len(ties))}.")
     if (calibration := results.records[winner].calibration) and calibration.gain is not None:
@@ -236,7 +238,9 @@ def _misses(results: Results) -> list[str]:
     """A few large misses can make the RMSE several times the typical one."""
     sentences = []
     if results.score.name == "mse":
-        sentences.append(f"The RMSE is the square root of the MSE, in the units of “{results.data.target}”.")
+        dated = results.data.origin is not None and results.data.origin.dated
+        units = "days" if dated else f"the units of “{results.data.target}”"
+        sentences.append(f"The RMSE is the square root of the MSE, in {units}.")
     if (pooled := kept_predictions(results)) is not None:
         median = float(np.median(np.abs(pooled.outputs - results.data.y[pooled.rows])))
         if median > 1e-9 * results.data.y.std():

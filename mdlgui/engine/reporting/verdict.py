@@ -14,7 +14,13 @@ from mdlgui.engine.analysis.leaderboard import (
 from mdlgui.engine.base.formatting import plural, significant
 from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.reporting.expectation import expectation, finer_figures, loses_on_test_set
-from mdlgui.engine.reporting.naming import candidate_in_words, capitalised, kind_in_words, settings_in_effect
+from mdlgui.engine.reporting.naming import (
+    candidate_in_words,
+    capitalised,
+    has_log_target,
+    kind_in_words,
+    settings_in_effect,
+)
 from mdlgui.engine.reporting.picks import chooser_title, ties_of
 from mdlgui.engine.reporting.reasons import Measured, Reason, fitted_rows, reasons_for, won_by_finer_loss
 from mdlgui.engine.run.results import Results
@@ -55,12 +61,12 @@ def full_verdict(results: Results, monitor: Monitor = SILENT) -> Verdict:
 def _winner_in_words(results: Results) -> str:
     """Among several kinds the kind is the news, with any log target, and the degree of a plain curve."""
     winner = results.selected
-    settings, params = settings_in_effect(results, winner), results.candidates[winner].params
+    settings = settings_in_effect(results, winner)
     if len(results.kinds) > 1:
         others = [parameter for parameter in settings if parameter is not LogTarget.parameter]
         settings = others if [parameter.name for parameter in others] == ["degree"] else []
         said_later = won_by_finer_loss(results) or only_finer_loss_beats_guessing(results)
-        if params.get("log_target") == "yes" and not said_later:
+        if has_log_target(results, winner) and not said_later:
             settings.append(LogTarget.parameter)
     return candidate_in_words(results, winner, settings)
 
@@ -94,10 +100,12 @@ def _headline(results: Results, standings: list[Standing]) -> str:
             return f"{chooser} cannot separate {name} from {ties:,} other candidate{plural(ties)}"
         return f"{chooser} picks {name}"
     if results.luck is not None and not beats_guessing(results):
+        chosen = won_by_finer_loss(results)  # another may have a better score
         if results.luck.beats_guessing >= LIKELY:
-            best = "" if alone else " scores best, but"
+            best = "" if alone else " is chosen, but" if chosen else " scores best, but"
             return capitalised(f"{name}{best} may be no better than guessing")
-        return capitalised(f"{name if alone else f'even the best model, {name},'} is no better than guessing")
+        which = "the chosen model" if chosen else "even the best model"
+        return capitalised(f"{name if alone else f'{which}, {name},'} is no better than guessing")
     if only_finer_loss_beats_guessing(results):
         if results.data.classes:
             return capitalised(f"{name} gives probabilities for {target} that beat guessing")

@@ -134,7 +134,8 @@ class CheckStrip(QWidget):
                 by_kind.setdefault(note.kind, []).append(note)
             texts = [text for alike in by_kind.values() for text in self._entries(alike)]
             if heading == DONE and not self.session.experiment.as_is:
-                texts.append(self._link("Use it as it is", partial(self.session.apply, as_is=True)))
+                link = self._link("Use it as it is", partial(self.session.apply, as_is=True))
+                texts.append(f"For the whole table, with nothing mended: {link}")
             yield from zip_longest([heading], texts, fillvalue="")
 
     def _entries(self, alike: list[Note]) -> Iterator[str]:

@@ -9,6 +9,7 @@ import mdlgui
 from mdlgui.engine.analysis.comparison import conclusion, pairs_of
 from mdlgui.engine.analysis.leaderboard import leaderboard
 from mdlgui.engine.checks.check import Check
+from mdlgui.engine.criteria.compression import Compression
 from mdlgui.engine.experiment import AutoPlan, ModelGrid
 from mdlgui.engine.reporting.reasons import Measured
 from mdlgui.engine.reporting.tables import candidates_sheet
@@ -168,3 +169,21 @@ def test_a_setting_with_no_effect_makes_no_tie_and_the_table_quotes_the_sentence
     said, sheet = found.to_dict()["verdict"], candidates_sheet(found._results)
     assert "cannot separate" not in said and "level with" not in said
     assert f"and {sheet.rows[0][sheet.header.index('MDL (bits)')]:.0f} with this model" in said
+
+
+@pytest.mark.parametrize(("share", "words"), [(0.3, "The chosen model, a"), (0.85, "is chosen, but")])
+def test_a_winner_that_another_outscores_is_not_called_the_best_at_losing_to_a_guess(share, words):
+    results = under_auto(hand_made(["knn", "forest"], [0.45, 0.47], close=[0]), [0.6, 0.5])
+    headline = verdict_of(replace(results, luck=replace(results.luck, beats_guessing=share))).headline
+    assert words in headline and "best" not in headline and "no better than guessing" in headline
+
+
+@pytest.mark.parametrize("log", ["yes", "no"])
+def test_the_bits_of_a_log_target_are_not_all_put_down_to_the_inputs(log):
+    models = [ModelGrid.of("linear", log_target=log), "tree"]
+    bits = Compression(200, np.array([100]), np.array([900.0]), {0: np.array([800.0]), 1: np.array([700.0])})
+    results = hand_made(models, [1.0, 2.0], score="mse", guess=9.0, compression=bits)
+    results = replace(results, data=replace(results.data, y=results.data.y + 1))
+    said = reason(results, "What the bits say") + reason(results, "How it was chosen")
+    for words in ("without any input", "whether the target is on a log scale", "the logarithm of “t”"):
+        assert (words in said) == (log == "yes")

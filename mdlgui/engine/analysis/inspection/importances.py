@@ -138,7 +138,8 @@ def _effort(results: Results, index: int) -> Effort:
     plan, splits, available = None, 0, data.test.rows if data.test else 0
     if data.test is None:
         plan = job.plan
-        if plan.count == 0 or plan.scheme.exhaustive:  # a refit for every row or two would take too long
+        # A refit for every row or two would take too long. Forward splits stay: folds would show the future.
+        if plan.count == 0 or plan.scheme.takes_every_subset:
             folds = f"kfold:{min(OWN_FOLDS, data.rows)}"
             plan = plan_splits(
                 replace(results.experiment, cv=folds, repeats=1, sample_splits=None), plan.rows
@@ -221,10 +222,12 @@ def _fits_and_rows(
         assert final is not None and job.data.test is not None
         yield final, random.permutation(job.data.test.rows)[: effort.rows], monitor
         return
-    for done, split in enumerate(islice(effort.plan, effort.splits)):
+    # Of forward splits the last train on most rows, and so are most like the final fit.
+    first = effort.plan.count - effort.splits if effort.plan.scheme.name == "forward" else 0
+    for done, split in enumerate(islice(effort.plan, first, first + effort.splits)):
         step = monitor.part(done / effort.splits, (done + 1) / effort.splits)
         (fit,) = job.fit(
-            job.data.take(split.train), step.part(0, 0.5), done if effort.plan is job.plan else None
+            job.data.take(split.train), step.part(0, 0.5), first + done if effort.plan is job.plan else None
         )
         if isinstance(fit, Failure):
             raise InputError(fit.reason)

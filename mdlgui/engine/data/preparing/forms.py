@@ -119,7 +119,8 @@ def resolved_forms(
 
 
 def input_of(column: Column, use: str = AS_READ, missing_codes: tuple[float, ...] = ()) -> Input:
-    item = Input(column.name, column.levels, column.notation, missing_codes)
+    notation = column.notation or ("dates" if column.kind == "date" else "")
+    item = Input(column.name, column.levels, notation, missing_codes)
     if column.order:
         return replace(
             item, levels=(), notation=item.notation or (WORDS if column.coded else ""), order=column.order

@@ -8,7 +8,7 @@ import numpy as np
 from mdlgui.engine.analysis.messages import own_bits, plain_bits
 from mdlgui.engine.criteria import CRITERIA
 from mdlgui.engine.criteria.compression import COMPRESSION
-from mdlgui.engine.reporting.bits import in_bits
+from mdlgui.engine.reporting.bits import across_kinds, in_bits
 from mdlgui.gui.charts.line_up import along_sweep
 from mdlgui.gui.plotting.page import Page
 from mdlgui.gui.views.base.look import SHOW, Look
@@ -59,12 +59,16 @@ def lengths_page(look: Look, code: str) -> Page:
     ]
     if len(results.candidates) == 1:
         sentences = [f"The message takes {in_bits(totals[best])}."]
+    elif in_bits(totals[best]) not in sentences[0]:
+        sentences.append(f"The shortest takes {in_bits(totals[best])}.")
     plain = plain_bits(results) if code in FILES else None
     if plain is None and not results.data.classes:
         sentences.append("For numbers L is a density, so only differences count.")
     elif plain is not None:
         useless = ": these rows are too few to repay what a model costs" if totals[best] >= plain else ""
-        sentences.append(f"With no model the targets take {in_bits(plain)}{useless}.")
+        other = across_kinds(results)  # whose no-model line is of another code
+        here = " in this code" * (other is not None and round(other.no_model_bits) != round(plain))
+        sentences.append(f"With no model the targets take {in_bits(plain)}{here}{useless}.")
         if not useless and totals[index] > plain:
             sentences.append(
                 f"Above that line, as with {results.label(index)}, a model costs more than it saves."

@@ -5,7 +5,8 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.sheet import Cell, Sheet
 from mdlgui.engine.criteria.compression import Compression
-from mdlgui.engine.reporting.bits import in_bits, outlook, rows_coded, whole
+from mdlgui.engine.reporting.bits import LOG_SCALE, in_bits, outlook, rows_coded, whole
+from mdlgui.engine.reporting.naming import has_log_target
 from mdlgui.engine.run.results import Results
 from mdlgui.gui.plotting.chart import Axis, Chart, Line, Mark, Segments, Texts
 from mdlgui.gui.plotting.page import Page
@@ -89,6 +90,8 @@ def savings_page(look: Look) -> Page:
         return kinds[int(np.abs(heights - y).argmin())]
 
     text = f"Each row is sent with a model trained on those before it. {outlook(results, found)}"
+    if found.pick is not None and has_log_target(results, found.pick):
+        text += f" {LOG_SCALE}"
     return Page(
         (Chart(title, across, up, marks, candidate_at=candidate_at),), (_sheet(results, found),), text
     )

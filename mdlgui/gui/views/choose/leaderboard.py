@@ -105,14 +105,13 @@ def _bits(results: Results, indices: list[int]) -> list[Mark]:
 
 def _caption(results: Results, standings: list[Standing], errors: Array, close: Array) -> str:
     """The test pairs the kinds row by row, so a narrow loss can be clear where a wider one is not."""
+    sentences = ["Lines are ± one standard error."] if errors.any() else []
     if results.stage != "validating" and any(outscores_winner(results, one.index) for one in standings):
-        finer = "probabilities" if results.data.classes else "errors"
-        return (
-            f"Lines are ± one standard error. The scores nearly tie, so a finer look at the {finer} decided."
-        )
+        finer = "the probabilities" if results.data.classes else "the errors on a log scale"
+        sentences.append(f"The scores nearly tie, so {finer} decided.")
     if (close[1:] & ~close[:-1]).any():
-        return "Lines are ± one standard error. A grey kind lost more steadily than the shaded ones below it."
-    return "Lines are ± one standard error." if errors.any() else ""
+        sentences.append("A grey kind lost more steadily than the shaded ones below it.")
+    return " ".join(sentences)
 
 
 def _finish(look: Look, index: int, session: Session) -> None:

@@ -123,6 +123,8 @@ def _tests_page(look: Look, nested: bool) -> Page:
             text += (
                 f" Candidates that are not nested with {results.label(index)} and each other are left out."
             )
+    if look.fit.target_step:
+        text += f" The RSS is that of {results.modelled(index).target}."
     title = "Nested fits" if nested else f"{results.label(index)}: each input left out"
     sheet = Sheet(title, header, rows, tips, marked=_marked(rows, 5), digits=5)
     return Page(sheets=(sheet,), text=f"{text} A small p favours the larger fit. {assumptions(results)}")

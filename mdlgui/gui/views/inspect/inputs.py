@@ -45,7 +45,7 @@ def _ranking(
     """Bars of the first column, and a table of all, in this order. Bars that are not `clear` are grey."""
     (unit, amounts), shown = next(iter(columns.items())), order[:MOST_BARS]
     lengths = np.nan_to_num(amounts[shown], posinf=0)
-    some = f" (the first {MOST_BARS})" * (len(shown) < len(order))
+    some = f" (the top {MOST_BARS} inputs)" * (len(shown) < len(order))
     colours: list[Colour] = [0 if clear is None or clear[at] else "faint" for at in shown]
     chart = named_bars(title + some, unit, [names[at] for at in shown], lengths, colours)
     if "± s.e." in columns:
@@ -86,7 +86,8 @@ def _shuffling_page(look: Look) -> Page:
     text = "No input clearly matters on its own: shuffling any one changes the score within chance."
     if names := found.that_matter():
         more = f", then {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
-        text = f"The model relies on {', '.join(names[:MOST_NAMED])}{more}. That does not make them causes."
+        causes = "them causes" if len(names) > 1 else "it a cause"
+        text = f"The model relies on {', '.join(names[:MOST_NAMED])}{more}. That does not make {causes}."
     if len(found.names) < len(data.inputs):
         text += f" Only the {len(found.names)} inputs with the highest F statistic were tried."
     return replace(page, text=text)
@@ -126,7 +127,7 @@ def _alone_page(look: Look, by_information: bool) -> Page:
             "The ANOVA F statistic. A category against classes has χ² in its place.",
             "The chance of so large a statistic if the input had nothing to do with the target.",
         ]
-        text += " The order is that of p, since a statistic grows with a category's levels." * categories
+        text += " The order is that of p, which allows for a category's number of levels." * categories
     if any(item.form in ("date", "text") for item in data.inputs):
         text += " A date or a text stands for its best part or word, which flatters it."
     names = [item.name for item in data.inputs]

@@ -11,6 +11,7 @@ from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.base.formatting import significant
 from mdlgui.engine.base.sheet import Cell, Sheet
+from mdlgui.engine.run.choosing import COUNTS_MISTAKES
 from mdlgui.gui.charts.bars import histogram
 from mdlgui.gui.charts.boxes import box_marks, short_name
 from mdlgui.gui.charts.confusion import (
@@ -73,6 +74,17 @@ def _difference_page(field: list[Contender], judged: list[JudgedRows], positive:
     )
     chart = difference_chart(first, second, classes, title, of)
     return Page((chart,), (Sheet("Rows predicted rightly", header, rows), difference), text)
+
+
+def _against_the_score(look: Look, judged: JudgedRows) -> str:
+    """The matrix counts each row alike, and the score each split."""
+    results, pooled = look.results, float((judged.actual != judged.predicted).mean())
+    each_once = judged.description.startswith("held-out") and len(judged.rows) == look.data.rows
+    if not each_once or results.score.name not in COUNTS_MISTAKES:
+        return ""
+    if abs(results.score.shortfall(results.scores.validation[look.index]) - pooled) < 0.005:
+        return ""
+    return f" {pooled:.1%} are wrong; the score is a mean over unequal folds."
 
 
 def _size_of_errors(judged: JudgedRows) -> str:
@@ -145,6 +157,7 @@ def mistakes_page(look: Look) -> Page:
         return _difference_page(field, judged, positive, SHARES[show])
     matrix, drawn, positive = positive_first(judged[0].matrix, classes, positive)
     title, text = f"On {judged[0].description}: {look.label}", found_and_right(matrix, drawn, positive)
+    text += _against_the_score(look, judged[0])
     if len(judged[0].rows) > len(np.unique(judged[0].rows)):
         text += " A row counts once for each split that holds it out."
     if show == TABLE:
@@ -162,7 +175,7 @@ def mistakes_at_a_glance(look: Look) -> Page:
     if not look.data.classes:
         return Page((against_actual(judged, title),), text=_size_of_errors(judged))
     matrix, drawn, positive = positive_first(judged.matrix, look.data.classes, look.usual_positive())
-    text = found_and_right(matrix, drawn, positive)
+    text = found_and_right(matrix, drawn, positive) + _against_the_score(look, judged)
     page = _with_cell(
         look, judged, MatrixPage((confusion_chart(matrix, drawn, title),), (), text, drawn, positive)
     )

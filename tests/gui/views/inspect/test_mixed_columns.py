@@ -5,10 +5,13 @@ from datetime import datetime, timedelta
 import numpy as np
 import pytest
 
+from mdlgui.engine.analysis.judged_rows import judged_rows
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
+from mdlgui.engine.reporting.verdict import verdict_of
+from mdlgui.files.report import opening_of
 from mdlgui.gui.plotting.axes import date_ticks
 from mdlgui.gui.plotting.chart import Line
-from mdlgui.gui.views.inspect.tab import FitPart, InputsPart, ModelPart
+from mdlgui.gui.views.inspect.tab import FitPart, InputsPart, MistakesPart, ModelPart
 from mdlgui.gui.views.validate.tab import LearningPart
 
 G = ModelGrid.of
@@ -89,3 +92,32 @@ def test_p_values_are_one_click_from_a_penalised_fit(look, student, window):
 def test_a_learning_curve_on_the_first_forward_split_promises_nothing(look):
     view = look(LearningPart, G("linear", l2="1"), cv="forward:5", order_by="when")
     assert "says little about more data" in view.page.text and "likely" not in view.page.text
+
+
+def test_a_date_that_is_not_split_into_parts_is_still_shown_as_one(student, window, real_data):
+    window.session.start(Experiment(DataRef(str(real_data / "airline.arff")), models=(G("tree", depth="1"),)))
+    window.settle()
+    assert student.turn_to(FitPart).page.charts[0].x.dated
+    assert "≤ 1955-05-16" in str(student.turn_to(ModelPart).page.sheets[0].rows)
+
+
+def test_the_matrix_says_why_its_share_wrong_is_not_the_score(student, window, real_data):
+    weather = DataRef(str(real_data / "weather.nominal.arff"))
+    window.session.start(Experiment(weather, models=(G("knn", k="1"),), cv="stratified:9"))
+    window.settle()
+    results = window.session.results
+    wrong = 1 - judged_rows(results, 0, "held-out").matrix.trace() / 14
+    assert abs(wrong - results.scores.validation[0]) > 0.01
+    assert f"{wrong:.1%} are wrong; the score is a mean" in student.turn_to(MistakesPart).page.text
+
+
+def test_inputs_are_shuffled_only_on_rows_later_than_those_trained_on(look):
+    view = look(InputsPart, G("linear", l2="1"), cv="forward:3", order_by="when")
+    assert "on 300 held-out rows" in view.page.charts[0].title
+
+
+def test_the_report_lists_no_idle_parameter(look, window):
+    look(FitPart, G("svm", kernel="rbf", c="1..100:3"))
+    results = window.session.results
+    opening = str(opening_of(results, verdict_of(results), 0, window.session.setup.table, ""))
+    assert "3 values from 1 to 100" in opening and "kernel = rbf" in opening and "degree" not in opening
