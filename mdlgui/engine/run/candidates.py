@@ -10,6 +10,8 @@ from mdlgui.engine.base.storable import storable
 from mdlgui.engine.experiment import ModelGrid
 from mdlgui.engine.fitting.shared_parameters import default_params, parameters_of
 from mdlgui.engine.models import family_named
+from mdlgui.engine.steps import TARGET_STEPS
+from mdlgui.engine.steps.reach import Reach
 
 
 @storable("candidate")
@@ -106,7 +108,15 @@ def settings_text(candidate: Candidate, shown: list[Parameter]) -> str:
 
 
 def describe(candidate: Candidate, shown: list[Parameter], with_family: bool) -> str:
-    """'degree 3', or with the family 'Polynomial (degree 3)'."""
+    """'degree 3', or with the family 'Polynomial (degree 3)'.
+
+    Among several grids, a log target is named wherever it is used, and no step is named for being unused.
+    """
+    if with_family:
+        on_target = [step.parameter for step in TARGET_STEPS]
+        of_steps = [*on_target, *Reach.parameters]
+        unused = [p for p in of_steps if candidate.params.get(p.name, p.default) == p.default]
+        shown = [p for p in dict.fromkeys((*shown, *on_target)) if p not in unused]
     settings = settings_text(candidate, shown)
     title = family_named(candidate.family).title
     if not settings:

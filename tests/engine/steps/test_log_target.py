@@ -103,3 +103,15 @@ def test_a_target_that_is_not_above_zero_is_refused_with_its_row():
         mdlgui.select(X, np.where(np.arange(120) == 4, 0, Y), models=BOTH)
     with pytest.raises(ValueError, match="has classes"):
         mdlgui.select(X, Y > 100, models={"knn": {"log_target": True}})
+
+
+def test_among_several_grids_a_label_names_the_log_target_where_it_is_used():
+    x = np.arange(1.0, 31)
+    models = [
+        ("linear", {"l2": 1}),
+        ("linear", {"l2": 1, "log_target": "yes"}),
+        ("tree", {"log_target": "yes"}),
+    ]
+    results = mdlgui.select(x, np.exp(x / 10), models=models, cv=3, criteria="cv")._results
+    labels = [results.label(index) for index in range(3)]
+    assert labels == ["Linear", "Linear (log target yes)", "Decision tree (log target yes)"]
