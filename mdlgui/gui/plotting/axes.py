@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPen
 
-from mdlgui.engine.data.overview import MOST_DAYS
+from mdlgui.engine.data.preparing.calendar import MOST_DAYS
 from mdlgui.gui.overrides import called_by_qt
 from mdlgui.gui.plotting.chart import (
     Axis,
