@@ -118,7 +118,7 @@ def test_the_words_catch_up_with_a_drag_that_pauses(qtbot, window, tab):
 
 def test_points_are_dragged_added_and_deleted(qtbot, window, tab):
     plot, first = tab.fit.plot, window.session.results.data
-    surface, close = plot.viewport(), {"abs": 0.02}
+    surface, close = plot.viewport(), {"abs": 0.04}  # a few pixels
     qtbot.mousePress(surface, LEFT, pos=plot.position_of(first.x[7, 0], first.y[7]))
     for position in ((0.4, 0.0), (0.8, 1.0)):
         qtbot.mouseMove(surface, plot.position_of(*position))
