@@ -258,6 +258,10 @@ def regions_of(
     if predict is not None:
         middles = (np.arange(cells) + 0.5) / cells
         grid = np.stack(np.meshgrid(*(low + middles * (high - low) for low, high in (across, up))), axis=-1)
+        for side, at in enumerate(along):  # one weekday and hour throughout, or the cells would show stripes
+            if data.inputs[at].form == "date" and np.ptp(grid[..., side]) > 3 * cells:
+                usual = np.nanquantile(plane[:, side], 0.5, method="lower")
+                grid[..., side] = usual + 7 * np.round((grid[..., side] - usual) / 7)
         predicted = predict(slice_rows(data, along, grid.reshape(-1, 2))).argmax(axis=1)
         extent = (across[0], up[0], across[1], up[1])
         marks.append(Cells(predicted.reshape(grid.shape[:2]), "classes", extent=extent, alpha=0.2))

@@ -8,6 +8,7 @@ import numpy as np
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.data.dataset import Dataset, Input
+from mdlgui.engine.data.preparing.calendar import MOST_DAYS
 from mdlgui.engine.fitting.pipeline import Pipeline
 from mdlgui.engine.models.trees.nodes import Tree
 
@@ -73,11 +74,15 @@ class TreeOutline:
 
     def answer(self, node: int) -> str:
         value = self.tree.nodes.value[node]
-        return (
-            self.data.classes[value.argmax()]
-            if self.data.classes
-            else figure(float(self.fit.to_file_units(value)))
-        )
+        if self.data.classes:
+            return str(self.data.classes[value.argmax()])
+        return target_text(self.data, float(self.fit.to_file_units(value)))
+
+
+def target_text(data: Dataset, value: float) -> str:
+    """A predicted number, which for a target of dates is a date."""
+    dated = data.origin is not None and data.origin.dated and abs(value) < MOST_DAYS
+    return _moment(value) if dated else figure(value)
 
 
 def _moment(days: float) -> str:

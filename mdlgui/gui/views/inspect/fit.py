@@ -12,10 +12,10 @@ from mdlgui.engine.analysis.inspection.dependence import (
     dependence_intervals,
     partial_dependence,
 )
+from mdlgui.engine.analysis.inspection.tree_outline import target_text
 from mdlgui.engine.analysis.inspection.weights import layers_of
 from mdlgui.engine.base.arrays import Array
 from mdlgui.engine.base.errors import InputError
-from mdlgui.engine.base.formatting import figure
 from mdlgui.engine.data.dataset import Dataset
 from mdlgui.engine.data.ranking import rank_inputs
 from mdlgui.engine.fitting.family import Training
@@ -166,7 +166,7 @@ def _curve_page(look: Look, along: int) -> Page:
             dependence_intervals(intervals, rows, along, at) if intervals else np.full((2, 1), np.nan)
         )
         points = partial_dependence(predict, rows, along, at) + np.array([0, -width, width, -wider, wider])
-        centre, lower, upper, lowest, highest = map(figure, fit.to_file_units(points))
+        centre, lower, upper, lowest, highest = (target_text(data, at) for at in fit.to_file_units(points))
         place = look.settings["Predict at"] if item.dated else f"{typed:g}"
         text = f"At {item.name} = {place} the {'' if alone else f'{mean} '}prediction is {centre}."
         if np.isfinite(width):

@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 from mdlgui.engine.analysis.judged_rows import judged_rows
+from mdlgui.engine.data.dataset import Dataset, Input
 from mdlgui.engine.experiment import DataRef, Experiment, ModelGrid
 from mdlgui.engine.reporting.verdict import verdict_of
 from mdlgui.files.report import opening_of
+from mdlgui.gui.charts.fit import regions_of
 from mdlgui.gui.plotting.axes import date_ticks
 from mdlgui.gui.plotting.chart import Line
 from mdlgui.gui.views.inspect.tab import FitPart, InputsPart, MistakesPart, ModelPart
@@ -32,8 +34,13 @@ def look(student, window, tmp_path):
     (path := tmp_path / "sales.csv").write_text("\n".join(lines))
 
     def look(kind, model, **choices):
-        choices = {"cv": "kfold:3", "criteria": ("cv",), "features": ("when", "shop")} | choices
-        window.session.start(Experiment(DataRef(str(path)), target="sales", models=(model,), **choices))
+        choices = {
+            "cv": "kfold:3",
+            "criteria": ("cv",),
+            "features": ("when", "shop"),
+            "target": "sales",
+        } | choices
+        window.session.start(Experiment(DataRef(str(path)), models=(model,), **choices))
         window.settle()
         student.run()
         return student.turn_to(kind)
@@ -121,3 +128,18 @@ def test_the_report_lists_no_idle_parameter(look, window):
     results = window.session.results
     opening = str(opening_of(results, verdict_of(results), 0, window.session.setup.table, ""))
     assert "3 values from 1 to 100" in opening and "kernel = rbf" in opening and "degree" not in opening
+
+
+def test_a_predicted_date_is_written_as_one(look, student):
+    view = look(FitPart, G("tree", depth="3"), target="when", features=("sales",))
+    student.ask(view, "Predict at", "1")
+    assert view.page.charts[0].y.dated and "the prediction is 2019-0" in view.page.text
+
+
+def test_regions_along_a_date_do_not_beat_against_the_week():
+    x = np.column_stack([np.arange(1000.0), np.arange(1000) % 9])
+    data = Dataset(
+        x, np.arange(1000) % 2, (Input("when", form="date"), Input("size")), "t", np.arange(1000), ("a", "b")
+    )
+    chart = regions_of(data, lambda rows: np.eye(2)[(rows[:, 0] % 7 < 2) * 1], "")
+    assert len(np.unique(chart.marks[0].values)) == 1
