@@ -121,6 +121,7 @@ def grids_of(results: Results) -> list[GridSource]:
         scale=results.experiment.scale or "standard",
         seed=results.experiment.seed,
         rows=plan.trained,
+        tiny_class=bool(data.classes) and data.rows <= 1000 and bool(np.bincount(data.y).min() < 20),
         forms=(
             *((spreadsheet_text(item.name), "marked") for item in data.inputs if item.marked),
             *((spreadsheet_text(item.name), item.form) for item in data.inputs if item.form),

@@ -8,14 +8,14 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, softmax
+from scipy.special import digamma, expit, softmax
 from scipy.stats import chi2_contingency
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, TransformerMixin, clone
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.feature_selection import f_classif, f_regression
+from sklearn.feature_selection import f_classif, f_regression, mutual_info_classif
 from sklearn.linear_model import ElasticNet, LinearRegression, LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.model_selection import GroupKFold, PredefinedSplit, StratifiedGroupKFold, check_cv
@@ -415,6 +415,26 @@ def by_significance(X, y, classes):
 
     later_first = X.columns[::-1]  # the later input wins a tie, as in SelectKBest
     return sorted(later_first, key=p_value)
+
+
+def exact_mutual_info(X, y, discrete_features=False, random_state=0):
+    """mutual_info_classif with exact distances. It rounds them in a class of under 8 rows, and miscounts."""
+    found = mutual_info_classif(X, y, discrete_features=discrete_features, random_state=random_state)
+    numbers = np.flatnonzero(~np.broadcast_to(discrete_features, len(found)))
+    X = np.asarray(X, float)[:, numbers]
+    X = X / np.where(X.std(axis=0) < 1e-14, 1, X.std(axis=0))
+    noise = np.random.RandomState(random_state).standard_normal(X.shape)  # it parts equal values
+    X += 1e-10 * np.maximum(1, np.abs(X).mean(axis=0)) * noise
+    same = np.equal.outer(*[pd.factorize(np.asarray(y))[0]] * 2)
+    paired = same.sum(axis=1) > 1
+    same, sizes = same[paired][:, paired], same.sum(axis=1)[paired]
+    k = np.minimum(3, sizes - 1)
+    for place, values in zip(numbers, X[paired].T, strict=True):
+        distances = np.abs(values[:, None] - values)
+        radius = np.sort(np.where(same, distances, np.inf))[np.arange(len(k)), k]
+        closer = (distances < radius[:, None]).sum(axis=1).clip(1)
+        found[place] = max(digamma(len(k)) + np.mean(digamma(k) - digamma(sizes) - digamma(closer)), 0)
+    return found
 
 
 def by_information(X, y, estimate, seed):

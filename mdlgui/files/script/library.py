@@ -10,7 +10,7 @@ _MODULES = {
     "itertools": "combinations",
     "pathlib": "Path",
     "warnings": "simplefilter",
-    "scipy.special": "expit softmax",
+    "scipy.special": "digamma expit softmax",
     "scipy.stats": "chi2_contingency",
     "sklearn.base": "BaseEstimator ClassifierMixin RegressorMixin TransformerMixin clone",
     "sklearn.compose": "TransformedTargetRegressor make_column_selector make_column_transformer",

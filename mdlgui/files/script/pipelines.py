@@ -53,6 +53,7 @@ class Setting:
     seed: int
     rows: int
     forms: tuple[tuple[str, str], ...] = ()  # by name: the marked inputs, texts, dates and pooled ones
+    tiny_class: bool = False  # a small table, whose splits may train on a handful of rows of a class
 
 
 @dataclass(frozen=True)
@@ -161,14 +162,15 @@ def _selection(choice: CandidateSource) -> tuple[list[str], list[str]]:
     if choice.params["keep"] is None or choice.params["keep"] >= setting.inputs:
         return [], []
     task, classes = "classif" if setting.classes else "regression", f"classes={bool(setting.classes)}"
+    information = "exact_mutual_info" if setting.tiny_class else f"mutual_info_{task}"
     if rank not in ("anova", "mutual-information") or setting.categories:
         ranking = {
             "anova": f"by_significance, {classes}",
-            "mutual-information": f"by_information, estimate=mutual_info_{task}, seed={setting.seed}",
+            "mutual-information": f"by_information, estimate={information}, seed={setting.seed}",
             "forward": f"by_forward_selection, {classes}",
             "backward": f"by_backward_selection, {classes}, keep={keep}",
             "exhaustive": f"by_exhaustive_search, {classes}, keep={keep}",
         }[rank]
         return [call("KeepBest", f"partial({ranking})", keep)], []
-    score = f"f_{task}" if rank == "anova" else f"partial(mutual_info_{task}, random_state={setting.seed})"
+    score = f"f_{task}" if rank == "anova" else f"partial({information}, random_state={setting.seed})"
     return [], [call("SelectKBest", score, f"k={keep}")]

@@ -358,3 +358,11 @@ def test_ensembles_meet_categories_in_the_files_order(tmp_path, model):
     lines = [",".join(map(str, row)) for row in rows]
     (data := tmp_path / "mixed.csv").write_text("\n".join(["kind,a,b,y", *lines]))
     compare(tmp_path, data, f"--cv 3 --model {model}")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_mutual_information_keeps_the_same_inputs_where_classes_are_tiny(tmp_path, seed):
+    random = np.random.default_rng(seed)
+    rows = np.column_stack([random.normal(size=(30, 6)), np.arange(30) % 3])
+    np.savetxt(path := tmp_path / "tiny.csv", rows, delimiter=",", header="a,b,c,d,e,f,y", comments="")
+    compare(tmp_path, path, "--model naive-bayes keep=1,2,3 rank=mutual-information --cv 2 --score log-loss")
