@@ -22,7 +22,8 @@ from mdlgui.engine.data.preparing.formulas import prepared_table
 from mdlgui.engine.data.rows.comparisons import with_target
 from mdlgui.engine.data.table import Column, Table
 from mdlgui.engine.experiment import Experiment
-from mdlgui.engine.run.study import examine, resolve_roles, unused_columns
+from mdlgui.engine.run.settling_roles import resolve_roles
+from mdlgui.engine.run.study import examine, unused_columns
 from mdlgui.files.sources import load_table
 
 MOST_LISTED = 60

@@ -11,7 +11,7 @@ from mdlgui.engine.base.monitor import SILENT, Monitor
 from mdlgui.engine.data.preparing.formulas import prepared_table
 from mdlgui.engine.data.rows.comparisons import target_condition
 from mdlgui.engine.experiment import DataRef, ReadOptions
-from mdlgui.engine.run.study import adapt
+from mdlgui.engine.run.settling_roles import adapt
 from mdlgui.files.project import Project, is_project, load_project
 from mdlgui.files.sources import load_tables
 

@@ -13,7 +13,8 @@ from mdlgui.engine.data.rows.grouping import IDENTICAL_ROWS
 from mdlgui.engine.data.table import Table
 from mdlgui.engine.experiment import OPTIONS, DataRef, Experiment
 from mdlgui.engine.run.assessing import with_settings
-from mdlgui.engine.run.study import Study, adapt, checked, examine, plan_study, resolve_roles, with_models
+from mdlgui.engine.run.settling_roles import adapt, resolve_roles
+from mdlgui.engine.run.study import Study, checked, examine, plan_study, with_models
 from mdlgui.files.sources import load_tables
 
 

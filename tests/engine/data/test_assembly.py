@@ -5,7 +5,7 @@ from sklearn.model_selection import train_test_split
 from mdlgui.engine.base.errors import InputError
 from mdlgui.engine.data.assembly import assemble
 from mdlgui.engine.experiment import Experiment, ReadOptions
-from mdlgui.engine.run.study import resolve_roles
+from mdlgui.engine.run.settling_roles import resolve_roles
 from mdlgui.files.reading import read_pasted
 
 TRAIN = "size,colour,class\n1,red,no\n2,blue,yes\n3,red,no\n4,blue,yes\n"
