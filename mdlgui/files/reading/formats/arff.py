@@ -24,6 +24,7 @@ _BETWEEN_COMMAS = re.compile(rf"\s*({_QUOTED}|[^,]*?)\s*,")
 _BETWEEN_SPACES = re.compile(rf"{_QUOTED}|[^\s,]+")
 _SPARSE_ENTRY = re.compile(rf"\s*(\d{{1,9}})\s+({_QUOTED}|[^,]+?)\s*,")
 _WEIGHT = re.compile(r"(?:,\s*|(?<=[\s}]))\{\s*[\d.eE+\-]+\s*\}$")
+_WHOLE_WEIGHT = re.compile(r"\{\s*(\d{1,18})(?:\.0*)?\s*\}")
 _JAVA_DATE = {
     "yyyy": "%Y",
     "yy": "%y",
@@ -60,7 +61,9 @@ def read_arff(text: Text, name: str, options: ReadOptions, monitor: Monitor) -> 
     remarks = Remarks(["The columns and their kinds are as the ARFF header declares."])
     lines = _statements(text, name, monitor.part(0, 0.6))
     attributes = _read_header(lines, name)
-    cells = collect(_read_rows(lines, attributes, name, remarks), len(attributes), name, monitor)
+    # A file to predict keeps one row for each line, and an older code the rows that it was made from.
+    weighs = not (options.every_row or options.words_as_written)
+    cells = collect(_read_rows(lines, attributes, name, remarks, weighs), len(attributes), name, monitor)
     names = column_names([attribute.name for attribute in attributes], remarks)
     kinds = chosen_kinds(names, options, remarks)
     reader = ColumnReader(options, cells.lines, remarks, monitor)
@@ -131,22 +134,32 @@ def _attribute(name: str, written: str, where: str) -> _Attribute:
 
 
 def _read_rows(
-    lines: Iterator[tuple[int, str]], attributes: list[_Attribute], name: str, remarks: Remarks
+    lines: Iterator[tuple[int, str]], attributes: list[_Attribute], name: str, remarks: Remarks, weighs: bool
 ) -> Iterator[Row]:
-    width, weighted = len(attributes), 0
+    """If it `weighs`, a row of weight 3 is read three times."""
+    width, rows, repeated, unused = len(attributes), 0, 0, 0
     omitted = [attribute.omitted for attribute in attributes]
     for number, line in lines:
+        times = 1
         if line.endswith("}") and (weight := _WEIGHT.search(line)):
-            line, weighted = line[: weight.start()].rstrip(), weighted + 1
+            line = line[: weight.start()].rstrip()
+            if weighs and (whole := _WHOLE_WEIGHT.search(weight[0])):
+                times, repeated = int(whole[1]), repeated + 1
+                limits.check_size(name, rows + times, width)
+            else:
+                unused += 1
         cells = _sparse_row(line, omitted) if line.startswith("{") else _dense_row(line, width)
         if len(cells) != width:
             raise InputError(
                 f"Line {number} of {name} does not have one value for each of the {width} attributes: "
                 f"{quoted(line)}. Correct it in the file; a missing value is written '?'."
             )
-        yield number, cells
-    if weighted:
-        remarks.warn(f"The weights of {counted(weighted, 'row')} are not used: each row counts once.")
+        rows += times
+        yield from ((number, cells.copy()) for _ in range(times))
+    if repeated:
+        remarks.warn(f"The weights of {counted(repeated, 'row')} are counts: each is read that many times.")
+    if unused:
+        remarks.warn(f"The weights of {counted(unused, 'row')} are not used: each counts once.")
 
 
 def _dense_row(line: str, width: int) -> list[str]:

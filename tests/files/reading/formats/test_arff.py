@@ -112,5 +112,15 @@ def test_spaces_and_weights_are_read_as_weka_reads_them(read, cells):
         "@relation r\n@attribute a numeric {0.5}\n@attribute b {x y 'z z'} {2}\n@data\n"
         "1,y {3}\n2 'z z' {0.5}\n{0 3} {2}\n4,x,{2}\n"
     )
-    assert cells(table) == {"a": [1, 2, 3, 4], "b": ["y", "z z", "x", "x"]}
-    assert tuple(map(str, table.warnings)) == ("The weights of 4 rows are not used: each row counts once.",)
+    assert cells(table) == {"a": [1, 1, 1, 2, 3, 3, 4, 4], "b": [*"yyy", "z z", *"xxxx"]}
+    assert tuple(map(str, table.warnings)) == (
+        "The weights of 3 rows are counts: each is read that many times.",
+        "The weights of 1 row are not used: each counts once.",
+    )
+
+
+def test_weights_repeat_no_row_to_predict_or_of_an_older_code(read):
+    for options in ({"every_row": True}, {"words_as_written": True}):
+        assert read(HEAD + "1,a,{5}\n2,b\n", **options).rows == 2
+    with pytest.raises(InputError, match="limit"):
+        read(HEAD + "1,a,{99999999999}\n")
